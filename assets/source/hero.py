@@ -13,7 +13,8 @@ from rig import Clip, Pose
 from spatial import MIRROR, Array
 
 # The take's parts in order: the name in the definitions file, and the clip it holds.
-TAKE = {"idle": "idle", "walk": "walk", "jump": "jump", "left punch": "punch_left", "right punch": "punch_right"}
+# The punches share a guard pose, so they are kept apart for every cut to be a hard one.
+TAKE = {"idle": "idle", "walk": "walk", "left punch": "punch_left", "jump": "jump", "right punch": "punch_right"}
 
 TAKE_SCENE = """\
 format = 1

@@ -17,9 +17,9 @@ TORSO = (
     (1.020, 0.158, 0.126, -0.114, RED),
     (1.150, 0.166, 0.134, -0.124, RED),
     (1.235, 0.178, 0.120, -0.122, RED),
-    (1.305, 0.160, 0.078, -0.094, RED),
-    (1.330, 0.078, 0.060, -0.074, RED),
-    (1.335, 0.050, 0.035, -0.055, RED),
+    (1.305, 0.160, 0.078, -0.106, RED),
+    (1.332, 0.082, 0.060, -0.096, RED),
+    (1.342, 0.050, 0.035, -0.060, RED),
 )
 TORSO_BEARINGS = (0, 7, 36, 66, 90, 114, 146, 180)
 ARMHOLE_ROW, ARMHOLE_COLUMN = 7, 3
@@ -100,7 +100,10 @@ def _jacket_shell() -> Mesh:
         weights = ramp(distance, (UPPER_ARM - 0.055, "upper_arm.L"), (UPPER_ARM + 0.055, "forearm.L"))
         slant = (0.034, 0.012)[n] if n < 2 else 0
         loop = mesh.ring(
-            [SHOULDER + ARM_AXES @ vec(-radius * sin(a), distance - slant * sin(a), radius * cos(a)) for a in around(8)],
+            [
+                SHOULDER + ARM_AXES @ vec(-radius * sin(a), distance - slant * sin(a), radius * cos(a))
+                for a in around(8)
+            ],
             weights if n else mix(weights, {"shoulder.L": 1}, 0.15),
         )
         mesh.bridge(previous, loop, colour)
@@ -109,9 +112,9 @@ def _jacket_shell() -> Mesh:
 
 
 def _collar() -> Mesh:
-    profile = [(-0.016, 0.084), (0.006, 0.078), (0.014, 0.075), (0.024, 0.071), (0.027, 0.063), (0.0, 0.052)]
+    profile = [(-0.035, 0.08), (0.01, 0.078), (0.017, 0.075), (0.026, 0.071), (0.029, 0.063), (0.0, 0.052)]
     band = lathe(profile, [NAVY, GOLD, NAVY, NAVY, NAVY], 16)
-    return band.placed((0, 1.325, -0.005), turn(X, 13)).bound("chest")
+    return band.placed((0, 1.324, -0.005), turn(X, 9)).bound("chest")
 
 
 def jacket() -> Mesh:
@@ -121,7 +124,8 @@ def jacket() -> Mesh:
         shell,
         _collar(),
         *(front.oval((0, y), (0.008, 0.008), 0.002, NAVY, 8) for y in (0.965, 1.04, 1.115, 1.19, 1.26)),
-        front.star((0.078, 1.185), 0.036, 0.003, GOLD),
+        front.stroke([(0.026, 1.185, 0.009), (0.132, 1.205, 0.009)], 0.002, GOLD).symmetric(),
+        front.stroke([(0.026, 1.165, 0.004), (0.132, 1.185, 0.004)], 0.002, NAVY).symmetric(),
         front.stroke([(0.085, 1.04, 0.006), (0.115, 0.965, 0.006)], 0.003, CREAM, 4).symmetric(),
         back.star((0, 1.14), 0.095, 0.005, GOLD),
     )
@@ -166,6 +170,8 @@ def sneakers() -> Mesh:
         sole_sections.append([p + (x, 0, z) for p in half + [p * (-1, 1, 1) for p in half[::-1]]])
     sole = loft(sole_sections, WHITE).bound(_foot)
     top = Canvas(upper, Y, -Z)
-    laces = [top.stroke([(x - 0.026, -z, 0.005), (x + 0.026, -z, 0.005)], 0.004, WHITE, 4) for z in (0.07, 0.094, 0.118)]
+    laces = [
+        top.stroke([(x - 0.026, -z, 0.005), (x + 0.026, -z, 0.005)], 0.004, WHITE, 4) for z in (0.07, 0.094, 0.118)
+    ]
     sock = lathe([(0.11, 0.044), (0.16, 0.041), (0.2, 0.041)], CREAM, 10).placed((x, 0, -0.003))
     return join(upper, sole, *laces, sock.bound(lambda p: ramp(p[1], (0.11, "foot.L"), (0.17, "shin.L")))).symmetric()

@@ -40,7 +40,9 @@ def _digit(mesh: Mesh, digit: str, base: list[int]) -> None:
 
     start = square(loops[0][0], radius)
     windings = [order[i:] + order[:i] for order in (base, base[::-1]) for i in range(4)]
-    previous = min(windings, key=lambda w: sum(((mesh.points[i] - p) ** 2).sum() for i, p in zip(w, start, strict=True)))
+    previous = min(
+        windings, key=lambda w: sum(((mesh.points[i] - p) ** 2).sum() for i, p in zip(w, start, strict=True))
+    )
     for i, (y, scale, weights) in enumerate(loops):
         loop = mesh.ring(square(y, radius * scale), weights)
         mesh.bridge(previous, loop, SKIN if i else NAVY)

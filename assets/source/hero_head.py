@@ -38,18 +38,17 @@ def _face(skull: Mesh) -> Mesh:
     lash += [(x + 0.028 * cos(50), y + 0.031 * sin(50), 0.0042), (x + 0.031, y + 0.004, 0.0015)]
     half = join(
         canvas.oval((x, y), (0.028, 0.031), 0.0012, WHITE, 16),
-        canvas.oval((x - 0.004, y + 0.001), (0.0185, 0.025), 0.002, IRIS),
-        canvas.oval((x - 0.004, y + 0.002), (0.0115, 0.0165), 0.0028, INK, 12),
+        canvas.oval((x - 0.004, y + 0.001), (0.0205, 0.0275), 0.002, IRIS),
+        canvas.oval((x - 0.004, y + 0.002), (0.013, 0.018), 0.0028, INK, 12),
+        canvas.oval((x + 0.001, y + 0.011), (0.006, 0.0065), 0.0038, WHITE, 8),
         canvas.stroke(lash, 0.0034, INK, 12),
-        canvas.stroke([(0.027, 1.543, 0.006), (0.058, 1.553, 0.0065), (0.09, 1.546, 0.002)], 0.003, HAIR),
+        canvas.stroke([(0.03, 1.546, 0.005), (0.058, 1.553, 0.006), (0.09, 1.542, 0.002)], 0.003, HAIR),
         canvas.oval((0.078, 1.449), (0.017, 0.009), 0.0012, BLUSH, 10),
     )
-    glints = [canvas.oval((side * (x - 0.004) + 0.007, y + 0.012), (0.0055, 0.006), 0.0038, WHITE, 8) for side in (1, -1)]
     smile = [(0.036 * cos(a), 1.427 + 0.024 * sin(a)) for a in range(180, 361, 20)]
     teeth = [(-0.03, 1.4235, 0.001), (-0.017, 1.4205, 0.0035), (0.017, 1.4205, 0.0035), (0.03, 1.4235, 0.001)]
     return join(
         half.symmetric(),
-        *glints,
         canvas.patch([*smile, (0.018, 1.4245), (0, 1.424), (-0.018, 1.4245)], 0.0014, INK),
         canvas.stroke(teeth, 0.0024, WHITE, 6),
         ellipsoid((0, 1.459, 0.132), (0.016, 0.0135, 0.017), SKIN),
@@ -57,7 +56,9 @@ def _face(skull: Mesh) -> Mesh:
 
 
 def _ears() -> Mesh:
-    ear = ellipsoid((0, 0, 0), (0.021, 0.03, 0.011), SKIN) + ellipsoid((0.003, 0, 0.007), (0.011, 0.018, 0.005), BLUSH, 6)
+    ear = ellipsoid((0, 0, 0), (0.021, 0.03, 0.011), SKIN) + ellipsoid(
+        (0.003, 0, 0.007), (0.011, 0.018, 0.005), BLUSH, 6
+    )
     return ear.placed((0.137, 1.482, -0.002), turn(Y, 38)).symmetric()
 
 
@@ -77,6 +78,7 @@ def _hair() -> Mesh:
         return tuft(path, width, 0.011, (sin(degrees), 0, cos(degrees)), HAIR)
 
     sides = join(
+        lock(19, 12, 1.61, 1.566, 0.012, 0.024),
         lock(58, 8, 1.59, 1.525, 0.014, 0.022),
         lock(76, -3, 1.57, 1.462, 0.004, 0.018),
         lock(95, 10, 1.57, 1.51, 0.04, 0.026),
@@ -84,8 +86,7 @@ def _hair() -> Mesh:
         lock(143, 4, 1.54, 1.425, 0.052, 0.032),
         lock(168, 0, 1.54, 1.415, 0.06, 0.032),
     )
-    fringe = [lock(8, -12, 1.61, 1.545, 0.01, 0.022), lock(-14, -12, 1.61, 1.564, 0.012, 0.024)]
-    return join(loft(rings, HAIR), sides.symmetric(), *fringe, lock(28, 10, 1.61, 1.564, 0.012, 0.024))
+    return join(loft(rings, HAIR), sides.symmetric(), lock(0, 0, 1.61, 1.548, 0.01, 0.022))
 
 
 def head() -> Mesh:

@@ -10,7 +10,7 @@ import numpy as np
 
 from hero_rig import ANKLE, BALL, HEEL, RELAXED, SKELETON, SOCKET_AXES, SOCKET_ORIGIN, HandShape
 from rig import Pose
-from spatial import IDENTITY, MIRROR, Array, Point, X, Y, Z, angle_between, arc, attitude, euler, frame, turn, unit, vec
+from spatial import IDENTITY, MIRROR, Point, X, Y, Z, angle_between, arc, attitude, euler, frame, turn, unit, vec
 
 SIDES = {"L": IDENTITY, "R": MIRROR}
 REACH_TOLERANCE = 0.0005
@@ -31,6 +31,7 @@ class Arm:
     elbow: Point  # The direction in which the elbow sticks out.
     wrist: float = 0.0  # 0 keeps the wrist straight and only twists towards `thumb`; 1 meets it exactly.
     fingers: HandShape = field(default_factory=lambda: RELAXED)
+    droop: float = 0.0  # Pulls the knuckles down, which steadies the hand when `thumb` nears the line of the forearm.
 
 
 @dataclass
@@ -72,7 +73,7 @@ def _arm(pose: Pose, side: str, arm: Arm) -> None:
 
     # The collarbone shrugs as the hand rises and swings forward as it reaches out or across.
     x, y, z = np.asarray(arm.fist) - SKELETON["upper_arm.L"].origin
-    shrug, protract = 4 + 18 * y, 26 * z + 40 * max(-x, 0)
+    shrug, protract = 7 + 16 * y, 26 * z + 40 * max(-x, 0)
     pose.face(shoulder, chest @ turn(Y, -protract) @ turn(Z, shrug) @ flip)
 
     # The hand's place depends on its rotation, which follows the forearm, which depends on the hand's place.
@@ -81,7 +82,7 @@ def _arm(pose: Pose, side: str, arm: Arm) -> None:
     for _ in range(24):
         straight = arc(forearm, thumb, angle_between(Y, handle) / angle_between(forearm, thumb)) @ forearm
         aim = arc(straight, thumb, arm.wrist) @ straight
-        axes = frame(aim, forearm) @ frame(handle, Y).T
+        axes = frame(aim, forearm - arm.droop * chest @ Y) @ frame(handle, Y).T
         short = pose.reach(upper, fore, hand, fist - axes @ offset, pole)
         forearm = unit(forearm + pose.world(fore)[1][:, 1])
     if short > REACH_TOLERANCE:

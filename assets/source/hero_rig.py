@@ -107,7 +107,7 @@ def _wrapped(finger: str) -> HandShape:
 
 SKELETON = _skeleton()
 
-GRIP = _thumb((-0.42, 0.36, 0.83), (-0.08, 0.62, 0.78), (0.42, 0.87, 0.24))
+GRIP = _thumb((-0.48, 0.46, 0.75), (-0.15, 0.64, 0.75), (0.5, 0.86, 0.08))
 FIST = _thumb((-0.46, 0.58, 0.68), (0.25, 0.72, 0.64), (0.9, 0.42, 0.1))
 RELAXED = _thumb((-0.56, 0.68, 0.48), (-0.25, 0.88, 0.4), (0.0, 0.92, 0.38))
 for _i, _finger in enumerate(FINGERS):
