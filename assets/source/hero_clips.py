@@ -99,8 +99,8 @@ def jump(f: float) -> Body:
     height = scalar({0: -0.024, 2: -0.018, 9: -0.25, 11: -0.18, 13: 0.04}, f) + flight
     if f > landing:
         height = scalar({29: 0.04, 30: -0.07, 33: -0.24, 41: -0.016, end: -0.024}, f)
-    # The toes land a frame late, or interpolation into the fast crouch would push them through the floor.
-    lift = flight + scalar({28: 0, 29: 0.026, 30: 0}, f)
+    # The toes leave early and land late, or interpolating the fast knees would push them through the floor.
+    lift = flight + scalar({12: 0, 13: 0.022, 14: 0, 28: 0, 29: 0.026, 30: 0}, f)
     tuck = scalar({14: 0, 21: 0.22, 27: 0.02, 29: 0}, f)
     pitch = scalar({10: 0, 13: 44, 16: 55, 22: 22, 27: 38, 29: 40, 31: 0}, f)
     toe = 1 - smoothstep(13, 16, f) + smoothstep(25, 29, f)
