@@ -1,0 +1,57 @@
+//! The pose in which a mesh was bound, stood up in the model's space.
+
+use glam::Affine3A;
+
+use super::Pose;
+use crate::anim::compose::rest_world;
+use crate::asset::Asset;
+use crate::math::{Transform, inverse};
+
+/// The bind pose of the largest skin. Nodes outside it keep their rest transforms.
+///
+/// Inverse bind matrices count from the mesh's own space, which may be turned, moved or scaled against the
+/// model's. That space is nearly always the model's or that of a node above the skin or the mesh, so each
+/// is tried, and the one that brings the bind pose nearest to the rest pose is taken.
+pub(crate) fn bind_pose(asset: &Asset) -> Option<Pose> {
+    let (index, skin) = asset.skins.iter().enumerate().rev().max_by_key(|(_, skin)| skin.joints.len())?;
+    let rest = rest_world(asset);
+    let mut bound = vec![None; asset.nodes.len()];
+    for (&joint, &matrix) in
+        skin.joints.iter().zip(&skin.joint_from_mesh).filter(|&(&joint, _)| asset.nodes[joint].joint)
+    {
+        bound[joint] = inverse(matrix);
+    }
+    let joints: Vec<(usize, Affine3A)> = asset.order.iter().filter_map(|&node| Some((node, bound[node]?))).collect();
+    let top = joints.first()?.0;
+    let distance = |space: &Affine3A| -> f32 {
+        let apart =
+            |&(node, bind): &(usize, Affine3A)| (*space * bind).translation.distance(rest.nodes[node].translation);
+        joints.iter().map(apart).sum()
+    };
+    let nearest =
+        |spaces: &mut dyn Iterator<Item = Affine3A>| spaces.min_by(|a, b| distance(a).total_cmp(&distance(b)));
+    let holders = (0..asset.nodes.len()).filter(|&node| asset.nodes[node].skin == Some(index)).take(1);
+    let frames = asset.lineage(top).skip(1).chain(holders).map(|node| rest.nodes[node]);
+    let of_a_node = nearest(&mut [Affine3A::IDENTITY].into_iter().chain(frames))?;
+    // Failing that, one of the first joints is taken to be where it was bound.
+    let anchored =
+        nearest(&mut joints.iter().take(3).filter_map(|&(node, bind)| Some(rest.nodes[node] * inverse(bind)?)))?;
+    let space = if distance(&of_a_node) <= 1.5 * distance(&anchored) { of_a_node } else { anchored };
+
+    let (mut pose, mut world) = (Pose::rest(asset), rest);
+    for &node in &asset.order {
+        let above = world.above(asset, node);
+        if let Some(local) = bound[node].and_then(|bind| Some(inverse(above)? * space * bind)) {
+            let mut local = Transform::from_affine(local);
+            // A reflection stays on the axis where the rest pose has it.
+            let signs = asset.nodes[node].rest.scale.signum() * local.scale.signum();
+            if signs.element_product() > 0.0 {
+                local.rotation *= glam::Quat::from_mat3(&glam::Mat3::from_diagonal(signs));
+                local.scale *= signs;
+            }
+            pose.set(node, local);
+        }
+        world.nodes[node] = above * pose.get(node).to_affine();
+    }
+    Some(pose)
+}

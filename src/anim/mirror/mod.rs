@@ -1,0 +1,291 @@
+//! Mirrors a pose of any rig, left for right.
+//!
+//! Each node takes its partner's movement away from a symmetric reference pose, reflected. With `B` the
+//! reference matrices and `S` the reflection, `C(j) = B(partner)⁻¹ · S · B(j)` carries a node's axes to its
+//! partner's, and the mirrored local transform is `C(parent)⁻¹ · L(partner) · C(j)`. Bone axes cancel out.
+//! Translations are mirrored as changes from the reference, so a lopsided rig keeps its bone lengths.
+
+mod bind;
+mod morphs;
+mod pairing;
+mod plane;
+mod shape;
+pub(crate) mod sides;
+#[cfg(test)]
+mod tests;
+
+use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A};
+
+pub(crate) use self::bind::bind_pose;
+use self::plane::Fit;
+pub(crate) use self::plane::Plane;
+use self::shape::Shape;
+use self::sides::{Side, Stem};
+use super::Pose;
+use crate::asset::Asset;
+use crate::diagnostic::{Warning, WarningCode};
+use crate::math::{Transform, nearest_rotation};
+
+/// Which pose the rig is taken to be symmetric in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Reference {
+    Rest,
+    Bind,
+    Clip,
+}
+
+impl std::fmt::Display for Reference {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::Rest => "rest pose",
+            Self::Bind => "bind pose",
+            Self::Clip => "chosen frame",
+        })
+    }
+}
+
+/// The user's corrections to what is found automatically.
+#[derive(Debug, Default)]
+pub(crate) struct Corrections {
+    /// A node paired with itself is on the centre line.
+    pub pairs: Vec<[usize; 2]>,
+    pub plane: Option<Plane>,
+    pub reference: Option<(Reference, Pose)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pair {
+    pub left: usize,
+    pub right: usize,
+    /// The distance from one node to the reflection of the other in the reference pose.
+    pub error: f32,
+    /// Whether the names agree that these two belong together.
+    pub named: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Mirror {
+    pub plane: Plane,
+    pub reference: Reference,
+    pub pairs: Vec<Pair>,
+    /// Bones on one side only. They keep their own local transforms.
+    pub unpaired: Vec<usize>,
+    /// The size of the rig, against which errors are judged.
+    pub size: f32,
+    partners: Vec<Option<usize>>,
+    /// `C(j)` for each node that has a partner.
+    carry: Vec<Affine3A>,
+    /// Parents first.
+    rules: Vec<Rule>,
+    /// Morph weights that change places.
+    morphs: Vec<[usize; 2]>,
+}
+
+/// How one node's transform is made from its partner's.
+#[derive(Debug)]
+struct Rule {
+    node: usize,
+    source: usize,
+    /// The nearest ancestors of the two that are partners, or `None` above the roots. Usually the parents.
+    anchors: [Option<usize>; 2],
+    /// Both nodes' reference transforms relative to their anchors.
+    reference: [Transform; 2],
+    /// From the space of the source's anchor to that of the node's.
+    across: Mat3A,
+    before: Quat,
+    after: Quat,
+    /// For each of the node's axes, the source's axis that lies along its reflection.
+    axes: [usize; 3],
+    /// The node's reflected origin in the source's space; zero except for a centre node that is off the plane.
+    lever: Vec3A,
+}
+
+impl Mirror {
+    pub fn new(asset: &Asset, corrections: &Corrections) -> Self {
+        let is_bone = asset.bones();
+        let stems: Vec<_> = asset.nodes.iter().map(|node| Stem::of(&node.name)).collect();
+        let study = |reference: Reference, pose: Pose| {
+            let shape = Shape::new(asset, pose, &is_bone, &stems);
+            let fit = match corrections.plane {
+                Some(plane) => Fit::new(&shape, plane, &corrections.pairs),
+                None => plane::find(&shape, &corrections.pairs),
+            };
+            (reference, shape, fit)
+        };
+        let (reference, shape, fit) = match &corrections.reference {
+            Some((reference, pose)) => study(*reference, pose.clone()),
+            None => {
+                let rest = study(Reference::Rest, Pose::rest(asset));
+                let bind = bind_pose(asset).filter(|bind| !same_pose(asset, bind, &rest.1.pose));
+                let bind = bind.map(|pose| study(Reference::Bind, pose));
+                let clearly_better = |bind: &Fit| {
+                    let sharper =
+                        bind.error < 0.5 * rest.2.error && rest.2.error > 1e-5 && bind.score > 0.98 * rest.2.score;
+                    sharper || bind.score > 1.2 * rest.2.score
+                };
+                bind.filter(|bind| clearly_better(&bind.2)).unwrap_or(rest)
+            }
+        };
+        Self::build(&shape, fit, reference)
+    }
+
+    fn build(shape: &Shape, Fit { plane, partners, .. }: Fit, reference: Reference) -> Self {
+        let asset = shape.asset;
+        let carry: Vec<Affine3A> = (0..partners.len()).map(|node| carry(shape, plane, node, partners[node])).collect();
+        let rule = |&node: &usize| Rule::new(shape, plane, &partners, &carry, node, partners[node]?);
+        let rules = asset.order.iter().filter_map(rule).collect();
+        let pair = |&a: &usize| {
+            let b = partners[a].filter(|&b| a < b && !asset.nodes[a].helper)?;
+            let [side_a, side_b] = [a, b].map(|node| shape.stems[node].as_ref());
+            let named = side_a.zip(side_b).is_some_and(|(x, y)| x.side != y.side && x.unnumbered() == y.unnumbered());
+            let further = plane.distance(shape.reach[a]) > plane.distance(shape.reach[b]);
+            let a_is_left = side_a.filter(|_| named).map_or(further, |stem| stem.side == Side::Left);
+            let (left, right) = if a_is_left { (a, b) } else { (b, a) };
+            Some(Pair { left, right, error: plane.reflect(shape.positions[a]).distance(shape.positions[b]), named })
+        };
+        let lonely = |&node: &usize| partners[node].is_none() && shape.is_bone[node] && !asset.nodes[node].helper;
+        Self {
+            pairs: asset.order.iter().filter_map(pair).collect(),
+            unpaired: asset.order.iter().copied().filter(lonely).collect(),
+            morphs: morphs::pair(shape, plane, &partners),
+            size: shape.size,
+            plane,
+            reference,
+            partners,
+            carry,
+            rules,
+        }
+    }
+
+    /// A node's partner: itself on the centre line, and `None` if it is on one side only.
+    pub fn partner(&self, node: usize) -> Option<usize> {
+        self.partners[node]
+    }
+
+    /// Says so if the rig is lopsided enough for the mirror to be visibly off.
+    pub fn warning(&self, asset: &Asset) -> Option<Warning> {
+        let worst = self
+            .pairs
+            .iter()
+            .max_by(|a, b| a.error.total_cmp(&b.error))
+            .filter(|pair| pair.error > 0.02 * self.size)?;
+        let (left, right, millimetres) = (asset.label(worst.left), asset.label(worst.right), worst.error * 1000.0);
+        let message =
+            format!("`{left}` is {millimetres:.0} mm from the reflection of `{right}` in the {}", self.reference);
+        Some(Warning::new(WarningCode::InexactMirror, message))
+    }
+
+    /// Writes the mirror image of `pose` to `out`.
+    pub fn apply(&self, asset: &Asset, pose: &Pose, out: &mut Pose) {
+        out.copy_from(pose);
+        for rule in &self.rules {
+            let mirrored = rule.apply(relative(asset, pose, rule.source, rule.anchors[1]));
+            let local = match asset.nodes[rule.node].parent {
+                Some(parent) if Some(parent) != rule.anchors[0] => {
+                    let between = crate::math::inverse(relative(asset, out, parent, rule.anchors[0]).to_affine());
+                    between.map_or(mirrored, |between| Transform::from_affine(between * mirrored.to_affine()))
+                }
+                _ => mirrored,
+            };
+            out.set(rule.node, local);
+        }
+        for &[a, b] in &self.morphs {
+            out.weights.swap(a, b);
+        }
+    }
+
+    /// The mirror image of a local transform of `node`, as a local transform of its partner.
+    pub fn mirror_local(&self, node: usize, local: Transform) -> Option<Transform> {
+        self.rules.iter().find(|rule| rule.source == node).map(|rule| rule.apply(local))
+    }
+
+    /// Where the reflection of `node` is found in a mirrored pose: a node, and a matrix in that node's space.
+    /// A node with no partner is reached from its nearest ancestor that has one.
+    pub fn image(&self, asset: &Asset, pose: &Pose, node: usize) -> Option<(usize, Affine3A)> {
+        let (anchor, partner) = asset.lineage(node).find_map(|node| Some((node, self.partners[node]?)))?;
+        Some((partner, self.carry[anchor] * chain(asset, pose, node, Some(anchor))))
+    }
+}
+
+fn same_pose(asset: &Asset, a: &Pose, b: &Pose) -> bool {
+    (0..asset.nodes.len()).all(|node| {
+        let (a, b) = (a.get(node).to_affine(), b.get(node).to_affine());
+        a.abs_diff_eq(b, 1e-4 * a.translation.length().max(1.0))
+    })
+}
+
+/// The matrix from `node`'s space to its ancestor's.
+fn chain(asset: &Asset, pose: &Pose, node: usize, ancestor: Option<usize>) -> Affine3A {
+    let steps = asset.lineage(node).take_while(|&step| Some(step) != ancestor);
+    steps.fold(Affine3A::IDENTITY, |below, step| pose.get(step).to_affine() * below)
+}
+
+fn relative(asset: &Asset, pose: &Pose, node: usize, ancestor: Option<usize>) -> Transform {
+    if asset.nodes[node].parent == ancestor {
+        pose.get(node)
+    } else {
+        Transform::from_affine(chain(asset, pose, node, ancestor))
+    }
+}
+
+fn carry(shape: &Shape, plane: Plane, node: usize, partner: Option<usize>) -> Affine3A {
+    let Some((partner, undo)) =
+        partner.and_then(|partner| Some((partner, crate::math::inverse(shape.matrices[partner])?)))
+    else {
+        return Affine3A::IDENTITY;
+    };
+    let matrix3 = undo.matrix3 * plane.reflection() * shape.matrices[node].matrix3;
+    // A root beside the plane swings the rig about itself, so its mirror image must swing about its reflection.
+    let is_root = partner == node
+        && shape
+            .asset
+            .lineage(node)
+            .last()
+            .is_some_and(|top| shape.counts[top] - shape.counts[node] < shape.asset.lineage(node).count());
+    let is_beside = plane.distance(shape.positions[node]).abs() > 0.02 * shape.size;
+    let lever =
+        if is_root && is_beside { undo.transform_point3(plane.reflect(shape.positions[node])) } else { Vec3::ZERO };
+    Affine3A { matrix3, translation: lever.into() }
+}
+
+impl Rule {
+    fn new(
+        shape: &Shape,
+        plane: Plane,
+        partners: &[Option<usize>],
+        carry: &[Affine3A],
+        node: usize,
+        source: usize,
+    ) -> Option<Self> {
+        let asset = shape.asset;
+        let above_source = |&other: &usize| other != source && asset.is_within(source, other);
+        let anchor = asset.lineage(node).skip(1).find(|&above| partners[above].filter(above_source).is_some());
+        let anchors = [anchor, anchor.and_then(|anchor| partners[anchor])];
+        let reference =
+            [relative(asset, &shape.pose, node, anchors[0]), relative(asset, &shape.pose, source, anchors[1])];
+        let across = anchors[1].map_or(plane.reflection(), |anchor| carry[anchor].matrix3);
+        // A reflection is the negative of a rotation, and the two signs cancel.
+        let before = nearest_rotation(across)?;
+        let after = (before * reference[1].rotation).conjugate() * reference[0].rotation;
+        let turned = Vec3::AXES.map(|axis| (after * axis).abs());
+        let orders = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
+        let alignment = |order: &[usize; 3]| (0..3).map(|axis| turned[axis][order[axis]]).sum::<f32>();
+        let axes = orders.into_iter().max_by(|a, b| alignment(a).total_cmp(&alignment(b)))?;
+        Some(Self { node, source, anchors, reference, across, before, after, axes, lever: carry[node].translation })
+    }
+
+    fn apply(&self, source: Transform) -> Transform {
+        let [own, theirs] = self.reference;
+        let mut moved = Vec3A::from(source.translation - theirs.translation);
+        if self.lever != Vec3A::ZERO {
+            moved += (source.to_affine().matrix3 - theirs.to_affine().matrix3) * self.lever;
+        }
+        let growth = source.scale / theirs.scale;
+        Transform {
+            translation: own.translation + Vec3::from(self.across * moved),
+            rotation: (self.before * source.rotation * self.after).normalize(),
+            scale: own.scale * Vec3::from(self.axes.map(|axis| growth[axis])),
+        }
+    }
+}

@@ -1,0 +1,17 @@
+//! Pure functions over poses: sampling, blending, mirroring, IK and skinning. No clock, GPU or I/O.
+
+pub(crate) mod blend;
+pub(crate) mod compose;
+pub(crate) mod frame_rate;
+pub(crate) mod hand;
+pub(crate) mod ik;
+mod lanes;
+pub(crate) mod mirror;
+mod packed;
+mod pose;
+pub(crate) mod retarget;
+pub(crate) mod sample;
+pub(crate) mod skinning;
+
+pub(crate) use packed::Sampler;
+pub(crate) use pose::Pose;

@@ -1,0 +1,205 @@
+//! The fast way to sample a clip.
+//!
+//! Constant tracks are folded into a base pose. Linear tracks are put on one shared list of times, which
+//! changes no value, so one search serves them all and eight nodes are interpolated at once.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::{Arc, OnceLock};
+
+use super::lanes::{Lanes, WIDTH, vectorised};
+use super::pose::{Pose, ROTATION, ROWS};
+use super::sample::{apply, first_row, locate, value_at};
+use crate::asset::{Asset, Clip, Interpolation, Property, Track};
+
+/// Above this many bytes a table is not built, and the tracks are sampled one by one.
+const LARGEST_TABLE: usize = 64 << 20;
+/// Enough terms of the slerp series for keys half a turn apart.
+const MOST_TERMS: usize = 24;
+
+/// A clip, and its table once it has been played.
+#[derive(Debug)]
+pub(crate) struct Sampler {
+    pub clip: Arc<Clip>,
+    table: OnceLock<Table>,
+}
+
+impl Sampler {
+    pub fn new(clip: Arc<Clip>) -> Self {
+        Self { clip, table: OnceLock::new() }
+    }
+
+    /// Writes the whole pose at `time`: what the clip does not key is at rest.
+    pub fn sample(&self, asset: &Asset, time: f32, pose: &mut Pose) {
+        let table = self.table.get_or_init(|| Table::new(asset, &self.clip));
+        vectorised(
+            #[inline(always)]
+            || table.sample(time, pose),
+        );
+        for &track in &table.loose {
+            apply(asset, &self.clip.tracks[track], time, pose);
+        }
+    }
+}
+
+#[derive(Debug)]
+struct Table {
+    base: Pose,
+    times: Vec<f32>,
+    /// The blocks whose rotations move, each with the terms of the slerp series that its widest step needs.
+    rotations: Vec<(usize, usize)>,
+    most_terms: usize,
+    /// The other rows that move, counted through all blocks.
+    rows: Vec<usize>,
+    /// For each time: four rows for each of `rotations`, then `rows`.
+    keys: Vec<Lanes>,
+    /// The tracks that are not in the table.
+    loose: Vec<usize>,
+}
+
+impl Table {
+    fn new(asset: &Asset, clip: &Clip) -> Self {
+        let mut base = Pose::rest(asset);
+        let (mut packed, mut loose) = (Vec::new(), Vec::new());
+        let mut seen = HashSet::new();
+        // Of two tracks for one property, the later counts.
+        for (index, track) in clip.tracks.iter().enumerate().rev().filter(|(_, t)| seen.insert((t.node, t.property))) {
+            let smooth = track.interpolation == Interpolation::Linear && track.times.is_sorted_by(|a, b| a < b);
+            match first_row(track.property) {
+                _ if track.is_constant() => apply(asset, track, 0.0, &mut base),
+                Some(row) if smooth => packed.push((index, track, row)),
+                _ => loose.push(index),
+            }
+        }
+        let mut times = shared_times(packed.iter().map(|&(_, track, _)| track));
+        // Rotations sort first, so that their four rows stay together at the front.
+        let place = |track: &Track, row: usize| (track.property != Property::Rotation, track.node / WIDTH * ROWS + row);
+        let spans =
+            packed.iter().flat_map(|&(_, track, row)| (row..row + track.property.width()).map(move |row| (track, row)));
+        let mut columns: BTreeMap<(bool, usize), usize> = spans.map(|(track, row)| (place(track, row), 0)).collect();
+        if times.len() * columns.len() * size_of::<Lanes>() > LARGEST_TABLE {
+            loose.extend(packed.drain(..).map(|(index, ..)| index));
+            (times, columns) = Default::default();
+        }
+        columns.values_mut().enumerate().for_each(|(column, slot)| *slot = column);
+
+        let still: Vec<Lanes> = columns.keys().map(|&(_, row)| base.blocks.as_flattened()[row]).collect();
+        let mut keys = still.repeat(times.len());
+        let mut closest: BTreeMap<usize, f32> = BTreeMap::new();
+        for &(_, track, row) in &packed {
+            let (column, lane, width) = (columns[&place(track, row)], track.node % WIDTH, track.property.width());
+            let (mut previous, mut least_cosine) = (glam::Vec4::ZERO, 1.0_f32);
+            for (key, &time) in times.iter().enumerate() {
+                let mut value = glam::Vec4::ZERO;
+                value_at(track, time, &mut value.as_mut()[..width]);
+                if row == ROTATION && key > 0 {
+                    value *= value.dot(previous).signum();
+                    least_cosine = least_cosine.min(value.dot(previous));
+                }
+                (0..width).for_each(|part| keys[key * still.len() + column + part].0[lane] = value[part]);
+                previous = value;
+            }
+            if row == ROTATION {
+                let least = closest.entry(track.node / WIDTH).or_insert(1.0);
+                *least = least.min(least_cosine);
+            }
+        }
+        let rotations: Vec<_> = closest.into_iter().map(|(block, cosine)| (block, terms_needed(cosine))).collect();
+        let most_terms = rotations.iter().map(|&(_, terms)| terms).max().unwrap_or(0);
+        let rows = columns.into_keys().filter(|&(is_vector, _)| is_vector).map(|(_, row)| row).collect();
+        Self { base, times, rotations, most_terms, rows, keys, loose }
+    }
+
+    #[inline(always)]
+    fn sample(&self, time: f32, pose: &mut Pose) {
+        pose.copy_from(&self.base);
+        if self.times.is_empty() {
+            return;
+        }
+        let (key, next, amount) = locate(&self.times, time);
+        let (split, stride) = (self.rotations.len() * 4, self.rotations.len() * 4 + self.rows.len());
+        let (from, to) = (&self.keys[key * stride..][..stride], &self.keys[next * stride..][..stride]);
+
+        // sin(tθ) / sin θ = t (1 + b₁ (1 + b₂ (…))), where bᵢ = (t² − i²) / (i (2i + 1)) · (cos θ − 1).
+        let mut factors = [[0.0; 2]; MOST_TERMS];
+        for (factor, &(square, scale)) in factors.iter_mut().zip(&SERIES).take(self.most_terms) {
+            *factor = [((1.0 - amount) * (1.0 - amount) - square) * scale, (amount * amount - square) * scale];
+        }
+        let (one, t, rest) = (Lanes::splat(1.0), Lanes::splat(amount), Lanes::splat(1.0 - amount));
+        let quaternions = from.as_chunks::<4>().0.iter().zip(to.as_chunks::<4>().0);
+        for (&(block, terms), (a, b)) in self.rotations.iter().zip(quaternions) {
+            let below_one = (a[0] * b[0] + a[1] * b[1]) + (a[2] * b[2] + a[3] * b[3]) - one;
+            let (mut leaving, mut arriving) = (one, one);
+            for factor in factors[..terms].iter().rev() {
+                leaving = one + Lanes::splat(factor[0]) * below_one * leaving;
+                arriving = one + Lanes::splat(factor[1]) * below_one * arriving;
+            }
+            let (leaving, arriving, out) = (leaving * rest, arriving * t, &mut pose.blocks[block]);
+            for part in 0..4 {
+                out[ROTATION + part] = a[part] * leaving + b[part] * arriving;
+            }
+        }
+        let out = pose.blocks.as_flattened_mut();
+        for (&row, (&a, &b)) in self.rows.iter().zip(from[split..].iter().zip(&to[split..])) {
+            out[row] = a + (b - a) * t;
+        }
+    }
+}
+
+/// i² and 1 / (i (2i + 1)) for each term of the slerp series.
+const SERIES: [(f32, f32); MOST_TERMS] = {
+    let mut series = [(0.0, 0.0); MOST_TERMS];
+    let mut term = 0;
+    while term < MOST_TERMS {
+        let i = term as f32 + 1.0;
+        series[term] = (i * i, 1.0 / (i * (2.0 * i + 1.0)));
+        term += 1;
+    }
+    series
+};
+
+/// Each term is less than (1 − cos θ) / 2 times the one before; stop where the next is below rounding error.
+fn terms_needed(cosine: f32) -> usize {
+    let ratio = (1.0 - cosine) / 2.0;
+    (1..MOST_TERMS).find(|&terms| ratio.powi(terms as i32 + 1) < 2e-7).unwrap_or(MOST_TERMS)
+}
+
+fn shared_times<'a>(tracks: impl Iterator<Item = &'a Track>) -> Vec<f32> {
+    let mut seen = HashSet::new();
+    let distinct = tracks.filter(|track| seen.insert(track.times.as_ptr()));
+    let mut times: Vec<f32> = distinct.flat_map(|track| track.times.iter().copied()).collect();
+    times.sort_by(f32::total_cmp);
+    times.dedup();
+    times
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::anim::compose::{World, rest_world};
+    use crate::testing;
+
+    #[test]
+    fn the_table_agrees_with_plain_sampling_on_random_clips() {
+        for seed in 0..200 {
+            let mut random = fastrand::Rng::with_seed(seed);
+            let asset = testing::random_tree(&mut random);
+            let sampler = Sampler::new(Arc::new(testing::random_clip(&asset, &mut random)));
+            let mut fast = Pose::default();
+            for _ in 0..20 {
+                let time = random.f32() * 2.4 - 0.2;
+                let mut plain = Pose::rest(&asset);
+                sampler.clip.tracks.iter().for_each(|track| apply(&asset, track, time, &mut plain));
+                sampler.sample(&asset, time, &mut fast);
+                let mut world = World::default();
+                world.compose(&asset, &fast, glam::Affine3A::IDENTITY);
+                let mut expected = rest_world(&asset).nodes;
+                for &node in &asset.order {
+                    let (a, b) = (fast.get(node).to_affine(), plain.get(node).to_affine());
+                    assert!(a.abs_diff_eq(b, 2e-5), "seed {seed}, node {node}, {time} s: {a} is not {b}");
+                    expected[node] = asset.nodes[node].parent.map_or(a, |parent| expected[parent] * a);
+                    assert!(world.nodes[node].abs_diff_eq(expected[node], 1e-4), "seed {seed}, node {node}");
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! Playing one file's clips on another file's copy of the same rig.
+//!
+//! Bones are matched by name. Two exports of a rig often differ above the skeleton, in their unit and up axis,
+//! so the keys are carried from each bone's parent space in the source to its parent space in the model.
+
+use std::collections::HashMap;
+
+use glam::{Affine3A, Mat3A, Quat, Vec3};
+
+use super::compose::{World, rest_world};
+use crate::asset::{Asset, Clip, Interpolation, Property, Track};
+use crate::math::{Transform, angle_between, inverse, nearest_rotation};
+
+pub(crate) struct Retarget<'a> {
+    source: &'a Asset,
+    model: &'a Asset,
+    /// For each node of the source, the model's node and how to carry its keys over.
+    matches: Vec<Option<(usize, Carry)>>,
+}
+
+/// new local = `before` · old local · `after`, where both are similarities.
+#[derive(Clone, Copy)]
+struct Carry {
+    before: Transform,
+    after: Transform,
+}
+
+/// A name without its namespaces: `mixamorig:Hips`, `mixamorigHips` and `Armature|Hips` all give `hips`.
+fn bare(name: &str) -> String {
+    let mut name = name.rsplit([':', '|']).next().unwrap_or(name);
+    while let Some(rest) = name.strip_prefix("mixamorig") {
+        name = rest.trim_start_matches(|c: char| c.is_ascii_digit() || c == '_');
+    }
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+impl<'a> Retarget<'a> {
+    pub fn new(source: &'a Asset, model: &'a Asset) -> Self {
+        let partners = match_names(source, model);
+        let (from, to) = (rest_world(source), rest_world(model));
+        let unit = size_ratio(source, &partners, &from, &to);
+        let turned = axes_differ(source, model, &partners, &from, &to);
+        // The matrix from a source node's space to its partner's.
+        let bridge = |node: usize, partner: usize| {
+            let scale = unit * mean_scale(from.nodes[node].matrix3) / mean_scale(to.nodes[partner].matrix3);
+            let rotation = |world: &World, node: usize| nearest_rotation(world.nodes[node].matrix3).unwrap_or_default();
+            let is_bone = source.nodes[node].joint || source.nodes[node].mesh.is_some();
+            let turn = if turned || !is_bone {
+                rotation(&to, partner).conjugate() * rotation(&from, node)
+            } else {
+                Quat::IDENTITY
+            };
+            Affine3A::from_scale_rotation_translation(Vec3::splat(scale), turn, Vec3::ZERO)
+        };
+        let carry = |node: usize, partner: usize| {
+            let shared = source.lineage(node).skip(1).find_map(|above| Some((above, partners[above]?)));
+            let through = match shared.filter(|&(_, above)| model.is_within(partner, above)) {
+                Some((a, b)) => to.nodes[b] * bridge(a, b) * inverse(from.nodes[a])?,
+                None => Affine3A::from_scale(Vec3::splat(unit)),
+            };
+            let before = inverse(to.above(model, partner))? * through * from.above(source, node);
+            Some(Carry {
+                before: Transform::from_affine(before),
+                after: Transform::from_affine(inverse(bridge(node, partner))?),
+            })
+        };
+        let unchanged = Carry { before: Transform::IDENTITY, after: Transform::IDENTITY };
+        let matched =
+            |(node, partner): (usize, &Option<usize>)| partner.map(|to| (to, carry(node, to).unwrap_or(unchanged)));
+        Self { source, model, matches: partners.iter().enumerate().map(matched).collect() }
+    }
+
+    /// The keyed nodes of the source that the model lacks.
+    pub fn unmatched(&self) -> Vec<&str> {
+        let keyed = self.source.clips.iter().flat_map(|clip| &clip.tracks).map(|track| track.node);
+        let mut nodes: Vec<usize> =
+            keyed.filter(|&node| self.matches[node].is_none() && !self.source.nodes[node].helper).collect();
+        nodes.sort_unstable();
+        nodes.dedup();
+        nodes.into_iter().map(|node| self.source.label(node)).collect()
+    }
+
+    pub fn clip(&self, clip: &Clip) -> Clip {
+        let mut tracks = Vec::new();
+        for track in &clip.tracks {
+            let Some((node, carry)) = self.matches[track.node] else { continue };
+            match track.property {
+                Property::Weights { first, count } => {
+                    tracks.extend(self.morph_tracks(track, first..first + count, node))
+                }
+                _ => tracks.push(Track { node, values: carried(track, carry).into(), ..track.clone() }),
+            }
+        }
+        Clip { name: clip.name.clone(), tracks, ..*clip }
+    }
+
+    /// One track for each keyed morph channel that the model has too.
+    fn morph_tracks(&self, track: &Track, keyed: std::ops::Range<usize>, node: usize) -> Vec<Track> {
+        let channels =
+            |asset: &'a Asset, node: usize| asset.nodes[node].mesh.map_or(&[][..], |mesh| &asset.meshes[mesh].channels);
+        let (from, to) = (channels(self.source, track.node), channels(self.model, node));
+        let single = |(column, channel): (usize, usize)| {
+            let first = to.iter().position(|other| other.name == from[channel].name)?;
+            let values = track.values.iter().skip(column).step_by(keyed.len()).copied().collect();
+            Some(Track { node, property: Property::Weights { first, count: 1 }, values, ..track.clone() })
+        };
+        keyed.clone().enumerate().filter_map(single).collect()
+    }
+}
+
+fn carried(track: &Track, Carry { before, after }: Carry) -> Vec<f32> {
+    let (matrix, axes) = (before.to_affine(), Mat3A::from_quat(after.rotation.conjugate()));
+    let mut values = track.values.to_vec();
+    for (slot, value) in values.chunks_exact_mut(track.property.width()).enumerate() {
+        let is_tangent = track.interpolation == Interpolation::Cubic && slot % 3 != 1;
+        match track.property {
+            Property::Translation if is_tangent => {
+                matrix.transform_vector3(Vec3::from_slice(value)).write_to_slice(value)
+            }
+            Property::Translation => matrix.transform_point3(Vec3::from_slice(value)).write_to_slice(value),
+            Property::Rotation => (before.rotation * Quat::from_slice(value) * after.rotation).write_to_slice(value),
+            Property::Scale => {
+                let shares = Mat3A::from_cols_array(&axes.to_cols_array().map(|part| part * part));
+                (shares * Vec3::from_slice(value) * before.scale * after.scale).write_to_slice(value);
+            }
+            Property::Weights { .. } => {}
+        }
+    }
+    values
+}
+
+fn match_names(source: &Asset, model: &Asset) -> Vec<Option<usize>> {
+    let mut by_name: HashMap<String, Vec<usize>> = HashMap::new();
+    for (index, node) in model.nodes.iter().enumerate().filter(|(_, node)| !node.name.is_empty()) {
+        by_name.entry(bare(&node.name)).or_default().push(index);
+    }
+    let (mut partners, mut taken) = (vec![None; source.nodes.len()], vec![false; model.nodes.len()]);
+    for &index in &source.order {
+        let node = &source.nodes[index];
+        let parent: Option<usize> = node.parent.and_then(|parent| partners[parent]);
+        let likeness = |&&other: &&usize| {
+            let other = &model.nodes[other];
+            std::cmp::Reverse((other.joint == node.joint, other.name == node.name, other.parent == parent))
+        };
+        // A mesh and a bone often share a name, and must not take each other's keys.
+        let free = |&&other: &&usize| {
+            let is_mesh = |node: &crate::asset::Node| node.mesh.is_some() && !node.joint;
+            let candidate = &model.nodes[other];
+            !(taken[other] || is_mesh(node) && candidate.joint || node.joint && candidate.skin.is_some())
+        };
+        partners[index] =
+            by_name.get(&bare(&node.name)).and_then(|nodes| nodes.iter().filter(free).min_by_key(likeness)).copied();
+        partners[index].into_iter().for_each(|partner| taken[partner] = true);
+    }
+    partners
+}
+
+fn mean_scale(linear: Mat3A) -> f32 {
+    (linear.x_axis.length() + linear.y_axis.length() + linear.z_axis.length()) / 3.0
+}
+
+/// Matched joints whose parents are matched joints too, as ((child, parent), (child, parent)).
+fn matched_bones<'a>(source: &'a Asset, partners: &'a [Option<usize>]) -> impl Iterator<Item = [[usize; 2]; 2]> + 'a {
+    source.nodes.iter().enumerate().filter_map(|(node, data)| {
+        let parent = data.parent.filter(|&parent| source.nodes[parent].joint)?;
+        Some([[node, parent], [partners[node]?, partners[parent]?]])
+    })
+}
+
+/// How many times larger the model is than the source, where that is a slip of units. Otherwise 1.
+fn size_ratio(source: &Asset, partners: &[Option<usize>], from: &World, to: &World) -> f32 {
+    let length = |world: &World, [node, parent]: [usize; 2]| world.position(node).distance(world.position(parent));
+    let ratios = matched_bones(source, partners).map(|[a, b]| length(to, b) / length(from, a));
+    let mut ratios: Vec<f32> = ratios.filter(|ratio| ratio.is_normal()).collect();
+    ratios.sort_by(f32::total_cmp);
+    ratios.get(ratios.len() / 2).copied().filter(|ratio| !(0.5..2.0).contains(ratio)).unwrap_or(1.0)
+}
+
+/// Whether the two files stand in the same rest pose but give their bones other axes, as an importer that
+/// reorients bones leaves them.
+fn axes_differ(source: &Asset, model: &Asset, partners: &[Option<usize>], from: &World, to: &World) -> bool {
+    let offset = |world: &World, [node, parent]: [usize; 2]| world.position(node) - world.position(parent);
+    let rotation = |world: &World, node: usize| nearest_rotation(world.nodes[node].matrix3).unwrap_or_default();
+    let (mut bones, mut same_pose, mut other_axes) = (0, 0, 0);
+    for [a, b] in
+        matched_bones(source, partners).filter(|&[a, b]| offset(from, a).length() * offset(to, b).length() > 1e-12)
+    {
+        let locals = (source.nodes[a[0]].rest.translation, model.nodes[b[0]].rest.translation);
+        bones += 1;
+        same_pose += usize::from(offset(from, a).angle_between(offset(to, b)) < 0.05);
+        other_axes += usize::from(
+            locals.0.angle_between(locals.1) > 0.2 || angle_between(rotation(from, a[0]), rotation(to, b[0])) > 1.0,
+        );
+    }
+    same_pose * 10 >= bones * 9 && other_axes * 4 > bones
+}

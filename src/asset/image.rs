@@ -1,0 +1,75 @@
+//! Texture images. They stay encoded until something draws them.
+
+use std::io::Cursor;
+
+use image::{ImageFormat, ImageReader, Rgba, RgbaImage};
+
+use crate::diagnostic::{Error, Result};
+use crate::limits;
+
+const KTX2_MAGIC: &[u8] = b"\xABKTX 20\xBB";
+
+#[derive(Debug)]
+pub(crate) struct Image {
+    pub name: String,
+    /// The file as stored; empty if it is missing or broken.
+    pub bytes: Vec<u8>,
+}
+
+impl Image {
+    /// Checks the header and the size. The format is told from the bytes, never from a name.
+    pub fn new(name: String, bytes: Vec<u8>) -> Result<Self> {
+        let image = Self { name, bytes };
+        let (width, height) = if image.bytes.starts_with(KTX2_MAGIC) {
+            image.transcoder()?.base_dimensions()
+        } else {
+            image.reader().into_dimensions().map_err(|error| Error::new(error.to_string()))?
+        };
+        limits::TEXTURE_SIDE.check(width.max(height))?;
+        if width.min(height) == 0 { Err(Error::new("it has no pixels")) } else { Ok(image) }
+    }
+
+    pub fn missing(name: String) -> Self {
+        Self { name, bytes: Vec::new() }
+    }
+
+    pub fn is_missing(&self) -> bool {
+        self.bytes.is_empty()
+    }
+
+    /// A quiet grey chequer, drawn where an image is missing or broken.
+    pub fn placeholder() -> RgbaImage {
+        RgbaImage::from_fn(64, 64, |x, y| match (x / 4 + y / 4) % 2 {
+            0 => Rgba([214, 214, 214, 255]),
+            _ => Rgba([170, 160, 182, 255]),
+        })
+    }
+
+    pub fn decode(&self) -> Result<RgbaImage> {
+        if self.is_missing() {
+            return Ok(Self::placeholder());
+        }
+        if !self.bytes.starts_with(KTX2_MAGIC) {
+            return self
+                .reader()
+                .decode()
+                .map(|image| image.into_rgba8())
+                .map_err(|error| Error::new(error.to_string()));
+        }
+        let transcoder = self.transcoder()?;
+        let (width, height) = transcoder.base_dimensions();
+        let pixels = transcoder.transcode(0, basisu::TargetFormat::Rgba32, basisu::DecodeFlags::NONE);
+        let image = pixels.ok().and_then(|pixels| RgbaImage::from_raw(width, height, pixels));
+        image.ok_or_else(|| Error::new("its Basis data cannot be transcoded"))
+    }
+
+    fn reader(&self) -> ImageReader<Cursor<&[u8]>> {
+        // TGA has no signature, so it is what remains.
+        let format = image::guess_format(&self.bytes).ok().filter(ImageFormat::reading_enabled);
+        ImageReader::with_format(Cursor::new(&self.bytes), format.unwrap_or(ImageFormat::Tga))
+    }
+
+    fn transcoder(&self) -> Result<basisu::Transcoder<'_>> {
+        basisu::Transcoder::new(&self.bytes).map_err(|error| Error::new(format!("it is not Basis KTX2 ({error:?})")))
+    }
+}

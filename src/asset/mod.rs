@@ -1,0 +1,220 @@
+//! A loaded model: plain, validated data that never changes and does not depend on the file's format.
+
+mod clip;
+mod image;
+mod material;
+mod mesh;
+mod names;
+
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use glam::Affine3A;
+
+pub(crate) use self::image::Image;
+pub(crate) use clip::{Clip, Interpolation, Property, Track};
+pub(crate) use material::{AlphaMode, Material, Texture, TextureRole, Wrap};
+pub(crate) use mesh::{InfluenceBuilder, Influences, Mesh, MorphChannel, MorphTarget, Primitive, Topology};
+
+use crate::diagnostic::{Result, Warning, bail};
+use crate::limits;
+use crate::math::Transform;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Node {
+    /// As in the file: it may be empty or repeat. [`Asset::label`] is unique.
+    pub name: String,
+    pub parent: Option<usize>,
+    pub rest: Transform,
+    pub mesh: Option<usize>,
+    pub skin: Option<usize>,
+    /// One default weight for each morph channel of the mesh.
+    pub morph_weights: Vec<f32>,
+    /// Part of a skin, or marked as a bone by the file.
+    pub joint: bool,
+    /// Added by the importer to express something that a plain transform cannot.
+    pub helper: bool,
+    /// Whether the file shows this node's mesh.
+    pub visible: bool,
+}
+
+impl Node {
+    pub fn new(name: impl Into<String>, parent: Option<usize>, rest: Transform) -> Self {
+        let (name, morph_weights) = (name.into(), Vec::new());
+        Self { name, parent, rest, mesh: None, skin: None, morph_weights, joint: false, helper: false, visible: true }
+    }
+}
+
+/// The nodes that deform a mesh. A vertex's joint numbers are places in these lists.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Skin {
+    pub joints: Vec<usize>,
+    /// The inverse bind matrices.
+    pub joint_from_mesh: Vec<Affine3A>,
+}
+
+/// What an importer read. Its indices must be in range; [`Asset::new`] checks what spans several parts.
+#[derive(Debug, Default)]
+pub(crate) struct Parts {
+    /// In the file's order, so a child may come before its parent.
+    pub nodes: Vec<Node>,
+    pub skins: Vec<Skin>,
+    pub meshes: Vec<Mesh>,
+    pub materials: Vec<Material>,
+    pub images: Vec<Image>,
+    pub clips: Vec<Arc<Clip>>,
+    /// The frame rate that the file states, if it does.
+    pub declared_fps: Option<f64>,
+    pub warnings: Vec<Warning>,
+    /// The files that were read, or looked for, to load the model.
+    pub sources: Vec<PathBuf>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Asset {
+    parts: Parts,
+    /// Every node, depth first, so parents come before their children.
+    pub order: Vec<usize>,
+    pub children: Vec<Vec<usize>>,
+    /// Where each node and its descendants lie in `order`.
+    subtrees: Vec<Range<usize>>,
+    /// Where each node's morph weights start in a pose, and then their total.
+    weight_starts: Vec<usize>,
+    /// Where each skin starts in the palette, and then the palette's length.
+    palette_starts: Vec<usize>,
+    labels: OnceLock<Vec<String>>,
+}
+
+impl std::ops::Deref for Asset {
+    type Target = Parts;
+
+    fn deref(&self) -> &Parts {
+        &self.parts
+    }
+}
+
+impl Asset {
+    pub fn new(mut parts: Parts) -> Result<Self> {
+        limits::NODES.check(parts.nodes.len())?;
+        for &joint in parts.skins.iter().flat_map(|skin| &skin.joints) {
+            parts.nodes[joint].joint |= !parts.nodes[joint].helper && parts.nodes[joint].skin.is_none();
+        }
+        let channels = |node: &Node| node.mesh.map_or(0, |mesh| parts.meshes[mesh].channels.len());
+        let weight_starts = running_total(parts.nodes.iter().map(channels));
+        let palette_starts = running_total(parts.skins.iter().map(|skin| skin.joints.len()));
+        limits::MORPH_WEIGHTS.check(weight_starts[parts.nodes.len()])?;
+        limits::PALETTE.check(palette_starts[parts.skins.len()])?;
+        let vertices =
+            |mesh: usize| parts.meshes[mesh].primitives.iter().map(|part| part.positions.len()).sum::<usize>();
+        limits::VERTICES.check(parts.nodes.iter().filter_map(|node| node.mesh).map(vertices).sum::<usize>())?;
+
+        let mut children = vec![Vec::new(); parts.nodes.len()];
+        for (index, node) in parts.nodes.iter_mut().enumerate() {
+            if !node.rest.is_finite() {
+                bail!("node {index} `{}`: its transform holds a value that is not a finite number", node.name);
+            }
+            node.morph_weights.resize(weight_starts[index + 1] - weight_starts[index], 0.0);
+            if let Some(parent) = node.parent {
+                children[parent].push(index);
+            }
+            if let (Some(mesh), Some(skin)) = (node.mesh, node.skin) {
+                let (needed, joints) = (parts.meshes[mesh].joints_needed(), parts.skins[skin].joints.len());
+                if needed > joints {
+                    bail!(
+                        "node {index} `{}`: its mesh uses joint {}, but its skin has {joints}",
+                        node.name,
+                        needed - 1
+                    );
+                }
+            }
+        }
+        let (order, subtrees) = depth_first(&parts.nodes, &children)?;
+        Ok(Self { parts, order, children, subtrees, weight_starts, palette_starts, labels: OnceLock::new() })
+    }
+
+    /// A node and its descendants, parents first.
+    pub fn subtree(&self, node: usize) -> &[usize] {
+        &self.order[self.subtrees[node].clone()]
+    }
+
+    /// Whether `node` is `ancestor` or lies below it.
+    pub fn is_within(&self, node: usize, ancestor: usize) -> bool {
+        self.subtrees[ancestor].contains(&self.subtrees[node].start)
+    }
+
+    /// A node, its parent, and so on up to a root.
+    pub fn lineage(&self, node: usize) -> impl Iterator<Item = usize> + '_ {
+        std::iter::successors(Some(node), |&node| self.nodes[node].parent)
+    }
+
+    /// Where a node's morph weights lie in a pose.
+    pub fn weight_range(&self, node: usize) -> Range<usize> {
+        self.weight_starts[node]..self.weight_starts[node + 1]
+    }
+
+    /// Where a skin's matrices lie in the palette.
+    pub fn palette_range(&self, skin: usize) -> Range<usize> {
+        self.palette_starts[skin]..self.palette_starts[skin + 1]
+    }
+
+    pub fn palette_len(&self) -> usize {
+        self.palette_starts[self.skins.len()]
+    }
+
+    /// The nodes whose meshes the file shows, in the file's order.
+    pub fn mesh_nodes(&self) -> impl Iterator<Item = (usize, &Mesh)> {
+        let shown = self.nodes.iter().enumerate().filter(|(_, node)| node.visible);
+        shown.filter_map(|(index, node)| Some((index, &self.meshes[node.mesh?])))
+    }
+
+    /// Which nodes make up the rig: the joints, what is keyed, and everything above those.
+    /// In a model without joints that is every node.
+    pub fn bones(&self) -> Vec<bool> {
+        if !self.nodes.iter().any(|node| node.joint) {
+            return self.nodes.iter().map(|node| !node.helper).collect();
+        }
+        let mut bones: Vec<bool> = self.nodes.iter().map(|node| node.joint).collect();
+        for track in self.clips.iter().flat_map(|clip| &clip.tracks) {
+            if !bones[track.node] && !matches!(track.property, Property::Weights { .. }) {
+                bones[track.node] = !track.is_constant();
+            }
+        }
+        for &node in self.order.iter().rev() {
+            if let Some(parent) = self.nodes[node].parent {
+                bones[parent] |= bones[node];
+            }
+        }
+        bones
+    }
+}
+
+fn running_total(counts: impl Iterator<Item = usize>) -> Vec<usize> {
+    let totals = counts.scan(0, |total, count| {
+        *total += count;
+        Some(*total)
+    });
+    std::iter::once(0).chain(totals).collect()
+}
+
+fn depth_first(nodes: &[Node], children: &[Vec<usize>]) -> Result<(Vec<usize>, Vec<Range<usize>>)> {
+    let mut order = Vec::with_capacity(nodes.len());
+    let mut subtrees = vec![0..0; nodes.len()];
+    let roots = (0..nodes.len()).rev().filter(|&node| nodes[node].parent.is_none());
+    let mut pending: Vec<(usize, usize)> = roots.map(|root| (root, 1)).collect();
+    while let Some((node, depth)) = pending.pop() {
+        limits::DEPTH.check(depth)?;
+        subtrees[node] = order.len()..order.len() + 1;
+        order.push(node);
+        pending.extend(children[node].iter().rev().map(|&child| (child, depth + 1)));
+    }
+    if let Some(lost) = subtrees.iter().position(Range::is_empty) {
+        bail!("node {lost} `{}` is part of a cycle of parents and children", nodes[lost].name);
+    }
+    for &node in order.iter().rev() {
+        if let Some(&last) = children[node].last() {
+            subtrees[node].end = subtrees[last].end;
+        }
+    }
+    Ok((order, subtrees))
+}

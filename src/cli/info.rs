@@ -1,0 +1,184 @@
+//! `rigscope info`
+
+use serde_json::{Value, json};
+
+use super::output::{self, FAINT, HEADING, fixed, plain, styled, table};
+use super::{Input, Outcome};
+use crate::asset::{Asset, Mesh};
+use crate::diagnostic::{Result, Warning, listing};
+use crate::scene::{ClipOrigin, Scene, SceneClip};
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    input: Input,
+}
+
+pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
+    let scene = arguments.input.load_quietly()?;
+    arguments.input.moment.chosen(&scene)?;
+    let warnings: Vec<Warning> = scene.warnings.iter().cloned().chain(scene.mirror().warning(scene.asset())).collect();
+    if arguments.json {
+        output::json(&as_json(&scene, &warnings))?;
+    } else {
+        output::text(&as_text(&scene, &warnings))?;
+    }
+    // The process ends here, and freeing thousands of tracks one by one would only delay that.
+    std::mem::forget(scene);
+    Ok(Outcome::Done)
+}
+
+/// A mesh's vertices and triangles.
+fn counts(mesh: &Mesh) -> (usize, usize) {
+    let each = mesh.primitives.iter().map(|primitive| (primitive.positions.len(), primitive.triangles().len()));
+    each.fold((0, 0), |sum, one| (sum.0 + one.0, sum.1 + one.1))
+}
+
+fn frames(clip: &SceneClip) -> [f64; 2] {
+    [0.0, clip.duration].map(|time| (clip.frame_at(time) * 100.0).round() / 100.0)
+}
+
+fn as_json(scene: &Scene, warnings: &[Warning]) -> Value {
+    let (asset, mirror, rate) = (scene.asset(), scene.mirror(), scene.frame_rate);
+    let node = |index: usize| {
+        let node = &asset.nodes[index];
+        json!({ "name": node.name, "parent": node.parent, "joint": node.joint, "label": asset.label(index) })
+    };
+    let clip = |(index, clip): (usize, &SceneClip)| {
+        let twin = scene.twin(index).map(|twin| &scene.clips[twin].name);
+        json!({ "name": clip.name, "duration": clip.duration, "frames": frames(clip), "twin": twin })
+    };
+    let mesh = |(node, mesh): (usize, &Mesh)| {
+        let ((vertices, triangles), data) = (counts(mesh), &asset.nodes[node]);
+        let morphs: Vec<&str> = mesh.channels.iter().map(|channel| channel.name.as_str()).collect();
+        json!({ "node": node, "name": data.name, "vertices": vertices, "triangles": triangles,
+                "skinned": data.skin.is_some(), "morphs": morphs, "hidden": scene.hidden[node] })
+    };
+    json!({
+        "fps": if rate.fps.fract() == 0.0 { json!(rate.fps as u32) } else { json!(rate.fps) },
+        "fps_source": rate.source,
+        "nodes": (0..asset.nodes.len()).map(node).collect::<Value>(),
+        "clips": scene.clips.iter().enumerate().map(clip).collect::<Value>(),
+        "meshes": asset.mesh_nodes().map(mesh).collect::<Value>(),
+        "sockets": scene.sockets.iter().map(|socket| json!({ "name": socket.name, "bone": asset.label(socket.bone) })).collect::<Value>(),
+        "props": scene.props.iter().map(|prop| json!({ "name": prop.name, "socket": scene.sockets[prop.socket].name })).collect::<Value>(),
+        "mirror": {
+            "pairs": mirror.pairs.iter().map(|pair| json!([asset.label(pair.left), asset.label(pair.right)])).collect::<Value>(),
+            "errors_mm": mirror.pairs.iter().map(|pair| pair.error * 1000.0).collect::<Value>(),
+            "unpaired": mirror.unpaired.iter().map(|&node| asset.label(node)).collect::<Value>(),
+            "plane": { "normal": mirror.plane.normal.to_array(), "offset": mirror.plane.offset },
+            "reference": mirror.reference,
+            "missing_twins": scene.missing_twins().into_iter().map(|(_, name)| name).collect::<Value>(),
+        },
+        "warnings": warnings,
+    })
+}
+
+/// Each node, depth first, with its name indented by its depth.
+pub(super) fn tree(asset: &Asset) -> impl Iterator<Item = (usize, String)> + '_ {
+    let mut depths = vec![0; asset.nodes.len()];
+    asset.order.iter().map(move |&node| {
+        depths[node] = asset.nodes[node].parent.map_or(0, |parent| depths[parent] + 1);
+        let name = Some(asset.nodes[node].name.as_str()).filter(|name| !name.is_empty()).unwrap_or(asset.label(node));
+        (node, format!("{}{name}", "  ".repeat(depths[node].min(24))))
+    })
+}
+
+fn as_text(scene: &Scene, warnings: &[Warning]) -> String {
+    let (asset, mirror, size) = (scene.asset(), scene.mirror(), scene.model.bounds().size());
+    let mut text =
+        format!("{}  {:.3} × {:.3} × {:.3} m\n", styled(HEADING, scene.model.path.display()), size.x, size.y, size.z);
+    let mut section = |title: &str, summary: String, body: String| {
+        if !body.is_empty() {
+            text += &format!("\n{}  {}\n{body}", styled(HEADING, title), styled(FAINT, summary));
+        }
+    };
+
+    let node_row = |(node, name): (usize, String)| {
+        let data = &asset.nodes[node];
+        let kinds = [(data.joint, "joint"), (data.mesh.is_some(), "mesh"), (data.helper, "helper")];
+        vec![name, kinds.into_iter().filter(|kind| kind.0).map(|kind| kind.1).collect::<Vec<_>>().join(", ")]
+    };
+    let joints = asset.nodes.iter().filter(|node| node.joint).count();
+    section(
+        "Skeleton",
+        format!("{} nodes, {joints} joints", asset.nodes.len()),
+        table(&tree(asset).map(node_row).collect::<Vec<_>>(), 0..0),
+    );
+
+    let clip_row = |(index, clip): (usize, &SceneClip)| {
+        let origin = match &clip.origin {
+            ClipOrigin::Model => String::new(),
+            ClipOrigin::Added(file) => format!("from {}", file.display()),
+            ClipOrigin::Cut { take, .. } => format!("cut from {}", scene.clips[*take].name),
+            ClipOrigin::Blend => "blend".to_owned(),
+        };
+        let [first, last] = frames(clip);
+        vec![
+            index.to_string(),
+            clip.name.clone(),
+            format!("{:.3} s", clip.duration),
+            format!("frames {first} to {last}"),
+            origin,
+        ]
+    };
+    let rows: Vec<_> = scene.clips.iter().enumerate().map(clip_row).collect();
+    section(
+        "Clips",
+        format!("{}; {}", rows.len(), scene.frame_rate),
+        if rows.is_empty() { "  none\n".to_owned() } else { table(&rows, 2..3) },
+    );
+
+    let mesh_row = |(node, mesh): (usize, &Mesh)| {
+        let (vertices, triangles) = counts(mesh);
+        let mut notes = vec![if asset.nodes[node].skin.is_some() { "skinned" } else { "rigid" }.to_owned()];
+        notes.extend((!mesh.channels.is_empty()).then(|| format!("{} morph targets", mesh.channels.len())));
+        notes.extend(scene.hidden[node].then(|| "hidden".to_owned()));
+        vec![
+            asset.label(node).to_owned(),
+            format!("{vertices} vertices"),
+            format!("{triangles} triangles"),
+            notes.join(", "),
+        ]
+    };
+    let rows: Vec<_> = asset.mesh_nodes().map(mesh_row).collect();
+    section("Meshes", rows.len().to_string(), table(&rows, 1..3));
+
+    let socket_row = |(index, socket): (usize, &crate::scene::Socket)| {
+        let held = listing(scene.props.iter().filter(|prop| prop.socket == index).map(|prop| &prop.name), 8);
+        vec![
+            socket.name.clone(),
+            format!("on {}", asset.label(socket.bone)),
+            if held.is_empty() { held } else { format!("holds {held}") },
+        ]
+    };
+    section(
+        "Sockets",
+        scene.sockets.len().to_string(),
+        table(&scene.sockets.iter().enumerate().map(socket_row).collect::<Vec<_>>(), 0..0),
+    );
+
+    let pair_row = |pair: &crate::anim::mirror::Pair| {
+        let (error, how) = (format!("{:.1} mm", pair.error * 1000.0), if pair.named { "" } else { "not by name" });
+        vec![asset.label(pair.left).to_owned(), asset.label(pair.right).to_owned(), error, how.to_owned()]
+    };
+    let mut body = table(&mirror.pairs.iter().map(pair_row).collect::<Vec<_>>(), 2..3);
+    let unpaired = listing(mirror.unpaired.iter().map(|&node| asset.label(node)), 40);
+    body += &format!("  unpaired: {}\n", if unpaired.is_empty() { "none".to_owned() } else { plain(&unpaired) });
+    for (clip, twin) in scene.missing_twins() {
+        body += &format!("  clip `{}` has no twin `{}`\n", plain(&scene.clips[clip].name), plain(&twin));
+    }
+    let normal = mirror.plane.normal.to_array().map(|part| fixed(part, 3)).join(", ");
+    let plane = format!("plane with normal ({normal}) at {} m", fixed(mirror.plane.offset, 3));
+    section("Mirror", format!("{} pairs; {plane}; symmetric in the {}", mirror.pairs.len(), mirror.reference), body);
+
+    section(
+        "Warnings",
+        warnings.len().to_string(),
+        warnings.iter().map(|warning| format!("  {}\n", plain(&warning.to_string()))).collect(),
+    );
+    text
+}

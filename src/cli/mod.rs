@@ -1,0 +1,96 @@
+//! The command line: one file for each command.
+
+mod info;
+mod output;
+mod pose;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Args, CommandFactory, Parser, Subcommand};
+
+use crate::diagnostic::{ErrorKind, Result};
+use crate::scene::{Library, Moment, MomentOptions, Scene, SceneOptions, Source};
+
+const EXAMPLES: &str = "\
+Examples:
+  rigscope                                     open the built-in demo
+  rigscope knight.glb --attach sword.glb@hand.R --hide '*Shield*'
+  rigscope info knight.glb                     list bones, clips and meshes
+  rigscope pose knight.glb --clip run --time 0.4
+  rigscope shot knight.rig.toml --clip run --sheet 8 -o run.png
+
+Exit status: 0 done; 1 test, check or diff found something; 2 bad input; 3 no adapter or display.";
+
+/// A viewer and debugger for rigged characters and the things they hold
+#[derive(Parser)]
+#[command(name = "rigscope", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// List the skeleton, clips, meshes, mirror pairs and warnings
+    Info(info::Arguments),
+    /// Say where every node, socket and prop is at one moment
+    Pose(pose::Arguments),
+    /// Print completions for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+/// The file and the options that every command shares.
+#[derive(Args)]
+struct Input {
+    /// A model (.glb, .gltf, .vrm, .fbx), a scene (.toml) or demo:NAME
+    file: PathBuf,
+    #[command(flatten)]
+    scene: SceneOptions,
+    #[command(flatten)]
+    moment: MomentOptions,
+}
+
+impl Input {
+    /// Loads the scene without reporting its warnings.
+    fn load_quietly(&self) -> Result<Scene> {
+        Source::open(&self.file, &self.scene)?.resolve(&mut Library::default())
+    }
+
+    /// Loads the scene and finds the moment, reporting warnings on stderr.
+    fn load(&self) -> Result<(Scene, Moment)> {
+        let scene = self.load_quietly()?;
+        let (moment, warning) = self.moment.resolve(&scene)?;
+        scene.warnings.iter().chain(&warning).for_each(output::warning);
+        Ok((scene, moment))
+    }
+}
+
+/// How a command that ran to its end came out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Outcome {
+    Done = 0,
+    FoundSomething = 1,
+}
+
+/// Runs the command that the process's arguments name.
+pub fn run() -> ExitCode {
+    let cli = Cli::parse();
+    let result = match cli.command {
+        None => Ok(Outcome::Done),
+        Some(Command::Info(arguments)) => info::run(&arguments),
+        Some(Command::Pose(arguments)) => pose::run(&arguments),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "rigscope", &mut script);
+            output::text(&String::from_utf8_lossy(&script)).map(|()| Outcome::Done)
+        }
+    };
+    ExitCode::from(match result {
+        Ok(outcome) => outcome as u8,
+        Err(error) => {
+            output::error(&error);
+            if error.kind() == ErrorKind::Graphics { 3 } else { 2 }
+        }
+    })
+}

@@ -1,0 +1,16 @@
+//! The scene file: what the user has said about a character, by names and paths. It knows nothing of models.
+
+pub(crate) mod definitions;
+mod file;
+mod merge;
+mod schema;
+pub(crate) mod toml;
+
+pub(crate) use file::SceneFile;
+pub(crate) use schema::*;
+
+/// `wanted`, or else the first of `wanted_2`, `wanted_3`, … that is not taken.
+pub(crate) fn unique_name(wanted: &str, taken: impl Fn(&str) -> bool) -> String {
+    let numbered = (2..).map(|number| format!("{wanted}_{number}"));
+    std::iter::once(wanted.to_owned()).chain(numbered).find(|name| !taken(name)).unwrap_or_default()
+}

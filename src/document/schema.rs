@@ -1,0 +1,317 @@
+//! The keys of a scene file. Angles are degrees, lengths metres.
+
+use std::path::{Path, PathBuf};
+
+use glam::{Affine3A, DVec3, Quat, Vec3};
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::unique_name;
+use crate::io::paths;
+use crate::math::rotation_from_degrees;
+
+pub(crate) const FORMAT: u32 = 1;
+
+/// Three numbers as the file has them. Doubles, so that saving does not change a digit.
+pub(crate) type Triple = [f64; 3];
+
+pub(crate) fn vector(triple: Triple) -> Vec3 {
+    DVec3::from(triple).as_vec3()
+}
+
+pub(crate) fn rotation(degrees: Triple) -> Quat {
+    rotation_from_degrees(vector(degrees.map(|angle| angle % 360.0)))
+}
+
+/// Rounds to a number of decimals, so that computed values read well in the file.
+pub(crate) fn rounded(value: Vec3, decimals: i32) -> Triple {
+    let unit = 10_f64.powi(decimals);
+    value.to_array().map(|part| (f64::from(part) * unit).round() / unit + 0.0)
+}
+
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+pub(crate) fn one() -> f64 {
+    1.0
+}
+
+pub(crate) fn is_one(value: &f64) -> bool {
+    *value == 1.0
+}
+
+/// In memory, paths are ready to open; [`super::SceneFile`] makes them relative to the file.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Document {
+    pub format: u32,
+    pub model: PathBuf,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub animations: Vec<PathBuf>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hide: Vec<String>,
+    pub fps: Option<f64>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub placement: Placement,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub splits: Vec<Split>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub clips: IndexMap<String, Cut>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub blends: IndexMap<String, Blend>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub sockets: IndexMap<String, Socket>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub props: IndexMap<String, Prop>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub grips: IndexMap<String, Grip>,
+    /// Weights that replace the animation of the morph channels of these names.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub morphs: IndexMap<String, f64>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mirror: MirrorSettings,
+}
+
+impl Document {
+    pub fn of_model(model: &Path) -> Self {
+        Self { format: FORMAT, model: model.to_owned(), ..Self::default() }
+    }
+
+    pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        let definitions = self.splits.iter_mut().map(|split| &mut split.definitions);
+        let props = self.props.values_mut().map(|prop| &mut prop.model);
+        [&mut self.model].into_iter().chain(&mut self.animations).chain(definitions).chain(props)
+    }
+
+    /// The name of a socket like this one, which is added if there is none.
+    pub fn socket_like(&mut self, socket: Socket) -> String {
+        if let Some((name, _)) = self.sockets.iter().find(|(_, other)| **other == socket) {
+            return name.clone();
+        }
+        let name = unique_name(&socket.bone, |name| self.sockets.contains_key(name));
+        self.sockets.insert(name.clone(), socket);
+        name
+    }
+
+    /// Adds a prop under its file's stem, and returns the name that it got.
+    pub fn add_prop(&mut self, prop: Prop) -> String {
+        let name = unique_name(&paths::stem(&prop.model), |name| self.props.contains_key(name));
+        self.props.insert(name.clone(), prop);
+        name
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Placement {
+    #[serde(skip_serializing_if = "is_default")]
+    pub translation: Triple,
+    #[serde(skip_serializing_if = "is_default")]
+    pub rotation: Triple,
+    #[serde(skip_serializing_if = "is_one")]
+    pub scale: f64,
+}
+
+impl Default for Placement {
+    fn default() -> Self {
+        Self { translation: [0.0; 3], rotation: [0.0; 3], scale: 1.0 }
+    }
+}
+
+impl Placement {
+    pub fn matrix(&self) -> Affine3A {
+        Affine3A::from_scale_rotation_translation(
+            Vec3::splat(self.scale as f32),
+            rotation(self.rotation),
+            vector(self.translation),
+        )
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Split {
+    pub take: Option<String>,
+    pub definitions: PathBuf,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Cut {
+    pub take: Option<String>,
+    pub frames: [Frame; 2],
+}
+
+/// A frame number. It is usually whole, and is then written without a point.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+pub(crate) struct Frame(pub f64);
+
+impl Serialize for Frame {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if self.0.fract() == 0.0 { serializer.serialize_i64(self.0 as i64) } else { serializer.serialize_f64(self.0) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum BlendKind {
+    /// `base` plays, and from `start` on gives way to `clip` over `fade` seconds.
+    Crossfade,
+    /// `clip` replaces `base` on `bones`.
+    Layer,
+    /// What `clip` does relative to its own first frame is added to `base` on `bones`.
+    Additive,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Blend {
+    pub kind: BlendKind,
+    pub base: String,
+    pub clip: String,
+    /// When `clip` starts. By default a crossfade ends with `base`, and a layer starts at once.
+    pub start: Option<f64>,
+    pub fade: Option<f64>,
+    /// These bones and all below them; empty means the whole body.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub bones: Vec<String>,
+    #[serde(default = "one", skip_serializing_if = "is_one")]
+    pub weight: f64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Socket {
+    pub bone: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub translation: Triple,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rotation: Triple,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub inherit_scale: bool,
+}
+
+impl Socket {
+    pub fn on(bone: &str) -> Self {
+        Self { bone: bone.to_owned(), ..Self::default() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Axis {
+    #[default]
+    #[serde(alias = "X")]
+    X,
+    #[serde(alias = "Y")]
+    Y,
+    #[serde(alias = "Z")]
+    Z,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Prop {
+    pub model: PathBuf,
+    pub socket: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub pivot: Triple,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rotation: Triple,
+    #[serde(default = "one", skip_serializing_if = "is_one")]
+    pub scale: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mirror_axis: Axis,
+    pub grip: Option<String>,
+    /// Patterns for the clips in which the prop is shown; by default all.
+    pub clips: Option<Vec<String>>,
+    pub off_hand: Option<OffHand>,
+}
+
+impl Prop {
+    pub fn new(model: &Path, socket: String) -> Self {
+        let (model, pivot, rotation) = (model.to_owned(), [0.0; 3], [0.0; 3]);
+        Self {
+            model,
+            socket,
+            pivot,
+            rotation,
+            scale: 1.0,
+            mirror_axis: Axis::X,
+            grip: None,
+            clips: None,
+            off_hand: None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct OffHand {
+    pub socket: String,
+    #[serde(default)]
+    pub point: Triple,
+    pub chain: Option<[String; 2]>,
+    /// How the socket is turned in the prop's model. Without it the hand is not turned.
+    pub rotation: Option<Triple>,
+    #[serde(default = "one", skip_serializing_if = "is_one")]
+    pub weight: f64,
+    /// The off hand's own grip; by default the prop's, mirrored. An empty name means none.
+    pub grip: Option<String>,
+    /// Patterns for the clips in which the off hand holds on; by default all.
+    pub clips: Option<Vec<String>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Grip {
+    pub bones: IndexMap<String, Triple>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum StanceRule {
+    #[default]
+    Auto,
+    Names,
+    Pose,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct MirrorSettings {
+    /// A bone paired with itself is on the centre line.
+    #[serde(skip_serializing_if = "is_default")]
+    pub pairs: Vec<[String; 2]>,
+    pub plane: Option<PlaneSetting>,
+    pub reference: Option<ReferenceSetting>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub stance: StanceRule,
+    /// Stances that the window offers besides `switch` and `goofy`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub stances: Vec<String>,
+}
+
+/// The points x of the model with `normal · x = offset`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct PlaneSetting {
+    pub normal: Triple,
+    #[serde(default)]
+    pub offset: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged, deny_unknown_fields, expecting = "expected \"rest\", \"bind\" or { clip = \"NAME\", frame = 0 }")]
+pub(crate) enum ReferenceSetting {
+    Pose(NamedPose),
+    Clip { clip: String, frame: Option<Frame> },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum NamedPose {
+    Rest,
+    Bind,
+}

@@ -1,0 +1,172 @@
+//! The one accessor decoder: every component type, strides, sparse storage and zero fill.
+
+use std::cell::Cell;
+
+use gltf::json::accessor::ComponentType;
+use gltf::json::validation::Checked;
+use gltf::json::{Accessor, Index, Root};
+
+use super::at;
+use super::buffers::Buffers;
+use crate::diagnostic::{Error, Result, bail};
+use crate::limits;
+
+pub(super) struct Reader<'a> {
+    root: &'a Root,
+    pub buffers: &'a Buffers<'a>,
+    /// Counts every read, since one accessor can be named any number of times.
+    decoded_bytes: Cell<u64>,
+}
+
+/// What an accessor's elements are made of.
+#[derive(Clone, Copy)]
+pub(super) struct Layout {
+    pub count: usize,
+    pub width: usize,
+    component: ComponentType,
+    normalized: bool,
+}
+
+impl Layout {
+    /// Maps stored integers to the range 0..1 or -1..1, if the accessor says so.
+    pub fn normalise(self, values: &mut [f32]) {
+        let largest = match self.component {
+            _ if !self.normalized => return,
+            ComponentType::I8 => 127.0,
+            ComponentType::U8 => 255.0,
+            ComponentType::I16 => 32_767.0,
+            ComponentType::U16 => 65_535.0,
+            ComponentType::U32 | ComponentType::F32 => return,
+        };
+        values.iter_mut().for_each(|value| *value = (*value / largest).max(-1.0));
+    }
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(root: &'a Root, buffers: &'a Buffers<'a>) -> Result<Self> {
+        let size = |accessor| {
+            layout(accessor).map_or(0, |layout| (layout.count as u64).saturating_mul(4 * layout.width as u64))
+        };
+        limits::DECODED_BYTES.check(root.accessors.iter().map(size).fold(0, u64::saturating_add))?;
+        Ok(Self { root, buffers, decoded_bytes: Cell::new(0) })
+    }
+
+    pub fn layout(&self, index: Index<Accessor>) -> Result<Layout> {
+        layout(at(&self.root.accessors, index.value(), "accessor")?)
+            .map_err(|error| error.about(format!("accessor {index}")))
+    }
+
+    /// The accessor's numbers, all finite, where each element must have `width` of them.
+    pub fn floats(&self, index: Index<Accessor>, width: usize) -> Result<Vec<f32>> {
+        let mut values = self.read(index, width, |integer| integer as f32, |float| float)?;
+        self.layout(index)?.normalise(&mut values);
+        match values.iter().position(|value| !value.is_finite()) {
+            Some(place) => bail!("accessor {index}: element {} is NaN or infinite", place / width),
+            None => Ok(values),
+        }
+    }
+
+    pub fn indices(&self, index: Index<Accessor>) -> Result<Vec<u32>> {
+        self.read(index, 1, |integer| integer as u32, |float| float as u32)
+    }
+
+    fn read<T: Copy + Default>(
+        &self,
+        index: Index<Accessor>,
+        width: usize,
+        from_integer: impl Fn(i64) -> T + Copy,
+        from_float: impl Fn(f32) -> T + Copy,
+    ) -> Result<Vec<T>> {
+        let layout = self.layout(index)?;
+        let accessor = &self.root.accessors[index.value()];
+        let attempt = || {
+            if layout.width != width {
+                bail!("its elements have {} numbers where {width} are needed", layout.width);
+            }
+            self.decoded_bytes.set(self.decoded_bytes.get() + 4 * (layout.count * width) as u64);
+            limits::DECODED_BYTES.check(self.decoded_bytes.get())?;
+            let offset = accessor.byte_offset.map_or(0, |offset| offset.0);
+            let mut values = match accessor.buffer_view {
+                Some(view) => decode(self.buffers.view(view.value())?, offset, layout, from_integer, from_float)?,
+                None => vec![T::default(); layout.count * width],
+            };
+            let Some(sparse) = &accessor.sparse else { return Ok(values) };
+            let Checked::Valid(component) = sparse.indices.component_type else {
+                bail!("its sparse index type is unknown")
+            };
+            let count = usize::try_from(sparse.count.0).unwrap_or(usize::MAX);
+            let packed = |view: usize| self.buffers.view(view).map(|(bytes, _)| (bytes, None));
+            let places = decode(
+                packed(sparse.indices.buffer_view.value())?,
+                sparse.indices.byte_offset.0,
+                Layout { count, width: 1, component: component.0, normalized: false },
+                |integer| integer as usize,
+                |float| float as usize,
+            )?;
+            let (view, offset) = (packed(sparse.values.buffer_view.value())?, sparse.values.byte_offset.0);
+            let replacements = decode(view, offset, Layout { count, ..layout }, from_integer, from_float)?;
+            for (place, element) in places.into_iter().zip(replacements.chunks_exact(width)) {
+                if place >= layout.count {
+                    bail!("sparse index {place} is past its {} elements", layout.count);
+                }
+                values[place * width..][..width].copy_from_slice(element);
+            }
+            Ok(values)
+        };
+        attempt().map_err(|error| error.about(format!("accessor {index}")))
+    }
+}
+
+fn layout(accessor: &Accessor) -> Result<Layout> {
+    let (Checked::Valid(component), Checked::Valid(kind)) = (accessor.component_type, accessor.type_) else {
+        bail!("its type or component type is unknown");
+    };
+    let count = usize::try_from(accessor.count.0).unwrap_or(usize::MAX);
+    Ok(Layout { count, width: kind.multiplicity(), component: component.0, normalized: accessor.normalized })
+}
+
+fn decode<T>(
+    (bytes, stride): (&[u8], Option<usize>),
+    offset: u64,
+    layout: Layout,
+    from_integer: impl Fn(i64) -> T,
+    from_float: impl Fn(f32) -> T,
+) -> Result<Vec<T>> {
+    let Layout { count, width, component, .. } = layout;
+    let size = component.size() * width;
+    let stride = stride.unwrap_or(size);
+    if count == 0 {
+        return Ok(Vec::new());
+    }
+    if stride < size {
+        bail!("its stride of {stride} bytes is less than an element's {size}");
+    }
+    let span =
+        || bytes.get(usize::try_from(offset).ok()?..)?.get(..(count - 1).checked_mul(stride)?.checked_add(size)?);
+    let bytes = span().ok_or_else(|| {
+        Error::new(format!("{count} elements from byte {offset} do not fit in its view of {} bytes", bytes.len()))
+    })?;
+    Ok(match component {
+        ComponentType::I8 => gather(bytes, stride, layout, |b| from_integer(i8::from_le_bytes(b).into())),
+        ComponentType::U8 => gather(bytes, stride, layout, |b| from_integer(u8::from_le_bytes(b).into())),
+        ComponentType::I16 => gather(bytes, stride, layout, |b| from_integer(i16::from_le_bytes(b).into())),
+        ComponentType::U16 => gather(bytes, stride, layout, |b| from_integer(u16::from_le_bytes(b).into())),
+        ComponentType::U32 => gather(bytes, stride, layout, |b| from_integer(u32::from_le_bytes(b).into())),
+        ComponentType::F32 => gather(bytes, stride, layout, |b| from_float(f32::from_le_bytes(b))),
+    })
+}
+
+fn gather<T, const SIZE: usize>(
+    bytes: &[u8],
+    stride: usize,
+    layout: Layout,
+    convert: impl Fn([u8; SIZE]) -> T,
+) -> Vec<T> {
+    let mut values = Vec::with_capacity(layout.count * layout.width);
+    let (step, taken) =
+        if stride == SIZE * layout.width { (bytes.len(), bytes.len()) } else { (stride, SIZE * layout.width) };
+    for run in bytes.chunks(step) {
+        values.extend(run[..taken].as_chunks().0.iter().map(|&component| convert(component)));
+    }
+    values
+}

@@ -1,0 +1,77 @@
+//! Reading and writing the user's files.
+
+pub(crate) mod demo;
+pub(crate) mod paths;
+pub(crate) mod text;
+
+use std::fs::{self, File};
+use std::io::{ErrorKind, Read, Write};
+use std::path::Path;
+
+use crate::diagnostic::{Error, Result, nearest};
+use crate::limits::Limit;
+
+/// Reads a regular file, or a built-in one, that is no longer than `limit`.
+pub(crate) fn read(path: &Path, limit: Limit) -> Result<Vec<u8>> {
+    if let Some(name) = demo::name(path) {
+        return demo::file(name).map(<[u8]>::to_vec);
+    }
+    let failed = |error: std::io::Error| match error.kind() {
+        ErrorKind::NotFound => not_found(path),
+        _ => Error::new(format!("cannot be read: {error}")).with_hint("check the path and its permissions"),
+    };
+    let attempt = || {
+        // Opening a pipe would block, so the kind is checked first.
+        let metadata = fs::metadata(path).map_err(failed)?;
+        if !metadata.is_file() {
+            let kind = if metadata.is_dir() { "a folder" } else { "a pipe or a device" };
+            return Err(Error::new(format!("is {kind}, not a regular file")).with_hint("name a file"));
+        }
+        limit.check(metadata.len())?;
+        let mut bytes = Vec::with_capacity(metadata.len() as usize);
+        File::open(path).and_then(|file| file.take(metadata.len()).read_to_end(&mut bytes)).map_err(failed)?;
+        Ok(bytes)
+    };
+    attempt().map_err(|error| error.in_file(path))
+}
+
+fn not_found(path: &Path) -> Error {
+    let entries = fs::read_dir(paths::folder(path)).into_iter().flatten().flatten().take(5_000);
+    let neighbours: Vec<String> = entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+    let wanted = path.file_name().unwrap_or_default().to_string_lossy();
+    Error::new("no such file").with_hint(match nearest(&wanted, neighbours.iter().map(String::as_str)) {
+        Some((name, likeness)) if likeness > 0.6 => format!("did you mean `{name}`?"),
+        _ => "check the path; inside a scene or a model, paths are relative to that file".to_owned(),
+    })
+}
+
+/// Replaces a file in one step, so that a crash or a full disk leaves the old file or the new one, whole.
+///
+/// Missing folders are made, a symbolic link is followed, and the old file's permissions are kept.
+pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
+    let attempt = || -> std::io::Result<()> {
+        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let existing = fs::metadata(&target).ok();
+        match &existing {
+            Some(old) if !old.is_file() => return Err(std::io::Error::other("it is not a regular file")),
+            Some(old) if old.permissions().readonly() => return Err(std::io::Error::other("it is read-only")),
+            _ => {}
+        }
+        let folder = paths::folder(&target);
+        fs::create_dir_all(folder)?;
+        let mut file = tempfile::Builder::new()
+            .prefix(".rigscope-")
+            .make_in(folder, |temporary| File::options().write(true).create_new(true).open(temporary))?;
+        file.write_all(bytes)?;
+        if let Some(old) = existing {
+            file.as_file().set_permissions(old.permissions())?;
+        }
+        file.as_file().sync_data()?;
+        file.persist(&target).map(drop).map_err(|error| error.error)
+    };
+    attempt().map_err(|error| {
+        Error::new(format!("cannot be written: {error}"))
+            .in_file(path)
+            .with_hint("check that the folder is writable and the disk has room, or choose another place")
+    })
+}

@@ -1,0 +1,40 @@
+//! A viewer and debugger for rigged characters and the things they hold.
+//!
+//! The library loads a model or a scene file into a [`Scene`], and evaluates it at a [`Moment`] to a [`Frame`]:
+//! the world matrices of its bones, the bone palette, its sockets and its props. Evaluation is pure.
+//!
+//! Space is right-handed with +Y up, and a model faces +Z. Units are metres and seconds. Vectors are columns,
+//! and a matrix called `a_from_b` maps space b to space a.
+//!
+//! # Features
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | none | Loading, evaluation, sockets, the mirror, IK and procedural animation, with no GPU or window crates |
+//! | `render` | Screenshot suites, through wgpu |
+//! | `app` (default) | The window and the command line |
+
+// Much of the core serves only the commands and the window.
+#![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
+
+mod anim;
+mod asset;
+#[cfg(feature = "app")]
+mod cli;
+mod diagnostic;
+mod document;
+mod import;
+mod io;
+mod limits;
+mod math;
+mod scene;
+#[cfg(test)]
+mod testing;
+
+pub use anim::ik::{TwoBoneSolution, solve_two_bone};
+#[cfg(feature = "app")]
+#[doc(hidden)]
+pub use cli::run as run_command_line;
+pub use diagnostic::{Error, ErrorKind, Result, Warning, WarningCode};
+pub use glam;
+pub use scene::{Frame, Moment, Scene};

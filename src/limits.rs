@@ -1,0 +1,38 @@
+//! The most that an input may ask for. Each limit is checked before the memory is allocated.
+
+use crate::diagnostic::{Error, Result};
+
+/// An upper bound on something that a file or an option counts.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limit {
+    unit: &'static str,
+    pub most: u64,
+}
+
+pub(crate) const FILE_BYTES: Limit = Limit { unit: "bytes in a model, buffer or texture file", most: 1 << 30 };
+pub(crate) const TEXT_BYTES: Limit = Limit { unit: "bytes in a text file", most: 4 << 20 };
+pub(crate) const DECODED_BYTES: Limit = Limit { unit: "bytes of decoded data", most: 2 << 30 };
+pub(crate) const VERTICES: Limit = Limit { unit: "vertices", most: 20_000_000 };
+pub(crate) const NODES: Limit = Limit { unit: "nodes", most: 65_000 };
+pub(crate) const DEPTH: Limit = Limit { unit: "levels of nodes", most: 2_048 };
+pub(crate) const PALETTE: Limit = Limit { unit: "joints in all skins", most: 500_000 };
+pub(crate) const MORPH_WEIGHTS: Limit = Limit { unit: "morph weights", most: 500_000 };
+pub(crate) const KEYS: Limit = Limit { unit: "keys in one track", most: 10_000_000 };
+pub(crate) const TEXTURE_SIDE: Limit = Limit { unit: "pixels along a side of a texture", most: 16_384 };
+#[cfg(feature = "render")]
+pub(crate) const PICTURE_SIDE: Limit = Limit { unit: "pixels along a side of a picture", most: 8_192 };
+#[cfg(feature = "render")]
+pub(crate) const INSTANCES: Limit = Limit { unit: "instances", most: 100_000 };
+#[cfg(feature = "render")]
+pub(crate) const PICTURES: Limit = Limit { unit: "pictures in one sheet or animation", most: 10_000 };
+
+impl Limit {
+    pub fn check(self, count: impl TryInto<u64>) -> Result<()> {
+        let count = count.try_into().unwrap_or(u64::MAX);
+        if count <= self.most {
+            return Ok(());
+        }
+        Err(Error::new(format!("{count} {} is over the limit of {}", self.unit, self.most))
+            .with_hint("if that number is not a mistake, split or reduce the input"))
+    }
+}

@@ -1,0 +1,5 @@
+//! The `rigscope` command.
+
+fn main() -> std::process::ExitCode {
+    rigscope::run_command_line()
+}

@@ -1,0 +1,211 @@
+//! Transforms, bounds and rays.
+
+use glam::{Affine3A, EulerRot, Mat3A, Quat, Vec3, Vec3A};
+
+/// A node's place relative to its parent: scaled, then rotated, then translated.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Transform {
+    /// Position in the parent's space.
+    pub translation: Vec3,
+    /// A unit quaternion.
+    pub rotation: Quat,
+    /// Scale along the node's own axes.
+    pub scale: Vec3,
+}
+
+impl Transform {
+    /// The transform that changes nothing.
+    pub const IDENTITY: Self = Self { translation: Vec3::ZERO, rotation: Quat::IDENTITY, scale: Vec3::ONE };
+
+    /// The same transform as a matrix.
+    pub fn to_affine(self) -> Affine3A {
+        Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
+    }
+
+    /// Splits a matrix. A reflection goes into the X scale, shear is dropped, and zero columns are allowed.
+    pub(crate) fn from_affine(affine: Affine3A) -> Self {
+        let mut linear = affine.matrix3;
+        let mut scale = Vec3::new(linear.x_axis.length(), linear.y_axis.length(), linear.z_axis.length());
+        if handedness(linear) < 0.0 {
+            scale.x = -scale.x;
+            linear.x_axis = -linear.x_axis;
+        }
+        let rotation = nearest_rotation(linear).unwrap_or_else(|| flattened_rotation(linear));
+        Self { translation: affine.translation.into(), rotation, scale }
+    }
+
+    /// Interpolates towards `other`, turning along the short arc.
+    pub(crate) fn lerp(self, other: Self, amount: f32) -> Self {
+        Self {
+            translation: self.translation.lerp(other.translation, amount),
+            rotation: slerp(self.rotation, other.rotation, amount),
+            scale: self.scale.lerp(other.scale, amount),
+        }
+    }
+
+    pub(crate) fn is_finite(self) -> bool {
+        self.translation.is_finite() && self.rotation.is_finite() && self.scale.is_finite()
+    }
+}
+
+/// Spherical interpolation along the short arc, in double precision so that small angles stay exact.
+pub(crate) fn slerp(from: Quat, to: Quat, amount: f32) -> Quat {
+    if amount == 0.0 {
+        return from;
+    }
+    from.as_dquat().normalize().slerp(to.as_dquat().normalize(), f64::from(amount)).normalize().as_quat()
+}
+
+/// The rotation that turns about X, then Y, then Z, on fixed axes.
+pub(crate) fn rotation_from_degrees(degrees: Vec3) -> Quat {
+    Quat::from_euler(EulerRot::ZYX, degrees.z.to_radians(), degrees.y.to_radians(), degrees.x.to_radians())
+}
+
+/// The inverse of [`rotation_from_degrees`].
+pub(crate) fn degrees_from_rotation(rotation: Quat) -> Vec3 {
+    let (z, y, x) = rotation.as_dquat().normalize().to_euler(EulerRot::ZYX);
+    Vec3::new(x.to_degrees() as f32, y.to_degrees() as f32, z.to_degrees() as f32)
+}
+
+/// The angle between two rotations in radians. Unlike an arc cosine, it is accurate near zero.
+pub(crate) fn angle_between(a: Quat, b: Quat) -> f32 {
+    let difference = a.conjugate() * b;
+    2.0 * difference.xyz().length().atan2(difference.w.abs())
+}
+
+fn unit_columns(linear: Mat3A) -> Mat3A {
+    let unit = Vec3A::normalize_or_zero;
+    Mat3A::from_cols(unit(linear.x_axis), unit(linear.y_axis), unit(linear.z_axis))
+}
+
+/// -1 for a matrix that reflects, else 1, however small its scale.
+pub(crate) fn handedness(linear: Mat3A) -> f32 {
+    if unit_columns(linear).determinant() < 0.0 { -1.0 } else { 1.0 }
+}
+
+/// The rotation nearest to a matrix, or to its negative if it reflects. `None` if the matrix is flat.
+pub(crate) fn nearest_rotation(linear: Mat3A) -> Option<Quat> {
+    let mut current = unit_columns(linear) * handedness(linear);
+    if !current.is_finite() || current.determinant() < 1e-6 {
+        return None;
+    }
+    // Newton's iteration for the polar decomposition.
+    for _ in 0..24 {
+        let next = (current + current.inverse().transpose()) * 0.5;
+        let settled = next.abs_diff_eq(current, 1e-6);
+        current = next;
+        if settled {
+            break;
+        }
+    }
+    Some(Quat::from_mat3a(&current).normalize())
+}
+
+/// A rotation that agrees with whichever columns of a flat matrix are left.
+fn flattened_rotation(linear: Mat3A) -> Quat {
+    let unit = unit_columns(linear);
+    let columns = [unit.x_axis, unit.y_axis, unit.z_axis];
+    let [x, y, z] = [0, 1, 2].map(|i| match columns[i] {
+        column if column == Vec3A::ZERO => columns[(i + 1) % 3].cross(columns[(i + 2) % 3]),
+        column => column,
+    });
+    nearest_rotation(Mat3A::from_cols(x, y, z)).unwrap_or_else(|| {
+        let kept = columns.iter().position(|&column| column != Vec3A::ZERO);
+        kept.map_or(Quat::IDENTITY, |i| Quat::from_rotation_arc(Vec3::AXES[i], columns[i].into()))
+    })
+}
+
+/// The inverse of a matrix, unless it is flat.
+pub(crate) fn inverse(affine: Affine3A) -> Option<Affine3A> {
+    let exact = affine.as_daffine3();
+    (exact.matrix3.determinant() != 0.0).then(|| exact.inverse().as_affine3a()).filter(Affine3A::is_finite)
+}
+
+/// An axis-aligned box.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Bounds {
+    pub min: Vec3,
+    pub max: Vec3,
+}
+
+impl Bounds {
+    pub const EMPTY: Self = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
+
+    /// The box around those of the points that are finite.
+    pub fn of(points: impl IntoIterator<Item = Vec3>) -> Self {
+        let finite = points.into_iter().filter(|point| point.is_finite());
+        finite.fold(Self::EMPTY, |bounds, point| bounds.union(Self { min: point, max: point }))
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.min.x > self.max.x
+    }
+
+    pub fn centre(self) -> Vec3 {
+        if self.is_empty() { Vec3::ZERO } else { (self.min + self.max) * 0.5 }
+    }
+
+    pub fn size(self) -> Vec3 {
+        if self.is_empty() { Vec3::ZERO } else { self.max - self.min }
+    }
+
+    pub fn diagonal(self) -> f32 {
+        self.size().length()
+    }
+
+    pub fn corners(self) -> [Vec3; 8] {
+        std::array::from_fn(|i| Vec3::select(glam::BVec3::new(i & 1 != 0, i & 2 != 0, i & 4 != 0), self.max, self.min))
+    }
+
+    pub fn transformed(self, affine: Affine3A) -> Self {
+        if self.is_empty() { self } else { Self::of(self.corners().map(|corner| affine.transform_point3(corner))) }
+    }
+}
+
+/// A half line. Distances along it count in lengths of `direction`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Ray {
+    pub origin: Vec3,
+    pub direction: Vec3,
+}
+
+impl Ray {
+    pub fn at(self, distance: f32) -> Vec3 {
+        self.origin + self.direction * distance
+    }
+
+    /// How far along the ray it meets either face of a triangle.
+    pub fn hit(self, [a, b, c]: [Vec3; 3]) -> Option<f32> {
+        let (ab, ac, from_a) = (b - a, c - a, self.origin - a);
+        let across = self.direction.cross(ac);
+        let scale = ab.dot(across).recip();
+        let up = from_a.cross(ab);
+        let (u, v, distance) = (from_a.dot(across) * scale, self.direction.dot(up) * scale, ac.dot(up) * scale);
+        (u >= 0.0 && v >= 0.0 && u + v <= 1.0 && distance >= 0.0).then_some(distance)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn angles_turn_about_x_then_y_then_z() {
+        let rotation = rotation_from_degrees(Vec3::new(10.0, 20.0, 30.0));
+        assert!(rotation.abs_diff_eq(Quat::from_xyzw(0.038135, 0.189308, 0.239298, 0.951549), 1e-6));
+        assert!(degrees_from_rotation(rotation).abs_diff_eq(Vec3::new(10.0, 20.0, 30.0), 1e-4));
+    }
+
+    #[test]
+    fn splitting_keeps_reflections_and_zero_columns() {
+        let rotation = rotation_from_degrees(Vec3::new(40.0, -70.0, 15.0));
+        for scale in [[1.0, -2.0, 3.0], [0.0, 2.0, 1.0], [0.0, 0.0, 4.0], [0.0; 3], [1e-4; 3]] {
+            let affine = Affine3A::from_scale_rotation_translation(scale.into(), rotation, Vec3::X);
+            assert!(Transform::from_affine(affine).to_affine().abs_diff_eq(affine, 1e-5), "{scale:?}");
+        }
+    }
+}

@@ -1,0 +1,238 @@
+//! Sockets, props, grips and off hands, with their names resolved.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Quat, Vec3};
+
+use super::library::LazyMirror;
+use super::resolve::{Notes, usable_scale};
+use super::{Library, Model, SceneClip, position};
+use crate::anim::hand;
+use crate::asset::Asset;
+use crate::diagnostic::{Error, Result, WarningCode, bail, unknown_name};
+use crate::document::{self, Document, rotation, vector};
+use crate::io::text;
+use crate::math::Transform;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Socket {
+    pub name: String,
+    pub bone: usize,
+    pub bone_from_socket: Affine3A,
+    pub inherit_scale: bool,
+}
+
+/// The local transforms that replace the animation of some bones.
+pub(crate) type Grip = Vec<(usize, Transform)>;
+
+/// For each clip, whether something applies in it. `None` means always.
+pub(crate) type ClipFilter = Option<Vec<bool>>;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Prop {
+    pub name: String,
+    pub model: Arc<Model>,
+    pub socket: usize,
+    /// The prop's rotation and scale, about its pivot.
+    pub socket_from_pivot: Affine3A,
+    pub pivot: Vec3,
+    /// The scale that reverses the prop's mirror axis.
+    pub flip: Vec3,
+    pub grip: Grip,
+    pub off_hand: Option<OffHand>,
+    shown: ClipFilter,
+}
+
+impl Prop {
+    /// A prop that is kept to some clips is still shown at rest, where it is fitted.
+    pub fn is_shown(&self, clip: Option<usize>) -> bool {
+        self.shown.as_ref().zip(clip).is_none_or(|(shown, clip)| shown[clip])
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct OffHand {
+    pub socket: usize,
+    /// In the prop's model.
+    pub point: Vec3,
+    pub rotation: Option<Quat>,
+    pub weight: f32,
+    /// The shoulder and the elbow.
+    pub chain: [usize; 2],
+    /// The bone that is turned to give the socket its rotation.
+    pub hand: usize,
+    pub grip: Grip,
+    holds: ClipFilter,
+}
+
+impl OffHand {
+    pub fn holds(&self, clip: Option<usize>) -> bool {
+        self.weight > 0.0 && self.holds.as_ref().is_none_or(|holds| clip.is_some_and(|clip| holds[clip]))
+    }
+}
+
+pub(super) fn sockets(document: &Document, asset: &Asset, notes: &mut Notes) -> Vec<Socket> {
+    let resolve = |(name, socket): (&String, &document::Socket)| {
+        Some(Socket {
+            name: name.clone(),
+            bone: notes.keep(&["sockets", name, "bone"], asset.find_node(&socket.bone))?,
+            bone_from_socket: Affine3A::from_rotation_translation(
+                rotation(socket.rotation),
+                vector(socket.translation),
+            ),
+            inherit_scale: socket.inherit_scale,
+        })
+    };
+    document.sockets.iter().filter_map(resolve).collect()
+}
+
+/// What props are resolved against.
+pub(super) struct Context<'a> {
+    pub document: &'a Document,
+    pub model: &'a Model,
+    pub clips: &'a [SceneClip],
+    pub sockets: &'a [Socket],
+    pub mirror: &'a LazyMirror,
+}
+
+impl Context<'_> {
+    pub fn props(&self, library: &mut Library, notes: &mut Notes) -> Vec<Prop> {
+        let asset = &self.model.asset;
+        let mut grips = Vec::new();
+        for (name, grip) in &self.document.grips {
+            let bone = |(bone, &angles): (&String, &document::Triple)| {
+                let node = notes.keep(&["grips", name, "bones", bone], asset.find_node(bone))?;
+                let rest = asset.nodes[node].rest;
+                Some((node, Transform { rotation: rest.rotation * rotation(angles), ..rest }))
+            };
+            grips.push(grip.bones.iter().filter_map(bone).collect());
+        }
+        let mut props: Vec<Prop> = Vec::new();
+        for (name, source) in &self.document.props {
+            let Some(mut prop) = self.prop(name, source, library, notes) else { continue };
+            let main = self.sockets[prop.socket].bone;
+            let grip = source
+                .grip
+                .as_ref()
+                .and_then(|grip| notes.keep(&["props", name, "grip"], self.find_grip(grip, &grips)));
+            prop.grip = grip.map(|grip| self.for_hand(grip, main)).unwrap_or_default();
+            if let Some(off) = &source.off_hand {
+                let holds = self.filter(off.clips.as_deref(), name, notes);
+                let off_hand = self.off_hand(off, &prop, &grips).map(|off_hand| OffHand { holds, ..off_hand });
+                prop.off_hand =
+                    notes.keep(&["props", name, "off_hand"], off_hand.map_err(|error| error.about("off hand")));
+            }
+            props.push(prop);
+        }
+        props
+    }
+
+    fn find_socket(&self, name: &str) -> Result<usize> {
+        if self.document.sockets.contains_key(name) && !self.sockets.iter().any(|socket| socket.name == name) {
+            bail!("its socket `{name}` is disabled");
+        }
+        position("socket", name, self.sockets.iter().map(|socket| socket.name.as_str()))
+    }
+
+    fn find_grip<'g>(&self, name: &str, grips: &'g [Grip]) -> Result<&'g Grip> {
+        let known = &self.document.grips;
+        known
+            .get_index_of(name)
+            .map(|place| &grips[place])
+            .ok_or_else(|| unknown_name("grip", name, known.keys().map(String::as_str)))
+    }
+
+    fn prop(&self, name: &str, source: &document::Prop, library: &mut Library, notes: &mut Notes) -> Option<Prop> {
+        let model = notes.keep(&["props", name, "model"], library.model(&source.model))?;
+        let socket = notes.keep(&["props", name, "socket"], self.find_socket(&source.socket))?;
+        let scale = notes.keep(&["props", name, "scale"], usable_scale(source.scale))?;
+        Some(Prop {
+            name: name.to_owned(),
+            socket_from_pivot: Affine3A::from_scale_rotation_translation(
+                Vec3::splat(scale),
+                rotation(source.rotation),
+                Vec3::ZERO,
+            ),
+            pivot: vector(source.pivot),
+            flip: Vec3::ONE - 2.0 * Vec3::AXES[source.mirror_axis as usize],
+            grip: Grip::new(),
+            off_hand: None,
+            shown: self.filter(source.clips.as_deref(), name, notes),
+            model,
+            socket,
+        })
+    }
+
+    fn filter(&self, patterns: Option<&[String]>, prop: &str, notes: &mut Notes) -> ClipFilter {
+        let patterns = patterns?;
+        for pattern in
+            patterns.iter().filter(|pattern| !self.clips.iter().any(|clip| text::matches(pattern, &clip.name)))
+        {
+            notes.warnings.add(WarningCode::UnmatchedPattern, format!("prop `{prop}`: `{pattern}` matches no clip"));
+        }
+        Some(self.clips.iter().map(|clip| patterns.iter().any(|pattern| text::matches(pattern, &clip.name))).collect())
+    }
+
+    /// The grip as it is, or its mirror image if all its bones belong to the other hand than `bone` does.
+    fn for_hand(&self, grip: &Grip, bone: usize) -> Grip {
+        let asset = &self.model.asset;
+        let steps_to =
+            |other: usize| asset.lineage(bone).position(|above| asset.is_within(other, above)).unwrap_or(usize::MAX);
+        let hand = hand::hand_above(asset, bone).unwrap_or(bone);
+        if grip.iter().any(|&(node, _)| asset.is_within(node, hand)) {
+            return grip.clone();
+        }
+        let flipped = |&(node, local): &(usize, Transform)| {
+            let mirror = self.mirror.get(asset);
+            let partner = mirror.partner(node).filter(|&partner| steps_to(partner) < steps_to(node))?;
+            Some((partner, mirror.mirror_local(node, local)?))
+        };
+        grip.iter().map(flipped).collect::<Option<_>>().unwrap_or_else(|| grip.clone())
+    }
+
+    fn off_hand(&self, source: &document::OffHand, prop: &Prop, grips: &[Grip]) -> Result<OffHand> {
+        let (asset, rest) = (&self.model.asset, &self.model.rest);
+        let socket = self.find_socket(&source.socket)?;
+        let (bone, main) = (self.sockets[socket].bone, self.sockets[prop.socket].bone);
+        if !(0.0..=1.0).contains(&source.weight) {
+            bail!("`weight` lies between 0 and 1");
+        }
+        let [shoulder, elbow] = match &source.chain {
+            Some([shoulder, elbow]) => [asset.find_node(shoulder)?, asset.find_node(elbow)?],
+            None => {
+                let offset = rest.rotation(asset, &self.model.rest_pose, bone)
+                    * Vec3::from(self.sockets[socket].bone_from_socket.translation);
+                hand::arm(asset, rest, bone, rest.position(bone) + offset, Some(main)).ok_or_else(|| {
+                    Error::new(format!("no arm was found that moves `{}` without moving the prop", asset.label(bone)))
+                        .with_hint("put the socket on the other hand, or give `chain = [\"shoulder\", \"elbow\"]`")
+                })?
+            }
+        };
+        if shoulder == elbow || !asset.is_within(elbow, shoulder) || !asset.is_within(bone, elbow) {
+            return Err(Error::new(format!("`chain` does not lead down to `{}`", asset.label(bone)))
+                .with_hint("name the shoulder, then the elbow"));
+        }
+        if asset.is_within(main, shoulder) {
+            return Err(Error::new(format!("bending `{}` would move the prop itself", asset.label(shoulder)))
+                .with_hint("use the other arm"));
+        }
+        let mut grip = match source.grip.as_deref() {
+            Some("") => Grip::new(),
+            Some(name) => self.for_hand(self.find_grip(name, grips)?, bone),
+            None => self.for_hand(&prop.grip, bone),
+        };
+        grip.retain(|&(node, _)| asset.is_within(node, elbow));
+        Ok(OffHand {
+            point: vector(source.point),
+            rotation: source.rotation.map(rotation),
+            weight: source.weight as f32,
+            chain: [shoulder, elbow],
+            hand: hand::hand_above(asset, bone)
+                .filter(|&hand| hand != elbow && asset.is_within(hand, elbow))
+                .unwrap_or(bone),
+            holds: None,
+            socket,
+            grip,
+        })
+    }
+}

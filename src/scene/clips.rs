@@ -1,0 +1,308 @@
+//! The scene's list of clips: the model's own, those of other files, cuts of takes, and blends.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::motion::{Blend, Motion};
+use super::resolve::Notes;
+use super::{Library, Model};
+use crate::anim::frame_rate::KeyTimes;
+use crate::anim::{Pose, Sampler};
+use crate::asset::{Asset, Clip};
+use crate::diagnostic::{Error, Result, WarningCode, listing};
+use crate::document::{Document, unique_name};
+use crate::io::paths;
+
+/// How far a frame number may lie outside a take, to allow for rounded key times.
+const FRAME_SLACK: f64 = 0.02;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum RateSource {
+    Chosen,
+    Declared,
+    Fitted,
+    Assumed,
+}
+
+/// The rate that frame numbers mean, and where it comes from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct FrameRate {
+    pub fps: f64,
+    pub source: RateSource,
+}
+
+impl FrameRate {
+    /// A file's rate, and the rate of its keys where that disagrees with what the file declares.
+    pub(super) fn of(asset: &Asset) -> (Self, Option<f64>) {
+        let keys = KeyTimes::of(asset.clips.iter().map(|clip| &**clip));
+        match (asset.declared_fps, keys.rate()) {
+            (Some(fps), _) => (Self { fps, source: RateSource::Declared }, keys.rate_other_than(fps)),
+            (None, Some(fps)) => (Self { fps, source: RateSource::Fitted }, None),
+            (None, None) => (Self { fps: 30.0, source: RateSource::Assumed }, None),
+        }
+    }
+}
+
+impl fmt::Display for FrameRate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let source = match self.source {
+            RateSource::Chosen => "set by you",
+            RateSource::Declared => "declared by the file",
+            RateSource::Fitted => "fitted to the keys",
+            RateSource::Assumed => "assumed",
+        };
+        write!(f, "{} fps, {source}", (self.fps * 1000.0).round() / 1000.0)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum ClipOrigin {
+    Model,
+    Added(PathBuf),
+    /// A part of another clip, named in a definitions file or in the scene.
+    Cut {
+        take: usize,
+        definitions: Option<PathBuf>,
+    },
+    Blend,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct SceneClip {
+    pub name: String,
+    pub duration: f64,
+    /// Where the clip starts on its file's timeline, in seconds.
+    pub start: f64,
+    pub fps: f64,
+    pub origin: ClipOrigin,
+    pub(super) motion: Motion,
+}
+
+impl SceneClip {
+    fn keyed(name: String, sampler: &Arc<Sampler>, fps: f64, origin: ClipOrigin) -> Self {
+        let motion = Motion::Keys { sampler: sampler.clone(), offset: 0.0 };
+        Self { name, duration: sampler.clip.duration, start: sampler.clip.start, fps, origin, motion }
+    }
+
+    /// The animator's frame number at a time of the clip.
+    pub fn frame_at(&self, time: f64) -> f64 {
+        (self.start + time) * self.fps
+    }
+
+    /// The time of the clip at the animator's frame number.
+    pub fn time_of(&self, frame: f64) -> f64 {
+        (frame / self.fps - self.start).max(0.0)
+    }
+
+    /// The number of steps of one frame from the start to the end, the last of which may be short.
+    pub fn steps(&self) -> usize {
+        (self.duration * self.fps - FRAME_SLACK).ceil().max(0.0) as usize
+    }
+
+    /// The time after some steps of one frame.
+    pub fn time_at_step(&self, step: usize) -> f64 {
+        (step as f64 / self.fps).min(self.duration)
+    }
+
+    /// The keys that the clip plays, and the time in them at which it starts. `None` for a computed clip.
+    pub fn keys(&self) -> Option<(&Clip, f64)> {
+        match &self.motion {
+            Motion::Keys { sampler, offset } => Some((&sampler.clip, *offset)),
+            _ => None,
+        }
+    }
+
+    /// Writes the clip's local pose. Outside the clip, its nearest end holds. `spare` is working memory.
+    pub fn sample(&self, asset: &Asset, clips: &[Self], time: f64, pose: &mut Pose, spare: &mut Vec<Pose>) {
+        self.motion.sample(asset, clips, time.max(0.0).min(self.duration), pose, spare);
+    }
+
+    fn cut(&self, name: &str, [first, last]: [f64; 2], origin: ClipOrigin) -> Result<Self> {
+        let (start, end) = (self.frame_at(0.0), self.frame_at(self.duration));
+        if first > last {
+            return Err(Error::new(format!("the range {first} to {last} runs backwards"))
+                .with_hint("put the first frame first"));
+        }
+        let Motion::Keys { sampler, offset } = &self.motion else {
+            return Err(Error::new("only keyed clips can be cut"));
+        };
+        if first < start - FRAME_SLACK || last > end + FRAME_SLACK {
+            let [start, end, fps] = [start, end, self.fps].map(|number| (number * 100.0).round() / 100.0);
+            let message = format!(
+                "frames {first} to {last} lie outside take `{}`, which has frames {start} to {end} at {fps} fps",
+                self.name
+            );
+            return Err(Error::new(message).with_hint("correct the range, or set the frame rate with `--fps` or `fps`"));
+        }
+        let start = first / self.fps;
+        let motion = Motion::Keys { sampler: sampler.clone(), offset: offset + start - self.start };
+        Ok(Self { name: name.to_owned(), duration: (last - first) / self.fps, start, fps: self.fps, origin, motion })
+    }
+}
+
+pub(super) fn find(clips: &[SceneClip], name: &str) -> Result<usize> {
+    // Blender's FBX takes are called `Armature|Walk`; the part after the bar will do where it is unique.
+    let mut by_ending = (0..clips.len()).filter(|&clip| clips[clip].name.rsplit('|').next() == Some(name));
+    super::position("clip", name, clips.iter().map(|clip| clip.name.as_str()))
+        .or_else(|error| by_ending.next().filter(|_| by_ending.next().is_none()).ok_or(error))
+}
+
+pub(super) fn resolve(
+    document: &Document,
+    model: &Model,
+    library: &mut Library,
+    notes: &mut Notes,
+) -> (Vec<SceneClip>, FrameRate) {
+    let chosen = document.fps.and_then(|fps| {
+        let error =
+            || Error::new(format!("a frame rate of {fps} is not usable")).with_hint("use a number from 0.1 to 10000");
+        notes.keep(
+            &["fps"],
+            (0.1..=10_000.0).contains(&fps).then_some(FrameRate { fps, source: RateSource::Chosen }).ok_or_else(error),
+        )
+    });
+    let rate_of = |file: &Model, notes: &mut Notes| {
+        if let (declared, Some(keyed)) = file.frame_rate
+            && chosen.is_none()
+        {
+            let (name, fps) = (paths::stem(&file.path), declared.fps);
+            let message = format!(
+                "{name} declares {fps} fps but is keyed at {keyed}; frame numbers use {fps} unless `--fps` or `fps` says otherwise"
+            );
+            notes.warnings.add(WarningCode::FrameRateMismatch, message);
+        }
+        chosen.unwrap_or(file.frame_rate.0)
+    };
+    let mut rate = rate_of(model, notes);
+    let own =
+        |sampler: &Arc<Sampler>| SceneClip::keyed(sampler.clip.name.clone(), sampler, rate.fps, ClipOrigin::Model);
+    let mut clips: Vec<SceneClip> = model.samplers.iter().map(own).collect();
+
+    for (place, path) in document.animations.iter().enumerate() {
+        let keys = ["animations", &place.to_string()];
+        let Some(source) = notes.keep(&keys, library.model(path)) else { continue };
+        let own_rate = Some(rate_of(&source, notes)).filter(|own| own.source != RateSource::Assumed).unwrap_or(rate);
+        if clips.iter().all(|clip| clip.keys().is_some_and(|(keys, _)| keys.tracks.is_empty())) {
+            rate = own_rate;
+        }
+        let added = library.added(model, &source);
+        let result = add_clips(&mut clips, path, &added.samplers, own_rate.fps);
+        if notes.keep(&keys, result).is_some() && !added.unmatched.is_empty() {
+            let (count, names) = (added.unmatched.len(), listing(&added.unmatched, 200));
+            notes.warnings.add(
+                WarningCode::UnmatchedBones,
+                format!("{}: {count} animated bones are not in the model: {names}", paths::stem(path)),
+            );
+        }
+    }
+    add_cuts(document, &mut clips, library, notes);
+    for (name, blend) in &document.blends {
+        let resolved = ensure_free(&clips, name).and_then(|()| Blend::resolve(blend, &model.asset, &clips));
+        let Some(blend) = notes.keep(&["blends", name], resolved) else { continue };
+        let (duration, motion) = (blend.duration(&clips), Motion::Blend(blend));
+        clips.push(SceneClip {
+            name: name.clone(),
+            duration,
+            start: 0.0,
+            fps: rate.fps,
+            origin: ClipOrigin::Blend,
+            motion,
+        });
+    }
+    (clips, rate)
+}
+
+/// Whether a clip's name is one that exporters give to everything.
+fn says_nothing(name: &str) -> bool {
+    const STOCK: [&str; 14] = [
+        "",
+        "take",
+        "mixamo.com",
+        "animation",
+        "anim",
+        "unreal take",
+        "default take",
+        "scene",
+        "baselayer",
+        "layer",
+        "animstack",
+        "action",
+        "armatureaction",
+        "armature",
+    ];
+    // Blender joins the names of the object, the action and the layer with bars.
+    let is_stock = |part: &str| {
+        STOCK.contains(&part.to_lowercase().trim_end_matches(|c: char| c.is_ascii_digit() || " ._".contains(c)))
+    };
+    name.split('|').skip(usize::from(name.contains('|'))).all(is_stock)
+}
+
+fn add_clips(clips: &mut Vec<SceneClip>, path: &Path, samplers: &[Arc<Sampler>], fps: f64) -> Result<()> {
+    if samplers.is_empty() {
+        return Err(Error::new("has no clips to add").in_file(path).with_hint("export it with its animation"));
+    }
+    // Mixamo adds an empty take beside the real one; it should not get the file's name.
+    let any_moves = samplers.iter().any(|sampler| !sampler.clip.tracks.is_empty());
+    for sampler in samplers.iter().filter(|sampler| !any_moves || !sampler.clip.tracks.is_empty()) {
+        let taken = |name: &str| clips.iter().any(|clip| clip.name == name);
+        let (own, stem) = (&sampler.clip.name, paths::stem(path));
+        let name = match (says_nothing(own), taken(own)) {
+            (false, false) => own.clone(),
+            (false, true) if taken(&stem) => unique_name(&format!("{stem}_{own}"), taken),
+            _ => unique_name(&stem, taken),
+        };
+        clips.push(SceneClip::keyed(name, sampler, fps, ClipOrigin::Added(path.to_owned())));
+    }
+    Ok(())
+}
+
+pub(super) fn ensure_free(clips: &[SceneClip], name: &str) -> Result<()> {
+    match clips.iter().any(|clip| clip.name == name) {
+        true => Err(Error::new(format!("there is already a clip named `{name}`")).with_hint("choose another name")),
+        false => Ok(()),
+    }
+}
+
+fn add_cuts(document: &Document, clips: &mut Vec<SceneClip>, library: &mut Library, notes: &mut Notes) {
+    let takes = clips.len();
+    let find_take = |clips: &[SceneClip], name: &Option<String>| {
+        let moving: Vec<usize> =
+            (0..takes).filter(|&take| clips[take].keys().is_some_and(|(keys, _)| !keys.tracks.is_empty())).collect();
+        match (name, &moving[..]) {
+            (Some(name), _) => find(&clips[..takes], name),
+            (None, &[only]) => Ok(only),
+            (None, []) if takes == 1 => Ok(0),
+            (None, []) => {
+                Err(Error::new("there is no take to cut").with_hint("add one with `--animations` or `animations`"))
+            }
+            (None, _) => {
+                let names = listing(moving.iter().map(|&take| &clips[take].name), 12);
+                Err(Error::new(format!("there are several takes: {names}"))
+                    .with_hint("say which to cut with `--take` or `take`"))
+            }
+        }
+    };
+    for (place, split) in document.splits.iter().enumerate() {
+        let (place, path) = (place.to_string(), &split.definitions);
+        let Some(take) = notes.keep(&["splits", &place, "take"], find_take(clips, &split.take)) else { continue };
+        let Some(definitions) = notes.keep(&["splits", &place, "definitions"], library.definitions(path)) else {
+            continue;
+        };
+        for definition in definitions.iter() {
+            let origin = ClipOrigin::Cut { take, definitions: Some(path.clone()) };
+            let cut = ensure_free(clips, &definition.name)
+                .and_then(|()| clips[take].cut(&definition.name, definition.frames, origin));
+            let placed =
+                |error: Error| error.about(format!("cut `{}`", definition.name)).at_line(definition.line).in_file(path);
+            clips.extend(notes.keep(&["splits", &place, "definitions"], cut.map_err(placed)));
+        }
+    }
+    for (name, cut) in &document.clips {
+        let Some(take) = notes.keep(&["clips", name, "take"], find_take(clips, &cut.take)) else { continue };
+        let (frames, origin) = (cut.frames.map(|frame| frame.0), ClipOrigin::Cut { take, definitions: None });
+        let cut = ensure_free(clips, name).and_then(|()| clips[take].cut(name, frames, origin));
+        clips.extend(notes.keep(&["clips", name, "frames"], cut));
+    }
+}

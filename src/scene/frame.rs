@@ -1,0 +1,96 @@
+//! What goes into an evaluation, and what comes out.
+
+use glam::{Affine3A, Vec3};
+
+use super::Scene;
+use crate::anim::compose::World;
+use crate::anim::{Pose, skinning};
+
+/// Which pose to evaluate. The default is the rest pose.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Moment {
+    /// The index of the clip, or `None` for the rest pose.
+    pub clip: Option<usize>,
+    /// Seconds from the clip's start. Past the end, the last pose holds.
+    pub time: f64,
+    /// Mirrors the pose, left for right. Props change hands.
+    pub mirror: bool,
+    /// Takes the clip's travel along the floor away.
+    pub in_place: bool,
+    /// Without a clip, shows the pose in which the mesh was bound instead of the rest pose.
+    pub bind_pose: bool,
+}
+
+impl Moment {
+    /// A time of a clip.
+    pub fn of(clip: usize, time: f64) -> Self {
+        Self { clip: Some(clip), time, ..Self::default() }
+    }
+
+    /// The same moment, mirrored or not.
+    pub fn mirrored(self, mirror: bool) -> Self {
+        Self { mirror, ..self }
+    }
+
+    /// The same clip at another time.
+    pub fn at(self, time: f64) -> Self {
+        Self { time, ..self }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PlacedSocket {
+    /// The node that the socket rides on; in a mirrored pose, the partner of its own bone.
+    pub bone: usize,
+    /// The frame in which the socket's offset counts. In a mirrored pose it is a reflection.
+    pub base: Affine3A,
+    pub is_reflected: bool,
+    pub world: Affine3A,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PlacedProp {
+    pub world: Affine3A,
+    pub shown: bool,
+    /// While an off hand holds on: where it should be, and how far from there it is.
+    pub off_hand: Option<(Vec3, f32)>,
+}
+
+/// Where everything is at one moment, in world space. Reuse one with [`Scene::evaluate_into`] to avoid allocation.
+#[derive(Clone, Debug, Default)]
+pub struct Frame {
+    pub(crate) moment: Moment,
+    pub(crate) pose: Pose,
+    pub(crate) world: World,
+    pub(crate) sockets: Vec<PlacedSocket>,
+    pub(crate) props: Vec<PlacedProp>,
+    pub(super) spare: Vec<Pose>,
+}
+
+impl Frame {
+    /// Every node's world matrix.
+    pub fn nodes(&self) -> &[Affine3A] {
+        &self.world.nodes
+    }
+
+    /// The bone palette: for each joint of each skin in turn, the matrix from the mesh's space to the world.
+    pub fn palette(&self) -> &[Affine3A] {
+        &self.world.palette
+    }
+
+    /// A socket's world matrix. Panics unless the index is one from [`Scene::find_socket`].
+    pub fn socket(&self, index: usize) -> Affine3A {
+        self.sockets[index].world
+    }
+
+    /// The matrix from a prop's model to the world. Panics unless the index is one from [`Scene::find_prop`].
+    pub fn prop(&self, index: usize) -> Affine3A {
+        self.props[index].world
+    }
+
+    /// The world positions of the character's shown meshes, as (node, primitive, positions).
+    pub(crate) fn positions<'a>(&'a self, scene: &'a Scene) -> impl Iterator<Item = (usize, usize, Vec<Vec3>)> + 'a {
+        skinning::all_positions(scene.asset(), &self.pose, &self.world, |node| !scene.hidden[node])
+    }
+}

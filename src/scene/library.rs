@@ -1,0 +1,173 @@
+//! Loaded files and what is derived from them, kept so that editing a scene does not load anything again.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use crate::anim::compose::{World, model_world};
+use crate::anim::mirror::{Corrections, Mirror};
+use crate::anim::retarget::Retarget;
+use crate::anim::{Pose, Sampler, skinning};
+use crate::asset::Asset;
+use crate::diagnostic::{Error, Result};
+use crate::document::definitions::{self, Definition};
+use crate::document::{MirrorSettings, SceneFile};
+use crate::import;
+use crate::io::text;
+use crate::math::Bounds;
+
+use super::FrameRate;
+
+/// An asset with its rest pose.
+#[derive(Debug)]
+pub(crate) struct Model {
+    pub path: PathBuf,
+    pub asset: Asset,
+    pub rest_pose: Pose,
+    /// The rest pose in the model's own space.
+    pub rest: World,
+    pub(super) samplers: Vec<Arc<Sampler>>,
+    /// The rate that frame numbers mean in this file, and the rate of its keys where that is another.
+    pub(super) frame_rate: (FrameRate, Option<f64>),
+    bounds: OnceLock<Bounds>,
+    body: OnceLock<Option<usize>>,
+}
+
+impl Model {
+    pub fn new(path: &Path, asset: Asset) -> Self {
+        let rest_pose = Pose::rest(&asset);
+        Self {
+            path: path.to_owned(),
+            rest: model_world(&asset, &rest_pose),
+            samplers: asset.clips.iter().map(|clip| Arc::new(Sampler::new(clip.clone()))).collect(),
+            frame_rate: FrameRate::of(&asset),
+            bounds: OnceLock::new(),
+            body: OnceLock::new(),
+            rest_pose,
+            asset,
+        }
+    }
+
+    /// The vertices at rest, as (node, primitive, positions).
+    pub fn rest_positions(&self) -> impl Iterator<Item = (usize, usize, Vec<glam::Vec3>)> + '_ {
+        skinning::all_positions(&self.asset, &self.rest_pose, &self.rest, |_| true)
+    }
+
+    /// The bone that carries the body, usually the hips: the first on the rig's trunk that is off the floor.
+    pub fn body(&self) -> Option<usize> {
+        *self.body.get_or_init(|| {
+            let (asset, bones) = (&self.asset, self.asset.bones());
+            let size = |&node: &usize| asset.subtree(node).iter().filter(|&&below| bones[below]).count();
+            let root = (0..asset.nodes.len()).filter(|&node| asset.nodes[node].parent.is_none()).max_by_key(size)?;
+            let trunk =
+                std::iter::successors(Some(root), |&node| asset.children[node].iter().copied().max_by_key(size));
+            let floor = self.rest.position(root).y + 0.05 * self.bounds().size().y;
+            let has_joints = asset.nodes.iter().any(|node| node.joint);
+            let is_body = |&node: &usize| asset.nodes[node].joint == has_joints && self.rest.position(node).y > floor;
+            trunk.clone().find(is_body).or(trunk.take_while(|node| size(node) * 2 > size(&root)).last())
+        })
+    }
+
+    /// The box around the meshes at rest, or around the nodes if there is no mesh.
+    pub fn bounds(&self) -> Bounds {
+        *self.bounds.get_or_init(|| match Bounds::of(self.rest_positions().flat_map(|(.., positions)| positions)) {
+            meshes if meshes.is_empty() => Bounds::of(self.rest.nodes.iter().map(|node| node.translation.into())),
+            meshes => meshes,
+        })
+    }
+}
+
+/// Another file's clips, made to play on a model.
+#[derive(Debug)]
+pub(super) struct AddedClips {
+    pub samplers: Vec<Arc<Sampler>>,
+    pub unmatched: Vec<String>,
+}
+
+#[derive(Debug)]
+pub(super) struct LazyMirror {
+    corrections: Corrections,
+    mirror: OnceLock<Mirror>,
+}
+
+impl LazyMirror {
+    pub fn get(&self, asset: &Asset) -> &Mirror {
+        self.mirror.get_or_init(|| Mirror::new(asset, &self.corrections))
+    }
+}
+
+/// Cheap to clone, so that a copy can load in the background.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Library {
+    models: HashMap<PathBuf, Arc<Model>>,
+    definitions: HashMap<PathBuf, Arc<[Definition]>>,
+    /// By the model and the file of clips.
+    added: HashMap<[PathBuf; 2], Arc<AddedClips>>,
+    mirror: Option<(PathBuf, MirrorSettings, Arc<LazyMirror>)>,
+}
+
+impl Library {
+    pub fn model(&mut self, path: &Path) -> Result<Arc<Model>> {
+        if let Some(model) = self.models.get(path) {
+            return Ok(model.clone());
+        }
+        if SceneFile::is_scene(path) {
+            return Err(Error::new("is a scene, where a model is needed")
+                .in_file(path)
+                .with_hint("name a .glb, .gltf, .vrm or .fbx file"));
+        }
+        Ok(self.insert(Model::new(path, import::load(path)?)))
+    }
+
+    pub fn insert(&mut self, model: Model) -> Arc<Model> {
+        self.models.entry(model.path.clone()).insert_entry(Arc::new(model)).get().clone()
+    }
+
+    pub(super) fn definitions(&mut self, path: &Path) -> Result<Arc<[Definition]>> {
+        if !self.definitions.contains_key(path) {
+            let parsed = definitions::parse(&text::read(path)?).map_err(|error| error.in_file(path))?;
+            self.definitions.insert(path.to_owned(), parsed.into());
+        }
+        Ok(self.definitions[path].clone())
+    }
+
+    pub(super) fn added(&mut self, model: &Model, source: &Model) -> Arc<AddedClips> {
+        let retargeted = || {
+            let retarget = Retarget::new(&source.asset, &model.asset);
+            let samplers = source.asset.clips.iter().map(|clip| Arc::new(Sampler::new(Arc::new(retarget.clip(clip)))));
+            let unmatched = retarget.unmatched().into_iter().map(str::to_owned).collect();
+            Arc::new(AddedClips { samplers: samplers.collect(), unmatched })
+        };
+        self.added.entry([model.path.clone(), source.path.clone()]).or_insert_with(retargeted).clone()
+    }
+
+    pub(super) fn mirror(
+        &mut self,
+        model: &Model,
+        settings: &MirrorSettings,
+        corrections: Corrections,
+    ) -> Arc<LazyMirror> {
+        let kept = self.mirror.take().filter(|(path, old, _)| *path == model.path && old == settings);
+        let fresh =
+            || (model.path.clone(), settings.clone(), Arc::new(LazyMirror { corrections, mirror: OnceLock::new() }));
+        self.mirror.insert(kept.unwrap_or_else(fresh)).2.clone()
+    }
+
+    /// Every file that what is loaded was read from.
+    pub fn sources(&self) -> impl Iterator<Item = &PathBuf> {
+        self.models.values().flat_map(|model| &model.asset.sources).chain(self.definitions.keys())
+    }
+
+    /// Whether a model or a definitions file is loaded.
+    pub fn has(&self, path: &Path) -> bool {
+        self.models.contains_key(path) || self.definitions.contains_key(path)
+    }
+
+    /// Drops all that was read from the files that `changed` accepts.
+    pub fn forget(&mut self, changed: impl Fn(&Path) -> bool) {
+        self.models.retain(|_, model| !model.asset.sources.iter().any(|source| changed(source)));
+        self.definitions.retain(|path, _| !changed(path));
+        self.added.retain(|paths, _| paths.iter().all(|path| self.models.contains_key(path)));
+        self.mirror = None;
+    }
+}

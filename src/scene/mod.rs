@@ -1,0 +1,123 @@
+//! A document with its files loaded and its names resolved, and the pure evaluation of it.
+
+mod attachments;
+mod clips;
+mod evaluate;
+mod frame;
+mod library;
+mod motion;
+mod options;
+mod resolve;
+mod stance;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use glam::Affine3A;
+
+pub(crate) use self::attachments::{Prop, Socket};
+pub(crate) use self::clips::{ClipOrigin, FrameRate, SceneClip};
+pub(crate) use self::evaluate::Stage;
+pub use self::frame::{Frame, Moment};
+pub(crate) use self::library::{Library, Model};
+pub(crate) use self::options::{MomentOptions, SceneOptions, Source};
+pub(crate) use self::resolve::Problem;
+pub(crate) use self::stance::Flip;
+use crate::anim::mirror::Mirror;
+use crate::asset::Asset;
+use crate::diagnostic::{Result, Warning, unknown_name};
+use crate::document::Document;
+
+/// A character with its clips, sockets and props, ready to be posed. It never changes.
+///
+/// ```
+/// use rigscope::{Moment, Scene};
+///
+/// let scene = Scene::open("demo:hero")?;
+/// let swing = Moment::of(scene.find_clip("bat_swing")?, 0.4);
+/// let frame = scene.evaluate(swing.mirrored(true));
+///
+/// // Mirrored, the bat's socket has moved to the left hand.
+/// let socket = frame.socket(scene.find_socket("right_hand")?).translation;
+/// let hand = frame.nodes()[scene.find_node("hand.L")?].translation;
+/// assert!(socket.distance(hand) < 0.1);
+/// # Ok::<(), rigscope::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Scene {
+    pub(crate) document: Document,
+    pub(crate) model: Arc<Model>,
+    pub(crate) clips: Vec<SceneClip>,
+    pub(crate) frame_rate: FrameRate,
+    pub(crate) placement: Affine3A,
+    /// For each node, whether `hide` leaves its mesh out.
+    pub(crate) hidden: Vec<bool>,
+    pub(crate) sockets: Vec<Socket>,
+    pub(crate) props: Vec<Prop>,
+    /// Morph weights that the scene fixes, by their place in a pose.
+    morphs: Vec<(usize, f32)>,
+    mirror: Arc<library::LazyMirror>,
+    pub(crate) warnings: Vec<Warning>,
+    /// Why parts of the document were left out. Commands treat these as errors; the window shows them.
+    pub(crate) problems: Vec<Problem>,
+}
+
+impl Scene {
+    /// Loads a model (`.glb`, `.gltf`, `.vrm`, `.fbx`), a scene file (`.toml`) or `demo:NAME`.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Source::open(path.as_ref(), &SceneOptions::default())?.resolve(&mut Library::default())
+    }
+
+    /// What was repaired, left out or assumed while loading.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    /// Each clip's name and duration in seconds. A clip's index is its place here.
+    pub fn clips(&self) -> impl ExactSizeIterator<Item = (&str, f64)> {
+        self.clips.iter().map(|clip| (clip.name.as_str(), clip.duration))
+    }
+
+    /// Each node's name and parent. For glTF, node `i` is the file's node `i`.
+    pub fn nodes(&self) -> impl ExactSizeIterator<Item = (&str, Option<usize>)> {
+        self.asset().nodes.iter().map(|node| (node.name.as_str(), node.parent))
+    }
+
+    /// The index of the first clip with this name.
+    pub fn find_clip(&self, name: &str) -> Result<usize> {
+        clips::find(&self.clips, name)
+    }
+
+    /// The index of the node with this name or `parent/child` path. A name that several nodes share is an error.
+    pub fn find_node(&self, name: &str) -> Result<usize> {
+        self.asset().find_node(name)
+    }
+
+    /// The index of a socket, for [`Frame::socket`].
+    pub fn find_socket(&self, name: &str) -> Result<usize> {
+        position("socket", name, self.sockets.iter().map(|socket| socket.name.as_str()))
+    }
+
+    /// The index of a prop, for [`Frame::prop`].
+    pub fn find_prop(&self, name: &str) -> Result<usize> {
+        position("prop", name, self.props.iter().map(|prop| prop.name.as_str()))
+    }
+
+    pub(crate) fn asset(&self) -> &Asset {
+        &self.model.asset
+    }
+
+    /// The rig's symmetry, which is worked out when it is first needed.
+    pub(crate) fn mirror(&self) -> &Mirror {
+        self.mirror.get(self.asset())
+    }
+
+    /// The character's model, then each prop's.
+    pub(crate) fn models(&self) -> impl Iterator<Item = &Arc<Model>> {
+        [&self.model].into_iter().chain(self.props.iter().map(|prop| &prop.model))
+    }
+}
+
+fn position<'a>(what: &str, name: &str, names: impl Iterator<Item = &'a str> + Clone) -> Result<usize> {
+    names.clone().position(|other| other == name).ok_or_else(|| unknown_name(what, name, names))
+}

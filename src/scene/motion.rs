@@ -1,0 +1,100 @@
+//! What a clip plays: keys, or a blend of two earlier clips.
+
+use std::sync::Arc;
+
+use super::{SceneClip, clips};
+use crate::anim::{Pose, Sampler, blend};
+use crate::asset::Asset;
+use crate::diagnostic::{Result, bail};
+use crate::document::{self, BlendKind};
+
+const DEFAULT_FADE: f64 = 0.25;
+/// Each level of blends samples up to three clips, so depth has to be bounded.
+const DEEPEST_BLEND: usize = 6;
+
+#[derive(Clone, Debug)]
+pub(super) enum Motion {
+    /// `offset` is the time in the keys at which the clip starts.
+    Keys {
+        sampler: Arc<Sampler>,
+        offset: f64,
+    },
+    Blend(Blend),
+}
+
+impl Motion {
+    pub fn sample(&self, asset: &Asset, clips: &[SceneClip], time: f64, pose: &mut Pose, spare: &mut Vec<Pose>) {
+        match self {
+            Self::Keys { sampler, offset } => sampler.sample(asset, (offset + time) as f32, pose),
+            Self::Blend(blend) => blend.sample(asset, clips, time, pose, spare),
+        }
+    }
+
+    fn depth(&self) -> usize {
+        if let Self::Blend(blend) = self { blend.depth } else { 0 }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Blend {
+    kind: BlendKind,
+    base: usize,
+    clip: usize,
+    start: f64,
+    fade: f64,
+    weight: f32,
+    nodes: Vec<usize>,
+    depth: usize,
+}
+
+impl Blend {
+    pub fn resolve(source: &document::Blend, asset: &Asset, earlier: &[SceneClip]) -> Result<Self> {
+        let (base, clip) = (clips::find(earlier, &source.base)?, clips::find(earlier, &source.clip)?);
+        let is_crossfade = source.kind == BlendKind::Crossfade;
+        let fade = source.fade.unwrap_or(if is_crossfade { DEFAULT_FADE } else { 0.0 });
+        let start = source.start.unwrap_or(if is_crossfade { (earlier[base].duration - fade).max(0.0) } else { 0.0 });
+        if start < 0.0 || fade < 0.0 || !(0.0..=1.0).contains(&source.weight) {
+            bail!("`start` and `fade` cannot be negative, and `weight` lies between 0 and 1");
+        }
+        let depth = 1 + earlier[base].motion.depth().max(earlier[clip].motion.depth());
+        if depth > DEEPEST_BLEND {
+            bail!("blends of blends may be {DEEPEST_BLEND} deep");
+        }
+        let tops = source.bones.iter().map(|bone| asset.find_node(bone)).collect::<Result<Vec<_>>>()?;
+        let covered = |&node: &usize| tops.is_empty() || tops.iter().any(|&top| asset.is_within(node, top));
+        let nodes = (0..asset.nodes.len()).filter(covered).collect();
+        Ok(Self { kind: source.kind, base, clip, start, fade, weight: source.weight as f32, nodes, depth })
+    }
+
+    pub fn duration(&self, clips: &[SceneClip]) -> f64 {
+        let end = self.start + clips[self.clip].duration;
+        end.max(if self.kind == BlendKind::Crossfade { self.start + self.fade } else { clips[self.base].duration })
+    }
+
+    fn sample(&self, asset: &Asset, clips: &[SceneClip], time: f64, pose: &mut Pose, spare: &mut Vec<Pose>) {
+        let (base, clip, since) = (&clips[self.base], &clips[self.clip], time - self.start);
+        let is_crossfade = self.kind == BlendKind::Crossfade;
+        // The base repeats under a longer layer, as a run goes on under an attack.
+        let repeats = !is_crossfade && time > base.duration && base.duration > 0.0;
+        base.sample(asset, clips, if repeats { time % base.duration } else { time }, pose, spare);
+        let ramp = |elapsed: f64| {
+            if self.fade > 0.0 { (elapsed / self.fade).clamp(0.0, 1.0) } else { f64::from(elapsed >= 0.0) }
+        };
+        let leaving = if is_crossfade || self.fade == 0.0 { 1.0 } else { ramp(clip.duration - since) };
+        let amount = self.weight * ramp(since).min(leaving) as f32;
+        if amount == 0.0 {
+            return;
+        }
+        let mut other = spare.pop().unwrap_or_default();
+        clip.sample(asset, clips, since, &mut other, spare);
+        if self.kind == BlendKind::Additive {
+            let mut neutral = spare.pop().unwrap_or_default();
+            clip.sample(asset, clips, 0.0, &mut neutral, spare);
+            blend::add(asset, pose, &other, &neutral, &self.nodes, amount);
+            spare.push(neutral);
+        } else {
+            blend::mix(asset, pose, &other, &self.nodes, amount);
+        }
+        spare.push(other);
+    }
+}

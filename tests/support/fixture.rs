@@ -1,0 +1,95 @@
+//! Builds tiny glTF files.
+
+use serde_json::{Value, json};
+
+pub struct Gltf {
+    pub json: Value,
+    pub binary: Vec<u8>,
+}
+
+impl Gltf {
+    /// A file with these nodes. It has no scene, so all of them are shown.
+    pub fn new(nodes: Value) -> Self {
+        Self { json: json!({ "asset": { "version": "2.0" }, "nodes": nodes }), binary: Vec::new() }
+    }
+
+    /// Appends to one of the top-level lists and gives the index.
+    pub fn add(&mut self, list: &str, item: Value) -> usize {
+        let items = self.json.as_object_mut().unwrap().entry(list).or_insert(json!([])).as_array_mut().unwrap();
+        items.push(item);
+        items.len() - 1
+    }
+
+    pub fn view(&mut self, bytes: &[u8]) -> usize {
+        let view = json!({ "buffer": 0, "byteOffset": self.binary.len(), "byteLength": bytes.len() });
+        self.binary.extend(bytes);
+        self.binary.resize(self.binary.len().next_multiple_of(4), 0);
+        self.add("bufferViews", view)
+    }
+
+    pub fn accessor<T: bytemuck::Pod, const N: usize>(&mut self, component: u32, elements: &[[T; N]]) -> usize {
+        let view = self.view(bytemuck::cast_slice(elements.as_flattened()));
+        let kind = ["SCALAR", "VEC2", "VEC3", "VEC4"].get(N - 1).unwrap_or(&"MAT4");
+        self.add(
+            "accessors",
+            json!({ "bufferView": view, "componentType": component, "count": elements.len(), "type": kind }),
+        )
+    }
+
+    pub fn floats<const N: usize>(&mut self, elements: &[[f32; N]]) -> usize {
+        self.accessor(5126, elements)
+    }
+
+    /// Adds a mesh of unindexed triangles.
+    pub fn mesh(&mut self, positions: &[[f32; 3]]) -> usize {
+        let positions = self.floats(positions);
+        self.add("meshes", json!({ "primitives": [{ "attributes": { "POSITION": positions } }] }))
+    }
+
+    pub fn primitive(&mut self, mesh: usize) -> &mut Value {
+        &mut self.json["meshes"][mesh]["primitives"][0]
+    }
+
+    pub fn influences(&mut self, mesh: usize, set: usize, joints: &[[u16; 4]], weights: &[[f32; 4]]) {
+        let (joints, weights) = (self.accessor(5123, joints), self.floats(weights));
+        self.primitive(mesh)["attributes"][format!("JOINTS_{set}")] = joints.into();
+        self.primitive(mesh)["attributes"][format!("WEIGHTS_{set}")] = weights.into();
+    }
+
+    /// Adds linear keys to the clip of this name, which is made if it is new. Gives the sampler.
+    pub fn keys<const N: usize>(
+        &mut self,
+        clip: &str,
+        node: usize,
+        path: &str,
+        times: &[f32],
+        values: &[[f32; N]],
+    ) -> &mut Value {
+        let sampler = json!({ "input": self.floats(times.as_chunks::<1>().0), "output": self.floats(values) });
+        let existing =
+            self.json["animations"].as_array().and_then(|clips| clips.iter().position(|other| other["name"] == clip));
+        let index =
+            existing.unwrap_or_else(|| self.add("animations", json!({ "name": clip, "channels": [], "samplers": [] })));
+        let animation = &mut self.json["animations"][index];
+        let place = animation["samplers"].as_array().unwrap().len();
+        animation["channels"]
+            .as_array_mut()
+            .unwrap()
+            .push(json!({ "sampler": place, "target": { "node": node, "path": path } }));
+        animation["samplers"].as_array_mut().unwrap().push(sampler);
+        &mut animation["samplers"][place]
+    }
+
+    pub fn glb(&self) -> Vec<u8> {
+        let mut json = self.json.clone();
+        if json.get("buffers").is_none() && !self.binary.is_empty() {
+            json["buffers"] = json!([{ "byteLength": self.binary.len() }]);
+        }
+        let mut text = json.to_string().into_bytes();
+        text.resize(text.len().next_multiple_of(4), b' ');
+        let word = |number: usize| (number as u32).to_le_bytes();
+        let (total, binary) = (28 + text.len() + self.binary.len(), &self.binary[..]);
+        [b"glTF", &word(2)[..], &word(total), &word(text.len()), b"JSON", &text, &word(binary.len()), b"BIN\0", binary]
+            .concat()
+    }
+}
