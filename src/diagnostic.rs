@@ -150,6 +150,8 @@ pub enum WarningCode {
     InexactMirror,
     /// A stance needs a twin clip that does not exist.
     MissingTwin,
+    /// An export cannot carry something exactly.
+    LossyExport,
 }
 
 impl fmt::Display for WarningCode {

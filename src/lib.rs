@@ -20,13 +20,18 @@
 mod anim;
 mod asset;
 #[cfg(feature = "app")]
+mod audit;
+#[cfg(feature = "app")]
 mod cli;
 mod diagnostic;
 mod document;
+#[cfg(feature = "app")]
+mod export;
 mod import;
 mod io;
 mod limits;
 mod math;
+pub mod procedural;
 mod scene;
 #[cfg(test)]
 mod testing;

@@ -1,4 +1,12 @@
 //! Tests through the real binary and the public interface. One module for each subject.
 
+mod audit;
+mod bad_input;
+mod clips;
 mod corpus;
+mod export;
+mod import;
+mod mirror;
+mod procedural;
+mod scene_file;
 mod support;

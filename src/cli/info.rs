@@ -114,6 +114,7 @@ fn as_text(scene: &Scene, warnings: &[Warning]) -> String {
             ClipOrigin::Model => String::new(),
             ClipOrigin::Added(file) => format!("from {}", file.display()),
             ClipOrigin::Cut { take, .. } => format!("cut from {}", scene.clips[*take].name),
+            ClipOrigin::Procedural => "procedural".to_owned(),
             ClipOrigin::Blend => "blend".to_owned(),
         };
         let [first, last] = frames(clip);

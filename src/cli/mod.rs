@@ -1,5 +1,8 @@
 //! The command line: one file for each command.
 
+mod check;
+mod diff;
+mod export;
 mod info;
 mod output;
 mod pose;
@@ -36,6 +39,12 @@ enum Command {
     Info(info::Arguments),
     /// Say where every node, socket and prop is at one moment
     Pose(pose::Arguments),
+    /// Audit the rig, its clips and what it holds
+    Check(check::Arguments),
+    /// Say what moved between two exports of one rig
+    Diff(diff::Arguments),
+    /// Bake clips, sockets and props into one GLB, or print the props' offsets for an engine
+    Export(export::Arguments),
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -80,6 +89,9 @@ pub fn run() -> ExitCode {
         None => Ok(Outcome::Done),
         Some(Command::Info(arguments)) => info::run(&arguments),
         Some(Command::Pose(arguments)) => pose::run(&arguments),
+        Some(Command::Check(arguments)) => check::run(&arguments),
+        Some(Command::Diff(arguments)) => diff::run(&arguments),
+        Some(Command::Export(arguments)) => export::run(&arguments),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "rigscope", &mut script);

@@ -1,8 +1,10 @@
 //! The scene file: what the user has said about a character, by names and paths. It knows nothing of models.
 
+pub(crate) mod check;
 pub(crate) mod definitions;
 mod file;
 mod merge;
+pub(crate) mod procedural;
 mod schema;
 pub(crate) mod toml;
 

@@ -6,6 +6,8 @@ use glam::{Affine3A, DVec3, Quat, Vec3};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use super::check::CheckSettings;
+use super::procedural::{FirstPerson, Procedural};
 use super::unique_name;
 use crate::io::paths;
 use crate::math::rotation_from_degrees;
@@ -59,6 +61,8 @@ pub(crate) struct Document {
     #[serde(default, skip_serializing_if = "is_default")]
     pub clips: IndexMap<String, Cut>,
     #[serde(default, skip_serializing_if = "is_default")]
+    pub procedural: IndexMap<String, Procedural>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub blends: IndexMap<String, Blend>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub sockets: IndexMap<String, Socket>,
@@ -71,6 +75,9 @@ pub(crate) struct Document {
     pub morphs: IndexMap<String, f64>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub mirror: MirrorSettings,
+    pub first_person: Option<FirstPerson>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub check: CheckSettings,
 }
 
 impl Document {

@@ -66,6 +66,7 @@ pub(crate) enum ClipOrigin {
         take: usize,
         definitions: Option<PathBuf>,
     },
+    Procedural,
     Blend,
 }
 
@@ -198,6 +199,7 @@ pub(super) fn resolve(
         }
     }
     add_cuts(document, &mut clips, library, notes);
+    super::procedural::add_clips(document, model, rate.fps, &mut clips, notes);
     for (name, blend) in &document.blends {
         let resolved = ensure_free(&clips, name).and_then(|()| Blend::resolve(blend, &model.asset, &clips));
         let Some(blend) = notes.keep(&["blends", name], resolved) else { continue };

@@ -7,6 +7,7 @@ mod frame;
 mod library;
 mod motion;
 mod options;
+pub(crate) mod procedural;
 mod resolve;
 mod stance;
 
@@ -20,8 +21,8 @@ pub(crate) use self::clips::{ClipOrigin, FrameRate, SceneClip};
 pub(crate) use self::evaluate::Stage;
 pub use self::frame::{Frame, Moment};
 pub(crate) use self::library::{Library, Model};
-pub(crate) use self::options::{MomentOptions, SceneOptions, Source};
-pub(crate) use self::resolve::Problem;
+pub(crate) use self::options::{MomentOptions, SceneOptions, Source, split_attachment};
+pub(crate) use self::resolve::{Problem, hides};
 pub(crate) use self::stance::Flip;
 use crate::anim::mirror::Mirror;
 use crate::asset::Asset;
