@@ -1,11 +1,11 @@
 //! The pose in which a mesh was bound, stood up in the model's space.
 
-use glam::Affine3A;
+use glam::{Affine3A, Quat, Vec3};
 
 use super::Pose;
 use crate::anim::compose::rest_world;
 use crate::asset::Asset;
-use crate::math::{Transform, inverse};
+use crate::math::{Bounds, Transform, angle_between, inverse};
 
 /// The bind pose of the largest skin. Nodes outside it keep their rest transforms.
 ///
@@ -36,7 +36,10 @@ pub(crate) fn bind_pose(asset: &Asset) -> Option<Pose> {
     // Failing that, one of the first joints is taken to be where it was bound.
     let anchored =
         nearest(&mut joints.iter().take(3).filter_map(|&(node, bind)| Some(rest.nodes[node] * inverse(bind)?)))?;
-    let space = if distance(&of_a_node) <= 1.5 * distance(&anchored) { of_a_node } else { anchored };
+    let size = Bounds::of(joints.iter().map(|&(node, _)| rest.position(node))).diagonal();
+    let unbind = inverse(of_a_node * joints[0].1);
+    let is_posed = unbind.is_some_and(|unbind| is_a_lean(rest.nodes[top] * unbind, rest.position(top), size));
+    let space = if is_posed || distance(&of_a_node) <= 1.5 * distance(&anchored) { of_a_node } else { anchored };
 
     let (mut pose, mut world) = (Pose::rest(asset), rest);
     for &node in &asset.order {
@@ -46,7 +49,7 @@ pub(crate) fn bind_pose(asset: &Asset) -> Option<Pose> {
             // A reflection stays on the axis where the rest pose has it.
             let signs = asset.nodes[node].rest.scale.signum() * local.scale.signum();
             if signs.element_product() > 0.0 {
-                local.rotation *= glam::Quat::from_mat3(&glam::Mat3::from_diagonal(signs));
+                local.rotation *= Quat::from_mat3(&glam::Mat3::from_diagonal(signs));
                 local.scale *= signs;
             }
             pose.set(node, local);
@@ -54,4 +57,14 @@ pub(crate) fn bind_pose(asset: &Asset) -> Option<Pose> {
         world.nodes[node] = above * pose.get(node).to_affine();
     }
     Some(pose)
+}
+
+/// Whether a change of the whole rig looks like the hips in a frame of an action: tilted and near where they were.
+/// A rig that was placed in its file stays level, or is turned by a right angle or rescaled.
+fn is_a_lean(change: Affine3A, hips: Vec3, size: f32) -> bool {
+    let Transform { rotation, scale, .. } = Transform::from_affine(change);
+    (rotation * Vec3::Y).distance(Vec3::Y) > 1e-3
+        && angle_between(rotation, Quat::IDENTITY) < 60_f32.to_radians()
+        && scale.abs_diff_eq(Vec3::ONE, 0.1)
+        && change.transform_point3(hips).distance(hips) < 0.5 * size
 }

@@ -6,25 +6,29 @@
 //! Translations are mirrored as changes from the reference, so a lopsided rig keeps its bone lengths.
 
 mod bind;
+mod judge;
 mod morphs;
 mod pairing;
 mod plane;
+mod rule;
+mod search;
 mod shape;
 pub(crate) mod sides;
 #[cfg(test)]
 mod tests;
 
-use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A};
+use glam::Affine3A;
 
 pub(crate) use self::bind::bind_pose;
-use self::plane::Fit;
 pub(crate) use self::plane::Plane;
+use self::rule::{Rule, carry, chain, relative};
+use self::search::Fit;
 use self::shape::Shape;
 use self::sides::{Side, Stem};
 use super::Pose;
 use crate::asset::Asset;
 use crate::diagnostic::{Warning, WarningCode};
-use crate::math::{Transform, nearest_rotation};
+use crate::math::{Transform, inverse};
 
 /// Which pose the rig is taken to be symmetric in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -73,6 +77,8 @@ pub(crate) struct Mirror {
     pub unpaired: Vec<usize>,
     /// The size of the rig, against which errors are judged.
     pub size: f32,
+    /// The pair of bones that is least symmetric.
+    worst: Option<Pair>,
     partners: Vec<Option<usize>>,
     /// `C(j)` for each node that has a partner.
     carry: Vec<Affine3A>,
@@ -80,25 +86,6 @@ pub(crate) struct Mirror {
     rules: Vec<Rule>,
     /// Morph weights that change places.
     morphs: Vec<[usize; 2]>,
-}
-
-/// How one node's transform is made from its partner's.
-#[derive(Debug)]
-struct Rule {
-    node: usize,
-    source: usize,
-    /// The nearest ancestors of the two that are partners, or `None` above the roots. Usually the parents.
-    anchors: [Option<usize>; 2],
-    /// Both nodes' reference transforms relative to their anchors.
-    reference: [Transform; 2],
-    /// From the space of the source's anchor to that of the node's.
-    across: Mat3A,
-    before: Quat,
-    after: Quat,
-    /// For each of the node's axes, the source's axis that lies along its reflection.
-    axes: [usize; 3],
-    /// The node's reflected origin in the source's space; zero except for a centre node that is off the plane.
-    lever: Vec3A,
 }
 
 impl Mirror {
@@ -109,7 +96,7 @@ impl Mirror {
             let shape = Shape::new(asset, pose, &is_bone, &stems);
             let fit = match corrections.plane {
                 Some(plane) => Fit::new(&shape, plane, &corrections.pairs),
-                None => plane::find(&shape, &corrections.pairs),
+                None => search::find(&shape, &corrections.pairs),
             };
             (reference, shape, fit)
         };
@@ -119,12 +106,7 @@ impl Mirror {
                 let rest = study(Reference::Rest, Pose::rest(asset));
                 let bind = bind_pose(asset).filter(|bind| !same_pose(asset, bind, &rest.1.pose));
                 let bind = bind.map(|pose| study(Reference::Bind, pose));
-                let clearly_better = |bind: &Fit| {
-                    let sharper =
-                        bind.error < 0.5 * rest.2.error && rest.2.error > 1e-5 && bind.score > 0.98 * rest.2.score;
-                    sharper || bind.score > 1.2 * rest.2.score
-                };
-                bind.filter(|bind| clearly_better(&bind.2)).unwrap_or(rest)
+                bind.filter(|bind| bind.2.is_clearly_better_than(&rest.2)).unwrap_or(rest)
             }
         };
         Self::build(&shape, fit, reference)
@@ -138,15 +120,20 @@ impl Mirror {
         let pair = |&a: &usize| {
             let b = partners[a].filter(|&b| a < b && !asset.nodes[a].helper)?;
             let [side_a, side_b] = [a, b].map(|node| shape.stems[node].as_ref());
-            let named = side_a.zip(side_b).is_some_and(|(x, y)| x.side != y.side && x.unnumbered() == y.unnumbered());
+            let named = side_a.zip(side_b).is_some_and(|(x, y)| x.pairs_with(y));
             let further = plane.distance(shape.reach[a]) > plane.distance(shape.reach[b]);
             let a_is_left = side_a.filter(|_| named).map_or(further, |stem| stem.side == Side::Left);
             let (left, right) = if a_is_left { (a, b) } else { (b, a) };
             Some(Pair { left, right, error: plane.reflect(shape.positions[a]).distance(shape.positions[b]), named })
         };
+        let pairs: Vec<Pair> = asset.order.iter().filter_map(pair).collect();
+        // A mesh's or a camera's origin may be anywhere without harm.
+        let bones = pairs.iter().filter(|pair| shape.skeleton.binary_search(&pair.left).is_ok());
+        let worst = bones.max_by(|a, b| a.error.total_cmp(&b.error)).copied();
         let lonely = |&node: &usize| partners[node].is_none() && shape.is_bone[node] && !asset.nodes[node].helper;
         Self {
-            pairs: asset.order.iter().filter_map(pair).collect(),
+            pairs,
+            worst,
             unpaired: asset.order.iter().copied().filter(lonely).collect(),
             morphs: morphs::pair(shape, plane, &partners),
             size: shape.size,
@@ -165,14 +152,13 @@ impl Mirror {
 
     /// Says so if the rig is lopsided enough for the mirror to be visibly off.
     pub fn warning(&self, asset: &Asset) -> Option<Warning> {
-        let worst = self
-            .pairs
-            .iter()
-            .max_by(|a, b| a.error.total_cmp(&b.error))
-            .filter(|pair| pair.error > 0.02 * self.size)?;
+        let worst = self.worst.filter(|pair| pair.error > 0.02 * self.size)?;
         let (left, right, millimetres) = (asset.label(worst.left), asset.label(worst.right), worst.error * 1000.0);
-        let message =
-            format!("`{left}` is {millimetres:.0} mm from the reflection of `{right}` in the {}", self.reference);
+        let message = format!(
+            "`{left}` is {millimetres:.0} mm from the reflection of `{right}` in the {}; \
+             `reference` under `[mirror]` can name a more symmetric pose",
+            self.reference
+        );
         Some(Warning::new(WarningCode::InexactMirror, message))
     }
 
@@ -183,7 +169,7 @@ impl Mirror {
             let mirrored = rule.apply(relative(asset, pose, rule.source, rule.anchors[1]));
             let local = match asset.nodes[rule.node].parent {
                 Some(parent) if Some(parent) != rule.anchors[0] => {
-                    let between = crate::math::inverse(relative(asset, out, parent, rule.anchors[0]).to_affine());
+                    let between = inverse(relative(asset, out, parent, rule.anchors[0]).to_affine());
                     between.map_or(mirrored, |between| Transform::from_affine(between * mirrored.to_affine()))
                 }
                 _ => mirrored,
@@ -213,79 +199,4 @@ fn same_pose(asset: &Asset, a: &Pose, b: &Pose) -> bool {
         let (a, b) = (a.get(node).to_affine(), b.get(node).to_affine());
         a.abs_diff_eq(b, 1e-4 * a.translation.length().max(1.0))
     })
-}
-
-/// The matrix from `node`'s space to its ancestor's.
-fn chain(asset: &Asset, pose: &Pose, node: usize, ancestor: Option<usize>) -> Affine3A {
-    let steps = asset.lineage(node).take_while(|&step| Some(step) != ancestor);
-    steps.fold(Affine3A::IDENTITY, |below, step| pose.get(step).to_affine() * below)
-}
-
-fn relative(asset: &Asset, pose: &Pose, node: usize, ancestor: Option<usize>) -> Transform {
-    if asset.nodes[node].parent == ancestor {
-        pose.get(node)
-    } else {
-        Transform::from_affine(chain(asset, pose, node, ancestor))
-    }
-}
-
-fn carry(shape: &Shape, plane: Plane, node: usize, partner: Option<usize>) -> Affine3A {
-    let Some((partner, undo)) =
-        partner.and_then(|partner| Some((partner, crate::math::inverse(shape.matrices[partner])?)))
-    else {
-        return Affine3A::IDENTITY;
-    };
-    let matrix3 = undo.matrix3 * plane.reflection() * shape.matrices[node].matrix3;
-    // A root beside the plane swings the rig about itself, so its mirror image must swing about its reflection.
-    let is_root = partner == node
-        && shape
-            .asset
-            .lineage(node)
-            .last()
-            .is_some_and(|top| shape.counts[top] - shape.counts[node] < shape.asset.lineage(node).count());
-    let is_beside = plane.distance(shape.positions[node]).abs() > 0.02 * shape.size;
-    let lever =
-        if is_root && is_beside { undo.transform_point3(plane.reflect(shape.positions[node])) } else { Vec3::ZERO };
-    Affine3A { matrix3, translation: lever.into() }
-}
-
-impl Rule {
-    fn new(
-        shape: &Shape,
-        plane: Plane,
-        partners: &[Option<usize>],
-        carry: &[Affine3A],
-        node: usize,
-        source: usize,
-    ) -> Option<Self> {
-        let asset = shape.asset;
-        let above_source = |&other: &usize| other != source && asset.is_within(source, other);
-        let anchor = asset.lineage(node).skip(1).find(|&above| partners[above].filter(above_source).is_some());
-        let anchors = [anchor, anchor.and_then(|anchor| partners[anchor])];
-        let reference =
-            [relative(asset, &shape.pose, node, anchors[0]), relative(asset, &shape.pose, source, anchors[1])];
-        let across = anchors[1].map_or(plane.reflection(), |anchor| carry[anchor].matrix3);
-        // A reflection is the negative of a rotation, and the two signs cancel.
-        let before = nearest_rotation(across)?;
-        let after = (before * reference[1].rotation).conjugate() * reference[0].rotation;
-        let turned = Vec3::AXES.map(|axis| (after * axis).abs());
-        let orders = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
-        let alignment = |order: &[usize; 3]| (0..3).map(|axis| turned[axis][order[axis]]).sum::<f32>();
-        let axes = orders.into_iter().max_by(|a, b| alignment(a).total_cmp(&alignment(b)))?;
-        Some(Self { node, source, anchors, reference, across, before, after, axes, lever: carry[node].translation })
-    }
-
-    fn apply(&self, source: Transform) -> Transform {
-        let [own, theirs] = self.reference;
-        let mut moved = Vec3A::from(source.translation - theirs.translation);
-        if self.lever != Vec3A::ZERO {
-            moved += (source.to_affine().matrix3 - theirs.to_affine().matrix3) * self.lever;
-        }
-        let growth = source.scale / theirs.scale;
-        Transform {
-            translation: own.translation + Vec3::from(self.across * moved),
-            rotation: (self.before * source.rotation * self.after).normalize(),
-            scale: own.scale * Vec3::from(self.axes.map(|axis| growth[axis])),
-        }
-    }
 }

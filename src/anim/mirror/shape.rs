@@ -2,9 +2,10 @@
 
 use glam::{Affine3A, Vec3};
 
+use super::plane::Plane;
 use super::sides::Stem;
 use crate::anim::Pose;
-use crate::anim::compose::model_world;
+use crate::anim::compose::{World, model_world};
 use crate::asset::Asset;
 use crate::math::Bounds;
 
@@ -17,14 +18,21 @@ pub(super) struct Shape<'a> {
     /// Model-space matrices, with any zero scale replaced by one.
     pub matrices: Vec<Affine3A>,
     pub is_bone: &'a [bool],
+    /// The joints, or every bone of a model without joints. Plain nodes above a skeleton may stand anywhere.
+    pub skeleton: Vec<usize>,
     pub stems: &'a [Option<Stem>],
     pub positions: Vec<Vec3>,
-    /// The mean position of the end bones below each node, which tells apart bones that share a position.
+    /// A mean of the bones below each node, in which the nearer ones count for more. It tells apart bones that
+    /// share a position, and is hardly moved by something that only one hand has.
     pub reach: Vec<Vec3>,
     /// The centre of the vertices that each node moves.
     pub flesh: Vec<Option<Vec3>>,
     /// The number of bones in each node's subtree.
     pub counts: Vec<usize>,
+    /// The root of each node's tree.
+    pub roots: Vec<usize>,
+    /// The nodes without a parent.
+    tops: Vec<usize>,
     /// The diagonal of the box around the bones and their flesh.
     pub size: f32,
 }
@@ -39,63 +47,77 @@ impl<'a> Shape<'a> {
         }
         let world = model_world(asset, &pose);
         let positions: Vec<Vec3> = nodes.clone().map(|node| world.position(node)).collect();
-
-        let mut counts: Vec<usize> = is_bone.iter().map(|&bone| usize::from(bone)).collect();
-        let mut ends = vec![(Vec3::ZERO, 0.0); nodes.len()];
-        for &node in asset.order.iter().rev() {
-            if ends[node].1 == 0.0 {
-                ends[node] = (positions[node], 1.0);
-            }
-            if let Some(parent) = asset.nodes[node].parent.filter(|_| counts[node] > 0) {
-                counts[parent] += counts[node];
-                ends[parent] = (ends[parent].0 + ends[node].0, ends[parent].1 + ends[node].1);
-            }
+        let ((counts, reach), flesh) = (counts_and_reach(asset, is_bone, &positions), flesh(asset, &world));
+        let mut roots: Vec<usize> = nodes.clone().collect();
+        for &node in &asset.order {
+            roots[node] = asset.nodes[node].parent.map_or(node, |parent| roots[parent]);
         }
-
-        let mut mass = vec![(Vec3::ZERO, 0.0); nodes.len()];
-        for (node, mesh) in asset.mesh_nodes() {
-            for primitive in &mesh.primitives {
-                let step = primitive.positions.len().div_ceil(FLESH_SAMPLES).max(1);
-                for (vertex, &position) in primitive.positions.iter().enumerate().step_by(step) {
-                    let mut add = |node: usize, matrix: &Affine3A, weight: f32| {
-                        mass[node] = (mass[node].0 + matrix.transform_point3(position) * weight, mass[node].1 + weight);
-                    };
-                    match (asset.nodes[node].skin, &primitive.influences) {
-                        (Some(skin), Some(influences)) => influences.of(vertex).for_each(|(joint, weight)| {
-                            add(
-                                asset.skins[skin].joints[joint],
-                                &world.palette[asset.palette_range(skin)][joint],
-                                weight,
-                            );
-                        }),
-                        _ => add(node, &world.nodes[node], 1.0),
-                    }
-                }
-            }
-        }
-        let flesh: Vec<_> = mass.into_iter().map(|(sum, weight)| (weight > 0.0).then(|| sum / weight)).collect();
+        let tops = nodes.clone().filter(|&node| roots[node] == node).collect();
 
         let has_joints = asset.nodes.iter().any(|node| node.joint);
-        let body =
-            nodes.filter(
-                |&node| if has_joints { asset.nodes[node].joint } else { flesh[node].is_some() || counts[node] == 1 },
-            );
-        let size = Bounds::of(body.flat_map(|node| [Some(positions[node]), flesh[node]]).flatten()).diagonal();
-        let reach = ends.into_iter().map(|(sum, count)| sum / count).collect();
-        let size = if size.is_normal() { size } else { 1.0 };
-        Self { asset, pose, matrices: world.nodes, is_bone, stems, positions, reach, flesh, counts, size }
+        let in_skeleton = |&node: &usize| if has_joints { asset.nodes[node].joint } else { is_bone[node] };
+        let skeleton: Vec<usize> = nodes.clone().filter(in_skeleton).collect();
+        let in_body =
+            |&node: &usize| if has_joints { in_skeleton(&node) } else { flesh[node].is_some() || counts[node] == 1 };
+        let body = nodes.filter(in_body).flat_map(|node| [Some(positions[node]), flesh[node]]).flatten();
+        let size = Some(Bounds::of(body).diagonal()).filter(|size| size.is_normal()).unwrap_or(1.0);
+        let matrices = world.nodes;
+        Self { asset, pose, matrices, is_bone, skeleton, stems, positions, reach, flesh, counts, roots, tops, size }
     }
 
     /// The children of a node, or the roots.
-    pub fn below(&self, node: Option<usize>) -> Vec<usize> {
-        match node {
-            Some(node) => self.asset.children[node].clone(),
-            None => (0..self.positions.len()).filter(|&node| self.asset.nodes[node].parent.is_none()).collect(),
-        }
+    pub fn below(&self, node: Option<usize>) -> &[usize] {
+        node.map_or(&self.tops, |node| &self.asset.children[node])
     }
 
     /// The step from a node's parent to the node.
     pub fn offset(&self, node: usize) -> Vec3 {
         self.asset.nodes[node].parent.map_or(Vec3::ZERO, |parent| self.positions[node] - self.positions[parent])
     }
+
+    /// How far one node's point is from the reflection of another's, in model sizes.
+    pub fn mismatch(&self, plane: Plane, points: &[Vec3], a: usize, b: usize) -> f32 {
+        plane.reflect(points[a]).distance(points[b]) / self.size
+    }
+
+    /// The same for their flesh; zero unless both have some.
+    pub fn flesh_mismatch(&self, plane: Plane, a: usize, b: usize) -> f32 {
+        self.flesh[a].zip(self.flesh[b]).map_or(0.0, |(a, b)| self.mismatch(plane, &[a, b], 0, 1))
+    }
+}
+
+fn counts_and_reach(asset: &Asset, is_bone: &[bool], positions: &[Vec3]) -> (Vec<usize>, Vec<Vec3>) {
+    let (mut counts, mut reach) = (vec![0; positions.len()], positions.to_vec());
+    for &node in asset.order.iter().rev() {
+        let children = &asset.children[node];
+        let carried: usize = children.iter().map(|&child| counts[child]).sum();
+        if carried > 0 {
+            let pull = |&child: &usize| positions[child].lerp(reach[child], 0.6) * counts[child] as f32;
+            reach[node] = children.iter().map(pull).sum::<Vec3>() / carried as f32;
+        }
+        counts[node] = carried + usize::from(is_bone[node]);
+    }
+    (counts, reach)
+}
+
+fn flesh(asset: &Asset, world: &World) -> Vec<Option<Vec3>> {
+    let mut masses = vec![(Vec3::ZERO, 0.0); asset.nodes.len()];
+    for (node, mesh) in asset.mesh_nodes() {
+        for primitive in &mesh.primitives {
+            let step = primitive.positions.len().div_ceil(FLESH_SAMPLES).max(1);
+            for (vertex, &position) in primitive.positions.iter().enumerate().step_by(step) {
+                let mut add = |node: usize, matrix: &Affine3A, weight: f32| {
+                    masses[node].0 += matrix.transform_point3(position) * weight;
+                    masses[node].1 += weight;
+                };
+                let Some((skin, influences)) = asset.nodes[node].skin.zip(primitive.influences.as_ref()) else {
+                    add(node, &world.nodes[node], 1.0);
+                    continue;
+                };
+                let (joints, palette) = (&asset.skins[skin].joints, &world.palette[asset.palette_range(skin)]);
+                influences.of(vertex).for_each(|(joint, weight)| add(joints[joint], &palette[joint], weight));
+            }
+        }
+    }
+    masses.into_iter().map(|(sum, weight)| (weight > 0.0).then(|| sum / weight)).collect()
 }

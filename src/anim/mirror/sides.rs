@@ -98,6 +98,11 @@ impl Stem {
         Some(Self { side, text, unnumbered })
     }
 
+    /// Whether the two name one thing on opposite sides, whatever their final numbers.
+    pub fn pairs_with(&self, other: &Self) -> bool {
+        self.side != other.side && self.unnumbered() == other.unnumbered()
+    }
+
     pub fn unnumbered(&self) -> &str {
         &self.text[..self.unnumbered]
     }
