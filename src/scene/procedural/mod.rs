@@ -17,6 +17,14 @@ pub(crate) struct FirstPersonView {
     pub hidden: Vec<bool>,
 }
 
+/// The first-person camera, bound to a rig.
+#[derive(Debug)]
+pub(super) struct Viewpoint;
+
+pub(super) fn viewpoint(_: &Document, _: &Model, _: &mut Notes) -> Option<Viewpoint> {
+    None
+}
+
 pub(super) fn add_clips(_: &Document, _: &Model, _fps: f64, _: &mut Vec<SceneClip>, _: &mut Notes) {}
 
 impl Scene {
