@@ -1,11 +1,47 @@
 //! `rigscope export`
 
-use super::Outcome;
-use crate::diagnostic::{Result, bail};
+use std::path::PathBuf;
+
+use super::{Input, Outcome, output};
+use crate::diagnostic::Result;
+use crate::export::{self, Engine, Take};
 
 #[derive(clap::Args)]
-pub(super) struct Arguments {}
+#[command(group = clap::ArgGroup::new("result").args(["output", "engine"]).required(true))]
+pub(super) struct Arguments {
+    /// Write the character, its clips, sockets and props to this GLB
+    #[arg(short, long, value_name = "OUT.glb")]
+    output: Option<PathBuf>,
+    /// Add each clip's mirror, under the swapped name if that is free, else with _mirrored
+    #[arg(long, conflicts_with = "engine")]
+    with_mirrored: bool,
+    /// Print each prop's offset from its bone, ready to paste into this engine
+    #[arg(long, value_enum, ignore_case = true)]
+    engine: Option<Engine>,
+    /// With --engine: print this prop alone
+    #[arg(long, value_name = "NAME", conflicts_with = "output")]
+    prop: Option<String>,
+    #[command(flatten)]
+    input: Input,
+}
 
-pub(super) fn run(_: &Arguments) -> Result<Outcome> {
-    bail!("not built yet")
+pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
+    let (scene, moment) = arguments.input.load()?;
+    let Some(path) = &arguments.output else {
+        let prop = arguments.prop.as_deref().map(|name| scene.find_prop(name)).transpose()?;
+        let (text, warnings) = export::engine_text_at(&scene, arguments.engine.unwrap_or(Engine::Json), prop, moment)?;
+        warnings.iter().for_each(output::warning);
+        return output::text(&text).map(|()| Outcome::Done);
+    };
+    export::protect(path, [arguments.input.file.as_path()])?;
+    let take = |(clip, moment): (usize, _)| Take { name: scene.clips[clip].name.clone(), moment };
+    let mut takes: Vec<Take> =
+        super::check::whole_clips(&arguments.input.moment, &scene)?.into_iter().map(take).collect();
+    if arguments.with_mirrored {
+        takes = Take::with_mirrored(&scene, takes);
+    }
+    export::write_takes(&scene, path, &takes)?.iter().for_each(output::warning);
+    let (clips, sockets, props) = (takes.len(), scene.sockets.len(), scene.props.len());
+    output::note(format_args!("wrote {} (clips: {clips}, sockets: {sockets}, props: {props})", path.display()));
+    Ok(Outcome::Done)
 }

@@ -1,1 +1,164 @@
-//! Exports.
+//! Taking a scene into a game: one GLB with everything baked in, or each prop's offset in an engine's terms.
+
+mod bake;
+mod container;
+mod engine;
+mod graph;
+mod keys;
+mod material;
+mod mesh;
+mod snippets;
+
+use std::path::Path;
+
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+use self::bake::Baker;
+use self::container::Glb;
+pub(crate) use self::engine::{Engine, engine_text, engine_text_at};
+use self::graph::Graph;
+pub(crate) use self::keys::telling_times;
+use crate::anim::mirror::sides;
+use crate::asset::{Interpolation, Property, Track};
+use crate::diagnostic::{Error, Result, Warning, WarningCode, Warnings, bail};
+use crate::document::unique_name;
+use crate::io::{self, paths};
+use crate::math::Transform;
+use crate::scene::{Moment, Scene};
+
+/// One animation of the GLB: its name, and what plays in it.
+#[derive(Clone, Debug)]
+pub(crate) struct Take {
+    pub name: String,
+    pub moment: Moment,
+}
+
+impl Take {
+    /// The takes, and after them the mirror of each: under the swapped name if that is free.
+    pub fn with_mirrored(scene: &Scene, mut takes: Vec<Self>) -> Vec<Self> {
+        for place in 0..takes.len() {
+            let taken = |name: &str| {
+                let mut names = scene.clips.iter().map(|clip| &clip.name).chain(takes.iter().map(|take| &take.name));
+                names.any(|other| other.eq_ignore_ascii_case(name))
+            };
+            let Self { name, moment } = &takes[place];
+            let swapped = sides::swapped(name).filter(|swapped| !taken(swapped));
+            let name = swapped.unwrap_or_else(|| unique_name(&format!("{name}_mirrored"), taken));
+            takes.push(Self { name, moment: moment.mirrored(!moment.mirror) });
+        }
+        takes
+    }
+}
+
+/// Writes the scene with all its clips to a GLB, and says what could not be carried exactly.
+pub(crate) fn write_glb(scene: &Scene, path: &Path, with_mirrored: bool) -> Result<Vec<Warning>> {
+    let take =
+        |(index, (name, _)): (usize, (&str, f64))| Take { name: name.to_owned(), moment: Moment::of(index, 0.0) };
+    let takes = scene.clips().enumerate().map(take).collect();
+    write_takes(scene, path, &if with_mirrored { Take::with_mirrored(scene, takes) } else { takes })
+}
+
+/// As [`write_glb`], with these animations.
+pub(crate) fn write_takes(scene: &Scene, path: &Path, takes: &[Take]) -> Result<Vec<Warning>> {
+    let mut document = scene.document.clone();
+    let named = document.paths_mut().map(|named| named.as_path());
+    let read = scene.models().flat_map(|model| &model.asset.sources).map(|source| source.as_path());
+    protect(path, named.chain(read))?;
+    if paths::extension(path) != "glb" {
+        return Err(Error::new("an export is a GLB file").in_file(path).with_hint("end its name with .glb"));
+    }
+    let mut warnings = Warnings::default();
+    let bytes = build(scene, takes, &mut warnings).map_err(|error| error.in_file(&scene.model.path))?;
+    io::write_atomically(path, &bytes)?;
+    Ok(warnings.into_vec())
+}
+
+/// Refuses an output that is one of the inputs, by whatever path or link.
+pub(crate) fn protect<'a>(output: &Path, inputs: impl IntoIterator<Item = &'a Path>) -> Result<()> {
+    let target = paths::settled(output);
+    if inputs.into_iter().any(|input| paths::settled(input) == target) {
+        let error = Error::new("is an input of this export, and is not overwritten");
+        return Err(error.in_file(output).with_hint("choose another name for the output"));
+    }
+    Ok(())
+}
+
+fn build(scene: &Scene, takes: &[Take], warnings: &mut Warnings) -> Result<Vec<u8>> {
+    if scene.asset().nodes.is_empty() {
+        bail!("it has no nodes, so there is nothing to export");
+    }
+    let graph = Graph::new(scene, takes);
+    let baker = Baker::new(scene, &graph);
+    let mut baked = takes.par_iter().map(|take| baker.bake(take)).collect::<Result<Vec<_>>>()?;
+    baker.settle(&mut baked);
+
+    let mut glb = Glb::default();
+    let mut nodes = node_list(&graph)?;
+    mesh::write(&graph, &mut nodes, &mut glb, warnings)?;
+    nodes.into_iter().for_each(|node| _ = glb.add("nodes", node));
+    let roots: Vec<usize> = (0..graph.nodes.len()).filter(|&node| graph.nodes[node].parent.is_none()).collect();
+    glb.add("scenes", json!({ "nodes": roots }));
+    let mut strayed = graph.strayed.clone();
+    for (take, baked) in takes.iter().zip(&baked) {
+        animation(&take.name, &baked.tracks, &mut glb)?;
+        strayed.extend(&baked.strayed);
+    }
+    for socket in strayed {
+        let message = format!(
+            "socket `{}` is not exact where its bone is sheared or scaled to nothing, which a child node cannot undo",
+            scene.sockets[socket].name
+        );
+        warnings.add(WarningCode::LossyExport, message);
+    }
+    glb.finish()
+}
+
+fn node_list(graph: &Graph) -> Result<Vec<Value>> {
+    let mut list = Vec::new();
+    let mut children = vec![Vec::new(); graph.nodes.len()];
+    for (index, node) in graph.nodes.iter().enumerate() {
+        node.parent.into_iter().for_each(|parent| children[parent].push(index));
+    }
+    for (node, children) in graph.nodes.iter().zip(children) {
+        if !node.rest.is_finite() {
+            bail!("node `{}` is scaled or moved beyond what numbers can hold", node.name);
+        }
+        let (Transform { translation, rotation, scale }, plain) = (node.rest, Transform::IDENTITY);
+        let fields = [
+            ("name", node.name.is_empty(), json!(node.name)),
+            ("translation", translation == plain.translation, json!(translation.to_array())),
+            ("rotation", rotation == plain.rotation, json!(rotation.to_array().map(|part| part.clamp(-1.0, 1.0)))),
+            ("scale", scale == plain.scale, json!(scale.to_array())),
+            ("children", children.is_empty(), json!(children)),
+        ];
+        list.push(
+            fields.into_iter().filter(|(_, is_default, _)| !is_default).map(|(key, _, value)| (key, value)).collect(),
+        );
+    }
+    Ok(list)
+}
+
+fn animation(name: &str, tracks: &[Track], glb: &mut Glb) -> Result<()> {
+    let (mut channels, mut samplers) = (Vec::new(), Vec::new());
+    for track in tracks {
+        let (path, width) = match track.property {
+            Property::Translation => ("translation", 3),
+            Property::Rotation => ("rotation", 4),
+            Property::Scale => ("scale", 3),
+            Property::Weights { .. } => ("weights", 1),
+        };
+        let interpolation = match track.interpolation {
+            Interpolation::Step => "STEP",
+            Interpolation::Linear => "LINEAR",
+            Interpolation::Cubic => "CUBICSPLINE",
+        };
+        let about = |error: Error| error.about(format!("clip `{name}`"));
+        let input = glb.floats(&track.times, 1, container::Usage::Times).map_err(about)?;
+        let output = glb.floats(&track.values, width, container::Usage::Data).map_err(about)?;
+        channels.push(json!({ "sampler": samplers.len(), "target": { "node": track.node, "path": path } }));
+        samplers.push(json!({ "input": input, "output": output, "interpolation": interpolation }));
+    }
+    glb.add("animations", json!({ "name": name, "channels": channels, "samplers": samplers }));
+    Ok(())
+}

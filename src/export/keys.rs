@@ -1,0 +1,93 @@
+//! Carrying a clip's own keys over, with as little change as glTF allows.
+
+use std::collections::HashSet;
+
+use glam::Vec4;
+
+use crate::anim::sample::value_at;
+use crate::asset::{Interpolation, Property, Track};
+use crate::scene::SceneClip;
+
+/// A clip with more frames than this is looked at in wider steps, and at its keys.
+const MOST_FRAMES: usize = 20_000;
+/// Times closer than this, in seconds, differ by rounding alone.
+const SAME_TIME: f32 = 2e-5;
+
+/// The times at which a clip can do something new: its ends, its keys and its frames, in rising order.
+pub(crate) fn telling_times(clip: &SceneClip) -> Vec<f32> {
+    let (end, mut seen) = (clip.duration as f32, HashSet::new());
+    let mut times = vec![0.0, end];
+    if let Some((keys, offset)) = clip.keys() {
+        let lists = keys.tracks.iter().map(|track| &track.times).filter(|times| seen.insert(times.as_ptr()));
+        let shifted = lists.flat_map(|times| times.iter()).map(|&time| (f64::from(time) - offset) as f32);
+        times.extend(shifted.filter(|&time| time > SAME_TIME && time < end - SAME_TIME));
+    }
+    times.sort_unstable_by(f32::total_cmp);
+    times.dedup();
+    let frames = (0..clip.steps()).step_by(clip.steps() / MOST_FRAMES + 1).map(|step| clip.time_at_step(step) as f32);
+    let is_new = |&time: &f32| {
+        let next = times.get(times.partition_point(|&key| key < time - SAME_TIME));
+        next.is_some_and(|&key| key > time + SAME_TIME)
+    };
+    times.extend(frames.filter(is_new).collect::<Vec<_>>());
+    times.sort_unstable_by(f32::total_cmp);
+    times.dedup();
+    times
+}
+
+/// The part of a track that lies in a clip which starts at `offset`, with keys added where an end falls between two.
+/// `None` if that cannot be said with the track's own kind of keys.
+pub(super) fn window(track: &Track, offset: f64, duration: f64) -> Option<Track> {
+    let (end, width) = (duration as f32, track.property.width());
+    let is_cubic = track.interpolation == Interpolation::Cubic;
+    let per_key = track.values.len() / track.times.len();
+    let (mut times, mut values, mut cut) = (Vec::new(), Vec::new(), [false; 2]);
+    for (&time, value) in track.times.iter().zip(track.values.chunks(per_key)) {
+        match (f64::from(time) - offset) as f32 {
+            time if time < -SAME_TIME => cut[0] = true,
+            time if time > end + SAME_TIME => cut[1] = true,
+            time => {
+                times.push(if time < SAME_TIME { 0.0 } else { time.min(end) });
+                values.extend(value);
+            }
+        }
+    }
+    for (is_cut, at) in cut.into_iter().zip([0.0, end]) {
+        let place = times.partition_point(|&time| time < at - SAME_TIME);
+        if is_cut && times.get(place).is_none_or(|&time| time > at + SAME_TIME) {
+            if is_cubic {
+                return None;
+            }
+            let mut value = vec![0.0; width];
+            value_at(track, (offset + f64::from(at)) as f32, &mut value);
+            times.insert(place, at);
+            values.splice(place * width..place * width, value);
+        }
+    }
+    if track.property == Property::Rotation {
+        for key in values.chunks_mut(per_key) {
+            let rotation = &mut key[if is_cubic { 4..8 } else { 0..4 }];
+            match Vec4::from_slice(rotation) {
+                stored if (stored.length() - 1.0).abs() < 1e-4 => {}
+                _ if is_cubic => return None,
+                stored => stored.normalize_or(Vec4::W).write_to_slice(rotation),
+            }
+        }
+    }
+    let is_valid = times.is_sorted_by(|a, b| a < b) && times.len() > usize::from(is_cubic);
+    is_valid.then(|| Track { times: times.into(), values: values.into(), ..track.clone() })
+}
+
+/// Adds a key that holds the track's last value until `end`.
+pub(super) fn hold_until(track: &mut Track, end: f32) {
+    let (last, mut values) = (track.value(track.times.len() - 1).to_vec(), track.values.to_vec());
+    if track.interpolation == Interpolation::Cubic {
+        let flat = vec![0.0; last.len()];
+        values.truncate(values.len() - last.len());
+        values.extend([&flat[..], &flat, &last, &flat].concat());
+    } else {
+        values.extend(last);
+    }
+    track.values = values.into();
+    track.times = track.times.iter().copied().chain([end]).collect();
+}

@@ -1,0 +1,171 @@
+//! Meshes, skins and morph targets.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+
+use bytemuck::cast_slice;
+use glam::{Mat4, Vec2, Vec3, Vec4};
+use serde_json::{Value, json};
+
+use super::container::{Glb, Usage};
+use super::graph::Graph;
+use super::material::Materials;
+use crate::asset::{Asset, Influences, Mesh, Primitive, Topology};
+use crate::diagnostic::{Result, WarningCode, Warnings};
+
+/// Writes the graph's meshes and skins, and points `nodes` at them.
+pub(super) fn write(graph: &Graph, nodes: &mut [Value], glb: &mut Glb, warnings: &mut Warnings) -> Result<()> {
+    for skin in &graph.skins {
+        let matrices: Vec<Mat4> = skin.joint_from_mesh.iter().map(|&matrix| matrix.into()).collect();
+        let matrices = glb.floats(cast_slice(&matrices), 16, Usage::Data)?;
+        glb.add("skins", json!({ "joints": skin.joints, "inverseBindMatrices": matrices }));
+    }
+    let (mut materials, mut meshes) = (HashMap::new(), HashMap::new());
+    for shape in &graph.shapes {
+        let (asset, node) = (shape.asset, &graph.nodes[shape.node]);
+        let (mesh, identity) = (&asset.meshes[shape.mesh], std::ptr::from_ref(asset));
+        // Parts of a skinned mesh that have no weights follow the skin's last joint, which the graph has put there.
+        let last_joint = node.skin.map(|skin| (graph.skins[skin].joints.len() - 1) as u16);
+        let index = match meshes.entry((identity, shape.mesh, last_joint)) {
+            Entry::Occupied(written) => *written.get(),
+            Entry::Vacant(slot) => {
+                let materials = materials.entry(identity).or_insert_with(|| Materials::new(asset));
+                let mut writer = Writer { asset, mesh, last_joint, materials, glb, warnings };
+                *slot.insert(
+                    writer.mesh(&node.morph_weights).map_err(|error| error.about(format!("mesh `{}`", mesh.name)))?,
+                )
+            }
+        };
+        nodes[shape.node]["mesh"] = index.into();
+        if let Some(skin) = node.skin {
+            nodes[shape.node]["skin"] = skin.into();
+        }
+        if !node.morph_weights.is_empty() {
+            nodes[shape.node]["weights"] = json!(node.morph_weights);
+        }
+    }
+    Ok(())
+}
+
+/// glTF has no in-between shapes, so each shape is a target with a weight of its own.
+pub(super) fn target_weights(mesh: &Mesh, channel_weights: &[f32]) -> Vec<f32> {
+    let mut weights = vec![0.0; mesh.target_count()];
+    mesh.visit_targets(channel_weights, |target, weight| weights[target] = weight);
+    weights
+}
+
+/// The primitives that have something to draw.
+pub(super) fn drawn(mesh: &Mesh) -> impl Iterator<Item = &Primitive> {
+    mesh.primitives.iter().filter(|primitive| !primitive.indices.is_empty())
+}
+
+struct Writer<'a, 'm> {
+    asset: &'a Asset,
+    mesh: &'a Mesh,
+    last_joint: Option<u16>,
+    materials: &'a mut Materials<'m>,
+    glb: &'a mut Glb,
+    warnings: &'a mut Warnings,
+}
+
+impl Writer<'_, '_> {
+    fn mesh(&mut self, weights: &[f32]) -> Result<usize> {
+        let primitives = drawn(self.mesh).map(|primitive| self.primitive(primitive)).collect::<Result<Value>>()?;
+        let mut json = json!({ "name": self.mesh.name, "primitives": primitives });
+        let mut names = vec![String::new(); self.mesh.target_count()];
+        for channel in &self.mesh.channels {
+            for (place, &(full_weight, target)) in channel.shapes.iter().rev().enumerate() {
+                let between = format!("{} {:.0}%", channel.name, full_weight * 100.0);
+                names[target] = if place == 0 { channel.name.clone() } else { between };
+            }
+        }
+        if !names.is_empty() {
+            json["weights"] = json!(weights);
+            json["extras"] = json!({ "targetNames": names });
+        }
+        Ok(self.glb.add("meshes", json))
+    }
+
+    fn primitive(&mut self, source: &Primitive) -> Result<Value> {
+        let mode = match source.topology {
+            Topology::Points => 0,
+            Topology::Lines => 1,
+            Topology::Triangles => 4,
+        };
+        let mut json = json!({ "attributes": self.attributes(source)?, "indices": self.glb.indices(&source.indices), "mode": mode });
+        if let Some(material) = source.material {
+            json["material"] = self.materials.index(material, self.glb, self.warnings).into();
+        }
+        let (count, still) = (source.positions.len(), Default::default());
+        let turns_normals = !source.normals.is_empty()
+            && source.targets.iter().flat_map(|target| &target.normals).any(|&offset| offset != Vec3::ZERO);
+        let mut targets = Vec::new();
+        for target in (0..self.mesh.target_count()).map(|target| source.targets.get(target).unwrap_or(&still)) {
+            let mut offsets = json!({ "POSITION": self.glb.offsets(count, &target.vertices, &target.positions)? });
+            if turns_normals {
+                offsets["NORMAL"] = self.glb.offsets(count, &target.vertices, &target.normals)?.into();
+            }
+            targets.push(offsets);
+        }
+        if !targets.is_empty() {
+            json["targets"] = targets.into();
+        }
+        Ok(json)
+    }
+
+    fn attributes(&mut self, source: &Primitive) -> Result<Value> {
+        let count = source.positions.len();
+        let mut json = json!({ "POSITION": self.glb.floats(cast_slice(&source.positions), 3, Usage::Positions)? });
+        if !source.normals.is_empty() {
+            let unit = |&normal: &Vec3| if normal.is_normalized() { normal } else { normal.normalize_or(Vec3::Y) };
+            let normals: Vec<Vec3> = source.normals.iter().map(unit).collect();
+            json["NORMAL"] = self.glb.floats(cast_slice(&normals), 3, Usage::Attribute)?.into();
+        }
+        // Sets are numbered without gaps, and a set that a texture reads has to exist.
+        let textures = source.material.iter().flat_map(|&material| &self.asset.materials[material].textures).flatten();
+        let sets = textures.map(|texture| texture.uv_set).chain((0..2).filter(|&set| !source.uvs[set].is_empty()));
+        for set in 0..sets.max().map_or(0, |last| last + 1) {
+            let uv = |vertex: usize| source.uvs[set].get(vertex).copied().filter(|uv| uv.is_finite());
+            let uvs: Vec<Vec2> = (0..count).map(|vertex| uv(vertex).unwrap_or_default()).collect();
+            json[format!("TEXCOORD_{set}")] = self.glb.floats(cast_slice(&uvs), 2, Usage::Attribute)?.into();
+        }
+        if !source.colours.is_empty() {
+            let colours: Vec<Vec4> = source.colours.iter().map(|colour| colour.clamp(Vec4::ZERO, Vec4::ONE)).collect();
+            json["COLOR_0"] = self.glb.floats(cast_slice(&colours), 4, Usage::Attribute)?.into();
+        }
+        let Some(last_joint) = self.last_joint else { return Ok(json) };
+        let vertices: Vec<[(u16, f32); 8]> = match &source.influences {
+            Some(influences) => (0..count).map(|vertex| distinct(influences, vertex)).collect(),
+            None => vec![std::array::from_fn(|slot| if slot == 0 { (last_joint, 1.0) } else { (0, 0.0) }); count],
+        };
+        let is_wide = vertices.iter().any(|vertex| vertex[4].1 > 0.0);
+        for set in 0..=usize::from(is_wide) {
+            let (joints, weights): (Vec<u16>, Vec<f32>) =
+                vertices.iter().flat_map(|vertex| &vertex[set * 4..][..4]).copied().unzip();
+            json[format!("JOINTS_{set}")] = self.glb.joints(&joints).into();
+            json[format!("WEIGHTS_{set}")] = self.glb.floats(&weights, 4, Usage::Attribute)?.into();
+        }
+        let is_dual = source.influences.as_ref().is_some_and(|influences| !influences.dual_quaternion.is_empty());
+        for (applies, what) in [
+            (is_wide, "has over four influences on a vertex; all are written, but three.js and Bevy read only four"),
+            (is_dual, "has a dual-quaternion skin, which glTF cannot say; it will bend as a linear skin"),
+        ] {
+            if applies {
+                self.warnings.add(WarningCode::LossyExport, format!("mesh `{}` {what}", self.mesh.name));
+            }
+        }
+        Ok(json)
+    }
+}
+
+/// A vertex's influences, strongest first, with each joint once as glTF requires.
+fn distinct(influences: &Influences, vertex: usize) -> [(u16, f32); 8] {
+    let mut slots = [(0, 0.0); 8];
+    for (joint, weight) in influences.of(vertex) {
+        if let Some(slot) = slots.iter_mut().find(|slot| slot.1 == 0.0 || usize::from(slot.0) == joint) {
+            *slot = (joint as u16, slot.1 + weight);
+        }
+    }
+    slots.sort_by(|a, b| b.1.total_cmp(&a.1));
+    slots
+}
