@@ -27,14 +27,22 @@ mod diagnostic;
 mod document;
 #[cfg(feature = "app")]
 mod export;
+#[cfg(feature = "render")]
+mod headless;
 mod import;
 mod io;
 mod limits;
 mod math;
 pub mod procedural;
+#[cfg(feature = "render")]
+pub mod regress;
+#[cfg(feature = "render")]
+mod render;
 mod scene;
 #[cfg(test)]
 mod testing;
+#[cfg(feature = "render")]
+mod view;
 
 pub use anim::ik::{TwoBoneSolution, solve_two_bone};
 #[cfg(feature = "app")]

@@ -8,5 +8,6 @@ mod export;
 mod import;
 mod mirror;
 mod procedural;
+mod regress;
 mod scene_file;
 mod support;

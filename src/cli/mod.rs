@@ -6,6 +6,8 @@ mod export;
 mod info;
 mod output;
 mod pose;
+mod shot;
+mod test;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -39,6 +41,10 @@ enum Command {
     Info(info::Arguments),
     /// Say where every node, socket and prop is at one moment
     Pose(pose::Arguments),
+    /// Render a picture, a contact sheet or an animation
+    Shot(shot::Arguments),
+    /// Compare a suite of screenshots and poses with their references
+    Test(test::Arguments),
     /// Audit the rig, its clips and what it holds
     Check(check::Arguments),
     /// Say what moved between two exports of one rig
@@ -89,6 +95,8 @@ pub fn run() -> ExitCode {
         None => Ok(Outcome::Done),
         Some(Command::Info(arguments)) => info::run(&arguments),
         Some(Command::Pose(arguments)) => pose::run(&arguments),
+        Some(Command::Shot(arguments)) => shot::run(&arguments),
+        Some(Command::Test(arguments)) => test::run(&arguments),
         Some(Command::Check(arguments)) => check::run(&arguments),
         Some(Command::Diff(arguments)) => diff::run(&arguments),
         Some(Command::Export(arguments)) => export::run(&arguments),

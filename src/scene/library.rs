@@ -4,78 +4,17 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use crate::anim::compose::{World, model_world};
+use crate::anim::Sampler;
 use crate::anim::mirror::{Corrections, Mirror};
 use crate::anim::retarget::Retarget;
-use crate::anim::{Pose, Sampler, skinning};
 use crate::asset::Asset;
 use crate::diagnostic::{Error, Result};
 use crate::document::definitions::{self, Definition};
 use crate::document::{MirrorSettings, SceneFile};
 use crate::import;
 use crate::io::text;
-use crate::math::Bounds;
 
-use super::FrameRate;
-
-/// An asset with its rest pose.
-#[derive(Debug)]
-pub(crate) struct Model {
-    pub path: PathBuf,
-    pub asset: Asset,
-    pub rest_pose: Pose,
-    /// The rest pose in the model's own space.
-    pub rest: World,
-    pub(super) samplers: Vec<Arc<Sampler>>,
-    /// The rate that frame numbers mean in this file, and the rate of its keys where that is another.
-    pub(super) frame_rate: (FrameRate, Option<f64>),
-    bounds: OnceLock<Bounds>,
-    body: OnceLock<Option<usize>>,
-}
-
-impl Model {
-    pub fn new(path: &Path, asset: Asset) -> Self {
-        let rest_pose = Pose::rest(&asset);
-        Self {
-            path: path.to_owned(),
-            rest: model_world(&asset, &rest_pose),
-            samplers: asset.clips.iter().map(|clip| Arc::new(Sampler::new(clip.clone()))).collect(),
-            frame_rate: FrameRate::of(&asset),
-            bounds: OnceLock::new(),
-            body: OnceLock::new(),
-            rest_pose,
-            asset,
-        }
-    }
-
-    /// The vertices at rest, as (node, primitive, positions).
-    pub fn rest_positions(&self) -> impl Iterator<Item = (usize, usize, Vec<glam::Vec3>)> + '_ {
-        skinning::all_positions(&self.asset, &self.rest_pose, &self.rest, |_| true)
-    }
-
-    /// The bone that carries the body, usually the hips: the first on the rig's trunk that is off the floor.
-    pub fn body(&self) -> Option<usize> {
-        *self.body.get_or_init(|| {
-            let (asset, bones) = (&self.asset, self.asset.bones());
-            let size = |&node: &usize| asset.subtree(node).iter().filter(|&&below| bones[below]).count();
-            let root = (0..asset.nodes.len()).filter(|&node| asset.nodes[node].parent.is_none()).max_by_key(size)?;
-            let trunk =
-                std::iter::successors(Some(root), |&node| asset.children[node].iter().copied().max_by_key(size));
-            let floor = self.rest.position(root).y + 0.05 * self.bounds().size().y;
-            let has_joints = asset.nodes.iter().any(|node| node.joint);
-            let is_body = |&node: &usize| asset.nodes[node].joint == has_joints && self.rest.position(node).y > floor;
-            trunk.clone().find(is_body).or(trunk.take_while(|node| size(node) * 2 > size(&root)).last())
-        })
-    }
-
-    /// The box around the meshes at rest, or around the nodes if there is no mesh.
-    pub fn bounds(&self) -> Bounds {
-        *self.bounds.get_or_init(|| match Bounds::of(self.rest_positions().flat_map(|(.., positions)| positions)) {
-            meshes if meshes.is_empty() => Bounds::of(self.rest.nodes.iter().map(|node| node.translation.into())),
-            meshes => meshes,
-        })
-    }
-}
+use super::Model;
 
 /// Another file's clips, made to play on a model.
 #[derive(Debug)]

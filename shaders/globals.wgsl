@@ -1,0 +1,28 @@
+// What every pass knows about the frame. Must match `Globals` in src/render/renderer.rs.
+struct Globals {
+    clip_from_world: mat4x4f,
+    // The eye's position with w = 1, or for an orthographic view the direction towards it with w = 0.
+    eye: vec4f,
+    // Directions towards the key, fill and rim lights.
+    lights: array<vec4f, 3>,
+    // The ray through clip position (x, y) starts at rays[0] + x * rays[1] + y * rays[2], and its direction
+    // is made from rays[3] to rays[5] in the same way.
+    rays: array<vec4f, 6>,
+    // Colours are in display space. `sky` is premultiplied; `ink.a` is the strength of the grid.
+    sky: vec4f,
+    ground: vec4f,
+    ink: vec4f,
+    // The floor's centre, and one over the radius at which it has faded away.
+    floor: vec4f,
+    // How far the grid has slid in x and z, the cells in a metre, and the strength of the shadow.
+    grid: vec4f,
+    // The centre of the shadow map in x and z, one over its half width, and one over the height of its casters.
+    shadow: vec4f,
+}
+
+@group(0) @binding(0) var<uniform> globals: Globals;
+
+// A triangle that covers the target, from vertex numbers 0 to 2.
+fn screen_corner(vertex: u32) -> vec2f {
+    return vec2f(f32(vertex & 1u), f32(vertex >> 1u)) * 4.0 - 1.0;
+}

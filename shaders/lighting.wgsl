@@ -1,0 +1,61 @@
+// The generated studio: a soft dome and three soft boxes that turn with the camera.
+
+struct Surface {
+    colour: vec3f,
+    metallic: f32,
+    roughness: f32,
+    occlusion: f32,
+    normal: vec3f,
+    view: vec3f,
+}
+
+const DOME_BELOW = vec3f(0.20, 0.19, 0.18);
+const DOME_ABOVE = vec3f(0.50, 0.52, 0.56);
+const KEY = vec3f(0.82, 0.78, 0.72);
+const FILL = vec3f(0.16, 0.18, 0.21);
+const RIM = vec3f(0.42, 0.44, 0.48);
+
+// How bright a soft box looks along a direction, blurred to `width`. Its energy is the same at any width.
+fn soft_box(cosine: vec3f, width: f32) -> vec3f {
+    let distance = 1.0 - cosine + width;
+    return width * (0.5 + 0.25 * width) / (distance * distance);
+}
+
+fn towards_lights(direction: vec3f) -> vec3f {
+    return vec3f(dot(direction, globals.lights[0].xyz), dot(direction, globals.lights[1].xyz), dot(direction, globals.lights[2].xyz));
+}
+
+// glTF's metal-roughness model under the studio's light.
+fn studio_light(s: Surface) -> vec3f {
+    let boxes = mat3x3f(KEY, FILL, RIM);
+    let facing = saturate(towards_lights(s.normal));
+    let diffuse = mix(DOME_BELOW, DOME_ABOVE, 0.5 + 0.5 * s.normal.y) * s.occlusion + boxes * facing * (0.5 + 0.5 * s.occlusion);
+
+    let spread = s.roughness * s.roughness;
+    let mirrored = mix(reflect(-s.view, s.normal), s.normal, spread * spread);
+    let horizon = mirrored.y / (abs(mirrored.y) + 0.04 + spread);
+    let highlights = soft_box(towards_lights(mirrored), 0.012 + 1.5 * spread * spread) * saturate(facing * 4.0);
+    let reflected = (mix(DOME_BELOW, DOME_ABOVE, 0.5 + 0.5 * horizon) + boxes * highlights) * s.occlusion;
+
+    // Schlick's Fresnel term, weakened on rough surfaces.
+    let grazing = 1.0 - saturate(dot(s.normal, s.view));
+    let square = grazing * grazing;
+    let head_on = mix(vec3f(0.04), s.colour, s.metallic);
+    let fresnel = head_on + (max(vec3f(1.0 - s.roughness), head_on) - head_on) * square * square * grazing;
+    return s.colour * (1.0 - s.metallic) * (1.0 - fresnel) * diffuse + fresnel * reflected;
+}
+
+// Khronos PBR Neutral: colours stay as authored until they near white.
+fn tone_map(light: vec3f) -> vec3f {
+    let least = min(min(light.r, light.g), min(light.b, 0.08));
+    let colour = light - (least - 6.25 * least * least);
+    let peak = max(max(colour.r, colour.g), max(colour.b, 0.76));
+    let squeezed = 1.0 - 0.0576 / (peak - 0.52);
+    return mix(vec3f(squeezed), colour * (squeezed / peak), 1.0 / (0.15 * (peak - squeezed) + 1.0));
+}
+
+// The only place where sRGB is encoded; the target stores what it is given.
+fn encode_srgb(light: vec3f) -> vec3f {
+    let c = saturate(light);
+    return select(1.055 * pow(c, vec3f(1.0 / 2.4)) - 0.055, 12.92 * c, c <= vec3f(0.0031308));
+}

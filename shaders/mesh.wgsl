@@ -1,0 +1,196 @@
+// Draws a mesh: with its material, or in one of the debugging styles.
+
+// Must match `MaterialUniform` in src/render/materials.rs.
+struct Material {
+    base_colour: vec4f,
+    // The alpha cutoff is in w.
+    emissive: vec4f,
+    // Metalness, roughness, normal scale and occlusion strength.
+    factors: vec4f,
+    // Two rows for each texture's UV transform. The w of the first chooses the UV set.
+    uv_rows: array<vec4f, 10>,
+}
+
+@group(1) @binding(0) var<uniform> material: Material;
+@group(1) @binding(1) var base_map: texture_2d<f32>;
+@group(1) @binding(2) var base_sampler: sampler;
+@group(1) @binding(3) var metal_map: texture_2d<f32>;
+@group(1) @binding(4) var metal_sampler: sampler;
+@group(1) @binding(5) var normal_map: texture_2d<f32>;
+@group(1) @binding(6) var normal_sampler: sampler;
+@group(1) @binding(7) var occlusion_map: texture_2d<f32>;
+@group(1) @binding(8) var occlusion_sampler: sampler;
+@group(1) @binding(9) var emissive_map: texture_2d<f32>;
+@group(1) @binding(10) var emissive_sampler: sampler;
+
+struct Fragment {
+    @builtin(position) @invariant clip: vec4f,
+    // From the surface to the eye.
+    @location(0) view: vec3f,
+    @location(1) normal: vec3f,
+#if UV0
+    @location(2) uv0: vec2f,
+#endif
+#if UV1
+    @location(3) uv1: vec2f,
+#endif
+#if TINTED
+    @location(4) colour: vec4f,
+#endif
+#if DERIVED
+    @location(5) position: vec3f,
+#endif
+}
+
+#if HEAT
+fn shown_weight(in: Vertex) -> f32 {
+    let joint = vec4u(in.bases.w);
+#if SKIN
+    var weight = dot(vec4f(in.joints == joint), in.weights);
+#else
+    var weight = f32(joint.x == 0u);
+#endif
+#if SKIN8
+    weight += dot(vec4f(in.more_joints == joint), in.more_weights);
+#endif
+    return weight;
+}
+
+// Dark blue through green and yellow to red, as in weight painting.
+fn heat(weight: f32) -> vec3f {
+    let ramp = saturate(vec3f(4.0 * weight - 2.0, min(4.0 * weight, 4.0 - 4.0 * weight), 2.0 - 4.0 * weight));
+    return mix(vec3f(0.02, 0.035, 0.16), ramp * ramp * 0.85 + 0.02, saturate(weight * 12.0));
+}
+#endif
+
+@vertex
+fn vertex(in: Vertex) -> Fragment {
+    let world = deform(in);
+    var out: Fragment;
+    out.view = globals.eye.xyz - world.position * globals.eye.w;
+    out.normal = world.normal;
+    out.clip = globals.clip_from_world * vec4f(world.position, 1.0);
+#if WIRE
+    // Lifted towards the eye, so that the faces do not hide their own edges.
+    out.clip = globals.clip_from_world * vec4f(world.position + out.view * 0.002, 1.0);
+#endif
+#if UV0
+    out.uv0 = in.uv0;
+#endif
+#if UV1
+    out.uv1 = in.uv1;
+#endif
+#if TINTED
+    out.colour = in.tint;
+#endif
+#if COLOURS
+    out.colour = in.colour;
+#endif
+#if HEAT
+    out.colour = vec4f(shown_weight(in));
+#endif
+#if DERIVED
+    out.position = world.position - globals.floor.xyz;
+#endif
+    return out;
+}
+
+fn uv_of(in: Fragment, map: i32) -> vec2f {
+    let u = material.uv_rows[map * 2];
+    var uv = vec3f(0.0, 0.0, 1.0);
+#if UV0
+    uv = vec3f(in.uv0, 1.0);
+#endif
+#if UV1
+    uv = select(uv, vec3f(in.uv1, 1.0), u.w > 0.5);
+#endif
+    return vec2f(dot(u.xyz, uv), dot(material.uv_rows[map * 2 + 1].xyz, uv));
+}
+
+fn unit(v: vec3f) -> vec3f {
+    return v * inverseSqrt(max(dot(v, v), 1e-36));
+}
+
+fn surface_normal(in: Fragment, is_front: bool) -> vec3f {
+#if DERIVED
+    let across = dpdx(in.position);
+    let down = dpdy(in.position);
+#endif
+#if NORMALS
+    var normal = unit(in.normal) * select(-1.0, 1.0, is_front);
+#else
+    var normal = unit(cross(across, down));
+    normal *= select(-1.0, 1.0, dot(normal, in.view) >= 0.0);
+#endif
+#if NORMAL_MAP
+    // The tangents are the directions in which the texture's coordinates grow along the surface.
+    let uv = uv_of(in, 2);
+    let area = dpdx(uv).x * dpdy(uv).y - dpdx(uv).y * dpdy(uv).x;
+    let facing = sign(area) * select(-1.0, 1.0, is_front);
+    let right = (across * dpdy(uv).y - down * dpdx(uv).y) * facing;
+    let up = (across * dpdy(uv).x - down * dpdx(uv).x) * facing;
+    let bump = (textureSample(normal_map, normal_sampler, uv).xyz * 2.0 - 1.0) * vec3f(material.factors.zz, 1.0);
+    normal = unit(unit(right - normal * dot(right, normal)) * bump.x + unit(up - normal * dot(up, normal)) * bump.y + normal * bump.z);
+#endif
+    return normal;
+}
+
+@fragment
+fn fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
+    var surface = Surface(vec3f(0.62, 0.58, 0.54), 0.0, 0.65, 1.0, surface_normal(in, is_front), unit(in.view));
+    var alpha = 1.0;
+    var glow = vec3f(0.0);
+#if MATERIAL
+    var base = material.base_colour;
+#if COLOURS
+    base *= in.colour;
+#endif
+#if BASE_MAP
+    base *= textureSample(base_map, base_sampler, uv_of(in, 0));
+#endif
+    surface.colour = base.rgb;
+    surface.metallic = material.factors.x;
+    surface.roughness = material.factors.y;
+    glow = material.emissive.rgb;
+#if METAL_MAP
+    let texel = textureSample(metal_map, metal_sampler, uv_of(in, 1));
+    surface.metallic *= texel.b;
+    surface.roughness *= texel.g;
+#endif
+#if OCCLUSION_MAP
+    surface.occlusion = mix(1.0, textureSample(occlusion_map, occlusion_sampler, uv_of(in, 3)).r, material.factors.w);
+#endif
+#if EMISSIVE_MAP
+    glow *= textureSample(emissive_map, emissive_sampler, uv_of(in, 4)).rgb;
+#endif
+#if MASK
+    if base.a < material.emissive.w {
+        discard;
+    }
+#endif
+#if BLEND
+    alpha = saturate(base.a);
+#endif
+#endif
+#if HEAT
+    surface.colour = heat(in.colour.x);
+#endif
+
+    var colour = encode_srgb(tone_map(studio_light(surface) + glow));
+#if UNLIT
+    colour = encode_srgb(surface.colour);
+#endif
+#if SHOW_NORMALS
+    colour = surface.normal * 0.5 + 0.5;
+#endif
+#if GHOST
+    let rim = 1.0 - abs(dot(surface.normal, surface.view));
+    colour = in.colour.rgb;
+    alpha = in.colour.a * (0.25 + 0.75 * rim * rim);
+#endif
+#if WIRE
+    colour = in.colour.rgb;
+    alpha = in.colour.a;
+#endif
+    return vec4f(colour * alpha, alpha);
+}

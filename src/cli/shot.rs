@@ -1,0 +1,53 @@
+//! `rigscope shot`
+
+use std::path::PathBuf;
+
+use super::{Input, Outcome, output};
+use crate::diagnostic::{Error, ErrorKind, Result};
+use crate::headless::{Headless, Output, ShotOptions};
+use crate::io::paths;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  rigscope shot demo:hero --clip bat_swing --time 0.6 --mirror -o swing.png
+  rigscope shot demo:hero --clip run --sheet 8 --view left -o run.png
+  rigscope shot demo:hero --clip jump --overlay trails --bone hand.L -o jump.gif")]
+pub(super) struct Arguments {
+    /// NAME.png for a picture, NAME.gif for the whole clip, or NAME_####.png for each frame
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    #[command(flatten)]
+    input: Input,
+    #[command(flatten)]
+    options: ShotOptions,
+}
+
+pub(super) fn run(Arguments { output: path, input, options }: &Arguments) -> Result<Outcome> {
+    let target = Output::new(path)?;
+    let (mut headless, scene, moment, warnings) = match Headless::start_with(|| input.load()) {
+        // A wrong option is the more useful thing to hear about.
+        Err(error) if error.kind() == ErrorKind::Graphics => {
+            let scene = input.load_quietly()?;
+            return target.plan(&scene, input.moment.resolve(&scene)?.0, options).and(Err(error));
+        }
+        started => started?,
+    };
+    warnings.iter().for_each(output::warning);
+    let destination = paths::settled(path);
+    if scene
+        .models()
+        .flat_map(|model| &model.asset.sources)
+        .any(|source| source.exists() && paths::settled(source) == destination)
+    {
+        return Err(Error::new("is one of the model's own textures").in_file(path).with_hint("choose another name"));
+    }
+    let bar = output::progress("drawing");
+    target.write(&target.plan(&scene, moment, options)?, &mut headless, |done, total| {
+        bar.set_length(total as u64);
+        bar.set_position(done as u64);
+    })?;
+    // The process ends here; tearing the device down first would only delay that.
+    std::mem::forget((headless, scene));
+    Ok(Outcome::Done)
+}

@@ -1,0 +1,119 @@
+//! Writing a shot as a PNG, a GIF or numbered PNGs.
+
+use std::path::{Path, PathBuf};
+
+use image::codecs::gif::{GifEncoder, Repeat};
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use image::{Delay, RgbaImage};
+
+use super::{Headless, Shot, ShotOptions};
+use crate::diagnostic::{Error, Result};
+use crate::io::{self, paths};
+use crate::scene::{Moment, Scene};
+
+/// Browsers slow a GIF down if its frames are shorter than two hundredths of a second.
+const FASTEST_GIF: f64 = 50.0;
+
+pub(crate) fn png(image: &RgbaImage) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    image
+        .write_with_encoder(PngEncoder::new_with_quality(&mut bytes, CompressionType::Fast, FilterType::Adaptive))
+        .map_err(failed)?;
+    Ok(bytes)
+}
+
+fn failed(error: image::ImageError) -> Error {
+    Error::new(format!("the picture cannot be encoded: {error}"))
+}
+
+/// What a file name asks for.
+#[derive(Clone, Debug)]
+pub(crate) enum Output {
+    Png(PathBuf),
+    Gif(PathBuf),
+    /// A PNG for each frame, with its number between `before` and `after`.
+    Numbered {
+        folder: PathBuf,
+        before: String,
+        digits: usize,
+        after: String,
+    },
+}
+
+impl Output {
+    /// In a name that ends in `.png`, `##` or more, or `%04d`, stands for the frame number.
+    pub fn new(path: &Path) -> Result<Self> {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let hashes = name.split_once("##").map(|(before, rest)| {
+            (before, 2 + rest.len() - rest.trim_start_matches('#').len(), rest.trim_start_matches('#'))
+        });
+        let printf = || {
+            let (before, rest) = name.split_once('%')?;
+            let (digits, after) = rest.split_once('d')?;
+            Some((
+                before,
+                if digits.is_empty() { 1 } else { digits.parse().ok().filter(|&digits| digits < 10)? },
+                after,
+            ))
+        };
+        match (paths::extension(path).as_str(), hashes.or_else(printf)) {
+            ("png", None) => Ok(Self::Png(path.to_owned())),
+            ("png", Some((before, digits, after))) => Ok(Self::Numbered {
+                folder: paths::folder(path).to_owned(),
+                before: before.to_owned(),
+                digits,
+                after: after.to_owned(),
+            }),
+            ("gif", _) => Ok(Self::Gif(path.to_owned())),
+            _ => Err(Error::new("is not a kind of picture that rigscope writes")
+                .in_file(path)
+                .with_hint("use NAME.png, NAME.gif or NAME_####.png")),
+        }
+    }
+
+    /// The shot that fills this output, and its frames a second.
+    pub fn plan<'a>(&self, scene: &'a Scene, moment: Moment, options: &ShotOptions) -> Result<(Shot<'a>, f64)> {
+        match self {
+            Self::Png(_) => Ok((Shot::still(scene, moment, options)?, 0.0)),
+            Self::Gif(_) => Shot::animation(scene, moment, options, FASTEST_GIF),
+            Self::Numbered { .. } => Shot::animation(scene, moment, options, f64::INFINITY),
+        }
+    }
+
+    /// Draws and writes a planned shot. `progress` hears how many pictures of how many are done.
+    pub fn write(
+        &self,
+        (shot, fps): &(Shot, f64),
+        headless: &mut Headless,
+        progress: impl Fn(usize, usize),
+    ) -> Result<()> {
+        match self {
+            Self::Png(path) => io::write_atomically(path, &png(&shot.picture(headless)?)?),
+            Self::Numbered { folder, before, digits, after } => {
+                let first =
+                    shot.moments[0].clip.map_or(0, |clip| shot.scene.clips[clip].frame_at(0.0).round() as usize);
+                shot.each(headless, |index, image| {
+                    progress(index + 1, shot.moments.len());
+                    io::write_atomically(
+                        &folder.join(format!("{before}{:0digits$}{after}", first + index)),
+                        &png(&image)?,
+                    )
+                })
+            }
+            Self::Gif(path) => {
+                let mut bytes = Vec::new();
+                let mut encoder = GifEncoder::new_with_speed(&mut bytes, 10);
+                encoder.set_repeat(Repeat::Infinite).map_err(failed)?;
+                // Delays are whole hundredths of a second; rounding the running total keeps the clip's length.
+                let hundredths = |frames: usize| (frames as f64 * 100.0 / fps).round() as u32;
+                shot.each(headless, |index, image| {
+                    progress(index + 1, shot.moments.len());
+                    let delay = Delay::from_numer_denom_ms(10 * (hundredths(index + 1) - hundredths(index)), 1);
+                    encoder.encode_frame(image::Frame::from_parts(image, 0, 0, delay)).map_err(failed)
+                })?;
+                drop(encoder);
+                io::write_atomically(path, &bytes)
+            }
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! Draws a [`DrawList`] with wgpu. It knows nothing of scenes, clocks or windows.
+
+mod draw_list;
+mod features;
+mod geometry;
+mod gpu;
+mod materials;
+mod pipelines;
+mod renderer;
+mod target;
+#[cfg(test)]
+mod tests;
+mod textures;
+
+pub(crate) use draw_list::*;
+pub(crate) use gpu::Gpu;
+pub(crate) use renderer::Renderer;
+pub(crate) use target::{Readback, Target};
+pub(crate) use textures::DecodedTextures;

@@ -1,0 +1,374 @@
+//! Encodes the passes of one picture: shadow, backdrop, solid meshes, see-through meshes, overlay.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::sync::{Arc, Weak};
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Mat4, Vec3, Vec4};
+use wgpu::{BindingResource, BufferUsages, TextureUsages};
+
+use super::features::Features;
+use super::geometry::{Geometry, Indices};
+use super::materials::{self, GpuMaterial};
+use super::pipelines::{Key, Pass, Pipelines, SHADOW_FORMAT};
+use super::{Batch, Colour, DecodedTextures, DrawList, Gpu, Instance, Shadow, Slot, Style, Target};
+use crate::asset::Topology;
+use crate::diagnostic::{Error, Result};
+use crate::scene::Model;
+
+/// Must match `slot` in shaders/skinning.wgsl.
+const SLOTS_PER_ROW: usize = 512;
+/// Texels of the shadow map along the height of a caster. The blur is a few texels wide.
+const SHADOW_DETAIL: f32 = 48.0;
+
+/// Must match `Globals` in shaders/globals.wgsl.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Globals {
+    clip_from_world: Mat4,
+    eye: Vec4,
+    lights: [Vec4; 3],
+    rays: [Vec4; 6],
+    sky: Vec4,
+    ground: Vec4,
+    ink: Vec4,
+    floor: Vec4,
+    grid: Vec4,
+    shadow: Vec4,
+}
+
+fn unit_colour(colour: Colour) -> Vec4 {
+    Vec4::from(colour.map(f32::from)) / 255.0
+}
+
+impl Globals {
+    fn new(list: &DrawList) -> Self {
+        let (view, pad) = (&list.viewpoint, |vector: Vec3| vector.extend(0.0));
+        let mut globals = Self {
+            clip_from_world: view.clip_from_world,
+            eye: view.eye,
+            lights: view.lights.map(pad),
+            rays: view.rays.map(pad),
+            ..Self::zeroed()
+        };
+        globals.sky = unit_colour(list.background);
+        if let Some(floor) = list.floor {
+            (globals.ground, globals.ink) = (unit_colour(floor.ground), unit_colour(floor.ink));
+            globals.floor = floor.centre.extend(floor.radius.recip());
+            globals.grid = Vec4::new(
+                floor.scroll.x,
+                floor.scroll.z,
+                floor.cell.recip(),
+                floor.shadow.map_or(0.0, |shadow| shadow.strength),
+            );
+            globals.shadow = floor.shadow.map_or(Vec4::ZERO, |shadow| {
+                shadow.centre.extend(shadow.half_width.recip()).extend(shadow.height.recip())
+            });
+        }
+        globals
+    }
+}
+
+/// What is on the GPU for one model. It is dropped when the model is.
+struct Resident {
+    model: Weak<Model>,
+    materials: Vec<GpuMaterial>,
+    geometry: HashMap<[usize; 2], Geometry>,
+}
+
+/// A batch with all that drawing it needs.
+struct Draw {
+    key: Key,
+    vertices: wgpu::Buffer,
+    indices: Indices,
+    material: wgpu::BindGroup,
+    morphs: Option<wgpu::BindGroup>,
+    instances: std::ops::Range<u32>,
+    depth: f32,
+}
+
+pub(crate) struct Renderer {
+    pub gpu: Gpu,
+    pipelines: Pipelines,
+    residents: HashMap<usize, Resident>,
+    globals: wgpu::Buffer,
+    slots: Option<(wgpu::Texture, wgpu::BindGroup)>,
+    /// The instances, then the overlay's vertices.
+    streams: [Option<wgpu::Buffer>; 2],
+    /// The shadow map and the one that it is blurred through, with their side.
+    shadow: Option<(u32, [(wgpu::TextureView, wgpu::BindGroup); 2])>,
+    draws: Vec<Draw>,
+}
+
+impl Renderer {
+    pub fn new(gpu: Gpu) -> Result<Self> {
+        let globals = gpu.buffer("globals", bytemuck::bytes_of(&Globals::zeroed()), BufferUsages::UNIFORM)?;
+        let pipelines = Pipelines::new(&gpu.device);
+        Ok(Self {
+            gpu,
+            pipelines,
+            residents: HashMap::new(),
+            globals,
+            slots: None,
+            streams: [None, None],
+            shadow: None,
+            draws: Vec::new(),
+        })
+    }
+
+    /// Uploads textures that were decoded ahead of time. Otherwise they are decoded when first drawn.
+    pub fn adopt(&mut self, decoded: &DecodedTextures) -> Result<()> {
+        let materials = materials::upload(&self.gpu, decoded, &self.pipelines.material_layout)?;
+        let resident = Resident { model: Arc::downgrade(&decoded.model), materials, geometry: HashMap::new() };
+        self.residents.insert(Arc::as_ptr(&decoded.model).addr(), resident);
+        Ok(())
+    }
+
+    /// Submits one picture, and returns without waiting for it.
+    pub fn draw(&mut self, list: &DrawList, target: &Target) -> Result<()> {
+        self.residents.retain(|_, resident| resident.model.strong_count() > 0);
+        let mut draws = std::mem::take(&mut self.draws);
+        for batch in list.batches.iter().filter(|batch| !batch.instances.is_empty()) {
+            draws.extend(self.prepare(batch, target.samples)?);
+        }
+        // Solid things from the front, to shade less; see-through things from the back.
+        let order = |draw: &Draw| {
+            if draw.key.is_see_through() {
+                (1 + u8::from(draw.key.features.has(Features::WIRE)), -draw.depth)
+            } else {
+                (0, draw.depth)
+            }
+        };
+        draws.sort_by(|a, b| order(a).0.cmp(&order(b).0).then(order(a).1.total_cmp(&order(b).1)));
+
+        self.gpu.queue.write_buffer(&self.globals, 0, bytemuck::bytes_of(&Globals::new(list)));
+        let frame = self.upload_slots(&list.slots)?;
+        let instances = self.upload_stream(0, bytemuck::cast_slice(&list.instances))?;
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        let shadow = list.floor.and_then(|floor| floor.shadow);
+        let maps = self.shadow_maps(shadow);
+        if shadow.is_some() {
+            self.cast_shadows(&mut encoder, &frame, &maps, &draws, &instances);
+        }
+
+        let [r, g, b, a] = unit_colour(list.background).as_dvec4().to_array();
+        let mut pass = begin(&mut encoder, "picture", &target.colour, wgpu::Color { r, g, b, a }, Some(target));
+        pass.set_bind_group(0, &frame, &[]);
+        if list.floor.is_some() {
+            pass.set_pipeline(self.pipelines.get(Key::new(
+                Pass::Backdrop,
+                Features::SHADOW.when(shadow.is_some()),
+                target.samples,
+            )));
+            pass.set_bind_group(1, &maps[0].1, &[]);
+            pass.draw(0..3, 0..1);
+        }
+        draws.drain(..).for_each(|draw| draw.encode(&mut pass, self.pipelines.get(draw.key), &instances));
+        if !list.overlay.is_empty() {
+            pass.set_vertex_buffer(0, self.upload_stream(1, bytemuck::cast_slice(&list.overlay))?.slice(..));
+            pass.set_pipeline(self.pipelines.get(Key::new(Pass::Overlay, Features::NONE, target.samples)));
+            pass.draw(0..list.overlay.len() as u32, 0..1);
+        }
+        drop(pass);
+        self.draws = draws;
+        self.gpu.queue.submit([encoder.finish()]);
+        self.gpu.check()
+    }
+
+    fn prepare(&mut self, batch: &Batch, samples: u32) -> Result<Option<Draw>> {
+        let address = Arc::as_ptr(&batch.model).addr();
+        if !self.residents.contains_key(&address) {
+            self.adopt(&DecodedTextures::new(&batch.model))?;
+        }
+        let primitive = &batch.model.asset.meshes[batch.mesh].primitives[batch.primitive];
+        let Some(resident) = self.residents.get_mut(&address).filter(|_| !primitive.indices.is_empty()) else {
+            return Ok(None);
+        };
+        let geometry = match resident.geometry.entry([batch.mesh, batch.primitive]) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => entry.insert(
+                Geometry::new(&self.gpu, primitive, &self.pipelines.morph_layout)
+                    .map_err(|error| error.in_file(&batch.model.path))?,
+            ),
+        };
+        let material = &resident.materials[primitive.material.unwrap_or(resident.materials.len() - 1)];
+        let is_wire = batch.style == Style::Wire;
+        if is_wire && geometry.edges.is_none() {
+            geometry.edges = Some(Indices::edges(&self.gpu, primitive)?);
+        }
+        let key = Key {
+            stored: geometry.stored,
+            topology: if is_wire { Topology::Lines } else { primitive.topology },
+            reflected: batch.reflected,
+            culled: !material.double_sided || batch.style == Style::Ghost,
+            ..Key::new(Pass::Mesh, features(batch, geometry.stored, material.features, primitive.topology), samples)
+        };
+        let indices = geometry.edges.as_ref().filter(|_| is_wire).unwrap_or(&geometry.indices).clone();
+        let (vertices, morphs) = (geometry.vertices.clone(), geometry.morphs.clone());
+        Ok(Some(Draw {
+            key,
+            vertices,
+            indices,
+            material: material.bindings.clone(),
+            morphs,
+            instances: batch.instances.clone(),
+            depth: batch.depth,
+        }))
+    }
+
+    /// The one upload of the frame's palettes.
+    fn upload_slots(&mut self, slots: &[Slot]) -> Result<wgpu::BindGroup> {
+        let rows = slots.len().div_ceil(SLOTS_PER_ROW).max(1) as u32;
+        if rows > self.gpu.largest_texture() {
+            return Err(Error::new(format!("{} matrices are more than this adapter can hold", slots.len()))
+                .with_hint("draw fewer instances"));
+        }
+        let kept = self.slots.take().filter(|(texture, _)| texture.height() >= rows);
+        let (texture, bindings) = self.slots.insert(kept.unwrap_or_else(|| {
+            let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
+            let texture =
+                self.gpu.texture("slots", [SLOTS_PER_ROW as u32 * 3, rows], wgpu::TextureFormat::Rgba32Float, usage);
+            let view = texture.create_view(&Default::default());
+            let resources = vec![self.globals.as_entire_binding(), BindingResource::TextureView(&view)];
+            (texture, self.gpu.bind("frame", &self.pipelines.frame_layout, resources))
+        }));
+        let (whole_rows, last_row) = slots.split_at(slots.len() / SLOTS_PER_ROW * SLOTS_PER_ROW);
+        for (part, y) in [(whole_rows, 0), (last_row, rows - 1)].into_iter().filter(|(part, _)| !part.is_empty()) {
+            let size = [part.len().min(SLOTS_PER_ROW) as u32 * 3, part.len().div_ceil(SLOTS_PER_ROW) as u32];
+            self.gpu.write_texture(texture, [0, y], size, bytemuck::cast_slice(part));
+        }
+        Ok(bindings.clone())
+    }
+
+    fn upload_stream(&mut self, stream: usize, bytes: &[u8]) -> Result<wgpu::Buffer> {
+        let kept = self.streams[stream].take().filter(|buffer| buffer.size() >= bytes.len() as u64);
+        let kept = kept.inspect(|buffer| self.gpu.queue.write_buffer(buffer, 0, bytes));
+        let buffer = kept.map_or_else(|| self.gpu.buffer("instances and overlays", bytes, BufferUsages::VERTEX), Ok)?;
+        Ok(self.streams[stream].insert(buffer).clone())
+    }
+
+    fn shadow_maps(&mut self, shadow: Option<Shadow>) -> [(wgpu::TextureView, wgpu::BindGroup); 2] {
+        let side = shadow.map_or(1, |shadow| {
+            ((2.0 * shadow.half_width / shadow.height * SHADOW_DETAIL) as u32).clamp(64, 1024).next_multiple_of(32)
+        });
+        let map = |()| {
+            let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
+            let view = self.gpu.texture("shadow", [side; 2], SHADOW_FORMAT, usage).create_view(&Default::default());
+            let smooth = wgpu::FilterMode::Linear;
+            let sampler = self.gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+                mag_filter: smooth,
+                min_filter: smooth,
+                ..Default::default()
+            });
+            let bindings = self.gpu.bind(
+                "shadow",
+                &self.pipelines.map_layout,
+                vec![BindingResource::TextureView(&view), BindingResource::Sampler(&sampler)],
+            );
+            (view, bindings)
+        };
+        let maps = self.shadow.take().filter(|&(kept, _)| kept == side).unwrap_or_else(|| (side, [(); 2].map(map)));
+        self.shadow.insert(maps).1.clone()
+    }
+
+    fn cast_shadows(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        frame: &wgpu::BindGroup,
+        maps: &[(wgpu::TextureView, wgpu::BindGroup); 2],
+        draws: &[Draw],
+        instances: &wgpu::Buffer,
+    ) {
+        let mut pass = begin(encoder, "shadow", &maps[0].0, wgpu::Color::TRANSPARENT, None);
+        pass.set_bind_group(0, frame, &[]);
+        for draw in draws
+            .iter()
+            .filter(|draw| draw.key.topology == Topology::Triangles && !draw.key.features.has(Features::GHOST))
+        {
+            let deforming = draw.key.features & (Features::SKIN | Features::SKIN8 | Features::DUAL | Features::MORPHS);
+            draw.encode(
+                &mut pass,
+                self.pipelines.get(Key { stored: draw.key.stored, ..Key::new(Pass::Shadow, deforming, 1) }),
+                instances,
+            );
+        }
+        drop(pass);
+        for (from, to, vertices) in [(0, 1, 0..3), (1, 0, 3..6)] {
+            let mut pass = begin(encoder, "blur", &maps[to].0, wgpu::Color::TRANSPARENT, None);
+            pass.set_pipeline(self.pipelines.get(Key::new(Pass::Blur, Features::NONE, 1)));
+            pass.set_bind_group(0, frame, &[]);
+            pass.set_bind_group(1, &maps[from].1, &[]);
+            pass.draw(vertices, 0..1);
+        }
+    }
+}
+
+/// The shader features that draw a batch whose vertices and material have these.
+fn features(batch: &Batch, stored: Features, material: Features, topology: Topology) -> Features {
+    let skin = (Features::SKIN | Features::SKIN8 | Features::DUAL).when(batch.skinned);
+    let mut features = stored & (skin | Features::MORPHS | Features::NORMALS);
+    features |= match batch.style {
+        Style::Material => {
+            let attributes = stored & (material | Features::COLOURS);
+            let has_no_surface = topology != Topology::Triangles && !stored.has(Features::NORMALS);
+            material.without(Features::UV0 | Features::UV1)
+                | attributes
+                | Features::TINTED.when(stored.has(Features::COLOURS))
+                | Features::UNLIT.when(has_no_surface)
+        }
+        Style::Clay => Features::NONE,
+        Style::Normals => Features::SHOW_NORMALS,
+        Style::Heat => Features::HEAT | Features::TINTED,
+        Style::Ghost => Features::GHOST | Features::TINTED,
+        Style::Wire => Features::WIRE | Features::TINTED,
+    };
+    features | Features::DERIVED.when(features.has(Features::NORMAL_MAP) || !features.has(Features::NORMALS))
+}
+
+impl Draw {
+    fn encode(&self, pass: &mut wgpu::RenderPass, pipeline: &wgpu::RenderPipeline, instances: &wgpu::Buffer) {
+        pass.set_pipeline(pipeline);
+        pass.set_bind_group(1, &self.material, &[]);
+        if let Some(morphs) = &self.morphs {
+            pass.set_bind_group(2, morphs, &[]);
+        }
+        // An offset, since GL has no first instance.
+        pass.set_vertex_buffer(0, instances.slice(u64::from(self.instances.start) * size_of::<Instance>() as u64..));
+        pass.set_vertex_buffer(1, self.vertices.slice(..));
+        pass.set_index_buffer(self.indices.buffer.slice(..), wgpu::IndexFormat::Uint32);
+        pass.draw_indexed(0..self.indices.count, 0, 0..self.instances.len() as u32);
+    }
+}
+
+/// Starts a pass that clears `view`, through the depth buffer and samples of `target` if one is given.
+fn begin<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    label: &str,
+    view: &wgpu::TextureView,
+    clear: wgpu::Color,
+    target: Option<&Target>,
+) -> wgpu::RenderPass<'a> {
+    let samples = target.and_then(|target| target.multisampled.as_ref());
+    let ops = wgpu::Operations {
+        load: wgpu::LoadOp::Clear(clear),
+        store: if samples.is_some() { wgpu::StoreOp::Discard } else { wgpu::StoreOp::Store },
+    };
+    let colour = wgpu::RenderPassColorAttachment {
+        view: samples.unwrap_or(view),
+        depth_slice: None,
+        resolve_target: samples.map(|_| view),
+        ops,
+    };
+    let depth_ops = Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store: wgpu::StoreOp::Discard });
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        label: Some(label),
+        color_attachments: &[Some(colour)],
+        depth_stencil_attachment: target.map(|target| wgpu::RenderPassDepthStencilAttachment {
+            view: &target.depth,
+            depth_ops,
+            stencil_ops: None,
+        }),
+        ..Default::default()
+    })
+}

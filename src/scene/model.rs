@@ -1,0 +1,127 @@
+//! An asset with what is worked out from it once: its rest pose and its extents.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use glam::Vec3;
+
+use super::{Frame, FrameRate};
+use crate::anim::compose::{World, model_world};
+use crate::anim::{Pose, Sampler, skinning};
+use crate::asset::Asset;
+use crate::math::Bounds;
+
+#[derive(Debug)]
+pub(crate) struct Model {
+    pub path: PathBuf,
+    pub asset: Asset,
+    pub rest_pose: Pose,
+    /// The rest pose in the model's own space.
+    pub rest: World,
+    pub(super) samplers: Vec<Arc<Sampler>>,
+    /// The rate that frame numbers mean in this file, and the rate of its keys where that is another.
+    pub(super) frame_rate: (FrameRate, Option<f64>),
+    bounds: OnceLock<Bounds>,
+    body: OnceLock<Option<usize>>,
+    extents: OnceLock<Extents>,
+}
+
+impl Model {
+    pub fn new(path: &Path, asset: Asset) -> Self {
+        let rest_pose = Pose::rest(&asset);
+        Self {
+            path: path.to_owned(),
+            rest: model_world(&asset, &rest_pose),
+            samplers: asset.clips.iter().map(|clip| Arc::new(Sampler::new(clip.clone()))).collect(),
+            frame_rate: FrameRate::of(&asset),
+            bounds: OnceLock::new(),
+            body: OnceLock::new(),
+            extents: OnceLock::new(),
+            rest_pose,
+            asset,
+        }
+    }
+
+    /// The vertices at rest, as (node, primitive, positions).
+    pub fn rest_positions(&self) -> impl Iterator<Item = (usize, usize, Vec<Vec3>)> + '_ {
+        skinning::all_positions(&self.asset, &self.rest_pose, &self.rest, |_| true)
+    }
+
+    /// The bone that carries the body, usually the hips: the first on the rig's trunk that is off the floor.
+    pub fn body(&self) -> Option<usize> {
+        *self.body.get_or_init(|| {
+            let (asset, bones) = (&self.asset, self.asset.bones());
+            let size = |&node: &usize| asset.subtree(node).iter().filter(|&&below| bones[below]).count();
+            let root = (0..asset.nodes.len()).filter(|&node| asset.nodes[node].parent.is_none()).max_by_key(size)?;
+            let trunk =
+                std::iter::successors(Some(root), |&node| asset.children[node].iter().copied().max_by_key(size));
+            let floor = self.rest.position(root).y + 0.05 * self.bounds().size().y;
+            let has_joints = asset.nodes.iter().any(|node| node.joint);
+            let is_body = |&node: &usize| asset.nodes[node].joint == has_joints && self.rest.position(node).y > floor;
+            trunk.clone().find(is_body).or(trunk.take_while(|node| size(node) * 2 > size(&root)).last())
+        })
+    }
+
+    /// The box around the meshes at rest, or around the nodes if there is no mesh.
+    pub fn bounds(&self) -> Bounds {
+        *self.bounds.get_or_init(|| match Bounds::of(self.rest_positions().flat_map(|(.., positions)| positions)) {
+            meshes if meshes.is_empty() => Bounds::of(self.rest.nodes.iter().map(|node| node.translation.into())),
+            meshes => meshes,
+        })
+    }
+
+    /// A box that holds the posed meshes, apart from morphs, found without skinning a vertex.
+    pub fn posed_bounds(&self, frame: &Frame) -> Bounds {
+        let extents = self.extents();
+        let rigid = extents.rigid.iter().map(|&(node, bounds)| bounds.transformed(frame.nodes()[node]));
+        let skinned = extents.joints.iter().zip(frame.palette()).map(|(bounds, &matrix)| bounds.transformed(matrix));
+        match rigid.chain(skinned).fold(Bounds::EMPTY, Bounds::union) {
+            meshes if meshes.is_empty() => Bounds::of(frame.nodes().iter().map(|node| node.translation.into())),
+            meshes => meshes,
+        }
+    }
+
+    /// The middle of a primitive of a node's mesh, in the mesh's space.
+    pub fn centre_of(&self, node: usize, primitive: usize) -> Vec3 {
+        self.asset.nodes[node].mesh.map_or(Vec3::ZERO, |mesh| self.extents().primitives[mesh][primitive].centre())
+    }
+
+    fn extents(&self) -> &Extents {
+        self.extents.get_or_init(|| Extents::new(&self.asset))
+    }
+}
+
+/// Boxes in the space of the meshes.
+#[derive(Debug)]
+struct Extents {
+    /// For each primitive of each mesh.
+    primitives: Vec<Vec<Bounds>>,
+    /// For each rigid primitive that is shown, with its node.
+    rigid: Vec<(usize, Bounds)>,
+    /// For each matrix of the palette, around the vertices that it moves.
+    joints: Vec<Bounds>,
+}
+
+impl Extents {
+    fn new(asset: &Asset) -> Self {
+        let around = |primitive: &crate::asset::Primitive| Bounds::of(primitive.positions.iter().copied());
+        let primitives: Vec<Vec<_>> =
+            asset.meshes.iter().map(|mesh| mesh.primitives.iter().map(around).collect()).collect();
+        let (mut rigid, mut joints) = (Vec::new(), vec![Bounds::EMPTY; asset.palette_len()]);
+        for (node, mesh) in asset.mesh_nodes() {
+            for primitive in &mesh.primitives {
+                let Some((skin, influences)) = asset.nodes[node].skin.zip(primitive.influences.as_ref()) else {
+                    rigid.push((node, around(primitive)));
+                    continue;
+                };
+                let joints = &mut joints[asset.palette_range(skin)];
+                for (vertex, &position) in primitive.positions.iter().enumerate() {
+                    influences.of(vertex).for_each(|(joint, _)| {
+                        joints[joint] = joints[joint].union(Bounds { min: position, max: position })
+                    });
+                }
+            }
+        }
+        Self { primitives, rigid, joints }
+    }
+}

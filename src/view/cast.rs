@@ -1,0 +1,211 @@
+//! The posed copies of a character that one picture shows, and the floor that they stand on.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use rayon::prelude::*;
+
+use super::meshes::MeshWriter;
+use super::sketch::Sketch;
+use super::{Camera, Look, Overlay, Picture, Projector, Quality, Shading, Subject, overlays};
+use crate::math::Bounds;
+use crate::render::{Colour, Floor, SHADOW_SLANT, Shadow, Style};
+use crate::scene::{Frame, Moment, Scene};
+
+/// How many frames from now each ghost is, and its tint.
+const GHOSTS: [(f64, Colour); 4] =
+    [(-6.0, [70, 150, 255, 70]), (-3.0, [90, 170, 255, 130]), (3.0, [255, 165, 70, 130]), (6.0, [255, 140, 50, 70])];
+const COMPARED: Colour = [255, 90, 200, 190];
+const WIRE: Colour = [16, 18, 24, 150];
+/// Steps through a clip that never repeat and spread evenly.
+const GOLDEN: f64 = 0.618_033_988_749_895;
+/// A crowd smaller than this is posed on one thread.
+const CROWD_CHUNK: usize = 128;
+
+/// Keeps its memory from frame to frame.
+#[derive(Debug, Default)]
+pub(crate) struct Cast {
+    /// The character, then the rest of the crowd or its mirror image.
+    actors: Vec<Frame>,
+    /// Frames for ghosts and trails.
+    extra: Frame,
+    /// For each node, whether its mesh is left out.
+    hidden: Vec<bool>,
+}
+
+impl Cast {
+    /// The character itself. Panics before the first [`Cast::pose`].
+    pub fn lead(&self) -> &Frame {
+        &self.actors[0]
+    }
+
+    pub fn pose(&mut self, scene: &Scene, moment: Moment, look: &Look) {
+        let count = if look.beside_mirror { 2 } else { look.instances.max(1) };
+        self.actors.resize_with(count, Frame::default);
+        let (columns, spacing) =
+            ((count as f64).sqrt().ceil() as usize, if count > 1 { scene_size(scene) * 0.8 } else { 0.0 });
+        let duration = moment.clip.and_then(|clip| scene.clips.get(clip)).map_or(0.0, |clip| clip.duration);
+        let pose = |(index, frame): (usize, &mut Frame)| {
+            let (moment, shift) = match index {
+                0 => (moment, Vec3::ZERO),
+                _ if look.beside_mirror => {
+                    let across = scene
+                        .placement
+                        .transform_vector3(scene.mirror().plane.normal)
+                        .with_y(0.0)
+                        .normalize_or(Vec3::X);
+                    (moment.mirrored(!moment.mirror), across * spacing)
+                }
+                _ => {
+                    let time =
+                        if duration > 0.0 { (moment.time + index as f64 * GOLDEN * duration) % duration } else { 0.0 };
+                    (moment.at(time), Vec3::new((index % columns) as f32, 0.0, -((index / columns) as f32)) * spacing)
+                }
+            };
+            scene.evaluate_staged(moment, shift, frame, |_, _| {});
+        };
+        if count < 2 * CROWD_CHUNK {
+            self.actors.iter_mut().enumerate().for_each(pose);
+        } else {
+            self.actors.par_iter_mut().with_min_len(CROWD_CHUNK).enumerate().for_each(pose);
+        }
+        self.hidden.clone_from(&scene.hidden);
+        if let Some(view) = look.first_person.then(|| scene.first_person_view(self.lead())).flatten() {
+            self.hidden.iter_mut().zip(view.hidden).for_each(|(hidden, unseen)| *hidden |= unseen);
+        }
+    }
+
+    /// Points that a camera should keep in view: the deformed vertices, or the bones if there is no mesh.
+    pub fn outline(&self, scene: &Scene) -> Vec<Vec3> {
+        let of = |frame: &Frame| {
+            let mut points: Vec<Vec3> = frame.positions(scene).flat_map(|(.., positions)| positions).collect();
+            if points.is_empty() {
+                points.extend(overlays::drawn_bones(scene.asset()).map(|bone| frame.world.position(bone)));
+            }
+            for (prop, placed) in scene.props.iter().zip(&frame.props).filter(|(_, placed)| placed.shown) {
+                points.extend(
+                    prop.model
+                        .rest_positions()
+                        .flat_map(|(.., positions)| positions)
+                        .map(|point| placed.world.transform_point3(point)),
+                );
+            }
+            points
+        };
+        if self.actors.len() <= 2 {
+            return self.actors.iter().flat_map(of).collect();
+        }
+        let (corners, origin) = (Bounds::of(of(self.lead())).corners(), self.lead().world.root.translation);
+        self.actors
+            .iter()
+            .flat_map(|actor| corners.map(|corner| corner + Vec3::from(actor.world.root.translation - origin)))
+            .collect()
+    }
+
+    /// Points around a bone, socket or prop, for a close-up.
+    pub fn surroundings(&self, scene: &Scene, subject: Subject) -> Vec<Vec3> {
+        if let Subject::Prop(prop) = subject {
+            return scene.props[prop]
+                .model
+                .bounds()
+                .corners()
+                .map(|corner| self.lead().prop(prop).transform_point3(corner))
+                .to_vec();
+        }
+        let (centre, radius) = (Vec3::from(subject.world(scene, self.lead()).translation), 0.07 * scene_size(scene));
+        Bounds { min: centre - radius, max: centre + radius }.corners().to_vec()
+    }
+
+    /// A box that holds everything, found without skinning a vertex.
+    pub fn rough_bounds(&self, scene: &Scene) -> Bounds {
+        let margin = 0.2 * scene_size(scene);
+        let mut bounds = scene.model.posed_bounds(self.lead());
+        for (prop, placed) in scene.props.iter().zip(&self.lead().props).filter(|(_, placed)| placed.shown) {
+            bounds = bounds.union(prop.model.bounds().transformed(placed.world));
+        }
+        let origin = self.lead().world.root.translation;
+        let spread = Bounds::of(self.actors.iter().map(|actor| (actor.world.root.translation - origin).into()));
+        let slack = if self.actors.len() > 1 { margin + bounds.size().max_element() / 2.0 } else { 0.0 };
+        let bounds = if bounds.is_empty() { Bounds::of([Vec3::ZERO]) } else { bounds };
+        Bounds { min: bounds.min + spread.min - slack, max: bounds.max + spread.max + slack }
+    }
+
+    /// Fills `picture`, which is `size` points large. `elapsed` is how long the clip has played, loops included.
+    pub fn compose(
+        &mut self,
+        scene: &Scene,
+        look: &Look,
+        camera: &Camera,
+        size: Vec2,
+        elapsed: f64,
+        picture: &mut Picture,
+    ) -> Projector {
+        let (bounds, moment) = (self.rough_bounds(scene), self.lead().moment);
+        let depth_range =
+            Bounds { min: bounds.min - scene_size(scene) / 4.0, max: bounds.max + scene_size(scene) / 4.0 };
+        let projector = camera.projector(size, depth_range);
+        let list = &mut picture.list;
+        list.viewpoint = projector.viewpoint;
+        list.background = look.background.colour();
+        list.floor = floor(scene, look, bounds, &projector, scene.floor_scroll(moment, elapsed));
+
+        let mut meshes = MeshWriter::new(list, &projector);
+        let style = match look.shading {
+            _ if look.shows(Overlay::Weights) => Style::Heat,
+            Shading::Material => Style::Material,
+            Shading::Clay => Style::Clay,
+            Shading::Normals => Style::Normals,
+        };
+        let heated = look.subject.map(|subject| subject.bone(scene, self.lead()));
+        meshes.add(scene, &self.actors, &self.hidden, style, [255; 4], heated);
+        if look.shows(Overlay::Wireframe) {
+            meshes.repeat_as(Style::Wire, WIRE);
+        }
+        if let Some(clip) = moment.clip.map(|clip| &scene.clips[clip]).filter(|_| look.shows(Overlay::Ghosts)) {
+            let now = moment.time.min(clip.duration);
+            for (time, tint) in GHOSTS.map(|(frames, tint)| (now + frames / clip.fps, tint)) {
+                if (0.0..=clip.duration).contains(&time) {
+                    scene.evaluate_into(moment.at(time), &mut self.extra);
+                    meshes.add(scene, std::slice::from_ref(&self.extra), &self.hidden, Style::Ghost, tint, None);
+                }
+            }
+        }
+        if let Some(other) = &look.compare {
+            let clip = moment.clip.and_then(|clip| other.find_clip(&scene.clips[clip].name).ok());
+            other.evaluate_into(Moment { clip, ..moment }, &mut self.extra);
+            meshes.add(other, std::slice::from_ref(&self.extra), &other.hidden, Style::Ghost, COMPARED, None);
+        }
+
+        let mut sketch = Sketch::new(&mut list.overlay, &mut picture.labels, &projector);
+        let has_mesh = scene.asset().mesh_nodes().next().is_some();
+        overlays::draw(&mut sketch, scene, &self.actors[0], look, has_mesh, &mut self.extra);
+        projector
+    }
+}
+
+/// The character's largest extent in the world.
+pub(crate) fn scene_size(scene: &Scene) -> f32 {
+    Some(scene.model.bounds().transformed(scene.placement).size().max_element())
+        .filter(|size| size.is_normal())
+        .unwrap_or(1.0)
+}
+
+fn floor(scene: &Scene, look: &Look, bounds: Bounds, projector: &Projector, scroll: Vec3) -> Option<Floor> {
+    let ((ground, ink, strength), size) = (look.background.floor()?, scene_size(scene));
+    // A model that is built around its origin stands on its lowest point instead of being cut in half.
+    let lowest = scene.model.bounds().transformed(scene.placement).min.y;
+    let centre = bounds.centre().with_y(if lowest < -0.1 * size { lowest } else { 0.0 });
+    let fall = -projector.viewpoint.lights[0].xz() * SHADOW_SLANT * (bounds.max.y - centre.y).max(0.0);
+    // Whole steps keep the shadow's texels still while the character moves.
+    let half_width = (((bounds.size().xz() + fall.abs()).max_element() / 2.0 / size + 0.15) * 3.0).ceil() / 3.0 * size;
+    let texel = size / 48.0;
+    let shadow =
+        Shadow { centre: ((centre.xz() + fall / 2.0) / texel).round() * texel, half_width, height: size, strength };
+    Some(Floor {
+        centre,
+        radius: 3.2 * size + 2.0 * half_width,
+        cell: 10_f32.powf((size * 0.7).log10().round()),
+        scroll,
+        ground,
+        ink,
+        shadow: (look.quality == Quality::High).then_some(shadow),
+    })
+}

@@ -1,0 +1,200 @@
+//! How a scene is shown, apart from the camera.
+
+use std::collections::BTreeSet;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec3};
+use serde::{Deserialize, Serialize};
+
+use crate::diagnostic::Result;
+use crate::render::Colour;
+use crate::scene::{Frame, Scene};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "app", derive(clap::ValueEnum))]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Overlay {
+    /// Solid bones, seen through the mesh
+    Skeleton,
+    /// The names of the bones
+    Names,
+    /// The axes of the bones
+    Axes,
+    /// Sockets, and where off hands hold on
+    Sockets,
+    /// The chosen bone's skin weights as a heat map
+    Weights,
+    /// The edges of the triangles
+    Wireframe,
+    /// The path of the chosen bone, socket or prop's tip, with a dot for each frame
+    Trails,
+    /// Earlier frames in blue and later ones in orange
+    Ghosts,
+    /// The plane of symmetry
+    MirrorPlane,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "app", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Shading {
+    /// The model's own materials
+    #[default]
+    Material,
+    /// One matt colour
+    Clay,
+    /// World-space normals as colours
+    Normals,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "app", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Quality {
+    /// No shadow and no multisampling
+    Low,
+    /// A soft shadow and 4× multisampling
+    #[default]
+    High,
+}
+
+impl Quality {
+    pub fn samples(self) -> u32 {
+        if self == Self::High { 4 } else { 1 }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub(crate) enum Background {
+    #[default]
+    Dark,
+    Light,
+    /// No floor: alpha is the coverage of what is drawn.
+    Transparent,
+    /// One colour, and no floor.
+    Plain([u8; 3]),
+}
+
+impl Background {
+    pub fn colour(self) -> Colour {
+        match self {
+            Self::Dark => [30, 32, 37, 255],
+            Self::Light => [218, 222, 228, 255],
+            Self::Transparent => [0; 4],
+            Self::Plain([r, g, b]) => [r, g, b, 255],
+        }
+    }
+
+    /// The colours of the floor and of its grid, and the strength of shadows, if there is a floor.
+    pub fn floor(self) -> Option<(Colour, Colour, f32)> {
+        match self {
+            Self::Dark => Some(([64, 68, 76, 255], [150, 158, 172, 72], 0.8)),
+            Self::Light => Some(([243, 244, 246, 255], [90, 100, 118, 66], 0.5)),
+            Self::Transparent | Self::Plain(_) => None,
+        }
+    }
+}
+
+impl FromStr for Background {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let hex = text
+            .strip_prefix('#')
+            .filter(|digits| digits.len() == 6)
+            .and_then(|digits| u32::from_str_radix(digits, 16).ok());
+        match (text, hex.map(u32::to_be_bytes)) {
+            ("dark", _) => Ok(Self::Dark),
+            ("light", _) => Ok(Self::Light),
+            ("transparent", _) => Ok(Self::Transparent),
+            (_, Some([_, rgb @ ..])) => Ok(Self::Plain(rgb)),
+            _ => Err(format!("`{text}` is no background; use dark, light, transparent or #RRGGBB")),
+        }
+    }
+}
+
+impl TryFrom<String> for Background {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+impl From<Background> for String {
+    fn from(background: Background) -> Self {
+        match background {
+            Background::Plain([r, g, b]) => format!("#{r:02x}{g:02x}{b:02x}"),
+            named => format!("{named:?}").to_lowercase(),
+        }
+    }
+}
+
+/// What is selected, and what overlays and close-ups are about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Subject {
+    Bone(usize),
+    Socket(usize),
+    Prop(usize),
+}
+
+impl Subject {
+    /// The bone of this name, or else the socket, or else the prop.
+    pub fn find(scene: &Scene, name: &str) -> Result<Self> {
+        let attached = || scene.find_socket(name).map(Self::Socket).or_else(|_| scene.find_prop(name).map(Self::Prop));
+        scene.find_node(name).map(Self::Bone).or_else(|error| attached().map_err(|_| error))
+    }
+
+    pub fn name(self, scene: &Scene) -> &str {
+        match self {
+            Self::Bone(node) => scene.asset().label(node),
+            Self::Socket(socket) => &scene.sockets[socket].name,
+            Self::Prop(prop) => &scene.props[prop].name,
+        }
+    }
+
+    /// The node that it is, or that it rides on in this frame.
+    pub fn bone(self, scene: &Scene, frame: &Frame) -> usize {
+        match self {
+            Self::Bone(node) => node,
+            Self::Socket(socket) => frame.sockets[socket].bone,
+            Self::Prop(prop) => frame.sockets[scene.props[prop].socket].bone,
+        }
+    }
+
+    /// Its world matrix. A prop's is at its pivot.
+    pub fn world(self, scene: &Scene, frame: &Frame) -> Affine3A {
+        match self {
+            Self::Bone(node) => frame.nodes()[node],
+            Self::Socket(socket) => frame.socket(socket),
+            Self::Prop(prop) => frame.prop(prop) * Affine3A::from_translation(scene.props[prop].pivot),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Look {
+    pub overlays: BTreeSet<Overlay>,
+    pub subject: Option<Subject>,
+    pub shading: Shading,
+    pub quality: Quality,
+    pub background: Background,
+    /// The size of the crowd; 0 counts as 1.
+    pub instances: usize,
+    /// Shows the mirrored pose beside the pose.
+    pub beside_mirror: bool,
+    /// Leaves out what the first-person camera does not see.
+    pub first_person: bool,
+    /// Another export of the rig, laid over this one as a ghost.
+    pub compare: Option<Arc<Scene>>,
+    /// A place to draw attention to.
+    pub highlight: Option<Vec3>,
+}
+
+impl Look {
+    pub fn shows(&self, overlay: Overlay) -> bool {
+        self.overlays.contains(&overlay)
+    }
+}

@@ -1,0 +1,157 @@
+//! Writes posed characters and their props into a draw list.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec4};
+
+use super::Projector;
+use crate::anim::Pose;
+use crate::anim::compose::World;
+use crate::anim::skinning::DualQuaternion;
+use crate::math::handedness;
+use crate::render::{Batch, Colour, DrawList, Instance, Style, matrix_slot};
+use crate::scene::{Frame, Model, Scene};
+
+/// One copy of a model: its pose, its matrices, and what lies above those, if anything.
+type Placed<'a> = (&'a Pose, &'a World, Option<Affine3A>);
+
+#[derive(Clone, Copy)]
+struct Paint {
+    style: Style,
+    tint: Colour,
+    /// The node whose weights a heat map shows.
+    heated: Option<usize>,
+}
+
+pub(super) struct MeshWriter<'a> {
+    list: &'a mut DrawList,
+    projector: &'a Projector,
+}
+
+impl<'a> MeshWriter<'a> {
+    /// Empties the list's meshes.
+    pub fn new(list: &'a mut DrawList, projector: &'a Projector) -> Self {
+        list.slots.clear();
+        list.instances.clear();
+        list.batches.clear();
+        Self { list, projector }
+    }
+
+    /// Adds the character and its props once for each frame. All copies of a primitive make one instanced draw.
+    pub fn add(
+        &mut self,
+        scene: &Scene,
+        frames: &[Frame],
+        hidden: &[bool],
+        style: Style,
+        tint: Colour,
+        heated: Option<usize>,
+    ) {
+        let copies = frames.iter().map(|frame| (&frame.pose, &frame.world, None));
+        self.add_model(&scene.model, copies, |node| !hidden[node], Paint { style, tint, heated });
+        let paint = Paint { style: if style == Style::Heat { Style::Clay } else { style }, tint, heated: None };
+        for (index, prop) in scene.props.iter().enumerate() {
+            let shown = frames.iter().map(|frame| &frame.props[index]).filter(|placed| placed.shown);
+            self.add_model(
+                &prop.model,
+                shown.map(|placed| (&prop.model.rest_pose, &prop.model.rest, Some(placed.world))),
+                |_| true,
+                paint,
+            );
+        }
+    }
+
+    /// Draws all that has been added once more, in another style.
+    pub fn repeat_as(&mut self, style: Style, tint: Colour) {
+        let (instances, batches) = (self.list.instances.len(), self.list.batches.len());
+        self.list.instances.extend_from_within(..);
+        self.list.instances[instances..].iter_mut().for_each(|instance| instance.tint = tint);
+        self.list.batches.extend_from_within(..);
+        for batch in &mut self.list.batches[batches..] {
+            (batch.style, batch.instances) =
+                (style, batch.instances.start + instances as u32..batch.instances.end + instances as u32);
+        }
+    }
+
+    fn add_model<'f>(
+        &mut self,
+        model: &Arc<Model>,
+        copies: impl Iterator<Item = Placed<'f>> + Clone,
+        shown: impl Fn(usize) -> bool,
+        paint: Paint,
+    ) {
+        let (asset, list) = (&model.asset, &mut *self.list);
+        let place = |above: Option<Affine3A>, matrix: &Affine3A| above.map_or(*matrix, |above| above * *matrix);
+        let primitives = || asset.meshes.iter().flat_map(|mesh| &mesh.primitives);
+        let has_duals = primitives()
+            .any(|primitive| primitive.influences.as_ref().is_some_and(|skin| !skin.dual_quaternion.is_empty()));
+        let (palettes, per_copy) = (list.slots.len(), asset.palette_len() * if has_duals { 2 } else { 1 });
+        for (_, world, above) in copies.clone() {
+            list.slots.extend(world.palette.iter().map(|matrix| matrix_slot(&place(above, matrix))));
+            let duals =
+                world.palette.iter().filter(|_| has_duals).map(|matrix| DualQuaternion::new(place(above, matrix)));
+            list.slots.extend(duals.map(|dual| [dual.real, dual.dual, dual.scale.extend(0.0)]));
+        }
+        for (node, mesh) in asset.mesh_nodes().filter(|&(node, _)| shown(node)) {
+            // Each copy has the node's own matrix, and then its morph weights.
+            let (own, stride) = (list.slots.len(), 1 + mesh.target_count());
+            for (pose, world, above) in copies.clone() {
+                let first = list.slots.len() + 1;
+                list.slots.push(matrix_slot(&place(above, &world.nodes[node])));
+                list.slots.resize(first + mesh.target_count(), [Vec4::ZERO; 3]);
+                mesh.visit_targets(&pose.weights[asset.weight_range(node)], |target, weight| {
+                    list.slots[first + target][0].x += weight
+                });
+            }
+            for (index, primitive) in mesh.primitives.iter().enumerate() {
+                let skin = asset.nodes[node].skin.zip(primitive.influences.as_ref());
+                let first_joint = skin.map(|(skin, _)| asset.palette_range(skin).start);
+                // A skinned primitive is placed, for sorting and winding, by the joint that moves its first vertex most.
+                let matrix = |(_, world, above): Placed| match first_joint.zip(skin) {
+                    Some((first, (_, influences))) => {
+                        place(above, &world.palette[first + usize::from(influences.joints[0])])
+                    }
+                    None => place(above, &world.nodes[node]),
+                };
+                let shown_joint = paint.heated.and_then(|bone| match skin {
+                    Some((skin, _)) => asset.skins[skin].joints.iter().position(|&joint| joint == bone),
+                    None => (node == bone || asset.lineage(node).find(|&above| asset.nodes[above].joint) == Some(bone))
+                        .then_some(0),
+                });
+                for reflected in [false, true] {
+                    let (start, mut depth) = (list.instances.len() as u32, 0.0);
+                    for (copy, matrix) in copies
+                        .clone()
+                        .map(matrix)
+                        .enumerate()
+                        .filter(|(_, matrix)| (handedness(matrix.matrix3) < 0.0) == reflected)
+                    {
+                        let matrices =
+                            first_joint.map_or(own + copy * stride, |first| palettes + copy * per_copy + first) as u32;
+                        list.instances.push(Instance {
+                            matrices,
+                            morphs: (own + copy * stride + 1) as u32,
+                            duals: matrices + asset.palette_len() as u32,
+                            shown_joint: shown_joint.map_or(u32::MAX, |joint| joint as u32),
+                            tint: paint.tint,
+                        });
+                        depth = self.projector.depth(matrix.transform_point3(model.centre_of(node, index)));
+                    }
+                    let instances = start..list.instances.len() as u32;
+                    if let Some(mesh) = asset.nodes[node].mesh.filter(|_| !instances.is_empty()) {
+                        list.batches.push(Batch {
+                            model: model.clone(),
+                            mesh,
+                            primitive: index,
+                            skinned: skin.is_some(),
+                            reflected,
+                            style: paint.style,
+                            instances,
+                            depth,
+                        });
+                    }
+                }
+            }
+        }
+    }
+}

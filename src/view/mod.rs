@@ -1,0 +1,22 @@
+//! From a scene and a moment to a draw list: the camera, the cast of characters, and the overlays.
+
+mod camera;
+mod cast;
+mod look;
+mod meshes;
+mod overlays;
+mod sketch;
+
+pub(crate) use camera::{Camera, Projector, Side};
+pub(crate) use cast::{Cast, scene_size};
+pub(crate) use look::{Background, Look, Overlay, Quality, Shading, Subject};
+pub(crate) use sketch::{AXIS_COLOURS, Label};
+
+use crate::render::DrawList;
+
+/// One picture, ready to draw. Text is drawn over it by whoever shows it.
+#[derive(Debug, Default)]
+pub(crate) struct Picture {
+    pub list: DrawList,
+    pub labels: Vec<Label>,
+}

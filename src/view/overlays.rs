@@ -1,0 +1,219 @@
+//! The skeleton, sockets, trails and other marks that are drawn through the mesh.
+
+use glam::Vec3;
+
+use super::cast::scene_size;
+use super::sketch::Sketch;
+use super::{Look, Overlay, Subject};
+use crate::anim::hand;
+use crate::asset::Asset;
+use crate::render::Colour;
+use crate::scene::{Frame, Scene};
+
+const BONE: Colour = [206, 216, 232, 235];
+const SELECTED: Colour = [255, 176, 46, 255];
+const SOCKET: Colour = [64, 224, 200, 255];
+const TROUBLE: Colour = [255, 84, 84, 255];
+const TEXT: Colour = [236, 240, 246, 255];
+const PAST: Colour = [90, 170, 255, 255];
+const FUTURE: Colour = [255, 165, 70, 255];
+/// A trail shows at most this many frames on each side of the playhead.
+const TRAIL_REACH: usize = 120;
+
+/// The nodes that the skeleton shows: the joints, or every node of a model that has none.
+pub(crate) fn drawn_bones(asset: &Asset) -> impl Iterator<Item = usize> + '_ {
+    let has_joints = asset.nodes.iter().any(|node| node.joint);
+    asset
+        .order
+        .iter()
+        .copied()
+        .filter(move |&node| if has_joints { asset.nodes[node].joint } else { !asset.nodes[node].helper })
+}
+
+/// Each drawn bone with the drawn bone above it, as (parent, child).
+pub(crate) fn links(asset: &Asset) -> impl Iterator<Item = (usize, usize)> + '_ {
+    let above = |node: usize| {
+        asset
+            .lineage(node)
+            .skip(1)
+            .find(|&above| asset.nodes[above].joint == asset.nodes[node].joint && !asset.nodes[above].helper)
+    };
+    drawn_bones(asset).filter_map(move |node| Some((above(node)?, node)))
+}
+
+pub(super) fn draw(sketch: &mut Sketch, scene: &Scene, frame: &Frame, look: &Look, has_mesh: bool, spare: &mut Frame) {
+    let asset = scene.asset();
+    let selected = if let Some(Subject::Bone(bone)) = look.subject { Some(bone) } else { None };
+    if look.shows(Overlay::MirrorPlane) {
+        mirror_plane(sketch, scene, frame);
+    }
+    if let Some(place) = look.highlight {
+        sketch.ring(place, 22.0, TROUBLE);
+        sketch.dot(place, 3.0, TROUBLE);
+    }
+    if let Some(subject) = look.subject {
+        sketch.label(subject.world(scene, frame).translation.into(), subject.name(scene), SELECTED);
+    }
+    skeleton(sketch, scene, frame, selected, look.shows(Overlay::Skeleton) || !has_mesh);
+    if look.shows(Overlay::Trails) {
+        match look.subject {
+            Some(subject) => trail(sketch, scene, frame, subject, spare),
+            None if !scene.props.is_empty() => {
+                (0..scene.props.len()).for_each(|prop| trail(sketch, scene, frame, Subject::Prop(prop), spare))
+            }
+            None => extremities(scene).for_each(|bone| trail(sketch, scene, frame, Subject::Bone(bone), spare)),
+        }
+    }
+    sockets(sketch, scene, frame, look);
+    if look.shows(Overlay::Axes) {
+        drawn_bones(asset).for_each(|bone| sketch.axes(frame.nodes()[bone], 14.0, 1.4));
+    }
+    if look.shows(Overlay::Names) {
+        drawn_bones(asset).for_each(|bone| sketch.label(frame.world.position(bone), &asset.nodes[bone].name, TEXT));
+    }
+    if let Some(bone) = selected {
+        sketch.axes(frame.nodes()[bone], 36.0, 2.0);
+        sketch.dot(frame.world.position(bone), 3.5, SELECTED);
+    }
+}
+
+/// The hands, or else the ends of the first few limbs.
+fn extremities(scene: &Scene) -> impl Iterator<Item = usize> + '_ {
+    let asset = scene.asset();
+    let is_hand = |&bone: &usize| {
+        hand::is_hand(asset, bone) && !asset.children[bone].iter().any(|&child| hand::is_hand(asset, child))
+    };
+    let has_hands = drawn_bones(asset).any(|bone| is_hand(&bone));
+    drawn_bones(asset)
+        .filter(move |bone| if has_hands { is_hand(bone) } else { asset.children[*bone].is_empty() })
+        .take(6)
+}
+
+/// Draws the selected bone, and all the others too if `whole`.
+fn skeleton(sketch: &mut Sketch, scene: &Scene, frame: &Frame, selected: Option<usize>, whole: bool) {
+    if !whole && selected.is_none() {
+        return;
+    }
+    let (asset, size, at) = (scene.asset(), scene_size(scene), |node: usize| frame.world.position(node));
+    let mut bones: Vec<(usize, usize)> =
+        links(asset).filter(|&(parent, _)| whole || Some(parent) == selected).collect();
+    bones.sort_by(|&a, &b| {
+        let depth = |(parent, child): (usize, usize)| sketch.projector.depth(at(parent).midpoint(at(child)));
+        depth(b).total_cmp(&depth(a))
+    });
+    for (parent, child) in bones {
+        let (head, tail, colour) = (at(parent), at(child), if Some(parent) == selected { SELECTED } else { BONE });
+        // What leads from the root to the body, or to a control, is no limb.
+        let is_root =
+            !asset.lineage(parent).skip(1).any(|above| asset.nodes[above].joint) && Some(parent) != scene.model.body();
+        if is_root && asset.nodes[parent].joint && asset.children[parent].len() + asset.subtree(parent).len() > 12
+            || hand::is_auxiliary(asset, child)
+        {
+            sketch.line(head, tail, 1.0, [colour[0], colour[1], colour[2], 110]);
+        } else {
+            let roll = frame.nodes()[parent].matrix3;
+            octahedron(
+                sketch,
+                head,
+                tail,
+                [roll.x_axis.into(), roll.z_axis.into()],
+                (head.distance(tail) * 0.11).min(size * 0.016),
+                colour,
+            );
+        }
+    }
+    let pixels = |bone: usize| (size * 0.005 / sketch.projector.metres_per_pixel(at(bone))).clamp(1.0, 3.0);
+    let joints: Vec<_> = drawn_bones(asset).filter(|_| whole).map(|bone| (at(bone), pixels(bone))).collect();
+    joints.into_iter().for_each(|(position, radius)| sketch.dot(position, radius, BONE));
+}
+
+fn octahedron(sketch: &mut Sketch, head: Vec3, tail: Vec3, rolls: [Vec3; 2], radius: f32, colour: Colour) {
+    let Some(along) = (tail - head).try_normalize() else { return };
+    let across = rolls.map(|roll| roll.normalize_or_zero().reject_from_normalized(along));
+    let first =
+        if across[0].length() > 0.5 { across[0] } else { across[1] }.normalize_or(along.any_orthonormal_vector());
+    let (second, waist) = (along.cross(first), head.lerp(tail, 0.16));
+    let ring = [first, second, -first, -second].map(|side| waist + side * radius);
+    for corner in 0..4 {
+        let (a, b) = (ring[corner], ring[(corner + 1) % 4]);
+        for face @ [p, q, r] in [[a, b, tail], [b, a, head]] {
+            let normal = (q - p).cross(r - p).normalize_or_zero();
+            if normal.dot(sketch.projector.towards_eye(p)) > 0.0 {
+                let light = 0.66 + 0.34 * normal.dot(sketch.projector.viewpoint.lights[0]);
+                sketch.polygon(
+                    face,
+                    std::array::from_fn(|i| if i < 3 { (f32::from(colour[i]) * light) as u8 } else { colour[3] }),
+                );
+                [[p, q], [q, r], [r, p]]
+                    .into_iter()
+                    .for_each(|[from, to]| sketch.line(from, to, 0.8, [20, 22, 28, 130]));
+            }
+        }
+    }
+}
+
+fn sockets(sketch: &mut Sketch, scene: &Scene, frame: &Frame, look: &Look) {
+    let all = look.shows(Overlay::Sockets);
+    for (index, (socket, placed)) in scene.sockets.iter().zip(&frame.sockets).enumerate() {
+        let (is_selected, position) =
+            (look.subject == Some(Subject::Socket(index)), Vec3::from(placed.world.translation));
+        if all || is_selected {
+            sketch.line(frame.world.position(placed.bone), position, 1.0, SOCKET);
+            sketch.axes(placed.world, 26.0, 2.0);
+            sketch.dot(position, 4.0, if is_selected { SELECTED } else { SOCKET });
+            sketch.label(position, &socket.name, SOCKET);
+        }
+    }
+    for (index, (prop, placed)) in scene.props.iter().zip(&frame.props).enumerate() {
+        let Some(((target, gap), off)) = placed.off_hand.zip(prop.off_hand.as_ref()) else { continue };
+        if all || look.subject == Some(Subject::Prop(index)) {
+            let falls_short = gap > 1e-3;
+            sketch.ring(target, 6.0, if falls_short { TROUBLE } else { SOCKET });
+            if falls_short {
+                sketch.line(frame.socket(off.socket).translation.into(), target, 2.0, TROUBLE);
+                sketch.label(target, &format!("{:.0} mm short", gap * 1000.0), TROUBLE);
+            }
+        }
+    }
+}
+
+fn trail(sketch: &mut Sketch, scene: &Scene, frame: &Frame, subject: Subject, spare: &mut Frame) {
+    let Some(clip) = frame.moment.clip.map(|clip| &scene.clips[clip]) else { return };
+    let place = |frame: &Frame| match subject {
+        Subject::Prop(prop) => frame.prop(prop).transform_point3(tip(scene, prop)),
+        _ => subject.world(scene, frame).translation.into(),
+    };
+    let now = (frame.moment.time.min(clip.duration) * clip.fps) as usize;
+    let steps = now.saturating_sub(TRAIL_REACH)..=(now + TRAIL_REACH).min(clip.steps());
+    // The line is sampled between frames too, so that a fast swing shows as an arc.
+    const BETWEEN: usize = 3;
+    let points: Vec<(Vec3, Colour)> = (steps.start() * BETWEEN..=steps.end() * BETWEEN)
+        .map(|part| {
+            let time = part as f64 / BETWEEN as f64 / clip.fps;
+            scene.evaluate_into(frame.moment.at(time), spare);
+            (place(spare), if time <= frame.moment.time { PAST } else { FUTURE })
+        })
+        .collect();
+    points.windows(2).for_each(|pair| sketch.line(pair[0].0, pair[1].0, 1.6, pair[1].1));
+    points.iter().step_by(BETWEEN).for_each(|&(point, colour)| sketch.dot(point, 2.2, colour));
+    sketch.dot(place(frame), 3.5, TEXT);
+}
+
+/// The end of a prop's longest axis that is farther from its pivot, in its model.
+fn tip(scene: &Scene, prop: usize) -> Vec3 {
+    let (bounds, pivot) = (scene.props[prop].model.bounds(), scene.props[prop].pivot);
+    let axis = bounds.size().max_position();
+    let half = Vec3::AXES[axis] * bounds.size()[axis] / 2.0;
+    bounds.centre() + half * (bounds.centre() - pivot)[axis].signum()
+}
+
+fn mirror_plane(sketch: &mut Sketch, scene: &Scene, frame: &Frame) {
+    let (plane, bounds) = (scene.mirror().plane, scene.model.bounds());
+    let up = Vec3::Y.reject_from_normalized(plane.normal).normalize_or(Vec3::Z);
+    let [up, along] = [up, up.cross(plane.normal)]
+        .map(|axis| axis * (axis.abs().dot(bounds.size()) * 0.55).max(0.2 * bounds.size().max_element()));
+    let corners = [up + along, up - along, -up - along, along - up]
+        .map(|corner| frame.world.root.transform_point3(plane.project(bounds.centre()) + corner));
+    sketch.polygon(corners, [150, 130, 255, 40]);
+    (0..4).for_each(|i| sketch.line(corners[i], corners[(i + 1) % 4], 1.2, [170, 150, 255, 220]));
+}
