@@ -1,5 +1,6 @@
 //! The command line: one file for each command.
 
+mod bench;
 mod check;
 mod diff;
 mod export;
@@ -51,6 +52,8 @@ enum Command {
     Diff(diff::Arguments),
     /// Bake clips, sockets and props into one GLB, or print the props' offsets for an engine
     Export(export::Arguments),
+    /// Measure what this character costs to load, pose and draw
+    Bench(bench::Arguments),
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -91,6 +94,11 @@ enum Outcome {
 /// Runs the command that the process's arguments name.
 pub fn run() -> ExitCode {
     let cli = Cli::parse();
+    if ["XDG_RUNTIME_DIR", "NODEVICE_SELECT"].iter().all(|name| std::env::var_os(name).is_none()) {
+        // Without that folder, Mesa's layer that picks a GPU for the desktop prints errors about Wayland.
+        // SAFETY: no other thread has been started yet.
+        unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
+    }
     let result = match cli.command {
         None => Ok(Outcome::Done),
         Some(Command::Info(arguments)) => info::run(&arguments),
@@ -100,6 +108,7 @@ pub fn run() -> ExitCode {
         Some(Command::Check(arguments)) => check::run(&arguments),
         Some(Command::Diff(arguments)) => diff::run(&arguments),
         Some(Command::Export(arguments)) => export::run(&arguments),
+        Some(Command::Bench(arguments)) => bench::run(&arguments),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "rigscope", &mut script);

@@ -60,6 +60,7 @@ pub struct Scene {
     /// Morph weights that the scene fixes, by their place in a pose.
     morphs: Vec<(usize, f32)>,
     mirror: Arc<library::LazyMirror>,
+    viewpoint: Option<procedural::Viewpoint>,
     pub(crate) warnings: Vec<Warning>,
     /// Why parts of the document were left out. Commands treat these as errors; the window shows them.
     pub(crate) problems: Vec<Problem>,

@@ -66,7 +66,9 @@ impl Scene {
             }
         }
         let (hidden, morphs) = (hidden(document, asset, &mut notes.warnings), morphs(document, asset, &mut notes));
+        let viewpoint = super::procedural::viewpoint(document, &model, &mut notes);
         Ok(Self {
+            viewpoint,
             document: document.clone(),
             placement: document.placement.matrix(),
             warnings: notes.warnings.into_vec(),
