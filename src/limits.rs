@@ -11,6 +11,8 @@ pub(crate) struct Limit {
 
 pub(crate) const FILE_BYTES: Limit = Limit { unit: "bytes in a model, buffer or texture file", most: 1 << 30 };
 pub(crate) const TEXT_BYTES: Limit = Limit { unit: "bytes in a text file", most: 4 << 20 };
+pub(crate) const LINE_BYTES: Limit = Limit { unit: "bytes in a line of a definitions file", most: 1_000 };
+pub(crate) const CUTS: Limit = Limit { unit: "cuts", most: 10_000 };
 pub(crate) const DECODED_BYTES: Limit = Limit { unit: "bytes of decoded data", most: 2 << 30 };
 pub(crate) const VERTICES: Limit = Limit { unit: "vertices", most: 20_000_000 };
 pub(crate) const NODES: Limit = Limit { unit: "nodes", most: 65_000 };

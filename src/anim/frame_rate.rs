@@ -25,12 +25,14 @@ const COMMON_RATES: [f64; 16] = [
 ];
 /// Rates below this are believed only when most keys are one frame apart.
 const LOWEST_USUAL: f64 = 23.0;
+/// Any whole rate in this range is believed if the keys are baked at it.
+const UNUSUAL_RATES: std::ops::RangeInclusive<f64> = 6.0..=240.0;
 const MOST_KEYS: usize = 200_000;
 
 /// The distinct key times of some clips, on their file's timeline.
 pub(crate) struct KeyTimes {
     times: Vec<f64>,
-    /// The gaps between neighbouring keys of a track.
+    /// The gaps between neighbouring keys of a track, in rising order.
     gaps: Vec<f64>,
 }
 
@@ -40,41 +42,107 @@ impl KeyTimes {
         for clip in clips {
             for track in clip.tracks.iter().filter(|track| seen.insert(track.times.as_ptr())) {
                 if times.len() < MOST_KEYS {
-                    times.extend(track.times.iter().map(|&time| clip.start + f64::from(time)));
-                    gaps.extend(track.times.windows(2).map(|pair| f64::from(pair[1] - pair[0])));
+                    let keys = &track.times[..track.times.len().min(MOST_KEYS)];
+                    times.extend(keys.iter().map(|&time| clip.start + f64::from(time)));
+                    gaps.extend(keys.windows(2).map(|pair| f64::from(pair[1] - pair[0])));
                 }
             }
         }
         times.sort_unstable_by(f64::total_cmp);
         times.dedup_by(|a, b| (*a - *b).abs() < 2e-3);
+        gaps.sort_unstable_by(f64::total_cmp);
         Self { times, gaps }
+    }
+
+    /// How far each key is from the nearest frame of this rate, in frames.
+    fn misses(&self, rate: f64) -> impl Iterator<Item = f64> {
+        // Late times are stored less exactly.
+        self.times
+            .iter()
+            .map(move |time| ((time * rate - (time * rate).round()).abs() - time.abs() * rate * 2e-7).max(0.0))
     }
 
     /// Whether nearly all keys fall on frames of this rate.
     fn fit(&self, rate: f64) -> bool {
-        let on_frame = |time: &&f64| (*time * rate - (*time * rate).round()).abs() < 0.03 + time.abs() * rate * 2e-7;
-        self.times.iter().filter(on_frame).count() * 10 >= self.times.len() * 9
+        self.misses(rate).filter(|&miss| miss < 0.03).count() * 10 >= self.times.len() * 9
     }
 
-    /// Whether a good part of the keys are exactly one frame of this rate apart, as in a baked clip.
-    fn step_at(&self, rate: f64) -> bool {
-        let steps = self.gaps.iter().filter(|&&gap| (gap * rate - 1.0).abs() < 0.02).count();
-        steps >= 3 && steps * 4 >= self.gaps.len()
+    /// The rate at which a good part of the keys are one frame apart, as in a baked clip.
+    fn baked_rate(&self) -> Option<f64> {
+        let steps = |rate: f64| {
+            let up_to = |frames: f64| self.gaps.partition_point(|gap| gap * rate < frames);
+            up_to(1.02) - up_to(0.98)
+        };
+        let unusual = self.gaps.get(self.gaps.len() / 2).map(|gap| gap.recip().round());
+        let unusual = unusual.filter(|rate| UNUSUAL_RATES.contains(rate) && self.fit(*rate));
+        let rates = || COMMON_RATES.into_iter().chain(unusual);
+        let most = rates().map(steps).max().filter(|&most| most >= 3 && most * 4 >= self.gaps.len())?;
+        // 30 and 29.97 have the same steps, and differ in how the keys drift. Rounded times leave a tie.
+        let drift = |rate: f64| self.misses(rate).sum::<f64>();
+        let is_closer = |rate: f64, best: f64| self.fit(rate) && drift(rate) < 0.5 * drift(best);
+        let likely = rates().filter(|&rate| steps(rate) * 10 >= most * 9);
+        let best = likely.reduce(|best, rate| if is_closer(rate, best) { rate } else { best })?;
+        // A few hand-set keys may be evenly spaced by chance.
+        (self.fit(best) || most >= 20 && most * 2 >= self.gaps.len()).then_some(best)
     }
 
     /// The rate that the keys were baked at, if they do not fall on the frames of the declared one.
     pub fn rate_other_than(&self, declared: f64) -> Option<f64> {
-        let baked_at = |&rate: &f64| (rate / declared - 1.0).abs() > 0.02 && self.step_at(rate);
-        COMMON_RATES.into_iter().find(baked_at).filter(|_| !self.fit(declared))
+        self.baked_rate().filter(|rate| (rate / declared - 1.0).abs() > 0.02 && !self.fit(declared))
     }
 
     /// The rate that the keys were made at, if they tell. Keys on whole seconds alone do not.
     pub fn rate(&self) -> Option<f64> {
-        let fitting = || COMMON_RATES.into_iter().filter(|&rate| self.fit(rate));
-        fitting().find(|&rate| self.step_at(rate)).or_else(|| {
-            let lowest = fitting().find(|&rate| rate > LOWEST_USUAL)?;
+        self.baked_rate().or_else(|| {
+            let fitting = || COMMON_RATES.into_iter().filter(|&rate| rate > LOWEST_USUAL && self.fit(rate));
+            let lowest = fitting().next()?;
             let is_multiple = |rate: f64| (rate / lowest - (rate / lowest).round()).abs() < 2e-3;
-            fitting().filter(|&rate| rate > LOWEST_USUAL).all(is_multiple).then_some(lowest)
+            fitting().all(is_multiple).then_some(lowest)
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::asset::{Interpolation, Property, Track};
+
+    fn keys(times: impl IntoIterator<Item = f64>) -> KeyTimes {
+        let times = times.into_iter().map(|time| time as f32).collect();
+        let (property, interpolation) = (Property::Scale, Interpolation::Linear);
+        let tracks = vec![Track { node: 0, property, interpolation, times, values: [].into() }];
+        KeyTimes::of([&Clip { name: String::new(), start: 0.0, duration: 0.0, tracks }].into_iter())
+    }
+
+    fn baked(rate: f64, frames: u32) -> impl Iterator<Item = f64> {
+        (0..=frames).map(move |frame| f64::from(frame) / rate)
+    }
+
+    #[test]
+    fn baked_keys_give_their_rate() {
+        for rate in COMMON_RATES.into_iter().chain([8.0, 18.0, 40.0, 72.0, 240.0]) {
+            for frames in [12, 100, 20_000] {
+                assert_eq!(keys(baked(rate, frames)).rate(), Some(rate), "{frames} frames");
+            }
+        }
+        let rounded = baked(30.0, 20).map(|time| (time * 1e4).round() / 1e4);
+        assert_eq!(keys(rounded).rate(), Some(30.0));
+        assert_eq!(keys(baked(30.0, 60).map(|time| time + 0.01)).rate(), Some(30.0));
+    }
+
+    #[test]
+    fn sparse_keys_give_a_rate_only_if_one_alone_fits() {
+        assert_eq!(keys([0.0, 7.0, 12.0, 29.0].map(|frame| frame / 24.0)).rate(), Some(24.0));
+        assert_eq!(keys([0.0, 7.0, 12.0, 29.0].map(|frame| frame / 25.0)).rate(), Some(25.0));
+        assert_eq!(keys([0.0, 1.0]).rate(), None);
+        assert_eq!(keys([0.0, 0.5, 1.0, 1.5, 2.0]).rate(), None);
+        assert_eq!(keys([]).rate(), None);
+    }
+
+    #[test]
+    fn a_declared_rate_is_doubted_only_if_the_keys_miss_its_frames() {
+        assert_eq!(keys(baked(30.0, 60)).rate_other_than(24.0), Some(30.0));
+        assert_eq!(keys(baked(12.0, 60)).rate_other_than(24.0), None);
+        assert_eq!(keys(baked(30_000.0 / 1001.0, 600)).rate_other_than(30.0), None);
     }
 }

@@ -9,7 +9,7 @@ use super::resolve::Notes;
 use super::{Library, Model};
 use crate::anim::frame_rate::KeyTimes;
 use crate::anim::{Pose, Sampler};
-use crate::asset::{Asset, Clip};
+use crate::asset::{Asset, Clip, Track};
 use crate::diagnostic::{Error, Result, WarningCode, listing};
 use crate::document::{Document, unique_name};
 use crate::io::paths;
@@ -115,6 +115,11 @@ impl SceneClip {
         }
     }
 
+    /// Whether any key differs from another. Exporters often write a take even for a model that stands still.
+    fn moves(&self) -> bool {
+        self.keys().is_some_and(|(keys, _)| !keys.tracks.iter().all(Track::is_constant))
+    }
+
     /// Writes the clip's local pose. Outside the clip, its nearest end holds. `spare` is working memory.
     pub fn sample(&self, asset: &Asset, clips: &[Self], time: f64, pose: &mut Pose, spare: &mut Vec<Pose>) {
         self.motion.sample(asset, clips, time.max(0.0).min(self.duration), pose, spare);
@@ -185,7 +190,7 @@ pub(super) fn resolve(
         let keys = ["animations", &place.to_string()];
         let Some(source) = notes.keep(&keys, library.model(path)) else { continue };
         let own_rate = Some(rate_of(&source, notes)).filter(|own| own.source != RateSource::Assumed).unwrap_or(rate);
-        if clips.iter().all(|clip| clip.keys().is_some_and(|(keys, _)| keys.tracks.is_empty())) {
+        if !clips.iter().any(SceneClip::moves) {
             rate = own_rate;
         }
         let added = library.added(model, &source);
@@ -270,8 +275,7 @@ pub(super) fn ensure_free(clips: &[SceneClip], name: &str) -> Result<()> {
 fn add_cuts(document: &Document, clips: &mut Vec<SceneClip>, library: &mut Library, notes: &mut Notes) {
     let takes = clips.len();
     let find_take = |clips: &[SceneClip], name: &Option<String>| {
-        let moving: Vec<usize> =
-            (0..takes).filter(|&take| clips[take].keys().is_some_and(|(keys, _)| !keys.tracks.is_empty())).collect();
+        let moving: Vec<usize> = (0..takes).filter(|&take| clips[take].moves()).collect();
         match (name, &moving[..]) {
             (Some(name), _) => find(&clips[..takes], name),
             (None, &[only]) => Ok(only),

@@ -31,8 +31,11 @@ pub(super) fn import(bytes: &[u8], path: &Path) -> Result<Parts> {
     limits::NODES.check(scene.nodes.len())?;
 
     let mut warnings = Warnings::default();
-    for warning in &scene.metadata.warnings {
-        warnings.add(WarningCode::RepairedData, warning.description.to_string());
+    for warning in scene.metadata.warnings.iter().filter(|warning| matters(&scene, warning)) {
+        let element = scene.elements.get(warning.element_id as usize).filter(|element| !element.name.is_empty());
+        let place = element.map_or(String::new(), |element| format!(" in `{}`", &*element.name));
+        warnings
+            .add(WarningCode::RepairedData, format!("faulty FBX data{place} was mended: {}", &*warning.description));
     }
     let mut parts =
         Parts { nodes: scene.nodes.iter().skip(1).map(|source| node(source)).collect(), ..Parts::default() };
@@ -45,6 +48,12 @@ pub(super) fn import(bytes: &[u8], path: &Path) -> Result<Parts> {
     (parts.materials, parts.images, parts.sources) = materials.finish();
     parts.warnings = warnings.into_vec();
     Ok(parts)
+}
+
+/// Text in an old encoding is common in properties that nobody sees, and matters only in a name.
+fn matters(scene: &ufbx::Scene, warning: &ufbx::Warning) -> bool {
+    !matches!(warning.type_, ufbx::WarningType::BadUnicode)
+        || scene.elements.iter().any(|element| element.name.contains(char::REPLACEMENT_CHARACTER))
 }
 
 /// Loads the whole file, or only its outline when no conversion is given.
@@ -94,7 +103,11 @@ fn node(source: &ufbx::Node) -> Node {
         (true, false) => format!("{} (geometry)", &*owner.element.name),
     };
     let parent = source.parent.as_deref().and_then(index);
-    Node { joint: source.bone.is_some() && !helper, helper, visible: owner.visible, ..Node::new(name, parent, rest) }
+    // ufbx moves a node's attributes to its helper.
+    let mut holders =
+        [Some(source), source.scale_helper.as_deref(), source.geometry_transform_helper.as_deref()].into_iter();
+    let is_bone = holders.any(|holder| holder.is_some_and(|holder| holder.bone.is_some()));
+    Node { joint: is_bone && !helper, helper, visible: owner.visible, ..Node::new(name, parent, rest) }
 }
 
 fn vec3(v: ufbx::Vec3) -> Vec3 {

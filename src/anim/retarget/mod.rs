@@ -3,6 +3,8 @@
 //! Bones are matched by name. Two exports of a rig often differ above the skeleton, in their unit and up axis,
 //! so the keys are carried from each bone's parent space in the source to its parent space in the model.
 
+mod scale_helpers;
+
 use std::collections::HashMap;
 
 use glam::{Affine3A, Mat3A, Quat, Vec3};
@@ -38,13 +40,14 @@ impl<'a> Retarget<'a> {
     pub fn new(source: &'a Asset, model: &'a Asset) -> Self {
         let partners = match_names(source, model);
         let (from, to) = (rest_world(source), rest_world(model));
-        let unit = size_ratio(source, &partners, &from, &to);
+        let unit = size_ratio(source, model, &partners, &from, &to);
         let turned = axes_differ(source, model, &partners, &from, &to);
         // The matrix from a source node's space to its partner's.
         let bridge = |node: usize, partner: usize| {
             let scale = unit * mean_scale(from.nodes[node].matrix3) / mean_scale(to.nodes[partner].matrix3);
             let rotation = |world: &World, node: usize| nearest_rotation(world.nodes[node].matrix3).unwrap_or_default();
-            let is_bone = source.nodes[node].joint || source.nodes[node].mesh.is_some();
+            // A file of clips often has no skin to say which of its nodes are joints.
+            let is_bone = [&source.nodes[node], &model.nodes[partner]].iter().any(|n| n.joint || n.mesh.is_some());
             let turn = if turned || !is_bone {
                 rotation(&to, partner).conjugate() * rotation(&from, node)
             } else {
@@ -82,7 +85,7 @@ impl<'a> Retarget<'a> {
 
     pub fn clip(&self, clip: &Clip) -> Clip {
         let mut tracks = Vec::new();
-        for track in &clip.tracks {
+        for track in &scale_helpers::folded(self.source, clip, |node| self.matches[node].is_none()) {
             let Some((node, carry)) = self.matches[track.node] else { continue };
             match track.property {
                 Property::Weights { first, count } => {
@@ -160,17 +163,22 @@ fn mean_scale(linear: Mat3A) -> f32 {
 }
 
 /// Matched joints whose parents are matched joints too, as ((child, parent), (child, parent)).
-fn matched_bones<'a>(source: &'a Asset, partners: &'a [Option<usize>]) -> impl Iterator<Item = [[usize; 2]; 2]> + 'a {
+fn matched_bones<'a>(
+    source: &'a Asset,
+    model: &'a Asset,
+    partners: &'a [Option<usize>],
+) -> impl Iterator<Item = [[usize; 2]; 2]> + 'a {
     source.nodes.iter().enumerate().filter_map(|(node, data)| {
-        let parent = data.parent.filter(|&parent| source.nodes[parent].joint)?;
-        Some([[node, parent], [partners[node]?, partners[parent]?]])
+        let (parent, partner) = data.parent.and_then(|parent| Some((parent, partners[parent]?)))?;
+        let is_joint = source.nodes[parent].joint || model.nodes[partner].joint;
+        is_joint.then_some([[node, parent], [partners[node]?, partner]])
     })
 }
 
 /// How many times larger the model is than the source, where that is a slip of units. Otherwise 1.
-fn size_ratio(source: &Asset, partners: &[Option<usize>], from: &World, to: &World) -> f32 {
+fn size_ratio(source: &Asset, model: &Asset, partners: &[Option<usize>], from: &World, to: &World) -> f32 {
     let length = |world: &World, [node, parent]: [usize; 2]| world.position(node).distance(world.position(parent));
-    let ratios = matched_bones(source, partners).map(|[a, b]| length(to, b) / length(from, a));
+    let ratios = matched_bones(source, model, partners).map(|[a, b]| length(to, b) / length(from, a));
     let mut ratios: Vec<f32> = ratios.filter(|ratio| ratio.is_normal()).collect();
     ratios.sort_by(f32::total_cmp);
     ratios.get(ratios.len() / 2).copied().filter(|ratio| !(0.5..2.0).contains(ratio)).unwrap_or(1.0)
@@ -182,8 +190,8 @@ fn axes_differ(source: &Asset, model: &Asset, partners: &[Option<usize>], from: 
     let offset = |world: &World, [node, parent]: [usize; 2]| world.position(node) - world.position(parent);
     let rotation = |world: &World, node: usize| nearest_rotation(world.nodes[node].matrix3).unwrap_or_default();
     let (mut bones, mut same_pose, mut other_axes) = (0, 0, 0);
-    for [a, b] in
-        matched_bones(source, partners).filter(|&[a, b]| offset(from, a).length() * offset(to, b).length() > 1e-12)
+    for [a, b] in matched_bones(source, model, partners)
+        .filter(|&[a, b]| offset(from, a).length() * offset(to, b).length() > 1e-12)
     {
         let locals = (source.nodes[a[0]].rest.translation, model.nodes[b[0]].rest.translation);
         bones += 1;

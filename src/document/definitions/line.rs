@@ -1,0 +1,139 @@
+//! One line of a definitions file: its quotes, fields, comment and numbers.
+
+use crate::diagnostic::{Error, Result};
+
+/// Opening quotes, and the quotes that may close them.
+const QUOTES: [(&str, &str); 5] = [("\"", "\""), ("\"", "”“"), ("“”„", "”“\""), ("'‘’", "'’‘"), ("«", "»")];
+const SEPARATORS: [char; 4] = ['\t', ';', '|', ','];
+
+pub(super) struct Line<'a> {
+    /// Everything before the comment.
+    pub data: &'a str,
+    /// With the space before it.
+    pub comment: &'a str,
+    pub separator: Option<char>,
+    /// As written, with their quotes and padding. Some may be blank.
+    pub fields: Vec<&'a str>,
+}
+
+impl<'a> Line<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let bare = outside_quotes(text);
+        let comment = bare.iter().map(|&(at, _)| at).find(|&at| starts_comment(text.split_at(at)));
+        let (data, comment) = text.split_at(comment.map_or(text.len(), |at| text[..at].trim_end_matches(' ').len()));
+        let places = |separator: char| bare.iter().filter(move |&&(at, c)| c == separator && at < data.len());
+        // A name may hold one of the other separators, and a number a decimal comma.
+        let most_used = SEPARATORS.into_iter().rev().max_by_key(|&separator| places(separator).count());
+        let separator = most_used.filter(|&separator| places(separator).next().is_some());
+        let ends = separator.into_iter().flat_map(places).map(|&(at, _)| at).chain([data.len()]);
+        let fields = ends.scan(0, |start, end| Some(&data[std::mem::replace(start, end + 1)..end])).collect();
+        Self { data, comment, separator, fields }
+    }
+
+    /// The places of the fields that are not blank.
+    pub fn filled(&self) -> Vec<usize> {
+        (0..self.fields.len()).filter(|&place| !unquoted(self.fields[place]).is_empty()).collect()
+    }
+
+    /// Whether the line is empty, a comment (even one that a spreadsheet has quoted) or Excel's `sep=;`.
+    pub fn is_blank(&self) -> bool {
+        match self.filled()[..] {
+            [] => true,
+            [only] => {
+                let (field, is_whole) =
+                    (self.fields[only], quoted(self.fields[only]).is_none_or(|q| q.1.trim().is_empty()));
+                is_whole && ["#", "//", "sep="].iter().any(|start| unquoted(field).starts_with(start))
+            }
+            _ => false,
+        }
+    }
+}
+
+fn is_padding(character: char) -> bool {
+    character.is_whitespace() || matches!(character, '\u{200b}' | '\u{feff}')
+}
+
+/// The text between the quotes that `text` starts with, and what follows them.
+pub(super) fn quoted(text: &str) -> Option<(String, &str)> {
+    let text = text.trim_start_matches(is_padding);
+    let opening = text.chars().next()?;
+    let mut kinds = QUOTES.iter().filter(|(openers, _)| openers.contains(opening));
+    kinds.find_map(|(_, closers)| up_to_closer(&text[opening.len_utf8()..], closers))
+}
+
+fn up_to_closer<'a>(text: &'a str, closers: &str) -> Option<(String, &'a str)> {
+    let (mut characters, mut inside) = (text.char_indices().peekable(), String::new());
+    while let Some((at, character)) = characters.next() {
+        let is_doubled = character == '"' && characters.next_if(|&(_, next)| next == '"').is_some();
+        // An apostrophe inside a word closes nothing.
+        let ends_word = characters.peek().is_none_or(|(_, next)| !next.is_alphabetic());
+        if closers.contains(character) && !is_doubled && ends_word {
+            return Some((inside, &text[at + character.len_utf8()..]));
+        }
+        inside.push(character);
+    }
+    None
+}
+
+/// A field without its padding and quotes, and with plain spaces.
+pub(super) fn unquoted(field: &str) -> String {
+    let inside = |text: &str| quoted(text).filter(|(_, rest)| rest.chars().all(is_padding)).map(|(inside, _)| inside);
+    // A spreadsheet quotes a name again if it was typed with quotes.
+    let once = inside(field).unwrap_or_else(|| field.to_owned());
+    tidied(&inside(&once).unwrap_or(once))
+}
+
+pub(super) fn tidied(text: &str) -> String {
+    text.trim_matches(is_padding).replace(char::is_whitespace, " ")
+}
+
+/// The characters of a line that are not quoted, with their places.
+fn outside_quotes(line: &str) -> Vec<(usize, char)> {
+    let (mut found, mut rest, mut may_open) = (Vec::new(), line, true);
+    while let Some(character) = rest.chars().next() {
+        let skipped = (may_open && !is_padding(character)).then(|| quoted(rest)).flatten();
+        found.extend(skipped.is_none().then_some((line.len() - rest.len(), character)));
+        rest = skipped.map_or(&rest[character.len_utf8()..], |(_, after)| after);
+        may_open = is_padding(character) || SEPARATORS.contains(&character);
+    }
+    found
+}
+
+/// A comment fills a line or follows a number, so that a name such as `kick #2` needs no quotes.
+fn starts_comment((before, rest): (&str, &str)) -> bool {
+    let is_marker = ["#", "//", "-- "].iter().any(|marker| rest.starts_with(marker));
+    let is_gap = |c: char| c.is_whitespace() || ",;\"".contains(c);
+    let follows_number = || before.ends_with(is_gap) && before.trim_end_matches(is_gap).ends_with(char::is_numeric);
+    (is_marker || rest.starts_with("; ")) && before.chars().all(is_padding) || is_marker && follows_number()
+}
+
+/// Two numbers, apart or joined by a dash, two dots, a comma or `to`.
+pub(super) fn range(text: &str) -> Option<[f64; 2]> {
+    let text = tidied(&text.replace(['"', '(', ')', '[', ']'], " "));
+    let text = text.trim_matches([' ', ':', '=', ',', ';', '|']);
+    [" to ", "...", "..", " - ", " ", "–", "—", "-", ",", ";", "|", ":"].into_iter().find_map(|joint| {
+        let mut splits = text.match_indices(joint).take(4).map(|(at, _)| (&text[..at], &text[at + joint.len()..]));
+        splits.find_map(|(first, last)| Some([number(first.trim_end_matches([',', ';'])).ok()?, number(last).ok()?]))
+    })
+}
+
+pub(super) fn number(field: &str) -> Result<f64> {
+    let plain = |character: char| match character {
+        '−' => '-',
+        ',' => '.',
+        '０'..='９' => char::from(b'0' + (character as u32 - '０' as u32) as u8),
+        _ => character,
+    };
+    let written = unquoted(field);
+    let text: String = written.chars().map(plain).collect();
+    let Some(number) = text.parse::<f64>().ok().filter(|number| number.abs() < 1e9) else {
+        let missing = written.is_empty().then(|| "a frame number is missing".to_owned());
+        return Err(Error::new(missing.unwrap_or_else(|| format!("`{written}` is not a frame number"))));
+    };
+    // 1.200 is twelve hundred in much of the world, and 1,200 in the rest.
+    if (1.0..1000.0).contains(&number.abs()) && text.split_once('.').is_some_and(|(_, fraction)| fraction.len() == 3) {
+        return Err(Error::new(format!("`{written}` could be a whole number or a fraction"))
+            .with_hint("write frames without separators"));
+    }
+    Ok(number)
+}
