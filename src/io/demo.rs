@@ -21,6 +21,14 @@ const FILES: &[(&str, &[u8])] = built_in![
     "bird.rig.toml",
     "bird.glb",
     "skateboard.glb",
+    "creature.rig.toml",
+    "creature.glb",
+    "rower.rig.toml",
+    "figure.glb",
+    "boat.glb",
+    "paddle.glb",
+    "first-person.rig.toml",
+    "pickaxe.glb",
 ];
 
 /// The name after `demo:`, if the path is a built-in one.

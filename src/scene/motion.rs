@@ -1,7 +1,10 @@
-//! What a clip plays: keys, or a blend of two earlier clips.
+//! What a clip plays: keys, a procedural motion, or a blend of two earlier clips.
 
 use std::sync::Arc;
 
+use glam::Vec3;
+
+use super::procedural::Generator;
 use super::{SceneClip, clips};
 use crate::anim::{Pose, Sampler, blend};
 use crate::asset::Asset;
@@ -19,6 +22,7 @@ pub(super) enum Motion {
         sampler: Arc<Sampler>,
         offset: f64,
     },
+    Procedural(Arc<Generator>),
     Blend(Blend),
 }
 
@@ -26,12 +30,46 @@ impl Motion {
     pub fn sample(&self, asset: &Asset, clips: &[SceneClip], time: f64, pose: &mut Pose, spare: &mut Vec<Pose>) {
         match self {
             Self::Keys { sampler, offset } => sampler.sample(asset, (offset + time) as f32, pose),
+            Self::Procedural(generator) => generator.sample(asset, clips, time, pose, spare),
             Self::Blend(blend) => blend.sample(asset, clips, time, pose, spare),
         }
     }
 
+    /// How fast a walk on the spot stands for, in the model's space. A layer goes as fast as what it lies on.
+    pub fn velocity(&self, clips: &[SceneClip]) -> Vec3 {
+        let of = |clip: usize| clips[clip].motion.velocity(clips);
+        let either = |own: Vec3, other: Option<usize>| other.filter(|_| own == Vec3::ZERO).map_or(own, of);
+        match self {
+            Self::Keys { .. } => Vec3::ZERO,
+            Self::Procedural(generator) => either(generator.velocity, generator.base),
+            // A crossfade has no one speed.
+            Self::Blend(blend) if blend.kind == BlendKind::Crossfade => Vec3::ZERO,
+            Self::Blend(blend) => either(of(blend.base), Some(blend.clip)),
+        }
+    }
+
     fn depth(&self) -> usize {
-        if let Self::Blend(blend) = self { blend.depth } else { 0 }
+        match self {
+            Self::Keys { .. } => 0,
+            Self::Procedural(generator) => generator.depth,
+            Self::Blend(blend) => blend.depth,
+        }
+    }
+}
+
+/// The depth of a motion that samples these clips.
+pub(super) fn depth_above(clips: &[SceneClip], sampled: impl IntoIterator<Item = usize>) -> Result<usize> {
+    let depth = sampled.into_iter().map(|clip| 1 + clips[clip].motion.depth()).max().unwrap_or(0);
+    if depth > DEEPEST_BLEND {
+        bail!("blends of blends may be {DEEPEST_BLEND} deep");
+    }
+    Ok(depth)
+}
+
+impl SceneClip {
+    /// The time of the clip that shows when it repeats under a longer layer, as a run goes on under an attack.
+    pub(super) fn repeated(&self, time: f64) -> f64 {
+        if time > self.duration && self.duration > 0.0 { time % self.duration } else { time }
     }
 }
 
@@ -56,10 +94,7 @@ impl Blend {
         if start < 0.0 || fade < 0.0 || !(0.0..=1.0).contains(&source.weight) {
             bail!("`start` and `fade` cannot be negative, and `weight` lies between 0 and 1");
         }
-        let depth = 1 + earlier[base].motion.depth().max(earlier[clip].motion.depth());
-        if depth > DEEPEST_BLEND {
-            bail!("blends of blends may be {DEEPEST_BLEND} deep");
-        }
+        let depth = depth_above(earlier, [base, clip])?;
         let tops = source.bones.iter().map(|bone| asset.find_node(bone)).collect::<Result<Vec<_>>>()?;
         let covered = |&node: &usize| tops.is_empty() || tops.iter().any(|&top| asset.is_within(node, top));
         let nodes = (0..asset.nodes.len()).filter(covered).collect();
@@ -74,9 +109,7 @@ impl Blend {
     fn sample(&self, asset: &Asset, clips: &[SceneClip], time: f64, pose: &mut Pose, spare: &mut Vec<Pose>) {
         let (base, clip, since) = (&clips[self.base], &clips[self.clip], time - self.start);
         let is_crossfade = self.kind == BlendKind::Crossfade;
-        // The base repeats under a longer layer, as a run goes on under an attack.
-        let repeats = !is_crossfade && time > base.duration && base.duration > 0.0;
-        base.sample(asset, clips, if repeats { time % base.duration } else { time }, pose, spare);
+        base.sample(asset, clips, if is_crossfade { time } else { base.repeated(time) }, pose, spare);
         let ramp = |elapsed: f64| {
             if self.fade > 0.0 { (elapsed / self.fade).clamp(0.0, 1.0) } else { f64::from(elapsed >= 0.0) }
         };

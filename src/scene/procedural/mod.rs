@@ -1,40 +1,145 @@
 //! Procedural clips, bound to a rig.
 
+mod body;
+mod hand;
+mod limbs;
+mod reader;
+mod rig;
+mod survey;
+mod viewpoint;
+
+use std::sync::Arc;
+
 use glam::{Affine3A, Vec3};
 
+use self::body::BodyClip;
+use self::hand::HandClip;
+use self::reader::Reader;
+use self::survey::Survey;
+pub(crate) use self::viewpoint::Viewpoint;
+use super::motion::{Motion, depth_above};
 use super::resolve::Notes;
-use super::{Frame, Model, Moment, Scene, SceneClip};
+use super::{ClipOrigin, Model, Moment, Scene, SceneClip, clips};
+use crate::anim::Pose;
+use crate::anim::compose::World;
+use crate::anim::ik::Posing;
+use crate::asset::Asset;
 use crate::document::Document;
+use crate::document::procedural::{Kind, Knob};
+use crate::math::inverse;
 
-/// The first-person camera, and what it does not see.
-pub(crate) struct FirstPersonView {
-    /// The camera looks along its own -Z, with +Y up.
-    pub world_from_eye: Affine3A,
-    /// Vertical, in degrees.
-    pub fov: f32,
-    pub near: f32,
-    /// For each node, whether this view leaves its mesh out.
-    pub hidden: Vec<bool>,
-}
+/// In seconds. Audits and exports visit every frame, so a slip in a speed must not make a clip endless.
+const LONGEST_CLIP: f64 = 3600.0;
 
-/// The first-person camera, bound to a rig.
 #[derive(Debug)]
-pub(super) struct Viewpoint;
-
-pub(super) fn viewpoint(_: &Document, _: &Model, _: &mut Notes) -> Option<Viewpoint> {
-    None
+pub(crate) enum Player {
+    Body(Box<BodyClip>),
+    Hand(HandClip),
 }
 
-pub(super) fn add_clips(_: &Document, _: &Model, _fps: f64, _: &mut Vec<SceneClip>, _: &mut Notes) {}
+/// What a procedural clip plays.
+#[derive(Debug)]
+pub(crate) struct Generator {
+    pub player: Player,
+    /// The numbers that this kind of clip has, with the values in effect.
+    pub values: Vec<(Knob, f64)>,
+    /// The clip that it is layered over. Without one it starts from `standing`.
+    pub(super) base: Option<usize>,
+    pub(super) depth: usize,
+    standing: Pose,
+    figure_from_model: Affine3A,
+    /// How fast the character would go if it did not walk on the spot, in the model's space.
+    pub(super) velocity: Vec3,
+}
+
+impl Generator {
+    /// Also gives the clip's duration.
+    fn new(document: &Document, survey: &Survey, earlier: &[SceneClip], mut reader: Reader) -> Option<(Self, f64)> {
+        reader.keep(&[], clips::ensure_free(earlier, reader.name))?;
+        let base = reader.source.base.as_deref().map(|base| clips::find(earlier, base)).transpose();
+        let base = reader.keep(&["base"], base)?;
+        let depth = reader.keep(&["base"], depth_above(earlier, base))?;
+        let (duration, speed, player) = if reader.source.kind == Kind::Hand {
+            // What is wrong with the view is reported once, by `viewpoint`.
+            let viewpoint = Viewpoint::new(document, survey, &[], &mut Notes::default())?;
+            let clip = HandClip::new(viewpoint, survey, &mut reader)?;
+            (clip.duration, clip.speed, Player::Hand(clip))
+        } else {
+            let clip = BodyClip::new(document, survey, &mut reader)?;
+            (clip.duration, clip.speed, Player::Body(Box::new(clip)))
+        };
+        let figure_from_model = survey.world.root;
+        let velocity = inverse(figure_from_model).unwrap_or_default().transform_vector3(Vec3::Z * speed as f32);
+        let (values, standing) = (reader.finish()?, survey.standing.clone());
+        Some((Self { player, values, base, depth, standing, figure_from_model, velocity }, duration))
+    }
+
+    pub(super) fn sample(&self, asset: &Asset, clips: &[SceneClip], time: f64, pose: &mut Pose, spare: &mut Vec<Pose>) {
+        match self.base {
+            Some(base) => clips[base].sample(asset, clips, clips[base].repeated(time), pose, spare),
+            None => pose.copy_from(&self.standing),
+        }
+        let mut world = World::default();
+        world.compose(asset, pose, self.figure_from_model);
+        let posing = &mut Posing { asset, pose, world: &mut world };
+        match &self.player {
+            Player::Body(clip) => clip.apply(posing, time),
+            Player::Hand(clip) => clip.apply(posing, time),
+        }
+    }
+
+    /// The top bones of the limbs that the clip moves, by the keys that would name them.
+    pub fn bones(&self) -> Vec<(&'static str, Vec<usize>)> {
+        match &self.player {
+            Player::Body(clip) => vec![
+                ("legs", clip.rig.legs.iter().map(|leg| leg.hip).collect()),
+                ("arms", clip.rig.arms.iter().map(|arm| arm.shoulder).collect()),
+                ("head", clip.rig.head.into_iter().collect()),
+            ],
+            Player::Hand(clip) => vec![("arm", vec![clip.arm.shoulder])],
+        }
+    }
+}
+
+pub(super) fn add_clips(document: &Document, model: &Model, fps: f64, clips: &mut Vec<SceneClip>, notes: &mut Notes) {
+    // Measuring reads every vertex, so clips in a row that face the same way share it.
+    let mut measured = None;
+    for (name, source) in &document.procedural {
+        let facing = if source.kind == Kind::Hand { view_facing(document) } else { source.facing };
+        measured.take_if(|(other, _)| *other != facing);
+        let (_, survey) = measured.get_or_insert_with(|| (facing, Survey::new(model, document, facing)));
+        let reader = Reader { name, source, notes, values: Vec::new() };
+        let Some((generator, duration)) = Generator::new(document, survey, clips, reader) else { continue };
+        let (name, motion) = (name.clone(), Motion::Procedural(Arc::new(generator)));
+        clips.push(SceneClip { name, duration, start: 0.0, fps, origin: ClipOrigin::Procedural, motion });
+    }
+}
+
+/// The first-person camera of a scene that has a `[first_person]` table or a `hand` clip.
+pub(super) fn viewpoint(document: &Document, model: &Model, notes: &mut Notes) -> Option<Viewpoint> {
+    let owner = match document.first_person {
+        Some(_) => ["first_person", "arm"],
+        None => ["procedural", document.procedural.iter().find(|(_, clip)| clip.kind == Kind::Hand)?.0],
+    };
+    Viewpoint::new(document, &Survey::new(model, document, view_facing(document)), &owner, notes)
+}
+
+fn view_facing(document: &Document) -> Option<crate::document::procedural::Facing> {
+    document.first_person.as_ref()?.facing
+}
+
+impl SceneClip {
+    /// What computes the clip, if it is a procedural one.
+    pub fn generator(&self) -> Option<&Generator> {
+        if let Motion::Procedural(generator) = &self.motion { Some(generator) } else { None }
+    }
+}
 
 impl Scene {
     /// How far the floor has slid under a character that walks on the spot. `elapsed` does not wrap with the clip.
-    pub(crate) fn floor_scroll(&self, _: Moment, _elapsed: f64) -> Vec3 {
-        Vec3::ZERO
-    }
-
-    /// The first-person view of a frame, if the scene has one.
-    pub(crate) fn first_person_view(&self, _: &Frame) -> Option<FirstPersonView> {
-        None
+    pub(crate) fn floor_scroll(&self, moment: Moment, elapsed: f64) -> Vec3 {
+        let clip = moment.clip.and_then(|clip| self.clips.get(clip));
+        let velocity = clip.map_or(Vec3::ZERO, |clip| clip.motion.velocity(&self.clips));
+        self.placement.transform_vector3(velocity).with_y(0.0) * -elapsed as f32
     }
 }

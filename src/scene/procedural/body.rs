@@ -1,0 +1,202 @@
+//! Clips of the kinds `walk`, `idle`, `swing` and `row`.
+
+use glam::{Quat, Vec3};
+
+use super::limbs::{ArmBones, Spot};
+use super::reader::Reader;
+use super::rig::Rig;
+use super::survey::Survey;
+use crate::anim::ik::Posing;
+use crate::document::procedural::{Kind, Knob};
+use crate::document::{self, Document, vector};
+use crate::math::nearest_rotation;
+use crate::procedural::{BodyPose, BodyState, Figure, PaddlePose};
+
+const WALKING_SPEED: f64 = 1.2;
+const SWING_TIME: f64 = 0.7;
+const STROKE_TIME: f64 = 2.0;
+/// The length of a walk that stands still.
+const STANDING_TIME: f64 = 1.0;
+
+#[derive(Debug)]
+pub(crate) struct BodyClip {
+    kind: Kind,
+    pub figure: Figure,
+    /// The state at the clip's start.
+    state: BodyState,
+    pub(super) duration: f64,
+    pub(super) speed: f64,
+    pub(super) rig: Rig,
+    /// For each arm, the turn that lowers it from a T or an A.
+    hangs: Vec<Quat>,
+    /// For each arm of a rower, how it holds its paddle.
+    holds: Vec<Hold>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Hold {
+    /// The point that is put on the grip.
+    palm: Spot,
+    /// With a socket: the direction that is laid along the shaft, in the frame of the palm's node.
+    axis: Option<Vec3>,
+}
+
+impl BodyClip {
+    pub(super) fn new(document: &Document, survey: &Survey, reader: &mut Reader) -> Option<Self> {
+        let (rig, figure) = Rig::new(survey, reader)?;
+        let (kind, state) = (reader.source.kind, BodyState::default());
+        let mut clip = Self { kind, figure, state, duration: 0.0, speed: 0.0, rig, hangs: vec![], holds: vec![] };
+        clip.state.sitting = f32::from(kind == Kind::Row);
+        let BodyState { look_yaw, look_pitch, crouching, sitting, .. } = &mut clip.state;
+        reader.numbers([(Knob::LookYaw, look_yaw), (Knob::LookPitch, look_pitch)])?;
+        reader.numbers([(Knob::Crouch, crouching), (Knob::Sit, sitting)])?;
+
+        // An authored clip has its arms where it wants them.
+        let easy = |arm: &ArmBones| survey.easy_spread(arm);
+        let spread = reader.number_or(Knob::ArmSpread, clip.rig.arms.first().map_or(0.0, easy).into())? as f32;
+        let hang = |arm: &ArmBones| match (reader.source.arm_spread, &reader.source.base) {
+            (Some(_), _) => survey.hang(arm, spread),
+            (None, None) => survey.hang(arm, easy(arm)),
+            (None, Some(_)) => Quat::IDENTITY,
+        };
+        clip.hangs = clip.rig.arms.iter().map(hang).collect();
+
+        clip.duration = match kind {
+            Kind::Walk => clip.read_walk(reader)?,
+            Kind::Swing => clip.read_swing(reader)?,
+            Kind::Row => clip.read_row(document, survey, reader)?,
+            Kind::Idle | Kind::Hand => reader.number_or(Knob::Duration, clip.figure.breath_time.into())?,
+        };
+        // Only an idle clip is long enough for a whole breath, and part of one would not loop.
+        clip.figure.breath_time = if kind == Kind::Idle { clip.duration as f32 } else { 0.0 };
+        Some(clip)
+    }
+
+    fn read_walk(&mut self, reader: &mut Reader) -> Option<f64> {
+        if self.rig.legs.is_empty() && reader.source.legs.is_none() {
+            return reader.refuse("kind", "no legs were found", "name them: legs = [{ bone = \"NAME\", phase = 1 }]");
+        }
+        let (gap, figure) = (self.rig.foot_gap(&self.figure), &mut self.figure);
+        if figure.leg_length <= 0.0 && reader.source.leg_length.is_none() {
+            return reader.refuse("legs", "the legs' length could not be measured", "give `leg_length`");
+        }
+        let longest = figure.legs.iter().map(|leg| leg.hip.y).fold(0.0, f32::max);
+        let (speed, stride) = reader.pace(WALKING_SPEED, &mut figure.leg_length, &mut figure.gait)?;
+        reader.numbers([(Knob::MaxLegSwing, &mut figure.gait.max_leg_swing)])?;
+        if gap.is_some() || reader.source.foot_gap.is_some() {
+            // It is the real legs that must not meet, whatever length the stride is worked out from.
+            let gap = reader.number_or(Knob::FootGap, gap.unwrap_or(0.0).into())? as f32;
+            figure.gait.foot_gap = Some(if longest > 0.0 { gap * figure.leg_length / longest } else { gap });
+        }
+        reader.numbers([(Knob::ArmSwing, &mut figure.arm_swing), (Knob::KneeBend, &mut figure.knee_bend)])?;
+        reader.numbers([(Knob::Bob, &mut figure.bob), (Knob::Sway, &mut figure.sway)])?;
+        (self.speed, self.state.speed) = (speed, speed as f32);
+        Some(stride.unwrap_or(STANDING_TIME))
+    }
+
+    fn read_swing(&mut self, reader: &mut Reader) -> Option<f64> {
+        if self.rig.arms.is_empty() && self.rig.head.is_none() {
+            return reader.refuse("kind", "no arm or head was found to swing", "name one: arms = [\"NAME\"]");
+        }
+        let duration = reader.number_or(Knob::Duration, SWING_TIME)?;
+        reader.swing(&mut self.figure.swing)?;
+        reader.numbers([(Knob::SwingAngle, &mut self.figure.swing_angle)])?;
+        Some(duration)
+    }
+
+    fn read_row(&mut self, document: &Document, survey: &Survey, reader: &mut Reader) -> Option<f64> {
+        let Some(mut paddle) = self.figure.fitted_paddle(self.state.sitting) else {
+            return reader.refuse("kind", "no arms were found to row with", "name them: arms = [\"LEFT\", \"RIGHT\"]");
+        };
+        self.duration = reader.number_or(Knob::Duration, STROKE_TIME)?;
+        paddle.oarlock = reader.source.oarlock.map(vector).map_or(paddle.oarlock, |lock| lock.with_x(-lock.x.abs()));
+        reader.numbers([(Knob::Inboard, &mut paddle.inboard), (Knob::PaddleSweep, &mut paddle.sweep)])?;
+        reader.numbers([(Knob::PaddleTilt, &mut paddle.tilt), (Knob::PaddleDip, &mut paddle.dip)])?;
+        (self.figure.paddle, self.state.rowing) = (Some(paddle), 1.0);
+
+        // A socket's Y axis is laid along the shaft, whichever way round bends the wrist less in mid-pull.
+        let holds: Vec<Hold> = self.rig.arms.iter().map(|arm| Hold::new(document, survey, arm)).collect();
+        self.holds = holds.iter().map(|&hold| Hold { axis: None, ..hold }).collect();
+        let (mut pose, mut world) = (survey.standing.clone(), survey.world.clone());
+        self.apply(&mut Posing { asset: survey.asset, pose: &mut pose, world: &mut world }, self.duration / 4.0);
+        for ((hold, found), arm) in self.holds.iter_mut().zip(holds).zip(&self.rig.arms) {
+            let agreement = |axis| world.nodes[found.palm.node].transform_vector3(axis).x * arm.side;
+            hold.axis = found.axis.map(|axis| axis * agreement(axis).signum());
+        }
+        Some(self.duration)
+    }
+
+    /// What the library gives at a time of the clip.
+    pub fn pose(&self, time: f64) -> BodyPose {
+        let (mut state, progress) = (self.state, (time / self.duration) as f32);
+        match self.kind {
+            Kind::Walk => state.walked = (self.speed * time) as f32,
+            Kind::Swing => state.swing = progress,
+            Kind::Row => state.stroke = progress,
+            Kind::Idle | Kind::Hand => {}
+        }
+        self.figure.animate_body(&state, time)
+    }
+
+    pub(super) fn apply(&self, posing: &mut Posing, time: f64) {
+        let pose = self.pose(time);
+        for (arm, &hang) in self.rig.arms.iter().zip(&self.hangs).filter(|(_, hang)| **hang != Quat::IDENTITY) {
+            posing.turn(arm.shoulder, hang);
+        }
+        self.rig.apply(posing, &pose, self.figure.hips());
+        for (arm, hold) in self.rig.arms.iter().zip(&self.holds) {
+            pose.paddles.into_iter().for_each(|paddles| hold.apply(posing, arm, paddles[arm.place()]));
+        }
+    }
+}
+
+impl Hold {
+    /// By the arm's socket, preferring one that has a prop, or else by the middle of the hand.
+    fn new(document: &Document, survey: &Survey, arm: &ArmBones) -> Self {
+        let (asset, world) = (survey.asset, &survey.world);
+        let end = arm.elbow.unwrap_or(arm.shoulder);
+        let on_arm = |(name, socket): (&String, &document::Socket)| {
+            let bone = asset.find_node(&socket.bone).ok().filter(|&bone| asset.is_within(bone, end))?;
+            let (turn, offset) = (world.rotation(asset, &survey.standing, bone), vector(socket.translation));
+            let offset = if socket.inherit_scale { world.nodes[bone].transform_vector3(offset) } else { turn * offset };
+            let palm = Spot::new(world, bone, world.position(bone) + offset);
+            let ahead = palm.position(world) + turn * document::rotation(socket.rotation) * Vec3::Y;
+            let hold = Self { palm, axis: Some(Spot::new(world, bone, ahead).local - palm.local) };
+            Some((document.props.values().any(|prop| prop.socket == *name), hold))
+        };
+        let sockets = document.sockets.iter().rev().filter_map(on_arm);
+        sockets.max_by_key(|&(has_prop, _)| has_prop).map_or(Self { palm: arm.palm, axis: None }, |(_, hold)| hold)
+    }
+
+    /// The library aimed a straight, hanging arm. This makes up for how the real one differs.
+    fn apply(&self, posing: &mut Posing, arm: &ArmBones, PaddlePose { grip, shaft }: PaddlePose) {
+        let palm = |posing: &Posing| self.palm.position(posing.world);
+        let axis = |posing: &Posing| posing.world.nodes[self.palm.node].transform_vector3(self.axis.unwrap_or_default());
+        let arc = |from: Vec3, to: Vec3| {
+            from.try_normalize().zip(to.try_normalize()).map_or(Quat::IDENTITY, |(a, b)| Quat::from_rotation_arc(a, b))
+        };
+        let (shoulder, pole) = (posing.world.position(arm.shoulder), Vec3::new(arm.side, -1.0, -0.5));
+        match arm.elbow {
+            Some(elbow) => posing.reach([arm.shoulder, elbow], palm, grip, pole),
+            None => posing.turn(arm.shoulder, arc(palm(posing) - shoulder, grip - shoulder)),
+        }
+        let hand = arm.hand.filter(|&hand| posing.asset.is_within(self.palm.node, hand));
+        match (hand, arm.elbow) {
+            _ if self.axis.is_none() => {}
+            (Some(hand), Some(elbow)) => {
+                let turned = |posing: &Posing| nearest_rotation(posing.world.nodes[hand].matrix3).unwrap_or_default();
+                posing.turn(hand, arc(axis(posing), shaft));
+                let (wanted, wrist) = (turned(posing), grip + posing.world.position(hand) - palm(posing));
+                posing.reach([arm.shoulder, elbow], |posing| posing.world.position(hand), wrist, pole);
+                posing.turn(hand, wanted * turned(posing).conjugate());
+            }
+            // With no wrist, the last bone rolls about its length, which leaves the palm where it is.
+            (_, elbow) => {
+                let last = elbow.unwrap_or(arm.shoulder);
+                let along = (palm(posing) - posing.world.position(last)).normalize_or(Vec3::Z);
+                let [from, to] = [axis(posing), shaft].map(|direction| direction.reject_from(along));
+                posing.turn(last, Quat::from_axis_angle(along, from.cross(to).dot(along).atan2(from.dot(to))));
+            }
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! The bones that a body clip moves, and how a [`BodyPose`] is put on them.
+//!
+//! Every turn is made in the figure's space, children before parents, so the bones' own axes do not matter.
+
+use glam::{Affine3A, Quat, Vec3};
+
+use super::limbs::{ArmBones, LegBones};
+use super::reader::Reader;
+use super::survey::Survey;
+use crate::anim::ik::Posing;
+use crate::asset::Asset;
+use crate::diagnostic::Error;
+use crate::math::{Transform, inverse};
+use crate::procedural::{Arm, BodyPose, Figure, quaternion};
+
+#[derive(Debug)]
+pub(super) struct Rig {
+    pub legs: Vec<LegBones>,
+    pub arms: Vec<ArmBones>,
+    pub head: Option<usize>,
+    tail: Option<usize>,
+    /// The lowest node that carries the arms and the head but no leg.
+    torso: Option<usize>,
+    /// The node that carries all the rest, or several roots.
+    body: Vec<usize>,
+}
+
+impl Rig {
+    /// Takes the bones that the table names and finds the others. Also gives the figure that they make.
+    pub fn new(survey: &Survey, reader: &mut Reader) -> Option<(Self, Figure)> {
+        let (asset, source) = (survey.asset, reader.source);
+        let hips = match &source.legs {
+            Some(legs) => limbs(asset, reader, "legs", legs.iter().map(|leg| &leg.bone))?,
+            None => survey.find_legs(),
+        };
+        let given_phase = |place: usize| source.legs.as_ref()?[place].phase;
+        if let Some(place) = (0..hips.len()).find(|&place| given_phase(place).is_some_and(|phase| phase.abs() > 1.0)) {
+            let error = Error::new("`phase` lies between -1 and 1").with_hint("1 steps forward first, and -1 back");
+            return reader.keep(&["legs", &place.to_string()], Err(error));
+        }
+        let phase = |place: usize| given_phase(place).map_or_else(|| survey.phase(hips[place], &hips), |p| p as f32);
+        let (legs, measures) = (0..hips.len()).map(|place| survey.leg(hips[place], phase(place))).unzip();
+
+        let head = reader.node_or(asset, ("head", &source.head), || survey.find_head(&hips))?;
+        let tail = reader.node_or(asset, ("tail", &source.tail), || survey.find_tail())?;
+        let shoulders = match &source.arms {
+            Some(arms) => limbs(asset, reader, "arms", arms.iter())?,
+            None => survey.find_arms(&hips, head),
+        };
+        let arms: Vec<ArmBones> = shoulders.iter().map(|&shoulder| survey.arm(shoulder)).collect();
+        let arm = arms.iter().min_by(|a, b| a.side.total_cmp(&b.side)).map(|arm| {
+            let (top, palm) = (survey.position(arm.shoulder), arm.palm.position(&survey.world));
+            let elbow = arm.elbow.map(|elbow| survey.position(elbow));
+            let length = elbow.map_or(top.distance(palm), |elbow| top.distance(elbow) + elbow.distance(palm));
+            Arm { shoulder: top.with_x(-top.x.abs()), length, elbow: elbow.map(|elbow| top.distance(elbow)) }
+        });
+
+        let upper: Vec<usize> = shoulders.iter().copied().chain(head).collect();
+        let has_no_leg = |node: &usize| !hips.iter().any(|&hip| asset.is_within(hip, *node));
+        let torso = holder(asset, &upper).and_then(|chest| asset.lineage(chest).take_while(has_no_leg).last());
+        let all = [&hips[..], &upper].concat();
+        let mut body: Vec<usize> = match holder(asset, &all) {
+            Some(body) => vec![body],
+            None => all.iter().filter_map(|&node| asset.lineage(node).last()).collect(),
+        };
+        body.sort_unstable();
+        body.dedup();
+        // Without legs the torso would be the root, which has to stay where it is.
+        let torso = if hips.is_empty() { holder(asset, &upper) } else { torso };
+        Some((Self { legs, arms, head, tail, torso, body }, Figure::new(measures, arm)))
+    }
+
+    /// The least room between two feet that swing towards each other, if any do.
+    pub fn foot_gap(&self, figure: &Figure) -> Option<f32> {
+        let legs = || self.legs.iter().zip(&figure.legs);
+        let pairs = legs().flat_map(|front| legs().map(move |hind| (front, hind)));
+        let gaps = pairs.filter_map(|((front_bones, front), (hind_bones, hind))| {
+            let apart = front.hip - hind.hip;
+            let is_in_line = apart.z > apart.x.abs() && front.hip.x * hind.hip.x >= 0.0 && self.legs.len() > 2;
+            let gap = front_bones.foot.min.z - hind_bones.foot.max.z;
+            // Feet whose boxes overlap already can only be kept from crossing.
+            (is_in_line && front.phase != hind.phase).then_some(if gap > 0.0 { gap } else { apart.z })
+        });
+        gaps.reduce(f32::min)
+    }
+
+    /// `hips` is the pivot of the whole body.
+    pub fn apply(&self, posing: &mut Posing, pose: &BodyPose, hips: Vec3) {
+        let asset = posing.asset;
+        let end = |leg: &LegBones| leg.knee.unwrap_or(leg.hip);
+        let loose = |leg: &LegBones| {
+            let foot = leg.loose_foot?;
+            Some((foot, end(leg), inverse(posing.world.nodes[end(leg)])? * posing.world.nodes[foot]))
+        };
+        let loose_feet: Vec<(usize, usize, Affine3A)> = self.legs.iter().filter_map(loose).collect();
+
+        let mut turn = |node: Option<usize>, degrees: Vec3| {
+            node.filter(|_| degrees != Vec3::ZERO).into_iter().for_each(|node| posing.turn(node, quaternion(degrees)));
+        };
+        for (bones, leg) in self.legs.iter().zip(&pose.legs) {
+            turn(bones.ankle, leg.foot);
+            turn(bones.knee, leg.lower);
+            turn(Some(bones.hip), leg.upper);
+        }
+        for bones in &self.arms {
+            let arm = pose.arms[bones.place()];
+            turn(bones.elbow, arm.lower);
+            turn(Some(bones.shoulder), arm.upper);
+        }
+        turn(self.head, pose.head);
+        turn(self.tail, pose.tail);
+        turn(self.torso, pose.torso);
+
+        let mut whole = quaternion(pose.body);
+        if self.torso.is_none() && pose.torso != Vec3::ZERO {
+            // The legs hang from the torso, so it leans with the whole body and they are turned back.
+            let lean = quaternion(pose.torso);
+            self.legs.iter().for_each(|leg| carry(posing, leg.hip, lean.conjugate(), hips, Vec3::ZERO));
+            whole *= lean;
+        }
+        if whole != Quat::IDENTITY || pose.offset != Vec3::ZERO {
+            self.body.iter().for_each(|&node| carry(posing, node, whole, hips, pose.offset));
+        }
+        for (foot, leg, leg_from_foot) in loose_feet {
+            let Some(undo) = inverse(posing.world.above(asset, foot)) else { continue };
+            posing.pose.set(foot, Transform::from_affine(undo * posing.world.nodes[leg] * leg_from_foot));
+        }
+    }
+}
+
+impl ArmBones {
+    /// The arm's index in a [`BodyPose`].
+    pub fn place(&self) -> usize {
+        usize::from(self.side < 0.0)
+    }
+}
+
+/// Turns a node about a pivot, and then moves it.
+pub(super) fn carry(posing: &mut Posing, node: usize, rotation: Quat, pivot: Vec3, offset: Vec3) {
+    let lever = posing.world.position(node) - pivot;
+    if let Some(undo) = inverse(posing.world.above(posing.asset, node)) {
+        let local = posing.pose.get(node);
+        let translation = local.translation + undo.transform_vector3(rotation * lever - lever + offset);
+        posing.pose.set(node, Transform { translation, ..local });
+    }
+    posing.turn(node, rotation);
+}
+
+/// The lowest node that is above all these.
+fn holder(asset: &Asset, nodes: &[usize]) -> Option<usize> {
+    let holds = |&above: &usize| nodes.iter().all(|&node| node != above && asset.is_within(node, above));
+    asset.lineage(*nodes.first()?).find(holds)
+}
+
+/// Resolves a list of limbs, none of which may lie within another.
+fn limbs<'n>(
+    asset: &Asset,
+    reader: &mut Reader,
+    key: &str,
+    names: impl Iterator<Item = &'n String>,
+) -> Option<Vec<usize>> {
+    let mut nodes: Vec<usize> = Vec::new();
+    for (place, name) in names.enumerate() {
+        let node = asset.find_node(name).and_then(|node| {
+            match nodes.iter().find(|&&other| asset.is_within(node, other) || asset.is_within(other, node)) {
+                Some(&other) => Err(Error::new(format!("`{name}` and `{}` are the same limb", asset.label(other)))
+                    .with_hint("name each limb once, by its top bone")),
+                None => Ok(node),
+            }
+        });
+        nodes.push(reader.keep(&[key, &place.to_string()], node)?);
+    }
+    Some(nodes)
+}

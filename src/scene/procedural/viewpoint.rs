@@ -1,0 +1,178 @@
+//! The first-person camera, and the arm that it sees.
+
+use std::f32::consts::PI;
+
+use glam::{Affine3A, Quat, Vec3};
+
+use super::limbs::ArmBones;
+use super::survey::Survey;
+use crate::anim::ik::Posing;
+use crate::diagnostic::{Error, WarningCode};
+use crate::document::{Document, vector};
+use crate::math::{inverse, nearest_rotation};
+use crate::scene::resolve::Notes;
+use crate::scene::{Frame, Scene, hides};
+
+const FOV: f32 = 70.0;
+/// The default near plane, and below it the default places, in arm lengths.
+const NEAR: f32 = 0.05;
+const EYE_FROM_SHOULDER: Vec3 = Vec3::new(0.0, 0.62, -0.22);
+const AIM: Vec3 = Vec3::new(0.06, 0.1, -1.0);
+
+/// The first-person camera, and what it does not see.
+pub(crate) struct FirstPersonView {
+    /// The camera looks along its own -Z, with +Y up.
+    pub world_from_eye: Affine3A,
+    /// Vertical, in degrees.
+    pub fov: f32,
+    pub near: f32,
+    /// For each node, whether this view leaves its mesh out.
+    pub hidden: Vec<bool>,
+}
+
+/// The first-person camera, bound to a rig.
+#[derive(Clone, Debug)]
+pub(crate) struct Viewpoint {
+    pub fov: f32,
+    pub near: f32,
+    /// In the figure's space.
+    pub eye: Vec3,
+    /// The point that the arm is aimed at, in the camera's frame.
+    pub hand: Vec3,
+    pub(super) arm: ArmBones,
+    pub(super) arm_length: f32,
+    /// The turn at the shoulder that brings the standing arm into view.
+    pub(super) hold: Quat,
+    /// What the camera rides on in a clip, and in the rest pose.
+    mounts: [Mount; 2],
+    /// The meshes that are left out, and those when the pose is mirrored.
+    hidden: [Vec<bool>; 2],
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Mount {
+    /// `None` is the model's own space.
+    node: Option<usize>,
+    node_from_eye: Affine3A,
+    /// For a camera that follows the node but stays level: how it is turned in the model's space.
+    level: Option<Affine3A>,
+}
+
+/// Turns the camera's frame into the figure's.
+pub(super) fn figure_from_camera() -> Quat {
+    Quat::from_rotation_y(PI)
+}
+
+impl Viewpoint {
+    /// `owner` is the keys of the table that asks for the view.
+    pub(super) fn new(document: &Document, survey: &Survey, owner: &[&str], notes: &mut Notes) -> Option<Self> {
+        let (asset, source) = (survey.asset, document.first_person.clone().unwrap_or_default());
+        let mut require = |key: &str, value: Option<f64>, usable: std::ops::RangeInclusive<f64>| {
+            let wrong = value.filter(|value| !usable.contains(value)).map(|value| {
+                let hint = format!("use a number from {} to {}", usable.start(), usable.end());
+                Error::new(format!("it cannot be {value}")).with_hint(hint)
+            });
+            notes.keep(&["first_person", key], wrong.map_or(Ok(value.map(|value| value as f32)), Err))
+        };
+        let (fov, near) = (require("fov", source.fov, 1.0..=170.0)?, require("near", source.near, 0.0001..=1000.0)?);
+        let mut node = |key: &str, name: &Option<String>| {
+            notes.keep(&["first_person", key], name.as_deref().map(|name| asset.find_node(name)).transpose())
+        };
+        let (named, bone) = (node("arm", &source.arm)?, node("bone", &source.bone)?);
+
+        let legs = survey.find_legs();
+        let head = survey.find_head(&legs);
+        let found = survey.find_arms(&legs, head);
+        let missing = || Error::new("no arm was found").with_hint("name it in `[first_person]`: arm = \"NAME\"");
+        let arm = survey.arm(notes.keep(owner, named.or(found.last().copied()).ok_or_else(missing))?);
+        let other = found.iter().find(|&&other| survey.side(other) != arm.side).map(|&other| survey.arm(other));
+
+        let shows = |node: usize| source.show.iter().any(|pattern| hides(asset, pattern, node));
+        for pattern in &source.show {
+            if !asset.mesh_nodes().any(|(node, _)| hides(asset, pattern, node)) {
+                notes.warnings.add(WarningCode::UnmatchedPattern, format!("show `{pattern}` matches no mesh"));
+            }
+        }
+        let hidden = [&arm, other.as_ref().unwrap_or(&arm)].map(|arm| {
+            let mut hidden: Vec<bool> = (0..asset.nodes.len()).map(|node| !shows(node)).collect();
+            for &(mesh, bone) in &survey.carriers {
+                // A skinned trunk may have a few vertices on the upper arm, but none below the elbow.
+                let top = arm.elbow.filter(|_| asset.nodes[mesh].skin.is_some()).unwrap_or(arm.shoulder);
+                hidden[mesh] &= !asset.is_within(bone, top);
+            }
+            hidden
+        });
+
+        let (shoulder, span) = (survey.position(arm.shoulder), survey.span(&arm));
+        let arm_length = if span.length() > 0.0 { span.length() } else { crate::procedural::Hand::default().arm_length };
+        let eye = source.eye.map(vector).or(bone.map(|bone| survey.position(bone))).unwrap_or_else(|| {
+            let eye = shoulder.with_x(0.0) + EYE_FROM_SHOULDER * arm_length;
+            // Where the head is of one mesh with the arm, the camera has to be in front of the face.
+            let stays = |&head: &usize| survey.carriers.iter().any(|&(mesh, bone)| bone == head && !hidden[0][mesh]);
+            head.filter(stays).map_or(eye, |head| eye.with_z(eye.z.max(survey.flesh[head].max.z - NEAR * arm_length)))
+        });
+        let figure_from_eye = Affine3A::from_rotation_translation(figure_from_camera(), eye);
+
+        // An arm that was modelled pointing ahead is left as it is. Any other is lowered first, so its thumb ends on top.
+        let is_ahead = span.z > span.truncate().length();
+        let aim = if is_ahead { span } else { figure_from_camera() * (AIM * Vec3::new(-arm.side, 1.0, 1.0)) * arm_length };
+        let aim = source.hand.map_or(aim, |hand| figure_from_eye.transform_point3(vector(hand)) - shoulder);
+        let hang = survey.hang(&arm, 0.0);
+        let directions = (hang * span).try_normalize().zip(aim.try_normalize());
+        let hold = directions.map_or(Quat::IDENTITY, |(from, to)| Quat::from_rotation_arc(from, to) * hang);
+
+        let (mut pose, mut held) = (survey.standing.clone(), survey.world.clone());
+        Posing { asset, pose: &mut pose, world: &mut held }.turn(arm.shoulder, hold);
+        let seen_from = |matrix: Affine3A| inverse(matrix).unwrap_or_default() * figure_from_eye;
+        let mount = |node: Option<usize>, turns: bool| Mount {
+            node_from_eye: seen_from(node.map_or(held.root, |node| held.nodes[node])),
+            level: (!turns).then(|| seen_from(held.root)),
+            node,
+        };
+        let in_clip = mount(bone.or(asset.nodes[arm.shoulder].parent), bone.is_some());
+        // At rest nothing raises the arm, so the camera goes to it, and a prop can be fitted there too.
+        let at_rest = mount(Some(arm.shoulder), true);
+        Some(Self {
+            fov: fov.unwrap_or(FOV),
+            near: near.unwrap_or(NEAR * arm_length),
+            hand: figure_from_camera() * (shoulder + aim - eye),
+            mounts: [in_clip, at_rest],
+            eye,
+            arm,
+            arm_length,
+            hold,
+            hidden,
+        })
+    }
+}
+
+impl Scene {
+    /// The first-person view of a frame, if the scene has one.
+    pub(crate) fn first_person_view(&self, frame: &Frame) -> Option<FirstPersonView> {
+        let (viewpoint, mirrored) = (self.viewpoint.as_ref()?, frame.moment.mirror);
+        let mount = viewpoint.mounts[usize::from(frame.moment.clip.is_none())];
+        let flip = Affine3A::from_scale(Vec3::new(if mirrored { -1.0 } else { 1.0 }, 1.0, 1.0));
+        let mut root = frame.world.root;
+        let mut carrier = mount.node.map(|node| frame.world.nodes[node]);
+        if mirrored {
+            let (mirror, plane) = (self.mirror(), self.mirror().plane);
+            root *= Affine3A { matrix3: plane.reflection(), translation: plane.reflect(Vec3::ZERO).into() };
+            let image = mount.node.and_then(|node| mirror.image(self.asset(), &frame.pose, node));
+            carrier = image.map(|(node, carry)| frame.world.nodes[node] * carry).or(carrier.map(|own| own * flip));
+        }
+        let placed = carrier.unwrap_or(root) * mount.node_from_eye * flip;
+        let turned = mount.level.map_or(placed, |level| root * level * flip);
+        let rotation = nearest_rotation(turned.matrix3).unwrap_or_default();
+        let hidden = viewpoint.hidden[usize::from(mirrored)].iter().zip(&self.hidden);
+        Some(FirstPersonView {
+            world_from_eye: Affine3A::from_rotation_translation(rotation, placed.translation.into()),
+            fov: viewpoint.fov,
+            near: viewpoint.near,
+            hidden: hidden.map(|(own, scene)| own | scene).collect(),
+        })
+    }
+
+    pub(crate) fn viewpoint(&self) -> Option<&Viewpoint> {
+        self.viewpoint.as_ref()
+    }
+}
