@@ -197,6 +197,8 @@ def boat() -> Mesh:
         block(40, (22, 26), (-113, -92), WOOD),
         block(24, (26, 30), (80, 95), WOOD),
         block(4, (36, 46), (111, 119), WOOD),
+        # The oarlocks: a pin on either side of each paddle.
+        *(pair((50, 53), (36, 46), (z, z + 2.5), IRON) for z in (-39.5, -29)),
     )
 
 

@@ -148,10 +148,9 @@ impl Hand {
         // Timers that want the same thing share the hand, so that a flurry of clicks swings no wider than one.
         let together = |actions: &[Action]| {
             let playing = timers.iter().filter(|timer| actions.contains(&timer.action));
-            let (sum, claims) = playing.map(|timer| self.play(timer, time)).fold(
-                (Move::default(), 0.0),
-                |(sum, claims), (own, claim)| (sum + own, claims + claim),
-            );
+            let (sum, claims) = playing
+                .map(|timer| self.play(timer, time))
+                .fold((Move::default(), 0.0), |(sum, claims), (own, claim)| (sum + own, claims + claim));
             (sum * f32::max(claims, 1.0).recip(), f32::min(claims, 1.0))
         };
         let (using, _) = together(&[Action::Mine, Action::Click, Action::Place, Action::Eat]);
@@ -219,9 +218,7 @@ impl Hand {
             Action::Switch => held(LOWERED, pulse(progress, 0.5)),
             Action::Land => held(LANDED, pulse(progress, 0.25)),
             Action::Place => held(PLACED, pulse(progress, 0.35)),
-            Action::Eat => {
-                held(AT_MOUTH + BITE * pulse(progress, 0.4), ease(elapsed.min(left) as f32, 0.0, period))
-            }
+            Action::Eat => held(AT_MOUTH + BITE * pulse(progress, 0.4), ease(elapsed.min(left) as f32, 0.0, period)),
         }
     }
 }

@@ -95,7 +95,8 @@ impl Figure {
         let torso_from_figure = (quaternion(pose.body) * quaternion(pose.torso)).conjugate();
         for ((posed, paddle), side) in pose.arms.iter_mut().zip(paddles).zip(SIDES) {
             let shoulder = arm.shoulder * Vec3::new(-side, 1.0, 1.0);
-            let [upper, lower] = arm.reach(torso_from_figure * (paddle.grip - pose.offset - hips) + hips - shoulder, side);
+            let [upper, lower] =
+                arm.reach(torso_from_figure * (paddle.grip - pose.offset - hips) + hips - shoulder, side);
             posed.upper = degrees_from_rotation(slerp(quaternion(posed.upper), upper, rowing));
             posed.lower = degrees_from_rotation(slerp(quaternion(posed.lower), lower, rowing));
         }

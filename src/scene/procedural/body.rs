@@ -171,7 +171,8 @@ impl Hold {
     /// The library aimed a straight, hanging arm. This makes up for how the real one differs.
     fn apply(&self, posing: &mut Posing, arm: &ArmBones, PaddlePose { grip, shaft }: PaddlePose) {
         let palm = |posing: &Posing| self.palm.position(posing.world);
-        let axis = |posing: &Posing| posing.world.nodes[self.palm.node].transform_vector3(self.axis.unwrap_or_default());
+        let axis =
+            |posing: &Posing| posing.world.nodes[self.palm.node].transform_vector3(self.axis.unwrap_or_default());
         let arc = |from: Vec3, to: Vec3| {
             from.try_normalize().zip(to.try_normalize()).map_or(Quat::IDENTITY, |(a, b)| Quat::from_rotation_arc(a, b))
         };

@@ -143,10 +143,12 @@ impl Survey<'_> {
         let ankle = below_knee.into_iter().find(|&node| level(node) < 0.35);
         let is_loose_foot = |node: usize| {
             let is_apart = self.asset.lineage(node).all(|above| above != hip && !self.is_called(above, &LEG));
-            let is_near = self.side(node) == self.side(hip) && self.position(node).distance(top.with_y(0.0)) < 0.4 * top.y;
+            let is_near =
+                self.side(node) == self.side(hip) && self.position(node).distance(top.with_y(0.0)) < 0.4 * top.y;
             is_apart && is_near && self.shows(node)
         };
-        let loose_foot = self.bones(|node| ankle.is_none() && self.is_called(node, &["foot"]) && is_loose_foot(node)).next();
+        let loose_foot =
+            self.bones(|node| ankle.is_none() && self.is_called(node, &["foot"]) && is_loose_foot(node)).next();
         let foot = self.reach[ankle.or(knee).unwrap_or(hip)];
 
         // A pivot that was left at the floor says nothing of the leg's length.
@@ -205,7 +207,8 @@ impl Survey<'_> {
                 middle + along * (half.max_element() - half.min_element()) * (middle - top).dot(along).signum()
             }
         };
-        let lopsidedness = |&node: &usize| (self.position(node).distance(top) - self.position(node).distance(palm)).abs();
+        let lopsidedness =
+            |&node: &usize| (self.position(node).distance(top) - self.position(node).distance(palm)).abs();
         let joints = chain[1..].iter().copied().take_while(|&node| Some(node) != hand);
         let elbows = joints.filter(|node| self.bends(shoulder, *node) && lopsidedness(node) < 0.6 * top.distance(palm));
         let elbow = elbows.min_by(|a, b| lopsidedness(a).total_cmp(&lopsidedness(b)));
@@ -252,7 +255,8 @@ impl Survey<'_> {
             let is_alone = |node: usize| self.reach[node].diagonal() < 1.5 * self.flesh[node].diagonal();
             let ends = self.bones(|node| is_central(node) && is_alone(node) && is_end(node));
             let place = |node: usize| self.flesh[node].centre().dot(direction);
-            ends.max_by(|&a, &b| place(a).total_cmp(&place(b))).filter(|&node| !self.is_called(node, &["torso", "body"]))
+            ends.max_by(|&a, &b| place(a).total_cmp(&place(b)))
+                .filter(|&node| !self.is_called(node, &["torso", "body"]))
         })
     }
 

@@ -16,7 +16,7 @@ use self::body::BodyClip;
 use self::hand::HandClip;
 use self::reader::Reader;
 use self::survey::Survey;
-pub(crate) use self::viewpoint::Viewpoint;
+pub(crate) use self::viewpoint::{FirstPersonView, Viewpoint};
 use super::motion::{Motion, depth_above};
 use super::resolve::Notes;
 use super::{ClipOrigin, Model, Moment, Scene, SceneClip, clips};

@@ -63,7 +63,8 @@ impl<'a> Survey<'a> {
         let whole = flesh.iter().copied().reduce(Bounds::union).filter(|whole| !whole.is_empty());
         let whole = whole.unwrap_or_else(|| Bounds::of(places.iter().copied()));
         // The bones say where the centre line is, since the meshes may include a weapon on one side.
-        let origin = Vec3::new(median(places.iter().map(|place| place.x)), whole.centre().y - whole.size().y / 2.0, 0.0);
+        let origin =
+            Vec3::new(median(places.iter().map(|place| place.x)), whole.centre().y - whole.size().y / 2.0, 0.0);
         let centred = Affine3A::from_translation(-origin);
         flesh.iter_mut().for_each(|bounds| *bounds = bounds.transformed(centred));
         world.compose(asset, &standing, centred * turned);

@@ -104,7 +104,8 @@ impl Viewpoint {
         });
 
         let (shoulder, span) = (survey.position(arm.shoulder), survey.span(&arm));
-        let arm_length = if span.length() > 0.0 { span.length() } else { crate::procedural::Hand::default().arm_length };
+        let arm_length =
+            if span.length() > 0.0 { span.length() } else { crate::procedural::Hand::default().arm_length };
         let eye = source.eye.map(vector).or(bone.map(|bone| survey.position(bone))).unwrap_or_else(|| {
             let eye = shoulder.with_x(0.0) + EYE_FROM_SHOULDER * arm_length;
             // Where the head is of one mesh with the arm, the camera has to be in front of the face.
@@ -115,7 +116,8 @@ impl Viewpoint {
 
         // An arm that was modelled pointing ahead is left as it is. Any other is lowered first, so its thumb ends on top.
         let is_ahead = span.z > span.truncate().length();
-        let aim = if is_ahead { span } else { figure_from_camera() * (AIM * Vec3::new(-arm.side, 1.0, 1.0)) * arm_length };
+        let aim =
+            if is_ahead { span } else { figure_from_camera() * (AIM * Vec3::new(-arm.side, 1.0, 1.0)) * arm_length };
         let aim = source.hand.map_or(aim, |hand| figure_from_eye.transform_point3(vector(hand)) - shoulder);
         let hang = survey.hang(&arm, 0.0);
         let directions = (hang * span).try_normalize().zip(aim.try_normalize());
