@@ -1,22 +1,78 @@
 //! `rigscope check`
 
-use super::Outcome;
-use crate::diagnostic::{Result, bail};
+use super::output::{self, BAD, DOUBTFUL, HEADING, styled, table};
+use super::{Input, Outcome};
+use crate::audit::{self, Finding};
+use crate::diagnostic::Result;
+use crate::document::check::Severity;
+use crate::scene::{Moment, MomentOptions, Scene};
 
 #[derive(clap::Args)]
-pub(super) struct Arguments {}
+pub(super) struct Arguments {
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    input: Input,
+}
 
-pub(super) fn run(_: &Arguments) -> Result<Outcome> {
-    bail!("not built yet")
+pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
+    let scene = arguments.input.load_quietly()?;
+    let moments: Vec<Moment> =
+        whole_clips(&arguments.input.moment, &scene)?.into_iter().map(|(_, moment)| moment).collect();
+    scene.warnings.iter().filter(|warning| audit::weights_rule(warning).is_none()).for_each(output::warning);
+    let progress = output::progress("checking clips");
+    progress.set_length(moments.len() as u64);
+    let findings = audit::check(&scene, &moments, || progress.inc(1));
+    drop(progress);
+
+    let count = |severity| findings.iter().filter(|finding| finding.severity == severity).count();
+    let counts = [(Severity::Error, "error"), (Severity::Warning, "warning"), (Severity::Note, "note")]
+        .map(|(severity, name)| counted(count(severity), name));
+    let found = if findings.is_empty() { "nothing found".to_owned() } else { counts.join(", ") };
+    report(&findings, arguments.json, &format!("{} checked: {found}", counted(moments.len(), "clip")))
 }
 
 /// The chosen clip or else every clip, each with what plays for it after stances.
-pub(super) fn whole_clips(
-    options: &crate::scene::MomentOptions,
-    scene: &crate::Scene,
-) -> Result<Vec<(usize, crate::Moment)>> {
+pub(super) fn whole_clips(options: &MomentOptions, scene: &Scene) -> Result<Vec<(usize, Moment)>> {
     let chosen = options.chosen(scene)?;
+    if options.time.is_some() || options.frame.is_some() {
+        output::note("note: clips are taken whole here, so --time and --frame change nothing");
+    }
     let clips = chosen.clip.map_or(0..scene.clips.len(), |clip| clip..clip + 1);
-    let moment = |clip| crate::Moment { clip: Some(clip), time: 0.0, bind_pose: false, ..chosen };
+    let moment = |clip| Moment { clip: Some(clip), time: 0.0, bind_pose: false, ..chosen };
     Ok(clips.map(|clip| (clip, scene.with_stances(moment(clip), options.stances().len()))).collect())
+}
+
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Prints findings as JSON, or in groups by their code with a last line that sums them up.
+pub(super) fn report(findings: &[Finding], as_json: bool, summary: &str) -> Result<Outcome> {
+    if as_json {
+        output::json(&std::collections::BTreeMap::from([("findings", findings)]))?;
+    } else {
+        let groups = findings.chunk_by(|a, b| (a.severity, &a.code) == (b.severity, &b.code));
+        output::text(&format!("{}{summary}\n", groups.map(group).collect::<String>()))?;
+    }
+    let has_error = findings.iter().any(|finding| finding.severity == Severity::Error);
+    Ok(if has_error { Outcome::FoundSomething } else { Outcome::Done })
+}
+
+fn group(findings: &[Finding]) -> String {
+    let Finding { severity, code, .. } = &findings[0];
+    let style = match severity {
+        Severity::Error => BAD,
+        Severity::Warning => DOUBTFUL,
+        Severity::Note | Severity::Off => HEADING,
+    };
+    let row = |finding: &Finding| {
+        let when = finding.clip.iter().zip(finding.frame.zip(finding.time));
+        let when =
+            when.flat_map(|(clip, (frame, time))| [clip.clone(), format!("frame {frame}"), format!("{time:.3} s")]);
+        when.chain([finding.message.clone()]).collect()
+    };
+    let rows: Vec<Vec<String>> = findings.iter().map(row).collect();
+    format!("{} {}\n{}\n", styled(style, severity), styled(HEADING, code), table(&rows, 2..2))
 }

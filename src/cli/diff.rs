@@ -1,11 +1,49 @@
 //! `rigscope diff`
 
-use super::Outcome;
-use crate::diagnostic::{Result, bail};
+use std::path::PathBuf;
+
+use super::check::{counted, report, whole_clips};
+use super::{Outcome, output};
+use crate::audit;
+use crate::diagnostic::{Error, Result};
+use crate::scene::{Library, MomentOptions, SceneOptions, Source};
 
 #[derive(clap::Args)]
-pub(super) struct Arguments {}
+pub(super) struct Arguments {
+    /// The earlier model or scene
+    a: PathBuf,
+    /// The later one
+    b: PathBuf,
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+    /// The largest movement that is no change [default: a ten-thousandth of the character's size]
+    #[arg(long, value_name = "METRES", allow_negative_numbers = true)]
+    tolerance: Option<f32>,
+    #[command(flatten)]
+    scene: SceneOptions,
+    #[command(flatten)]
+    moment: MomentOptions,
+}
 
-pub(super) fn run(_: &Arguments) -> Result<Outcome> {
-    bail!("not built yet")
+pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
+    if arguments.tolerance.is_some_and(|tolerance| !(0.0..f32::INFINITY).contains(&tolerance)) {
+        return Err(Error::new("the tolerance must be a finite length, not below 0")
+            .with_hint("for example: --tolerance 0.001"));
+    }
+    let mut library = Library::default();
+    let [a, b] = [&arguments.a, &arguments.b].map(|file| Source::open(file, &arguments.scene)?.resolve(&mut library));
+    let (a, b) = (a?, b?);
+    a.warnings
+        .iter()
+        .chain(b.warnings.iter().filter(|warning| !a.warnings.contains(warning)))
+        .for_each(output::warning);
+    // A chosen clip that only one side has was added or removed.
+    let [old, new] = match [&a, &b].map(|scene| whole_clips(&arguments.moment, scene)) {
+        [Err(error), Err(_)] => return Err(error),
+        sides => sides.map(Result::unwrap_or_default),
+    };
+    let findings = audit::diff(&a, &b, [&old, &new], arguments.tolerance);
+    let summary = if findings.is_empty() { "no differences".to_owned() } else { counted(findings.len(), "difference") };
+    report(&findings, arguments.json, &summary)
 }

@@ -1,4 +1,97 @@
-//! The `[check]` table.
+//! The `[check]` table: thresholds, severities and exceptions.
 
-#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
-pub(crate) struct CheckSettings {}
+use std::fmt;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::is_default;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct CheckSettings {
+    /// The height of the floor. By default 0, or the model's lowest point at rest if that is below.
+    pub floor: Option<f64>,
+    /// Patterns for the clips that are played in a loop. By default their names decide.
+    pub loops: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub thresholds: Thresholds,
+    #[serde(skip_serializing_if = "is_default")]
+    pub severities: IndexMap<Rule, Severity>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub exceptions: Vec<Exception>,
+}
+
+/// What `check` looks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Rule {
+    OffHandGap,
+    PropClipping,
+    LoopPop,
+    FootSlide,
+    BoneFlip,
+    ThroughFloor,
+    UnweightedVertices,
+    WeightSum,
+    DroppedInfluences,
+    OddScale,
+    UnpairedBone,
+    MissingTwin,
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// Worst first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Severity {
+    Error,
+    Warning,
+    Note,
+    /// Not looked for.
+    Off,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// The most that passes without a finding: metres, or degrees for a flip. The defaults follow the character's size.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub(crate) struct Thresholds {
+    pub off_hand_gap: Option<Threshold>,
+    pub prop_clipping: Option<Threshold>,
+    pub loop_pop: Option<Threshold>,
+    pub foot_slide: Option<Threshold>,
+    pub bone_flip: Option<Threshold>,
+    pub through_floor: Option<Threshold>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "f64")]
+pub(crate) struct Threshold(pub f64);
+
+impl TryFrom<f64> for Threshold {
+    type Error = &'static str;
+
+    fn try_from(value: f64) -> Result<Self, Self::Error> {
+        if value >= 0.0 { Ok(Self(value)) } else { Err("a threshold cannot be negative") }
+    }
+}
+
+/// Findings that are accepted. A key that is left out matches everything; `clip` and `subject` are patterns.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Exception {
+    pub code: Option<Rule>,
+    pub clip: Option<String>,
+    pub subject: Option<String>,
+}

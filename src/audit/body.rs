@@ -1,0 +1,92 @@
+//! The character's surface as one list of points, each with the bone that carries it.
+
+use std::collections::BTreeMap;
+
+use glam::{Affine3A, Vec3};
+
+use crate::math::Bounds;
+use crate::scene::{Frame, Moment, Scene};
+
+/// The triangles of one mesh that one bone carries.
+pub(super) struct Part {
+    pub mesh_node: usize,
+    pub bone: usize,
+    pub triangles: Vec<[u32; 3]>,
+}
+
+pub(super) struct Body {
+    /// For each point, the bone with the most weight on it.
+    pub bones: Vec<usize>,
+    /// For each point, the node of its mesh if that is rigid, and else its bone.
+    pub owners: Vec<usize>,
+    /// In the order of their meshes. Without a mesh there are none, and the points are the bones' origins.
+    pub parts: Vec<Part>,
+    /// The points at rest.
+    pub rest: Vec<Vec3>,
+    /// For each node, whether moving it moves any point.
+    pub carries: Vec<bool>,
+    /// The longest side of the box around the character at rest, in metres.
+    pub size: f32,
+    pub floor: f32,
+    has_mesh: bool,
+}
+
+impl Body {
+    pub fn new(scene: &Scene) -> Self {
+        let (asset, rest) = (scene.asset(), scene.evaluate(Moment::default()));
+        let is_bone = asset.bones();
+        let nearest_bone = |node: usize| asset.lineage(node).find(|&above| is_bone[above]).unwrap_or(node);
+        let (mut bones, mut owners, mut parts) = (Vec::new(), Vec::new(), BTreeMap::<_, Vec<_>>::new());
+        for (node, mesh) in asset.mesh_nodes().filter(|&(node, _)| !scene.hidden[node]) {
+            let carrier = nearest_bone(node);
+            let owner = asset.lineage(node).find(|&above| !asset.nodes[above].helper).unwrap_or(node);
+            for primitive in &mesh.primitives {
+                let (first, skin) = (bones.len(), asset.nodes[node].skin.zip(primitive.influences.as_ref()));
+                for vertex in 0..primitive.positions.len() {
+                    let joint =
+                        skin.and_then(|(skin, weights)| Some(asset.skins[skin].joints[weights.of(vertex).next()?.0]));
+                    bones.push(joint.map_or(carrier, nearest_bone));
+                    owners.push(joint.map_or(owner, nearest_bone));
+                }
+                for triangle in
+                    primitive.triangles().iter().map(|triangle| triangle.map(|corner| corner + first as u32))
+                {
+                    // A triangle across a joint counts as the outer bone's, so that a hand includes its wrist.
+                    let outer = |a: usize, b: usize| if asset.is_within(b, a) { b } else { a };
+                    let [a, b, c] = triangle.map(|corner| bones[corner as usize]);
+                    parts.entry((owner, outer(outer(a, b), c))).or_default().push(triangle);
+                }
+            }
+        }
+        let has_mesh = !bones.is_empty();
+        if !has_mesh {
+            bones.extend((0..asset.nodes.len()).filter(|&node| is_bone[node]));
+            owners.clone_from(&bones);
+        }
+        let mut carries = vec![false; asset.nodes.len()];
+        bones.iter().for_each(|&bone| carries[bone] = true);
+        for &node in asset.order.iter().rev() {
+            asset.nodes[node].parent.into_iter().for_each(|parent| carries[parent] |= carries[node]);
+        }
+        let parts =
+            parts.into_iter().map(|((mesh_node, bone), triangles)| Part { mesh_node, bone, triangles }).collect();
+        let mut body = Self { bones, owners, parts, rest: Vec::new(), carries, size: 0.0, floor: 0.0, has_mesh };
+        body.rest = body.points(scene, &rest);
+        let bounds = Bounds::of(body.rest.iter().copied());
+        body.size = Some(bounds.size().max_element()).filter(|&size| size > 1e-6).unwrap_or(1.0);
+        // A model that hangs below its own origin was not made to stand on y = 0.
+        let unmoved = bounds.transformed(Affine3A::from_translation((-scene.placement.translation).into()));
+        let standing = unmoved.min.y.max(bounds.min.y).min(0.0);
+        body.floor = scene.document.check.floor.map_or(standing, |floor| floor as f32);
+        body
+    }
+
+    pub fn points(&self, scene: &Scene, frame: &Frame) -> Vec<Vec3> {
+        if !self.has_mesh {
+            return self.bones.iter().map(|&bone| frame.world.position(bone)).collect();
+        }
+        let mut points = Vec::with_capacity(self.bones.len());
+        frame.positions(scene).for_each(|(.., positions)| points.extend(positions));
+        points
+    }
+}

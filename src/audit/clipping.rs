@@ -1,0 +1,181 @@
+//! How deep a prop is in the body.
+//!
+//! Depth is the shortest move that takes the prop clear of a part's surface. Unlike a test for inside and
+//! outside, that also works for capes, helmets and other meshes that enclose nothing.
+
+use glam::{Affine3A, Vec3};
+
+use super::body::{Body, Part};
+use super::tree::{Extent, Tree, Triangle};
+use crate::anim::hand;
+use crate::math::{Bounds, Ray, inverse};
+use crate::scene::{Frame, Prop, Scene};
+
+/// A second hand this near to the prop's socket, in parts of the character's size, is taken to hold it too.
+const HOLDING_REACH: f32 = 0.2;
+
+pub(super) struct Contact<'a> {
+    pub part: &'a Part,
+    /// Exact where it is beyond the depth that was asked about, and else only a lower bound.
+    pub depth: f32,
+    pub place: Vec3,
+}
+
+/// A prop's triangles in its model.
+pub(super) struct Solid {
+    tree: Tree,
+    /// To the faces, edges and corners of a cube.
+    directions: Vec<Vec3>,
+}
+
+impl Solid {
+    pub fn new(prop: &Prop) -> Self {
+        let (asset, mut triangles) = (&prop.model.asset, Vec::new());
+        for (node, primitive, positions) in prop.model.rest_positions() {
+            let own =
+                asset.nodes[node].mesh.iter().flat_map(|&mesh| asset.meshes[mesh].primitives[primitive].triangles());
+            triangles.extend(own.map(|triangle| triangle.map(|corner| positions[corner as usize])));
+        }
+        let steps =
+            (0..27).map(|index| Vec3::from([index % 3, index / 3 % 3, index / 9].map(|step| step as f32 - 1.0)));
+        Self { tree: Tree::new(triangles), directions: steps.filter_map(Vec3::try_normalize).collect() }
+    }
+
+    pub fn corners(&self) -> &[Vec3] {
+        self.tree.triangles.as_flattened()
+    }
+
+    /// The part that the prop is deepest in, if that is over `least`. Depths up to `known` are not measured.
+    pub fn contact<'a>(
+        &self,
+        world_from_prop: Affine3A,
+        parts: &[&'a Part],
+        points: &[Vec3],
+        [least, known]: [f32; 2],
+    ) -> Option<Contact<'a>> {
+        let (prop_from_world, scale) = (inverse(world_from_prop)?, world_from_prop.matrix3.determinant().abs().cbrt());
+        let points: Vec<Vec3> = points.iter().map(|&point| prop_from_world.transform_point3(point)).collect();
+        let triangles =
+            |part: &'a Part| part.triangles.iter().map(|triangle| triangle.map(|corner| points[corner as usize]));
+        let (mut deepest, mut touches) = (None::<Contact>, false);
+        for &part in parts {
+            let Some(crossing) = triangles(part).find_map(|triangle| self.tree.crossing(triangle)) else { continue };
+            touches = true;
+            let mut surface = Surface { solid: self, triangles: triangles(part).collect() };
+            let (so_far, place) =
+                (deepest.as_ref().map(|contact| contact.depth), world_from_prop.transform_point3(crossing));
+            if so_far.is_none() && !surface.clears(least / scale) {
+                deepest = Some(Contact { part, depth: least, place });
+            }
+            let to_beat = known.max(so_far.unwrap_or(least));
+            if deepest.is_some() && !surface.clears(to_beat / scale) {
+                deepest = Some(Contact { part, depth: surface.depth_beyond(to_beat / scale) * scale, place });
+            }
+        }
+        if touches {
+            return deepest;
+        }
+        // A small prop can be swallowed whole, and then crosses nothing.
+        let inner = *self.corners().first()?;
+        parts.chunk_by(|a, b| a.mesh_node == b.mesh_node).find_map(|mesh| {
+            let (distance, part) = way_out(inner, mesh, triangles)?;
+            let depth = (distance + Bounds::of(self.corners().iter().copied()).size().min_element()) * scale;
+            (depth > least).then(|| Contact { part, depth, place: world_from_prop.transform_point3(inner) })
+        })
+    }
+}
+
+/// How far it is from a point to the surface of a mesh that encloses it, along the nearest of six rays.
+fn way_out<'a, T: Iterator<Item = Triangle>>(
+    origin: Vec3,
+    mesh: &[&'a Part],
+    triangles: impl Fn(&'a Part) -> T,
+) -> Option<(f32, &'a Part)> {
+    let mut nearest = (f32::INFINITY, *mesh.first()?);
+    for axis in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
+        // Askew, so that it does not run along the edges of a model made of boxes.
+        let (ray, mut hits) = (Ray { origin, direction: (axis + Vec3::new(0.013, 0.029, 0.007)).normalize() }, 0);
+        for &part in mesh {
+            for distance in triangles(part).filter_map(|triangle| ray.hit(triangle)) {
+                hits += 1;
+                nearest = if distance < nearest.0 { (distance, part) } else { nearest };
+            }
+        }
+        if hits % 2 == 0 {
+            return None;
+        }
+    }
+    Some(nearest)
+}
+
+/// One part of the body, in the prop's model.
+struct Surface<'a> {
+    solid: &'a Solid,
+    triangles: Vec<Triangle>,
+}
+
+impl Surface<'_> {
+    /// Whether a move of this length in some direction leaves nothing crossing.
+    fn clears(&mut self, distance: f32) -> bool {
+        let (Solid { tree, directions }, mut near) = (self.solid, 0);
+        let reach = tree.extent().grown(distance);
+        for place in 0..self.triangles.len() {
+            if Extent::of(&self.triangles[place]).overlaps(reach) {
+                self.triangles.swap(near, place);
+                near += 1;
+            }
+        }
+        let near = &mut self.triangles[..near];
+        directions.iter().any(|&direction| {
+            let crosses =
+                |triangle: &Triangle| tree.crossing(triangle.map(|corner| corner + direction * distance)).is_some();
+            // What blocked one direction is likely to block the next, so it is tried first.
+            near.iter().position(crosses).map(|blocker| near[..=blocker].rotate_right(1)).is_none()
+        })
+    }
+
+    /// The shortest move that clears, given a distance that does not.
+    fn depth_beyond(&mut self, blocked: f32) -> f32 {
+        let span = Bounds::of(self.triangles.as_flattened().iter().copied()).diagonal();
+        let (mut blocked, mut free) = (blocked, (blocked * 1.5).max(span * 1e-3));
+        while free.is_finite() && free > blocked && !self.clears(free) {
+            (blocked, free) = (free, free * 1.5);
+        }
+        for _ in 0..5 {
+            let middle = blocked.midpoint(free);
+            *(if self.clears(middle) { &mut free } else { &mut blocked }) = middle;
+        }
+        free
+    }
+}
+
+/// The hands of a rig, each as its topmost bone.
+pub(super) struct Hands(Vec<usize>);
+
+impl Hands {
+    pub fn new(scene: &Scene) -> Self {
+        let asset = scene.asset();
+        let is_hand: Vec<bool> = (0..asset.nodes.len()).map(|node| hand::is_hand(asset, node)).collect();
+        let is_top = |&node: &usize| is_hand[node] && !asset.nodes[node].parent.is_some_and(|parent| is_hand[parent]);
+        Self((0..asset.nodes.len()).filter(is_top).collect())
+    }
+
+    /// The parts that a prop should stay out of: all but those of the hands that hold it.
+    pub fn avoided<'a>(&self, scene: &Scene, body: &'a Body, frame: &Frame, prop: usize) -> Vec<&'a Part> {
+        let (asset, source) = (scene.asset(), &scene.props[prop]);
+        let holder = |socket: usize| {
+            let bone = frame.sockets[socket].bone;
+            let hand = self.0.iter().copied().find(|&hand| asset.is_within(bone, hand));
+            // Without a hand, the end of a limb holds. A head or a chest does not.
+            let carrier = asset.lineage(bone).find(|&above| body.carries[above]);
+            hand.or(carrier.filter(|&carrier| scene.mirror().partner(carrier) != Some(carrier)))
+        };
+        let off_hand = source.off_hand.as_ref().filter(|_| frame.props[prop].off_hand.is_some());
+        let mut holding: Vec<usize> =
+            [source.socket].into_iter().chain(off_hand.map(|off| off.socket)).filter_map(holder).collect();
+        let grip = Vec3::from(frame.socket(source.socket).translation);
+        let is_near = |&bone: &usize| frame.world.position(bone).distance(grip) < HOLDING_REACH * body.size;
+        holding.extend(self.0.iter().filter(|&&hand| asset.subtree(hand).iter().any(is_near)));
+        body.parts.iter().filter(|part| !holding.iter().any(|&hand| asset.is_within(part.bone, hand))).collect()
+    }
+}

@@ -1,0 +1,201 @@
+//! What changed between two exports of one rig.
+
+mod matching;
+mod movement;
+
+use rayon::prelude::*;
+
+use super::finding::length;
+use super::{Body, Finding};
+use crate::asset::{Asset, Mesh, Primitive};
+use crate::document::check::Severity;
+use crate::scene::{Moment, Scene};
+
+/// By default, a movement counts from this part of the character's size. Exporters' rounding stays below it.
+const TOLERANCE: f32 = 1e-4;
+
+/// The differences from `a` to `b`, in the rig and in the given clips of each. `tolerance` is in metres.
+pub(crate) fn diff(a: &Scene, b: &Scene, clips: [&[(usize, Moment)]; 2], tolerance: Option<f32>) -> Vec<Finding> {
+    let body = Body::new(a);
+    let tolerance = tolerance.unwrap_or(TOLERANCE * body.size);
+    let pair = Pair::new([a, b], &body, tolerance);
+    let mut findings = pair.nodes();
+    findings.extend(pair.meshes());
+    findings.extend(pair.clips(clips));
+    findings
+}
+
+/// Any difference fails a comparison, so each is an error.
+fn difference(code: &str, subject: &str, message: String) -> Finding {
+    Finding::new(code, Severity::Error, subject, message)
+}
+
+struct Pair<'a> {
+    scenes: [&'a Scene; 2],
+    /// For each node of the first, the same node of the second.
+    partners: Vec<Option<usize>>,
+    /// For each node of the first, how far from it the surface that it carries reaches.
+    reach: Vec<f32>,
+    tolerance: f32,
+}
+
+impl<'a> Pair<'a> {
+    fn new(scenes @ [a, b]: [&'a Scene; 2], body: &Body, tolerance: f32) -> Self {
+        let (rest, mut reach) = (a.evaluate(Moment::default()), vec![0.0_f32; a.asset().nodes.len()]);
+        for (&owner, point) in body.owners.iter().zip(&body.rest) {
+            reach[owner] = reach[owner].max(point.distance(rest.world.position(owner)));
+        }
+        // A bare bone may still hold something, so its turning counts a little.
+        reach.iter_mut().filter(|reach| **reach == 0.0).for_each(|reach| *reach = 0.05 * body.size);
+        Self { scenes, partners: matching::nodes(a, b), reach, tolerance }
+    }
+
+    fn matched(&self) -> impl Iterator<Item = [usize; 2]> {
+        self.scenes[0].asset().order.iter().filter_map(|&node| Some([node, self.partners[node]?]))
+    }
+
+    fn nodes(&self) -> Vec<Finding> {
+        let [old, new] = self.scenes.map(Scene::asset);
+        let kind = |asset: &Asset, node: usize| {
+            if asset.nodes[node].mesh.is_some() && !asset.nodes[node].joint { "mesh" } else { "bone" }
+        };
+        let lone = |asset: &Asset, node: usize, what: &str| {
+            let (kind, label) = (kind(asset, node), asset.label(node));
+            difference(&format!("{kind}-{what}"), label, format!("{kind} `{label}` was {what}"))
+        };
+        let mut is_old = vec![false; new.nodes.len()];
+        self.matched().for_each(|[_, other]| is_old[other] = true);
+        let removed =
+            old.order.iter().filter(|&&node| self.partners[node].is_none()).map(|&node| lone(old, node, "removed"));
+        let added = new.order.iter().filter(|&&node| !is_old[node]).map(|&node| lone(new, node, "added"));
+        let mut findings: Vec<Finding> = removed.chain(added).collect();
+        for [node, other] in self.matched() {
+            let (kind, label, parent) = (kind(old, node), old.label(node), new.nodes[other].parent);
+            if old.nodes[node].name != new.nodes[other].name {
+                let message = format!("{kind} `{label}` is now called `{}`", new.label(other));
+                findings.push(difference(&format!("{kind}-renamed"), label, message));
+            }
+            if old.nodes[node].parent.map(|parent| self.partners[parent]) != parent.map(Some) {
+                let parent = parent.map_or("nothing".to_owned(), |parent| format!("`{}`", new.label(parent)));
+                findings.push(difference(
+                    &format!("{kind}-reparented"),
+                    label,
+                    format!("{kind} `{label}` now hangs from {parent}"),
+                ));
+            }
+        }
+        findings.extend(
+            self.movement([Moment::default(); 2]).map(|finding| Finding { code: "rest-changed".to_owned(), ..finding }),
+        );
+        findings
+    }
+
+    fn meshes(&self) -> Vec<Finding> {
+        let changed = |nodes @ [node, _]: [usize; 2]| {
+            let [old, new] = [0, 1].map(|side| {
+                let (scene, node) = (self.scenes[side], &self.scenes[side].asset().nodes[nodes[side]]);
+                node.mesh.filter(|_| !scene.hidden[nodes[side]]).map(|mesh| &scene.asset().meshes[mesh])
+            });
+            let label = self.scenes[0].asset().label(node);
+            let (code, metres, what) = match (old, new) {
+                (None, None) => return None,
+                (None, Some(_)) => ("mesh-added", None, "was added".to_owned()),
+                (Some(_), None) => ("mesh-removed", None, "was removed".to_owned()),
+                (Some(old), Some(new)) => {
+                    self.mesh_change(nodes, [old, new]).map(|(metres, what)| ("mesh-changed", metres, what))?
+                }
+            };
+            Some(Finding { metres, ..difference(code, label, format!("mesh `{label}` {what}")) })
+        };
+        self.matched().filter_map(changed).collect()
+    }
+
+    fn mesh_change(&self, nodes: [usize; 2], meshes: [&Mesh; 2]) -> Option<(Option<f32>, String)> {
+        let count = |of: fn(&Primitive) -> usize| meshes.map(|mesh| mesh.primitives.iter().map(of).sum::<usize>());
+        for (what, [old, new]) in [
+            ("parts", count(|_| 1)),
+            ("vertices", count(|part| part.positions.len())),
+            ("triangles", count(|part| part.triangles().len())),
+            ("morph targets", meshes.map(Mesh::target_count)),
+        ] {
+            if old != new {
+                return Some((None, format!("has {new} {what}, and had {old}")));
+            }
+        }
+        let parts = || meshes[0].primitives.iter().zip(&meshes[1].primitives);
+        let positions = |side: usize, part: usize| {
+            let model = &self.scenes[side].model;
+            crate::anim::skinning::positions(&model.asset, &model.rest_pose, &model.rest, nodes[side], part)
+        };
+        // A mesh that only follows a bone to a new place has not changed itself.
+        let [old, new] = self.scenes.map(Scene::asset);
+        let binds =
+            |asset: &'a Asset, node: usize| asset.nodes[node].skin.map(|skin| &asset.skins[skin].joint_from_mesh);
+        if binds(old, nodes[0]) != binds(new, nodes[1]) || parts().any(|(old, new)| old.positions != new.positions) {
+            let moves =
+                (0..meshes[0].primitives.len()).flat_map(|part| positions(0, part).into_iter().zip(positions(1, part)));
+            let farthest = moves.map(|(old, new)| old.distance(new)).fold(0.0, f32::max);
+            if farthest > self.tolerance {
+                return Some((Some(farthest), format!("changed its shape by up to {}", length(farthest))));
+            }
+        }
+        let (old_skin, new_skin) = (&old.skins[old.nodes[nodes[0]].skin?], &new.skins[new.nodes[nodes[1]].skin?]);
+        let mut reweighted = 0;
+        for (part, other) in parts().filter(|(old, new)| old.positions.len() == new.positions.len()) {
+            let Some((before, after)) = part.influences.as_ref().zip(other.influences.as_ref()) else { continue };
+            let is_kept = |vertex: usize| {
+                let shared = before.of(vertex).map(|(joint, weight)| {
+                    let same = after
+                        .of(vertex)
+                        .filter(|&(other, _)| self.partners[old_skin.joints[joint]] == Some(new_skin.joints[other]));
+                    weight.min(same.map(|(_, weight)| weight).sum())
+                });
+                shared.sum::<f32>() > 0.99
+            };
+            reweighted += (0..part.positions.len()).filter(|&vertex| !is_kept(vertex)).count();
+        }
+        (reweighted > 0).then(|| (None, format!("has other skin weights on {reweighted} vertices")))
+    }
+
+    fn clips(&self, [old, new]: [&[(usize, Moment)]; 2]) -> Vec<Finding> {
+        let name = |side: usize, clip: usize| self.scenes[side].clips[clip].name.as_str();
+        let about = |code: &str, clip: &str, what: &str| Finding {
+            clip: Some(clip.to_owned()),
+            ..difference(code, clip, format!("clip `{clip}` {what}"))
+        };
+        let (mut added, mut removed, mut kept) = (new.to_vec(), Vec::new(), Vec::new());
+        for &(clip, moment) in old {
+            match added.iter().position(|&(other, _)| name(1, other) == name(0, clip)) {
+                Some(place) => kept.push([moment, added.remove(place).1]),
+                None => removed.push((clip, moment)),
+            }
+        }
+        let mut findings = Vec::new();
+        for (clip, moment) in removed {
+            let plays_alike = |&(_, other): &(usize, Moment)| {
+                self.new_length([moment, other]).is_none() && self.movement([moment, other]).is_none()
+            };
+            findings.push(match added.iter().position(plays_alike).map(|place| added.remove(place).0) {
+                Some(other) => about("clip-renamed", name(0, clip), &format!("is now called `{}`", name(1, other))),
+                None => about("clip-removed", name(0, clip), "was removed"),
+            });
+        }
+        findings.extend(added.iter().map(|&(clip, _)| about("clip-added", name(1, clip), "was added")));
+        findings.par_extend(kept.into_par_iter().filter_map(|moments| {
+            match (self.movement(moments), self.new_length(moments)) {
+                (Some(moved), Some(what)) => {
+                    Some(Finding { message: format!("{}; the clip {what}", moved.message), ..moved })
+                }
+                (None, Some(what)) => Some(about("clip-changed", name(0, moments[0].clip?), &what)),
+                (moved, None) => moved,
+            }
+        }));
+        findings
+    }
+
+    fn new_length(&self, moments: [Moment; 2]) -> Option<String> {
+        let [old, new] =
+            [0, 1].map(|side| moments[side].clip.map_or(0.0, |clip| self.scenes[side].clips[clip].duration));
+        ((old - new).abs() > 1e-3).then(|| format!("lasts {new:.3} s, and lasted {old:.3} s"))
+    }
+}

@@ -1,0 +1,128 @@
+//! Feet that slide while they are on the floor.
+//!
+//! That needs the ground's speed. It is zero under a clip that travels, and known under a procedural walk.
+//! Under a clip that plays on the spot it is unknown, except while one foot stands still.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+
+use super::body::Body;
+use super::finding::length;
+use super::motion::{is_seam, travels};
+use super::threshold;
+use super::watch::Fault;
+use crate::anim::mirror::sides;
+use crate::document::check::Rule;
+use crate::math::Bounds;
+use crate::scene::{Frame, Moment, Scene};
+
+/// In parts of the character's size: how near to the floor a point touches it.
+const CONTACT: f32 = 0.005;
+/// In parts of the size: a foot that is higher than this at rest does not stand on the floor.
+const HIGHEST_SOLE: f32 = 0.06;
+/// In sizes a second: a foot that is slower than this stands.
+const STILL: f32 = 0.03;
+/// The hips of a character that falls, sits or lies are below this part of their height, and its feet may drag.
+const UPRIGHT: f32 = 0.65;
+
+struct Foot {
+    bone: usize,
+    points: Vec<usize>,
+    /// The height at which its points touch the floor.
+    sole: f32,
+}
+
+pub(super) struct Feet(Vec<Foot>);
+
+impl Feet {
+    pub fn new(scene: &Scene, body: &Body) -> Self {
+        let asset = scene.asset();
+        let is_foot = |&node: &usize| {
+            let name = asset.nodes[node].name.to_lowercase();
+            ["foot", "toe", "ankle", "paw", "hoof"].iter().any(|word| name.contains(word))
+        };
+        let is_limb = |node: usize| {
+            sides::side(&asset.nodes[node].name).is_some()
+                || scene.mirror().partner(node).is_some_and(|other| other != node)
+        };
+        let mut by_bone = BTreeMap::<usize, Vec<usize>>::new();
+        (0..body.bones.len()).for_each(|point| by_bone.entry(body.bones[point]).or_default().push(point));
+        let lowest = |points: &[usize]| Bounds::of(points.iter().map(|&point| body.rest[point])).min.y;
+        let is_low = |points: &[usize]| lowest(points) < body.floor + HIGHEST_SOLE * body.size;
+        let mut feet = BTreeMap::<usize, Vec<usize>>::new();
+        for (&bone, points) in by_bone.iter().filter(|(_, points)| is_low(points)) {
+            let is_part = |above: &usize| is_limb(*above) && by_bone.get(above).is_some_and(|points| is_low(points));
+            let top =
+                asset.lineage(bone).filter(is_foot).last().or_else(|| asset.lineage(bone).take_while(is_part).last());
+            top.into_iter().for_each(|top| feet.entry(top).or_default().extend(points));
+        }
+        // Bare bones have no soles, so they touch where they are at rest.
+        let sole = |points: &[usize]| if body.parts.is_empty() { lowest(points).max(body.floor) } else { body.floor };
+        Self(feet.into_iter().map(|(bone, points)| Foot { bone, sole: sole(&points), points }).collect())
+    }
+}
+
+/// How far each foot has slid since it came down.
+pub(super) struct Slides<'a> {
+    scene: &'a Scene,
+    body: &'a Body,
+    feet: &'a [Foot],
+    is_ground_known: bool,
+    /// The hips, and the height above which they are upright.
+    hips: Option<(usize, f32)>,
+    last: Option<(f64, Vec<Vec3>)>,
+    slid: Vec<Vec3>,
+}
+
+impl<'a> Slides<'a> {
+    pub fn new(scene: &'a Scene, body: &'a Body, Feet(feet): &'a Feet, moment: Moment) -> Self {
+        let is_ground_known = moment.clip.is_some_and(|clip| {
+            !moment.in_place && travels(scene, body, clip)
+                || scene.floor_scroll(moment, scene.clips[clip].duration) != Vec3::ZERO
+        });
+        let height = |hips: usize| scene.placement.transform_point3(scene.model.rest.position(hips)).y - body.floor;
+        let hips = scene.model.body().map(|hips| (hips, body.floor + UPRIGHT * height(hips)));
+        Self { scene, body, feet, is_ground_known, hips, last: None, slid: vec![Vec3::ZERO; feet.len()] }
+    }
+
+    /// The feet, by their place in the list, that have now slid too far.
+    pub fn watch(&mut self, frame: &Frame, points: Vec<Vec3>) -> Vec<(usize, Fault)> {
+        let (scene, body, moment) = (self.scene, self.body, frame.moment);
+        let Some((before, last)) = self.last.take() else {
+            self.last = Some((moment.time, points));
+            return Vec::new();
+        };
+        let ground = scene.floor_scroll(moment, moment.time) - scene.floor_scroll(moment.at(before), before);
+        // A foot that rolls or pivots has one point that stays, so the slowest point of contact speaks for it.
+        let slip = |foot: &Foot| {
+            let touches = |&&point: &&usize| points[point].y.max(last[point].y) < foot.sole + CONTACT * body.size;
+            let slips = foot
+                .points
+                .iter()
+                .filter(touches)
+                .map(|&point| ((points[point] - last[point] - ground).with_y(0.0), point));
+            slips.min_by(|a, b| a.0.length().total_cmp(&b.0.length()))
+        };
+        let slips: Vec<_> = self.feet.iter().map(slip).collect();
+        let still = STILL * body.size * (moment.time - before) as f32;
+        let counts = (self.is_ground_known || slips.iter().flatten().any(|(slip, _)| slip.length() <= still))
+            && self.hips.is_none_or(|(hips, upright)| frame.world.position(hips).y >= upright)
+            && !is_seam(scene, moment, before, moment.time);
+        let (rule, mut faults) = (Rule::FootSlide, Vec::new());
+        for (index, (slip, slid)) in slips.into_iter().zip(&mut self.slid).enumerate() {
+            let Some((slip, point)) = slip.filter(|(slip, _)| counts && slip.length() > still) else {
+                *slid = Vec3::ZERO;
+                continue;
+            };
+            *slid += slip;
+            let (subject, size) = (scene.asset().label(self.feet[index].bone), slid.length());
+            if size > threshold(scene, body, rule) {
+                let message = format!("`{subject}` slides {} while it is on the floor", length(size));
+                faults.push((index, Fault { rule, subject: subject.to_owned(), size, place: points[point], message }));
+            }
+        }
+        self.last = Some((moment.time, points));
+        faults
+    }
+}

@@ -1,0 +1,135 @@
+//! Jumps in a clip: a bone that flips from one frame to the next, and a loop whose end misses its start.
+
+use glam::{Quat, Vec3};
+
+use super::body::Body;
+use super::finding::length;
+use super::watch::Fault;
+use super::{Found, threshold};
+use crate::anim::mirror::sides;
+use crate::document::check::Rule;
+use crate::io::text;
+use crate::math::angle_between;
+use crate::scene::{ClipOrigin, Frame, Moment, Scene};
+
+/// A flip is this many times the bone's usual step in the frames around it. A fast swing builds up and dies down.
+const SUDDENNESS: f32 = 5.0;
+/// How many frames on each side give the usual step.
+const NEIGHBOURS: usize = 2;
+
+/// Words in the names of clips that repeat. A longer one also matches with an ending, as in `Walking`.
+const LOOPING: [&str; 17] = [
+    "loop", "cycle", "idle", "walk", "run", "running", "jog", "jogging", "sprint", "strafe", "trot", "gallop", "swim",
+    "fly", "flying", "crawl", "cruise",
+];
+/// Words that make such a clip a way into or out of the loop.
+const ONCE: [&str; 15] = [
+    "to", "start", "stop", "end", "enter", "exit", "in", "out", "turn", "land", "jump", "attack", "hit", "death",
+    "break",
+];
+
+/// How far each bone turns against its parent from frame to frame.
+pub(super) struct Turns<'a> {
+    scene: &'a Scene,
+    body: &'a Body,
+    bones: Vec<usize>,
+    last: Vec<Quat>,
+    /// For each frame after the first, each bone's step in degrees.
+    steps: Vec<f32>,
+}
+
+impl<'a> Turns<'a> {
+    pub fn new(scene: &'a Scene, body: &'a Body) -> Self {
+        // Controls and IK targets may do as they like, unless something hangs on them.
+        let holds = |node: usize| scene.sockets.iter().any(|socket| scene.asset().is_within(socket.bone, node));
+        let bones = (0..body.carries.len()).filter(|&node| body.carries[node] || holds(node)).collect();
+        Self { scene, body, bones, last: Vec::new(), steps: Vec::new() }
+    }
+
+    pub fn watch(&mut self, frame: &Frame) {
+        let now: Vec<Quat> = self.bones.iter().map(|&bone| frame.pose.rotation(bone)).collect();
+        self.steps.extend(self.last.iter().zip(&now).map(|(&last, &now)| angle_between(last, now).to_degrees()));
+        self.last = now;
+    }
+
+    /// The worst flip of each bone.
+    pub fn flips(&self, moment: Moment, times: &[f64]) -> Vec<Found> {
+        let (scene, rule) = (self.scene, Rule::BoneFlip);
+        let least = threshold(scene, self.body, rule);
+        let flip = |(column, &bone): (usize, &usize)| {
+            let steps: Vec<f32> = self.steps.iter().skip(column).step_by(self.bones.len()).copied().collect();
+            let is_sudden = |&step: &usize| {
+                let around = step.saturating_sub(NEIGHBOURS)..steps.len().min(step + NEIGHBOURS + 1);
+                let mut others: Vec<f32> = around.filter(|&other| other != step).map(|other| steps[other]).collect();
+                others.sort_by(|a, b| b.total_cmp(a));
+                // The largest is left out, because a bone that flips often flips back.
+                steps[step] > SUDDENNESS * others.get(1).unwrap_or(&0.0)
+            };
+            let candidates = (0..steps.len()).filter(|&step| steps[step] > least).filter(is_sudden);
+            let candidates = candidates.filter(|&step| !is_seam(scene, moment, times[step], times[step + 1]));
+            let step = candidates.reduce(|worst, step| if steps[step] > steps[worst] + 0.01 { step } else { worst })?;
+            let (after, subject, size) = (moment.at(times[step + 1]), scene.asset().label(bone), steps[step]);
+            let message = format!("`{subject}` turns {size:.0}° in one frame");
+            let fault = Fault {
+                rule,
+                subject: subject.to_owned(),
+                size,
+                place: scene.evaluate(after).world.position(bone),
+                message,
+            };
+            Some(fault.at(scene, after, [times[step], times[step + 1]]))
+        };
+        self.bones.iter().enumerate().filter_map(flip).collect()
+    }
+}
+
+/// Whether a step of a take enters or leaves one of its cuts. There one move ends and another begins.
+pub(super) fn is_seam(scene: &Scene, moment: Moment, from: f64, to: f64) -> bool {
+    scene.clips.iter().any(|cut| match cut.origin {
+        ClipOrigin::Cut { take, .. } if Some(take) == moment.clip => {
+            let (start, slack) = (cut.start - scene.clips[take].start, 0.25 * (to - from));
+            (from + slack..to + slack).contains(&start) || (from - slack..to - slack).contains(&(start + cut.duration))
+        }
+        _ => false,
+    })
+}
+
+fn loops(scene: &Scene, name: &str) -> bool {
+    if let Some(patterns) = &scene.document.check.loops {
+        return patterns.iter().any(|pattern| text::matches(pattern, name));
+    }
+    let words: Vec<String> = sides::words(name).into_iter().map(|word| name[word].to_lowercase()).collect();
+    let says = |known: &str| words.iter().any(|word| word == known || known.len() > 3 && word.starts_with(known));
+    says("loop") || LOOPING.into_iter().any(says) && !ONCE.into_iter().any(says)
+}
+
+/// How far the last frame of a looping clip is from its first, where that is more than one ordinary step.
+pub(super) fn loop_pop(scene: &Scene, body: &Body, moment: Moment, times: &[f64]) -> Option<Found> {
+    let (rule, clip) = (Rule::LoopPop, moment.clip.filter(|&clip| loops(scene, &scene.clips[clip].name))?);
+    let moment = Moment { in_place: moment.in_place || travels(scene, body, clip), ..moment };
+    let ([first, second, ..], [.., before, last]) = (times, times) else { return None };
+    let [start, next, previous, end] =
+        [first, second, before, last].map(|&time| body.points(scene, &scene.evaluate(moment.at(time))));
+    // Some loops repeat their first frame at the end, and some stop one step short of it.
+    let excess = |point: usize| {
+        let (gap, leaving) = (start[point] - end[point], next[point] - start[point]);
+        let arriving = if times.len() > 2 { end[point] - previous[point] } else { Vec3::ZERO };
+        let step = if gap.dot(arriving + leaving) > 0.0 { arriving.length().max(leaving.length()) } else { 0.0 };
+        gap.length() - 1.25 * step.max(arriving.length().min(leaving.length()))
+    };
+    let point = (0..start.len()).max_by(|&a, &b| excess(a).total_cmp(&excess(b)))?;
+    (excess(point) > threshold(scene, body, rule)).then(|| {
+        let (subject, size) = (scene.asset().label(body.bones[point]), start[point].distance(end[point]));
+        let message = format!("`{subject}` jumps {} from the last frame to the first", length(size));
+        Fault { rule, subject: subject.to_owned(), size, place: end[point], message }.at(
+            scene,
+            moment.at(*last),
+            [*last; 2],
+        )
+    })
+}
+
+/// Whether a clip carries the body across the floor, rather than playing on the spot.
+pub(super) fn travels(scene: &Scene, body: &Body, clip: usize) -> bool {
+    scene.travel(clip, false).length() > 0.15 * body.size
+}

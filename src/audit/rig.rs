@@ -1,0 +1,81 @@
+//! Faults of the rig itself, whatever it plays.
+
+use glam::Vec3;
+
+use super::body::Body;
+use super::finding::length;
+use super::{Finding, Found, found};
+use crate::anim::mirror::sides;
+use crate::diagnostic::{Warning, WarningCode};
+use crate::document::check::{Rule, Severity};
+use crate::io::paths;
+use crate::scene::{Moment, Scene};
+
+/// A character outside these sizes, in metres, was most likely exported in the wrong unit.
+const USUAL_SIZES: std::ops::Range<f32> = 0.03..50.0;
+
+pub(super) fn findings(scene: &Scene, body: &Body) -> Vec<Found> {
+    let (asset, rest) = (scene.asset(), scene.evaluate(Moment::default()));
+    let at =
+        |node: usize, (rule, finding): Found| (rule, finding.at(scene, Moment::default(), rest.world.position(node)));
+    let mut findings: Vec<Found> = scene.warnings.iter().filter_map(of_weights).collect();
+
+    let is_bone = asset.bones();
+    let is_rigged = |node: usize| asset.subtree(node).iter().any(|&below| asset.nodes[below].joint);
+    let scaled = (0..asset.nodes.len()).filter(|&node| is_bone[node] && body.carries[node] && is_rigged(node));
+    findings
+        .extend(scaled.filter_map(|node| Some(at(node, odd_scale(asset.label(node), asset.nodes[node].rest.scale)?))));
+    if !USUAL_SIZES.contains(&body.size) {
+        let message = format!("the character measures {}; was it exported in metres?", length(body.size));
+        let (rule, finding) = found(Rule::OddScale, &paths::stem(&scene.model.path), message);
+        findings.push((rule, Finding { severity: Severity::Note, metres: Some(body.size), ..finding }));
+    }
+
+    // A rig with no pairs at all is not meant to be symmetric, unless its names say otherwise.
+    let mirror = scene.mirror();
+    let is_top = |node: usize| asset.nodes[node].parent.is_none_or(|parent| mirror.partner(parent).is_some());
+    let is_expected = |node: usize| !mirror.pairs.is_empty() || sides::side(&asset.nodes[node].name).is_some();
+    for &node in mirror.unpaired.iter().filter(|&&node| is_top(node) && is_expected(node)) {
+        let below = match asset.subtree(node).iter().filter(|&&below| is_bone[below]).count() - 1 {
+            0 => String::new(),
+            count => format!(", with {count} more below it,"),
+        };
+        let message = format!("`{}`{below} has no partner on the other side, so it is not mirrored", asset.label(node));
+        findings.push(at(node, found(Rule::UnpairedBone, asset.label(node), message)));
+    }
+    for (clip, twin) in scene.missing_twins() {
+        let name = &scene.clips[clip].name;
+        let (rule, finding) = found(Rule::MissingTwin, name, format!("`{name}` has no twin `{twin}`"));
+        findings.push((rule, Finding { clip: Some(name.clone()), moment: Moment::of(clip, 0.0), ..finding }));
+    }
+    findings
+}
+
+/// Weights are mended as a model loads, so only its warnings remember them.
+pub(crate) fn weights_rule(warning: &Warning) -> Option<Rule> {
+    match warning.code {
+        WarningCode::UnweightedVertices => Some(Rule::UnweightedVertices),
+        WarningCode::WeightSum => Some(Rule::WeightSum),
+        WarningCode::DroppedInfluences => Some(Rule::DroppedInfluences),
+        _ => None,
+    }
+}
+
+fn of_weights(warning: &Warning) -> Option<Found> {
+    let mesh = warning.message.split_once("mesh `").and_then(|(_, rest)| Some(rest.rsplit_once("`: ")?.0));
+    Some(found(weights_rule(warning)?, mesh.unwrap_or_default(), warning.message.clone()))
+}
+
+fn odd_scale(bone: &str, scale: Vec3) -> Option<Found> {
+    let (least, most) = (scale.abs().min_element(), scale.abs().max_element());
+    let (severity, effect) = match () {
+        () if least == 0.0 => (Severity::Warning, "which flattens all below it"),
+        () if scale.min_element() < 0.0 => (Severity::Warning, "and engines differ in how they treat a negative scale"),
+        () if least < 0.98 * most => (Severity::Warning, "which shears the bones below it as they turn"),
+        () if !(0.5..=2.0).contains(&most) => (Severity::Note, "which an engine passes on to whatever is attached"),
+        () => return None,
+    };
+    let [x, y, z] = scale.to_array().map(|part| (f64::from(part) * 1e4).round() / 1e4);
+    let (rule, finding) = found(Rule::OddScale, bone, format!("`{bone}` is scaled by ({x}, {y}, {z}), {effect}"));
+    Some((rule, Finding { severity, ..finding }))
+}
