@@ -20,13 +20,20 @@ impl Image {
     /// Checks the header and the size. The format is told from the bytes, never from a name.
     pub fn new(name: String, bytes: Vec<u8>) -> Result<Self> {
         let image = Self { name, bytes };
-        let (width, height) = if image.bytes.starts_with(KTX2_MAGIC) {
-            image.transcoder()?.base_dimensions()
-        } else {
-            image.reader().into_dimensions().map_err(|error| Error::new(error.to_string()))?
-        };
+        let (width, height) = image.size()?;
         limits::TEXTURE_SIDE.check(width.max(height))?;
         if width.min(height) == 0 { Err(Error::new("it has no pixels")) } else { Ok(image) }
+    }
+
+    /// The width and height that the header states.
+    pub fn size(&self) -> Result<(u32, u32)> {
+        if self.bytes.starts_with(KTX2_MAGIC) {
+            return Ok(self.transcoder()?.base_dimensions());
+        }
+        self.reader().into_dimensions().map_err(|error| match image::guess_format(&self.bytes) {
+            Ok(format) if format.reading_enabled() => Error::new(error.to_string()),
+            _ => Error::new("it is not PNG, JPEG, WebP, KTX2, TGA or BMP"),
+        })
     }
 
     pub fn missing(name: String) -> Self {

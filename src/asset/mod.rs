@@ -98,7 +98,16 @@ impl Asset {
     pub fn new(mut parts: Parts) -> Result<Self> {
         limits::NODES.check(parts.nodes.len())?;
         for &joint in parts.skins.iter().flat_map(|skin| &skin.joints) {
-            parts.nodes[joint].joint |= !parts.nodes[joint].helper && parts.nodes[joint].skin.is_none();
+            // A helper stands in for its parent, and a skinned mesh may be its own skin's last resort.
+            let Node { helper, parent, skin, .. } = parts.nodes[joint];
+            let bone = &mut parts.nodes[parent.filter(|_| helper).unwrap_or(joint)];
+            bone.joint |= !bone.helper && skin.is_none();
+        }
+        limits::CLIPS.check(parts.clips.len())?;
+        for clip in &parts.clips {
+            limits::SECONDS
+                .check(clip.duration as u64)
+                .map_err(|error| error.about(format!("clip `{}`", clip.name)))?;
         }
         let channels = |node: &Node| node.mesh.map_or(0, |mesh| parts.meshes[mesh].channels.len());
         let weight_starts = running_total(parts.nodes.iter().map(channels));

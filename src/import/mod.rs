@@ -20,12 +20,11 @@ pub(crate) fn is_model(path: &Path) -> bool {
 }
 
 pub(crate) fn load(path: &Path) -> Result<Asset> {
-    let bytes = io::read(path, limits::FILE_BYTES)?;
-    if !is_model(path) {
+    if !is_model(path) && path.is_file() {
         let hint = "a model is a .glb, .gltf, .vrm or .fbx file, and a scene is a .toml file";
         return Err(Error::new("is not a kind of model that rigscope reads").in_file(path).with_hint(hint));
     }
-    from_bytes(&bytes, path)
+    from_bytes(&io::read(path, limits::FILE_BYTES)?, path)
 }
 
 /// Imports a model whose side files lie around `path`.

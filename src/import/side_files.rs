@@ -11,12 +11,14 @@ use crate::limits;
 pub(super) struct SideFiles<'a> {
     model: &'a Path,
     pub sources: Vec<PathBuf>,
-    bytes_read: usize,
+    /// Running totals, since a model can name one file or image any number of times.
+    bytes_read: u64,
+    pixels: u64,
 }
 
 impl<'a> SideFiles<'a> {
     pub fn new(model: &'a Path) -> Self {
-        Self { model, sources: vec![model.to_owned()], bytes_read: 0 }
+        Self { model, sources: vec![model.to_owned()], bytes_read: 0, pixels: 0 }
     }
 
     /// Reads the first of several spellings of a path that leads to a regular file.
@@ -36,21 +38,40 @@ impl<'a> SideFiles<'a> {
             let place = found.strip_prefix(folder).unwrap_or(&found).display();
             warnings.add(WarningCode::RelocatedFile, format!("`{written}` was found as `{place}`"));
         }
-        let bytes = io::read(&found, limits::FILE_BYTES)?;
-        self.sources.push(found);
-        self.bytes_read += bytes.len();
-        limits::DECODED_BYTES.check(self.bytes_read)?;
-        Ok(bytes)
+        self.sources.push(found.clone());
+        self.charge(found.metadata().map_or(0, |metadata| metadata.len()))?;
+        io::read(&found, limits::FILE_BYTES)
     }
-}
 
-/// The image in `bytes`, or else a placeholder and a warning.
-pub(super) fn image_or_placeholder(name: String, bytes: Result<Vec<u8>>, warnings: &mut Warnings) -> Image {
-    let (code, reason) = match bytes.map(|bytes| Image::new(name.clone(), bytes)) {
-        Ok(Ok(image)) => return image,
-        Ok(Err(error)) => (WarningCode::BrokenTexture, format!("`{name}` cannot be decoded: {}", error.message())),
-        Err(error) => (WarningCode::MissingTexture, error.message().to_owned()),
-    };
-    warnings.add(code, format!("texture {reason}; a placeholder is drawn"));
-    Image::missing(name)
+    /// Copies an image that is stored in the model.
+    pub fn copy(&mut self, bytes: &[u8]) -> Result<Vec<u8>> {
+        self.charge(bytes.len() as u64).map(|()| bytes.to_vec())
+    }
+
+    fn charge(&mut self, bytes: u64) -> Result<()> {
+        limits::FILE_BYTES.check(bytes)?;
+        limits::DECODED_BYTES.check(self.bytes_read + bytes)?;
+        self.bytes_read += bytes;
+        Ok(())
+    }
+
+    /// The image in `bytes`, or else a placeholder and a warning.
+    pub fn image(&mut self, name: String, bytes: Result<Vec<u8>>, warnings: &mut Warnings) -> Image {
+        let admit = |bytes| {
+            let image = Image::new(name.clone(), bytes)?;
+            let (width, height) = image.size()?;
+            let pixels = self.pixels + u64::from(width) * u64::from(height);
+            limits::TEXTURE_PIXELS.check(pixels)?;
+            self.pixels = pixels;
+            Ok::<_, Error>(image)
+        };
+        let (code, reason) = match bytes.map(admit) {
+            Ok(Ok(image)) => return image,
+            Ok(Err(error)) => (WarningCode::BrokenTexture, format!("`{name}` cannot be decoded: {}", error.message())),
+            Err(error) if error.message().contains(&name) => (WarningCode::MissingTexture, error.message().to_owned()),
+            Err(error) => (WarningCode::MissingTexture, format!("`{name}`: {}", error.message())),
+        };
+        warnings.add(code, format!("texture {reason}; a placeholder is drawn"));
+        Image::missing(name)
+    }
 }

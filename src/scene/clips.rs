@@ -1,5 +1,6 @@
 //! The scene's list of clips: the model's own, those of other files, cuts of takes, and blends.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -13,6 +14,7 @@ use crate::asset::{Asset, Clip, Track};
 use crate::diagnostic::{Error, Result, WarningCode, listing};
 use crate::document::{Document, unique_name};
 use crate::io::paths;
+use crate::limits;
 
 /// How far a frame number may lie outside a take, to allow for rounded key times.
 const FRAME_SLACK: f64 = 0.02;
@@ -252,14 +254,17 @@ fn add_clips(clips: &mut Vec<SceneClip>, path: &Path, samplers: &[Arc<Sampler>],
     }
     // Mixamo adds an empty take beside the real one; it should not get the file's name.
     let any_moves = samplers.iter().any(|sampler| !sampler.clip.tracks.is_empty());
+    limits::CLIPS.check(clips.len() + samplers.len()).map_err(|error| error.in_file(path))?;
+    let mut names: HashSet<String> = clips.iter().map(|clip| clip.name.clone()).collect();
     for sampler in samplers.iter().filter(|sampler| !any_moves || !sampler.clip.tracks.is_empty()) {
-        let taken = |name: &str| clips.iter().any(|clip| clip.name == name);
+        let taken = |name: &str| names.contains(name);
         let (own, stem) = (&sampler.clip.name, paths::stem(path));
         let name = match (says_nothing(own), taken(own)) {
             (false, false) => own.clone(),
             (false, true) if taken(&stem) => unique_name(&format!("{stem}_{own}"), taken),
             _ => unique_name(&stem, taken),
         };
+        names.insert(name.clone());
         clips.push(SceneClip::keyed(name, sampler, fps, ClipOrigin::Added(path.to_owned())));
     }
     Ok(())

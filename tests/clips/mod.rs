@@ -1,1 +1,4 @@
-//! clips
+//! Frame rates, cuts of a take, and clips from other files.
+
+mod added;
+mod cuts;

@@ -1,1 +1,34 @@
-//! import
+//! Faults that viewers commonly have, each on a tiny file of our own. The right values are worked out by hand.
+
+mod data;
+mod drawing;
+mod fbx;
+mod files;
+mod sampling;
+mod skinning;
+
+use rigscope::glam::Vec3;
+use serde_json::Value;
+
+use crate::support::fixture::Gltf;
+use crate::support::*;
+
+/// The JSON of a command on the model.
+fn run(model: &Gltf, command: &str, options: &str) -> Value {
+    Folder::new().write("a.glb", model.glb()).run(&format!("{command} a.glb --json {options}")).json()
+}
+
+/// The posed vertices of one of the model's primitives.
+fn vertices(model: &Gltf, primitive: usize, options: &str) -> Vec<Vec3> {
+    points(&run(model, "pose --vertices", options)["meshes"][primitive]["positions"])
+}
+
+#[track_caller]
+fn assert_first_vertex(model: &Gltf, expected: [f32; 3]) {
+    assert_near(vertices(model, 0, "")[0], expected, 1e-5);
+}
+
+#[track_caller]
+fn assert_warns(model: &Gltf, codes: &[&str]) {
+    assert_eq!(warning_codes(&run(model, "info", "")), codes);
+}

@@ -93,3 +93,42 @@ impl Gltf {
             .concat()
     }
 }
+
+/// An ASCII FBX of one skinned triangle; its first lines say what it holds.
+pub const FLAG_FBX: &str = include_str!("../fixtures/flag.fbx");
+
+pub const TRIANGLE: [[f32; 3]; 3] = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 0.0]];
+
+/// A picture, encoded as the extension says.
+pub fn picture(width: u32, pixels: &[[u8; 3]], extension: &str) -> Vec<u8> {
+    let image = image::RgbImage::from_raw(width, pixels.len() as u32 / width, pixels.as_flattened().to_vec()).unwrap();
+    let mut bytes = std::io::Cursor::new(Vec::new());
+    image.write_to(&mut bytes, image::ImageFormat::from_extension(extension).unwrap()).unwrap();
+    bytes.into_inner()
+}
+
+impl Gltf {
+    /// Adds a mesh whose vertices all follow the first joint of a skin, and that skin.
+    pub fn skinned(&mut self, positions: &[[f32; 3]], joints: &[usize]) -> usize {
+        let (mesh, count) = (self.mesh(positions), positions.len());
+        self.influences(mesh, 0, &vec![[0; 4]; count], &vec![[1.0, 0.0, 0.0, 0.0]; count]);
+        self.add("skins", json!({ "joints": joints }));
+        mesh
+    }
+
+    /// Gives a mesh an unlit material with this image.
+    pub fn texture(&mut self, mesh: usize, image: Value) {
+        let source = self.add("images", image);
+        let index = self.add("textures", json!({ "source": source }));
+        let (pbr, unlit) = (json!({ "baseColorTexture": { "index": index } }), json!({ "KHR_materials_unlit": {} }));
+        let material = self.add("materials", json!({ "pbrMetallicRoughness": pbr, "extensions": unlit }));
+        self.primitive(mesh)["material"] = material.into();
+    }
+
+    /// The JSON of a `.gltf` whose buffer is at `uri`.
+    pub fn text(&self, uri: &str) -> String {
+        let mut json = self.json.clone();
+        json["buffers"] = json!([{ "uri": uri, "byteLength": self.binary.len() }]);
+        serde_json::to_string_pretty(&json).unwrap()
+    }
+}

@@ -138,12 +138,15 @@ fn match_names(source: &Asset, model: &Asset) -> Vec<Option<usize>> {
         by_name.entry(bare(&node.name)).or_default().push(index);
     }
     let (mut partners, mut taken) = (vec![None; source.nodes.len()], vec![false; model.nodes.len()]);
+    let has_joints = source.nodes.iter().any(|node| node.joint);
     for &index in &source.order {
         let node = &source.nodes[index];
         let parent: Option<usize> = node.parent.and_then(|parent| partners[parent]);
         let likeness = |&&other: &&usize| {
             let other = &model.nodes[other];
-            std::cmp::Reverse((other.joint == node.joint, other.name == node.name, other.parent == parent))
+            let same_kind =
+                if has_joints { other.joint == node.joint } else { other.mesh.is_some() == node.mesh.is_some() };
+            std::cmp::Reverse((same_kind, other.name == node.name, other.parent == parent))
         };
         // A mesh and a bone often share a name, and must not take each other's keys.
         let free = |&&other: &&usize| {

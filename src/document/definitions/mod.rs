@@ -87,7 +87,7 @@ impl<'a> Table<'a> {
         for (number, text) in (1..).zip(text.lines()) {
             limits::LINE_BYTES.check(text.len()).map_err(|error| error.at_line(number).with_hint(EXAMPLE))?;
             rows.extend(Some((number, Line::new(text))).filter(|(_, line)| !line.is_blank()));
-            limits::CUTS.check(rows.len())?;
+            limits::CLIPS.check(rows.len())?;
         }
         // Whatever stands above a header is a title, as long as it is not a definition itself.
         let above = rows.iter().take_while(|(_, line)| read(line, None).is_err()).count();

@@ -13,6 +13,7 @@ use crate::limits;
 type Morphs = HashMap<u32, Vec<(usize, usize)>>;
 
 pub(super) fn read(scene: &ufbx::Scene, warnings: &mut Warnings) -> Result<Vec<Arc<Clip>>> {
+    limits::CLIPS.check(scene.anim_stacks.len())?;
     let mut morphs = Morphs::new();
     for (node, mesh) in scene.nodes.iter().filter_map(|node| Some((index(node)?, node.mesh.as_deref()?))) {
         for (weight, channel) in blend_channels(mesh).enumerate() {
@@ -36,9 +37,9 @@ fn take(scene: &ufbx::Scene, stack: &ufbx::AnimStack, morphs: &Morphs, warnings:
     let baked =
         ufbx::bake_anim(scene, &stack.anim, options).map_err(|error| failure(&format!("take `{name}`"), &error))?;
     let (start, end) = match (baked.playback_time_begin, baked.playback_time_end) {
-        (start, end) if end > start => (start, end),
-        _ if baked.key_time_max >= baked.key_time_min => (baked.key_time_min, baked.key_time_max),
-        _ => (0.0, 0.0),
+        // An open-ended take has the largest time that FBX can hold.
+        (start, end) if end > start && end - start < limits::SECONDS.most as f64 => (start, end),
+        _ => keyed_range(stack).unwrap_or_default(),
     };
 
     let mut tracks: Vec<Track> = Vec::new();
@@ -69,6 +70,13 @@ fn take(scene: &ufbx::Scene, stack: &ufbx::AnimStack, morphs: &Morphs, warnings:
         }
     }
     Ok(Clip { name, start, duration: end - start, tracks })
+}
+
+/// The times of a take's first and last keys.
+fn keyed_range(stack: &ufbx::AnimStack) -> Option<(f64, f64)> {
+    let values = stack.layers.iter().flat_map(|layer| layer.anim_values.iter());
+    let curves = values.flat_map(|value| value.curves.iter().flatten()).filter(|curve| !curve.keyframes.is_empty());
+    curves.map(|curve| (curve.min_time, curve.max_time)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
 }
 
 /// Splits keys into their times, counted from `start`, and their values.

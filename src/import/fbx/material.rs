@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 
 use crate::asset::{AlphaMode, Image, Material, Texture, TextureRole, Wrap};
 use crate::diagnostic::Warnings;
-use crate::import::side_files::{SideFiles, image_or_placeholder};
+use crate::import::side_files::SideFiles;
 
 /// Converts each material and image once, when a mesh first uses it.
 pub(super) struct Materials<'a> {
@@ -74,9 +74,9 @@ impl<'a> Materials<'a> {
         let spellings: Vec<&str> = spellings.into_iter().filter(|spelling| !spelling.is_empty()).collect();
         let name = spellings.first().copied().or((!file.content.is_empty()).then_some(&*file.element.name))?;
         let image = self.images.get_index_of(name).unwrap_or_else(|| {
-            let embedded = (!file.content.is_empty()).then(|| Ok(file.content.to_vec()));
+            let embedded = (!file.content.is_empty()).then(|| self.files.copy(&file.content));
             let bytes = embedded.unwrap_or_else(|| self.files.read(&spellings, warnings));
-            self.images.insert_full(name.to_owned(), image_or_placeholder(name.to_owned(), bytes, warnings)).0
+            self.images.insert_full(name.to_owned(), self.files.image(name.to_owned(), bytes, warnings)).0
         });
         let wrap = |mode| if matches!(mode, ufbx::WrapMode::Clamp) { Wrap::Clamp } else { Wrap::Repeat };
         // FBX counts V from the bottom of the image.

@@ -1,7 +1,5 @@
 //! The one accessor decoder: every component type, strides, sparse storage and zero fill.
 
-use std::cell::Cell;
-
 use gltf::json::accessor::ComponentType;
 use gltf::json::validation::Checked;
 use gltf::json::{Accessor, Index, Root};
@@ -9,13 +7,11 @@ use gltf::json::{Accessor, Index, Root};
 use super::at;
 use super::buffers::Buffers;
 use crate::diagnostic::{Error, Result, bail};
-use crate::limits;
 
+/// Trusts the accessors' counts, which `budget::check` has bounded.
 pub(super) struct Reader<'a> {
-    root: &'a Root,
+    pub root: &'a Root,
     pub buffers: &'a Buffers<'a>,
-    /// Counts every read, since one accessor can be named any number of times.
-    decoded_bytes: Cell<u64>,
 }
 
 /// What an accessor's elements are made of.
@@ -42,15 +38,7 @@ impl Layout {
     }
 }
 
-impl<'a> Reader<'a> {
-    pub fn new(root: &'a Root, buffers: &'a Buffers<'a>) -> Result<Self> {
-        let size = |accessor| {
-            layout(accessor).map_or(0, |layout| (layout.count as u64).saturating_mul(4 * layout.width as u64))
-        };
-        limits::DECODED_BYTES.check(root.accessors.iter().map(size).fold(0, u64::saturating_add))?;
-        Ok(Self { root, buffers, decoded_bytes: Cell::new(0) })
-    }
-
+impl Reader<'_> {
     pub fn layout(&self, index: Index<Accessor>) -> Result<Layout> {
         layout(at(&self.root.accessors, index.value(), "accessor")?)
             .map_err(|error| error.about(format!("accessor {index}")))
@@ -83,8 +71,6 @@ impl<'a> Reader<'a> {
             if layout.width != width {
                 bail!("its elements have {} numbers where {width} are needed", layout.width);
             }
-            self.decoded_bytes.set(self.decoded_bytes.get() + 4 * (layout.count * width) as u64);
-            limits::DECODED_BYTES.check(self.decoded_bytes.get())?;
             let offset = accessor.byte_offset.map_or(0, |offset| offset.0);
             let mut values = match accessor.buffer_view {
                 Some(view) => decode(self.buffers.view(view.value())?, offset, layout, from_integer, from_float)?,

@@ -10,7 +10,6 @@ use super::accessor::Reader;
 use super::{at, each};
 use crate::asset::{Clip, Interpolation, Mesh, Property, Track};
 use crate::diagnostic::{Result, WarningCode, Warnings, bail};
-use crate::limits;
 
 pub(super) fn read(root: &Root, reader: &Reader, meshes: &[Mesh], warnings: &mut Warnings) -> Result<Vec<Arc<Clip>>> {
     let mut importer = Importer { root, reader, meshes, warnings, decoded: vec![None; root.accessors.len()] };
@@ -55,8 +54,10 @@ impl Importer<'_> {
             Checked::Valid(source::Property::MorphTargetWeights) if morphs > 0 => {
                 Property::Weights { first: 0, count: morphs }
             }
-            _ => {
-                let message = format!("clip `{clip}`: a channel for something that node {node} lacks is ignored");
+            path => {
+                let reason =
+                    if path == Checked::Invalid { "its `path` is unknown" } else { "the node has no morph targets" };
+                let message = format!("clip `{clip}`: a channel of node {node} is ignored, because {reason}");
                 self.warnings.add(WarningCode::UnsupportedFeature, message);
                 return Ok(None);
             }
@@ -68,14 +69,13 @@ impl Importer<'_> {
             Checked::Valid(source::Interpolation::CubicSpline) => Interpolation::Cubic,
             Checked::Invalid => bail!("its interpolation is unknown"),
         };
-        limits::KEYS.check(self.reader.layout(sampler.input)?.count)?;
-        let times = self.numbers(sampler.input, 1)?;
-        let is_weights = matches!(property, Property::Weights { .. });
-        let values = self.numbers(sampler.output, if is_weights { 1 } else { property.width() })?;
+        let width = if matches!(property, Property::Weights { .. }) { 1 } else { property.width() };
         let per_key = property.width() * if interpolation == Interpolation::Cubic { 3 } else { 1 };
-        if values.len() != times.len() * per_key {
-            bail!("its {} keys need {} numbers, but it has {}", times.len(), times.len() * per_key, values.len());
+        let (keys, output) = (self.reader.layout(sampler.input)?.count, self.reader.layout(sampler.output)?);
+        if output.count * output.width != keys * per_key {
+            bail!("its {keys} keys need {} numbers, but it has {}", keys * per_key, output.count * output.width);
         }
+        let (times, values) = (self.numbers(sampler.input, 1)?, self.numbers(sampler.output, width)?);
         if times.is_empty() {
             self.warnings.add(WarningCode::RepairedData, format!("clip `{clip}`: a channel without keys is ignored"));
             return Ok(None);

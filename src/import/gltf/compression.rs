@@ -77,12 +77,14 @@ pub(super) struct Draco<'a> {
 }
 
 impl<'a> Draco<'a> {
-    pub fn decode(extension: &'a Value, buffers: &Buffers) -> Result<Self> {
+    pub fn decode(extension: &'a Value, buffers: &Buffers, declared_vertices: u64) -> Result<Self> {
         let Some(view) = extension["bufferView"].as_u64() else { bail!("its Draco extension names no buffer view") };
+        // Encoders split and merge vertices, so the declared count is only a guide to the size.
+        let points = (4 * declared_vertices + 65_536).min(limits::VERTICES.most);
         let bounds = DecodeLimits::default()
-            .with_max_points(limits::VERTICES.most)
-            .with_max_faces(2 * limits::VERTICES.most)
-            .with_max_decoded_bytes(limits::DECODED_BYTES.most);
+            .with_max_points(points)
+            .with_max_faces(4 * points)
+            .with_max_decoded_bytes((512 * points).min(limits::DECODED_BYTES.most));
         let mut source = DecoderBuffer::new(buffers.view(view as usize)?.0).with_limits(bounds);
         let mut mesh = Mesh::new();
         let decoded = MeshDecoder::new().decode(&mut source, &mut mesh);

@@ -1,8 +1,11 @@
 //! Splits a GLB and parses the JSON, mending what exporters commonly get wrong.
 
+use std::borrow::Cow;
+
 use gltf::json::Root;
 use serde_json::{Value, json};
 
+use super::budget;
 use crate::diagnostic::{Error, Result, WarningCode, Warnings, bail};
 use crate::io::text;
 
@@ -26,8 +29,12 @@ const LOOK_ONLY: [&str; 11] =
 /// The document and the GLB's binary chunk, if there is one.
 pub(super) fn parse<'a>(bytes: &'a [u8], warnings: &mut Warnings) -> Result<(Root, Option<&'a [u8]>)> {
     let (json, binary) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes, None) };
-    let direct = std::str::from_utf8(json).ok().and_then(|json| serde_json::from_str(json).ok());
-    let root = direct.map_or_else(|| parse_with_repairs(json, warnings), Ok)?;
+    let json = match std::str::from_utf8(json) {
+        Ok(plain) if plain.starts_with('{') && !plain.starts_with("{\0") => Cow::Borrowed(plain.trim_end_matches('\0')),
+        _ => Cow::Owned(text::decode(json)),
+    };
+    budget::check_text(&json)?;
+    let root = serde_json::from_str(&json).or_else(|_| parse_with_repairs(&json, warnings))?;
     check_version(&root.asset.version)?;
     if let Some(needed) = root.asset.min_version.as_deref().filter(|&version| version != "2.0") {
         return Err(Error::new(format!("it needs glTF {needed}")).with_hint("export it as glTF 2.0"));
@@ -76,9 +83,9 @@ fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
     json.map(|json| (json, binary)).ok_or_else(|| Error::new("the GLB has no JSON chunk"))
 }
 
-fn parse_with_repairs(json: &[u8], warnings: &mut Warnings) -> Result<Root> {
-    let mut value: Value = serde_json::from_str(&text::decode(json))
-        .map_err(|error| Error::new(format!("it is neither GLB nor valid JSON: {error}")))?;
+fn parse_with_repairs(json: &str, warnings: &mut Warnings) -> Result<Root> {
+    let mut value: Value =
+        serde_json::from_str(json).map_err(|error| Error::new(format!("it is neither GLB nor valid JSON: {error}")))?;
     match value.pointer("/asset/version") {
         Some(Value::String(version)) => check_version(version)?,
         _ => bail!("it is JSON but not glTF: `asset.version` is missing"),
@@ -94,6 +101,8 @@ fn parse_with_repairs(json: &[u8], warnings: &mut Warnings) -> Result<Root> {
     }
     // Extras are raw JSON, which can be read from text only.
     let mended = value.to_string();
+    // The first count may have failed on what is now mended.
+    budget::check_text(&mended)?;
     serde_json::from_str(&mended).map_err(|error| {
         let end = mended.floor_char_boundary(error.column());
         let near = &mended[mended.floor_char_boundary(end.saturating_sub(60))..end];

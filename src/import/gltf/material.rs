@@ -10,7 +10,7 @@ use super::buffers::{Buffers, read_uri};
 use super::{at, each, extension};
 use crate::asset::{AlphaMode, Image, Material, Texture, TextureRole, Wrap};
 use crate::diagnostic::{Error, Result, Warnings};
-use crate::import::side_files::{SideFiles, image_or_placeholder};
+use crate::import::side_files::SideFiles;
 
 /// The materials, and the images that they use.
 pub(super) fn read(
@@ -32,11 +32,11 @@ pub(super) fn read(
         let file = source.uri.clone().filter(|uri| !uri.starts_with("data:"));
         let name = file.or(source.name.clone()).unwrap_or_else(|| format!("image {index}"));
         let bytes = match (&source.uri, source.buffer_view) {
-            (_, Some(view)) => buffers.view(view.value()).map(|(bytes, _)| bytes.to_vec()),
+            (_, Some(view)) => buffers.view(view.value()).and_then(|(bytes, _)| files.copy(bytes)),
             (Some(uri), None) => read_uri(uri, files, warnings),
             (None, None) => Err(Error::new(format!("`{name}` has no data"))),
         };
-        image_or_placeholder(name, bytes, warnings)
+        files.image(name, bytes, warnings)
     };
     Ok((materials, used.into_iter().map(image).collect()))
 }

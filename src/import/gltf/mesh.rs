@@ -9,14 +9,17 @@ use serde_json::Value;
 use super::accessor::Reader;
 use super::compression::Draco;
 use super::{checked, each, extension};
-use crate::asset::{InfluenceBuilder, Influences, Mesh, MorphChannel, MorphTarget, Primitive, Topology};
+use crate::asset::{InfluenceBuilder, Mesh, MorphChannel, MorphTarget, Primitive, Topology};
 use crate::diagnostic::{Result, WarningCode, Warnings, bail};
-use crate::limits;
 
 pub(super) fn read(mesh: &json::Mesh, root: &Root, reader: &Reader, warnings: &mut Warnings) -> Result<Mesh> {
     let name = mesh.name.clone().unwrap_or_default();
     let mut primitives = each(&mesh.primitives, "primitive", |source| {
-        let draco = extension!(source, "KHR_draco_mesh_compression").map(|draco| Draco::decode(draco, reader.buffers));
+        let draco = extension!(source, "KHR_draco_mesh_compression").map(|draco| {
+            let positions = source.attributes.get(&Checked::Valid(Semantic::Positions));
+            let declared = positions.map(|&positions| reader.layout(positions)).transpose()?;
+            Draco::decode(draco, reader.buffers, declared.map_or(0, |layout| layout.count as u64))
+        });
         let attributes = Attributes { source, reader, draco: draco.transpose()? };
         let material = source.material.map(|material| checked(&root.materials, material, "material")).transpose()?;
         Ok(Primitive { material, ..primitive(&attributes, &name, warnings)? })
@@ -53,7 +56,9 @@ impl Attributes<'_> {
         let name = semantic.to_string();
         let Some(&accessor) = self.source.attributes.get(&Checked::Valid(semantic)) else { return Ok(Vec::new()) };
         let layout = self.reader.layout(accessor)?;
-        limits::VERTICES.check(layout.count)?;
+        if let Some(count) = count.filter(|&count| self.draco.is_none() && count != layout.count) {
+            bail!("{name} has {} elements for {count} vertices", layout.count);
+        }
         let numbers = match self.draco.as_ref().map(|draco| draco.attribute(&name, N)).transpose()?.flatten() {
             Some(numbers) if !numbers.iter().all(|number| number.is_finite()) => bail!("{name} holds NaN or infinity"),
             Some(mut numbers) => {
@@ -151,9 +156,12 @@ fn influences(attributes: &Attributes, count: usize) -> Result<Option<InfluenceB
 }
 
 fn morph_target(source: &json::mesh::MorphTarget, reader: &Reader, count: usize) -> Result<MorphTarget> {
-    let deltas = |accessor: Option<_>| match accessor.map(|accessor| reader.floats(accessor, 3)).transpose()? {
-        Some(deltas) if deltas.len() != count * 3 => bail!("it has {} elements for {count} vertices", deltas.len() / 3),
-        deltas => Ok(deltas.unwrap_or_default()),
+    let deltas = |accessor: Option<_>| {
+        let Some(accessor) = accessor else { return Ok(Vec::new()) };
+        match reader.layout(accessor)?.count {
+            elements if elements != count => bail!("it has {elements} elements for {count} vertices"),
+            _ => reader.floats(accessor, 3),
+        }
     };
     let (positions, normals) = (deltas(source.positions)?, deltas(source.normals)?);
     let delta =

@@ -5,6 +5,7 @@
 
 mod accessor;
 mod animation;
+mod budget;
 mod buffers;
 mod compression;
 mod container;
@@ -21,7 +22,6 @@ use self::buffers::Buffers;
 use super::side_files::SideFiles;
 use crate::asset::{Node, Parts, Skin};
 use crate::diagnostic::{Error, Result, WarningCode, Warnings, bail};
-use crate::limits;
 use crate::math::Transform;
 
 /// Looks up an extension by name on anything that can carry one.
@@ -36,8 +36,9 @@ pub(super) fn import(bytes: &[u8], path: &Path) -> Result<Parts> {
     let mut warnings = Warnings::default();
     let mut files = SideFiles::new(path);
     let (root, binary) = container::parse(bytes, &mut warnings)?;
+    budget::check(&root)?;
     let buffers = Buffers::load(&root, binary, &mut files, &mut warnings)?;
-    let reader = Reader::new(&root, &buffers)?;
+    let reader = Reader { root: &root, buffers: &buffers };
 
     let nodes = nodes(&root, &mut warnings)?;
     let skins = each(&root.skins, "skin", |skin| read_skin(skin, &root, &reader))?;
@@ -65,7 +66,6 @@ fn each<T, U>(items: &[T], what: &str, mut convert: impl FnMut(&T) -> Result<U>)
 }
 
 fn nodes(root: &json::Root, warnings: &mut Warnings) -> Result<Vec<Node>> {
-    limits::NODES.check(root.nodes.len())?;
     let mut nodes = each(&root.nodes, "node", |source| {
         let name = source.name.clone().unwrap_or_default();
         let mut node = Node::new(name, None, transform(source, warnings)?);
