@@ -1,0 +1,140 @@
+//! Writing suites: a first one for a model, and one more shot for an existing one.
+
+use std::path::Path;
+
+use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, Value};
+
+use super::schema::{Entry, FORMAT, List, SuiteFile};
+use super::{names, plan};
+use crate::diagnostic::{Error, Result};
+use crate::document::unique_name;
+use crate::headless::{Point, ShotOptions};
+use crate::io::{self, paths, text};
+use crate::scene::{MomentOptions, Scene};
+
+/// The start of a new suite for a model or a scene.
+fn preamble(suite: &Path, file: &Path) -> Result<String> {
+    let written = paths::relative_to(suite, file);
+    let written = Value::from(written.to_str().ok_or_else(|| unwritable(file))?);
+    Ok(format!(
+        "# `rigscope test` compares these shots with references/, and `rigscope test --update` writes that folder.\n\
+         format = {FORMAT}\n\n[defaults]\nfile = {written}\nsize = [512, 512]\n"
+    ))
+}
+
+fn unwritable(file: &Path) -> Error {
+    Error::new("has a path that a suite cannot hold").in_file(file).with_hint("rename that file or folder")
+}
+
+fn table(entry: &Entry, file: &Path) -> Result<Table> {
+    toml_edit::ser::to_document(entry).map(DocumentMut::into_table).map_err(|_| unwritable(file))
+}
+
+/// Writes a first suite for a model or a scene. It never replaces a file.
+pub(crate) fn init(suite: &Path, file: &Path) -> Result<()> {
+    if suite.exists() {
+        return Err(Error::new("exists already").in_file(suite).with_hint("name a suite that does not exist yet"));
+    }
+    let (scene, mut text) = (Scene::open(file)?, preamble(suite, file)?);
+    let mut add = |comment: &str, name: &str, entry: Entry| {
+        let keys = table(&Entry { name: Some(name.to_owned()), ..entry }, file)?;
+        text += &format!("\n# {comment}\n[[shots]]\n{keys}");
+        Ok::<_, Error>(())
+    };
+    let list = |items: &[&str]| Some(List(items.iter().map(|&item| item.to_owned()).collect()));
+    add("The rest pose.", "rest", Entry { cameras: list(&["front", "left", "back"]), ..Entry::default() })?;
+    if !scene.clips.is_empty() {
+        let comment = "Every clip, 40% of the way through. For more moments: phases = [0.2, 0.5, 0.8]";
+        add(comment, "clip", Entry { clips: list(&["*"]), phase: Some(0.4), ..Entry::default() })?;
+    }
+    if !scene.props.is_empty() {
+        let mut sockets: Vec<&str> = scene.props.iter().map(|prop| scene.sockets[prop.socket].name.as_str()).collect();
+        sockets.sort_unstable();
+        sockets.dedup();
+        let close = Entry { cameras: list(&sockets), mirrors: Some(vec![false, true]), ..Entry::default() };
+        add("A close-up of each socket that holds a prop, on both sides.", "grip", close)?;
+    }
+    io::write_atomically(suite, text.as_bytes())
+}
+
+/// Adds a shot of a model or a scene to a suite, which is made if it is missing, and gives the shot's name.
+/// The rest of the suite stays as it was typed.
+pub(crate) fn add_shot(suite: &Path, file: &Path, moment: &MomentOptions, shot: &ShotOptions) -> Result<String> {
+    let old = SuiteFile::parse(suite, if suite.exists() { text::read(suite)? } else { preamble(suite, file)? })?;
+    let mut entry = Entry { file: Some(paths::relative_to(suite, file)), ..Entry::of(moment, shot) };
+    entry.compare = entry.compare.map(|compared| paths::relative_to(suite, &compared));
+    // A camera has single precision, and more digits would only clutter the file.
+    let short = |number: f64| (number as f32).to_string().parse().unwrap_or(number);
+    [entry.eye, entry.target] = [entry.eye, entry.target].map(|point| point.map(|point| Point(point.0.map(short))));
+    [entry.fov, entry.time] = [entry.fov, entry.time].map(|number| number.map(short));
+
+    let name_of = |entry: &Entry| names::safe(&entry.name.clone().unwrap_or_else(|| plan::default_name(entry)));
+    let taken: Vec<String> = old.entries.iter().map(|entry| name_of(entry).to_lowercase()).collect();
+    let name = unique_name(&name_of(&entry).replace(' ', "_"), |name| taken.contains(&name.to_lowercase()));
+    entry.name = Some(name.clone());
+    if old.defaults.file.as_ref().is_some_and(|default| paths::settled(&old.find(default)) == paths::settled(file)) {
+        entry.file = None;
+    }
+    let alone = Entry { inherit: Some(false), ..entry.clone() };
+    if (Entry { inherit: None, ..alone.over(&old.defaults) }) != entry.over(&old.defaults) {
+        entry = alone;
+    }
+
+    let mut keys = table(&entry, file)?;
+    let mut document: DocumentMut = old.text.parse().map_err(|error| Error::new(format!("{error}")).in_file(suite))?;
+    // Comments at the end of the file belong to what is above them.
+    let closing = document.trailing().as_str().unwrap_or_default().trim_end().to_owned();
+    match document.entry("shots").or_insert(ArrayOfTables::new().into()) {
+        Item::Value(Value::Array(shots)) => shots.push(keys.into_inline_table()),
+        shots => {
+            keys.decor_mut().set_prefix(if closing.is_empty() { "\n".to_owned() } else { closing + "\n\n" });
+            keys.set_position(Some(isize::MAX));
+            shots.as_array_of_tables_mut().into_iter().for_each(|shots| shots.push(keys.clone()));
+            document.set_trailing("");
+        }
+    }
+    let new = document.to_string().replace("\r\n", "\n");
+    let new = if old.text.contains("\r\n") { new.replace('\n', "\r\n") } else { new };
+    io::write_atomically(suite, SuiteFile::parse(suite, new)?.text.as_bytes())?;
+    Ok(name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::headless::LookOptions;
+
+    fn view() -> (MomentOptions, ShotOptions) {
+        let look = LookOptions { eye: Some(Point([f64::from(0.1_f32), 1.0, 3.0])), ..Default::default() };
+        let moment = MomentOptions { clip: Some("bat swing".to_owned()), time: Some(0.4), ..Default::default() };
+        (moment, ShotOptions { look, ..Default::default() })
+    }
+
+    #[test]
+    fn added_shots_get_free_names_in_a_new_suite() {
+        let (folder, (moment, shot)) = (tempfile::tempdir().unwrap(), view());
+        let (suite, model) = (folder.path().join("tests/suite.toml"), folder.path().join("hero.glb"));
+        assert_eq!(add_shot(&suite, &model, &moment, &shot).unwrap(), "bat_swing");
+        assert_eq!(add_shot(&suite, Path::new("demo:hero"), &moment, &shot).unwrap(), "bat_swing_2");
+        let keys = "clip = \"bat swing\"\ntime = 0.4\neye = [0.1, 1.0, 3.0]\n";
+        let expected = format!(
+            "file = \"../hero.glb\"\nsize = [512, 512]\n\n[[shots]]\nname = \"bat_swing\"\n{keys}\n\
+             [[shots]]\nname = \"bat_swing_2\"\nfile = \"demo:hero\"\n{keys}"
+        );
+        let text = text::read(&suite).unwrap();
+        assert!(text.ends_with(&expected), "{text}");
+    }
+
+    #[test]
+    fn an_added_shot_keeps_the_text_and_escapes_defaults_that_would_change_it() {
+        let (folder, (moment, shot)) = (tempfile::tempdir().unwrap(), view());
+        let suite = folder.path().join("suite.toml");
+        let old = "# Ours\r\nformat = 1\r\n[[shots]]\r\nname = 'a'  # first\r\n\r\n\
+                   [defaults]\r\nfile = 'demo:hero'\r\nsize = [ 64,64 ]\r\nmirror = true\r\n# fov = 20\r\n";
+        std::fs::write(&suite, old).unwrap();
+        add_shot(&suite, Path::new("demo:hero"), &moment, &shot).unwrap();
+        let new = SuiteFile::parse(&suite, text::read(&suite).unwrap()).unwrap();
+        assert!(new.text.starts_with(old), "{}", new.text);
+        assert_eq!((new.entries[1].moment_options(), new.entries[1].size), (moment, new.defaults.size));
+    }
+}

@@ -1,0 +1,197 @@
+//! The text that is kept beside each reference picture: its poses, its camera, its options and its adapter.
+
+use std::fmt::{self, Write};
+use std::path::Path;
+
+use glam::{DQuat, DVec3, EulerRot};
+use indexmap::IndexMap;
+use serde::Deserialize;
+use toml_edit::{Key, Value};
+
+use super::contents::Contents;
+use super::schema::{Entry, FORMAT};
+use crate::diagnostic::Result;
+use crate::document::toml;
+use crate::headless::Point;
+use crate::io::{self, text};
+use crate::limits;
+use crate::math::Transform;
+use crate::scene::{Frame, Scene};
+
+/// The largest number that a TOML file of ours may hold.
+const LARGEST: f64 = 1e9;
+
+#[derive(Clone, Debug, Deserialize)]
+pub(super) struct Record {
+    /// What drew the picture; `None` if the poses were written without one.
+    pub adapter: Option<String>,
+    /// `None` for the scene's first-person camera.
+    pub camera: Option<KeptCamera>,
+    /// The shot's keys that say how the picture looks.
+    #[serde(default)]
+    pub options: Entry,
+    #[serde(default)]
+    pub contents: Contents,
+    /// One, or the moments of a sheet.
+    pub poses: Vec<Pose>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub(super) struct KeptCamera {
+    pub eye: Point,
+    pub target: Point,
+}
+
+/// Where everything is at one moment, in the world.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
+pub(super) struct Pose {
+    pub clip: Option<String>,
+    pub time: f64,
+    pub mirror: bool,
+    pub bones: IndexMap<String, Place>,
+    pub sockets: IndexMap<String, Place>,
+    pub props: IndexMap<String, Place>,
+    /// The weights that are not zero, by `mesh/channel`.
+    pub morphs: IndexMap<String, f64>,
+}
+
+/// A position in millimetres, angles in degrees, and a scale.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "Vec<f64>")]
+pub(super) struct Place {
+    pub position: DVec3,
+    angles: DVec3,
+    pub scale: DVec3,
+}
+
+impl TryFrom<Vec<f64>> for Place {
+    type Error = &'static str;
+
+    fn try_from(numbers: Vec<f64>) -> Result<Self, Self::Error> {
+        let (position, angles, scale) = match *numbers.as_chunks().0 {
+            [position, angles] if numbers.len() == 6 => (position, angles, [1.0; 3]),
+            [position, angles, scale] if numbers.len() == 9 => (position, angles, scale),
+            _ => return Err("a place has 6 or 9 numbers"),
+        };
+        Ok(Self { position: position.into(), angles: angles.into(), scale: scale.into() })
+    }
+}
+
+fn rounded(number: f64, decimals: i32) -> f64 {
+    let unit = 10_f64.powi(decimals);
+    if number.is_nan() { LARGEST } else { ((number * unit).round() / unit).clamp(-LARGEST, LARGEST) + 0.0 }
+}
+
+impl Place {
+    /// Rounded as in the text, so that an unchanged pose is equal to its reference.
+    fn of(world: glam::Affine3A) -> Self {
+        let Transform { translation, rotation, scale } = Transform::from_affine(world);
+        let (z, y, x) = rotation.as_dquat().normalize().to_euler(EulerRot::ZYX);
+        let angle = |radians: f64| Some(rounded(radians.to_degrees(), 3)).filter(|&angle| angle > -180.0);
+        let decimals = |scale: f64| (3.0 - scale.abs().log10().round()).clamp(0.0, 12.0) as i32;
+        Self {
+            position: translation.as_dvec3().map(|metres| rounded(metres * 1000.0, 2)),
+            angles: DVec3::new(x, y, z).map(|radians| angle(radians).unwrap_or(180.0)),
+            scale: scale.as_dvec3().map(|scale| rounded(scale, decimals(scale) + 1)),
+        }
+    }
+
+    pub fn rotation(&self) -> DQuat {
+        let angles = self.angles.map(f64::to_radians);
+        DQuat::from_euler(EulerRot::ZYX, angles.z, angles.y, angles.x)
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parts =
+            [self.position, self.angles].into_iter().chain(Some(self.scale).filter(|&scale| scale != DVec3::ONE));
+        let parts: Vec<String> = parts.map(|part| format!("{}, {}, {}", part.x, part.y, part.z)).collect();
+        write!(f, "[{}]", parts.join(",  "))
+    }
+}
+
+impl Pose {
+    pub fn of(scene: &Scene, frame: &Frame) -> Self {
+        let (asset, clip) = (scene.asset(), frame.moment.clip.map(|clip| &scene.clips[clip]));
+        let is_shown = |node: usize| asset.nodes[node].visible && !scene.hidden[node];
+        // Where a skinned or hidden mesh's own node lies changes nothing that can be seen.
+        let matters = |&node: &usize| {
+            let own = &asset.nodes[node];
+            let is_idle_mesh = own.mesh.is_some() && (own.skin.is_some() || !is_shown(node));
+            !own.helper && (own.joint || !is_idle_mesh || !asset.children[node].is_empty())
+        };
+        let bone = |node: usize| (asset.label(node).to_owned(), Place::of(frame.nodes()[node]));
+        let sockets = scene.sockets.iter().zip(&frame.sockets);
+        let props = scene.props.iter().zip(&frame.props).filter(|(_, placed)| placed.shown);
+        let morphs = asset.mesh_nodes().filter(|&(node, _)| is_shown(node)).flat_map(|(node, mesh)| {
+            let weights = frame.pose.weights[asset.weight_range(node)].iter().map(|&weight| rounded(weight.into(), 4));
+            let set = mesh.channels.iter().zip(weights).filter(|&(_, weight)| weight != 0.0);
+            set.map(move |(channel, weight)| (format!("{}/{}", asset.label(node), channel.name), weight))
+        });
+        Self {
+            clip: clip.map(|clip| clip.name.clone()),
+            time: rounded(frame.moment.time.min(clip.map_or(0.0, |clip| clip.duration)), 5),
+            mirror: frame.moment.mirror,
+            bones: asset.order.iter().copied().filter(matters).map(bone).collect(),
+            sockets: sockets.map(|(socket, placed)| (socket.name.clone(), Place::of(placed.world))).collect(),
+            props: props.map(|(prop, placed)| (prop.name.clone(), Place::of(placed.world))).collect(),
+            morphs: morphs.collect(),
+        }
+    }
+}
+
+impl Record {
+    pub fn read(path: &Path) -> Result<Self> {
+        toml::parse(&text::decode(&io::read(path, limits::FILE_BYTES)?), FORMAT).map_err(|error| error.in_file(path))
+    }
+}
+
+fn section<V: fmt::Display>(f: &mut impl Write, title: &str, rows: impl Iterator<Item = (String, V)>) -> fmt::Result {
+    for (index, (name, value)) in rows.enumerate() {
+        if index == 0 {
+            writeln!(f, "\n[{title}]")?;
+        }
+        writeln!(f, "{} = {value}", Key::new(name))?;
+    }
+    Ok(())
+}
+
+impl fmt::Display for Record {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "# Written by `rigscope test --update`. A place is [millimetres,  degrees,  scale unless 1].")?;
+        writeln!(f, "format = {FORMAT}")?;
+        if let Some(adapter) = &self.adapter {
+            writeln!(f, "adapter = {}", Value::from(adapter))?;
+        }
+        if let Some(camera) = self.camera {
+            // Single precision has the fewest digits that give the very same picture again.
+            let [eye, target] = [camera.eye, camera.target].map(|point| point.0.map(|part| part as f32));
+            writeln!(f, "camera = {{ eye = {eye:?}, target = {target:?} }}")?;
+        }
+        if let Some(options) = toml_edit::ser::to_document(&self.options).ok().filter(|options| !options.is_empty()) {
+            writeln!(f, "options = {}", options.into_table().into_inline_table())?;
+        }
+        for pose in &self.poses {
+            writeln!(f, "\n[[poses]]")?;
+            if let Some(clip) = &pose.clip {
+                writeln!(f, "clip = {}\ntime = {}", Value::from(clip), pose.time)?;
+            }
+            if pose.mirror {
+                writeln!(f, "mirror = true")?;
+            }
+            for (title, places) in [("bones", &pose.bones), ("sockets", &pose.sockets), ("props", &pose.props)] {
+                section(f, &format!("poses.{title}"), places.iter().map(|(name, place)| (name.clone(), place)))?;
+            }
+            section(f, "poses.morphs", pose.morphs.iter().map(|(name, weight)| (name.clone(), weight)))?;
+        }
+        let Contents { meshes, props, materials, textures } = &self.contents;
+        for (title, prints) in [("meshes", meshes), ("props", props), ("materials", materials), ("textures", textures)]
+        {
+            let rows = prints.iter().map(|(name, print)| (name.clone(), Value::from(print)));
+            section(f, &format!("contents.{title}"), rows)?;
+        }
+        Ok(())
+    }
+}
