@@ -10,14 +10,15 @@ use super::{Action, Gait, Swing, Timer, quaternion};
 
 /// The length of the arm that the moves below are made for.
 const REACH: f32 = 0.6;
-const RAISED: Move = Move::new([0.03, 0.05, 0.03], [24.0, -6.0, -6.0]);
-const STRUCK: Move = Move::new([-0.13, 0.0, -0.12], [-42.0, 22.0, 10.0]);
+// Each turn is close to what its move needs, or the shoulder would be carried into view.
+const RAISED: Move = Move::new([0.05, 0.12, 0.04], [24.0, -4.0, -12.0]);
+const STRUCK: Move = Move::new([-0.15, -0.1, -0.04], [-17.0, 16.0, 30.0]);
 /// A click's swing, as a share of a mining swing.
 const CLICK_SIZE: f32 = 0.6;
 const LOWERED: Move = Move::new([0.03, -0.55, 0.1], [-45.0, 0.0, 0.0]);
 const LANDED: Move = Move { slip: Vec3::new(0.0, -0.006, 0.0), ..Move::new([0.0, -0.07, 0.0], [-7.0, 0.0, 0.0]) };
-const PLACED: Move = Move::new([-0.08, 0.02, -0.14], [-16.0, 12.0, 0.0]);
-const AT_MOUTH: Move = Move::new([-0.14, -0.02, 0.12], [8.0, 38.0, 22.0]);
+const PLACED: Move = Move::new([-0.09, -0.03, -0.08], [-7.0, 9.0, 6.0]);
+const AT_MOUTH: Move = Move::new([-0.2, 0.03, 0.2], [12.0, 42.0, 24.0]);
 const BITE: Move = Move { slip: Vec3::new(0.0, 0.0, 0.004), ..Move::new([0.0, 0.022, 0.012], [4.0, 0.0, 0.0]) };
 const INHALED: Move = Move::new([0.0, 0.008, 0.0], [1.0, 0.0, 0.0]);
 const SWAYED: Move = Move::new([0.028, 0.0, 0.0], [0.0, -1.5, -2.5]);

@@ -6,8 +6,10 @@ use super::curve::{unit, wave};
 use super::gait::stride_cycle;
 use super::{BodyPose, BodyState, Figure, Leg};
 
-/// How far a crouch raises a thigh, or spreads an animal's stiff legs, in degrees.
+/// How far a crouch raises a thigh, in degrees.
 const CROUCH: f32 = 42.0;
+/// An animal without knees spreads its legs instead, by this share of that angle.
+const SPLAY: f32 = 0.7;
 /// How far sitting turns the legs apart, in degrees.
 const SITTING_SPREAD: f32 = 7.0;
 /// The sine of the steepest slope of a sitting animal's back.
@@ -78,8 +80,9 @@ impl Figure {
                 let folded = thigh * versine(crouch) + shin * versine(leg.shin_angle(crouch));
                 drop += folded * forward.to_radians().cos();
             } else if wheelbase.is_some() {
-                pose.upper.z = crouch * side;
-                drop += leg.hip.y * versine(crouch) - leg.thickness / 2.0 * crouch.to_radians().sin();
+                let splay = SPLAY * crouch;
+                pose.upper.z = splay * side;
+                drop += leg.hip.y * versine(splay);
             }
             sinking = Some(sinking.map_or(drop, |other: f32| other.min(drop)));
             pose

@@ -9,7 +9,7 @@ use crate::anim::ik::solve_two_bone;
 use crate::math::{degrees_from_rotation, slerp};
 
 /// How far the torso rocks to either side of its mean, in degrees.
-const ROCKING: f32 = 13.0;
+const ROCKING: f32 = 17.0;
 /// How far the elbows are held out from under the hands, in degrees.
 const ELBOW_FLARE: f32 = 40.0;
 
@@ -21,7 +21,7 @@ pub struct Paddle {
     pub oarlock: Vec3,
     /// The length of shaft from the oarlock to the grip.
     pub inboard: f32,
-    /// How far the shaft swings fore and aft of straight out, in degrees. Default 30.
+    /// How far the shaft swings fore and aft of straight out, in degrees. Default 38.
     pub sweep: f32,
     /// How far the shaft slopes down to the blade on average, in degrees. Default 20.
     pub tilt: f32,
@@ -42,7 +42,7 @@ pub struct PaddlePose {
 impl Paddle {
     /// A paddle with the default angles.
     pub fn new(oarlock: Vec3, inboard: f32) -> Self {
-        Self { oarlock, inboard, sweep: 30.0, tilt: 20.0, dip: 11.0 }
+        Self { oarlock, inboard, sweep: 38.0, tilt: 20.0, dip: 11.0 }
     }
 
     /// The left paddle and the right after a number of strokes. The first half of a stroke is the pull.

@@ -14,10 +14,12 @@ use crate::scene::resolve::Notes;
 use crate::scene::{Frame, Scene, hides};
 
 const FOV: f32 = 70.0;
-/// The default near plane, and below it the default places, in arm lengths.
+/// The default near plane, in arm lengths.
 const NEAR: f32 = 0.05;
-const EYE_FROM_SHOULDER: Vec3 = Vec3::new(0.0, 0.62, -0.22);
-const AIM: Vec3 = Vec3::new(0.06, 0.1, -1.0);
+/// The default camera's place from between the shoulders, in arm lengths.
+const EYE_FROM_SHOULDER: Vec3 = Vec3::new(0.0, 0.58, -0.2);
+/// The direction from the camera in which a right hand is seen by default.
+const HAND_IN_VIEW: Vec3 = Vec3::new(0.44, -0.38, -1.0);
 
 /// The first-person camera, and what it does not see.
 pub(crate) struct FirstPersonView {
@@ -61,6 +63,13 @@ struct Mount {
 /// Turns the camera's frame into the figure's.
 pub(super) fn figure_from_camera() -> Quat {
     Quat::from_rotation_y(PI)
+}
+
+/// From a shoulder, given from the camera, to the furthest point in the hand's usual direction that it can reach.
+fn aim_into_view(shoulder: Vec3, arm_length: f32, side: f32) -> Vec3 {
+    let ray = figure_from_camera() * (HAND_IN_VIEW * Vec3::new(-side, 1.0, 1.0)).normalize();
+    let to_ray = -shoulder.reject_from_normalized(ray);
+    to_ray + ray * (arm_length.powi(2) - to_ray.length_squared()).max(0.25 * arm_length.powi(2)).sqrt()
 }
 
 impl Viewpoint {
@@ -116,8 +125,7 @@ impl Viewpoint {
 
         // An arm that was modelled pointing ahead is left as it is. Any other is lowered first, so its thumb ends on top.
         let is_ahead = span.z > span.truncate().length();
-        let aim =
-            if is_ahead { span } else { figure_from_camera() * (AIM * Vec3::new(-arm.side, 1.0, 1.0)) * arm_length };
+        let aim = if is_ahead { span } else { aim_into_view(shoulder - eye, arm_length, arm.side) };
         let aim = source.hand.map_or(aim, |hand| figure_from_eye.transform_point3(vector(hand)) - shoulder);
         let hang = survey.hang(&arm, 0.0);
         let directions = (hang * span).try_normalize().zip(aim.try_normalize());
