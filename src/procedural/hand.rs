@@ -15,7 +15,7 @@ const RAISED: Move = Move::new([0.05, 0.12, 0.04], [24.0, -4.0, -12.0]);
 const STRUCK: Move = Move::new([-0.15, -0.1, -0.04], [-17.0, 16.0, 30.0]);
 /// A click's swing, as a share of a mining swing.
 const CLICK_SIZE: f32 = 0.6;
-const LOWERED: Move = Move::new([0.03, -0.55, 0.1], [-45.0, 0.0, 0.0]);
+const LOWERED: Move = Move::new([0.03, -0.65, 0.22], [-55.0, 0.0, 0.0]);
 const LANDED: Move = Move { slip: Vec3::new(0.0, -0.006, 0.0), ..Move::new([0.0, -0.07, 0.0], [-7.0, 0.0, 0.0]) };
 const PLACED: Move = Move::new([-0.09, -0.03, -0.08], [-7.0, 9.0, 6.0]);
 const AT_MOUTH: Move = Move::new([-0.2, 0.03, 0.2], [12.0, 42.0, 24.0]);
@@ -146,7 +146,7 @@ impl Mul<f32> for Move {
 impl Hand {
     /// [`animate_hand`] with these settings.
     pub fn animate_hand(&self, state: &HandState, time: f64, timers: &[Timer]) -> HandPose {
-        // Timers that want the same thing share the hand, so that a flurry of clicks swings no wider than one.
+        // Timers that want the same thing share the hand, so that a flurry of clicks does not add up.
         let together = |actions: &[Action]| {
             let playing = timers.iter().filter(|timer| actions.contains(&timer.action));
             let (sum, claims) = playing

@@ -10,7 +10,7 @@ use super::{BodyPose, BodyState, Figure, Leg};
 const CROUCH: f32 = 42.0;
 /// An animal without knees spreads its legs instead, by this share of that angle.
 const SPLAY: f32 = 0.7;
-/// How far sitting turns the legs apart, in degrees.
+/// How far sitting turns a biped's legs apart, in degrees.
 const SITTING_SPREAD: f32 = 7.0;
 /// The sine of the steepest slope of a sitting animal's back.
 const STEEPEST_BACK: f32 = 0.7;
@@ -67,8 +67,9 @@ impl Figure {
         let mut pose_leg = |leg: &Leg| {
             let (forward, side) = (swing * leg.phase, leg.hip.x.signum());
             let seated = if wheelbase.is_some() && leg.hip.z > hips.z { 0.0 } else { sitting };
-            let mut pose = LegPose::default();
-            pose.upper = Vec3::new(slope - forward - 90.0 * seated, SITTING_SPREAD * side * seated, 0.0);
+            let spread = if wheelbase.is_some() { 0.0 } else { SITTING_SPREAD * side * seated };
+            let mut pose =
+                LegPose { upper: Vec3::new(slope - forward - 90.0 * seated, spread, 0.0), ..LegPose::default() };
             let versine = |degrees: f32| 1.0 - degrees.to_radians().cos();
             let mut drop = self.bob * leg.joints.map_or(leg.hip.y, |[thigh, shin]| thigh + shin) * versine(forward);
             if let Some([thigh, shin]) = leg.joints {

@@ -189,8 +189,8 @@ fn every_demo_clip_moves_and_loops_without_a_jump() {
             };
             assert!(same(0.0, duration, 1e-4), "{name}");
             assert!(!same(0.0, 0.2 * duration, 0.005), "{name}");
-            let times = (0..400).map(|step| f64::from(step) * duration / 400.0);
-            assert!(times.into_iter().all(|time| same(time, time + duration / 400.0, 0.07)), "{name}");
+            let times = (0..(duration * 500.0) as u32).map(|step| f64::from(step) / 500.0);
+            assert!(times.into_iter().all(|time| same(time, time + 0.002, 0.05)), "{name}");
         }
     }
 }

@@ -48,7 +48,9 @@ fn the_view_has_its_own_lens_and_goes_with_the_placement() {
     let area = covered(&plain).len();
     assert!(area > 300);
     assert!(difference(&view("[placement]\ntranslation = [3, 1, 2]\nrotation = [0, 70, 0]\nscale = 3"), &plain) < 10);
-    assert!(difference(&view("[first_person]\nfov = 100"), &plain) > area / 2);
+    let inner_edge = |image: &RgbaImage| covered(image).iter().map(|&(x, _)| x).min().unwrap() as f32 - 80.0;
+    let shrinking = 35_f32.to_radians().tan() / 50_f32.to_radians().tan();
+    assert_close(inner_edge(&view("[first_person]\nfov = 100")), inner_edge(&plain) * shrinking, 1.5);
     assert!(difference(&view("[first_person]\nshow = ['head']"), &plain) > area);
     assert_eq!(covered(&view("[first_person]\nnear = 2")), []);
 }
