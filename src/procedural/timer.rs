@@ -52,7 +52,7 @@ impl Timer {
     /// let mining = Timer::held(Action::Mine, 2.0);
     /// let pose = |timer, time| animate_hand(&HandState::default(), time, &[timer]);
     /// assert_eq!(pose(mining.released(3.3), 3.3), pose(mining, 3.3));
-    /// assert_ne!(pose(mining.released(3.3), 9.2), pose(mining, 9.2));
+    /// assert_ne!(pose(mining.released(3.3), 9.1), pose(mining, 9.1));
     /// ```
     pub fn released(self, time: f64) -> Self {
         Self { hold: self.hold.min(time - self.start).max(0.0), ..self }

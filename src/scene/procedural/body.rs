@@ -13,7 +13,7 @@ use crate::math::nearest_rotation;
 use crate::procedural::{BodyPose, BodyState, Figure, PaddlePose};
 
 const WALKING_SPEED: f64 = 1.2;
-const SWING_TIME: f64 = 0.7;
+const SWING_TIME: f64 = 0.8;
 const STROKE_TIME: f64 = 2.0;
 /// The length of a walk that stands still.
 const STANDING_TIME: f64 = 1.0;
