@@ -1,6 +1,6 @@
 //! Writes changes into TOML text and leaves the rest of it as the user typed it.
 
-use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
+use toml_edit::{DocumentMut, Item, Key, Table, TableLike, Value};
 
 /// Tables that read best on one line.
 const INLINE: [&str; 3] = ["off_hand", "plane", "reference"];
@@ -13,23 +13,26 @@ pub(super) fn fresh(new: &DocumentMut) -> String {
 /// Applies the difference between `old` and `new` to `text`, which says the same as `old`.
 pub(super) fn update(text: &str, old: &DocumentMut, new: &DocumentMut) -> String {
     let mut edited: DocumentMut = text.parse().unwrap_or_default();
-    update_table(edited.as_table_mut(), false, old.as_table(), new.as_table());
+    update_table(edited.as_table_mut(), "", false, old.as_table(), new.as_table());
     let result = edited.to_string();
+    let result = if text.is_empty() { result.trim_start().to_owned() } else { result };
     if text.contains("\r\n") { result.replace("\r\n", "\n").replace('\n', "\r\n") } else { result }
 }
 
-fn update_table(target: &mut dyn TableLike, is_inline: bool, old: &dyn TableLike, new: &dyn TableLike) {
+/// `name` is the table's own key, and empty for the file itself.
+fn update_table(target: &mut dyn TableLike, name: &str, is_inline: bool, old: &dyn TableLike, new: &dyn TableLike) {
     let empty = Item::Table(Table::new());
+    let renamed = rename(target, old, new);
     for (key, before) in old.iter().filter(|(key, _)| !new.contains_key(key)) {
         match target.get_mut(key).and_then(Item::as_table_mut) {
             // A section whose keys are all back at their defaults keeps its heading and comments.
-            Some(section) if ["placement", "mirror"].contains(&key) => {
-                update_table(section, false, before.as_table_like().unwrap_or(&Table::new()), &Table::new());
+            Some(section) if name.is_empty() && ["placement", "mirror"].contains(&key) => {
+                update_table(section, key, false, before.as_table_like().unwrap_or(&Table::new()), &Table::new());
             }
-            _ => remove(target, key),
+            _ => remove(target, name, key),
         }
     }
-    for (key, after) in new.iter() {
+    for (key, after) in new.iter().filter(|&(key, _)| Some(key) != renamed) {
         let before = old.get(key);
         if before.is_some_and(|before| before.to_string() == after.to_string()) {
             continue;
@@ -42,12 +45,30 @@ fn update_table(target: &mut dyn TableLike, is_inline: bool, old: &dyn TableLike
     }
 }
 
+/// Finds a table that has only changed its name, and moves it there with its comments. Gives the new name.
+fn rename<'a>(target: &mut dyn TableLike, old: &dyn TableLike, new: &'a dyn TableLike) -> Option<&'a str> {
+    let gone = old.iter().filter(|(key, item)| !new.contains_key(key) && item.is_table_like());
+    let mut added = new.iter().filter(|(key, _)| !old.contains_key(key));
+    let (to, after) = added.next().filter(|_| added.next().is_none())?;
+    let (from, _) = gone.into_iter().find(|(_, before)| before.to_string() == after.to_string())?;
+    let decor = target.key(from)?.leaf_decor().clone();
+    let item = target.remove(from)?;
+    target.entry_format(&Key::new(to).with_leaf_decor(decor)).or_insert(item);
+    Some(to)
+}
+
 fn update_item(current: &mut Item, before: &Item, after: &Item, key: &str) {
     let is_inline = current.is_inline_table();
     if let (Some(target), Some(before), Some(after)) =
         (current.as_table_like_mut(), before.as_table_like(), after.as_table_like())
     {
-        return update_table(target, is_inline, before, after);
+        update_table(target, key, is_inline, before, after);
+        // A table that was written only through its keys would vanish with the last of them.
+        if after.is_empty() {
+            target.set_dotted(false);
+            current.as_table_mut().into_iter().for_each(|table| table.set_implicit(false));
+        }
+        return;
     }
     match (&mut *current, after.as_value()) {
         (Item::Value(value), Some(after)) => update_value(value, before.as_value(), after),
@@ -56,7 +77,7 @@ fn update_item(current: &mut Item, before: &Item, after: &Item, key: &str) {
             (after.len()..tables.len()).rev().for_each(|surplus| drop(tables.remove(surplus)));
             for (place, after) in after.iter().filter_map(Value::as_inline_table).enumerate() {
                 match (tables.get_mut(place), before.get(place).and_then(Value::as_inline_table)) {
-                    (Some(table), Some(before)) => update_table(table, false, before, after),
+                    (Some(table), Some(before)) => update_table(table, key, false, before, after),
                     _ => tables.push(after.clone().into_table()),
                 }
             }
@@ -91,15 +112,17 @@ fn update_value(current: &mut Value, before: Option<&Value>, after: &Value) {
 }
 
 /// Removes a key, unless it is a number that carries a comment: that is set to its default instead.
-fn remove(target: &mut dyn TableLike, key: &str) {
+fn remove(target: &mut dyn TableLike, table: &str, key: &str) {
     let has_comment = |text: Option<&toml_edit::RawString>| {
         text.and_then(|text| text.as_str()).is_some_and(|text| text.contains('#'))
     };
     let above = target.key(key).is_some_and(|key| has_comment(key.leaf_decor().prefix()));
     let default: Option<Value> = match key {
+        // The keys of these are the user's own names.
+        _ if ["morphs", "bones"].contains(&table) => None,
         "translation" | "pivot" => Some([0.0; 3].into_iter().collect()),
         // An off hand's rotation of zero is not the same as none.
-        "rotation" if !target.contains_key("point") => Some([0.0; 3].into_iter().collect()),
+        "rotation" if table != "off_hand" => Some([0.0; 3].into_iter().collect()),
         "scale" | "weight" => Some(1.0.into()),
         "inherit_scale" => Some(false.into()),
         "hide" | "animations" | "pairs" => Some(toml_edit::Array::new().into()),

@@ -36,6 +36,10 @@ pub(crate) fn read(path: &Path, limit: Limit) -> Result<Vec<u8>> {
 }
 
 fn not_found(path: &Path) -> Error {
+    if path.to_string_lossy().contains(char::is_control) {
+        let hint = "between \"double quotes\" a backslash starts an escape; write paths with forward slashes";
+        return Error::new("no such file").with_hint(hint);
+    }
     let entries = fs::read_dir(paths::folder(path)).into_iter().flatten().flatten().take(5_000);
     let neighbours: Vec<String> = entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
     let wanted = path.file_name().unwrap_or_default().to_string_lossy();

@@ -54,6 +54,15 @@ fn a_prop_on_a_centimetre_rig_keeps_its_size() {
 }
 
 #[test]
+fn a_mesh_without_a_material_shows_both_sides() {
+    let folder = flag(&FLAG_FBX.replace(r#"C: "OO",11,3"#, ""));
+    folder
+        .run("shot flag.FBX -o a.png --size 8x8 --eye 0.3,1.3,-0.3 --target 0.3,1.3,0 --background transparent")
+        .exits(0);
+    assert_eq!(folder.image("a.png")[(4, 4)][3], 255);
+}
+
+#[test]
 fn a_texture_is_found_beside_the_model_and_drawn_the_right_way_up() {
     let folder = flag(FLAG_FBX);
     assert_eq!(warning_codes(&folder.run("info flag.FBX --json").json()), ["relocated-file"]);

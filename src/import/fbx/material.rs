@@ -12,7 +12,7 @@ use crate::import::side_files::SideFiles;
 /// Converts each material and image once, when a mesh first uses it.
 pub(super) struct Materials<'a> {
     files: SideFiles<'a>,
-    materials: IndexMap<u32, Material>,
+    materials: IndexMap<Option<u32>, Material>,
     images: IndexMap<String, Image>,
 }
 
@@ -25,18 +25,18 @@ impl<'a> Materials<'a> {
         (self.materials.into_values().collect(), self.images.into_values().collect(), self.files.sources)
     }
 
-    pub fn index(&mut self, source: &ufbx::Material, mesh: &ufbx::Mesh, warnings: &mut Warnings) -> usize {
-        let id = source.element.typed_id;
+    pub fn index(&mut self, source: Option<&ufbx::Material>, mesh: &ufbx::Mesh, warnings: &mut Warnings) -> usize {
+        let id = source.map(|source| source.element.typed_id);
         self.materials.get_index_of(&id).unwrap_or_else(|| {
-            let material = self.convert(source, mesh, warnings);
-            self.materials.insert_full(id, material).0
+            let material = source.map(|source| self.convert(source, mesh, warnings)).unwrap_or_default();
+            // FBX does not say which faces are one-sided, and the tools that write it show both sides.
+            self.materials.insert_full(id, Material { double_sided: true, ..material }).0
         })
     }
 
     fn convert(&mut self, source: &ufbx::Material, mesh: &ufbx::Mesh, warnings: &mut Warnings) -> Material {
         let (pbr, fbx) = (&source.pbr, &source.fbx);
-        let mut material =
-            Material { name: source.element.name.to_string(), double_sided: true, ..Material::default() };
+        let mut material = Material { name: source.element.name.to_string(), ..Material::default() };
         for (role, map) in [
             (TextureRole::BaseColour, &pbr.base_color),
             (TextureRole::Normal, &pbr.normal_map),

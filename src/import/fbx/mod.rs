@@ -37,6 +37,9 @@ pub(super) fn import(bytes: &[u8], path: &Path) -> Result<Parts> {
         warnings
             .add(WarningCode::RepairedData, format!("faulty FBX data{place} was mended: {}", &*warning.description));
     }
+    if scene.metadata.ascii && is_cut_short(bytes) {
+        warnings.add(WarningCode::RepairedData, "the file is cut short, so meshes, skins or clips may be missing");
+    }
     let mut parts =
         Parts { nodes: scene.nodes.iter().skip(1).map(|source| node(source)).collect(), ..Parts::default() };
     let mut materials = Materials::new(SideFiles::new(path));
@@ -48,6 +51,14 @@ pub(super) fn import(bytes: &[u8], path: &Path) -> Result<Parts> {
     (parts.materials, parts.images, parts.sources) = materials.finish();
     parts.warnings = warnings.into_vec();
     Ok(parts)
+}
+
+/// Whether an ASCII file ends inside a block, which ufbx lets pass.
+fn is_cut_short(text: &[u8]) -> bool {
+    let lines = text.rsplit(|&byte| byte == b'\n');
+    let last = lines.map(<[u8]>::trim_ascii_end).find(|line| !line.is_empty() && !line.trim_ascii().starts_with(b";"));
+    // Only a block of the top level closes at the start of a line.
+    last.is_some_and(|line| line != b"}")
 }
 
 /// Text in an old encoding is common in properties that nobody sees, and matters only in a name.

@@ -1,5 +1,8 @@
 //! Opening and saving a scene file.
 
+#[cfg(test)]
+mod tests;
+
 use std::path::{Path, PathBuf};
 
 use super::{Document, FORMAT, merge, toml};
@@ -42,13 +45,20 @@ impl SceneFile {
             })
         };
         let new = written(document, path)?;
-        let Some(original) = original else { return Ok(merge::fresh(&new)) };
-        let mut old = original.document.clone();
-        if demo::name(&original.path).is_some() {
-            // A built-in scene names its files without the prefix that a saved copy needs.
-            old.paths_mut().for_each(|target| *target = PathBuf::new());
-        }
-        Ok(merge::update(&original.text, &written(&old, &original.path)?, &new))
+        let text = match original {
+            Some(original) => {
+                let mut old = original.document.clone();
+                if demo::name(&original.path).is_some() {
+                    // A built-in scene names its files without the prefix that a saved copy needs.
+                    old.paths_mut().for_each(|target| *target = PathBuf::new());
+                }
+                merge::update(&original.text, &written(&old, &original.path)?, &new)
+            }
+            None => merge::fresh(&new),
+        };
+        // A file that cannot be opened again must not replace one that can.
+        toml::parse::<Document>(&text, FORMAT).map_err(|error| error.about("cannot be saved").in_file(path))?;
+        Ok(text)
     }
 
     pub fn save(document: &Document, path: &Path, original: Option<&Self>) -> Result<Self> {

@@ -1,0 +1,79 @@
+//! Paths that do not lead to an ordinary file, and disks that cannot be written.
+
+use std::ffi::OsStr;
+use std::fs;
+use std::process::Command;
+
+use super::sample;
+use crate::support::*;
+
+#[test]
+fn a_folder_a_pipe_or_a_loop_of_links_is_not_read() {
+    let folder = Folder::new();
+    folder.write("a.glb", sample().glb());
+    for extension in ["glb", "toml", "txt"] {
+        let path = |stem: &str| folder.path(&format!("{stem}.{extension}"));
+        fs::create_dir(path("folder")).unwrap();
+        assert!(Command::new("mkfifo").arg(path("pipe")).status().unwrap().success());
+        std::os::unix::fs::symlink(path("loop"), path("loop")).unwrap();
+        for (stem, cause) in [("folder", "is a folder"), ("pipe", "is a pipe"), ("loop", "cannot be read")] {
+            let name = format!("{stem}.{extension}");
+            let options = if extension == "txt" { "a.glb --split" } else { "" };
+            folder.run(&format!("info {options} {name}")).refuses(&[&name, cause]);
+        }
+    }
+    folder.write("a.gltf", sample().text("pipe.glb")).run("info a.gltf").refuses(&["a.gltf", "pipe.glb"]);
+    folder.run("shot a.glb --size 8x8 -o folder.glb/").refuses(&["folder.glb"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn paths_need_not_be_utf8() {
+    use std::os::unix::ffi::OsStrExt;
+
+    let (folder, model) = (Folder::new(), sample());
+    let odd = |name: &[u8]| folder.path("").join(OsStr::from_bytes(name));
+    fs::create_dir(odd(b"caf\xe9")).unwrap();
+    fs::write(odd(b"caf\xe9/\xff.gltf"), model.text("a.bin")).unwrap();
+    fs::write(odd(b"caf\xe9/a.bin"), &model.binary).unwrap();
+    let run = |line: &[u8]| folder.run_with(line.split(|&byte| byte == b' ').map(OsStr::from_bytes));
+    let pose =
+        run(b"pose caf\xe9/\xff.gltf --json --attach caf\xe9/\xff.gltf@hips --animations caf\xe9/\xff.gltf").json();
+    assert_eq!(pose["props"].as_object().unwrap().len(), 1);
+    run(b"shot caf\xe9/\xff.gltf --size 8x8 -o \xfe.png").exits(0);
+    assert!(odd(b"\xfe.png").is_file());
+    run(b"info \xfd.glb").refuses(&["no such file"]);
+}
+
+#[test]
+fn a_write_that_fails_leaves_the_old_file_and_nothing_else() {
+    let folder = Folder::new();
+    folder.write("out.glb", "old");
+    // A limit on the size of files stands in for a full disk.
+    let script = "trap '' XFSZ; ulimit -f 1 && exec \"$0\" export demo:hero -o out.glb";
+    let mut full = Command::new("sh");
+    full.args(["-c", script, env!("CARGO_BIN_EXE_rigscope")]).current_dir(folder.path(""));
+    Run::of(&mut full).refuses(&["out.glb", "cannot be written"]);
+
+    let mut permissions = fs::metadata(folder.path("out.glb")).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(folder.path("out.glb"), permissions).unwrap();
+    folder.run("export demo:hero -o out.glb").refuses(&["out.glb", "read-only"]);
+    folder.run("export demo:hero -o out.glb/below.glb").refuses(&["below.glb", "cannot be written"]);
+    assert_eq!((folder.read("out.glb").as_str(), fs::read_dir(folder.path("")).unwrap().count()), ("old", 1));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_stdout_is_an_error_and_a_closed_one_is_not() {
+    let folder = Folder::new();
+    let info = || {
+        let mut info = command(&folder.path(""));
+        info.args(["info", "demo:hero", "--json"]);
+        info
+    };
+    Run::of(info().stdout(fs::File::create("/dev/full").unwrap())).refuses(&["cannot write"]);
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    Run::of(info().stdout(writer)).exits(0);
+}
