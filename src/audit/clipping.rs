@@ -24,6 +24,7 @@ pub(super) struct Contact<'a> {
 /// A prop's triangles in its model.
 pub(super) struct Solid {
     tree: Tree,
+    bounds: Bounds,
     /// To the faces, edges and corners of a cube.
     directions: Vec<Vec3>,
 }
@@ -38,7 +39,8 @@ impl Solid {
         }
         let steps =
             (0..27).map(|index| Vec3::from([index % 3, index / 3 % 3, index / 9].map(|step| step as f32 - 1.0)));
-        Self { tree: Tree::new(triangles), directions: steps.filter_map(Vec3::try_normalize).collect() }
+        let bounds = Bounds::of(triangles.as_flattened().iter().copied());
+        Self { tree: Tree::new(triangles), bounds, directions: steps.filter_map(Vec3::try_normalize).collect() }
     }
 
     pub fn corners(&self) -> &[Vec3] {
@@ -76,10 +78,11 @@ impl Solid {
             return deepest;
         }
         // A small prop can be swallowed whole, and then crosses nothing.
-        let inner = *self.corners().first()?;
+        // Its middle alone does not tell, because a ring or a hat has the body there.
+        let (corner, inner) = (*self.corners().first()?, self.bounds.centre());
         parts.chunk_by(|a, b| a.mesh_node == b.mesh_node).find_map(|mesh| {
-            let (distance, part) = way_out(inner, mesh, triangles)?;
-            let depth = (distance + Bounds::of(self.corners().iter().copied()).size().min_element()) * scale;
+            let (distance, part) = way_out(corner, mesh, triangles).and_then(|_| way_out(inner, mesh, triangles))?;
+            let depth = (distance + 0.5 * self.bounds.size().min_element()) * scale;
             (depth > least).then(|| Contact { part, depth, place: world_from_prop.transform_point3(inner) })
         })
     }

@@ -9,7 +9,7 @@ use glam::Vec3;
 
 use super::body::Body;
 use super::finding::length;
-use super::motion::{is_seam, travels};
+use super::motion::{is_seam, loops, travels};
 use super::threshold;
 use super::watch::Fault;
 use crate::anim::mirror::sides;
@@ -29,18 +29,20 @@ const UPRIGHT: f32 = 0.65;
 struct Foot {
     bone: usize,
     points: Vec<usize>,
-    /// The height at which its points touch the floor.
-    sole: f32,
 }
 
-pub(super) struct Feet(Vec<Foot>);
+pub(super) struct Feet {
+    all: Vec<Foot>,
+    /// The height below which a point of a foot touches the floor.
+    touching: f32,
+}
 
 impl Feet {
     pub fn new(scene: &Scene, body: &Body) -> Self {
         let asset = scene.asset();
         let is_foot = |&node: &usize| {
             let name = asset.nodes[node].name.to_lowercase();
-            ["foot", "toe", "ankle", "paw", "hoof"].iter().any(|word| name.contains(word))
+            ["foot", "toe", "ankle", "paw", "hoof"].iter().any(|word| name.contains(word)) && !name.contains("footstep")
         };
         let is_limb = |node: usize| {
             sides::side(&asset.nodes[node].name).is_some()
@@ -57,9 +59,10 @@ impl Feet {
                 asset.lineage(bone).filter(is_foot).last().or_else(|| asset.lineage(bone).take_while(is_part).last());
             top.into_iter().for_each(|top| feet.entry(top).or_default().extend(points));
         }
-        // Bare bones have no soles, so they touch where they are at rest.
-        let sole = |points: &[usize]| if body.parts.is_empty() { lowest(points).max(body.floor) } else { body.floor };
-        Self(feet.into_iter().map(|(bone, points)| Foot { bone, sole: sole(&points), points }).collect())
+        // Bare bones have no soles, so they touch as low as the lowest of them is at rest.
+        let bare = feet.values().map(|points| lowest(points)).reduce(f32::min).filter(|_| body.parts.is_empty());
+        let touching = bare.unwrap_or(body.floor).max(body.floor) + CONTACT * body.size;
+        Self { all: feet.into_iter().map(|(bone, points)| Foot { bone, points }).collect(), touching }
     }
 }
 
@@ -67,8 +70,10 @@ impl Feet {
 pub(super) struct Slides<'a> {
     scene: &'a Scene,
     body: &'a Body,
-    feet: &'a [Foot],
+    feet: &'a Feet,
     is_ground_known: bool,
+    /// For each foot, whether it is watched.
+    watched: Vec<bool>,
     /// The hips, and the height above which they are upright.
     hips: Option<(usize, f32)>,
     last: Option<(f64, Vec<Vec3>)>,
@@ -76,14 +81,20 @@ pub(super) struct Slides<'a> {
 }
 
 impl<'a> Slides<'a> {
-    pub fn new(scene: &'a Scene, body: &'a Body, Feet(feet): &'a Feet, moment: Moment) -> Self {
+    pub fn new(scene: &'a Scene, body: &'a Body, feet: &'a Feet, moment: Moment) -> Self {
         let is_ground_known = moment.clip.is_some_and(|clip| {
             !moment.in_place && travels(scene, body, clip)
                 || scene.floor_scroll(moment, scene.clips[clip].duration) != Vec3::ZERO
         });
         let height = |hips: usize| scene.placement.transform_point3(scene.model.rest.position(hips)).y - body.floor;
         let hips = scene.model.body().map(|hips| (hips, body.floor + UPRIGHT * height(hips)));
-        Self { scene, body, feet, is_ground_known, hips, last: None, slid: vec![Vec3::ZERO; feet.len()] }
+        // On the spot, a foot that skims out and back is a lunge. One that is left elsewhere, or moves in a loop, slides.
+        let ends = [0.0, f64::MAX].map(|time| body.points(scene, &scene.evaluate(moment.at(time))));
+        let least = threshold(scene, body, Rule::FootSlide);
+        let is_left = |foot: &Foot| foot.points.iter().all(|&point| ends[0][point].distance(ends[1][point]) > least);
+        let watches_all = is_ground_known || moment.clip.is_some_and(|clip| loops(scene, clip));
+        let watched = feet.all.iter().map(|foot| watches_all || is_left(foot)).collect();
+        Self { scene, body, feet, is_ground_known, watched, hips, last: None, slid: vec![Vec3::ZERO; feet.all.len()] }
     }
 
     /// The feet, by their place in the list, that have now slid too far.
@@ -96,7 +107,7 @@ impl<'a> Slides<'a> {
         let ground = scene.floor_scroll(moment, moment.time) - scene.floor_scroll(moment.at(before), before);
         // A foot that rolls or pivots has one point that stays, so the slowest point of contact speaks for it.
         let slip = |foot: &Foot| {
-            let touches = |&&point: &&usize| points[point].y.max(last[point].y) < foot.sole + CONTACT * body.size;
+            let touches = |&&point: &&usize| points[point].y.max(last[point].y) < self.feet.touching;
             let slips = foot
                 .points
                 .iter()
@@ -104,19 +115,20 @@ impl<'a> Slides<'a> {
                 .map(|&point| ((points[point] - last[point] - ground).with_y(0.0), point));
             slips.min_by(|a, b| a.0.length().total_cmp(&b.0.length()))
         };
-        let slips: Vec<_> = self.feet.iter().map(slip).collect();
+        let slips: Vec<_> = self.feet.all.iter().map(slip).collect();
         let still = STILL * body.size * (moment.time - before) as f32;
         let counts = (self.is_ground_known || slips.iter().flatten().any(|(slip, _)| slip.length() <= still))
             && self.hips.is_none_or(|(hips, upright)| frame.world.position(hips).y >= upright)
             && !is_seam(scene, moment, before, moment.time);
         let (rule, mut faults) = (Rule::FootSlide, Vec::new());
         for (index, (slip, slid)) in slips.into_iter().zip(&mut self.slid).enumerate() {
-            let Some((slip, point)) = slip.filter(|(slip, _)| counts && slip.length() > still) else {
+            let Some((slip, point)) = slip.filter(|(slip, _)| counts && self.watched[index] && slip.length() > still)
+            else {
                 *slid = Vec3::ZERO;
                 continue;
             };
             *slid += slip;
-            let (subject, size) = (scene.asset().label(self.feet[index].bone), slid.length());
+            let (subject, size) = (scene.asset().label(self.feet.all[index].bone), slid.length());
             if size > threshold(scene, body, rule) {
                 let message = format!("`{subject}` slides {} while it is on the floor", length(size));
                 faults.push((index, Fault { rule, subject: subject.to_owned(), size, place: points[point], message }));

@@ -17,7 +17,7 @@ const SUDDENNESS: f32 = 5.0;
 /// How many frames on each side give the usual step.
 const NEIGHBOURS: usize = 2;
 
-/// Words in the names of clips that repeat. A longer one also matches with an ending, as in `Walking`.
+/// Words in the names of clips that repeat.
 const LOOPING: [&str; 17] = [
     "loop", "cycle", "idle", "walk", "run", "running", "jog", "jogging", "sprint", "strafe", "trot", "gallop", "swim",
     "fly", "flying", "crawl", "cruise",
@@ -27,6 +27,10 @@ const ONCE: [&str; 15] = [
     "to", "start", "stop", "end", "enter", "exit", "in", "out", "turn", "land", "jump", "attack", "hit", "death",
     "break",
 ];
+
+/// Words in the names of clips in which the game holds the character up, so that no floor is under it.
+const OFF_THE_GROUND: [&str; 11] =
+    ["jump", "air", "fall", "fly", "flying", "flap", "glide", "swim", "dive", "climb", "hang"];
 
 /// How far each bone turns against its parent from frame to frame.
 pub(super) struct Turns<'a> {
@@ -94,18 +98,32 @@ pub(super) fn is_seam(scene: &Scene, moment: Moment, from: f64, to: f64) -> bool
     })
 }
 
-fn loops(scene: &Scene, name: &str) -> bool {
-    if let Some(patterns) = &scene.document.check.loops {
-        return patterns.iter().any(|pattern| text::matches(pattern, name));
+/// Whether a name has one of these words. A longer one also matches with an ending, as in `Walking`.
+fn says(name: &str, known: &[&str]) -> bool {
+    let is_known =
+        |word: String| known.iter().any(|known| word == *known || known.len() > 3 && word.starts_with(known));
+    sides::words(name).into_iter().map(|word| name[word].to_lowercase()).any(is_known)
+}
+
+pub(super) fn loops(scene: &Scene, clip: usize) -> bool {
+    let name = &scene.clips[clip].name;
+    match &scene.document.check.loops {
+        Some(patterns) => patterns.iter().any(|pattern| text::matches(pattern, name)),
+        None => says(name, &["loop"]) || says(name, &LOOPING) && !says(name, &ONCE),
     }
-    let words: Vec<String> = sides::words(name).into_iter().map(|word| name[word].to_lowercase()).collect();
-    let says = |known: &str| words.iter().any(|word| word == known || known.len() > 3 && word.starts_with(known));
-    says("loop") || LOOPING.into_iter().any(says) && !ONCE.into_iter().any(says)
+}
+
+pub(super) fn is_off_the_ground(scene: &Scene, clip: usize) -> bool {
+    let name = &scene.clips[clip].name;
+    match &scene.document.check.airborne {
+        Some(patterns) => patterns.iter().any(|pattern| text::matches(pattern, name)),
+        None => says(name, &OFF_THE_GROUND) && !says(name, &["land"]),
+    }
 }
 
 /// How far the last frame of a looping clip is from its first, where that is more than one ordinary step.
 pub(super) fn loop_pop(scene: &Scene, body: &Body, moment: Moment, times: &[f64]) -> Option<Found> {
-    let (rule, clip) = (Rule::LoopPop, moment.clip.filter(|&clip| loops(scene, &scene.clips[clip].name))?);
+    let (rule, clip) = (Rule::LoopPop, moment.clip.filter(|&clip| loops(scene, clip))?);
     let moment = Moment { in_place: moment.in_place || travels(scene, body, clip), ..moment };
     let ([first, second, ..], [.., before, last]) = (times, times) else { return None };
     let [start, next, previous, end] =
@@ -118,7 +136,10 @@ pub(super) fn loop_pop(scene: &Scene, body: &Body, moment: Moment, times: &[f64]
         gap.length() - 1.25 * step.max(arriving.length().min(leaving.length()))
     };
     let point = (0..start.len()).max_by(|&a, &b| excess(a).total_cmp(&excess(b)))?;
-    (excess(point) > threshold(scene, body, rule)).then(|| {
+    // A small jump is lost in a fast move.
+    let fastest = |from: &[Vec3], to: &[Vec3]| from.iter().zip(to).map(|(a, b)| a.distance(*b)).fold(0.0, f32::max);
+    let masked = 0.25 * fastest(&start, &next).min(fastest(&previous, &end));
+    (excess(point) > threshold(scene, body, rule).max(masked)).then(|| {
         let (subject, size) = (scene.asset().label(body.bones[point]), start[point].distance(end[point]));
         let message = format!("`{subject}` jumps {} from the last frame to the first", length(size));
         Fault { rule, subject: subject.to_owned(), size, place: end[point], message }.at(

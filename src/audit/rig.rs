@@ -22,7 +22,9 @@ pub(super) fn findings(scene: &Scene, body: &Body) -> Vec<Found> {
 
     let is_bone = asset.bones();
     let is_rigged = |node: usize| asset.subtree(node).iter().any(|&below| asset.nodes[below].joint);
-    let scaled = (0..asset.nodes.len()).filter(|&node| is_bone[node] && body.carries[node] && is_rigged(node));
+    // The scale of a bare bone's tip changes nothing.
+    let matters = |node: usize| body.carries[node] && !(body.parts.is_empty() && asset.children[node].is_empty());
+    let scaled = (0..asset.nodes.len()).filter(|&node| is_bone[node] && matters(node) && is_rigged(node));
     findings
         .extend(scaled.filter_map(|node| Some(at(node, odd_scale(asset.label(node), asset.nodes[node].rest.scale)?))));
     if !USUAL_SIZES.contains(&body.size) {

@@ -88,13 +88,14 @@ impl<'a> Auditor<'a> {
         });
         let (mut record, mut frame) = (Record::default(), Frame::default());
         let (mut turns, mut slides) = (Turns::new(scene, body), Slides::new(scene, body, &self.feet, moment));
+        let has_floor = !moment.clip.is_some_and(|clip| motion::is_off_the_ground(scene, clip));
         for (step, &time) in times.iter().enumerate() {
             scene.evaluate_into(moment.at(time), &mut frame);
             let points = body.points(scene, &frame);
-            self.floor(&points).into_iter().for_each(|fault| record.add(step, None, fault));
+            self.floor(&points).filter(|_| has_floor).into_iter().for_each(|fault| record.add(step, None, fault));
             for prop in (0..scene.props.len()).filter(|&prop| frame.props[prop].shown) {
                 let clipping = self.clipping(&frame, &points, prop, record.size(Rule::PropClipping, Some(prop)));
-                let faults = [clipping, self.gap(&frame, prop), self.prop_floor(&frame, prop)];
+                let faults = [clipping, self.gap(&frame, prop), self.prop_floor(&frame, prop).filter(|_| has_floor)];
                 faults.into_iter().flatten().for_each(|fault| record.add(step, Some(prop), fault));
             }
             turns.watch(&frame);

@@ -14,6 +14,8 @@ pub(crate) struct CheckSettings {
     pub floor: Option<f64>,
     /// Patterns for the clips that are played in a loop. By default their names decide.
     pub loops: Option<Vec<String>>,
+    /// Patterns for the clips that have no floor under them. By default their names decide.
+    pub airborne: Option<Vec<String>>,
     #[serde(skip_serializing_if = "is_default")]
     pub thresholds: Thresholds,
     #[serde(skip_serializing_if = "is_default")]

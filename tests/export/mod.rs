@@ -1,1 +1,85 @@
-//! export
+//! `export`: GLBs read back by rigscope and by other programs, and the text for each engine.
+
+mod engines;
+mod glb;
+mod peers;
+
+use rigscope::glam::Vec3;
+use serde_json::json;
+
+use crate::audit::figure::*;
+use crate::support::Folder;
+
+/// The hero, with a cut between frames, a crossfade, a prop that is put away, and a placement.
+const HERO: &str = r#"
+format = 1
+model = "demo:hero.glb"
+[placement]
+translation = [1, 0, -2]
+rotation = [0, 40, 0]
+scale = 1.5
+[clips.wind_up]
+take = "bat_swing"
+frames = [2.5, 14.25]
+[blends.set_off]
+kind = "crossfade"
+base = "walk"
+clip = "run"
+[sockets.right_hand]
+bone = "hand.R"
+translation = [0, 0.08, 0.03]
+rotation = [0, 0, -78]
+[sockets.left_hand]
+bone = "hand.L"
+translation = [0, 0.08, 0.03]
+[props.club]
+model = "demo:bat.glb"
+socket = "right_hand"
+pivot = [0.01, 0.185, 0]
+rotation = [5, 10, 15]
+scale = 1.2
+grip = "fist"
+clips = ["bat_swing", "wind_up", "set_off"]
+off_hand = { socket = "left_hand", point = [0, 0.078, 0], clips = ["bat_swing", "wind_up"] }
+[grips.fist.bones]
+"index_1.R" = [57, 0, 5]
+"#;
+
+/// A figure in centimetres whose hand is scaled unevenly by a clip, with stepped and cubic keys.
+const AWKWARD: &str = r#"
+format = 1
+model = "figure.glb"
+fps = 30
+[clips.middle]
+take = "reach"
+frames = [4, 25]
+[sockets.grip]
+bone = "hand.R"
+translation = [0.02, 0.05, 0]
+rotation = [10, 20, 30]
+[props.sword]
+model = "sword.glb"
+socket = "grip"
+pivot = [0, 0, 0.1]
+"#;
+
+/// A folder with `hero.toml` and `awkward.toml`.
+fn scenes() -> Folder {
+    let mut gltf = figure();
+    let inner = gltf.add("nodes", json!({ "name": "metres", "scale": [100, 100, 100], "children": [HIPS] }));
+    gltf.add("nodes", json!({ "name": "centimetres", "scale": [0.02, 0.02, 0.02], "children": [inner] }));
+    gltf.keys("reach", HAND_R, "scale", &[0.0, 1.0], &[[1.0; 3], [2.0, 1.0, 0.5]]);
+    gltf.keys(
+        "reach",
+        ARM_R,
+        "rotation",
+        &[0.0, 0.45, 0.9],
+        &[0.0, 50.0, -20.0].map(|degrees| turn(Vec3::Y, degrees)),
+    )["interpolation"] = "STEP".into();
+    let eased = [[0.0; 3], moved(HEAD, [0.0; 3]), [1.0, 0.0, 0.0], [0.0; 3], moved(HEAD, [0.0, 0.3, 0.2]), [0.0; 3]];
+    gltf.keys("reach", HEAD, "translation", &[0.0, 1.0], &eased)["interpolation"] = "CUBICSPLINE".into();
+    let folder = Folder::new();
+    folder.write("figure.glb", gltf.glb()).write("sword.glb", block([0.0, 0.0, 0.45], [0.03, 0.01, 0.5]));
+    folder.write("hero.toml", HERO).write("awkward.toml", AWKWARD);
+    folder
+}

@@ -1,0 +1,113 @@
+use rigscope::glam::Vec3;
+use serde_json::{Value, json};
+
+use super::figure::*;
+use super::{assert_number, findings, summary};
+use crate::support::fixture::Gltf;
+use crate::support::*;
+
+/// The figure with a second clip, in which the left arm rises by `degrees` at 0.4 s.
+fn waving(degrees: f32) -> Gltf {
+    let mut gltf = figure();
+    gltf.keys("wave", ARM_L, "rotation", &[0.0, 0.4, 1.0], &[0.0, degrees, 0.0].map(|degrees| turn(Vec3::Z, degrees)));
+    gltf
+}
+
+fn run(a: &Gltf, b: &Gltf, options: &str) -> Run {
+    Folder::new().write("a.glb", a.glb()).write("b.glb", b.glb()).run(&format!("diff a.glb b.glb {options}"))
+}
+
+#[track_caller]
+fn changes(edit: impl FnOnce(&mut Gltf)) -> Vec<Value> {
+    let mut edited = waving(30.0);
+    edit(&mut edited);
+    findings(run(&waving(30.0), &edited, "--json"), 1)
+}
+
+#[test]
+fn equal_files_have_no_differences() {
+    assert!(findings(run(&waving(30.0), &waving(30.0), "--json"), 0).is_empty());
+    assert_eq!(Folder::new().run("diff demo:hero demo:hero").exits(0).stdout, "no differences\n");
+
+    // The same motion with other keys, opposite quaternions and its clips in another order.
+    let mut rekeyed = figure();
+    let turns = [0.0, 15.0, 30.0, 0.0].map(|degrees| turn(Vec3::Z, degrees).map(|part| -part));
+    rekeyed.keys("wave", ARM_L, "rotation", &[0.0, 0.2, 0.4, 1.0], &turns);
+    rekeyed.json["animations"].as_array_mut().unwrap().reverse();
+    run(&waving(30.0), &rekeyed, "").exits(0);
+}
+
+#[test]
+fn only_the_changed_clip_is_listed_with_the_bone_that_moved_most() {
+    let found = findings(run(&waving(30.0), &waving(90.0), "--json"), 1);
+    assert_eq!(summary(&found), ["clip-changed hand.L"]);
+    assert_eq!(found[0]["clip"], "wave");
+    assert_number(&found[0], "time", 0.4, 1e-6);
+    // The chord of 60° is as long as the arm.
+    assert_number(&found[0], "metres", 0.5, 1e-4);
+    assert!(found[0]["message"].as_str().unwrap().contains("`upper_arm.L` turned 60.0°"));
+
+    run(&waving(30.0), &waving(90.0), "--clip idle").exits(0);
+    run(&waving(30.0), &waving(90.0), "--tolerance 0.6").exits(0);
+    run(&waving(30.0), &waving(90.0), "--tolerance -1").refuses(&["tolerance"]);
+    run(&waving(30.0), &waving(90.0), "--clip wav").refuses(&["did you mean `wave`"]);
+}
+
+#[test]
+fn a_bone_that_only_turns_and_a_new_interpolation_are_changes() {
+    let found = changes(|gltf| _ = gltf.keys("wave", HEAD, "rotation", &[0.0], &[turn(Vec3::Y, 25.0)]));
+    assert_eq!(summary(&found), ["clip-changed head"]);
+    assert!(found[0]["message"].as_str().unwrap().contains("turned 25.0°"));
+    let found = changes(|gltf| gltf.json["animations"][1]["samplers"][0]["interpolation"] = "STEP".into());
+    assert_eq!(summary(&found), ["clip-changed hand.L"]);
+}
+
+#[test]
+fn clips_are_added_removed_renamed_and_lengthened() {
+    assert_eq!(summary(&findings(run(&figure(), &waving(30.0), "--json"), 1)), ["clip-added wave"]);
+    assert_eq!(summary(&findings(run(&waving(30.0), &figure(), "--json --clip wave"), 1)), ["clip-removed wave"]);
+    assert_eq!(summary(&changes(|gltf| gltf.json["animations"][1]["name"] = "greet".into())), ["clip-renamed wave"]);
+    let mut other = waving(80.0);
+    other.json["animations"][1]["name"] = "greet".into();
+    assert_eq!(summary(&findings(run(&waving(30.0), &other, "--json"), 1)), ["clip-removed wave", "clip-added greet"]);
+    let found = changes(|gltf| shift(gltf, "wave", HIPS, &[(2.0, [0.0; 3])]));
+    assert!(found.len() == 1 && found[0]["message"].as_str().unwrap().contains("lasts 2.000 s, and lasted 1.000 s"));
+}
+
+#[test]
+fn bones_and_meshes_are_added_removed_and_renamed() {
+    let found = changes(|gltf| {
+        gltf.json["nodes"][ARM_L]["name"] = "LeftArm".into();
+        gltf.json["nodes"][MESH]["name"] = "skin".into();
+    });
+    assert_eq!(summary(&found), ["bone-renamed upper_arm.L", "mesh-renamed body"]);
+    assert!(found[0]["message"].as_str().unwrap().contains("`LeftArm`"));
+
+    let mut dressed = waving(30.0);
+    let mesh = dressed.mesh(&cuboid([0.0; 3], [0.1; 3]));
+    let added =
+        [json!({ "name": "tail" }), json!({ "name": "hat", "mesh": mesh })].map(|node| dressed.add("nodes", node));
+    dressed.json["nodes"][HEAD]["children"] = json!(added);
+    assert_eq!(summary(&findings(run(&waving(30.0), &dressed, "--json"), 1)), ["bone-added tail", "mesh-added hat"]);
+    assert_eq!(
+        summary(&findings(run(&dressed, &waving(30.0), "--json"), 1)),
+        ["bone-removed tail", "mesh-removed hat"]
+    );
+}
+
+#[test]
+fn changes_of_the_rest_pose_the_tree_and_the_skin_are_listed() {
+    let found = changes(|gltf| gltf.json["nodes"][FOOT_L]["translation"] = json!(moved(FOOT_L, [0.03, 0.0, 0.0])));
+    assert_eq!(summary(&found), ["rest-changed foot.L", "clip-changed foot.L", "clip-changed foot.L"]);
+    assert_number(&found[0], "metres", 0.03, 1e-5);
+
+    let found = changes(|gltf| {
+        gltf.json["nodes"][HIPS]["children"].as_array_mut().unwrap().retain(|child| child != FOOT_R);
+        gltf.json["nodes"][FOOT_R]["translation"] = json!([-0.1, 0.05, 0.0]);
+    });
+    assert_eq!(summary(&found), ["bone-reparented foot.R"]);
+    assert_eq!(summary(&findings(run(&figure(), &spread_over(2), "--json"), 1)), ["mesh-changed body"]);
+    let found = changes(|gltf| gltf.binary[..4].copy_from_slice(&(-0.25_f32).to_le_bytes()));
+    assert_eq!(summary(&found), ["mesh-changed body"]);
+    assert_number(&found[0], "metres", 0.1, 1e-5);
+}

@@ -1,0 +1,210 @@
+//! Round trips through Khronos's validator, three.js and Blender. Run `npm ci` in `tests/peers` first.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use rigscope::glam::Vec3;
+use serde_json::{Value, json};
+
+use super::scenes;
+use crate::audit::figure::*;
+use crate::support::*;
+
+/// In parts of the model's size.
+const TOLERANCE: f32 = 1e-3;
+
+fn script(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/peers").join(name)
+}
+
+fn node_js(folder: &Folder, name: &str) -> Command {
+    let mut command = Command::new("node");
+    command.current_dir(folder.path("")).arg(script(name));
+    command
+}
+
+fn blender(folder: &Folder) -> Command {
+    let mut command = Command::new("blender");
+    command.current_dir(folder.path("")).args(["-b", "--factory-startup", "--python-exit-code", "1", "-P"]);
+    command.arg(script("blender_play.py")).arg("--");
+    command
+}
+
+/// One moment of an export, and the vertices that the viewer shows for its source.
+struct Case {
+    about: String,
+    request: Value,
+    vertices: Vec<Vec3>,
+}
+
+/// Exports, and what each player should make of them.
+struct Trip {
+    folder: Folder,
+    files: Vec<String>,
+    three: Vec<Case>,
+    blender: Vec<Case>,
+}
+
+impl Trip {
+    fn new(folder: Folder) -> Self {
+        Self { folder, files: Vec::new(), three: Vec::new(), blender: Vec::new() }
+    }
+
+    fn vertices(&self, file: &str, options: &str) -> (Vec<Vec3>, Value) {
+        let pose = self
+            .folder
+            .run_with(["pose", file, "--json", "--vertices"].into_iter().chain(options.split_whitespace()))
+            .json();
+        (pose["meshes"].as_array().unwrap().iter().flat_map(|mesh| points(&mesh["positions"])).collect(), pose)
+    }
+
+    /// Exports a source with its mirrors, and adds up to `most` of its clips. `prop` is the model of its only prop.
+    fn add(&mut self, source: &str, prop: Option<&str>, most: usize, in_blender: fn(&str) -> bool) {
+        let file = format!("export-{}.glb", self.files.len());
+        let warnings = self.folder.run_with(["export", source, "--with-mirrored", "-o", &file]).exits(0).stderr;
+        self.files.push(file.clone());
+        if warnings.contains("dual-quaternion") {
+            return;
+        }
+        let info = self.folder.run_with(["info", source, "--json"]).json();
+        let (clips, fps) = (info["clips"].as_array().unwrap(), info["fps"].as_f64().unwrap());
+        let mut moments = vec![];
+        for (index, clip) in clips.iter().enumerate().step_by(clips.len().div_ceil(most).max(1)) {
+            let time = (clip["duration"].as_f64().unwrap() * 0.6 * fps).round() / fps;
+            let (name, options) = (clip["name"].as_str().unwrap(), format!("--clip-index {index} --time {time}"));
+            moments.push((name, Some(clips.len() + index), time, format!("{options} --mirror")));
+            moments.push((name, Some(index), time, options));
+        }
+        moments.extend(clips.is_empty().then(|| ("", None, 0.0, String::new())));
+        let prop_vertices = prop.map(|prop| self.vertices(prop, "").0).unwrap_or_default();
+        for (name, clip, time, options) in moments {
+            let (mut vertices, pose) = self.vertices(source, &options);
+            for placed in pose["props"].as_object().unwrap().values().filter(|placed| placed["visible"] == true) {
+                vertices.extend(prop_vertices.iter().map(|&vertex| world(placed).transform_point3(vertex)));
+            }
+            let case = || Case {
+                about: format!("{source} {options}"),
+                request: json!({ "file": file, "clip": clip, "time": time }),
+                vertices: vertices.clone(),
+            };
+            self.three.extend((!warnings.contains("four influences")).then(case));
+            self.blender.extend(in_blender(name).then(case));
+        }
+    }
+
+    fn finish(self) {
+        let report = Run::of(node_js(&self.folder, "validate.mjs").args(&self.files)).json();
+        let invalid = self.files.iter().filter(|file| report[file] != json!([]));
+        let mut failures: Vec<String> = invalid.map(|file| format!("{file}: {}", report[file])).collect();
+        for (player, mut command, cases) in [
+            ("three.js", node_js(&self.folder, "three_play.mjs"), &self.three),
+            ("Blender", blender(&self.folder), &self.blender),
+        ] {
+            self.folder
+                .write("cases.json", cases.iter().map(|case| case.request.clone()).collect::<Value>().to_string());
+            Run::of(command.args(["cases.json", "played.json"])).exits(0);
+            let played: Vec<Vec<[f32; 3]>> = serde_json::from_str(&self.folder.read("played.json")).unwrap();
+            assert!(!cases.is_empty() && played.len() == cases.len());
+            let mut worst = 0.0_f32;
+            for (case, played) in cases.iter().zip(played) {
+                let played: Vec<Vec3> = played.into_iter().map(Vec3::from).collect();
+                let apart = farthest(&case.vertices, &played).max(farthest(&played, &case.vertices));
+                let error = apart / extent(&case.vertices).max(1e-6);
+                failures.extend((error > TOLERANCE).then(|| format!("{player}, {}: {error:e}", case.about)));
+                worst = worst.max(error);
+            }
+            println!(
+                "{player}: {} cases of {} files; the worst is {worst:e} of the size",
+                cases.len(),
+                self.files.len()
+            );
+        }
+        assert!(failures.is_empty(), "{failures:#?}");
+    }
+}
+
+/// The farthest that one of `points` is from all of `others`. Importers do not keep the order of vertices.
+fn farthest(points: &[Vec3], others: &[Vec3]) -> f32 {
+    let mut others = others.to_vec();
+    others.sort_by(|a, b| a.y.total_cmp(&b.y));
+    let nearest = |point: &Vec3| {
+        let (below, above) = others.split_at(others.partition_point(|other| other.y < point.y));
+        let mut best = f32::INFINITY;
+        for side in [&mut below.iter().rev() as &mut dyn Iterator<Item = &Vec3>, &mut above.iter()] {
+            while let Some(other) = side.next().filter(|other| (other.y - point.y).abs() < best) {
+                best = best.min(other.distance(*point));
+            }
+        }
+        best
+    };
+    points.iter().map(nearest).fold(0.0, f32::max)
+}
+
+fn models(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<PathBuf> = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    let is_model = |path: &PathBuf| {
+        path.extension().is_some_and(|end| ["glb", "gltf", "fbx", "vrm"].iter().any(|known| end == *known))
+    };
+    paths
+        .into_iter()
+        .flat_map(|path| if path.is_dir() { models(&path) } else { Vec::from_iter(Some(path).filter(is_model)) })
+        .collect()
+}
+
+#[test]
+#[ignore = "needs node and Blender"]
+fn scenes_are_valid_and_play_alike_in_three_js_and_blender() {
+    let mut trip = Trip::new(scenes());
+    trip.add("hero.toml", Some("demo:bat.glb"), usize::MAX, |_| true);
+    trip.add("demo:bird", Some("demo:skateboard.glb"), usize::MAX, |_| true);
+    trip.add("demo:take", None, 3, |_| true);
+    // Blender's importer drops the tangents of cubic keys.
+    trip.add("awkward.toml", Some("sword.glb"), usize::MAX, |clip| clip != "reach");
+    trip.folder.write("wide.glb", spread_over(7).glb());
+    trip.add("wide.glb", None, 1, |_| true);
+
+    // A joint that is listed twice, and a part with no weights in a skinned mesh.
+    let mut sloppy = figure();
+    sloppy.json["skins"][0]["joints"][FOOT_R] = FOOT_L.into();
+    let rigid = json!({ "attributes": { "POSITION": sloppy.floats(&cuboid([0.0, 0.5, 1.0], [0.1; 3])) } });
+    sloppy.json["meshes"][0]["primitives"].as_array_mut().unwrap().push(rigid);
+    trip.folder.write("sloppy.glb", sloppy.glb());
+    trip.add("sloppy.glb", None, 1, |_| true);
+    trip.finish();
+}
+
+#[test]
+#[ignore = "needs ../shared, node and Blender"]
+fn the_corpus_is_valid_and_plays_alike_in_three_js_and_blender() {
+    let mut trip = Trip::new(Folder::new());
+    for model in models(&shared("corpus")) {
+        trip.add(model.to_str().unwrap(), None, 2, |_| true);
+    }
+    assert!(trip.files.len() > 100);
+    trip.finish();
+}
+
+#[test]
+#[ignore = "needs node and Blender"]
+fn the_three_js_snippet_puts_the_prop_where_the_viewer_does() {
+    let mut gltf = figure();
+    let name = "rig:hand \"R\".001";
+    // The left hand has the same name, and comes first.
+    gltf.json["nodes"][HAND_R]["name"] = name.into();
+    gltf.json["nodes"][ARM_L + 2]["name"] = name.into();
+    gltf.json["nodes"][HIPS]["scale"] = json!([0.01, 0.01, 0.01]);
+    gltf.keys("swing", ARM_R, "rotation", &[0.0, 1.0], &[turn(Vec3::Y, 0.0), turn(Vec3::new(0.6, 0.0, 0.8), 100.0)]);
+    let folder = scenes();
+    let scene =
+        folder.read("awkward.toml").replace("\"hand.R\"", &format!("'forearm.R/{name}'")).replace("reach", "swing");
+    folder.write("figure.glb", gltf.glb()).write("scene.toml", scene + "rotation = [40, -15, 70]\nscale = 1.3");
+    folder.run("export figure.glb -o valid.glb").exits(0);
+    folder.run("export sword.glb -o prop.glb").exits(0);
+    folder.write("snippet.js", folder.run("export scene.toml --engine three").exits(0).stdout);
+
+    let arguments = ["valid.glb", "prop.glb", "snippet.js", "attachSword", "1", "0.7"];
+    let theirs = world(&Run::of(node_js(&folder, "three_attach.mjs").args(arguments)).json());
+    let ours = world(&folder.run("pose scene.toml --clip swing --time 0.7 --json").json()["props"]["sword"]);
+    assert!(theirs.abs_diff_eq(ours, 1e-5), "{theirs} against {ours}");
+}
