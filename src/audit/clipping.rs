@@ -14,6 +14,19 @@ use crate::scene::{Frame, Prop, Scene};
 /// A second hand this near to the prop's socket, in parts of the character's size, is taken to hold it too.
 const HOLDING_REACH: f32 = 0.2;
 
+/// Around a hand that holds, out to this part of the character's size, lie hilts and straps, which are hard to see.
+const HILT_REACH: f32 = 0.16;
+/// How many times the threshold a prop may sink in there.
+const HILT_LENIENCE: f32 = 3.0;
+
+/// How a prop is held in one frame.
+pub(super) struct Hold<'a> {
+    /// The parts that the prop should stay out of: all but those of the hands that hold it.
+    avoided: Vec<&'a Part>,
+    /// The middle and the radius of the space around the hand.
+    hilt: Option<(Vec3, f32)>,
+}
+
 pub(super) struct Contact<'a> {
     pub part: &'a Part,
     /// Exact where it is beyond the depth that was asked about, and else only a lower bound.
@@ -51,7 +64,7 @@ impl Solid {
     pub fn contact<'a>(
         &self,
         world_from_prop: Affine3A,
-        parts: &[&'a Part],
+        Hold { avoided: parts, hilt }: &Hold<'a>,
         points: &[Vec3],
         [least, known]: [f32; 2],
     ) -> Option<Contact<'a>> {
@@ -63,14 +76,15 @@ impl Solid {
         for &part in parts {
             let Some(crossing) = triangles(part).find_map(|triangle| self.tree.crossing(triangle)) else { continue };
             touches = true;
+            let place = world_from_prop.transform_point3(crossing);
+            let is_at_hilt = hilt.is_some_and(|(grip, reach)| place.distance(grip) < reach);
+            let least = if is_at_hilt { HILT_LENIENCE * least } else { least };
             let mut surface = Surface { solid: self, triangles: triangles(part).collect() };
-            let (so_far, place) =
-                (deepest.as_ref().map(|contact| contact.depth), world_from_prop.transform_point3(crossing));
-            if so_far.is_none() && !surface.clears(least / scale) {
-                deepest = Some(Contact { part, depth: least, place });
+            if surface.clears(least / scale) {
+                continue;
             }
-            let to_beat = known.max(so_far.unwrap_or(least));
-            if deepest.is_some() && !surface.clears(to_beat / scale) {
+            let to_beat = deepest.get_or_insert(Contact { part, depth: least, place }).depth.max(least).max(known);
+            if !surface.clears(to_beat / scale) {
                 deepest = Some(Contact { part, depth: surface.depth_beyond(to_beat / scale) * scale, place });
             }
         }
@@ -120,7 +134,7 @@ struct Surface<'a> {
 impl Surface<'_> {
     /// Whether a move of this length in some direction leaves nothing crossing.
     fn clears(&mut self, distance: f32) -> bool {
-        let (Solid { tree, directions }, mut near) = (self.solid, 0);
+        let (Solid { tree, directions, .. }, mut near) = (self.solid, 0);
         let reach = tree.extent().grown(distance);
         for place in 0..self.triangles.len() {
             if Extent::of(&self.triangles[place]).overlaps(reach) {
@@ -163,8 +177,7 @@ impl Hands {
         Self((0..asset.nodes.len()).filter(is_top).collect())
     }
 
-    /// The parts that a prop should stay out of: all but those of the hands that hold it.
-    pub fn avoided<'a>(&self, scene: &Scene, body: &'a Body, frame: &Frame, prop: usize) -> Vec<&'a Part> {
+    pub fn hold<'a>(&self, scene: &Scene, body: &'a Body, frame: &Frame, prop: usize) -> Hold<'a> {
         let (asset, source) = (scene.asset(), &scene.props[prop]);
         let holder = |socket: usize| {
             let bone = frame.sockets[socket].bone;
@@ -179,6 +192,8 @@ impl Hands {
         let grip = Vec3::from(frame.socket(source.socket).translation);
         let is_near = |&bone: &usize| frame.world.position(bone).distance(grip) < HOLDING_REACH * body.size;
         holding.extend(self.0.iter().filter(|&&hand| asset.subtree(hand).iter().any(is_near)));
-        body.parts.iter().filter(|part| !holding.iter().any(|&hand| asset.is_within(part.bone, hand))).collect()
+        let is_avoided = |part: &&Part| !holding.iter().any(|&hand| asset.is_within(part.bone, hand));
+        let hilt = holder(source.socket).map(|_| (grip, HILT_REACH * body.size));
+        Hold { avoided: body.parts.iter().filter(is_avoided).collect(), hilt }
     }
 }

@@ -1,7 +1,7 @@
 //! Feet that slide while they are on the floor.
 //!
-//! That needs the ground's speed. It is zero under a clip that travels, and known under a procedural walk.
-//! Under a clip that plays on the spot it is unknown, except while one foot stands still.
+//! That needs the ground's speed. It is zero under a clip that travels. Under a clip that plays on the spot
+//! it is unknown, except while one foot stands still.
 
 use std::collections::BTreeMap;
 
@@ -82,10 +82,9 @@ pub(super) struct Slides<'a> {
 
 impl<'a> Slides<'a> {
     pub fn new(scene: &'a Scene, body: &'a Body, feet: &'a Feet, moment: Moment) -> Self {
-        let is_ground_known = moment.clip.is_some_and(|clip| {
-            !moment.in_place && travels(scene, body, clip)
-                || scene.floor_scroll(moment, scene.clips[clip].duration) != Vec3::ZERO
-        });
+        let is_ground_known = moment.clip.is_some_and(|clip| !moment.in_place && travels(scene, body, clip));
+        // A procedural walk takes its stride from its speed, and its stiff legs brush the floor by design.
+        let is_procedural_walk = scene.floor_scroll(moment, 1.0) != Vec3::ZERO;
         let height = |hips: usize| scene.placement.transform_point3(scene.model.rest.position(hips)).y - body.floor;
         let hips = scene.model.body().map(|hips| (hips, body.floor + UPRIGHT * height(hips)));
         // On the spot, a foot that skims out and back is a lunge. One that is left elsewhere, or moves in a loop, slides.
@@ -93,7 +92,7 @@ impl<'a> Slides<'a> {
         let least = threshold(scene, body, Rule::FootSlide);
         let is_left = |foot: &Foot| foot.points.iter().all(|&point| ends[0][point].distance(ends[1][point]) > least);
         let watches_all = is_ground_known || moment.clip.is_some_and(|clip| loops(scene, clip));
-        let watched = feet.all.iter().map(|foot| watches_all || is_left(foot)).collect();
+        let watched = feet.all.iter().map(|foot| !is_procedural_walk && (watches_all || is_left(foot))).collect();
         Self { scene, body, feet, is_ground_known, watched, hips, last: None, slid: vec![Vec3::ZERO; feet.all.len()] }
     }
 
@@ -104,15 +103,11 @@ impl<'a> Slides<'a> {
             self.last = Some((moment.time, points));
             return Vec::new();
         };
-        let ground = scene.floor_scroll(moment, moment.time) - scene.floor_scroll(moment.at(before), before);
         // A foot that rolls or pivots has one point that stays, so the slowest point of contact speaks for it.
         let slip = |foot: &Foot| {
             let touches = |&&point: &&usize| points[point].y.max(last[point].y) < self.feet.touching;
-            let slips = foot
-                .points
-                .iter()
-                .filter(touches)
-                .map(|&point| ((points[point] - last[point] - ground).with_y(0.0), point));
+            let slips =
+                foot.points.iter().filter(touches).map(|&point| ((points[point] - last[point]).with_y(0.0), point));
             slips.min_by(|a, b| a.0.length().total_cmp(&b.0.length()))
         };
         let slips: Vec<_> = self.feet.all.iter().map(slip).collect();

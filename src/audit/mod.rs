@@ -73,7 +73,7 @@ fn threshold(scene: &Scene, body: &Body, rule: Rule) -> f32 {
     let (chosen, default) = match rule {
         _ if settings.severities.get(&rule) == Some(&Severity::Off) => (None, f32::INFINITY),
         Rule::OffHandGap => (settings.thresholds.off_hand_gap, 0.002 * size),
-        Rule::PropClipping => (settings.thresholds.prop_clipping, 0.015 * size),
+        Rule::PropClipping => (settings.thresholds.prop_clipping, 0.02 * size),
         Rule::LoopPop => (settings.thresholds.loop_pop, 0.015 * size),
         Rule::FootSlide => (settings.thresholds.foot_slide, 0.06 * size),
         Rule::BoneFlip => (settings.thresholds.bone_flip, 110.0),

@@ -140,8 +140,8 @@ impl<'a> Auditor<'a> {
     fn clipping(&self, frame: &Frame, points: &[Vec3], prop: usize, worst: f32) -> Option<Fault> {
         let (scene, body, rule) = (self.scene, self.body, Rule::PropClipping);
         let least = Some(threshold(scene, body, rule)).filter(|least| least.is_finite())?;
-        let parts = self.hands.avoided(scene, body, frame, prop);
-        let contact = self.solids[prop].contact(frame.prop(prop), &parts, points, [least, worst])?;
+        let hold = self.hands.hold(scene, body, frame, prop);
+        let contact = self.solids[prop].contact(frame.prop(prop), &hold, points, [least, worst])?;
         let (name, [bone, mesh]) = (
             &scene.props[prop].name,
             [contact.part.bone, contact.part.mesh_node].map(|node| scene.asset().label(node)),

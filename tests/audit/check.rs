@@ -51,7 +51,14 @@ fn sound_scenes_are_silent() {
     for gltf in [figure(), walking(true, 0.8), walking(false, 0.8)] {
         assert_eq!(check(&gltf, ARMED, 0), [] as [Value; 0]);
     }
-    for demo in ["demo:hero", "demo:hero --mirror", "demo:take", "demo:bird"] {
+    for demo in [
+        "demo:hero",
+        "demo:hero --mirror",
+        "demo:take",
+        "demo:bird --clip kickflip",
+        "demo:creature",
+        "demo:first-person",
+    ] {
         assert_eq!(findings(Folder::new().run(&format!("check {demo} --json")), 0), [] as [Value; 0], "{demo}");
     }
     assert_eq!(folder(&figure(), "").run("check scene.toml").exits(0).stdout, "1 clip checked: nothing found\n");
@@ -74,6 +81,17 @@ fn a_sword_through_the_head_is_found_at_its_deepest() {
     assert!(findings(folder.run("check scene.toml --clip idle --json"), 0).is_empty());
     assert_eq!(summary(&findings(folder.run("check scene.toml --mirror --json"), 0)), ["prop-clipping sword"]);
     assert!(check(&stabbing(), &format!("{ARMED}clips = ['idle']"), 0).is_empty());
+}
+
+#[test]
+fn a_hilt_may_sink_further_than_a_blade() {
+    // Sideways, the blade is over 40 mm deep in the forearm, 0.25 m from the grip, and in the upper arm at 0.5 m.
+    let reaching = |scale: f32| {
+        let found = check(&figure(), &format!("{ARMED}rotation = [0, 90, 0]\nscale = {scale}"), 0);
+        found.iter().map(|found| found["message"].as_str().unwrap().contains("upper_arm.R")).collect::<Vec<_>>()
+    };
+    assert!(reaching(0.4).is_empty());
+    assert_eq!(reaching(0.6), [true]);
 }
 
 #[test]

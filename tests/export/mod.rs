@@ -10,7 +10,7 @@ use serde_json::json;
 use crate::audit::figure::*;
 use crate::support::Folder;
 
-/// The hero, with a cut between frames, a crossfade, a prop that is put away, and a placement.
+/// The hero, with a cut between frames, a procedural walk, a crossfade, a prop that is put away, and a placement.
 const HERO: &str = r#"
 format = 1
 model = "demo:hero.glb"
@@ -21,6 +21,9 @@ scale = 1.5
 [clips.wind_up]
 take = "bat_swing"
 frames = [2.5, 14.25]
+[procedural.stroll]
+kind = "walk"
+speed = 1.2
 [blends.set_off]
 kind = "crossfade"
 base = "walk"
