@@ -15,6 +15,9 @@ pub(super) struct Arguments {
     /// Add each clip's mirror, under the swapped name if that is free, else with _mirrored
     #[arg(long, conflicts_with = "engine")]
     with_mirrored: bool,
+    /// Replace cubic keys and wide turns by a key on each frame, for players that interpolate otherwise
+    #[arg(long, conflicts_with = "engine")]
+    resample: bool,
     /// Print each prop's offset from its bone, ready to paste into this engine
     #[arg(long, value_enum, ignore_case = true)]
     engine: Option<Engine>,
@@ -34,7 +37,11 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
         return output::text(&text).map(|()| Outcome::Done);
     };
     export::protect(path, [arguments.input.file.as_path()])?;
-    let take = |(clip, moment): (usize, _)| Take { name: scene.clips[clip].name.clone(), moment };
+    let take = |(clip, moment): (usize, _)| Take {
+        name: scene.clips[clip].name.clone(),
+        moment,
+        resample: arguments.resample,
+    };
     let mut takes: Vec<Take> =
         super::check::whole_clips(&arguments.input.moment, &scene)?.into_iter().map(take).collect();
     if arguments.with_mirrored {

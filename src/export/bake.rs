@@ -6,14 +6,14 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 
-use glam::{Affine3A, Quat};
+use glam::Quat;
 
 use super::Take;
 use super::graph::Graph;
-use super::keys::{hold_until, telling_times, window};
+use super::keys::{WIDEST_TURN, hold_until, is_sparse, telling_times, window};
 use super::mesh::target_weights;
 use crate::anim::sample::value_at;
-use crate::asset::{Interpolation, Property, Track};
+use crate::asset::{Interpolation, Node, Property, Track};
 use crate::diagnostic::Result;
 use crate::limits;
 use crate::math::{Transform, angle_between, slerp};
@@ -57,6 +57,8 @@ pub(super) struct Baked {
     pub tracks: Vec<Track>,
     /// The sockets that the tracks cannot place exactly.
     pub strayed: BTreeSet<usize>,
+    /// Whether keys were kept that are too far apart for some players.
+    pub is_sparse: bool,
     duration: f32,
 }
 
@@ -76,7 +78,7 @@ impl<'a> Baker<'a> {
             let above = std::iter::successors(graph.nodes[node].parent, |&above| graph.nodes[above].parent);
             let scale =
                 |above: usize| Some(graph.nodes[above].rest.scale.abs().max_element()).filter(|&scale| scale > 0.0);
-            let unit = above.filter_map(scale).product::<f32>() / scale_of(scene.placement);
+            let unit = above.filter_map(scale).product::<f32>() / scene.placement.matrix3.x_axis.length();
             let (rest, weights) = (graph.nodes[node].rest, &graph.nodes[node].morph_weights);
             let morphs = (!weights.is_empty()).then_some(Property::Weights { first: 0, count: weights.len() });
             for property in [Property::Translation, Property::Rotation, Property::Scale].into_iter().chain(morphs) {
@@ -119,7 +121,7 @@ impl<'a> Baker<'a> {
         let (mut tracks, mut curves) = (Vec::new(), Vec::new());
         for ((slot, source), changed) in self.slots.iter().zip(sources).zip(changed) {
             match source.filter(|_| !changed).map(|track| window(track, offset, clip.duration)) {
-                Some(Some(kept)) => tracks.push(kept),
+                Some(Some(kept)) if !(take.resample && is_sparse(&kept, clip.fps)) => tracks.push(kept),
                 None if !changed => {}
                 _ => curves.push(Curve { slot, times: Vec::new(), values: Vec::new() }),
             }
@@ -132,8 +134,9 @@ impl<'a> Baker<'a> {
                 limits::KEYS.check(curve.times.len()).map_err(|error| error.about(format!("clip `{}`", take.name)))?;
             }
         }
+        let is_sparse = tracks.iter().any(|track| is_sparse(track, clip.fps));
         tracks.extend(curves.into_iter().map(Curve::into_track));
-        Ok(Baked { tracks, strayed: player.strayed, duration: clip.duration as f32 })
+        Ok(Baked { tracks, is_sparse, strayed: player.strayed, duration: clip.duration as f32 })
     }
 
     /// Adds what players need beyond the motion. Some leave a node as the last clip had it, so a socket or a prop
@@ -160,10 +163,6 @@ impl<'a> Baker<'a> {
     }
 }
 
-fn scale_of(placement: Affine3A) -> f32 {
-    placement.matrix3.x_axis.length()
-}
-
 fn push_value(property: Property, local: Transform, weights: impl FnOnce() -> Vec<f32>, out: &mut Vec<f32>) {
     match property {
         Property::Translation => out.extend(local.translation.to_array()),
@@ -188,7 +187,7 @@ impl Player<'_> {
         let Baker { scene, graph, slots, rest } = self.baker;
         scene.evaluate_into(self.moment.at(time.into()), &mut self.frame);
         let (asset, pose) = (scene.asset(), &self.frame.pose);
-        let local = |(index, node): (usize, &crate::asset::Node)| {
+        let local = |(index, node): (usize, &Node)| {
             if index < asset.nodes.len() { pose.get(index) } else { node.rest }
         };
         let mut locals: Vec<Transform> = graph.nodes.iter().enumerate().map(local).collect();
@@ -230,7 +229,9 @@ impl Curve<'_> {
         let is_straight = [middle, from.midpoint(middle), middle.midpoint(to)].into_iter().all(|time| {
             slot.agree(&slot.between(&start, &end, (time - from) / (to - from)), &player.value(slot, time))
         });
-        if is_straight || depth == DEEPEST_SPLIT || middle <= from || middle >= to {
+        let is_wide = slot.property == Property::Rotation
+            && angle_between(Quat::from_slice(&start), Quat::from_slice(&end)) > WIDEST_TURN;
+        if is_straight && !is_wide || depth == DEEPEST_SPLIT || middle <= from || middle >= to {
             self.push(to, &end);
         } else {
             self.extend(player, from, middle, depth + 1);

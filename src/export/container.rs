@@ -24,13 +24,16 @@ pub(super) enum Usage {
     Data,
 }
 
+/// The hash of an accessor's bytes, its component type, its width and its use.
+type Contents = (u64, u32, usize, Usage);
+
 #[derive(Default)]
 pub(super) struct Glb {
     lists: IndexMap<&'static str, Vec<Value>>,
     binary: Vec<u8>,
     extensions: BTreeSet<&'static str>,
-    /// Accessors by a hash of their contents, with their bytes, so that equal data is written once.
-    written: HashMap<(u64, u32, usize, Usage), (usize, Range<usize>)>,
+    /// Accessors by their contents, with their bytes, so that equal data is written once.
+    written: HashMap<Contents, (usize, Range<usize>)>,
     hasher: RandomState,
 }
 

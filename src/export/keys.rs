@@ -2,16 +2,19 @@
 
 use std::collections::HashSet;
 
-use glam::Vec4;
+use glam::{Quat, Vec4};
 
 use crate::anim::sample::value_at;
 use crate::asset::{Interpolation, Property, Track};
+use crate::math::angle_between;
 use crate::scene::SceneClip;
 
 /// A clip with more frames than this is looked at in wider steps, and at its keys.
 const MOST_FRAMES: usize = 20_000;
 /// Times closer than this, in seconds, differ by rounding alone.
 const SAME_TIME: f32 = 2e-5;
+/// Up to this many radians between keys, blending quaternions by their parts stays within 0.001 radians of the arc.
+pub(super) const WIDEST_TURN: f32 = 0.6;
 
 /// The times at which a clip can do something new: its ends, its keys and its frames, in rising order.
 pub(crate) fn telling_times(clip: &SceneClip) -> Vec<f32> {
@@ -76,6 +79,20 @@ pub(super) fn window(track: &Track, offset: f64, duration: f64) -> Option<Track>
     }
     let is_valid = times.is_sorted_by(|a, b| a < b) && times.len() > usize::from(is_cubic);
     is_valid.then(|| Track { times: times.into(), values: values.into(), ..track.clone() })
+}
+
+/// Whether a track shows other frames in a player that drops tangents and blends quaternions by their parts.
+pub(super) fn is_sparse(track: &Track, fps: f64) -> bool {
+    let skips_frames = |&key: &usize| f64::from(track.times[key] - track.times[key - 1]) * fps > 1.5;
+    let mut gaps = (1..track.times.len()).filter(skips_frames);
+    let rotation = |key: usize| Quat::from_slice(track.value(key));
+    match (track.interpolation, track.property) {
+        (Interpolation::Cubic, _) => gaps.next().is_some(),
+        (Interpolation::Linear, Property::Rotation) => {
+            gaps.any(|key| angle_between(rotation(key - 1), rotation(key)) > WIDEST_TURN)
+        }
+        _ => false,
+    }
 }
 
 /// Adds a key that holds the track's last value until `end`.

@@ -39,7 +39,7 @@ impl<'a> Materials<'a> {
                 TextureRole::MetalRoughness => &mut json["pbrMetallicRoughness"]["metallicRoughnessTexture"],
                 TextureRole::Emissive => &mut json["emissiveTexture"],
                 TextureRole::Normal => {
-                    reference["scale"] = source.normal_scale.max(f32::MIN).min(f32::MAX).into();
+                    reference["scale"] = if source.normal_scale.is_finite() { source.normal_scale } else { 1.0 }.into();
                     &mut json["normalTexture"]
                 }
                 TextureRole::Occlusion => {

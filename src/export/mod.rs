@@ -21,7 +21,7 @@ use self::graph::Graph;
 pub(crate) use self::keys::telling_times;
 use crate::anim::mirror::sides;
 use crate::asset::{Interpolation, Property, Track};
-use crate::diagnostic::{Error, Result, Warning, WarningCode, Warnings, bail};
+use crate::diagnostic::{Error, Result, Warning, WarningCode, Warnings, bail, listing};
 use crate::document::unique_name;
 use crate::io::{self, paths};
 use crate::math::Transform;
@@ -32,6 +32,8 @@ use crate::scene::{Moment, Scene};
 pub(crate) struct Take {
     pub name: String,
     pub moment: Moment,
+    /// Whether keys that are too far apart for some players give way to a key on each frame.
+    pub resample: bool,
 }
 
 impl Take {
@@ -42,10 +44,10 @@ impl Take {
                 let mut names = scene.clips.iter().map(|clip| &clip.name).chain(takes.iter().map(|take| &take.name));
                 names.any(|other| other.eq_ignore_ascii_case(name))
             };
-            let Self { name, moment } = &takes[place];
+            let Self { name, moment, resample } = &takes[place];
             let swapped = sides::swapped(name).filter(|swapped| !taken(swapped));
             let name = swapped.unwrap_or_else(|| unique_name(&format!("{name}_mirrored"), taken));
-            takes.push(Self { name, moment: moment.mirrored(!moment.mirror) });
+            takes.push(Self { name, moment: moment.mirrored(!moment.mirror), resample: *resample });
         }
         takes
     }
@@ -53,8 +55,11 @@ impl Take {
 
 /// Writes the scene with all its clips to a GLB, and says what could not be carried exactly.
 pub(crate) fn write_glb(scene: &Scene, path: &Path, with_mirrored: bool) -> Result<Vec<Warning>> {
-    let take =
-        |(index, (name, _)): (usize, (&str, f64))| Take { name: name.to_owned(), moment: Moment::of(index, 0.0) };
+    let take = |(index, (name, _)): (usize, (&str, f64))| Take {
+        name: name.to_owned(),
+        moment: Moment::of(index, 0.0),
+        resample: false,
+    };
     let takes = scene.clips().enumerate().map(take).collect();
     write_takes(scene, path, &if with_mirrored { Take::with_mirrored(scene, takes) } else { takes })
 }
@@ -108,6 +113,15 @@ fn build(scene: &Scene, takes: &[Take], warnings: &mut Warnings) -> Result<Vec<u
         let message = format!(
             "socket `{}` is not exact where its bone is sheared or scaled to nothing, which a child node cannot undo",
             scene.sockets[socket].name
+        );
+        warnings.add(WarningCode::LossyExport, message);
+    }
+    let sparse: Vec<_> =
+        takes.iter().zip(&baked).filter(|(_, baked)| baked.is_sparse).map(|(take, _)| &take.name).collect();
+    if !sparse.is_empty() {
+        let message = format!(
+            "Blender strays between the cubic keys or wide turns of {}; `export --resample` keys them on each frame",
+            listing(sparse, 3)
         );
         warnings.add(WarningCode::LossyExport, message);
     }

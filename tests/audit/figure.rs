@@ -14,8 +14,10 @@ pub const FOOT_L: usize = 8;
 pub const FOOT_R: usize = 9;
 pub const MESH: usize = 10;
 
-/// Each bone's name, parent, place in the model, and the half size of the box around that place.
-const BONES: [(&str, Option<usize>, [f32; 3], [f32; 3]); 10] = [
+/// A bone's name, parent, place in the model, and the half size of the box around that place.
+type Bone = (&'static str, Option<usize>, [f32; 3], [f32; 3]);
+
+const BONES: [Bone; 10] = [
     ("hips", None, [0.0, 1.0, 0.0], [0.15, 0.3, 0.1]),
     ("head", Some(HIPS), [0.0, 1.6, 0.0], [0.2, 0.2, 0.2]),
     ("upper_arm.L", Some(HIPS), [0.25, 1.2, 0.0], [0.04; 3]),

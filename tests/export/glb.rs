@@ -39,7 +39,7 @@ fn keys<'a>(gltf: &'a Gltf, clip: &str, node: usize, path: &str) -> (&'a str, [&
 fn assert_plays_alike(scene: &str, socket: &str, prop: &str, is_shown: fn(&str) -> bool) {
     let folder = scenes();
     let run = folder.run(&format!("export {scene} -o out.glb --with-mirrored")).exits(0);
-    assert!(!run.stderr.contains("warning"), "{}", run.stderr);
+    assert!(!run.stderr.contains("is not exact"), "{}", run.stderr);
     let [source, export] = [scene, "out.glb"].map(|file| Scene::open(folder.path(file)).unwrap());
     let count = source.clips().len();
     assert_eq!(export.clips().len(), 2 * count);
@@ -97,8 +97,14 @@ fn keys_that_need_no_change_keep_their_bytes() {
         1
     );
 
-    folder.run("export figure.glb -o plain.glb").exits(0);
+    assert!(folder.run("export figure.glb -o plain.glb").exits(0).stderr.contains("wide turns of `reach`"));
     folder.run("diff figure.glb plain.glb").exits(0);
+
+    assert!(!folder.run("export figure.glb --resample -o dense.glb").exits(0).stderr.contains("warning"));
+    let dense = read(&folder, "dense.glb");
+    assert_eq!(keys(&dense, "reach", HEAD, "translation").0, "LINEAR");
+    assert_eq!(keys(&dense, "reach", ARM_R, "rotation"), keys(&old, "reach", ARM_R, "rotation"));
+    folder.run("diff figure.glb dense.glb --tolerance 0.001").exits(0);
 }
 
 #[test]

@@ -59,10 +59,16 @@ impl Trip {
     }
 
     /// Exports a source with its mirrors, and adds up to `most` of its clips. `prop` is the model of its only prop.
-    fn add(&mut self, source: &str, prop: Option<&str>, most: usize, in_blender: fn(&str) -> bool) {
+    fn add(&mut self, source: &str, prop: Option<&str>, most: usize) {
         let file = format!("export-{}.glb", self.files.len());
         let warnings = self.folder.run_with(["export", source, "--with-mirrored", "-o", &file]).exits(0).stderr;
         self.files.push(file.clone());
+        let mut dense = file.clone();
+        if warnings.contains("--resample") {
+            dense = format!("dense-{file}");
+            self.folder.run_with(["export", source, "--with-mirrored", "--resample", "-o", &dense]).exits(0);
+            self.files.push(dense.clone());
+        }
         if warnings.contains("dual-quaternion") {
             return;
         }
@@ -71,24 +77,24 @@ impl Trip {
         let mut moments = vec![];
         for (index, clip) in clips.iter().enumerate().step_by(clips.len().div_ceil(most).max(1)) {
             let time = (clip["duration"].as_f64().unwrap() * 0.6 * fps).round() / fps;
-            let (name, options) = (clip["name"].as_str().unwrap(), format!("--clip-index {index} --time {time}"));
-            moments.push((name, Some(clips.len() + index), time, format!("{options} --mirror")));
-            moments.push((name, Some(index), time, options));
+            let options = format!("--clip-index {index} --time {time}");
+            moments.push((Some(clips.len() + index), time, format!("{options} --mirror")));
+            moments.push((Some(index), time, options));
         }
-        moments.extend(clips.is_empty().then(|| ("", None, 0.0, String::new())));
+        moments.extend(clips.is_empty().then(|| (None, 0.0, String::new())));
         let prop_vertices = prop.map(|prop| self.vertices(prop, "").0).unwrap_or_default();
-        for (name, clip, time, options) in moments {
+        for (clip, time, options) in moments {
             let (mut vertices, pose) = self.vertices(source, &options);
             for placed in pose["props"].as_object().unwrap().values().filter(|placed| placed["visible"] == true) {
                 vertices.extend(prop_vertices.iter().map(|&vertex| world(placed).transform_point3(vertex)));
             }
-            let case = || Case {
+            let case = |file: &str| Case {
                 about: format!("{source} {options}"),
                 request: json!({ "file": file, "clip": clip, "time": time }),
                 vertices: vertices.clone(),
             };
-            self.three.extend((!warnings.contains("four influences")).then(case));
-            self.blender.extend(in_blender(name).then(case));
+            self.three.extend((!warnings.contains("four influences")).then(|| case(&file)));
+            self.blender.push(case(&dense));
         }
     }
 
@@ -156,13 +162,12 @@ fn models(folder: &Path) -> Vec<PathBuf> {
 #[ignore = "needs node and Blender"]
 fn scenes_are_valid_and_play_alike_in_three_js_and_blender() {
     let mut trip = Trip::new(scenes());
-    trip.add("hero.toml", Some("demo:bat.glb"), usize::MAX, |_| true);
-    trip.add("demo:bird", Some("demo:skateboard.glb"), usize::MAX, |_| true);
-    trip.add("demo:take", None, 3, |_| true);
-    // Blender's importer drops the tangents of cubic keys.
-    trip.add("awkward.toml", Some("sword.glb"), usize::MAX, |clip| clip != "reach");
+    trip.add("hero.toml", Some("demo:bat.glb"), usize::MAX);
+    trip.add("demo:bird", Some("demo:skateboard.glb"), usize::MAX);
+    trip.add("demo:take", None, 3);
+    trip.add("awkward.toml", Some("sword.glb"), usize::MAX);
     trip.folder.write("wide.glb", spread_over(7).glb());
-    trip.add("wide.glb", None, 1, |_| true);
+    trip.add("wide.glb", None, 1);
 
     // A joint that is listed twice, and a part with no weights in a skinned mesh.
     let mut sloppy = figure();
@@ -170,7 +175,7 @@ fn scenes_are_valid_and_play_alike_in_three_js_and_blender() {
     let rigid = json!({ "attributes": { "POSITION": sloppy.floats(&cuboid([0.0, 0.5, 1.0], [0.1; 3])) } });
     sloppy.json["meshes"][0]["primitives"].as_array_mut().unwrap().push(rigid);
     trip.folder.write("sloppy.glb", sloppy.glb());
-    trip.add("sloppy.glb", None, 1, |_| true);
+    trip.add("sloppy.glb", None, 1);
     trip.finish();
 }
 
@@ -179,7 +184,7 @@ fn scenes_are_valid_and_play_alike_in_three_js_and_blender() {
 fn the_corpus_is_valid_and_plays_alike_in_three_js_and_blender() {
     let mut trip = Trip::new(Folder::new());
     for model in models(&shared("corpus")) {
-        trip.add(model.to_str().unwrap(), None, 2, |_| true);
+        trip.add(model.to_str().unwrap(), None, 2);
     }
     assert!(trip.files.len() > 100);
     trip.finish();
