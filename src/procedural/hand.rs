@@ -11,7 +11,7 @@ use super::{Action, Gait, Swing, Timer, quaternion};
 /// The length of the arm that the moves below are made for.
 const REACH: f32 = 0.6;
 // Each turn is close to what its move needs, or the shoulder would be carried into view.
-const RAISED: Move = Move::new([0.05, 0.12, 0.04], [24.0, -4.0, -12.0]);
+const RAISED: Move = Move::new([0.01, 0.12, 0.01], [22.0, 0.0, -12.0]);
 const STRUCK: Move = Move::new([-0.15, -0.1, -0.04], [-17.0, 16.0, 30.0]);
 /// A click's swing, as a share of a mining swing.
 const CLICK_SIZE: f32 = 0.6;

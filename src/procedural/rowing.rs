@@ -11,7 +11,7 @@ use crate::math::{degrees_from_rotation, slerp};
 /// How far the torso rocks to either side of its mean, in degrees.
 const ROCKING: f32 = 17.0;
 /// How far the elbows are held out from under the hands, in degrees.
-const ELBOW_FLARE: f32 = 40.0;
+const ELBOW_FLARE: f32 = 18.0;
 
 /// The right paddle of a [`Figure`]: a shaft that turns about an oarlock.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,7 +21,7 @@ pub struct Paddle {
     pub oarlock: Vec3,
     /// The length of shaft from the oarlock to the grip.
     pub inboard: f32,
-    /// How far the shaft swings fore and aft of straight out, in degrees. Default 38.
+    /// How far the shaft swings fore and aft of straight out, in degrees. Default 32.
     pub sweep: f32,
     /// How far the shaft slopes down to the blade on average, in degrees. Default 20.
     pub tilt: f32,
@@ -42,7 +42,7 @@ pub struct PaddlePose {
 impl Paddle {
     /// A paddle with the default angles.
     pub fn new(oarlock: Vec3, inboard: f32) -> Self {
-        Self { oarlock, inboard, sweep: 38.0, tilt: 20.0, dip: 11.0 }
+        Self { oarlock, inboard, sweep: 32.0, tilt: 20.0, dip: 11.0 }
     }
 
     /// The left paddle and the right after a number of strokes. The first half of a stroke is the pull.
@@ -80,7 +80,7 @@ impl Figure {
     /// `None` for a figure without arms.
     pub fn fitted_paddle(&self, sitting: f32) -> Option<Paddle> {
         let Arm { shoulder, length, .. } = self.arm?;
-        let grip = shoulder + Vec3::new(0.0, -0.3, 0.62) * length - Vec3::Y * self.sitting_drop(unit(sitting));
+        let grip = shoulder + Vec3::new(0.0, -0.3, 0.68) * length - Vec3::Y * self.sitting_drop(unit(sitting));
         Some(Paddle::new(grip + Vec3::new(-0.47, -0.18, 0.0) * length, 0.5 * length))
     }
 

@@ -164,7 +164,7 @@ pub fn assert_rows(scene: &Scene, oarlock: Vec3, inboard: f32) {
 #[test]
 fn rowing_hands_hold_paddles_that_stay_in_their_oarlocks() {
     let demo = Scene::open("demo:rower").unwrap();
-    assert_rows(&demo, Vec3::new(-0.515, 0.41, 0.33), 0.33);
+    assert_rows(&demo, Vec3::new(-0.515, 0.41, 0.41), 0.33);
     let blade = |share: f32| {
         let frame = demo.evaluate(moment(&demo, "row", share));
         frame.prop(demo.find_prop("right_paddle").unwrap()).transform_point3(Vec3::Y * 1.4)

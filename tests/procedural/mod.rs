@@ -6,6 +6,7 @@ mod curves;
 mod errors;
 mod first_person;
 mod hand;
+mod limbs;
 mod real_rigs;
 
 use rigscope::glam::Vec3;

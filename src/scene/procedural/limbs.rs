@@ -118,9 +118,12 @@ impl Survey<'_> {
         };
         let mut hips: Vec<usize> = self.branches().into_iter().filter_map(hip).collect();
         // Where some legs are known by name, anything else that happens to touch the floor must be a front leg.
+        // Where none is, it takes both sides to make legs.
         if hips.iter().any(|&hip| self.is_called(hip, &LEG)) {
             let is_limb = |node: &usize| [&LEG[..], &ARM, &GIRDLE].iter().any(|parts| self.is_called(*node, parts));
             hips.retain(|&hip| self.chain(hip).iter().any(is_limb) || self.chain(hip).len() > 2);
+        } else if hips.iter().all(|&hip| self.side(hip) == self.side(hips[0])) {
+            hips.clear();
         }
         hips.sort_by(|&a, &b| self.position(b).z.total_cmp(&self.position(a).z));
         hips
@@ -248,16 +251,21 @@ impl Survey<'_> {
         let named = |parts: &'static [&str]| {
             self.bones(move |node| self.is_called(node, parts) && !is_auxiliary(self.asset, node) && is_end(node))
         };
-        named(&["head", "skull", "頭"]).next().or_else(|| named(&["neck"]).last()).or_else(|| {
+        let by_shape = || {
             // The part on the centre line that is furthest up, or furthest ahead on all fours.
             let direction = if legs.len() > 2 { Vec3::Z } else { Vec3::Y };
             let is_central = |node: usize| self.flesh[node].centre().x.abs() < 0.02 * self.height;
             let is_alone = |node: usize| self.reach[node].diagonal() < 1.5 * self.flesh[node].diagonal();
-            let ends = self.bones(|node| is_central(node) && is_alone(node) && is_end(node));
+            let ends: Vec<usize> = self.bones(|node| is_central(node) && is_alone(node) && is_end(node)).collect();
             let place = |node: usize| self.flesh[node].centre().dot(direction);
-            ends.max_by(|&a, &b| place(a).total_cmp(&place(b)))
-                .filter(|&node| !self.is_called(node, &["torso", "body"]))
-        })
+            let part = ends.iter().copied().max_by(|&a, &b| place(a).total_cmp(&place(b)))?;
+            // The only such part of a creature is its trunk, unless it is small.
+            let is_trunk = ends.len() == 1 && self.reach[part].size().dot(direction) > 0.5 * self.height;
+            // A box often hangs from a bare pivot.
+            let pivot = self.asset.nodes[part].parent.filter(|&parent| self.reach[parent] == self.reach[part]);
+            (!is_trunk && !self.is_called(part, &["torso", "body"])).then_some(pivot.unwrap_or(part))
+        };
+        named(&["head", "skull", "頭"]).next().or_else(|| named(&["neck"]).last()).or_else(by_shape)
     }
 
     pub fn find_tail(&self) -> Option<usize> {

@@ -143,3 +143,25 @@ impl Scene {
         self.placement.transform_vector3(velocity).with_y(0.0) * -elapsed as f32
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::document::SceneFile;
+    use crate::scene::Library;
+
+    #[test]
+    fn the_floor_slides_back_at_the_speed_of_a_walk_and_of_what_is_layered_on_it() {
+        let text = "format = 1\nmodel = 'demo:figure.glb'\nplacement = { rotation = [0, 90, 0], scale = 3 }
+            procedural.walk = { kind = 'walk', speed = 1.5 }
+            procedural.hit = { kind = 'swing' }
+            procedural.both = { kind = 'swing', base = 'walk' }
+            blends.mix = { kind = 'layer', base = 'walk', clip = 'hit', bones = ['upper_arm.R'] }";
+        let file = SceneFile::parse("s.toml".as_ref(), text.to_owned()).unwrap();
+        let scene = Scene::resolve(&file.document, &mut Library::default()).unwrap();
+        for (clip, distance) in [("walk", 15.0), ("hit", 0.0), ("both", 15.0), ("mix", 15.0)] {
+            let scroll = scene.floor_scroll(Moment::of(scene.find_clip(clip).unwrap(), 0.1), 10.0);
+            assert!(scroll.abs_diff_eq(Vec3::NEG_X * distance, 1e-4), "{clip}: {scroll}");
+        }
+    }
+}

@@ -58,13 +58,10 @@ impl Rig {
         let upper: Vec<usize> = shoulders.iter().copied().chain(head).collect();
         let has_no_leg = |node: &usize| !hips.iter().any(|&hip| asset.is_within(hip, *node));
         let torso = holder(asset, &upper).and_then(|chest| asset.lineage(chest).take_while(has_no_leg).last());
-        let all = [&hips[..], &upper].concat();
-        let mut body: Vec<usize> = match holder(asset, &all) {
+        let body = match holder(asset, &[&hips[..], &upper].concat()) {
             Some(body) => vec![body],
-            None => all.iter().filter_map(|&node| asset.lineage(node).last()).collect(),
+            None => survey.bones(|node| asset.nodes[node].parent.is_none()).collect(),
         };
-        body.sort_unstable();
-        body.dedup();
         // Without legs the torso would be the root, which has to stay where it is.
         let torso = if hips.is_empty() { holder(asset, &upper) } else { torso };
         Some((Self { legs, arms, head, tail, torso, body }, Figure::new(measures, arm)))
