@@ -73,7 +73,8 @@ impl Rig {
         let pairs = legs().flat_map(|front| legs().map(move |hind| (front, hind)));
         let gaps = pairs.filter_map(|((front_bones, front), (hind_bones, hind))| {
             let apart = front.hip - hind.hip;
-            let is_in_line = apart.z > apart.x.abs() && front.hip.x * hind.hip.x >= 0.0 && self.legs.len() > 2;
+            let same_side = front.hip.x * hind.hip.x > 0.0 || apart.x.abs() < 0.01 * apart.z;
+            let is_in_line = same_side && apart.z > apart.x.abs();
             let gap = front_bones.foot.min.z - hind_bones.foot.max.z;
             // Feet whose boxes overlap already can only be kept from crossing.
             (is_in_line && front.phase != hind.phase).then_some(if gap > 0.0 { gap } else { apart.z })
