@@ -1,17 +1,21 @@
 //! Reading TOML with errors that name the line and the nearest known key.
 
+use std::ops::Range;
+
 use serde::de::DeserializeOwned;
-use toml_edit::{Document, Item, Value};
+use toml_edit::{Array, Document, Item, Value};
 
 use crate::diagnostic::{Error, Result, listing, nearest};
 use crate::io::text::line_of;
 
 /// Larger numbers are surely slips, and would overflow the single-precision maths.
 const LARGEST_NUMBER: f64 = 1e9;
+/// How much text may be parsed again to find the line of an array that is too long.
+const MOST_PROBED_BYTES: usize = 8 << 20;
 
 /// Parses a file whose `format` key must be `format`.
 pub(crate) fn parse<T: DeserializeOwned>(text: &str, format: u32) -> Result<T> {
-    let placed = |error: Error, span: Option<std::ops::Range<usize>>| match span {
+    let placed = |error: Error, span: Option<Range<usize>>| match span {
         Some(span) if span.end > 0 => error.at_line(line_of(text, span.start)),
         _ => error,
     };
@@ -30,12 +34,37 @@ pub(crate) fn parse<T: DeserializeOwned>(text: &str, format: u32) -> Result<T> {
         // Serde reports the missing key, or a misspelling of it.
         None => {}
     }
-    if let Some(value) = wild_number(document.as_item()) {
+    let values = values(document.as_item());
+    if let Some(value) = values.iter().find(|value| is_wild(value)).and_then(|value| value.span()) {
         let error = Error::new(format!("`{}` is not a usable number", &text[value.clone()]))
             .with_hint("use a finite number below 1e9");
         return Err(placed(error, Some(value)));
     }
-    toml_edit::de::from_document(document).map_err(|error| placed(schema_error(error.message(), format), error.span()))
+    let parsed = toml_edit::de::from_document(document.clone())
+        .map_err(|error| placed(schema_error(error.message(), format), error.span()))?;
+    match overlong_array::<T>(&document, &values) {
+        Some(array) => {
+            let error = Error::new(format!("`{}` has too many values", &text[array.clone()]))
+                .with_hint("write fractions with a point, and a rotation as three angles in degrees");
+            Err(placed(error, Some(array)))
+        }
+        None => Ok(parsed),
+    }
+}
+
+/// An array that has more values than its key takes, as `[0, 0, 0,5]` has. The TOML reader drops those silently.
+fn overlong_array<T: DeserializeOwned>(document: &Document<String>, values: &[&Value]) -> Option<Range<usize>> {
+    // The JSON reader notices, but cannot say where.
+    let json: serde_json::Value = toml_edit::de::from_document(document.clone()).ok()?;
+    let (text, error) = (document.raw(), T::deserialize(json).err()?.to_string());
+    let length: usize = error.strip_prefix("invalid length ")?.split_once(',')?.0.parse().ok()?;
+    let suspects = values.iter().filter_map(|value| value.as_array()).filter(|array| array.len() == length);
+    // The array at fault is one whose last value may be anything.
+    let ignores_last = |array: &&Array| {
+        let Some(last) = array.iter().last().and_then(Value::span) else { return false };
+        toml_edit::de::from_str::<T>(&format!("{}true{}", &text[..last.start], &text[last.end..])).is_ok()
+    };
+    suspects.clone().take(MOST_PROBED_BYTES / text.len()).find(ignores_last).or(suspects.last())?.span()
 }
 
 fn syntax_error(text: &str, error: &toml_edit::TomlError) -> Error {
@@ -78,21 +107,26 @@ fn schema_error(message: &str, format: u32) -> Error {
     }
 }
 
-fn wild_number(item: &Item) -> Option<std::ops::Range<usize>> {
-    fn in_value(value: &Value) -> Option<std::ops::Range<usize>> {
-        match value {
-            Value::Float(number) if number.value().is_nan() || number.value().abs() > LARGEST_NUMBER => value.span(),
-            Value::Integer(number) if number.value().unsigned_abs() as f64 > LARGEST_NUMBER => value.span(),
-            Value::Array(values) => values.iter().find_map(in_value),
-            Value::InlineTable(table) => table.iter().find_map(|(_, value)| in_value(value)),
-            _ => None,
-        }
+fn is_wild(value: &Value) -> bool {
+    let number = value.as_float().or(value.as_integer().map(|whole| whole as f64));
+    number.is_some_and(|number| number.is_nan() || number.abs() > LARGEST_NUMBER)
+}
+
+/// Every value in an item, at any depth.
+fn values(item: &Item) -> Vec<&Value> {
+    fn within(value: &Value) -> Vec<&Value> {
+        let inner = match value {
+            Value::Array(array) => array.iter().flat_map(within).collect(),
+            Value::InlineTable(table) => table.iter().flat_map(|(_, value)| within(value)).collect(),
+            _ => Vec::new(),
+        };
+        [vec![value], inner].concat()
     }
     match item {
-        Item::Value(value) => in_value(value),
-        Item::Table(table) => table.iter().find_map(|(_, item)| wild_number(item)),
-        Item::ArrayOfTables(tables) => tables.iter().flatten().find_map(|(_, item)| wild_number(item)),
-        Item::None => None,
+        Item::Value(value) => within(value),
+        Item::Table(table) => table.iter().flat_map(|(_, item)| values(item)).collect(),
+        Item::ArrayOfTables(tables) => tables.iter().flatten().flat_map(|(_, item)| values(item)).collect(),
+        Item::None => Vec::new(),
     }
 }
 

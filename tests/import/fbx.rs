@@ -1,5 +1,7 @@
 //! FBX: units, axes, bind matrices, takes, blend shapes and textures.
 
+use base64::Engine;
+
 use super::*;
 use crate::support::fixture::{FLAG_FBX, picture};
 
@@ -60,6 +62,18 @@ fn a_mesh_without_a_material_shows_both_sides() {
         .run("shot flag.FBX -o a.png --size 8x8 --eye 0.3,1.3,-0.3 --target 0.3,1.3,0 --background transparent")
         .exits(0);
     assert_eq!(folder.image("a.png")[(4, 4)][3], 255);
+}
+
+#[test]
+fn an_embedded_texture_needs_no_file() {
+    let content = base64::engine::general_purpose::STANDARD.encode(picture(1, &[[0, 255, 0]], "png"));
+    let video = format!("Objects:  {{\n\tVideo: 20, \"Video::cloth\", \"Clip\" {{\n\t\tContent: , \"{content}\"\n\t}}");
+    let text = FLAG_FBX.replace("Objects:  {", &video).replace("Connections:  {", "Connections:  {\n\tC: \"OO\",20,12");
+    let folder = Folder::new();
+    let run = folder.write("a.fbx", text).run("shot a.fbx -o a.png --size 8x8 --eye 0.3,1.3,0.3 --target 0.3,1.3,0");
+    assert!(!run.exits(0).stderr.contains("texture"));
+    let [red, green, ..] = folder.image("a.png")[(4, 4)].0;
+    assert!(green / 2 > red, "{red} {green}");
 }
 
 #[test]
