@@ -1,8 +1,8 @@
 //! From local transforms to world matrices and the bone palette.
 
-use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A};
+use glam::{Affine3A, Quat, Vec3, Vec4};
 
-use super::lanes::{Lanes, WIDTH, vectorised};
+use super::lanes::{Kernel, Lanes, Vector, WIDTH, vectorised};
 use super::pose::{Pose, ROWS};
 use crate::asset::Asset;
 use crate::math::{handedness, nearest_rotation};
@@ -15,34 +15,16 @@ pub(crate) struct World {
     pub nodes: Vec<Affine3A>,
     /// For each joint of each skin, the matrix from the mesh's space to the world.
     pub palette: Vec<Affine3A>,
-    /// The local matrices of each block of the pose, by columns.
-    locals: Vec<[Lanes; 12]>,
 }
 
 impl World {
     /// Fills `nodes`.
     pub fn compose(&mut self, asset: &Asset, pose: &Pose, root: Affine3A) {
         self.root = root;
-        self.nodes.resize(asset.nodes.len(), Affine3A::IDENTITY);
-        self.locals.resize(pose.blocks.len(), [Lanes::splat(0.0); 12]);
-        let (locals, nodes) = (&mut self.locals[..], &mut self.nodes[..]);
-        vectorised(
-            #[inline(always)]
-            || {
-                for (matrices, block) in locals.iter_mut().zip(&pose.blocks) {
-                    *matrices = local_matrices(block);
-                }
-                for &node in &asset.order {
-                    let parent = asset.nodes[node].parent.map_or(&root, |parent| &nodes[parent]);
-                    let block = &locals[node / WIDTH];
-                    nodes[node] = product(
-                        parent,
-                        #[inline(always)]
-                        |column, row| block[column * 3 + row].0[node % WIDTH],
-                    );
-                }
-            },
-        );
+        // Whole blocks are written, and the lanes beyond the last node dropped.
+        self.nodes.resize(pose.blocks.len() * WIDTH, Affine3A::IDENTITY);
+        vectorised(Compose { asset, pose, root: &root, nodes: &mut self.nodes });
+        self.nodes.truncate(asset.nodes.len());
     }
 
     /// Brings a node and its descendants up to date after their local transforms changed.
@@ -55,23 +37,7 @@ impl World {
     /// Fills `palette` from `nodes`.
     pub fn skin(&mut self, asset: &Asset) {
         self.palette.resize(asset.palette_len(), Affine3A::IDENTITY);
-        let (nodes, palette) = (&self.nodes[..], &mut self.palette[..]);
-        vectorised(
-            #[inline(always)]
-            || {
-                for (index, skin) in asset.skins.iter().enumerate() {
-                    let joints = skin.joints.iter().zip(&skin.joint_from_mesh);
-                    for (slot, (&joint, bind)) in palette[asset.palette_range(index)].iter_mut().zip(joints) {
-                        let numbers: &[f32; 16] = bytemuck::cast_ref(bind);
-                        *slot = product(
-                            &nodes[joint],
-                            #[inline(always)]
-                            |column, row| numbers[column * 4 + row],
-                        );
-                    }
-                }
-            },
-        );
+        vectorised(Skin { asset, nodes: &self.nodes, palette: &mut self.palette });
     }
 
     /// The world matrix of a node's parent.
@@ -107,32 +73,90 @@ pub(crate) fn rest_world(asset: &Asset) -> World {
     model_world(asset, &Pose::rest(asset))
 }
 
-/// `left` times the matrix whose numbers `right` gives by column and row. Reading them one at a time lets
-/// each be broadcast straight from memory.
-#[inline(always)]
-fn product(left: &Affine3A, right: impl Fn(usize, usize) -> f32) -> Affine3A {
-    let m = &left.matrix3;
-    let column = |c: usize| -> Vec3A { m.x_axis * right(c, 0) + m.y_axis * right(c, 1) + m.z_axis * right(c, 2) };
-    Affine3A { matrix3: Mat3A::from_cols(column(0), column(1), column(2)), translation: column(3) + left.translation }
+struct Compose<'a> {
+    asset: &'a Asset,
+    pose: &'a Pose,
+    root: &'a Affine3A,
+    nodes: &'a mut [Affine3A],
 }
 
+impl Kernel for Compose<'_> {
+    #[inline(always)]
+    fn run<V: Vector>(self) {
+        let Self { asset, pose, root, nodes } = self;
+        for (matrices, block) in nodes.as_chunks_mut().0.iter_mut().zip(&pose.blocks) {
+            local_matrices::<V>(block, matrices);
+        }
+        for &node in &asset.order {
+            let parent = asset.nodes[node].parent.map_or(root, |parent| &nodes[parent]);
+            nodes[node] = product::<V>(parent, &nodes[node]);
+        }
+    }
+}
+
+struct Skin<'a> {
+    asset: &'a Asset,
+    nodes: &'a [Affine3A],
+    palette: &'a mut [Affine3A],
+}
+
+impl Kernel for Skin<'_> {
+    #[inline(always)]
+    fn run<V: Vector>(self) {
+        for (index, skin) in self.asset.skins.iter().enumerate() {
+            let joints = skin.joints.iter().zip(&skin.joint_from_mesh);
+            for (slot, (&joint, bind)) in self.palette[self.asset.palette_range(index)].iter_mut().zip(joints) {
+                *slot = product::<V>(&self.nodes[joint], bind);
+            }
+        }
+    }
+}
+
+/// `left` times `right`, two columns at a time.
 #[inline(always)]
-fn local_matrices(&[tx, ty, tz, x, y, z, w, sx, sy, sz]: &[Lanes; ROWS]) -> [Lanes; 12] {
-    let (x2, y2, z2, one) = (x + x, y + y, z + z, Lanes::splat(1.0));
+fn product<V: Vector>(left: &Affine3A, right: &Affine3A) -> Affine3A {
+    let &[x, y, z, shift]: &[Vec4; 4] = bytemuck::cast_ref(left);
+    let (x, y, z) = (V::from_halves(x, x), V::from_halves(y, y), V::from_halves(z, z));
+    let [first, last]: [V; 2] = bytemuck::cast(*right);
+    let (a, b) = (first.spread(), last.spread());
+    let shift = V::from_halves(Vec4::ZERO, shift);
+    bytemuck::cast([x * a[0] + y * a[1] + z * a[2], (x * b[0] + y * b[1]) + (z * b[2] + shift)])
+}
+
+/// Turns the transforms of a block into matrices.
+#[inline(always)]
+fn local_matrices<V: Vector>(block: &[Lanes; ROWS], matrices: &mut [Affine3A; WIDTH]) {
+    let &[tx, ty, tz, x, y, z, w, sx, sy, sz]: &[V; ROWS] = bytemuck::cast_ref(block);
+    let (x2, y2, z2, zero, one) = (x + x, y + y, z + z, V::splat(0.0), V::splat(1.0));
     let (xx, xy, xz, yy, yz, zz) = (x * x2, x * y2, x * z2, y * y2, y * z2, z * z2);
     let (wx, wy, wz) = (w * x2, w * y2, w * z2);
-    [
-        (one - (yy + zz)) * sx,
-        (xy + wz) * sx,
-        (xz - wy) * sx,
-        (xy - wz) * sy,
-        (one - (xx + zz)) * sy,
-        (yz + wx) * sy,
-        (xz + wy) * sz,
-        (yz - wx) * sz,
-        (one - (xx + yy)) * sz,
-        tx,
-        ty,
-        tz,
-    ]
+    // After transposing, each vector holds a column of one node and the same column of the node four lanes on.
+    let columns = [
+        V::transpose([(one - (yy + zz)) * sx, (xy + wz) * sx, (xz - wy) * sx, zero]),
+        V::transpose([(xy - wz) * sy, (one - (xx + zz)) * sy, (yz + wx) * sy, zero]),
+        V::transpose([(xz + wy) * sz, (yz - wx) * sz, (one - (xx + yy)) * sz, zero]),
+        V::transpose([tx, ty, tz, zero]),
+    ];
+    for (lane, matrix) in matrices.iter_mut().enumerate() {
+        let column = |column: usize| columns[column][lane % 4].halves()[lane / 4];
+        *matrix = bytemuck::cast([V::from_halves(column(0), column(1)), V::from_halves(column(2), column(3))]);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::anim::lanes::Portable;
+    use crate::testing;
+
+    #[test]
+    fn portable_vectors_give_the_same_matrices() {
+        for seed in 0..50 {
+            let asset = testing::random_tree(&mut fastrand::Rng::with_seed(seed));
+            let pose = Pose::rest(&asset);
+            let mut nodes = vec![Affine3A::ZERO; pose.blocks.len() * WIDTH];
+            Compose { asset: &asset, pose: &pose, root: &Affine3A::IDENTITY, nodes: &mut nodes }.run::<Portable>();
+            assert_eq!(nodes[..asset.nodes.len()], rest_world(&asset).nodes, "seed {seed}");
+        }
+    }
 }

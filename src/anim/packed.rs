@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::sync::{Arc, OnceLock};
 
-use super::lanes::{Lanes, WIDTH, vectorised};
+use super::lanes::{Kernel, Lanes, Vector, WIDTH, vectorised};
 use super::pose::{Pose, ROTATION, ROWS};
 use super::sample::{apply, first_row, locate, value_at};
 use crate::asset::{Asset, Clip, Interpolation, Property, Track};
@@ -31,10 +31,7 @@ impl Sampler {
     /// Writes the whole pose at `time`: what the clip does not key is at rest.
     pub fn sample(&self, asset: &Asset, time: f32, pose: &mut Pose) {
         let table = self.table.get_or_init(|| Table::new(asset, &self.clip));
-        vectorised(
-            #[inline(always)]
-            || table.sample(time, pose),
-        );
+        vectorised(Interpolate { table, time, pose });
         for &track in &table.loose {
             apply(asset, &self.clip.tracks[track], time, pose);
         }
@@ -108,39 +105,49 @@ impl Table {
         let rows = columns.into_keys().filter(|&(is_vector, _)| is_vector).map(|(_, row)| row).collect();
         Self { base, times, rotations, most_terms, rows, keys, loose }
     }
+}
 
+struct Interpolate<'a> {
+    table: &'a Table,
+    time: f32,
+    pose: &'a mut Pose,
+}
+
+impl Kernel for Interpolate<'_> {
     #[inline(always)]
-    fn sample(&self, time: f32, pose: &mut Pose) {
-        pose.copy_from(&self.base);
-        if self.times.is_empty() {
+    fn run<V: Vector>(self) {
+        let Self { table, time, pose } = self;
+        pose.copy_from(&table.base);
+        if table.times.is_empty() {
             return;
         }
-        let (key, next, amount) = locate(&self.times, time);
-        let (split, stride) = (self.rotations.len() * 4, self.rotations.len() * 4 + self.rows.len());
-        let (from, to) = (&self.keys[key * stride..][..stride], &self.keys[next * stride..][..stride]);
+        let (key, next, amount) = locate(&table.times, time);
+        let (split, stride) = (table.rotations.len() * 4, table.rotations.len() * 4 + table.rows.len());
+        let keys: &[V] = bytemuck::cast_slice(&table.keys);
+        let (from, to) = (&keys[key * stride..][..stride], &keys[next * stride..][..stride]);
 
         // sin(tθ) / sin θ = t (1 + b₁ (1 + b₂ (…))), where bᵢ = (t² − i²) / (i (2i + 1)) · (cos θ − 1).
         let mut factors = [[0.0; 2]; MOST_TERMS];
-        for (factor, &(square, scale)) in factors.iter_mut().zip(&SERIES).take(self.most_terms) {
+        for (factor, &(square, scale)) in factors.iter_mut().zip(&SERIES).take(table.most_terms) {
             *factor = [((1.0 - amount) * (1.0 - amount) - square) * scale, (amount * amount - square) * scale];
         }
-        let (one, t, rest) = (Lanes::splat(1.0), Lanes::splat(amount), Lanes::splat(1.0 - amount));
+        let (one, t, rest) = (V::splat(1.0), V::splat(amount), V::splat(1.0 - amount));
         let quaternions = from.as_chunks::<4>().0.iter().zip(to.as_chunks::<4>().0);
-        for (&(block, terms), (a, b)) in self.rotations.iter().zip(quaternions) {
+        for (&(block, terms), (a, b)) in table.rotations.iter().zip(quaternions) {
             let below_one = (a[0] * b[0] + a[1] * b[1]) + (a[2] * b[2] + a[3] * b[3]) - one;
             let (mut leaving, mut arriving) = (one, one);
             for factor in factors[..terms].iter().rev() {
-                leaving = one + Lanes::splat(factor[0]) * below_one * leaving;
-                arriving = one + Lanes::splat(factor[1]) * below_one * arriving;
+                leaving = one + V::splat(factor[0]) * below_one * leaving;
+                arriving = one + V::splat(factor[1]) * below_one * arriving;
             }
             let (leaving, arriving, out) = (leaving * rest, arriving * t, &mut pose.blocks[block]);
             for part in 0..4 {
-                out[ROTATION + part] = a[part] * leaving + b[part] * arriving;
+                out[ROTATION + part] = (a[part] * leaving + b[part] * arriving).store();
             }
         }
         let out = pose.blocks.as_flattened_mut();
-        for (&row, (&a, &b)) in self.rows.iter().zip(from[split..].iter().zip(&to[split..])) {
-            out[row] = a + (b - a) * t;
+        for (&row, (&a, &b)) in table.rows.iter().zip(from[split..].iter().zip(&to[split..])) {
+            out[row] = (a + (b - a) * t).store();
         }
     }
 }
