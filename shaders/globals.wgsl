@@ -3,8 +3,8 @@ struct Globals {
     clip_from_world: mat4x4f,
     // The eye's position with w = 1, or for an orthographic view the direction towards it with w = 0.
     eye: vec4f,
-    // Directions towards the key, fill and rim lights.
-    lights: array<vec4f, 3>,
+    // The x and z of the direction towards the key light, then those of the studio's X axis.
+    studio: vec4f,
     // The ray through clip position (x, y) starts at rays[0] + x * rays[1] + y * rays[2], and its direction
     // is made from rays[3] to rays[5] in the same way.
     rays: array<vec4f, 6>,

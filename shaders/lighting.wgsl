@@ -1,4 +1,7 @@
 // The generated studio: a soft dome and three soft boxes that turn with the camera.
+//
+// Shading is done in the studio's own axes, where the lights are constants. A software adapter pays for each
+// uniform that it reads in each pixel.
 
 struct Surface {
     colour: vec3f,
@@ -15,6 +18,24 @@ const KEY = vec3f(0.82, 0.78, 0.72);
 const FILL = vec3f(0.16, 0.18, 0.21);
 const RIM = vec3f(0.42, 0.44, 0.48);
 
+// Towards the key, fill and rim lights. The first must match `Viewpoint::lights` in src/view/camera.rs.
+const TO_KEY = normalize(vec3f(-0.52, 0.62, 0.6));
+const TO_FILL = normalize(vec3f(0.8, 0.1, 0.55));
+const TO_RIM = normalize(vec3f(0.55, 0.45, -0.75));
+
+// Turns a vector about Y, so that the level direction `across` becomes X.
+fn turned(v: vec3f, across: vec2f) -> vec3f {
+    return vec3f(dot(v.xz, across), v.y, v.z * across.x - v.x * across.y);
+}
+
+fn to_studio(v: vec3f) -> vec3f {
+    return turned(v, globals.studio.zw);
+}
+
+fn from_studio(v: vec3f) -> vec3f {
+    return turned(v, globals.studio.zw * vec2f(1.0, -1.0));
+}
+
 // How bright a soft box looks along a direction, blurred to `width`. Its energy is the same at any width.
 fn soft_box(cosine: vec3f, width: f32) -> vec3f {
     let distance = 1.0 - cosine + width;
@@ -22,7 +43,7 @@ fn soft_box(cosine: vec3f, width: f32) -> vec3f {
 }
 
 fn towards_lights(direction: vec3f) -> vec3f {
-    return vec3f(dot(direction, globals.lights[0].xyz), dot(direction, globals.lights[1].xyz), dot(direction, globals.lights[2].xyz));
+    return vec3f(dot(direction, TO_KEY), dot(direction, TO_FILL), dot(direction, TO_RIM));
 }
 
 // glTF's metal-roughness model under the studio's light.

@@ -23,6 +23,7 @@ struct Material {
 @group(1) @binding(9) var emissive_map: texture_2d<f32>;
 @group(1) @binding(10) var emissive_sampler: sampler;
 
+// Directions and positions are in the studio's axes.
 struct Fragment {
     @builtin(position) @invariant clip: vec4f,
     // From the surface to the eye.
@@ -67,12 +68,13 @@ fn heat(weight: f32) -> vec3f {
 fn vertex(in: Vertex) -> Fragment {
     let world = deform(in);
     var out: Fragment;
-    out.view = globals.eye.xyz - world.position * globals.eye.w;
-    out.normal = world.normal;
+    let view = globals.eye.xyz - world.position * globals.eye.w;
+    out.view = to_studio(view);
+    out.normal = to_studio(world.normal);
     out.clip = globals.clip_from_world * vec4f(world.position, 1.0);
 #if WIRE
     // Lifted towards the eye, so that the faces do not hide their own edges.
-    out.clip = globals.clip_from_world * vec4f(world.position + out.view * 0.002, 1.0);
+    out.clip = globals.clip_from_world * vec4f(world.position + view * 0.002, 1.0);
 #endif
 #if UV0
     out.uv0 = in.uv0;
@@ -90,21 +92,23 @@ fn vertex(in: Vertex) -> Fragment {
     out.colour = vec4f(shown_weight(in));
 #endif
 #if DERIVED
-    out.position = world.position - globals.floor.xyz;
+    out.position = to_studio(world.position - globals.floor.xyz);
 #endif
     return out;
 }
 
 fn uv_of(in: Fragment, map: i32) -> vec2f {
-    let u = material.uv_rows[map * 2];
-    var uv = vec3f(0.0, 0.0, 1.0);
+    var uv = vec2f(0.0);
 #if UV0
-    uv = vec3f(in.uv0, 1.0);
+    uv = in.uv0;
 #endif
 #if UV1
-    uv = select(uv, vec3f(in.uv1, 1.0), u.w > 0.5);
+    uv = select(uv, in.uv1, material.uv_rows[map * 2].w > 0.5);
 #endif
-    return vec2f(dot(u.xyz, uv), dot(material.uv_rows[map * 2 + 1].xyz, uv));
+#if UV_TRANSFORM
+    uv = vec3f(uv, 1.0) * mat2x3f(material.uv_rows[map * 2].xyz, material.uv_rows[map * 2 + 1].xyz);
+#endif
+    return uv;
 }
 
 fn unit(v: vec3f) -> vec3f {
@@ -141,7 +145,10 @@ fn fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> @location(0)
     var alpha = 1.0;
     var glow = vec3f(0.0);
 #if MATERIAL
-    var base = material.base_colour;
+    var base = vec4f(1.0);
+#if BASE_COLOUR
+    base = material.base_colour;
+#endif
 #if COLOURS
     base *= in.colour;
 #endif
@@ -149,9 +156,13 @@ fn fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> @location(0)
     base *= textureSample(base_map, base_sampler, uv_of(in, 0));
 #endif
     surface.colour = base.rgb;
-    surface.metallic = material.factors.x;
     surface.roughness = material.factors.y;
+#if METAL
+    surface.metallic = material.factors.x;
+#endif
+#if GLOW
     glow = material.emissive.rgb;
+#endif
 #if METAL_MAP
     let texel = textureSample(metal_map, metal_sampler, uv_of(in, 1));
     surface.metallic *= texel.b;
@@ -181,7 +192,7 @@ fn fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> @location(0)
     colour = encode_srgb(surface.colour);
 #endif
 #if SHOW_NORMALS
-    colour = surface.normal * 0.5 + 0.5;
+    colour = from_studio(surface.normal) * 0.5 + 0.5;
 #endif
 #if GHOST
     let rim = 1.0 - abs(dot(surface.normal, surface.view));

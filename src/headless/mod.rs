@@ -44,8 +44,13 @@ impl Headless {
             (Self::new(), loading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
         });
         let ((textures, scene, rest), mut headless) = (loaded?, headless?);
-        textures.iter().try_for_each(|decoded| headless.renderer.adopt(decoded))?;
-        Ok((headless, scene, rest, textures.into_iter().flat_map(|decoded| decoded.warnings).collect()))
+        let mut warnings = Vec::new();
+        for decoded in textures {
+            headless.renderer.adopt(&decoded)?;
+            warnings.extend(decoded.warnings);
+        }
+        release_freed_memory();
+        Ok((headless, scene, rest, warnings))
     }
 
     /// Poses and submits one picture, without reading it back.
@@ -69,6 +74,17 @@ impl Headless {
         let readback =
             Target::reuse(&mut self.target, &self.renderer.gpu, size, look.quality.samples())?.read(&self.renderer.gpu);
         Ok(Pending { readback, labels: std::mem::take(&mut self.picture.labels) })
+    }
+}
+
+/// glibc keeps what the loading threads have freed for those threads, where drawing cannot use it.
+fn release_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        unsafe extern "C" {
+            safe fn malloc_trim(pad: usize) -> std::ffi::c_int;
+        }
+        malloc_trim(0);
     }
 }
 

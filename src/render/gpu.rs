@@ -52,7 +52,7 @@ impl Gpu {
         Err(error)
     }
 
-    fn open(adapter: wgpu::Adapter) -> Result<Self> {
+    pub(super) fn open(adapter: wgpu::Adapter) -> Result<Self> {
         // WebGL 2's limits are asked for everywhere, so that what works here works on the least adapter too.
         let own = adapter.limits();
         let floor = wgpu::Limits::downlevel_webgl2_defaults().using_resolution(own.clone());

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use bytemuck::{Pod, Zeroable};
-use glam::Vec4;
+use glam::{Affine2, Vec3, Vec4};
 use image::RgbaImage;
 use wgpu::{BindingResource, TextureFormat, TextureUsages};
 
@@ -35,8 +35,12 @@ pub(super) struct GpuMaterial {
 
 /// Each of the model's materials, and then the default one.
 pub(super) fn upload(gpu: &Gpu, decoded: &DecodedTextures, layout: &wgpu::BindGroupLayout) -> Result<Vec<GpuMaterial>> {
-    let views: HashMap<_, _> =
-        decoded.chains.iter().map(|(&key, chain)| (key, upload_chain(gpu, chain, key.1))).collect();
+    let mut views = HashMap::new();
+    for (&key, chain) in &decoded.chains {
+        views.insert(key, upload_chain(gpu, chain, key.1));
+        // Finishing each upload lets the next use the same staging memory.
+        gpu.wait(Some(gpu.queue.submit([])))?;
+    }
     let unused = upload_chain(gpu, &[RgbaImage::new(1, 1)], false);
     let mut samplers = HashMap::new();
     let asset = &decoded.model.asset;
@@ -45,6 +49,8 @@ pub(super) fn upload(gpu: &Gpu, decoded: &DecodedTextures, layout: &wgpu::BindGr
             | Features::UNLIT.when(material.unlit)
             | Features::BLEND.when(material.alpha == AlphaMode::Blend);
         features |= Features::MASK.when(matches!(material.alpha, AlphaMode::Mask(_)));
+        features |= Features::BASE_COLOUR.when(material.base_colour != Vec4::ONE)
+            | Features::METAL.when(material.metallic > 0.0);
         let maps = TextureRole::ALL.map(|role| {
             // A placeholder makes sense as a colour, but not as bumps, shine or glow.
             let usable =
@@ -52,16 +58,16 @@ pub(super) fn upload(gpu: &Gpu, decoded: &DecodedTextures, layout: &wgpu::BindGr
             let texture = material.textures[role as usize].as_ref().filter(usable);
             features |= MAPS[role as usize].when(texture.is_some());
             features |= Features::UV0.when(texture.is_some())
-                | Features::UV1.when(texture.is_some_and(|texture| texture.uv_set == 1));
+                | Features::UV1.when(texture.is_some_and(|texture| texture.uv_set == 1))
+                | Features::UV_TRANSFORM.when(texture.is_some_and(|texture| texture.transform != Affine2::IDENTITY));
             let key = texture.map_or(([Wrap::Repeat; 2], false), |texture| (texture.wrap, texture.nearest));
             let view = texture.map_or(&unused, |texture| &views[&(texture.image, is_colour(role))]);
             (view, samplers.entry(key).or_insert_with(|| sampler(gpu, key)).clone())
         });
-        let mut values = uniform(material);
-        if material.textures[TextureRole::Emissive as usize].is_some() && !features.has(Features::EMISSIVE_MAP) {
-            values.emissive *= Vec4::W;
-        }
-        let buffer = gpu.buffer("material", bytemuck::bytes_of(&values), wgpu::BufferUsages::UNIFORM)?;
+        let lacks_map =
+            material.textures[TextureRole::Emissive as usize].is_some() && !features.has(Features::EMISSIVE_MAP);
+        features |= Features::GLOW.when(material.emissive != Vec3::ZERO && !lacks_map);
+        let buffer = gpu.buffer("material", bytemuck::bytes_of(&uniform(material)), wgpu::BufferUsages::UNIFORM)?;
         let pairs = maps
             .iter()
             .flat_map(|(view, sampler)| [BindingResource::TextureView(view), BindingResource::Sampler(sampler)]);

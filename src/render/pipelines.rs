@@ -23,7 +23,7 @@ pub(super) enum Pass {
 }
 
 impl Pass {
-    fn files(self) -> &'static [&'static str] {
+    pub fn files(self) -> &'static [&'static str] {
         match self {
             Self::Mesh => &[
                 GLOBALS,
@@ -120,7 +120,11 @@ impl Pipelines {
     fn build(&self, key: Key) -> wgpu::RenderPipeline {
         let label = format!("{:?}", key.pass);
         let source = wgpu::ShaderSource::Wgsl(key.features.select(key.pass.files()).into());
-        let module = self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(&label), source });
+        let descriptor = wgpu::ShaderModuleDescriptor { label: Some(&label), source };
+        // SAFETY: the shaders are our own. They index only by joints and morph targets that `Asset::new` has checked,
+        // from slots that the draw list has, and loop only over a vertex's own morph deltas.
+        let module =
+            unsafe { self.device.create_shader_module_trusted(descriptor, wgpu::ShaderRuntimeChecks::unchecked()) };
         let draws_mesh = matches!(key.pass, Pass::Mesh | Pass::Shadow);
         let mut groups = vec![Some(&self.frame_layout)];
         groups.extend((key.pass != Pass::Overlay).then_some(Some(if draws_mesh {

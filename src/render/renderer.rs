@@ -28,7 +28,7 @@ const SHADOW_DETAIL: f32 = 48.0;
 struct Globals {
     clip_from_world: Mat4,
     eye: Vec4,
-    lights: [Vec4; 3],
+    studio: Vec4,
     rays: [Vec4; 6],
     sky: Vec4,
     ground: Vec4,
@@ -45,10 +45,12 @@ fn unit_colour(colour: Colour) -> Vec4 {
 impl Globals {
     fn new(list: &DrawList) -> Self {
         let (view, pad) = (&list.viewpoint, |vector: Vec3| vector.extend(0.0));
+        // The camera's right is in the origins of the rays or in their directions.
+        let across = (view.rays[1] + view.rays[4]).with_y(0.0).normalize_or(Vec3::X);
         let mut globals = Self {
             clip_from_world: view.clip_from_world,
             eye: view.eye,
-            lights: view.lights.map(pad),
+            studio: Vec4::new(view.lights[0].x, view.lights[0].z, across.x, across.z),
             rays: view.rays.map(pad),
             ..Self::zeroed()
         };
