@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::lanes::{Kernel, Lanes, Vector, WIDTH, vectorised};
 use super::pose::{Pose, ROTATION, ROWS};
-use super::sample::{apply, first_row, locate, value_at};
+use super::sample::{apply, apply_in, first_row, locate, value_in};
 use crate::asset::{Asset, Clip, Interpolation, Property, Track};
 
 /// Above this many bytes a table is not built, and the tracks are sampled one by one.
@@ -32,8 +32,9 @@ impl Sampler {
     pub fn sample(&self, asset: &Asset, time: f32, pose: &mut Pose) {
         let table = self.table.get_or_init(|| Table::new(asset, &self.clip));
         vectorised(Interpolate { table, time, pose });
-        for &track in &table.loose {
-            apply(asset, &self.clip.tracks[track], time, pose);
+        for group in &table.loose {
+            let place = locate(&self.clip.tracks[group[0]].times, time);
+            group.iter().for_each(|&track| apply_in(asset, &self.clip.tracks[track], place, pose));
         }
     }
 }
@@ -49,8 +50,8 @@ struct Table {
     rows: Vec<usize>,
     /// For each time: four rows for each of `rotations`, then `rows`.
     keys: Vec<Lanes>,
-    /// The tracks that are not in the table.
-    loose: Vec<usize>,
+    /// The tracks that are not in the table, in groups that have the same times and so share one search.
+    loose: Vec<Vec<usize>>,
 }
 
 impl Table {
@@ -87,7 +88,9 @@ impl Table {
             let (mut previous, mut least_cosine) = (glam::Vec4::ZERO, 1.0_f32);
             for (key, &time) in times.iter().enumerate() {
                 let mut value = glam::Vec4::ZERO;
-                value_at(track, time, &mut value.as_mut()[..width]);
+                let has_every_key = track.times.len() == times.len();
+                let place = if has_every_key { (key, key, 0.0) } else { locate(&track.times, time) };
+                value_in(track, place, &mut value.as_mut()[..width]);
                 if row == ROTATION && key > 0 {
                     value *= value.dot(previous).signum();
                     least_cosine = least_cosine.min(value.dot(previous));
@@ -103,6 +106,8 @@ impl Table {
         let rotations: Vec<_> = closest.into_iter().map(|(block, cosine)| (block, terms_needed(cosine))).collect();
         let most_terms = rotations.iter().map(|&(_, terms)| terms).max().unwrap_or(0);
         let rows = columns.into_keys().filter(|&(is_vector, _)| is_vector).map(|(_, row)| row).collect();
+        let same_times = |&a: &usize, &b: &usize| have_same_times(&clip.tracks[a], &clip.tracks[b]);
+        let loose = loose.chunk_by(same_times).map(<[usize]>::to_vec).collect();
         Self { base, times, rotations, most_terms, rows, keys, loose }
     }
 }
@@ -170,10 +175,15 @@ fn terms_needed(cosine: f32) -> usize {
     (1..MOST_TERMS).find(|&terms| ratio.powi(terms as i32 + 1) < 2e-7).unwrap_or(MOST_TERMS)
 }
 
+fn have_same_times(a: &Track, b: &Track) -> bool {
+    Arc::ptr_eq(&a.times, &b.times) || a.times == b.times
+}
+
 fn shared_times<'a>(tracks: impl Iterator<Item = &'a Track>) -> Vec<f32> {
     let mut seen = HashSet::new();
-    let distinct = tracks.filter(|track| seen.insert(track.times.as_ptr()));
-    let mut times: Vec<f32> = distinct.flat_map(|track| track.times.iter().copied()).collect();
+    let mut distinct: Vec<&Track> = tracks.filter(|track| seen.insert(track.times.as_ptr())).collect();
+    distinct.dedup_by(|a, b| have_same_times(a, b));
+    let mut times: Vec<f32> = distinct.iter().flat_map(|track| track.times.iter().copied()).collect();
     times.sort_by(f32::total_cmp);
     times.dedup();
     times

@@ -6,10 +6,12 @@ use super::pose::{Pose, ROTATION, SCALE, TRANSLATION};
 use crate::asset::{Asset, Interpolation, Property, Track};
 use crate::math::slerp;
 
-/// The last key at or before `time`, the key after it, and how far `time` is between them.
+/// The last key at or before a time, the key after it, and how far the time is between them.
 /// Outside the keys, both are the nearest end.
+pub(super) type Place = (usize, usize, f32);
+
 #[inline(always)]
-pub(super) fn locate(times: &[f32], time: f32) -> (usize, usize, f32) {
+pub(super) fn locate(times: &[f32], time: f32) -> Place {
     match times.partition_point(|&key| key <= time) {
         0 => (0, 0, 0.0),
         next if next == times.len() => (next - 1, next - 1, 0.0),
@@ -19,7 +21,10 @@ pub(super) fn locate(times: &[f32], time: f32) -> (usize, usize, f32) {
 
 /// Writes a track's value at `time` to `out`, which is as long as one value.
 pub(crate) fn value_at(track: &Track, time: f32, out: &mut [f32]) {
-    let (key, next, amount) = locate(&track.times, time);
+    value_in(track, locate(&track.times, time), out);
+}
+
+pub(super) fn value_in(track: &Track, (key, next, amount): Place, out: &mut [f32]) {
     let (from, to) = (track.value(key), track.value(next));
     let is_rotation = track.property == Property::Rotation;
     match track.interpolation {
@@ -60,11 +65,15 @@ pub(super) fn first_row(property: Property) -> Option<usize> {
 
 /// Overwrites the part of `pose` that a track drives.
 pub(crate) fn apply(asset: &Asset, track: &Track, time: f32, pose: &mut Pose) {
+    apply_in(asset, track, locate(&track.times, time), pose);
+}
+
+pub(super) fn apply_in(asset: &Asset, track: &Track, place: Place, pose: &mut Pose) {
     if let Property::Weights { first, count } = track.property {
-        value_at(track, time, &mut pose.weights[asset.weight_range(track.node)][first..first + count]);
+        value_in(track, place, &mut pose.weights[asset.weight_range(track.node)][first..first + count]);
     } else if let Some(row) = first_row(track.property) {
         let value = &mut [0.0; 4][..track.property.width()];
-        value_at(track, time, value);
+        value_in(track, place, value);
         pose.write(track.node, row, value);
     }
 }
