@@ -18,6 +18,8 @@
 #![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
 
 mod anim;
+#[cfg(feature = "app")]
+mod app;
 mod asset;
 #[cfg(feature = "app")]
 mod audit;
@@ -27,6 +29,8 @@ mod diagnostic;
 mod document;
 #[cfg(feature = "app")]
 mod export;
+#[cfg(feature = "app")]
+mod fitting;
 #[cfg(feature = "render")]
 mod headless;
 mod import;
@@ -39,8 +43,12 @@ pub mod regress;
 #[cfg(feature = "render")]
 mod render;
 mod scene;
+#[cfg(feature = "app")]
+mod session;
 #[cfg(test)]
 mod testing;
+#[cfg(feature = "app")]
+mod ui;
 #[cfg(feature = "render")]
 mod view;
 

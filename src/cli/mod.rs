@@ -15,8 +15,11 @@ use std::process::ExitCode;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
+use crate::app;
 use crate::diagnostic::{ErrorKind, Result};
+use crate::headless::LookOptions;
 use crate::scene::{Library, Moment, MomentOptions, Scene, SceneOptions, Source};
+use crate::ui::Start;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,6 +37,15 @@ Exit status: 0 done; 1 test, check or diff found something; 2 bad input; 3 no ad
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+    /// A model (.glb, .gltf, .vrm, .fbx), a scene (.toml) or demo:NAME to open in the window
+    #[arg(default_value = "demo:hero")]
+    file: PathBuf,
+    #[command(flatten)]
+    scene: SceneOptions,
+    #[command(flatten)]
+    moment: MomentOptions,
+    #[command(flatten)]
+    look: LookOptions,
 }
 
 #[derive(Subcommand)]
@@ -100,7 +112,8 @@ pub fn run() -> ExitCode {
         unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
     }
     let result = match cli.command {
-        None => Ok(Outcome::Done),
+        None => app::run(Start { file: cli.file, scene: cli.scene, moment: cli.moment, look: cli.look })
+            .map(|()| Outcome::Done),
         Some(Command::Info(arguments)) => info::run(&arguments),
         Some(Command::Pose(arguments)) => pose::run(&arguments),
         Some(Command::Shot(arguments)) => shot::run(&arguments),

@@ -187,6 +187,17 @@ pub(crate) struct Blend {
     pub weight: f64,
 }
 
+impl Blend {
+    const USUAL_FADE: f64 = 0.25;
+
+    /// `start` and `fade`, with their defaults for a base of this duration.
+    pub fn timing(&self, base: f64) -> [f64; 2] {
+        let is_crossfade = self.kind == BlendKind::Crossfade;
+        let fade = self.fade.unwrap_or(if is_crossfade { Self::USUAL_FADE } else { 0.0 });
+        [self.start.unwrap_or(if is_crossfade { (base - fade).max(0.0) } else { 0.0 }), fade]
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Socket {

@@ -2,15 +2,14 @@
 
 use std::path::PathBuf;
 use std::str::FromStr;
-use std::sync::Arc;
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{Error, Result};
 use crate::limits;
-use crate::scene::{Library, Scene, SceneOptions, Source};
-use crate::view::{Background, Camera, Look, Overlay, Quality, Shading, Side, Subject};
+use crate::scene::Scene;
+use crate::view::{Background, Camera, Look, Overlay, Quality, Shading, Side, Subject, open_compared};
 
 /// Bounds the memory of a crowd of large rigs.
 const MOST_CROWD_MATRICES: usize = 20_000_000;
@@ -126,12 +125,6 @@ impl LookOptions {
             return Err(Error::new("the scene has no first-person camera")
                 .with_hint("add a [first_person] table to the scene file"));
         }
-        let compare = self.compare.as_ref().map(|file| {
-            let mut source =
-                Source::open(file, &SceneOptions { hide: scene.document.hide.clone(), ..Default::default() })?;
-            source.document.placement = scene.document.placement.clone();
-            source.resolve(&mut Library::default()).map(Arc::new)
-        });
         Ok(Look {
             overlays: self.overlay.iter().copied().collect(),
             subject: self.bone.as_ref().map(|name| Subject::find(scene, name)).transpose()?,
@@ -139,7 +132,7 @@ impl LookOptions {
             quality: self.quality.unwrap_or_default(),
             background: self.background.unwrap_or_default(),
             beside_mirror: self.side_by_side,
-            compare: compare.transpose()?,
+            compare: self.compare.as_ref().map(|file| open_compared(file, scene)).transpose()?,
             highlight: None,
             instances,
             first_person,

@@ -2,6 +2,7 @@
 
 mod attachments;
 mod clips;
+mod cuts;
 mod evaluate;
 mod frame;
 mod library;

@@ -11,7 +11,6 @@ use crate::asset::Asset;
 use crate::diagnostic::{Result, bail};
 use crate::document::{self, BlendKind};
 
-const DEFAULT_FADE: f64 = 0.25;
 /// Each level of blends samples up to three clips, so depth has to be bounded.
 const DEEPEST_BLEND: usize = 6;
 
@@ -88,9 +87,7 @@ pub(super) struct Blend {
 impl Blend {
     pub fn resolve(source: &document::Blend, asset: &Asset, earlier: &[SceneClip]) -> Result<Self> {
         let (base, clip) = (clips::find(earlier, &source.base)?, clips::find(earlier, &source.clip)?);
-        let is_crossfade = source.kind == BlendKind::Crossfade;
-        let fade = source.fade.unwrap_or(if is_crossfade { DEFAULT_FADE } else { 0.0 });
-        let start = source.start.unwrap_or(if is_crossfade { (earlier[base].duration - fade).max(0.0) } else { 0.0 });
+        let [start, fade] = source.timing(earlier[base].duration);
         if start < 0.0 || fade < 0.0 || !(0.0..=1.0).contains(&source.weight) {
             bail!("`start` and `fade` cannot be negative, and `weight` lies between 0 and 1");
         }

@@ -1,6 +1,7 @@
 //! How a scene is shown, apart from the camera.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
 
@@ -9,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::Result;
 use crate::render::Colour;
-use crate::scene::{Frame, Scene};
+use crate::scene::{Frame, Library, Scene, SceneOptions, Source};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "app", derive(clap::ValueEnum))]
@@ -174,6 +175,13 @@ impl Subject {
     }
 }
 
+/// Loads another export of a rig to compare with, with the same meshes hidden and in the same place.
+pub(crate) fn open_compared(path: &Path, like: &Scene) -> Result<Arc<Scene>> {
+    let mut source = Source::open(path, &SceneOptions { hide: like.document.hide.clone(), ..Default::default() })?;
+    source.document.placement = like.document.placement.clone();
+    source.resolve(&mut Library::default()).map(Arc::new)
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Look {
     pub overlays: BTreeSet<Overlay>,
@@ -196,5 +204,36 @@ pub(crate) struct Look {
 impl Look {
     pub fn shows(&self, overlay: Overlay) -> bool {
         self.overlays.contains(&overlay)
+    }
+}
+
+impl PartialEq for Look {
+    fn eq(&self, other: &Self) -> bool {
+        let plain = |look: &Self| {
+            let Self {
+                overlays: _,
+                subject,
+                shading,
+                quality,
+                background,
+                instances,
+                beside_mirror,
+                first_person,
+                compare,
+                highlight,
+            } = look;
+            (
+                *subject,
+                *shading,
+                *quality,
+                *background,
+                *instances,
+                *beside_mirror,
+                *first_person,
+                compare.as_ref().map(Arc::as_ptr),
+                *highlight,
+            )
+        };
+        self.overlays == other.overlays && plain(self) == plain(other)
     }
 }

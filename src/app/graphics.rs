@@ -1,0 +1,115 @@
+//! Draws the viewport's picture and then the panels around it.
+
+use std::collections::HashMap;
+
+use egui::TextureId;
+use egui::epaint::ImageDelta;
+
+use crate::diagnostic::Result;
+use crate::render::{Gpu, Renderer, Target};
+use crate::ui::Workbench;
+
+pub(crate) struct Graphics {
+    pub renderer: Renderer,
+    panels: egui_wgpu::Renderer,
+    target: Option<Target>,
+    /// The viewport's picture, as egui knows it.
+    picture: TextureId,
+    /// What egui has put in its textures, for a new device to be given too.
+    uploads: HashMap<TextureId, Vec<ImageDelta>>,
+}
+
+impl Graphics {
+    pub fn new(gpu: Gpu, format: wgpu::TextureFormat) -> Result<Self> {
+        let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
+        let (mut panels, mut target) = (egui_wgpu::Renderer::new(&gpu.device, format, options), None);
+        let blank = &Target::reuse(&mut target, &gpu, [1, 1], 1)?.colour;
+        let picture = panels.register_native_texture(&gpu.device, blank, wgpu::FilterMode::Nearest);
+        Ok(Self { renderer: Renderer::new(gpu)?, panels, target: None, picture, uploads: HashMap::new() })
+    }
+
+    /// Takes over egui's textures from a device that was lost.
+    pub fn inherit(&mut self, old: &mut Self) {
+        for (id, deltas) in old.uploads.drain() {
+            deltas.into_iter().for_each(|delta| self.upload(id, delta));
+        }
+    }
+
+    /// Tells the workbench what it is drawn with.
+    pub fn introduce(&self, bench: &mut Workbench) {
+        if self.target.is_none() {
+            bench.connect(self.picture, &self.renderer.gpu);
+        }
+    }
+
+    fn upload(&mut self, id: TextureId, delta: ImageDelta) {
+        self.panels.update_texture(&self.renderer.gpu.device, &self.renderer.gpu.queue, id, &delta);
+        let history = self.uploads.entry(id).or_default();
+        if delta.is_whole() {
+            history.clear();
+        }
+        history.push(delta);
+    }
+
+    fn draw_viewport(&mut self, bench: &mut Workbench) -> Result<()> {
+        std::mem::take(&mut bench.textures).iter().try_for_each(|decoded| self.renderer.adopt(decoded))?;
+        let Some((list, size)) = bench.viewport.take_picture() else { return Ok(()) };
+        let gpu = self.renderer.gpu.clone();
+        let target = Target::reuse(
+            &mut self.target,
+            &gpu,
+            size.map(|side| side.clamp(1, gpu.largest_texture())),
+            bench.look.quality.samples(),
+        )?;
+        self.panels.update_egui_texture_from_wgpu_texture(
+            &gpu.device,
+            &target.colour,
+            wgpu::FilterMode::Nearest,
+            self.picture,
+        );
+        self.renderer.draw(list, target)
+    }
+
+    pub fn paint(
+        &mut self,
+        onto: &wgpu::Texture,
+        context: &egui::Context,
+        output: &mut egui::FullOutput,
+        bench: &mut Workbench,
+    ) {
+        let drawn = self.draw_viewport(bench);
+        bench.viewport.failure = drawn.err().or(bench.viewport.failure.take());
+        for (id, deltas) in output.textures_delta.set.drain() {
+            deltas.into_iter().for_each(|delta| self.upload(id, delta));
+        }
+        let Gpu { device, queue, .. } = &self.renderer.gpu;
+        let shapes = context.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
+        let screen = egui_wgpu::ScreenDescriptor {
+            size_in_pixels: [onto.width(), onto.height()],
+            pixels_per_point: output.pixels_per_point,
+        };
+        let mut encoder = device.create_command_encoder(&Default::default());
+        let uploads = self.panels.update_buffers(device, queue, &mut encoder, &shapes, &screen);
+        // The panels have no fill of their own: clearing is far cheaper on a software adapter.
+        let [r, g, b, a] = context.global_style().visuals.panel_fill.to_normalized_gamma_f32().map(f64::from);
+        let ops =
+            wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }), store: wgpu::StoreOp::Store };
+        let attachment = wgpu::RenderPassColorAttachment {
+            view: &onto.create_view(&Default::default()),
+            depth_slice: None,
+            resolve_target: None,
+            ops,
+        };
+        let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some("panels"),
+            color_attachments: &[Some(attachment)],
+            ..Default::default()
+        });
+        self.panels.render(&mut pass.forget_lifetime(), &shapes, &screen);
+        queue.submit(uploads.into_iter().chain([encoder.finish()]));
+        for id in output.textures_delta.free.drain() {
+            self.panels.free_texture(&id);
+            self.uploads.remove(&id);
+        }
+    }
+}

@@ -1,0 +1,214 @@
+//! Curling fingers, by a slider or until they touch a prop.
+
+use glam::{Affine3A, Quat, Vec3};
+
+use super::palm::side_of;
+use super::{Surface, angles};
+use crate::anim::hand;
+use crate::anim::mirror::sides::Side;
+use crate::document::{Grip, rotation};
+use crate::math::inverse;
+use crate::scene::{Moment, Scene};
+
+/// How far each joint turns in a fist, in degrees, from the palm outwards.
+const FINGER_BENDS: [f32; 3] = [85.0, 100.0, 70.0];
+const THUMB_BENDS: [f32; 3] = [35.0, 45.0, 65.0];
+const CLOSING_STEPS: usize = 110;
+/// Fingers start closing from a little more open than at rest, to get round a thick handle.
+const WIDE_OPEN: f32 = -0.1;
+
+/// A hand at rest, in the model's space.
+pub(crate) struct Hand {
+    pub fingers: Vec<Finger>,
+    /// From the wrist to the middle of the knuckles.
+    pub along: Vec3,
+    /// The direction from the little finger to the index finger.
+    pub across: Vec3,
+    /// The direction that the palm faces.
+    pub facing: Vec3,
+    pub width: f32,
+}
+
+pub(crate) struct Finger {
+    pub name: &'static str,
+    pub joints: Vec<Joint>,
+}
+
+pub(crate) struct Joint {
+    pub node: usize,
+    /// The axis that curls it, in the model's space and in its own.
+    axis: Vec3,
+    local_axis: Vec3,
+    /// Its turn in a fist, in radians.
+    bend: f32,
+}
+
+/// The vertices at rest that a node moves most.
+pub(super) fn flesh(scene: &Scene, bone: usize) -> Vec<Vec3> {
+    let asset = scene.asset();
+    let owned = |(node, primitive, positions): (usize, usize, Vec<Vec3>)| {
+        let influences =
+            asset.nodes[node].mesh.and_then(|mesh| asset.meshes[mesh].primitives[primitive].influences.as_ref());
+        let owner = move |vertex: usize| match asset.nodes[node].skin.zip(influences) {
+            Some((skin, influences)) => influences.of(vertex).next().map(|(joint, _)| asset.skins[skin].joints[joint]),
+            None => Some(node),
+        };
+        positions
+            .into_iter()
+            .enumerate()
+            .filter(move |&(vertex, _)| owner(vertex) == Some(bone))
+            .map(|(_, position)| position)
+    };
+    scene.model.rest_positions().flat_map(owned).collect()
+}
+
+impl Hand {
+    /// The hand that a node is, or hangs just below, if it has fingers.
+    pub fn near(scene: &Scene, node: usize) -> Option<Self> {
+        Self::new(scene, hand::hand_above(scene.asset(), node)?)
+    }
+
+    pub fn new(scene: &Scene, wrist: usize) -> Option<Self> {
+        let (asset, rest) = (scene.asset(), &scene.model.rest);
+        let from_wrist = |node: usize| rest.position(node) - rest.position(wrist);
+        let mut chains = hand::fingers(asset, wrist);
+        chains.retain(|chain| chain.iter().any(|&node| from_wrist(node).length() > 1e-5));
+        // The thumb is named so, or else it is the chain that points away from the others.
+        let heading = |chain: &Vec<usize>| from_wrist(chain[chain.len() - 1]).normalize_or_zero();
+        let common: Vec3 = chains.iter().map(heading).sum();
+        let is_named =
+            |chain: &Vec<usize>| chain.iter().any(|&node| asset.nodes[node].name.to_lowercase().contains("thumb"));
+        let divergent = (0..chains.len())
+            .min_by(|&a, &b| heading(&chains[a]).dot(common).total_cmp(&heading(&chains[b]).dot(common)));
+        let thumb = chains.remove(chains.iter().position(is_named).or(divergent).filter(|_| chains.len() > 1)?);
+        for chain in &mut chains {
+            // Bones inside the palm do not curl.
+            let length = from_wrist(chain[chain.len() - 1]).length();
+            let in_palm = chain.iter().take_while(|&&node| from_wrist(node).length() < 0.35 * length).count();
+            chain.drain(..in_palm.min(chain.len().saturating_sub(2)));
+        }
+        let along = chains.iter().map(|chain| from_wrist(chain[0])).sum::<Vec3>() / chains.len() as f32;
+        let to_thumb = from_wrist(thumb[thumb.len() - 1]).reject_from(along);
+        chains.sort_by(|a, b| from_wrist(b[0]).dot(to_thumb).total_cmp(&from_wrist(a[0]).dot(to_thumb)));
+        let span = from_wrist(chains[0][0]) - from_wrist(chains[chains.len() - 1][0]);
+        let across = span.reject_from(along).try_normalize().or(to_thumb.try_normalize())?;
+        let facing =
+            across.cross(along).try_normalize()? * if side_of(scene, wrist) == Side::Right { 1.0 } else { -1.0 };
+
+        let finger = |name: &'static str, chain: &[usize], bends: [f32; 3], towards: Vec3| {
+            let direction =
+                (from_wrist(chain[chain.len().min(2) - 1]) - from_wrist(chain[0])).normalize_or(along.normalize());
+            let axis = direction.cross(towards).normalize_or(across);
+            let joint = |(&node, bend): (&usize, f32)| {
+                let local_axis =
+                    inverse(rest.nodes[node]).map_or(axis, |undo| undo.transform_vector3(axis).normalize());
+                Joint {
+                    node,
+                    axis,
+                    local_axis: local_axis * crate::math::handedness(rest.nodes[node].matrix3),
+                    bend: bend.to_radians(),
+                }
+            };
+            Finger { name, joints: chain.iter().zip(bends).map(joint).collect() }
+        };
+        let names = ["Index", "Middle", "Ring", "Little"].into_iter().chain(std::iter::repeat("Finger"));
+        let others = chains.iter().zip(names).map(|(chain, name)| finger(name, chain, FINGER_BENDS, facing));
+        let fingers = [finger("Thumb", &thumb, THUMB_BENDS, facing - across * 0.9)].into_iter().chain(others).collect();
+        Some(Self { fingers, along, across, facing, width: span.length().max(0.6 * along.length()) })
+    }
+
+    /// Curls each finger until it touches the prop's surface, or makes a fist.
+    pub fn close_on(&self, scene: &Scene, prop: usize, grip: &mut Grip) {
+        let (frame, socket) = (scene.evaluate(Moment::default()), scene.sockets[scene.props[prop].socket].bone);
+        // The prop as the hand at rest would hold it.
+        let Some(undo) = inverse(frame.nodes()[socket]) else { return };
+        let model_from_prop: Affine3A = scene.model.rest.nodes[socket] * undo * frame.prop(prop);
+        let surface = Surface::of(&scene.props[prop].model, model_from_prop)
+            .around(scene.model.rest.position(socket), 3.5 * self.along.length());
+        for finger in &self.fingers {
+            for (joint, curl) in finger.joints.iter().zip(finger.closed_on(scene, &surface)) {
+                joint.write(scene, curl, grip);
+            }
+        }
+    }
+}
+
+impl Joint {
+    fn write(&self, scene: &Scene, curl: f32, grip: &mut Grip) {
+        let turn = Quat::from_axis_angle(self.local_axis, self.bend * curl);
+        grip.bones.insert(scene.asset().label(self.node).to_owned(), angles(turn));
+    }
+}
+
+impl Finger {
+    /// How far the grip curls this finger: 0 at rest and 1 in a fist.
+    pub fn curl(&self, scene: &Scene, grip: &Grip) -> f32 {
+        let turned = |joint: &Joint| {
+            let turn =
+                grip.bones.get(scene.asset().label(joint.node)).map_or(Quat::IDENTITY, |&angles| rotation(angles));
+            2.0 * (turn.xyz().dot(joint.local_axis) / turn.w).atan()
+        };
+        self.joints.iter().map(turned).sum::<f32>() / self.joints.iter().map(|joint| joint.bend).sum::<f32>()
+    }
+
+    pub fn set_curl(&self, scene: &Scene, curl: f32, grip: &mut Grip) {
+        self.joints.iter().for_each(|joint| joint.write(scene, curl, grip));
+    }
+
+    /// Each segment at rest: its two ends and its radius.
+    pub(super) fn segments(&self, scene: &Scene) -> Vec<([Vec3; 2], f32)> {
+        let rest = &scene.model.rest;
+        let mut previous = Vec3::ZERO;
+        let segment = |joint: &Joint| {
+            let (head, points) = (rest.position(joint.node), flesh(scene, joint.node));
+            let child = scene.asset().children[joint.node].first().map(|&child| rest.position(child) - head);
+            let reach = |direction: Vec3| points.iter().map(|&point| (point - head).dot(direction)).reduce(f32::max);
+            let tip = previous
+                .try_normalize()
+                .map(|direction| direction * reach(direction).map_or(previous.length(), |reach| reach * 0.75));
+            previous = child.filter(|step| step.length() > 1e-6).or(tip).unwrap_or_default();
+            let mut radii: Vec<f32> =
+                points.iter().map(|&point| (point - head).reject_from(previous).length()).collect();
+            radii.sort_by(f32::total_cmp);
+            (
+                [head, head + previous],
+                radii
+                    .get(radii.len() / 3)
+                    .copied()
+                    .filter(|radius| radius.is_finite())
+                    .unwrap_or(0.25 * previous.length()),
+            )
+        };
+        self.joints.iter().map(segment).collect()
+    }
+
+    /// All joints curl together. When a segment touches, the joints above it stop and the rest go on.
+    fn closed_on(&self, scene: &Scene, surface: &Surface) -> Vec<f32> {
+        let segments = self.segments(scene);
+        let clearances = |curls: &[f32]| -> Vec<f32> {
+            let mut posed = Affine3A::IDENTITY;
+            let clearance = |((joint, curl), &([head, tail], radius)): ((&Joint, &f32), &([Vec3; 2], f32))| {
+                posed *=
+                    Affine3A::from_rotation_translation(Quat::from_axis_angle(joint.axis, joint.bend * curl), head)
+                        * Affine3A::from_translation(-head);
+                [0.5, 0.75, 1.0]
+                    .map(|share| surface.distance(posed.transform_point3(head.lerp(tail, share))) - radius)
+                    .into_iter()
+                    .fold(f32::INFINITY, f32::min)
+            };
+            self.joints.iter().zip(curls).zip(&segments).map(clearance).collect()
+        };
+        let (mut curls, mut free) = (vec![WIDE_OPEN; self.joints.len()], 0);
+        let mut before = clearances(&curls);
+        while free < curls.len() && curls[free] < 1.0 {
+            let mut trial = curls.clone();
+            trial[free..].iter_mut().for_each(|curl| *curl += (1.0 - WIDE_OPEN) / CLOSING_STEPS as f32);
+            let after = clearances(&trial);
+            match (free..curls.len()).rev().find(|&segment| after[segment] < 0.0 && after[segment] < before[segment]) {
+                Some(touching) => free = touching + 1,
+                None => (curls, before) = (trial, after),
+            }
+        }
+        curls
+    }
+}

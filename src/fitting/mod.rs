@@ -1,0 +1,144 @@
+//! Fitting a prop to a hand: first guesses, grip points and closing fingers. Each tool reads a scene and gives
+//! values for its document.
+
+mod fingers;
+mod palm;
+mod surface;
+#[cfg(test)]
+mod tests;
+
+use glam::{Affine3A, Quat, Vec3};
+
+pub(crate) use self::fingers::{Finger, Hand};
+pub(crate) use self::surface::Surface;
+use crate::anim::hand;
+use crate::anim::mirror::sides::{self, Side};
+use crate::document::{self, Document, OffHand, Prop, Socket, rounded, unique_name};
+use crate::math::{degrees_from_rotation, inverse, nearest_rotation};
+use crate::scene::{Model, Moment, Scene};
+
+/// Decimals that the tools write: a tenth of a millimetre and a tenth of a degree.
+pub(crate) const METRES: i32 = 4;
+pub(crate) const DEGREES: i32 = 1;
+
+pub(crate) fn angles(rotation: Quat) -> document::Triple {
+    rounded(degrees_from_rotation(rotation), DEGREES)
+}
+
+/// A socket on `bone` whose offset is `bone_from_socket`.
+fn socket_at(scene: &Scene, bone: usize, bone_from_socket: Affine3A) -> Socket {
+    Socket {
+        translation: rounded(bone_from_socket.translation.into(), METRES),
+        rotation: angles(nearest_rotation(bone_from_socket.matrix3).unwrap_or_default()),
+        ..Socket::on(scene.asset().label(bone))
+    }
+}
+
+/// A socket in the palm if `bone` is a hand, and otherwise on the bone itself.
+pub(crate) fn socket_for(scene: &Scene, bone: usize) -> Socket {
+    let model = &scene.model;
+    let undo = Affine3A::from_rotation_translation(
+        model.rest.rotation(&model.asset, &model.rest_pose, bone),
+        model.rest.position(bone),
+    )
+    .inverse();
+    let mut offset = palm::grip_frame(scene, bone).map_or(Affine3A::IDENTITY, |frame| undo * frame);
+    offset.translation *= scene.document.placement.scale as f32;
+    socket_at(scene, bone, offset)
+}
+
+/// Adds a socket under a name that suits its bone, unless one like it exists. Gives its name.
+pub(crate) fn add_socket(scene: &Scene, document: &mut Document, socket: Socket) -> String {
+    let is_in_hand = scene.find_node(&socket.bone).is_ok_and(|bone| hand::hand_above(scene.asset(), bone).is_some());
+    let wanted = match sides::side(&socket.bone).filter(|_| is_in_hand) {
+        Some(Side::Left) => "left_hand",
+        Some(Side::Right) => "right_hand",
+        None => &socket.bone,
+    };
+    let name = unique_name(wanted, |name| document.sockets.contains_key(name));
+    let existing = document.sockets.iter().find(|(_, other)| **other == socket).map(|(name, _)| name.clone());
+    existing.unwrap_or_else(|| document.sockets.entry(name).insert_entry(socket).key().clone())
+}
+
+/// Puts a prop in a socket, on a bone, or else in the likeliest free hand. Gives the prop's name.
+pub(crate) fn attach(
+    scene: &Scene,
+    document: &mut Document,
+    prop: &Model,
+    bone: Option<usize>,
+    socket: Option<usize>,
+) -> Option<String> {
+    let bone = socket.map(|socket| scene.sockets[socket].bone).or(bone).or_else(|| palm::free_hand(scene))?;
+    let is_free =
+        |&socket: &usize| scene.sockets[socket].bone == bone && !scene.props.iter().any(|prop| prop.socket == socket);
+    let socket = match socket.or_else(|| (0..scene.sockets.len()).find(is_free)) {
+        Some(socket) => scene.sockets[socket].name.clone(),
+        None => add_socket(scene, document, socket_for(scene, bone)),
+    };
+    let mut entry = Prop::new(&prop.path, socket);
+    // A bone that was made to hold things expects props as they were modelled.
+    if palm::grip_frame(scene, bone).is_some() {
+        let (pivot, rotation) = first_hold(prop);
+        (entry.pivot, entry.rotation) = (rounded(pivot, METRES), angles(rotation));
+    }
+    Some(document.add_prop(entry))
+}
+
+/// A pivot and a rotation that put a long prop's handle along +Y.
+fn first_hold(prop: &Model) -> (Vec3, Quat) {
+    let bounds = prop.bounds();
+    let (size, axis) = (bounds.size(), bounds.size().max_position());
+    let is_inside = bounds.min.cmple(size * 0.05).all() && bounds.max.cmpge(size * -0.05).all();
+    if size[axis] < 0.7 * (size.element_sum() - size[axis]) {
+        return (if is_inside { Vec3::ZERO } else { bounds.centre() }, Quat::IDENTITY);
+    }
+    let forward = Vec3::AXES[axis] * if is_inside { bounds.centre()[axis].signum() } else { 1.0 };
+    let butt = if is_inside { Vec3::ZERO } else { bounds.centre() - forward * size[axis] / 2.0 };
+    // An origin at the very end is a knob, and the hand goes a little above it.
+    let is_at_end = !is_inside || bounds.centre()[axis].abs() > 0.45 * size[axis];
+    (butt + forward * size[axis] * if is_at_end { 0.15 } else { 0.0 }, Quat::from_rotation_arc(forward, Vec3::Y))
+}
+
+/// The mirror image of a socket on the other side, if its bone has one.
+pub(crate) fn mirrored_socket(scene: &Scene, socket: usize) -> Option<Socket> {
+    let frame = scene.evaluate(Moment::default().mirrored(true));
+    let (placed, inherit_scale) = (frame.sockets[socket], scene.sockets[socket].inherit_scale);
+    let rigid = Affine3A::from_rotation_translation(
+        frame.world.rotation(scene.asset(), &frame.pose, placed.bone),
+        frame.world.position(placed.bone),
+    );
+    let base = if inherit_scale { frame.nodes()[placed.bone] } else { rigid };
+    Some(Socket { inherit_scale, ..socket_at(scene, placed.bone, inverse(base)? * placed.world) })
+        .filter(|_| placed.is_reflected)
+}
+
+/// Adds a socket's mirror image under the swapped name. Gives the name.
+pub(crate) fn add_mirrored_socket(scene: &Scene, document: &mut Document, socket: usize) -> Option<String> {
+    let (image, own) = (mirrored_socket(scene, socket)?, &scene.sockets[socket].name);
+    let name = unique_name(&sides::swapped(own).unwrap_or(format!("{own}_mirrored")), |name| {
+        document.sockets.contains_key(name)
+    });
+    Some(document.sockets.entry(name).insert_entry(image).key().clone())
+}
+
+/// An off hand beside the main one, on a socket of the other hand that is added if there is none.
+pub(crate) fn off_hand_for(scene: &Scene, document: &mut Document, prop: usize) -> Option<OffHand> {
+    let prop = &scene.props[prop];
+    let main = scene.sockets[prop.socket].bone;
+    let other = scene.mirror().partner(main).filter(|&other| other != main)?;
+    let existing = scene.sockets.iter().find(|socket| socket.bone == other).map(|socket| socket.name.clone());
+    let socket = existing.or_else(|| add_mirrored_socket(scene, document, prop.socket))?;
+    // Below the main hand where the handle has room, and otherwise above it.
+    let width =
+        Hand::near(scene, main).map_or(0.06 * scene.model.bounds().size().max_element(), |hand| hand.width * 1.5);
+    let undo = inverse(prop.socket_from_pivot)?;
+    let step = undo.transform_vector3(Vec3::Y * width * scene.document.placement.scale as f32);
+    let (below, bounds) = (prop.pivot - step * 1.3, prop.model.bounds());
+    let point = if below.clamp(bounds.min, bounds.max).distance(below) < 0.1 * step.length() {
+        prop.pivot - step
+    } else {
+        prop.pivot + step
+    };
+    let rotation = Some(angles(nearest_rotation(undo.matrix3)?));
+    Some(OffHand { socket, point: rounded(point, METRES), chain: None, rotation, weight: 1.0, grip: None, clips: None })
+}

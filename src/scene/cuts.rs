@@ -1,0 +1,81 @@
+//! Help with cutting a take: how far apart two poses are, and where one motion ends and the next begins.
+
+use glam::Vec3;
+
+use super::{Frame, Moment, Scene};
+
+/// A step is a jump if it is this many times its neighbours, and this share of the character's size.
+const JUMP_RATIO: f32 = 2.2;
+const SMALLEST_JUMP: f32 = 0.004;
+/// A hold is this many steps that each move less than this share of the character's size.
+const SHORTEST_HOLD: usize = 6;
+const STILLNESS: f32 = 2e-5;
+const SHORTEST_CUT: usize = 3;
+const MOST_FRAMES: usize = 200_000;
+
+impl Scene {
+    /// The bone that is farthest from itself between two times of a clip, and how far. Travel along the floor is ignored.
+    pub(crate) fn pose_gap(&self, clip: usize, times: [f64; 2]) -> Option<(usize, f32)> {
+        let [from, to] = times.map(|time| self.evaluate(Moment::of(clip, time)));
+        let travel = self
+            .model
+            .body()
+            .map_or(Vec3::ZERO, |body| (to.world.position(body) - from.world.position(body)).with_y(0.0));
+        let bones = self.model.body().map_or(&[][..], |body| self.asset().subtree(body));
+        let gaps =
+            bones.iter().map(|&bone| (bone, to.world.position(bone).distance(from.world.position(bone) + travel)));
+        gaps.max_by(|a, b| a.1.total_cmp(&b.1))
+    }
+
+    /// Ranges of frames that are likely to be separate motions, found from pose jumps and holds.
+    pub(crate) fn suggest_cuts(&self, take: usize) -> Vec<[f64; 2]> {
+        let clip = &self.clips[take];
+        let (first, last) = ((clip.frame_at(0.0) - 0.02).ceil(), (clip.frame_at(clip.duration) + 0.02).floor());
+        let is_bone = self.asset().bones();
+        let (mut frame, mut previous, mut steps, mut size) =
+            (Frame::default(), Vec::<Vec3>::new(), Vec::new(), 0.0_f32);
+        for number in (0..MOST_FRAMES).map(|step| first + step as f64).take_while(|&number| number <= last) {
+            self.evaluate_into(Moment::of(take, clip.time_of(number)), &mut frame);
+            let bones = frame.nodes().iter().zip(&is_bone).filter(|(_, is_bone)| **is_bone);
+            let positions: Vec<Vec3> = bones.map(|(world, _)| world.translation.into()).collect();
+            let moved: f32 = positions.iter().zip(&previous).map(|(now, before)| now.distance(*before)).sum();
+            steps.extend((!previous.is_empty()).then(|| moved / previous.len() as f32));
+            size = size.max(crate::math::Bounds::of(positions.iter().copied()).size().y);
+            previous = positions;
+        }
+        let is_break = |step: usize| {
+            let around = [step.wrapping_sub(1), step + 1].map(|other| steps.get(other).copied().unwrap_or(0.0));
+            let is_jump = steps[step] > SMALLEST_JUMP * size && steps[step] > JUMP_RATIO * around[0].max(around[1]);
+            let is_still = |run: &[f32]| run.iter().all(|&moved| moved <= STILLNESS * size);
+            is_jump
+                || steps[step.saturating_sub(SHORTEST_HOLD - 1)..(step + SHORTEST_HOLD).min(steps.len())]
+                    .windows(SHORTEST_HOLD)
+                    .any(is_still)
+        };
+        let numbers: Vec<usize> = (0..steps.len()).collect();
+        let runs = numbers.split(|&step| is_break(step)).filter(|run| run.len() >= SHORTEST_CUT);
+        runs.map(|run| [first + run[0] as f64, first + (run[0] + run.len()) as f64]).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scene::ClipOrigin;
+
+    #[test]
+    fn suggestions_find_the_parts_that_the_demo_take_was_made_from() {
+        let scene = Scene::open("demo:take").unwrap();
+        let parts = scene.clips.iter().filter(|clip| matches!(clip.origin, ClipOrigin::Cut { .. }));
+        let expected: Vec<_> = parts.map(|clip| [0.0, clip.duration].map(|time| clip.frame_at(time).round())).collect();
+        assert_eq!(scene.suggest_cuts(0), expected);
+    }
+
+    #[test]
+    fn a_loop_has_no_gap_and_half_a_loop_has_one() {
+        let scene = Scene::open("demo:hero").unwrap();
+        let walk = scene.find_clip("walk").unwrap();
+        let gap = |share: f64| scene.pose_gap(walk, [0.0, scene.clips[walk].duration * share]).unwrap().1;
+        assert!(gap(1.0) < 1e-3 && gap(0.5) > 0.2, "{} {}", gap(1.0), gap(0.5));
+    }
+}

@@ -1,0 +1,71 @@
+//! The searchable list of clips.
+
+use egui::{RichText, Ui};
+
+use super::{Workbench, widgets};
+use crate::scene::ClipOrigin;
+
+#[derive(Default)]
+pub(super) struct State {
+    search: String,
+    /// The clips that the search leaves.
+    shown: Vec<usize>,
+    /// The clip that was last scrolled into view.
+    revealed: Option<usize>,
+}
+
+/// Plays the next or the previous clip of the list.
+pub(super) fn step(bench: &mut Workbench, next: bool) {
+    let (shown, current) = (&bench.clips.shown, bench.player.chosen.clip);
+    let neighbour = if next {
+        shown.iter().find(|&&clip| Some(clip) > current)
+    } else {
+        shown.iter().rfind(|&&clip| Some(clip) < current)
+    };
+    neighbour.into_iter().for_each(|&clip| bench.player.play(Some(clip)));
+}
+
+pub(super) fn panel(bench: &mut Workbench, ui: &mut Ui) {
+    let (scene, Workbench { clips: state, player, .. }) = (bench.scene(), bench);
+    let matches = widgets::search(ui, &mut state.search, "Search clips");
+    state.shown.clear();
+    state.shown.extend((0..scene.clips.len()).filter(|&clip| matches(&scene.clips[clip].name)));
+    let poses = if !state.search.is_empty() {
+        0
+    } else if scene.asset().skins.is_empty() {
+        1
+    } else {
+        2
+    };
+    let (chosen, playing) = (player.chosen, player.moment(&scene).clip);
+    let is_new = std::mem::replace(&mut state.revealed, chosen.clip) != chosen.clip;
+    let reveal = state.shown.iter().position(|&clip| is_new && Some(clip) == chosen.clip).map(|place| place + poses);
+    if poses + state.shown.len() == 0 {
+        widgets::hint(ui, "No clip has such a name.");
+    }
+    widgets::list(ui, "clips", poses + state.shown.len(), reveal, |ui, line| {
+        let Some(&index) = line.checked_sub(poses).and_then(|place| state.shown.get(place)) else {
+            let is_bind = line == 1;
+            let name = RichText::new(if is_bind { "Bind pose" } else { "Rest pose" }).weak();
+            if widgets::item(ui, chosen.clip.is_none() && chosen.bind_pose == is_bind, name, "").clicked() {
+                player.play(None);
+                player.chosen.bind_pose = is_bind;
+            }
+            return;
+        };
+        let clip = &scene.clips[index];
+        let kind = match clip.origin {
+            _ if playing == Some(index) && chosen.clip != playing => "playing as twin",
+            ClipOrigin::Model => "",
+            ClipOrigin::Added(_) => "added",
+            ClipOrigin::Cut { .. } => "cut",
+            ClipOrigin::Procedural => "procedural",
+            ClipOrigin::Blend => "blend",
+        };
+        if widgets::item(ui, chosen.clip == Some(index), &clip.name, &format!("{kind}  {:.2} s", clip.duration))
+            .clicked()
+        {
+            player.play(Some(index));
+        }
+    });
+}

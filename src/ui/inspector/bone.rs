@@ -1,0 +1,155 @@
+//! A bone: its transforms, what moved it, its curves, and the vertex that was clicked.
+
+use egui::{Label, RichText, Ui};
+use glam::{Affine3A, Mat4, Vec3};
+
+use super::{curves, scale_note};
+use crate::fitting;
+use crate::math::{Transform, angle_between, degrees_from_rotation};
+use crate::scene::{ClipOrigin, Frame, Scene, Stage};
+use crate::ui::browser::Purpose;
+use crate::ui::editing::Wanted;
+use crate::ui::{Workbench, widgets};
+use crate::view::Subject;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Space {
+    #[default]
+    Local,
+    World,
+    InverseBind,
+    Palette,
+}
+
+pub(super) fn show(bench: &mut Workbench, scene: &Scene, bone: usize, ui: &mut Ui) {
+    let asset = scene.asset();
+    widgets::title(ui, asset.label(bone), if asset.nodes[bone].joint { "Bone" } else { "Node" });
+    ui.horizontal(|ui| {
+        if ui.button("Attach a prop here…").clicked() {
+            bench.browse(Purpose::Attach(Some(Subject::Bone(bone))));
+        }
+        if ui.button("Add a socket").clicked() {
+            let name = fitting::add_socket(scene, &mut bench.draft, fitting::socket_for(scene, bone));
+            match scene.find_socket(&name) {
+                Ok(existing) => bench.select(Some(Subject::Socket(existing))),
+                Err(_) => bench.editing.wanted = Some(Wanted::Socket(name)),
+            }
+        }
+    });
+    vertex(bench, scene, ui);
+    let frame = bench.viewport.cast.lead();
+    transforms(scene, frame, bone, ui);
+    stages(scene, frame, bone, ui);
+    curves::show(bench, scene, bone, ui);
+}
+
+fn vertex(bench: &mut Workbench, scene: &Scene, ui: &mut Ui) {
+    let Some((vertex, influences)) = bench.viewport.vertex.and_then(|vertex| Some((vertex, vertex.influences(scene)?)))
+    else {
+        return;
+    };
+    widgets::section(ui, &format!("Vertex {} of {}", vertex.vertex, scene.asset().label(vertex.node)));
+    for (bone, weight) in influences {
+        let is_selected = bench.look.subject == Some(Subject::Bone(bone));
+        if widgets::item(ui, is_selected, format!("{:.1} %   {}", weight * 100.0, scene.asset().label(bone)), "")
+            .clicked()
+        {
+            bench.look.subject = Some(Subject::Bone(bone));
+        }
+    }
+}
+
+fn transforms(scene: &Scene, frame: &Frame, bone: usize, ui: &mut Ui) {
+    let asset = scene.asset();
+    let in_skin = asset
+        .skins
+        .iter()
+        .enumerate()
+        .find_map(|(index, skin)| Some((index, skin.joints.iter().position(|&joint| joint == bone)?)));
+    widgets::section(ui, "Transform");
+    let id = egui::Id::unique("space");
+    let mut space: Space = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+    let spaces = [
+        (Space::Local, "Local"),
+        (Space::World, "World"),
+        (Space::InverseBind, "Inverse bind"),
+        (Space::Palette, "Palette"),
+    ];
+    ui.horizontal(|ui| widgets::segmented(ui, &mut space, &spaces[..if in_skin.is_some() { 4 } else { 2 }]));
+    ui.data_mut(|data| data.insert_temp(id, space));
+    let of_matrix = |matrix: Affine3A| (Transform::from_affine(matrix), matrix);
+    let (transform, matrix) = match (space, in_skin) {
+        (Space::World, _) => of_matrix(frame.nodes()[bone]),
+        (Space::InverseBind, Some((skin, joint))) => of_matrix(asset.skins[skin].joint_from_mesh[joint]),
+        (Space::Palette, Some((skin, joint))) => of_matrix(frame.palette()[asset.palette_range(skin).start + joint]),
+        _ => (frame.pose.get(bone), frame.pose.get(bone).to_affine()),
+    };
+    let degrees = degrees_from_rotation(transform.rotation);
+    for (label, value, decimals) in
+        [("Position", transform.translation, 4), ("Rotation", degrees, 2), ("Scale", transform.scale, 4)]
+    {
+        let [x, y, z] = crate::document::rounded(value, decimals as i32);
+        widgets::row(ui, label, |ui| {
+            ui.add(
+                Label::new(RichText::new(format!("{x:>9.decimals$} {y:>9.decimals$} {z:>9.decimals$}")).monospace())
+                    .selectable(true)
+                    .truncate(),
+            )
+        });
+    }
+    widgets::row(ui, "Copy", |ui| {
+        let list = |vector: Vec3| format!("{:?}", vector.to_array());
+        if ui.button("Values").on_hover_text("Position, degrees, quaternion and scale").clicked() {
+            let (position, scale, quaternion) =
+                (list(transform.translation), list(transform.scale), transform.rotation.to_array());
+            ui.ctx().copy_text(format!(
+                "translation = {position}\nrotation = {}\nquaternion = {quaternion:?}\nscale = {scale}\n",
+                list(degrees)
+            ));
+        }
+        if ui.button("Matrix").on_hover_text("16 numbers, column by column").clicked() {
+            ui.ctx().copy_text(format!("{:?}", Mat4::from(matrix).to_cols_array()));
+        }
+    });
+    if let Some(scale) = scale_note(frame.nodes()[bone]) {
+        widgets::hint(ui, format!("Its world scale is {scale}. A socket ignores that unless it inherits scale."));
+    }
+}
+
+/// How much each stage of the evaluation changed the bone's local transform.
+fn stages(scene: &Scene, frame: &Frame, bone: usize, ui: &mut Ui) {
+    widgets::section(ui, "Moved by");
+    let is_procedural = frame.moment.clip.is_some_and(|clip| scene.clips[clip].origin == ClipOrigin::Procedural);
+    let (mut before, mut lines) = (scene.asset().nodes[bone].rest, Vec::new());
+    scene.evaluate_staged(frame.moment, Vec3::ZERO, &mut Frame::default(), |stage, pose| {
+        let after = pose.get(bone);
+        let unit = frame.world.above(scene.asset(), bone).matrix3.x_axis.length();
+        let (turn, shift) = (
+            angle_between(before.rotation, after.rotation).to_degrees(),
+            before.translation.distance(after.translation) * unit,
+        );
+        let is_scaled = !before.scale.abs_diff_eq(after.scale, 1e-3 * before.scale.length());
+        let changes = [
+            (turn > 0.05).then(|| format!("{turn:.1}°")),
+            (shift > 5e-5).then(|| widgets::length(shift)),
+            is_scaled.then(|| "scaled".to_owned()),
+        ];
+        let name = match stage {
+            Stage::Clip if is_procedural => "Procedural",
+            Stage::Clip => "Clip",
+            Stage::Grip => "Grip",
+            Stage::Mirror => "Mirror",
+            Stage::Ik => "IK",
+        };
+        lines.push((name, changes.into_iter().flatten().collect::<Vec<_>>().join(", ")));
+        before = after;
+    });
+    // Every stage keeps its place, so that the page does not jump while the clip plays.
+    ui.columns(lines.len(), |columns| {
+        for (ui, (name, change)) in columns.iter_mut().zip(lines) {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            ui.label(if change.is_empty() { RichText::new(name).weak() } else { RichText::new(name).strong() });
+            ui.add(Label::new(RichText::new(if change.is_empty() { "–" } else { &change }).small()).truncate());
+        }
+    });
+}

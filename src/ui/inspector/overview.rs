@@ -1,0 +1,84 @@
+//! What is shown when nothing is selected: the model, its placement, its morphs, and what is wrong.
+
+use egui::Ui;
+
+use crate::io::paths;
+use crate::scene::Scene;
+use crate::ui::actions::Action;
+use crate::ui::{Workbench, status, widgets};
+use crate::view::Subject;
+
+pub(super) fn show(bench: &mut Workbench, scene: &Scene, ui: &mut Ui) {
+    let (asset, size) = (scene.asset(), scene.model.bounds().size());
+    widgets::title(ui, &paths::stem(&scene.model.path), "Model");
+    widgets::fact(ui, "Size", format!("{:.2} × {:.2} × {:.2} m", size.x, size.y, size.z));
+    widgets::fact(
+        ui,
+        "Has",
+        format!("{} nodes, {} meshes, {} clips", asset.nodes.len(), asset.mesh_nodes().count(), scene.clips.len()),
+    );
+    widgets::hint(ui, "Click the character to inspect a bone, or a prop to adjust it.");
+    disabled_sockets(bench, scene, ui);
+
+    widgets::section(ui, "Holds");
+    for (index, prop) in scene.props.iter().enumerate() {
+        if widgets::item(ui, false, format!("Adjust {}", prop.name), &scene.sockets[prop.socket].name).clicked() {
+            bench.select(Some(Subject::Prop(index)));
+        }
+    }
+    ui.horizontal(|ui| {
+        Action::Attach.button(bench, ui, "Put a prop in a hand…");
+        Action::AddClips.button(bench, ui, "Add clips…");
+    });
+    bench.draft.animations.retain(|path| {
+        !ui.horizontal(|ui| {
+            (ui.small_button("Remove").clicked(), ui.label(format!("clips of {}", paths::stem(path)))).0
+        })
+        .inner
+    });
+
+    widgets::section(ui, "Placement");
+    let placement = &mut bench.draft.placement;
+    widgets::triple(ui, "Position", "Placement position", &mut placement.translation, widgets::METRES);
+    widgets::triple(ui, "Rotation", "Placement rotation", &mut placement.rotation, widgets::DEGREES);
+    widgets::number(ui, "Scale", &mut placement.scale, widgets::FACTOR, 1e-4..=1e4);
+    morphs(bench, scene, ui);
+    if scene.problems.len() + scene.warnings.len() > 0 {
+        widgets::section(ui, "Warnings");
+        status::list_warnings(scene, ui);
+    }
+}
+
+/// A socket whose bone has vanished stays in the file, and can be given another.
+fn disabled_sockets(bench: &mut Workbench, scene: &Scene, ui: &mut Ui) {
+    for (name, socket) in bench.draft.sockets.iter_mut().filter(|(name, _)| scene.find_socket(name).is_err()) {
+        widgets::section(ui, &format!("Socket {name} is disabled"));
+        let bones = scene.asset().order.iter().map(|&bone| scene.asset().label(bone));
+        if let Some(bone) = ui.push_id(name, |ui| widgets::choice(ui, "Bone", &socket.bone, bones)).inner {
+            socket.bone = bone;
+        }
+    }
+}
+
+fn morphs(bench: &mut Workbench, scene: &Scene, ui: &mut Ui) {
+    let (asset, weights) = (scene.asset(), &bench.viewport.cast.lead().pose.weights);
+    let channels = asset.mesh_nodes().flat_map(|(node, mesh)| mesh.channels.iter().zip(asset.weight_range(node)));
+    let by_name: indexmap::IndexMap<&str, f32> =
+        channels.map(|(channel, place)| (channel.name.as_str(), weights[place])).collect();
+    if by_name.is_empty() {
+        return;
+    }
+    widgets::section(ui, "Morph targets");
+    for (name, shown) in by_name {
+        let mut weight = bench.draft.morphs.get(name).copied().unwrap_or(shown.into());
+        if ui
+            .push_id(name, |ui| widgets::slider(ui, name.rsplit('.').next().unwrap_or(name), &mut weight, 0.0..=1.0))
+            .inner
+        {
+            bench.draft.morphs.insert(name.to_owned(), weight);
+        }
+    }
+    if !bench.draft.morphs.is_empty() && ui.button("Let the clips drive them again").clicked() {
+        bench.draft.morphs.clear();
+    }
+}

@@ -1,0 +1,155 @@
+//! The playhead. This is the only place where time wraps or a clock is read.
+
+use std::collections::BTreeSet;
+
+use crate::scene::{Moment, MomentOptions, Scene, SceneClip};
+
+/// A stall longer than this, such as a hidden window, does not move the playhead further.
+const LONGEST_STEP: f32 = 0.25;
+
+#[derive(Clone, Debug)]
+pub(super) struct Player {
+    /// As the user chose it, before stances.
+    pub chosen: Moment,
+    pub stances: BTreeSet<String>,
+    pub is_playing: bool,
+    pub loops: bool,
+    pub speed: f64,
+    /// The part of the clip that plays, in seconds; by default all.
+    pub range: Option<[f64; 2]>,
+    /// The time of the loops that have been completed.
+    pub laps: f64,
+    /// Whether the last frame was played too, so that the time since counts.
+    was_playing: bool,
+}
+
+impl Default for Player {
+    fn default() -> Self {
+        Self {
+            chosen: Moment::default(),
+            stances: BTreeSet::new(),
+            is_playing: true,
+            loops: true,
+            speed: 1.0,
+            range: None,
+            laps: 0.0,
+            was_playing: false,
+        }
+    }
+}
+
+impl Player {
+    /// Starts on a newly opened scene. With no clip asked for, an idle plays, or else the first that moves.
+    pub fn start(&mut self, scene: &Scene, moment: Moment, options: &MomentOptions) {
+        let rank = |&clip: &usize| {
+            let (name, is_take) =
+                (scene.clips[clip].name.to_lowercase(), super::cuts::cuts_of(scene, clip).next().is_some());
+            let name = name.rsplit('|').next().unwrap_or_default();
+            (
+                scene.clips[clip].duration == 0.0 || is_take,
+                name != "idle",
+                !name.starts_with("idle"),
+                !name.contains("idle"),
+            )
+        };
+        let clip = moment.clip.or_else(|| (0..scene.clips.len()).min_by_key(rank).filter(|_| !moment.bind_pose));
+        let time = options.frame.zip(clip).map_or(moment.time, |(frame, clip)| scene.clips[clip].time_of(frame));
+        let is_playing = options.time.is_none() && options.frame.is_none();
+        *self =
+            Self { chosen: Moment { clip, time, ..moment }, stances: options.stances(), is_playing, ..Self::default() };
+    }
+
+    /// What is shown, after stances.
+    pub fn moment(&self, scene: &Scene) -> Moment {
+        scene.with_stances(self.chosen, self.stances.len())
+    }
+
+    /// The clip that is shown, after stances.
+    pub fn clip<'a>(&self, scene: &'a Scene) -> Option<&'a SceneClip> {
+        self.moment(scene).clip.map(|clip| &scene.clips[clip])
+    }
+
+    /// The flags that give what is shown.
+    pub fn options(&self, scene: &Scene) -> MomentOptions {
+        let Moment { clip, time, mirror, in_place, bind_pose } = self.chosen;
+        let is_unique = |&clip: &usize| scene.find_clip(&scene.clips[clip].name) == Ok(clip);
+        MomentOptions {
+            clip: clip.filter(is_unique).map(|clip| scene.clips[clip].name.clone()),
+            clip_index: clip.filter(|clip| !is_unique(clip)),
+            time: clip.map(|_| (time * 1e4).round() / 1e4),
+            frame: None,
+            stance: self.stances.iter().cloned().collect(),
+            mirror,
+            in_place,
+            bind_pose,
+        }
+    }
+
+    /// Changes clip, from its start. `None` is the rest pose.
+    pub fn play(&mut self, clip: Option<usize>) {
+        (self.chosen, self.range, self.laps) = (Moment { clip, time: 0.0, bind_pose: false, ..self.chosen }, None, 0.0);
+    }
+
+    /// Pauses at a time.
+    pub fn seek(&mut self, scene: &Scene, time: f64) {
+        self.chosen.time = time.clamp(0.0, self.clip(scene).map_or(0.0, |clip| clip.duration));
+        self.is_playing = false;
+    }
+
+    pub fn span(&self, scene: &Scene) -> [f64; 2] {
+        let duration = self.clip(scene).map_or(0.0, |clip| clip.duration);
+        self.range.map_or([0.0, duration], |range| range.map(|time| time.min(duration)))
+    }
+
+    pub fn toggle(&mut self, scene: &Scene) {
+        let [start, end] = self.span(scene);
+        self.is_playing = !self.is_playing;
+        if self.is_playing && self.chosen.time >= end {
+            self.chosen.time = start;
+        }
+    }
+
+    /// Moves to the next or the previous whole frame, round the ends if it loops.
+    pub fn step(&mut self, scene: &Scene, forwards: bool) {
+        let Some(clip) = self.clip(scene) else { return };
+        let ([start, end], frame) = (self.span(scene), clip.frame_at(self.chosen.time.min(clip.duration)));
+        let time = match forwards {
+            true if self.loops && self.chosen.time >= end - 1e-4 => start,
+            false if self.loops && self.chosen.time <= start + 1e-4 => end,
+            true => clip.time_of((frame + 0.01).floor() + 1.0),
+            false => clip.time_of((frame - 0.01).ceil() - 1.0),
+        };
+        self.seek(scene, time);
+    }
+
+    /// Moves the start (0) or the end (1) of the range that plays.
+    pub fn set_range_end(&mut self, scene: &Scene, end: usize, time: f64) {
+        let mut range = self.span(scene);
+        range[end] = time;
+        self.range = Some([range[0].min(time), range[1].max(time)]);
+    }
+
+    pub fn advance(&mut self, scene: &Scene, ui: &egui::Ui) {
+        let [start, end] = self.span(scene);
+        let is_moving = self.is_playing && end > start;
+        if std::mem::replace(&mut self.was_playing, is_moving) && is_moving {
+            let time = self.chosen.time.max(start)
+                + f64::from(ui.input(|input| input.unstable_dt).min(LONGEST_STEP)) * self.speed;
+            self.chosen.time = if self.loops { start + (time - start) % (end - start) } else { time.min(end) };
+            self.laps += time - self.chosen.time;
+            self.is_playing = self.loops || time < end;
+        }
+        if is_moving {
+            ui.ctx().request_repaint();
+        }
+    }
+
+    /// Finds the chosen clip again in a scene that has changed.
+    pub fn carry_over(&mut self, old: &Scene, new: &Scene) {
+        let Some(clip) = self.chosen.clip else { return };
+        let name = &old.clips[clip].name;
+        if new.clips.get(clip).is_none_or(|same| same.name != *name) {
+            self.chosen.clip = new.find_clip(name).ok();
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! What lies under a pixel.
+
+use glam::{Vec2, Vec3};
+
+use super::overlays::{drawn_bones, links};
+use super::{Look, Overlay, Projector, Subject};
+use crate::anim::skinning;
+use crate::math::{Ray, inverse};
+use crate::scene::{Frame, Model, Scene};
+
+/// How many pixels from a socket, a joint or a bone still count as on it.
+const SOCKET_REACH: f32 = 9.0;
+const JOINT_REACH: f32 = 7.0;
+const BONE_REACH: f32 = 5.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct VertexId {
+    pub node: usize,
+    pub primitive: usize,
+    pub vertex: usize,
+}
+
+impl VertexId {
+    pub fn position(self, scene: &Scene, frame: &Frame) -> Option<Vec3> {
+        self.influences(scene)?;
+        Some(skinning::positions(scene.asset(), &frame.pose, &frame.world, self.node, self.primitive)[self.vertex])
+    }
+
+    /// The nodes that move this vertex, with their weights. `None` if the model has no such vertex.
+    pub fn influences(self, scene: &Scene) -> Option<Vec<(usize, f32)>> {
+        let (asset, node) = (scene.asset(), scene.asset().nodes.get(self.node)?);
+        let primitive = asset.meshes[node.mesh?]
+            .primitives
+            .get(self.primitive)
+            .filter(|primitive| self.vertex < primitive.positions.len())?;
+        Some(match node.skin.zip(primitive.influences.as_ref()) {
+            Some((skin, influences)) => {
+                influences.of(self.vertex).map(|(joint, weight)| (asset.skins[skin].joints[joint], weight)).collect()
+            }
+            None => vec![(self.node, 1.0)],
+        })
+    }
+}
+
+/// Marks that are drawn through the mesh come first, then the nearest surface. A click on the character
+/// gives the bone that moves that place most, and the vertex.
+pub(crate) fn pick(
+    scene: &Scene,
+    frame: &Frame,
+    look: &Look,
+    projector: &Projector,
+    pixel: Vec2,
+) -> Option<(Subject, Option<VertexId>)> {
+    if let Some(subject) = pick_mark(scene, frame, look, projector, pixel) {
+        return Some((subject, None));
+    }
+    let ray = projector.ray(pixel);
+    let body = nearest_vertex(&scene.model, frame.positions(scene), ray).and_then(|(distance, vertex)| {
+        Some((distance, Subject::Bone(vertex.influences(scene)?.first()?.0), Some(vertex)))
+    });
+    let props =
+        scene.props.iter().enumerate().filter(|&(index, _)| frame.props[index].shown).filter_map(|(index, prop)| {
+            let (distance, _) =
+                nearest_vertex(&prop.model, prop.model.rest_positions(), ray_in_prop(frame, index, ray)?)?;
+            Some((distance, Subject::Prop(index), None))
+        });
+    props.chain(body).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, subject, vertex)| (subject, vertex))
+}
+
+/// The same ray in a prop's model, with the same distances along it.
+pub(crate) fn ray_in_prop(frame: &Frame, prop: usize, ray: Ray) -> Option<Ray> {
+    inverse(frame.prop(prop))
+        .map(|undo| Ray { origin: undo.transform_point3(ray.origin), direction: undo.transform_vector3(ray.direction) })
+}
+
+fn pick_mark(scene: &Scene, frame: &Frame, look: &Look, projector: &Projector, pixel: Vec2) -> Option<Subject> {
+    let nearest = |marks: &mut dyn Iterator<Item = (Subject, [Vec3; 2])>, reach: f32| {
+        let away = |(subject, [from, to]): (Subject, [Vec3; 2])| {
+            let (from, to) = (projector.project(from)?, projector.project(to)?);
+            let share = (pixel - from).dot(to - from) / from.distance_squared(to).max(1e-6);
+            Some((subject, pixel.distance(from.lerp(to, share.clamp(0.0, 1.0)))))
+                .filter(|&(_, distance)| distance <= reach)
+        };
+        marks.filter_map(away).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(subject, _)| subject)
+    };
+    let (asset, at) = (scene.asset(), |node: usize| frame.world.position(node));
+    let shows_bones = look.shows(Overlay::Skeleton) || asset.mesh_nodes().next().is_none();
+    let sockets = (0..scene.sockets.len()).filter(|_| look.shows(Overlay::Sockets));
+    nearest(
+        &mut sockets.map(|socket| (Subject::Socket(socket), [frame.socket(socket).translation.into(); 2])),
+        SOCKET_REACH,
+    )
+    .or_else(|| {
+        nearest(
+            &mut drawn_bones(asset).filter(|_| shows_bones).map(|bone| (Subject::Bone(bone), [at(bone); 2])),
+            JOINT_REACH,
+        )
+    })
+    .or_else(|| {
+        nearest(
+            &mut links(asset).filter(|_| shows_bones).map(|(bone, end)| (Subject::Bone(bone), [at(bone), at(end)])),
+            BONE_REACH,
+        )
+    })
+}
+
+/// How far along the ray it first hits a mesh, and the nearest corner of that triangle.
+fn nearest_vertex(
+    model: &Model,
+    meshes: impl Iterator<Item = (usize, usize, Vec<Vec3>)>,
+    ray: Ray,
+) -> Option<(f32, VertexId)> {
+    let hit = |(node, primitive, positions): (usize, usize, Vec<Vec3>)| {
+        let triangles = model.asset.meshes[model.asset.nodes[node].mesh?].primitives[primitive].triangles();
+        let hits = triangles
+            .iter()
+            .filter_map(|corners| Some((ray.hit(corners.map(|corner| positions[corner as usize]))?, corners)));
+        let (distance, corners) = hits.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        let away = |&corner: &u32| positions[corner as usize].distance(ray.at(distance));
+        let vertex = corners.iter().copied().min_by(|a, b| away(a).total_cmp(&away(b)))? as usize;
+        Some((distance, VertexId { node, primitive, vertex }))
+    };
+    meshes.filter_map(hit).min_by(|a, b| a.0.total_cmp(&b.0))
+}
