@@ -195,6 +195,10 @@ pub(super) fn resolve(
         if !clips.iter().any(SceneClip::moves) {
             rate = own_rate;
         }
+        let about_clips = [WarningCode::KeyTimes, WarningCode::RepairedData, WarningCode::UnsupportedFeature];
+        for warning in source.asset.warnings.iter().filter(|warning| about_clips.contains(&warning.code)) {
+            notes.warnings.add(warning.code, format!("{}: {}", paths::stem(path), warning.message));
+        }
         let added = library.added(model, &source);
         let result = add_clips(&mut clips, path, &added.samplers, own_rate.fps);
         if notes.keep(&keys, result).is_some() && !added.unmatched.is_empty() {

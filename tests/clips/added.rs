@@ -52,6 +52,15 @@ fn bones_match_by_name_in_any_order_and_namespace() {
 }
 
 #[test]
+fn a_repair_to_an_added_clip_is_reported() {
+    let mut source = character();
+    source.keys("go", 1, "rotation", &[1.0, 0.0], &[QUARTER_TURN; 2]);
+    let folder = Folder::new();
+    folder.write("a.glb", character().glb()).write("b.glb", source.glb());
+    assert_eq!(warning_codes(&folder.run("info a.glb --animations b.glb --json").json()), ["key-times"]);
+}
+
+#[test]
 fn the_unit_and_up_axis_above_the_skeleton_may_differ() {
     let (to_y_up, to_z_up) = ([-FRAC_1_SQRT_2, 0.0, 0.0, FRAC_1_SQRT_2], [FRAC_1_SQRT_2, 0.0, 0.0, FRAC_1_SQRT_2]);
     // Without the armature's scale, the file is a hundred times too large.

@@ -3,15 +3,19 @@
 //! Bones are matched by name. Two exports of a rig often differ above the skeleton, in their unit and up axis,
 //! so the keys are carried from each bone's parent space in the source to its parent space in the model.
 
+mod axes;
 mod scale_helpers;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashMap;
 
 use glam::{Affine3A, Mat3A, Quat, Vec3};
 
+use self::axes::{Export, Link};
 use super::compose::{World, rest_world};
 use crate::asset::{Asset, Clip, Interpolation, Property, Track};
-use crate::math::{Transform, angle_between, inverse, nearest_rotation};
+use crate::math::{Transform, inverse};
 
 pub(crate) struct Retarget<'a> {
     source: &'a Asset,
@@ -40,20 +44,13 @@ impl<'a> Retarget<'a> {
     pub fn new(source: &'a Asset, model: &'a Asset) -> Self {
         let partners = match_names(source, model);
         let (from, to) = (rest_world(source), rest_world(model));
-        let unit = size_ratio(source, model, &partners, &from, &to);
-        let turned = axes_differ(source, model, &partners, &from, &to);
+        let exports = [Export { asset: source, rest: &from }, Export { asset: model, rest: &to }];
+        let links = Link::all(exports, &partners);
+        let (unit, turns) = (size_ratio(&links, [&from, &to]), axes::turns(exports, &partners, &links));
         // The matrix from a source node's space to its partner's.
         let bridge = |node: usize, partner: usize| {
             let scale = unit * mean_scale(from.nodes[node].matrix3) / mean_scale(to.nodes[partner].matrix3);
-            let rotation = |world: &World, node: usize| nearest_rotation(world.nodes[node].matrix3).unwrap_or_default();
-            // A file of clips often has no skin to say which of its nodes are joints.
-            let is_bone = [&source.nodes[node], &model.nodes[partner]].iter().any(|n| n.joint || n.mesh.is_some());
-            let turn = if turned || !is_bone {
-                rotation(&to, partner).conjugate() * rotation(&from, node)
-            } else {
-                Quat::IDENTITY
-            };
-            Affine3A::from_scale_rotation_translation(Vec3::splat(scale), turn, Vec3::ZERO)
+            Affine3A::from_scale_rotation_translation(Vec3::splat(scale), turns[node], Vec3::ZERO)
         };
         let carry = |node: usize, partner: usize| {
             let shared = source.lineage(node).skip(1).find_map(|above| Some((above, partners[above]?)));
@@ -75,9 +72,14 @@ impl<'a> Retarget<'a> {
 
     /// The keyed nodes of the source that the model lacks.
     pub fn unmatched(&self) -> Vec<&str> {
-        let keyed = self.source.clips.iter().flat_map(|clip| &clip.tracks).map(|track| track.node);
-        let mut nodes: Vec<usize> =
-            keyed.filter(|&node| self.matches[node].is_none() && !self.source.nodes[node].helper).collect();
+        let has_joints = self.source.nodes.iter().any(|node| node.joint);
+        // Exporters also key the armature and other plain nodes, which matter only if they move.
+        let is_missed = |track: &&Track| {
+            let node = &self.source.nodes[track.node];
+            self.matches[track.node].is_none() && !node.helper && (node.joint || !has_joints || !track.is_constant())
+        };
+        let tracks = self.source.clips.iter().flat_map(|clip| &clip.tracks);
+        let mut nodes: Vec<usize> = tracks.filter(is_missed).map(|track| track.node).collect();
         nodes.sort_unstable();
         nodes.dedup();
         nodes.into_iter().map(|node| self.source.label(node)).collect()
@@ -165,43 +167,10 @@ fn mean_scale(linear: Mat3A) -> f32 {
     (linear.x_axis.length() + linear.y_axis.length() + linear.z_axis.length()) / 3.0
 }
 
-/// Matched joints whose parents are matched joints too, as ((child, parent), (child, parent)).
-fn matched_bones<'a>(
-    source: &'a Asset,
-    model: &'a Asset,
-    partners: &'a [Option<usize>],
-) -> impl Iterator<Item = [[usize; 2]; 2]> + 'a {
-    source.nodes.iter().enumerate().filter_map(|(node, data)| {
-        let (parent, partner) = data.parent.and_then(|parent| Some((parent, partners[parent]?)))?;
-        let is_joint = source.nodes[parent].joint || model.nodes[partner].joint;
-        is_joint.then_some([[node, parent], [partners[node]?, partner]])
-    })
-}
-
 /// How many times larger the model is than the source, where that is a slip of units. Otherwise 1.
-fn size_ratio(source: &Asset, model: &Asset, partners: &[Option<usize>], from: &World, to: &World) -> f32 {
-    let length = |world: &World, [node, parent]: [usize; 2]| world.position(node).distance(world.position(parent));
-    let ratios = matched_bones(source, model, partners).map(|[a, b]| length(to, b) / length(from, a));
+fn size_ratio(links: &[Link], rests: [&World; 2]) -> f32 {
+    let ratios = links.iter().map(|link| link.steps(rests)).map(|[from, to]| to.length() / from.length());
     let mut ratios: Vec<f32> = ratios.filter(|ratio| ratio.is_normal()).collect();
     ratios.sort_by(f32::total_cmp);
     ratios.get(ratios.len() / 2).copied().filter(|ratio| !(0.5..2.0).contains(ratio)).unwrap_or(1.0)
-}
-
-/// Whether the two files stand in the same rest pose but give their bones other axes, as an importer that
-/// reorients bones leaves them.
-fn axes_differ(source: &Asset, model: &Asset, partners: &[Option<usize>], from: &World, to: &World) -> bool {
-    let offset = |world: &World, [node, parent]: [usize; 2]| world.position(node) - world.position(parent);
-    let rotation = |world: &World, node: usize| nearest_rotation(world.nodes[node].matrix3).unwrap_or_default();
-    let (mut bones, mut same_pose, mut other_axes) = (0, 0, 0);
-    for [a, b] in matched_bones(source, model, partners)
-        .filter(|&[a, b]| offset(from, a).length() * offset(to, b).length() > 1e-12)
-    {
-        let locals = (source.nodes[a[0]].rest.translation, model.nodes[b[0]].rest.translation);
-        bones += 1;
-        same_pose += usize::from(offset(from, a).angle_between(offset(to, b)) < 0.05);
-        other_axes += usize::from(
-            locals.0.angle_between(locals.1) > 0.2 || angle_between(rotation(from, a[0]), rotation(to, b[0])) > 1.0,
-        );
-    }
-    same_pose * 10 >= bones * 9 && other_axes * 4 > bones
 }
