@@ -39,6 +39,7 @@ pub(crate) enum Facing {
 /// What is known of a [`Knob`].
 pub(crate) struct KnobInfo {
     pub key: &'static str,
+    pub label: &'static str,
     pub unit: &'static str,
     /// Other values are an error.
     pub allowed: RangeInclusive<f64>,
@@ -49,7 +50,7 @@ pub(crate) struct KnobInfo {
 
 /// Declares the table and its numbers together, so that checks and sliders cannot miss one.
 macro_rules! procedural_table {
-    ($($knob:ident $key:ident $unit:literal $allowed:expr, $usual:expr, $meaning:literal;)*) => {
+    ($($knob:ident $key:ident $label:literal $unit:literal $allowed:expr, $usual:expr, $meaning:literal;)*) => {
         /// One flat table serves every kind, because serde's tagged enums lose the line of an unknown key.
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
         #[serde(deny_unknown_fields)]
@@ -83,6 +84,7 @@ macro_rules! procedural_table {
                 match self {
                     $(Self::$knob => KnobInfo {
                         key: stringify!($key),
+                        label: $label,
                         unit: $unit,
                         allowed: $allowed,
                         usual: $usual,
@@ -128,34 +130,36 @@ const SECONDS: RangeInclusive<f64> = 0.01..=600.0;
 const SHARE: RangeInclusive<f64> = 0.0..=1.0;
 
 procedural_table! {
-    Speed speed "m/s" 0.0..=1e6, 0.0..=6.0, "Speed along the ground";
-    LegLength leg_length "m" LENGTH, 0.05..=2.0, "A stride cycle covers 1.8 of these";
-    MaxLegSwing max_leg_swing "°" 0.0..=180.0, 0.0..=90.0, "The widest swing of a leg";
-    FullSwingSpeed full_swing_speed "m/s" LENGTH, 0.1..=6.0, "The speed at which the swing is widest";
-    FootGap foot_gap "m" 0.0..=1e6, 0.0..=2.0, "The room between a front foot and the hind foot behind it";
-    ArmSwing arm_swing "" 0.0..=10.0, 0.0..=2.0, "The arms' swing, as a share of the legs'";
-    KneeBend knee_bend "°" 0.0..=85.0, 0.0..=85.0, "How far a thigh rises to lift its foot, at full swing";
-    Bob bob "" 0.0..=10.0, SHARE, "How much the body sinks, or the first-person hand bobs, with each step";
-    Sway sway "°" -45.0..=45.0, 0.0..=10.0, "How far the body rolls from side to side, at full swing";
-    Duration duration "s" SECONDS, 0.1..=8.0, "The length of a breath, a swing or a stroke, or the least of a hand clip";
-    SwingTop swing_top "" 0.01..=0.98, 0.01..=0.98, "The progress at which the arm is highest";
-    SwingBottom swing_bottom "" 0.02..=0.99, 0.02..=0.99, "The progress at which the strike lands";
-    SwingAngle swing_angle "°" 0.0..=360.0, 0.0..=170.0, "The angle between the top and the bottom of the strike";
-    Inboard inboard "m" LENGTH, 0.05..=1.0, "The length of shaft from the oarlock to the grip";
-    PaddleSweep paddle_sweep "°" -90.0..=90.0, 0.0..=60.0, "How far the paddles swing fore and aft";
-    PaddleTilt paddle_tilt "°" -90.0..=90.0, 0.0..=60.0, "How far the paddles slope down to their blades";
-    PaddleDip paddle_dip "°" -90.0..=90.0, 0.0..=30.0, "How much lower the blades are in the pull";
-    LookYaw look_yaw "°" -180.0..=180.0, -90.0..=90.0, "How far the head looks to its left";
-    LookPitch look_pitch "°" -90.0..=90.0, -90.0..=90.0, "How far the head looks up";
-    Crouch crouch "" SHARE, SHARE, "How deep the crouch is";
-    Sit sit "" SHARE, SHARE, "How far the body has sat down";
-    ArmSpread arm_spread "°" -45.0..=180.0, 0.0..=90.0, "How far the arms hang out from the body";
-    MineTime mine_time "s" SECONDS, 0.1..=2.0, "One mining swing";
-    ClickTime click_time "s" SECONDS, 0.1..=2.0, "A click's swing";
-    SwitchTime switch_time "s" SECONDS, 0.1..=2.0, "Lowering and raising the item";
-    LandTime land_time "s" SECONDS, 0.1..=2.0, "The dip on landing";
-    PlaceTime place_time "s" SECONDS, 0.1..=2.0, "The push that places something";
-    BiteTime bite_time "s" SECONDS, 0.1..=2.0, "One bite";
+    Speed speed "Speed" "m/s" 0.0..=1e6, 0.0..=6.0, "Speed along the ground";
+    LegLength leg_length "Leg length" "m" LENGTH, 0.05..=2.0, "A stride cycle covers 1.8 of these";
+    MaxLegSwing max_leg_swing "Max swing" "°" 0.0..=180.0, 0.0..=90.0, "The widest swing of a leg";
+    FullSwingSpeed full_swing_speed "Full at speed" "m/s" LENGTH, 0.1..=6.0, "The speed at which the swing is widest";
+    FootGap foot_gap "Foot gap" "m" 0.0..=1e6, 0.0..=2.0, "The room between a front foot and the hind foot behind it";
+    ArmSwing arm_swing "Arm swing" "" 0.0..=10.0, 0.0..=2.0, "The arms' swing, as a share of the legs'";
+    KneeBend knee_bend "Knee bend" "°" 0.0..=85.0, 0.0..=85.0, "How far a thigh rises to lift its foot, at full swing";
+    Bob bob "Bob" "" 0.0..=10.0, SHARE, "How much the body sinks, or the first-person hand bobs, with each step";
+    Sway sway "Sway" "°" -45.0..=45.0, 0.0..=10.0, "How far the body rolls from side to side, at full swing";
+    Duration duration "Duration" "s" SECONDS, 0.1..=8.0,
+        "The length of a breath, a swing or a stroke, or the least of a hand clip";
+    SwingTop swing_top "Top at" "" 0.01..=0.98, 0.01..=0.98, "The progress at which the arm is highest";
+    SwingBottom swing_bottom "Bottom at" "" 0.02..=0.99, 0.02..=0.99, "The progress at which the strike lands";
+    SwingAngle swing_angle "Angle" "°" 0.0..=360.0, 0.0..=170.0,
+        "The angle between the top and the bottom of the strike";
+    Inboard inboard "Inboard" "m" LENGTH, 0.05..=1.0, "The length of shaft from the oarlock to the grip";
+    PaddleSweep paddle_sweep "Sweep" "°" -90.0..=90.0, 0.0..=60.0, "How far the paddles swing fore and aft";
+    PaddleTilt paddle_tilt "Tilt" "°" -90.0..=90.0, 0.0..=60.0, "How far the paddles slope down to their blades";
+    PaddleDip paddle_dip "Dip" "°" -90.0..=90.0, 0.0..=30.0, "How much lower the blades are in the pull";
+    LookYaw look_yaw "Look left" "°" -180.0..=180.0, -90.0..=90.0, "How far the head looks to its left";
+    LookPitch look_pitch "Look up" "°" -90.0..=90.0, -90.0..=90.0, "How far the head looks up";
+    Crouch crouch "Crouch" "" SHARE, SHARE, "How deep the crouch is";
+    Sit sit "Sit" "" SHARE, SHARE, "How far the body has sat down";
+    ArmSpread arm_spread "Arm spread" "°" -45.0..=180.0, 0.0..=90.0, "How far the arms hang out from the body";
+    MineTime mine_time "Mine time" "s" SECONDS, 0.1..=2.0, "One mining swing";
+    ClickTime click_time "Click time" "s" SECONDS, 0.1..=2.0, "A click's swing";
+    SwitchTime switch_time "Switch time" "s" SECONDS, 0.1..=2.0, "Lowering and raising the item";
+    LandTime land_time "Land time" "s" SECONDS, 0.1..=2.0, "The dip on landing";
+    PlaceTime place_time "Place time" "s" SECONDS, 0.1..=2.0, "The push that places something";
+    BiteTime bite_time "Bite time" "s" SECONDS, 0.1..=2.0, "One bite";
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

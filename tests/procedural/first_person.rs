@@ -25,7 +25,7 @@ fn difference(a: &RgbaImage, b: &RgbaImage) -> usize {
 #[test]
 fn the_view_shows_the_right_arm_and_mirrors_to_the_left() {
     let folder = Folder::new();
-    let idle = shot(&folder, "demo:first-person --clip idle");
+    let idle = shot(&folder, "demo:first-person --clip breathe");
     let pixels = covered(&idle);
     assert!(pixels.len() > 500 && pixels.iter().all(|&(x, _)| x > 80), "{}", pixels.len());
     assert!(difference(&shot(&folder, "demo:first-person"), &idle) < 10, "the rest pose shows the same");

@@ -24,9 +24,9 @@ pub(crate) struct BodyClip {
     pub figure: Figure,
     /// The state at the clip's start.
     state: BodyState,
-    pub(super) duration: f64,
+    pub duration: f64,
     pub(super) speed: f64,
-    pub(super) rig: Rig,
+    rig: Rig,
     /// For each arm, the turn that lowers it from a T or an A.
     hangs: Vec<Quat>,
     /// For each arm of a rower, how it holds its paddle.
@@ -124,6 +124,19 @@ impl BodyClip {
             hold.axis = found.axis.map(|axis| axis * agreement(axis).signum());
         }
         Some(self.duration)
+    }
+
+    /// The top bones of the legs, in the order of the figure's.
+    pub fn hips(&self) -> impl Iterator<Item = usize> {
+        self.rig.legs.iter().map(|leg| leg.hip)
+    }
+
+    pub fn shoulders(&self) -> impl Iterator<Item = usize> {
+        self.rig.arms.iter().map(|arm| arm.shoulder)
+    }
+
+    pub fn head_and_tail(&self) -> [Option<usize>; 2] {
+        [self.rig.head, self.rig.tail]
     }
 
     /// What the library gives at a time of the clip.

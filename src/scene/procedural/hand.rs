@@ -19,7 +19,7 @@ pub(crate) struct HandClip {
     timers: Vec<Timer>,
     pub(super) duration: f64,
     pub(super) speed: f64,
-    pub(super) arm: ArmBones,
+    arm: ArmBones,
     /// The turn that brings the arm into view.
     hold: Quat,
 }

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
-use self::body::BodyClip;
+pub(crate) use self::body::BodyClip;
 use self::hand::HandClip;
 use self::reader::Reader;
 use self::survey::Survey;
@@ -85,18 +85,6 @@ impl Generator {
         match &self.player {
             Player::Body(clip) => clip.apply(posing, time),
             Player::Hand(clip) => clip.apply(posing, time),
-        }
-    }
-
-    /// The top bones of the limbs that the clip moves, by the keys that would name them.
-    pub fn bones(&self) -> Vec<(&'static str, Vec<usize>)> {
-        match &self.player {
-            Player::Body(clip) => vec![
-                ("legs", clip.rig.legs.iter().map(|leg| leg.hip).collect()),
-                ("arms", clip.rig.arms.iter().map(|arm| arm.shoulder).collect()),
-                ("head", clip.rig.head.into_iter().collect()),
-            ],
-            Player::Hand(clip) => vec![("arm", vec![clip.arm.shoulder])],
         }
     }
 }

@@ -18,7 +18,7 @@ pub(super) struct Rig {
     pub legs: Vec<LegBones>,
     pub arms: Vec<ArmBones>,
     pub head: Option<usize>,
-    tail: Option<usize>,
+    pub tail: Option<usize>,
     /// The lowest node that carries the arms and the head but no leg.
     torso: Option<usize>,
     /// The node that carries all the rest, or several roots.

@@ -73,6 +73,10 @@ fn aim_into_view(shoulder: Vec3, arm_length: f32, side: f32) -> Vec3 {
 }
 
 impl Viewpoint {
+    pub fn shoulder(&self) -> usize {
+        self.arm.shoulder
+    }
+
     /// `owner` is the keys of the table that asks for the view.
     pub(super) fn new(document: &Document, survey: &Survey, owner: &[&str], notes: &mut Notes) -> Option<Self> {
         let (asset, source) = (survey.asset, document.first_person.clone().unwrap_or_default());
