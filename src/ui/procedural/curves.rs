@@ -1,0 +1,79 @@
+//! A plot of what the library gives over a clip.
+
+use egui::Ui;
+use egui_plot::{Line, Plot, VLine};
+
+use crate::document::procedural::Kind;
+use crate::scene::procedural::Player;
+use crate::scene::{Scene, SceneClip};
+use crate::ui::{Workbench, theme, widgets};
+use crate::view::AXIS_COLOURS;
+
+const SAMPLES: usize = 240;
+
+/// The names of a clip's curves, and their values at a time. Forward and up are positive.
+fn values(player: &Player, kind: Kind, offset: bool, time: f64) -> Vec<(&'static str, f32)> {
+    let body = match player {
+        Player::Body(body) => body,
+        Player::Hand(hand) => {
+            let pose = hand.pose(time);
+            let (names, values) = match offset {
+                true => (["Right, cm", "Up, cm", "Back, cm"], pose.item * 100.0),
+                false => (["Pitch °", "Yaw °", "Roll °"], pose.rotation),
+            };
+            return names.into_iter().zip(values.to_array()).collect();
+        }
+    };
+    let pose = body.pose(time);
+    let has_arms = body.figure.arm.is_some();
+    let ([left, right], head) = (pose.arms, ("Head °", -pose.head.x));
+    match (kind, pose.paddles) {
+        (_, Some([_, paddle])) => {
+            let grip = (paddle.grip - body.figure.paddle.map_or(paddle.grip, |paddle| paddle.oarlock)) * 100.0;
+            vec![("Grip ahead, cm", grip.z), ("Grip up, cm", grip.y), ("Lean °", pose.torso.x)]
+        }
+        (Kind::Walk, _) => {
+            let legs = ["Leg 1 °", "Leg 2 °"].into_iter().zip(pose.legs.iter().map(|leg| -leg.upper.x));
+            legs.chain(has_arms.then_some(("Left arm °", -left.upper.x))).collect()
+        }
+        (Kind::Swing, _) => {
+            let lift = body.figure.swing.swing_lift((time / body.duration) as f32);
+            vec![("Lift %", 100.0 * lift), if has_arms { ("Arm °", -right.upper.x) } else { head }]
+        }
+        _ if has_arms => vec![("Arm out °", left.upper.z), ("Arm ahead °", -left.upper.x), ("Lean °", pose.torso.x)],
+        _ => vec![head, ("Tail °", pose.tail.y)],
+    }
+}
+
+pub(super) fn show(bench: &mut Workbench, scene: &Scene, clip: &SceneClip, player: &Player, ui: &mut Ui) {
+    let kind = scene.document.procedural[&clip.name].kind;
+    let offset = &mut bench.procedural.plots_offset;
+    if kind == Kind::Hand {
+        ui.horizontal(|ui| widgets::segmented(ui, offset, &[(false, "Turn"), (true, "Offset")]));
+    }
+    let (offset, now) = (*offset, bench.player.chosen.time.min(clip.duration));
+    let times = (0..=SAMPLES).map(|step| clip.duration * step as f64 / SAMPLES as f64);
+    let samples: Vec<_> = times.map(|time| (time, values(player, kind, offset, time))).collect();
+    let current = values(player, kind, offset, now);
+    let playhead = ui.visuals().strong_text_color();
+
+    let plot = Plot::new("procedural curves").height(120.0).y_axis_min_width(24.0).include_y(-1.0).include_y(1.0);
+    let plot = plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
+    let shown = plot.show_x(false).show_y(false).show(ui, |plot| {
+        for (curve, ((name, _), colour)) in current.iter().zip(AXIS_COLOURS).enumerate() {
+            let points: Vec<[f64; 2]> = samples.iter().map(|(time, values)| [*time, values[curve].1.into()]).collect();
+            plot.line(Line::new(*name, points).color(theme::colour(colour)).width(1.5));
+        }
+        plot.vline(VLine::new("Now", now).color(playhead));
+        plot.pointer_coordinate()
+    });
+    if let Some(point) = shown.inner.filter(|_| shown.response.is_pointer_button_down_on()) {
+        bench.player.seek(scene, point.x);
+    }
+    // Each reading has a column of its own, so that the row keeps still while the numbers change.
+    ui.columns(AXIS_COLOURS.len(), |columns| {
+        for ((ui, (name, value)), colour) in columns.iter_mut().zip(current).zip(AXIS_COLOURS) {
+            widgets::notice(ui, theme::colour(colour), format!("{name}\n{:.1}", value + 0.0));
+        }
+    });
+}
