@@ -18,6 +18,11 @@ bone = "board"
 model = "skateboard.glb"
 socket = "board"
 pivot = [0.0, {BOARD[1]:.2f}, 0.0]
+
+# The feathers wrap around the deck.
+[[check.exceptions]]
+code = "prop-clipping"
+clip = "grab_*"
 """
 
 

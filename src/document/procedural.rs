@@ -137,7 +137,7 @@ procedural_table! {
     FootGap foot_gap "Foot gap" "m" 0.0..=1e6, 0.0..=2.0, "The room between a front foot and the hind foot behind it";
     ArmSwing arm_swing "Arm swing" "" 0.0..=10.0, 0.0..=2.0, "The arms' swing, as a share of the legs'";
     KneeBend knee_bend "Knee bend" "°" 0.0..=85.0, 0.0..=85.0, "How far a thigh rises to lift its foot, at full swing";
-    Bob bob "Bob" "" 0.0..=10.0, SHARE, "How much the body sinks, or the first-person hand bobs, with each step";
+    Bob bob "Bob" "" 0.0..=10.0, 0.0..=2.0, "How much the body sinks, or the first-person hand bobs, with each step";
     Sway sway "Sway" "°" -45.0..=45.0, 0.0..=10.0, "How far the body rolls from side to side, at full swing";
     Duration duration "Duration" "s" SECONDS, 0.1..=8.0,
         "The length of a breath, a swing or a stroke, or the least of a hand clip";

@@ -19,7 +19,7 @@ const NEAR: f32 = 0.05;
 /// The default camera's place from between the shoulders, in arm lengths.
 const EYE_FROM_SHOULDER: Vec3 = Vec3::new(0.0, 0.58, -0.2);
 /// The direction from the camera in which a right hand is seen by default.
-const HAND_IN_VIEW: Vec3 = Vec3::new(0.44, -0.38, -1.0);
+const HAND_IN_VIEW: Vec3 = Vec3::new(0.38, -0.38, -1.0);
 
 /// The first-person camera, and what it does not see.
 pub(crate) struct FirstPersonView {

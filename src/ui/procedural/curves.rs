@@ -1,7 +1,7 @@
 //! A plot of what the library gives over a clip.
 
 use egui::Ui;
-use egui_plot::{Line, Plot, VLine};
+use egui_plot::{AxisHints, Line, Plot, VLine};
 
 use crate::document::procedural::Kind;
 use crate::scene::procedural::Player;
@@ -55,16 +55,18 @@ pub(super) fn show(bench: &mut Workbench, scene: &Scene, clip: &SceneClip, playe
     let times = (0..=SAMPLES).map(|step| clip.duration * step as f64 / SAMPLES as f64);
     let samples: Vec<_> = times.map(|time| (time, values(player, kind, offset, time))).collect();
     let current = values(player, kind, offset, now);
-    let playhead = ui.visuals().strong_text_color();
 
-    let plot = Plot::new("procedural curves").height(120.0).y_axis_min_width(24.0).include_y(-1.0).include_y(1.0);
+    let plot = Plot::new("procedural curves").height(120.0).include_y(-1.0).include_y(1.0);
+    // The timeline below is the time axis.
+    let scale = AxisHints::new_y().label_spacing(9.0..=12.0).min_thickness(24.0);
+    let plot = plot.custom_y_axes(vec![scale]).show_axes([false, true]).show_grid([false, true]);
     let plot = plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
     let shown = plot.show_x(false).show_y(false).show(ui, |plot| {
         for (curve, ((name, _), colour)) in current.iter().zip(AXIS_COLOURS).enumerate() {
             let points: Vec<[f64; 2]> = samples.iter().map(|(time, values)| [*time, values[curve].1.into()]).collect();
             plot.line(Line::new(*name, points).color(theme::colour(colour)).width(1.5));
         }
-        plot.vline(VLine::new("Now", now).color(playhead));
+        plot.vline(VLine::new("Now", now).color(theme::ACCENT).width(1.5));
         plot.pointer_coordinate()
     });
     if let Some(point) = shown.inner.filter(|_| shown.response.is_pointer_button_down_on()) {
@@ -73,7 +75,7 @@ pub(super) fn show(bench: &mut Workbench, scene: &Scene, clip: &SceneClip, playe
     // Each reading has a column of its own, so that the row keeps still while the numbers change.
     ui.columns(AXIS_COLOURS.len(), |columns| {
         for ((ui, (name, value)), colour) in columns.iter_mut().zip(current).zip(AXIS_COLOURS) {
-            widgets::notice(ui, theme::colour(colour), format!("{name}\n{:.1}", value + 0.0));
+            widgets::notice(ui, theme::colour(colour), format!("{name}\n{:.1}", (value * 10.0).round() / 10.0 + 0.0));
         }
     });
 }
