@@ -24,6 +24,7 @@ pub(crate) const DEPTH: Limit = Limit { unit: "levels of nodes", most: 2_048 };
 pub(crate) const PALETTE: Limit = Limit { unit: "joints in all skins", most: 500_000 };
 pub(crate) const MORPH_WEIGHTS: Limit = Limit { unit: "morph weights", most: 500_000 };
 pub(crate) const CLIPS: Limit = Limit { unit: "clips", most: 10_000 };
+pub(crate) const CLIP_FILES: Limit = Limit { unit: "files of clips", most: 2_000 };
 pub(crate) const SECONDS: Limit = Limit { unit: "seconds in a clip", most: 200_000 };
 pub(crate) const KEYS: Limit = Limit { unit: "keys in one track", most: 10_000_000 };
 pub(crate) const TEXTURE_SIDE: Limit = Limit { unit: "pixels along a side of a texture", most: 16_384 };

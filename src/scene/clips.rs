@@ -188,7 +188,8 @@ pub(super) fn resolve(
         |sampler: &Arc<Sampler>| SceneClip::keyed(sampler.clip.name.clone(), sampler, rate.fps, ClipOrigin::Model);
     let mut clips: Vec<SceneClip> = model.samplers.iter().map(own).collect();
 
-    for (place, path) in document.animations.iter().enumerate() {
+    let files = limits::CLIP_FILES.check(document.animations.len()).map(|()| &document.animations[..]);
+    for (place, path) in notes.keep(&["animations"], files).unwrap_or_default().iter().enumerate() {
         let keys = ["animations", &place.to_string()];
         let Some(source) = notes.keep(&keys, library.model(path)) else { continue };
         let own_rate = Some(rate_of(&source, notes)).filter(|own| own.source != RateSource::Assumed).unwrap_or(rate);

@@ -119,6 +119,8 @@ fn huge_files_are_not_read() {
         info(&folder, arguments).refuses(&["over the limit"]);
         std::fs::remove_file(folder.path(file)).unwrap();
     }
+    let scene = format!("format = 1\nmodel = 'a.glb'\nanimations = [{}]", "'a.glb',".repeat(20_000));
+    info(folder.write("a.toml", scene), "a.toml").refuses(&["a.toml, line 3", "files of clips is over the limit"]);
     let cuts: String = (0..20_000).map(|cut| format!("c{cut} 0 1\n")).collect();
     info(folder.write("cuts.txt", cuts), "a.glb --split cuts.txt").refuses(&["cuts.txt", "clips is over the limit"]);
 }
