@@ -23,6 +23,8 @@ const CONTACT: f32 = 0.005;
 const HIGHEST_SOLE: f32 = 0.06;
 /// In sizes a second: a foot that is slower than this stands.
 const STILL: f32 = 0.03;
+/// In seconds: a foot that touches for less than this only brushes the floor as it swings.
+const BRIEFEST: f64 = 0.12;
 /// The hips of a character that falls, sits or lies are below this part of their height, and its feet may drag.
 const UPRIGHT: f32 = 0.65;
 
@@ -77,7 +79,8 @@ pub(super) struct Slides<'a> {
     /// The hips, and the height above which they are upright.
     hips: Option<(usize, f32)>,
     last: Option<(f64, Vec<Vec3>)>,
-    slid: Vec<Vec3>,
+    /// For each foot, how far and for how long it has slid.
+    slid: Vec<(Vec3, f64)>,
 }
 
 impl<'a> Slides<'a> {
@@ -93,7 +96,16 @@ impl<'a> Slides<'a> {
         let is_left = |foot: &Foot| foot.points.iter().all(|&point| ends[0][point].distance(ends[1][point]) > least);
         let watches_all = is_ground_known || moment.clip.is_some_and(|clip| loops(scene, clip));
         let watched = feet.all.iter().map(|foot| !is_procedural_walk && (watches_all || is_left(foot))).collect();
-        Self { scene, body, feet, is_ground_known, watched, hips, last: None, slid: vec![Vec3::ZERO; feet.all.len()] }
+        Self {
+            scene,
+            body,
+            feet,
+            is_ground_known,
+            watched,
+            hips,
+            last: None,
+            slid: vec![(Vec3::ZERO, 0.0); feet.all.len()],
+        }
     }
 
     /// The feet, by their place in the list, that have now slid too far.
@@ -119,12 +131,12 @@ impl<'a> Slides<'a> {
         for (index, (slip, slid)) in slips.into_iter().zip(&mut self.slid).enumerate() {
             let Some((slip, point)) = slip.filter(|(slip, _)| counts && self.watched[index] && slip.length() > still)
             else {
-                *slid = Vec3::ZERO;
+                *slid = (Vec3::ZERO, 0.0);
                 continue;
             };
-            *slid += slip;
-            let (subject, size) = (scene.asset().label(self.feet.all[index].bone), slid.length());
-            if size > threshold(scene, body, rule) {
+            *slid = (slid.0 + slip, slid.1 + moment.time - before);
+            let (subject, size) = (scene.asset().label(self.feet.all[index].bone), slid.0.length());
+            if size > threshold(scene, body, rule) && slid.1 > BRIEFEST {
                 let message = format!("`{subject}` slides {} while it is on the floor", length(size));
                 faults.push((index, Fault { rule, subject: subject.to_owned(), size, place: points[point], message }));
             }

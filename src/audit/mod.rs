@@ -76,7 +76,7 @@ fn threshold(scene: &Scene, body: &Body, rule: Rule) -> f32 {
         Rule::PropClipping => (settings.thresholds.prop_clipping, 0.02 * size),
         Rule::LoopPop => (settings.thresholds.loop_pop, 0.015 * size),
         Rule::FootSlide => (settings.thresholds.foot_slide, 0.06 * size),
-        Rule::BoneFlip => (settings.thresholds.bone_flip, 110.0),
+        Rule::BoneFlip => (settings.thresholds.bone_flip, 130.0),
         Rule::ThroughFloor => (settings.thresholds.through_floor, 0.05 * size),
         _ => (None, 0.0),
     };

@@ -138,7 +138,7 @@ pub(super) fn loop_pop(scene: &Scene, body: &Body, moment: Moment, times: &[f64]
     let point = (0..start.len()).max_by(|&a, &b| excess(a).total_cmp(&excess(b)))?;
     // A small jump is lost in a fast move.
     let fastest = |from: &[Vec3], to: &[Vec3]| from.iter().zip(to).map(|(a, b)| a.distance(*b)).fold(0.0, f32::max);
-    let masked = 0.25 * fastest(&start, &next).min(fastest(&previous, &end));
+    let masked = 0.25 * fastest(&start, &next).max(fastest(&previous, &end));
     (excess(point) > threshold(scene, body, rule).max(masked)).then(|| {
         let (subject, size) = (scene.asset().label(body.bones[point]), start[point].distance(end[point]));
         let message = format!("`{subject}` jumps {} from the last frame to the first", length(size));

@@ -4,14 +4,15 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 use bytemuck::cast_slice;
-use glam::{Mat4, Vec2, Vec3, Vec4};
+use glam::{Affine3A, Mat4, Vec2, Vec3, Vec4};
 use serde_json::{Value, json};
 
 use super::container::{Glb, Usage};
 use super::graph::Graph;
 use super::material::Materials;
-use crate::asset::{Asset, Influences, Mesh, Primitive, Topology};
+use crate::asset::{Asset, Influences, Mesh, Primitive, Skin, Topology};
 use crate::diagnostic::{Result, WarningCode, Warnings};
+use crate::math::inverse;
 
 /// Writes the graph's meshes and skins, and points `nodes` at them.
 pub(super) fn write(graph: &Graph, nodes: &mut [Value], glb: &mut Glb, warnings: &mut Warnings) -> Result<()> {
@@ -19,6 +20,10 @@ pub(super) fn write(graph: &Graph, nodes: &mut [Value], glb: &mut Glb, warnings:
         let matrices: Vec<Mat4> = skin.joint_from_mesh.iter().map(|&matrix| matrix.into()).collect();
         let matrices = glb.floats(cast_slice(&matrices), 16, Usage::Data)?;
         glb.add("skins", json!({ "joints": skin.joints, "inverseBindMatrices": matrices }));
+    }
+    if !has_one_rigid_bind_pose(&graph.skins) {
+        let message = "the skins are bound in several poses or to scaled bones, which Blender will bend otherwise";
+        warnings.add(WarningCode::LossyExport, message);
     }
     let (mut materials, mut meshes) = (HashMap::new(), HashMap::new());
     for shape in &graph.shapes {
@@ -45,6 +50,25 @@ pub(super) fn write(graph: &Graph, nodes: &mut [Value], glb: &mut Glb, warnings:
         }
     }
     Ok(())
+}
+
+/// Whether one pose of unscaled bones fits every skin, allowing for each mesh's own space.
+fn has_one_rigid_bind_pose(skins: &[Skin]) -> bool {
+    let mut bound = HashMap::new();
+    skins.iter().all(|skin| {
+        let binds = || skin.joints.iter().zip(&skin.joint_from_mesh).map(|(&joint, &bind)| (joint, bind));
+        let reach = binds().map(|(_, bind)| bind.translation.length()).fold(1e-6, f32::max);
+        let known = binds().find_map(|(joint, bind)| Some(inverse(bind)? * *bound.get(&joint)?));
+        let mesh_from_first = known.unwrap_or(Affine3A::IDENTITY);
+        let stretch = |bind: Affine3A| bind.matrix3.transpose() * bind.matrix3;
+        let first = skin.joint_from_mesh.first().copied().map(stretch).unwrap_or_default();
+        binds().all(|(joint, bind)| {
+            let (own, earlier) = (bind * mesh_from_first, *bound.entry(joint).or_insert(bind * mesh_from_first));
+            stretch(bind).abs_diff_eq(first, 0.01 * first.x_axis.length())
+                && own.matrix3.abs_diff_eq(earlier.matrix3, 0.005 * own.matrix3.x_axis.length())
+                && own.translation.distance(earlier.translation) < 0.005 * reach
+        })
+    })
 }
 
 /// glTF has no in-between shapes, so each shape is a target with a weight of its own.

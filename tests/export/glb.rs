@@ -1,6 +1,6 @@
 use std::fs;
 
-use rigscope::glam::{Affine3A, Vec3};
+use rigscope::glam::{Affine3A, Mat4, Vec3};
 use rigscope::{Moment, Scene};
 use serde_json::{Value, json};
 
@@ -195,6 +195,14 @@ fn what_a_player_cannot_carry_is_a_warning() {
     assert!(!warnings(4).contains("lossy-export"));
     assert!(warnings(6).contains("three.js and Bevy read only four"));
     assert!(read(&folder, "out.glb").json["meshes"][0]["primitives"][0]["attributes"]["WEIGHTS_1"].is_number());
+
+    let mut stretched = figure();
+    let binds = stretched.floats(
+        &[1, 1, 1, 1, 2, 1, 1, 1, 1, 1].map(|x| Mat4::from_scale(Vec3::new(x as f32, 1.0, 1.0)).to_cols_array()),
+    );
+    stretched.json["skins"][0]["inverseBindMatrices"] = binds.into();
+    let run = folder.write("stretched.glb", stretched.glb()).run("export stretched.glb -o out.glb");
+    assert!(run.exits(0).stderr.contains("to scaled bones"));
 
     let mut sheared = figure();
     sheared.json["nodes"][ARM_R]["scale"] = json!([2, 1, 1]);
