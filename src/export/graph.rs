@@ -174,7 +174,7 @@ impl<'a> Graph<'a> {
             if let Some(skin) = source.skin.filter(|_| weighted > 0) {
                 let rigid = (weighted < drawn(mesh).count()).then_some(node);
                 let written =
-                    skins.entry((skin, rigid)).or_insert_with(|| self.add_skin(&asset.skins[skin], first, rigid));
+                    skins.entry((skin, rigid)).or_insert_with(|| self.add_skin(asset, &asset.skins[skin], first, rigid));
                 self.nodes[node].skin = Some(*written);
             }
         }
@@ -184,13 +184,21 @@ impl<'a> Graph<'a> {
                 .skins
                 .iter()
                 .filter(|skin| !skin.joints.is_empty())
-                .for_each(|skin| _ = self.add_skin(skin, first, None));
+                .for_each(|skin| _ = self.add_skin(asset, skin, first, None));
         }
     }
 
     /// `rigid` is a node that becomes the last joint, for the parts of its mesh that have no weights.
-    fn add_skin(&mut self, source: &Skin, first: usize, rigid: Option<usize>) -> usize {
+    fn add_skin(&mut self, asset: &Asset, source: &Skin, first: usize, rigid: Option<usize>) -> usize {
         let (mut skin, mut seen) = (source.clone(), HashSet::new());
+        // Where an FBX is bound to the helper that holds a bone's scale, importers need the bone as a joint too.
+        for (&joint, &bind) in source.joints.iter().zip(&source.joint_from_mesh) {
+            let helper = Some(&asset.nodes[joint]).filter(|node| node.helper && node.mesh.is_none());
+            if let Some(bone) = helper.and_then(|helper| helper.parent).filter(|bone| !skin.joints.contains(bone)) {
+                skin.joints.push(bone);
+                skin.joint_from_mesh.push(bind);
+            }
+        }
         skin.joints.iter_mut().for_each(|joint| *joint += first);
         skin.joints.extend(rigid);
         skin.joint_from_mesh.extend(rigid.map(|_| Affine3A::IDENTITY));

@@ -63,14 +63,6 @@ impl Trip {
         let file = format!("export-{}.glb", self.files.len());
         let warnings = self.folder.run_with(["export", source, "--with-mirrored", "-o", &file]).exits(0).stderr;
         self.files.push(file.clone());
-        print!(
-            "{}",
-            warnings
-                .lines()
-                .filter(|line| line.contains("lossy-export"))
-                .map(|line| format!("{source}: {line}\n"))
-                .collect::<String>()
-        );
         let mut dense = file.clone();
         if warnings.contains("--resample") {
             dense = format!("dense-{file}");
