@@ -5,7 +5,7 @@ use std::fmt::Display;
 use glam::Vec3;
 use serde::Serialize;
 
-use crate::document::check::Severity;
+use crate::document::check::{Exception, Rule, Severity};
 use crate::scene::{Moment, Scene};
 
 /// What does not apply to a finding is `None`, and null in JSON.
@@ -29,6 +29,9 @@ pub(crate) struct Finding {
     /// What to evaluate to see it.
     #[serde(skip)]
     pub moment: Moment,
+    /// What `code` names, unless this is a difference.
+    #[serde(skip)]
+    pub(super) rule: Option<Rule>,
 }
 
 impl Finding {
@@ -46,6 +49,7 @@ impl Finding {
             place: None,
             message,
             moment: Moment::default(),
+            rule: None,
         }
     }
 
@@ -59,6 +63,11 @@ impl Finding {
             moment,
             ..self
         }
+    }
+
+    /// The exception that accepts this finding.
+    pub fn exception(&self) -> Exception {
+        Exception { code: self.rule, clip: self.clip.clone(), subject: Some(self.subject.clone()) }
     }
 
     pub(super) fn size(&self) -> f32 {

@@ -36,35 +36,31 @@ pub(crate) fn check(scene: &Scene, clips: &[Moment], advance: impl Fn() + Sync) 
     let mut found = rig::findings(scene, &body);
     found.par_extend(if clips.is_empty() { &rest } else { clips }.par_iter().flat_map_iter(audit));
 
-    let accepts = |exception: &Exception, rule: Rule, finding: &Finding| {
+    let accepts = |exception: &Exception, finding: &Finding| {
         let clip = |pattern: &String| finding.clip.as_ref().is_some_and(|clip| text::matches(pattern, clip));
-        exception.code.is_none_or(|code| code == rule)
+        exception.code.is_none_or(|code| Some(code) == finding.rule)
             && exception.clip.as_ref().is_none_or(clip)
             && exception.subject.as_ref().is_none_or(|pattern| text::matches(pattern, &finding.subject))
     };
-    for (rule, finding) in &mut found {
-        finding.severity = settings.severities.get(rule).copied().unwrap_or(finding.severity);
+    for finding in &mut found {
+        finding.severity =
+            finding.rule.and_then(|rule| settings.severities.get(&rule).copied()).unwrap_or(finding.severity);
     }
-    found.retain(|(rule, finding)| {
-        finding.severity != Severity::Off
-            && !settings.exceptions.iter().any(|exception| accepts(exception, *rule, finding))
+    found.retain(|finding| {
+        finding.severity != Severity::Off && !settings.exceptions.iter().any(|exception| accepts(exception, finding))
     });
-    found.sort_by(|(a_rule, a), (b_rule, b)| {
-        (a.severity, a_rule).cmp(&(b.severity, b_rule)).then(b.size().total_cmp(&a.size()))
-    });
-    found.into_iter().map(|(_, finding)| finding).collect()
+    found.sort_by(|a, b| (a.severity, a.rule).cmp(&(b.severity, b.rule)).then(b.size().total_cmp(&a.size())));
+    found
 }
 
-/// A finding with the rule that gave it, before the scene's severities and exceptions apply.
-type Found = (Rule, Finding);
-
-fn found(rule: Rule, subject: &str, message: String) -> Found {
+/// A finding with its rule's usual severity.
+fn found(rule: Rule, subject: &str, message: String) -> Finding {
     let severity = match rule {
         Rule::OffHandGap => Severity::Error,
         Rule::UnpairedBone | Rule::MissingTwin => Severity::Note,
         _ => Severity::Warning,
     };
-    (rule, Finding::new(rule, severity, subject, message))
+    Finding { rule: Some(rule), ..Finding::new(rule, severity, subject, message) }
 }
 
 /// The most that a rule lets pass, in metres or degrees. Infinite if the rule is off.

@@ -5,7 +5,7 @@ use glam::{Quat, Vec3};
 use super::body::Body;
 use super::finding::length;
 use super::watch::Fault;
-use super::{Found, threshold};
+use super::{Finding, threshold};
 use crate::anim::mirror::sides;
 use crate::document::check::Rule;
 use crate::io::text;
@@ -57,7 +57,7 @@ impl<'a> Turns<'a> {
     }
 
     /// The worst flip of each bone.
-    pub fn flips(&self, moment: Moment, times: &[f64]) -> Vec<Found> {
+    pub fn flips(&self, moment: Moment, times: &[f64]) -> Vec<Finding> {
         let (scene, rule) = (self.scene, Rule::BoneFlip);
         let least = threshold(scene, self.body, rule);
         let flip = |(column, &bone): (usize, &usize)| {
@@ -122,7 +122,7 @@ pub(super) fn is_off_the_ground(scene: &Scene, clip: usize) -> bool {
 }
 
 /// How far the last frame of a looping clip is from its first, where that is more than one ordinary step.
-pub(super) fn loop_pop(scene: &Scene, body: &Body, moment: Moment, times: &[f64]) -> Option<Found> {
+pub(super) fn loop_pop(scene: &Scene, body: &Body, moment: Moment, times: &[f64]) -> Option<Finding> {
     let (rule, clip) = (Rule::LoopPop, moment.clip.filter(|&clip| loops(scene, clip))?);
     let moment = Moment { in_place: moment.in_place || travels(scene, body, clip), ..moment };
     let ([first, second, ..], [.., before, last]) = (times, times) else { return None };

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::body::Body;
 use super::finding::length;
-use super::{Finding, Found, found};
+use super::{Finding, found};
 use crate::anim::mirror::sides;
 use crate::diagnostic::{Warning, WarningCode};
 use crate::document::check::{Rule, Severity};
@@ -14,11 +14,10 @@ use crate::scene::{Moment, Scene};
 /// A character outside these sizes, in metres, was most likely exported in the wrong unit.
 const USUAL_SIZES: std::ops::Range<f32> = 0.03..50.0;
 
-pub(super) fn findings(scene: &Scene, body: &Body) -> Vec<Found> {
+pub(super) fn findings(scene: &Scene, body: &Body) -> Vec<Finding> {
     let (asset, rest) = (scene.asset(), scene.evaluate(Moment::default()));
-    let at =
-        |node: usize, (rule, finding): Found| (rule, finding.at(scene, Moment::default(), rest.world.position(node)));
-    let mut findings: Vec<Found> = scene.warnings.iter().filter_map(of_weights).collect();
+    let at = |node: usize, finding: Finding| finding.at(scene, Moment::default(), rest.world.position(node));
+    let mut findings: Vec<Finding> = scene.warnings.iter().filter_map(of_weights).collect();
 
     let is_bone = asset.bones();
     let is_rigged = |node: usize| asset.subtree(node).iter().any(|&below| asset.nodes[below].joint);
@@ -29,8 +28,8 @@ pub(super) fn findings(scene: &Scene, body: &Body) -> Vec<Found> {
         .extend(scaled.filter_map(|node| Some(at(node, odd_scale(asset.label(node), asset.nodes[node].rest.scale)?))));
     if !USUAL_SIZES.contains(&body.size) {
         let message = format!("the character measures {}; was it exported in metres?", length(body.size));
-        let (rule, finding) = found(Rule::OddScale, &paths::stem(&scene.model.path), message);
-        findings.push((rule, Finding { severity: Severity::Note, metres: Some(body.size), ..finding }));
+        let finding = found(Rule::OddScale, &paths::stem(&scene.model.path), message);
+        findings.push(Finding { severity: Severity::Note, metres: Some(body.size), ..finding });
     }
 
     // A rig with no pairs at all is not meant to be symmetric, unless its names say otherwise.
@@ -47,8 +46,8 @@ pub(super) fn findings(scene: &Scene, body: &Body) -> Vec<Found> {
     }
     for (clip, twin) in scene.missing_twins() {
         let name = &scene.clips[clip].name;
-        let (rule, finding) = found(Rule::MissingTwin, name, format!("`{name}` has no twin `{twin}`"));
-        findings.push((rule, Finding { clip: Some(name.clone()), moment: Moment::of(clip, 0.0), ..finding }));
+        let finding = found(Rule::MissingTwin, name, format!("`{name}` has no twin `{twin}`"));
+        findings.push(Finding { clip: Some(name.clone()), moment: Moment::of(clip, 0.0), ..finding });
     }
     findings
 }
@@ -63,12 +62,12 @@ pub(crate) fn weights_rule(warning: &Warning) -> Option<Rule> {
     }
 }
 
-fn of_weights(warning: &Warning) -> Option<Found> {
+fn of_weights(warning: &Warning) -> Option<Finding> {
     let mesh = warning.message.split_once("mesh `").and_then(|(_, rest)| Some(rest.rsplit_once("`: ")?.0));
     Some(found(weights_rule(warning)?, mesh.unwrap_or_default(), warning.message.clone()))
 }
 
-fn odd_scale(bone: &str, scale: Vec3) -> Option<Found> {
+fn odd_scale(bone: &str, scale: Vec3) -> Option<Finding> {
     let (least, most) = (scale.abs().min_element(), scale.abs().max_element());
     let (severity, effect) = match () {
         () if least == 0.0 => (Severity::Warning, "which flattens all below it"),
@@ -78,6 +77,6 @@ fn odd_scale(bone: &str, scale: Vec3) -> Option<Found> {
         () => return None,
     };
     let [x, y, z] = scale.to_array().map(|part| (f64::from(part) * 1e4).round() / 1e4);
-    let (rule, finding) = found(Rule::OddScale, bone, format!("`{bone}` is scaled by ({x}, {y}, {z}), {effect}"));
-    Some((rule, Finding { severity, ..finding }))
+    let finding = found(Rule::OddScale, bone, format!("`{bone}` is scaled by ({x}, {y}, {z}), {effect}"));
+    Some(Finding { severity, ..finding })
 }

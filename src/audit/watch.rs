@@ -9,7 +9,7 @@ use super::clipping::{Hands, Solid};
 use super::feet::{Feet, Slides};
 use super::finding::length;
 use super::motion::{self, Turns};
-use super::{Finding, Found, found, threshold};
+use super::{Finding, found, threshold};
 use crate::document::check::Rule;
 use crate::scene::{Frame, Moment, Scene};
 
@@ -27,11 +27,11 @@ pub(super) struct Fault {
 }
 
 impl Fault {
-    pub fn at(self, scene: &Scene, moment: Moment, span: [f64; 2]) -> Found {
-        let (rule, finding) = found(self.rule, &self.subject, self.message);
-        let (size, is_angle) = (Some(self.size), rule == Rule::BoneFlip);
+    pub fn at(self, scene: &Scene, moment: Moment, span: [f64; 2]) -> Finding {
+        let finding = found(self.rule, &self.subject, self.message);
+        let (size, is_angle) = (Some(self.size), self.rule == Rule::BoneFlip);
         let (metres, degrees) = if is_angle { (None, size) } else { (size, None) };
-        (rule, Finding { metres, degrees, span: moment.clip.map(|_| span), ..finding.at(scene, moment, self.place) })
+        Finding { metres, degrees, span: moment.clip.map(|_| span), ..finding.at(scene, moment, self.place) }
     }
 }
 
@@ -80,7 +80,7 @@ impl<'a> Auditor<'a> {
         Self { scene, body, solids, hands: Hands::new(scene), feet: Feet::new(scene, body) }
     }
 
-    pub fn clip(&self, moment: Moment) -> Vec<Found> {
+    pub fn clip(&self, moment: Moment) -> Vec<Finding> {
         let Self { scene, body, .. } = *self;
         let times: Vec<f64> = moment.clip.map(|clip| &scene.clips[clip]).map_or(vec![0.0], |clip| {
             let steps = (0..clip.steps()).step_by(clip.steps() / MOST_FRAMES + 1);

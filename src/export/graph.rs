@@ -173,8 +173,9 @@ impl<'a> Graph<'a> {
             let weighted = drawn(mesh).filter(|primitive| primitive.influences.is_some()).count();
             if let Some(skin) = source.skin.filter(|_| weighted > 0) {
                 let rigid = (weighted < drawn(mesh).count()).then_some(node);
-                let written =
-                    skins.entry((skin, rigid)).or_insert_with(|| self.add_skin(asset, &asset.skins[skin], first, rigid));
+                let written = skins
+                    .entry((skin, rigid))
+                    .or_insert_with(|| self.add_skin(asset, &asset.skins[skin], first, rigid));
                 self.nodes[node].skin = Some(*written);
             }
         }
