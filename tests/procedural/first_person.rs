@@ -56,6 +56,22 @@ fn the_view_has_its_own_lens_and_goes_with_the_placement() {
 }
 
 #[test]
+fn a_camera_on_a_bone_turns_with_it_also_when_mirrored() {
+    let folder = Folder::new();
+    let view = |look_pitch: f32, options: &str| {
+        let scene = format!(
+            "format = 1\nmodel = 'demo:figure.glb'\n[first_person]\nbone = 'head'\neye = [0.05, 1.4, 0]
+            [procedural.look]\nkind = 'idle'\nlook_pitch = {look_pitch}\nlook_yaw = -20"
+        );
+        shot(folder.write("s.toml", scene), &format!("s.toml --clip look {options}"))
+    };
+    // The arm hangs, so it takes looking down to see it.
+    let down = view(-80.0, "");
+    assert!(covered(&view(0.0, "")).is_empty() && covered(&down).len() > 500);
+    assert!(difference(&image::imageops::flip_horizontal(&view(-80.0, "--mirror")), &down) < 10);
+}
+
+#[test]
 fn a_hand_clip_moves_the_arm_as_the_library_says() {
     let tables = "[first_person]\neye = [0, 1.4, 0]\nhand = [0.26, -0.26, -1]
         [procedural.h]\nkind = 'hand'\ntimers = [{ action = 'mine', hold = 0.8 }, { action = 'place', start = 0.3 }]";

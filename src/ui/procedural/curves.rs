@@ -1,7 +1,7 @@
 //! A plot of what the library gives over a clip.
 
 use egui::Ui;
-use egui_plot::{AxisHints, Line, Plot, VLine};
+use egui_plot::{AxisHints, GridInput, GridMark, Line, Plot, VLine};
 
 use crate::document::procedural::Kind;
 use crate::scene::procedural::Player;
@@ -45,6 +45,16 @@ fn values(player: &Player, kind: Kind, offset: bool, time: f64) -> Vec<(&'static
     }
 }
 
+/// A few round values. The plot's own are powers of ten, which leave a small plot with no number but 0.
+fn marks(GridInput { bounds: (low, high), .. }: GridInput) -> Vec<GridMark> {
+    let least = (high - low) / 6.0;
+    let unit = 10_f64.powf(least.log10().floor());
+    let step_size =
+        [1.0, 2.0, 5.0].map(|factor| factor * unit).into_iter().find(|&step| step >= least).unwrap_or(10.0 * unit);
+    let counts = (low / step_size).ceil() as i32..=(high / step_size).floor() as i32;
+    counts.map(|count| GridMark { value: f64::from(count) * step_size, step_size }).collect()
+}
+
 pub(super) fn show(bench: &mut Workbench, scene: &Scene, clip: &SceneClip, player: &Player, ui: &mut Ui) {
     let kind = scene.document.procedural[&clip.name].kind;
     let offset = &mut bench.procedural.plots_offset;
@@ -59,7 +69,7 @@ pub(super) fn show(bench: &mut Workbench, scene: &Scene, clip: &SceneClip, playe
     let plot = Plot::new("procedural curves").height(120.0).include_y(-1.0).include_y(1.0);
     // The timeline below is the time axis.
     let scale = AxisHints::new_y().label_spacing(9.0..=12.0).min_thickness(24.0);
-    let plot = plot.custom_y_axes(vec![scale]).show_axes([false, true]).show_grid([false, true]);
+    let plot = plot.custom_y_axes(vec![scale]).y_grid_spacer(marks).show_axes([false, true]).show_grid([false, true]);
     let plot = plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
     let shown = plot.show_x(false).show_y(false).show(ui, |plot| {
         for (curve, ((name, _), colour)) in current.iter().zip(AXIS_COLOURS).enumerate() {

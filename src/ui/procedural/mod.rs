@@ -134,7 +134,12 @@ fn editor(bench: &mut Workbench, scene: &Scene, clip: usize, ui: &mut Ui) {
 
 fn sliders(generator: &Generator, size: f64, table: &mut Procedural, ui: &mut Ui) {
     let value_of = |knob: Knob| generator.values.iter().find(|(other, _)| *other == knob).map(|&(_, value)| value);
-    for &knob in Knob::ALL {
+    let has_limb_for = |knob: &&Knob| match (&generator.player, knob) {
+        (Player::Body(body), Knob::ArmSwing | Knob::ArmSpread) => body.figure.arm.is_some(),
+        (Player::Body(body), Knob::KneeBend) => body.figure.legs.iter().any(|leg| leg.joints.is_some()),
+        _ => true,
+    };
+    for &knob in Knob::ALL.iter().filter(has_limb_for) {
         let (Some(mut value), info) = (value_of(knob), knob.info()) else { continue };
         let reach = if ["m", "m/s"].contains(&info.unit) { size } else { 1.0 };
         let slider =
