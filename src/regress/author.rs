@@ -42,7 +42,7 @@ pub(crate) fn init(suite: &Path, file: &Path) -> Result<()> {
         Ok::<_, Error>(())
     };
     let list = |items: &[&str]| Some(List(items.iter().map(|&item| item.to_owned()).collect()));
-    add("The rest pose.", "rest", Entry { cameras: list(&["front", "left", "back"]), ..Entry::default() })?;
+    add("The rest pose.", "rest", Entry { cameras: list(&["three-quarter", "front"]), ..Entry::default() })?;
     if !scene.clips.is_empty() {
         let comment = "Every clip, 40% of the way through. For more moments: phases = [0.2, 0.5, 0.8]";
         add(comment, "clip", Entry { clips: list(&["*"]), phase: Some(0.4), ..Entry::default() })?;

@@ -5,7 +5,7 @@ use std::fmt;
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-use crate::asset::{AlphaMode, Asset, Material};
+use crate::asset::{AlphaMode, Asset, Material, Texture};
 use crate::document::unique_name;
 use crate::scene::Scene;
 
@@ -115,6 +115,8 @@ fn mesh(mut print: Fingerprint, asset: &Asset, node: usize) -> Fingerprint {
     for part in node.mesh.iter().flat_map(|&mesh| &asset.meshes[mesh].primitives) {
         print = print.add_plain(&part.positions).add_plain(&part.normals).add_plain(&part.indices);
         print = print.add_plain(&part.uvs[0]).add_plain(&part.uvs[1]).add_plain(&part.colours);
+        print = print.add_plain(&[part.material.map_or(u32::MAX, |index| index as u32), part.topology as u32]);
+        print = part.targets.iter().fold(print, |print, target| print.add_plain(&target.positions));
         if let Some(influences) = &part.influences {
             let weights = (0..part.positions.len()).flat_map(|vertex| influences.of(vertex));
             print = weights.fold(print, |print, (joint, weight)| print.add_plain(&[joint as f32, weight]));
@@ -135,7 +137,9 @@ fn material(material: &Material) -> Fingerprint {
         .add_plain(&[material.metallic, material.roughness, material.normal_scale, material.occlusion_strength])
         .add(&[material.double_sided.into(), material.unlit.into()]);
     material.textures.iter().fold(print, |print, texture| match texture {
-        Some(texture) => print.add_plain(&texture.transform.to_cols_array()).add_plain(&[texture.image as u32]),
+        Some(Texture { image, uv_set, transform, wrap: [across, down], nearest }) => print
+            .add_plain(&transform.to_cols_array())
+            .add_plain(&[*image as u32, *uv_set as u32, *across as u32, *down as u32, u32::from(*nearest)]),
         None => print.add(&[]),
     })
 }

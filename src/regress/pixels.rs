@@ -9,6 +9,8 @@ use super::schema::Entry;
 
 /// The side of the square in which the local limit counts.
 const PATCH: usize = 8;
+/// About the smallest distance in CIELAB that an eye can see.
+const JUST_NOTICEABLE: f64 = 2.3;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct PixelLimits {
@@ -21,11 +23,14 @@ pub(super) struct PixelLimits {
 }
 
 impl PixelLimits {
-    pub fn of(entry: &Entry) -> Self {
+    /// `only_the_adapter_changed` widens the defaults. The picture then has the very same inputs, and where two
+    /// surfaces lie in one plane, each adapter shows other patches of them.
+    pub fn of(entry: &Entry, only_the_adapter_changed: bool) -> Self {
+        let (budget, local_limit) = if only_the_adapter_changed { (0.02, 1.0) } else { (0.001, 0.25) };
         Self {
-            tolerance: entry.tolerance.unwrap_or(2.3) as f32,
-            budget: entry.budget.unwrap_or(0.001),
-            local_limit: entry.local_limit.unwrap_or(0.25),
+            tolerance: entry.tolerance.unwrap_or(JUST_NOTICEABLE) as f32,
+            budget: entry.budget.unwrap_or(budget),
+            local_limit: entry.local_limit.unwrap_or(local_limit),
         }
     }
 }
@@ -151,7 +156,7 @@ mod tests {
     }
 
     fn excess(old: &RgbaImage, new: &RgbaImage, forgive_edges: bool) -> Option<String> {
-        let limits = PixelLimits::of(&Entry::default());
+        let limits = PixelLimits::of(&Entry::default(), false);
         Difference::between(old, new, limits, forgive_edges)?.excess(limits)
     }
 

@@ -19,7 +19,7 @@ use crate::render::DecodedTextures;
 /// Each of these threads may hold several pictures in memory.
 const MOST_JUDGES: usize = 6;
 
-/// A shot by its place in the run, as far as it has come.
+/// A shot, as far as it has come.
 enum Progress<'a> {
     Settled(Box<ShotResult>),
     /// It is not like its reference.
@@ -54,7 +54,7 @@ pub(super) fn run(suite: &Suite, progress: &dyn Fn(usize, usize)) -> Result<Repo
         Some(headless) => {
             // What cannot be uploaded is tried again by the shots that show it, and fails only those.
             textures.into_iter().for_each(|decoded| drop(headless.renderer.adopt(&decoded)));
-            report.adapter = Some(headless.renderer.gpu.name());
+            report.adapter = Some(adapter(headless));
             run.compare_pictures(headless)?
         }
         None => (0..plan.cases.len()).map(|index| run.begin(index).map_or_else(|broken| broken, Into::into)).collect(),
@@ -119,6 +119,12 @@ fn stale(cases: &[Case], references: &Path) -> Vec<PathBuf> {
     stale
 }
 
+/// The adapter with its driver's version, since a new driver may draw edges another way.
+fn adapter(headless: &Headless) -> String {
+    let gpu = &headless.renderer.gpu;
+    format!("{} {}", gpu.name(), gpu.adapter.get_info().driver_info).trim_end().to_owned()
+}
+
 /// A failed device ends the run; any other error ends only its shot.
 fn fatal_if_graphics(error: Error) -> Result<Error> {
     if error.kind() == ErrorKind::Graphics { Err(error) } else { Ok(error) }
@@ -154,7 +160,7 @@ impl<'a> Run<'a> {
     }
 
     fn compare_pictures(&self, headless: &mut Headless) -> Result<Vec<Progress<'a>>> {
-        let adapter = headless.renderer.gpu.name();
+        let adapter = adapter(headless);
         let (sender, receiver) = mpsc::sync_channel::<(usize, Trial<'a>, RgbaImage)>(2);
         let receiver = Mutex::new(receiver);
         let next = || receiver.lock().unwrap_or_else(PoisonError::into_inner).recv().ok();

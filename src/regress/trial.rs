@@ -151,15 +151,19 @@ impl<'a> Trial<'a> {
                 .result
                 .reject(Status::Failed, format!("the picture's size is {is}, and its reference's {was}"));
         }
-        let (old, limits) = (self.old.as_ref()?, PixelLimits::of(&self.setup.entry));
-        let difference = Difference::between(expected, actual, limits, old.adapter != self.new.adapter);
+        let (old, new) = (self.old.as_ref()?, &self.new);
+        let is_other_adapter = old.adapter.is_some() && old.adapter != new.adapter;
+        let has_same_inputs =
+            self.result.status == Status::Passed && old.options == new.options && old.contents == new.contents;
+        let limits = PixelLimits::of(&self.setup.entry, is_other_adapter && has_same_inputs);
+        let difference = Difference::between(expected, actual, limits, is_other_adapter);
         self.result.pixels = Some(difference.as_ref().map_or(0, Difference::count));
         let difference = difference?;
         if let Some(excess) = difference.excess(limits).filter(|_| self.result.status == Status::Passed) {
             let (what, reasons) = explain(old, &self.new);
             let reasons =
                 if reasons.is_empty() { String::new() } else { format!(": {}", super::report::brief(&reasons)) };
-            self.result.reject::<()>(Status::Failed, format!("same pose, different {what}{reasons} ({excess})"));
+            self.result.reject::<()>(Status::Failed, format!("same pose, different {what}{reasons}; {excess}"));
         }
         (self.result.status != Status::Passed).then(|| difference.picture(actual))
     }
