@@ -162,8 +162,6 @@ impl<'a> Run<'a> {
     fn compare_pictures(&self, headless: &mut Headless) -> Result<Vec<Progress<'a>>> {
         let adapter = adapter(headless);
         let (sender, receiver) = mpsc::sync_channel::<(usize, Trial<'a>, RgbaImage)>(2);
-        let receiver = Mutex::new(receiver);
-        let next = || receiver.lock().unwrap_or_else(PoisonError::into_inner).recv().ok();
         let judge = |(index, mut trial, image): (usize, Trial<'a>, RgbaImage)| match trial.judge(&image, &adapter) {
             Ok(()) => (index, trial.into()),
             Err(error) => {
@@ -173,8 +171,12 @@ impl<'a> Run<'a> {
         };
         let count = thread::available_parallelism().map_or(1, usize::from).min(MOST_JUDGES);
         let mut shots = thread::scope(|scope| {
-            let work = || std::iter::from_fn(next).map(judge).collect::<Vec<_>>();
-            let judges: Vec<_> = (0..count).map(|_| scope.spawn(work)).collect();
+            // The judges own the queue, so that drawing does not wait for ever on judges that have panicked.
+            let spawn = |queue: Arc<Mutex<mpsc::Receiver<_>>>| {
+                let next = move || queue.lock().unwrap_or_else(PoisonError::into_inner).recv().ok();
+                scope.spawn(|| std::iter::from_fn(next).map(&judge).collect::<Vec<_>>())
+            };
+            let judges: Vec<_> = std::iter::repeat_n(Arc::new(Mutex::new(receiver)), count).map(spawn).collect();
             let mut shots =
                 self.draw_all(headless, move |index, trial, image| drop(sender.send((index, trial, image))))?;
             for judge in judges {

@@ -67,6 +67,10 @@ impl SuiteFile {
                 let error = Error::new("the shot has no `file`");
                 return Err(located((String::new(), error.with_hint("name a model or a scene here or in [defaults]"))));
             }
+            if entry.take.is_some() && entry.split.is_none() {
+                let error = Error::new("`take` is the take that `split` cuts, and there is no `split`");
+                return Err(located(("take".to_owned(), error.with_hint("to play a take, name it with `clip`"))));
+            }
             file.entries.push(entry);
         }
         Ok(file)
@@ -214,6 +218,7 @@ impl Entry {
                 "phase" | "phases" | "budget" | "local_limit" if leaves(1.0) => {
                     return refuse(key, "is a share, from 0 to 1", "for 5%, write 0.05");
                 }
+                "name" if value == "" => return refuse(key, "is empty", "name the shot, or remove the key"),
                 key if LIMITS.contains(&key) && leaves(f64::MAX) => return refuse(key, "is negative", "use 0 or more"),
                 _ => {}
             }

@@ -116,6 +116,8 @@ fn mistakes_name_their_line() {
         ("clips = []", ["line 6", "`clips` is empty"]),
         ("budget = 5", ["line 6", "from 0 to 1"]),
         ("degrees = -1", ["line 6", "negative"]),
+        ("take = 'wave'", ["line 6", "no `split`"]),
+        ("name = ''", ["line 6", "`name` is empty"]),
         ("time = nan", ["line 6", "`nan`"]),
     ] {
         write_suite(&folder, &[keys]);
