@@ -123,7 +123,7 @@ impl Plan {
         multiply(&mut variants, entry.times.as_ref(), |entry, &time| format!("{}s", entry.time.insert(time)))?;
         multiply(&mut variants, entry.frames.as_ref(), |entry, &frame| format!("f{}", entry.frame.insert(frame)))?;
         multiply(&mut variants, entry.phases.as_ref(), |entry, &phase| format!("p{}", entry.phase.insert(phase)))?;
-        multiply(&mut variants, entry.cameras.as_ref().map(|cameras| &cameras.0), aim)?;
+        multiply(&mut variants, entry.cameras.as_ref().map(|cameras| &cameras.0), |entry, camera| aim(entry, camera))?;
         multiply(&mut variants, entry.mirrors.as_ref(), |entry, &mirror| {
             entry.mirror = Some(mirror);
             if mirror { "mirrored" } else { "" }.to_owned()
@@ -186,11 +186,11 @@ fn matching_clips(scene: &Scene, patterns: &[String]) -> Result<Vec<usize>> {
 }
 
 /// One of `cameras` is the name of a view, or else of something to take a close-up of.
-fn aim(entry: &mut Entry, camera: &String) -> String {
-    match Side::deserialize(IntoDeserializer::<serde::de::value::Error>::into_deserializer(camera.as_str())) {
+fn aim(entry: &mut Entry, camera: &str) -> String {
+    match Side::deserialize(IntoDeserializer::<serde::de::value::Error>::into_deserializer(camera)) {
         Ok(side) => entry.view = Some(side),
-        Err(_) => entry.focus = Some(camera.clone()),
+        Err(_) => entry.focus = Some(camera.to_owned()),
     }
     (entry.eye, entry.target) = (None, None);
-    camera.clone()
+    camera.to_owned()
 }

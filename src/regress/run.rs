@@ -195,12 +195,12 @@ impl<'a> Run<'a> {
         headless: &mut Headless,
         hand_on: impl Fn(usize, Trial<'a>, RgbaImage),
     ) -> Result<Vec<(usize, Progress<'a>)>> {
-        let finish = |drawn: Option<(usize, Trial<'a>, Drawing)>| match drawn {
-            Some((index, trial, Drawing::Pending(pending))) => {
-                pending.finish().map(|image| hand_on(index, trial, image))
-            }
-            Some((index, trial, Drawing::Done(image))) => Ok(hand_on(index, trial, image)),
-            None => Ok(()),
+        let finish = |(index, trial, drawing)| {
+            let image = match drawing {
+                Drawing::Pending(pending) => pending.finish(),
+                Drawing::Done(image) => Ok(image),
+            };
+            image.map(|image| hand_on(index, trial, image))
         };
         let (mut broken, mut previous) = (Vec::new(), None);
         for index in 0..self.cases.len() {
@@ -216,10 +216,10 @@ impl<'a> Run<'a> {
                 false => trial.shot.start(headless, 0).map(Drawing::Pending),
             };
             match drawing {
-                Ok(drawing) => finish(previous.replace((index, trial, drawing)))?,
+                Ok(drawing) => previous.replace((index, trial, drawing)).map_or(Ok(()), finish)?,
                 Err(error) => broken.push((index, self.broken(index, &fatal_if_graphics(error)?))),
             }
         }
-        finish(previous).map(|()| broken)
+        previous.map_or(Ok(()), finish).map(|()| broken)
     }
 }

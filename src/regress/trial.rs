@@ -50,6 +50,7 @@ pub(super) struct Trial<'a> {
     setup: &'a Setup,
     pub shot: Shot<'a>,
     record_path: PathBuf,
+    update: bool,
     old: Option<Record>,
     new: Record,
     /// The verdict so far.
@@ -108,7 +109,7 @@ impl<'a> Trial<'a> {
             }
         }
         new.camera = camera_of(&shot);
-        Ok(Self { setup, shot, record_path, old, new, result })
+        Ok(Self { setup, shot, record_path, update, old, new, result })
     }
 
     pub fn is_sheet(&self) -> bool {
@@ -139,6 +140,10 @@ impl<'a> Trial<'a> {
         }
         if self.result.status != Status::Passed {
             self.result.pictures = Pictures { actual: Some(headless::png(actual)?), ..pictures };
+        } else if let Some(old) = self.old.as_ref().filter(|old| self.update && old.contents != self.new.contents) {
+            // The picture stays, but fingerprints that are out of date would be blamed for the next failure.
+            (self.new.adapter, self.new.poses) = (old.adapter.clone(), old.poses.clone());
+            self.result.reject::<()>(Status::Updated, "the model changed, but not its pose or picture".to_owned());
         }
         Ok(())
     }

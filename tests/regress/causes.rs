@@ -108,6 +108,13 @@ fn the_noise_of_another_export_passes() {
     model.json["nodes"][1]["translation"][0] = 0.50003.into();
     folder.write("arm.glb", model.glb()).write("skin.png", skin(|x, _| [200 + x as u8 % 2, 120, 60, 255]));
     assert_eq!(column(&results(&folder, "", 0), "status"), ["passed"]);
+
+    // After an update, which keeps the picture, the texture is not blamed for what changes next.
+    let before = snapshot(&folder);
+    results(&folder, "--update", 0);
+    assert!(snapshot(&folder)["wave.png"] == before["wave.png"]);
+    model.json["nodes"][1]["mesh"] = square(&mut model, [0.5, 0.2]).into();
+    assert!(!cause(folder.write("arm.glb", model.glb()), "").contains("texture"));
 }
 
 #[test]
