@@ -68,7 +68,7 @@ pub(crate) fn add_shot(suite: &Path, file: &Path, moment: &MomentOptions, shot: 
     [entry.eye, entry.target] = [entry.eye, entry.target].map(|point| point.map(|point| Point(point.0.map(short))));
     [entry.fov, entry.time] = [entry.fov, entry.time].map(|number| number.map(short));
 
-    let name_of = |entry: &Entry| names::safe(&entry.name.clone().unwrap_or_else(|| plan::default_name(entry)));
+    let name_of = |entry: &Entry| names::safe(&plan::base_name(entry));
     let taken: Vec<String> = old.entries.iter().map(|entry| name_of(entry).to_lowercase()).collect();
     let name = unique_name(&name_of(&entry).replace(' ', "_"), |name| taken.contains(&name.to_lowercase()));
     entry.name = Some(name.clone());

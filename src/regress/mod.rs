@@ -28,7 +28,6 @@ mod trial;
 
 use std::path::Path;
 
-#[allow(unused_imports)]
 pub(crate) use self::author::{add_shot, init};
 pub(crate) use self::html::FILE as HTML_FILE;
 pub use self::report::{Report, ShotResult, Status};

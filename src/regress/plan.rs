@@ -66,9 +66,7 @@ impl Plan {
         for entry in &suite.entries {
             let first = wanted.len();
             for (parts, setup) in plan.expand(suite, entry).unwrap_or_else(|error| vec![(Vec::new(), Err(error))]) {
-                let base = entry.name.clone().or_else(|| entry.clips.is_none().then(|| default_name(entry)));
-                let base = base.or_else(|| parts.is_empty().then(|| default_name(entry)));
-                let joined = |parts: Vec<String>| base.iter().cloned().chain(parts).collect::<Vec<_>>().join("-");
+                let joined = |parts: Vec<String>| [vec![base_name(entry)], parts].concat().join("-");
                 let name = names::safe(&joined(parts.iter().map(|part| part.replace(' ', "_")).collect()));
                 let text = joined(parts);
                 let repeated = Error::new(format!("an earlier shot is named `{name}` too"));
@@ -145,9 +143,10 @@ impl Plan {
     }
 }
 
-/// The name of an entry that has none.
-pub(super) fn default_name(entry: &Entry) -> String {
-    entry.clip.clone().unwrap_or_else(|| paths::stem(&entry.file.clone().unwrap_or_default()))
+/// What the names of an entry's shots start with.
+pub(super) fn base_name(entry: &Entry) -> String {
+    let given = entry.name.as_ref().or(entry.clip.as_ref());
+    given.cloned().unwrap_or_else(|| paths::stem(&entry.file.clone().unwrap_or_default()))
 }
 
 /// Makes each variant into one for each value. `apply` sets the value, and gives what it adds to the name.
