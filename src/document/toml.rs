@@ -58,13 +58,13 @@ fn overlong_array<T: DeserializeOwned>(document: &Document<String>, values: &[&V
     let json: serde_json::Value = toml_edit::de::from_document(document.clone()).ok()?;
     let (text, error) = (document.raw(), T::deserialize(json).err()?.to_string());
     let length: usize = error.strip_prefix("invalid length ")?.split_once(',')?.0.parse().ok()?;
-    let suspects = values.iter().filter_map(|value| value.as_array()).filter(|array| array.len() == length);
+    let mut suspects = values.iter().filter_map(|value| value.as_array()).filter(|array| array.len() == length);
     // The array at fault is one whose last value may be anything.
     let ignores_last = |array: &&Array| {
         let Some(last) = array.iter().last().and_then(Value::span) else { return false };
         toml_edit::de::from_str::<T>(&format!("{}true{}", &text[..last.start], &text[last.end..])).is_ok()
     };
-    suspects.clone().take(MOST_PROBED_BYTES / text.len()).find(ignores_last).or(suspects.last())?.span()
+    suspects.clone().take(MOST_PROBED_BYTES / text.len()).find(ignores_last).or(suspects.next_back())?.span()
 }
 
 fn syntax_error(text: &str, error: &toml_edit::TomlError) -> Error {

@@ -6,12 +6,6 @@ use serde_json::json;
 use super::*;
 use crate::support::fixture::TRIANGLE;
 
-fn triangle() -> Gltf {
-    let mut model = Gltf::new(json!([{ "mesh": 0 }]));
-    model.mesh(&TRIANGLE);
-    model
-}
-
 #[test]
 fn quantized_positions_are_unpacked_by_the_inverse_bind_matrix() {
     let mut model = Gltf::new(json!([{}, { "mesh": 0, "skin": 0 }]));

@@ -6,12 +6,6 @@ use serde_json::json;
 use super::*;
 use crate::support::fixture::{TRIANGLE, picture};
 
-fn triangle() -> Gltf {
-    let mut model = Gltf::new(json!([{ "mesh": 0 }]));
-    model.mesh(&TRIANGLE);
-    model
-}
-
 /// What `info` says about a model whose texture is written as `uri` and lies at `file`.
 fn with_texture(uri: &str, file: &str, bytes: &[u8]) -> Value {
     let mut model = triangle();

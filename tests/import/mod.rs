@@ -8,10 +8,16 @@ mod sampling;
 mod skinning;
 
 use rigscope::glam::Vec3;
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::support::fixture::Gltf;
+use crate::support::fixture::{Gltf, TRIANGLE};
 use crate::support::*;
+
+fn triangle() -> Gltf {
+    let mut model = Gltf::new(json!([{ "mesh": 0 }]));
+    model.mesh(&TRIANGLE);
+    model
+}
 
 /// The JSON of a command on the model.
 fn run(model: &Gltf, command: &str, options: &str) -> Value {

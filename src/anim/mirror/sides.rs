@@ -10,12 +10,6 @@ pub(crate) enum Side {
     Right,
 }
 
-impl Side {
-    pub fn other(self) -> Self {
-        if self == Self::Left { Self::Right } else { Self::Left }
-    }
-}
-
 /// The words of a name: it is split at punctuation, around numbers, and where camel case begins a word.
 pub(crate) fn words(name: &str) -> Vec<Range<usize>> {
     let mut words: Vec<Range<usize>> = Vec::new();

@@ -56,7 +56,8 @@ fn an_unchanged_scene_is_saved_byte_for_byte() {
 
 #[test]
 fn an_edit_changes_only_its_own_text() {
-    let edits: [(fn(&mut Document), &str, &str); 8] = [
+    type Edit = fn(&mut Document);
+    let edits: [(Edit, &str, &str); 8] = [
         (|scene| scene.props["sword"].pivot[0] = 0.25, "[0, 1.2e-1,", "[0.25, 1.2e-1,"),
         (|scene| scene.sockets["right"].rotation = [0.0; 3], "[ 0, 0, 90 ]", "[ 0, 0, 0.0 ]"),
         (|scene| scene.sockets["left"].inherit_scale = true, "\"hand.L\"\n", "\"hand.L\"\ninherit_scale = true\n"),

@@ -30,7 +30,7 @@ pub(super) fn read(
         let mut primitives = Vec::new();
         for part in mesh.material_parts.iter().filter(|part| part.num_triangles > 0) {
             let (mut primitive, origins) = geometry(mesh, part);
-            let material = source.materials.iter().nth(part.index as usize);
+            let material = source.materials.get(part.index as usize);
             primitive.material = Some(materials.index(material.map(|material| &**material), mesh, warnings));
             // A texture already holds the colour; exporters often leave unrelated data in the colour set.
             if material.is_some_and(|material| material.pbr.base_color.texture.is_some()) {
