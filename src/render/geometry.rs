@@ -1,10 +1,12 @@
 //! A primitive's vertices, indices and morph targets on the GPU.
 
+use std::ops::Range;
+
 use glam::Vec4;
 use wgpu::{BufferUsages, TextureUsages, VertexFormat};
 
-use super::Gpu;
 use super::features::Features;
+use super::{Gpu, solids};
 use crate::asset::Primitive;
 use crate::diagnostic::{Error, Result};
 
@@ -37,6 +39,8 @@ pub(super) struct Geometry {
     pub stored: Features,
     pub vertices: wgpu::Buffer,
     pub indices: Indices,
+    /// How many of the first indices are of closed parts, which need no back faces.
+    pub solid: u32,
     /// Built when a wireframe is first drawn.
     pub edges: Option<Indices>,
     pub morphs: Option<wgpu::BindGroup>,
@@ -45,14 +49,14 @@ pub(super) struct Geometry {
 #[derive(Clone)]
 pub(super) struct Indices {
     pub buffer: wgpu::Buffer,
-    pub count: u32,
+    pub range: Range<u32>,
 }
 
 impl Indices {
     fn new(gpu: &Gpu, indices: &[u32]) -> Result<Self> {
         Ok(Self {
             buffer: gpu.buffer("indices", bytemuck::cast_slice(indices), BufferUsages::INDEX)?,
-            count: indices.len() as u32,
+            range: 0..indices.len() as u32,
         })
     }
 
@@ -66,7 +70,12 @@ impl Indices {
 }
 
 impl Geometry {
-    pub fn new(gpu: &Gpu, primitive: &Primitive, morph_layout: &wgpu::BindGroupLayout) -> Result<Self> {
+    pub fn new(
+        gpu: &Gpu,
+        primitive: &Primitive,
+        finds_solids: bool,
+        morph_layout: &wgpu::BindGroupLayout,
+    ) -> Result<Self> {
         let skin = primitive.influences.as_ref();
         let (starts, deltas) = morph_deltas(primitive);
         let stored = Features::NORMALS.when(!primitive.normals.is_empty())
@@ -104,10 +113,13 @@ impl Geometry {
                 put(bytemuck::cast_slice(&starts[vertex..vertex + 2]));
             }
         }
+        let (solid, open) = finds_solids.then(|| solids::partition(primitive)).unwrap_or_default();
+        let sorted = (!solid.is_empty()).then(|| [&solid[..], &open].concat().into_flattened());
         Ok(Self {
             stored,
             vertices: gpu.buffer("vertices", &bytes, BufferUsages::VERTEX)?,
-            indices: Indices::new(gpu, &primitive.indices)?,
+            indices: Indices::new(gpu, sorted.as_ref().unwrap_or(&primitive.indices))?,
+            solid: solid.len() as u32 * 3,
             edges: None,
             morphs: (!deltas.is_empty()).then(|| morph_texture(gpu, deltas, morph_layout)).transpose()?,
         })

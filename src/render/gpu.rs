@@ -15,6 +15,7 @@ pub(crate) struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
+    is_software: bool,
     /// The first thing that went wrong on the device. wgpu would otherwise panic.
     failure: Arc<Mutex<Option<String>>>,
 }
@@ -74,7 +75,8 @@ impl Gpu {
         let (on_error, on_loss) = (recorder(), recorder());
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| on_error(error.to_string())));
         device.set_device_lost_callback(move |_, reason| on_loss(format!("the device was lost. {reason}")));
-        Ok(Self { adapter, device, queue, failure })
+        let is_software = adapter.get_info().device_type == wgpu::DeviceType::Cpu;
+        Ok(Self { adapter, device, queue, is_software, failure })
     }
 
     /// Fails once anything has gone wrong on the device.
@@ -100,7 +102,7 @@ impl Gpu {
     }
 
     pub fn is_software(&self) -> bool {
-        self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+        self.is_software
     }
 
     pub fn largest_texture(&self) -> u32 {

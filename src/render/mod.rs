@@ -3,10 +3,12 @@
 mod draw_list;
 mod features;
 mod geometry;
+mod globals;
 mod gpu;
 mod materials;
 mod pipelines;
 mod renderer;
+mod solids;
 mod target;
 #[cfg(test)]
 mod tests;

@@ -4,15 +4,15 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::sync::{Arc, Weak};
 
-use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, Vec3, Vec4};
+use bytemuck::Zeroable;
 use wgpu::{BindingResource, BufferUsages, TextureUsages};
 
 use super::features::Features;
 use super::geometry::{Geometry, Indices};
+use super::globals::{Globals, unit_colour};
 use super::materials::{self, GpuMaterial};
 use super::pipelines::{Key, Pass, Pipelines, SHADOW_FORMAT};
-use super::{Batch, Colour, DecodedTextures, DrawList, Gpu, Instance, Shadow, Slot, Style, Target};
+use super::{Batch, DecodedTextures, DrawList, Gpu, Instance, Shadow, Slot, Style, Target};
 use crate::asset::Topology;
 use crate::diagnostic::{Error, Result};
 use crate::scene::Model;
@@ -22,56 +22,6 @@ const SLOTS_PER_ROW: usize = 512;
 /// Texels of the shadow map along the height of a caster. The blur is a few texels wide.
 const SHADOW_DETAIL: f32 = 48.0;
 
-/// Must match `Globals` in shaders/globals.wgsl.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Globals {
-    clip_from_world: Mat4,
-    eye: Vec4,
-    studio: Vec4,
-    rays: [Vec4; 6],
-    sky: Vec4,
-    ground: Vec4,
-    ink: Vec4,
-    floor: Vec4,
-    grid: Vec4,
-    shadow: Vec4,
-}
-
-fn unit_colour(colour: Colour) -> Vec4 {
-    Vec4::from(colour.map(f32::from)) / 255.0
-}
-
-impl Globals {
-    fn new(list: &DrawList) -> Self {
-        let (view, pad) = (&list.viewpoint, |vector: Vec3| vector.extend(0.0));
-        // The camera's right is in the origins of the rays or in their directions.
-        let across = (view.rays[1] + view.rays[4]).with_y(0.0).normalize_or(Vec3::X);
-        let mut globals = Self {
-            clip_from_world: view.clip_from_world,
-            eye: view.eye,
-            studio: Vec4::new(view.lights[0].x, view.lights[0].z, across.x, across.z),
-            rays: view.rays.map(pad),
-            ..Self::zeroed()
-        };
-        globals.sky = unit_colour(list.background);
-        if let Some(floor) = list.floor {
-            (globals.ground, globals.ink) = (unit_colour(floor.ground), unit_colour(floor.ink));
-            globals.floor = floor.centre.extend(floor.radius.recip());
-            globals.grid = Vec4::new(
-                floor.scroll.x,
-                floor.scroll.z,
-                floor.cell.recip(),
-                floor.shadow.map_or(0.0, |shadow| shadow.strength),
-            );
-            globals.shadow = floor.shadow.map_or(Vec4::ZERO, |shadow| {
-                shadow.centre.extend(shadow.half_width.recip()).extend(shadow.height.recip())
-            });
-        }
-        globals
-    }
-}
-
 /// What is on the GPU for one model. It is dropped when the model is.
 struct Resident {
     model: Weak<Model>,
@@ -80,6 +30,7 @@ struct Resident {
 }
 
 /// A batch with all that drawing it needs.
+#[derive(Clone)]
 struct Draw {
     key: Key,
     vertices: wgpu::Buffer,
@@ -132,7 +83,7 @@ impl Renderer {
         self.residents.retain(|_, resident| resident.model.strong_count() > 0);
         let mut draws = std::mem::take(&mut self.draws);
         for batch in list.batches.iter().filter(|batch| !batch.instances.is_empty()) {
-            draws.extend(self.prepare(batch, target.samples)?);
+            self.prepare(batch, target.samples, &mut draws)?;
         }
         // Solid things from the front, to shade less; see-through things from the back.
         let order = |draw: &Draw| {
@@ -178,23 +129,25 @@ impl Renderer {
         self.gpu.check()
     }
 
-    fn prepare(&mut self, batch: &Batch, samples: u32) -> Result<Option<Draw>> {
+    fn prepare(&mut self, batch: &Batch, samples: u32, draws: &mut Vec<Draw>) -> Result<()> {
         let address = Arc::as_ptr(&batch.model).addr();
         if !self.residents.contains_key(&address) {
             self.adopt(&DecodedTextures::new(&batch.model))?;
         }
         let primitive = &batch.model.asset.meshes[batch.mesh].primitives[batch.primitive];
         let Some(resident) = self.residents.get_mut(&address).filter(|_| !primitive.indices.is_empty()) else {
-            return Ok(None);
+            return Ok(());
         };
+        let material = &resident.materials[primitive.material.unwrap_or(resident.materials.len() - 1)];
+        let hides_its_inside = !material.features.has(Features::BLEND | Features::MASK);
+        let finds_solids = material.double_sided && hides_its_inside && self.gpu.is_software();
         let geometry = match resident.geometry.entry([batch.mesh, batch.primitive]) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => entry.insert(
-                Geometry::new(&self.gpu, primitive, &self.pipelines.morph_layout)
+                Geometry::new(&self.gpu, primitive, finds_solids, &self.pipelines.morph_layout)
                     .map_err(|error| error.in_file(&batch.model.path))?,
             ),
         };
-        let material = &resident.materials[primitive.material.unwrap_or(resident.materials.len() - 1)];
         let is_wire = batch.style == Style::Wire;
         if is_wire && geometry.edges.is_none() {
             geometry.edges = Some(Indices::edges(&self.gpu, primitive)?);
@@ -208,7 +161,7 @@ impl Renderer {
         };
         let indices = geometry.edges.as_ref().filter(|_| is_wire).unwrap_or(&geometry.indices).clone();
         let (vertices, morphs) = (geometry.vertices.clone(), geometry.morphs.clone());
-        Ok(Some(Draw {
+        let mut draw = Draw {
             key,
             vertices,
             indices,
@@ -216,7 +169,15 @@ impl Renderer {
             morphs,
             instances: batch.instances.clone(),
             depth: batch.depth,
-        }))
+        };
+        // The debugging styles show a fold of the skin that has turned inside out.
+        if batch.seen_from_outside && batch.style == Style::Material && geometry.solid > 0 {
+            let indices = Indices { range: 0..geometry.solid, ..draw.indices.clone() };
+            draws.push(Draw { key: Key { culled: true, ..key }, indices, ..draw.clone() });
+            draw.indices.range.start = geometry.solid;
+        }
+        draws.extend((!draw.indices.range.is_empty()).then_some(draw));
+        Ok(())
     }
 
     /// The one upload of the frame's palettes.
@@ -339,7 +300,7 @@ impl Draw {
         pass.set_vertex_buffer(0, instances.slice(u64::from(self.instances.start) * size_of::<Instance>() as u64..));
         pass.set_vertex_buffer(1, self.vertices.slice(..));
         pass.set_index_buffer(self.indices.buffer.slice(..), wgpu::IndexFormat::Uint32);
-        pass.draw_indexed(0..self.indices.count, 0, 0..self.instances.len() as u32);
+        pass.draw_indexed(self.indices.range.clone(), 0, 0..self.instances.len() as u32);
     }
 }
 

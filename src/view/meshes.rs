@@ -8,9 +8,9 @@ use super::Projector;
 use crate::anim::Pose;
 use crate::anim::compose::World;
 use crate::anim::skinning::DualQuaternion;
-use crate::math::handedness;
+use crate::math::{Bounds, handedness};
 use crate::render::{Batch, Colour, DrawList, Instance, Style, matrix_slot};
-use crate::scene::{Frame, Model, Scene};
+use crate::scene::{Frame, Model, Prop, Scene};
 
 /// One copy of a model: its pose, its matrices, and what lies above those, if anything.
 type Placed<'a> = (&'a Pose, &'a World, Option<Affine3A>);
@@ -21,6 +21,7 @@ struct Paint {
     tint: Colour,
     /// The node whose weights a heat map shows.
     heated: Option<usize>,
+    seen_from_outside: bool,
 }
 
 pub(super) struct MeshWriter<'a> {
@@ -48,17 +49,27 @@ impl<'a> MeshWriter<'a> {
         heated: Option<usize>,
     ) {
         let copies = frames.iter().map(|frame| (&frame.pose, &frame.world, None));
-        self.add_model(&scene.model, copies, |node| !hidden[node], Paint { style, tint, heated });
-        let paint = Paint { style: if style == Style::Heat { Style::Clay } else { style }, tint, heated: None };
-        for (index, prop) in scene.props.iter().enumerate() {
+        let seen_from_outside =
+            self.is_outside(&scene.model, frames.iter().map(|frame| (&frame.world, scene.model.posed_bounds(frame))));
+        self.add_model(&scene.model, copies, |node| !hidden[node], Paint { style, tint, heated, seen_from_outside });
+        let style = if style == Style::Heat { Style::Clay } else { style };
+        for (index, Prop { model, .. }) in scene.props.iter().enumerate() {
             let shown = frames.iter().map(|frame| &frame.props[index]).filter(|placed| placed.shown);
-            self.add_model(
-                &prop.model,
-                shown.map(|placed| (&prop.model.rest_pose, &prop.model.rest, Some(placed.world))),
-                |_| true,
-                paint,
-            );
+            let seen_from_outside = self
+                .is_outside(model, shown.clone().map(|placed| (&model.rest, model.bounds().transformed(placed.world))));
+            let copies = shown.map(|placed| (&model.rest_pose, &model.rest, Some(placed.world)));
+            self.add_model(model, copies, |_| true, Paint { style, tint, heated: None, seen_from_outside });
         }
+    }
+
+    /// See [`Batch::seen_from_outside`]. It is worked out only for a model that has something double-sided.
+    fn is_outside<'f>(&self, model: &Model, mut copies: impl Iterator<Item = (&'f World, Bounds)>) -> bool {
+        let near_plane = self.projector.viewpoint.clip_from_world.row(2);
+        model.asset.materials.iter().any(|material| material.double_sided)
+            && copies.all(|(world, bounds)| {
+                bounds.corners().iter().all(|corner| near_plane.dot(corner.extend(1.0)) > 0.0)
+                    && world.palette.iter().all(|matrix| matrix.matrix3.determinant() >= 0.0)
+            })
     }
 
     /// Draws all that has been added once more, in another style.
@@ -145,6 +156,7 @@ impl<'a> MeshWriter<'a> {
                             primitive: index,
                             skinned: skin.is_some(),
                             reflected,
+                            seen_from_outside: paint.seen_from_outside,
                             style: paint.style,
                             instances,
                             depth,

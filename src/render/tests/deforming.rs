@@ -20,14 +20,14 @@ struct Rig {
 
 const PLAIN: Rig = Rig { joints: 12, influences: 4, morphs: 0, dual: false };
 
-fn influences(vertices: impl Iterator<Item = Vec<(u16, f32)>>) -> Influences {
+pub(super) fn influences(vertices: impl Iterator<Item = Vec<(u16, f32)>>) -> Influences {
     let mut builder = InfluenceBuilder::default();
     vertices.for_each(|mut vertex| builder.push(&mut vertex, 0));
     builder.finish("generated", &mut Default::default())
 }
 
 /// Binds the mesh of `parts` to new root nodes.
-fn bind(parts: &mut Parts, joints: impl Iterator<Item = (Transform, Affine3A)>) {
+pub(super) fn bind(parts: &mut Parts, joints: impl Iterator<Item = (Transform, Affine3A)>) {
     let mut skin = Skin::default();
     for (rest, joint_from_mesh) in joints {
         skin.joints.push(parts.nodes.len());

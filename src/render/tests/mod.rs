@@ -3,6 +3,7 @@
 mod allocation;
 mod deforming;
 mod shading;
+mod solids;
 
 use std::path::Path;
 
