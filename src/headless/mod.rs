@@ -37,6 +37,7 @@ impl Headless {
     pub fn start_with<T: Send>(
         load: impl FnOnce() -> Result<(Scene, T)> + Send,
     ) -> Result<(Self, Scene, T, Vec<Warning>)> {
+        release_freed_memory();
         let (headless, loaded) = std::thread::scope(|scope| {
             let loading = scope.spawn(|| {
                 load().map(|(scene, rest)| (scene.models().map(DecodedTextures::new).collect::<Vec<_>>(), scene, rest))
@@ -77,13 +78,19 @@ impl Headless {
     }
 }
 
-/// glibc keeps what the loading threads have freed for those threads, where drawing cannot use it.
+/// Makes glibc hand freed memory back, now and from now on. It would keep what the loading threads free for those threads alone, where
+/// drawing cannot use it.
 fn release_freed_memory() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     {
+        use std::ffi::c_int;
+
+        const M_MMAP_THRESHOLD: c_int = -3;
         unsafe extern "C" {
-            safe fn malloc_trim(pad: usize) -> std::ffi::c_int;
+            safe fn mallopt(parameter: c_int, value: c_int) -> c_int;
+            safe fn malloc_trim(pad: usize) -> c_int;
         }
+        mallopt(M_MMAP_THRESHOLD, 512 << 10);
         malloc_trim(0);
     }
 }
