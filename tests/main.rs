@@ -12,3 +12,4 @@ mod procedural;
 mod regress;
 mod scene_file;
 mod support;
+mod viewer;

@@ -13,9 +13,9 @@ use crate::scene::{Moment, Scene};
 /// How far each joint turns in a fist, in degrees, from the palm outwards.
 const FINGER_BENDS: [f32; 3] = [85.0, 100.0, 70.0];
 const THUMB_BENDS: [f32; 3] = [35.0, 45.0, 65.0];
-const CLOSING_STEPS: usize = 110;
-/// Fingers start closing from a little more open than at rest, to get round a thick handle.
-const WIDE_OPEN: f32 = -0.1;
+const CLOSING_STEP: f32 = 0.01;
+/// A finger starts closing from the first of these curls at which it is clear of the prop.
+const OPENINGS: [f32; 4] = [-0.1, -0.2, -0.3, -0.45];
 
 /// A hand at rest, in the model's space.
 pub(crate) struct Hand {
@@ -198,11 +198,14 @@ impl Finger {
             };
             self.joints.iter().zip(curls).zip(&segments).map(clearance).collect()
         };
-        let (mut curls, mut free) = (vec![WIDE_OPEN; self.joints.len()], 0);
+        let is_clear =
+            |curl: &f32| clearances(&vec![*curl; self.joints.len()])[1..].iter().all(|&clearance| clearance > 0.0);
+        let start = OPENINGS.into_iter().find(is_clear).unwrap_or(OPENINGS[0]);
+        let (mut curls, mut free) = (vec![start; self.joints.len()], 0);
         let mut before = clearances(&curls);
         while free < curls.len() && curls[free] < 1.0 {
             let mut trial = curls.clone();
-            trial[free..].iter_mut().for_each(|curl| *curl += (1.0 - WIDE_OPEN) / CLOSING_STEPS as f32);
+            trial[free..].iter_mut().for_each(|curl| *curl += CLOSING_STEP);
             let after = clearances(&trial);
             match (free..curls.len()).rev().find(|&segment| after[segment] < 0.0 && after[segment] < before[segment]) {
                 Some(touching) => free = touching + 1,

@@ -13,7 +13,7 @@ pub(crate) use self::fingers::{Finger, Hand};
 pub(crate) use self::surface::Surface;
 use crate::anim::hand;
 use crate::anim::mirror::sides::{self, Side};
-use crate::document::{self, Document, OffHand, Prop, Socket, rounded, unique_name};
+use crate::document::{self, Axis, Document, OffHand, Prop, Socket, rounded, unique_name};
 use crate::math::{degrees_from_rotation, inverse, nearest_rotation};
 use crate::scene::{Model, Moment, Scene};
 
@@ -80,11 +80,13 @@ pub(crate) fn attach(
     if palm::grip_frame(scene, bone).is_some() {
         let (pivot, rotation) = first_hold(prop);
         (entry.pivot, entry.rotation) = (rounded(pivot, METRES), angles(rotation));
+        // The mirror reverses the axis that crosses the palm.
+        entry.mirror_axis = [Axis::X, Axis::Y, Axis::Z][(rotation.conjugate() * Vec3::X).abs().max_position()];
     }
     Some(document.add_prop(entry))
 }
 
-/// A pivot and a rotation that put a long prop's handle along +Y.
+/// A pivot and a rotation that put a long prop's handle along +Y, and its edge along Z, where the knuckles point.
 fn first_hold(prop: &Model) -> (Vec3, Quat) {
     let bounds = prop.bounds();
     let (size, axis) = (bounds.size(), bounds.size().max_position());
@@ -96,7 +98,11 @@ fn first_hold(prop: &Model) -> (Vec3, Quat) {
     let butt = if is_inside { Vec3::ZERO } else { bounds.centre() - forward * size[axis] / 2.0 };
     // An origin at the very end is a knob, and the hand goes a little above it.
     let is_at_end = !is_inside || bounds.centre()[axis].abs() > 0.45 * size[axis];
-    (butt + forward * size[axis] * if is_at_end { 0.15 } else { 0.0 }, Quat::from_rotation_arc(forward, Vec3::Y))
+    let upright = Quat::from_rotation_arc(forward, Vec3::Y);
+    let across = (upright * size).abs();
+    let edge_on =
+        if across.x > 1.5 * across.z { Quat::from_rotation_y(std::f32::consts::FRAC_PI_2) } else { Quat::IDENTITY };
+    (butt + forward * size[axis] * if is_at_end { 0.15 } else { 0.0 }, edge_on * upright)
 }
 
 /// The mirror image of a socket on the other side, if its bone has one.

@@ -79,8 +79,8 @@ pub(crate) struct Viewpoint {
     pub clip_from_world: Mat4,
     /// The eye with w = 1, or for an orthographic view the direction towards it with w = 0.
     pub eye: Vec4,
-    /// Directions towards the key, fill and rim lights.
-    pub lights: [Vec3; 3],
+    /// The direction towards the key light, from which shadows fall.
+    pub key_light: Vec3,
     /// A ray's origin and then its direction, each as its value at the centre and its change to the right and top edges.
     pub rays: [Vec3; 6],
 }

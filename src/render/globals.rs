@@ -33,7 +33,7 @@ impl Globals {
         let mut globals = Self {
             clip_from_world: view.clip_from_world,
             eye: view.eye,
-            studio: Vec4::new(view.lights[0].x, view.lights[0].z, across.x, across.z),
+            studio: Vec4::new(view.key_light.x, view.key_light.z, across.x, across.z),
             rays: view.rays.map(pad),
             ..Self::zeroed()
         };

@@ -38,13 +38,7 @@ pub(super) fn panel(bench: &mut Workbench, ui: &mut Ui) {
     for (name, blend) in &scene.document.blends {
         match scene.find_clip(name) {
             Ok(clip)
-                if widgets::item(
-                    ui,
-                    *name == playing,
-                    format!("Blend {name}"),
-                    &format!("{} + {}", blend.base, blend.clip),
-                )
-                .clicked() =>
+                if widgets::item(ui, *name == playing, name, &format!("{:?}", blend.kind).to_lowercase()).clicked() =>
             {
                 bench.player.play(Some(clip))
             }

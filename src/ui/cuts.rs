@@ -64,13 +64,7 @@ pub(super) fn panel(bench: &mut Workbench, ui: &mut Ui) {
         let ([first, last], is_in_file) =
             (frames_of(cut), matches!(cut.origin, ClipOrigin::Cut { definitions: Some(_), .. }));
         let note = format!("{}{first} to {last}", if is_in_file { "" } else { "in the scene  ·  " });
-        if ui
-            .push_id("cuts", |ui| {
-                widgets::item(ui, bench.cuts.editing.as_ref() == Some(&cut.name), format!("Cut {}", cut.name), &note)
-            })
-            .inner
-            .clicked()
-        {
+        if widgets::item(ui, bench.cuts.editing.as_ref() == Some(&cut.name), &cut.name, &note).clicked() {
             show_range(bench, &scene, take, [first, last]);
             (bench.cuts.name, bench.cuts.editing) = (cut.name.clone(), Some(cut.name.clone()));
         }
@@ -153,7 +147,11 @@ fn editor(bench: &mut Workbench, scene: &Scene, take: usize, ui: &mut Ui) {
     }
     widgets::row(ui, "Name", |ui| {
         widgets::named(
-            ui.add(egui::TextEdit::singleline(&mut bench.cuts.name).hint_text("walk").desired_width(f32::INFINITY)),
+            ui.add(
+                egui::TextEdit::singleline(&mut bench.cuts.name)
+                    .hint_text("What is this part called?")
+                    .desired_width(f32::INFINITY),
+            ),
             "Name of the cut",
         )
     });

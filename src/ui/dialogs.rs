@@ -154,6 +154,7 @@ fn contents(dialog: &mut Dialog, bench: &mut Workbench, ui: &mut Ui) -> bool {
 }
 
 fn help(ui: &mut Ui) -> bool {
+    ui.set_width(800_f32.min(ui.ctx().content_rect().width() - 60.0));
     ui.heading("Keys and mouse");
     let keys = ACTIONS
         .iter()
@@ -162,7 +163,7 @@ fn help(ui: &mut Ui) -> bool {
     let lines: Vec<(&str, String)> = MOUSE.map(|(name, how)| (name, how.to_owned())).into_iter().chain(keys).collect();
     let rows = lines.len().div_ceil(3);
     egui::ScrollArea::both().show(ui, |ui| {
-        Grid::new("help").spacing([14.0, 0.0]).striped(true).show(ui, |ui| {
+        Grid::new("help").spacing([10.0, 0.0]).show(ui, |ui| {
             for row in 0..rows {
                 for (name, how) in lines.iter().skip(row).step_by(rows) {
                     ui.weak(*name);

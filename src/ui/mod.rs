@@ -141,9 +141,17 @@ impl Workbench {
         self.session.scene.clone()
     }
 
+    /// The file, the clip and the selection, after a dot if something is unsaved.
     pub fn title(&self) -> String {
-        let name = self.session.path.file_name().map_or(String::new(), |name| format!("{} – ", name.to_string_lossy()));
-        format!("{}{name}rigscope", if self.session.is_modified() { "• " } else { "" })
+        let (scene, mirrored) = (&self.session.scene, if self.player.chosen.mirror { ", mirrored" } else { "" });
+        let parts = [
+            self.session.path.file_name().map(|name| name.to_string_lossy().into_owned()),
+            self.player.clip(scene).map(|clip| format!("{}{mirrored}", clip.name)),
+            self.look.subject.map(|subject| subject.name(scene).to_owned()),
+            Some("rigscope".to_owned()),
+        ];
+        let title = parts.into_iter().flatten().collect::<Vec<_>>().join(" – ").replace(char::is_control, " ");
+        if self.session.is_modified() { format!("• {title}") } else { title }
     }
 
     pub fn has_quit(&self) -> bool {

@@ -58,7 +58,7 @@ pub(super) fn bar(bench: &mut Workbench, ui: &mut Ui) {
             ui.label(
                 RichText::new(format!(
                     "frame {:<4.0} {time:.2} / {:.2} s",
-                    clip.frame_at(time).floor().max(clip.frame_at(time + 1e-4).floor()),
+                    (clip.frame_at(time) + 0.01).floor(),
                     clip.duration
                 ))
                 .monospace(),

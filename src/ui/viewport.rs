@@ -131,7 +131,7 @@ impl Viewport {
         if let Some(framing) = self.framing.take() {
             self.let_go();
             let points = |subject: Option<Subject>| {
-                subject.map_or_else(|| self.cast.outline(scene), |subject| self.cast.surroundings(scene, subject))
+                subject.map_or_else(|| self.cast.outline(scene, look), |subject| self.cast.surroundings(scene, subject))
             };
             self.camera = match framing {
                 Framing::Around(subject) => self.camera.framing(&points(subject), aspect),

@@ -174,13 +174,12 @@ impl Camera {
         };
         let across = axes.x_axis.with_y(0.0).normalize_or(Vec3::X);
         let studio = Mat3::from_cols(across, Vec3::Y, across.cross(Vec3::Y));
-        let lights = [[-0.52, 0.62, 0.6], [0.8, 0.1, 0.55], [0.55, 0.45, -0.75]]
-            .map(|light| studio * Vec3::from(light).normalize());
+        let key_light = studio * Vec3::new(-0.52, 0.62, 0.6).normalize();
         Projector {
             view,
             projection,
             size,
-            viewpoint: Viewpoint { clip_from_world: projection * view, eye, lights, rays },
+            viewpoint: Viewpoint { clip_from_world: projection * view, eye, key_light, rays },
         }
     }
 }

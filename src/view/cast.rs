@@ -74,7 +74,7 @@ impl Cast {
     }
 
     /// Points that a camera should keep in view: the deformed vertices, or the bones if there is no mesh.
-    pub fn outline(&self, scene: &Scene) -> Vec<Vec3> {
+    pub fn outline(&self, scene: &Scene, look: &Look) -> Vec<Vec3> {
         let of = |frame: &Frame| {
             let mut points: Vec<Vec3> = frame.positions(scene).flat_map(|(.., positions)| positions).collect();
             if points.is_empty() {
@@ -91,7 +91,15 @@ impl Cast {
             points
         };
         if self.actors.len() <= 2 {
-            return self.actors.iter().flat_map(of).collect();
+            let trails = overlays::trails(scene, self.lead(), look, &mut Frame::default());
+            let ghosts = ghosts(scene, self.lead().moment, look).flat_map(|(moment, _)| of(&scene.evaluate(moment)));
+            return self
+                .actors
+                .iter()
+                .flat_map(of)
+                .chain(ghosts)
+                .chain(trails.into_iter().flatten().map(|(point, _)| point))
+                .collect();
         }
         let (corners, origin) = (Bounds::of(of(self.lead())).corners(), self.lead().world.root.translation);
         self.actors
@@ -159,14 +167,9 @@ impl Cast {
         if look.shows(Overlay::Wireframe) {
             meshes.repeat_as(Style::Wire, WIRE);
         }
-        if let Some(clip) = moment.clip.map(|clip| &scene.clips[clip]).filter(|_| look.shows(Overlay::Ghosts)) {
-            let now = moment.time.min(clip.duration);
-            for (time, tint) in GHOSTS.map(|(frames, tint)| (now + frames / clip.fps, tint)) {
-                if (0.0..=clip.duration).contains(&time) {
-                    scene.evaluate_into(moment.at(time), &mut self.extra);
-                    meshes.add(scene, std::slice::from_ref(&self.extra), &self.hidden, Style::Ghost, tint, None);
-                }
-            }
+        for (moment, tint) in ghosts(scene, moment, look) {
+            scene.evaluate_into(moment, &mut self.extra);
+            meshes.add(scene, std::slice::from_ref(&self.extra), &self.hidden, Style::Ghost, tint, None);
         }
         if let Some(other) = &look.compare {
             let clip = moment.clip.and_then(|clip| other.find_clip(&scene.clips[clip].name).ok());
@@ -181,6 +184,15 @@ impl Cast {
     }
 }
 
+/// The moments that the ghosts overlay shows, with their tints.
+fn ghosts(scene: &Scene, moment: Moment, look: &Look) -> impl Iterator<Item = (Moment, Colour)> {
+    let clip = moment.clip.map(|clip| &scene.clips[clip]).filter(|_| look.shows(Overlay::Ghosts));
+    GHOSTS.into_iter().filter_map(move |(frames, tint)| {
+        let time = moment.time.min(clip?.duration) + frames / clip?.fps;
+        (0.0..=clip?.duration).contains(&time).then_some((moment.at(time), tint))
+    })
+}
+
 /// The character's largest extent in the world.
 pub(crate) fn scene_size(scene: &Scene) -> f32 {
     Some(scene.model.bounds().transformed(scene.placement).size().max_element())
@@ -193,7 +205,7 @@ fn floor(scene: &Scene, look: &Look, bounds: Bounds, projector: &Projector, scro
     // A model that is built around its origin stands on its lowest point instead of being cut in half.
     let lowest = scene.model.bounds().transformed(scene.placement).min.y;
     let centre = bounds.centre().with_y(if lowest < -0.1 * size { lowest } else { 0.0 });
-    let fall = -projector.viewpoint.lights[0].xz() * SHADOW_SLANT * (bounds.max.y - centre.y).max(0.0);
+    let fall = -projector.viewpoint.key_light.xz() * SHADOW_SLANT * (bounds.max.y - centre.y).max(0.0);
     // Whole steps keep the shadow's texels still while the character moves.
     let half_width = (((bounds.size().xz() + fall.abs()).max_element() / 2.0 / size + 0.15) * 3.0).ceil() / 3.0 * size;
     let texel = size / 48.0;

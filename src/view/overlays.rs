@@ -19,6 +19,8 @@ const PAST: Colour = [90, 170, 255, 255];
 const FUTURE: Colour = [255, 165, 70, 255];
 /// A trail shows at most this many frames on each side of the playhead.
 const TRAIL_REACH: usize = 120;
+/// A trail has this many points for each frame, so that a fast swing shows as an arc.
+const TRAIL_STEPS: usize = 3;
 
 /// The nodes that the skeleton shows: the joints, or every node of a model that has none.
 pub(crate) fn drawn_bones(asset: &Asset) -> impl Iterator<Item = usize> + '_ {
@@ -48,21 +50,16 @@ pub(super) fn draw(sketch: &mut Sketch, scene: &Scene, frame: &Frame, look: &Loo
         mirror_plane(sketch, scene, frame);
     }
     if let Some(place) = look.highlight {
-        sketch.ring(place, 22.0, TROUBLE);
+        sketch.ring(place, 13.0, TROUBLE);
         sketch.dot(place, 3.0, TROUBLE);
     }
-    if let Some(subject) = look.subject {
-        sketch.label(subject.world(scene, frame).translation.into(), subject.name(scene), SELECTED);
+    if let Some(bone) = selected {
+        sketch.label(frame.world.position(bone), asset.label(bone), SELECTED);
     }
     skeleton(sketch, scene, frame, selected, look.shows(Overlay::Skeleton) || !has_mesh);
-    if look.shows(Overlay::Trails) {
-        match look.subject {
-            Some(subject) => trail(sketch, scene, frame, subject, spare),
-            None if !scene.props.is_empty() => {
-                (0..scene.props.len()).for_each(|prop| trail(sketch, scene, frame, Subject::Prop(prop), spare))
-            }
-            None => extremities(scene).for_each(|bone| trail(sketch, scene, frame, Subject::Bone(bone), spare)),
-        }
+    for path in trails(scene, frame, look, spare) {
+        path.windows(2).for_each(|pair| sketch.line(pair[0].0, pair[1].0, 1.6, pair[1].1));
+        path.iter().step_by(TRAIL_STEPS).for_each(|&(point, colour)| sketch.dot(point, 2.2, colour));
     }
     sockets(sketch, scene, frame, look);
     if look.shows(Overlay::Axes) {
@@ -139,7 +136,7 @@ fn octahedron(sketch: &mut Sketch, head: Vec3, tail: Vec3, rolls: [Vec3; 2], rad
         for face @ [p, q, r] in [[a, b, tail], [b, a, head]] {
             let normal = (q - p).cross(r - p).normalize_or_zero();
             if normal.dot(sketch.projector.towards_eye(p)) > 0.0 {
-                let light = 0.66 + 0.34 * normal.dot(sketch.projector.viewpoint.lights[0]);
+                let light = 0.66 + 0.34 * normal.dot(sketch.projector.viewpoint.key_light);
                 sketch.polygon(
                     face,
                     std::array::from_fn(|i| if i < 3 { (f32::from(colour[i]) * light) as u8 } else { colour[3] }),
@@ -161,6 +158,9 @@ fn sockets(sketch: &mut Sketch, scene: &Scene, frame: &Frame, look: &Look) {
             sketch.line(frame.world.position(placed.bone), position, 1.0, SOCKET);
             sketch.axes(placed.world, 26.0, 2.0);
             sketch.dot(position, 4.0, if is_selected { SELECTED } else { SOCKET });
+        }
+        // A selected socket has handles where its name would be.
+        if all && !is_selected {
             sketch.label(position, &socket.name, SOCKET);
         }
     }
@@ -177,26 +177,30 @@ fn sockets(sketch: &mut Sketch, scene: &Scene, frame: &Frame, look: &Look) {
     }
 }
 
-fn trail(sketch: &mut Sketch, scene: &Scene, frame: &Frame, subject: Subject, spare: &mut Frame) {
-    let Some(clip) = frame.moment.clip.map(|clip| &scene.clips[clip]) else { return };
-    let place = |frame: &Frame| match subject {
-        Subject::Prop(prop) => frame.prop(prop).transform_point3(tip(scene, prop)),
-        _ => subject.world(scene, frame).translation.into(),
+/// The paths that the trails overlay draws: of the subject, or else of the props' tips, or else of the hands.
+pub(super) fn trails(scene: &Scene, frame: &Frame, look: &Look, spare: &mut Frame) -> Vec<Vec<(Vec3, Colour)>> {
+    let Some(clip) = frame.moment.clip.filter(|_| look.shows(Overlay::Trails)).map(|clip| &scene.clips[clip]) else {
+        return Vec::new();
+    };
+    let subjects: Vec<Subject> = match look.subject {
+        Some(subject) => vec![subject],
+        None if scene.props.is_empty() => extremities(scene).map(Subject::Bone).collect(),
+        None => (0..scene.props.len()).filter(|&prop| frame.props[prop].shown).map(Subject::Prop).collect(),
     };
     let now = (frame.moment.time.min(clip.duration) * clip.fps) as usize;
-    let steps = now.saturating_sub(TRAIL_REACH)..=(now + TRAIL_REACH).min(clip.steps());
-    // The line is sampled between frames too, so that a fast swing shows as an arc.
-    const BETWEEN: usize = 3;
-    let points: Vec<(Vec3, Colour)> = (steps.start() * BETWEEN..=steps.end() * BETWEEN)
-        .map(|part| {
-            let time = part as f64 / BETWEEN as f64 / clip.fps;
-            scene.evaluate_into(frame.moment.at(time), spare);
-            (place(spare), if time <= frame.moment.time { PAST } else { FUTURE })
-        })
-        .collect();
-    points.windows(2).for_each(|pair| sketch.line(pair[0].0, pair[1].0, 1.6, pair[1].1));
-    points.iter().step_by(BETWEEN).for_each(|&(point, colour)| sketch.dot(point, 2.2, colour));
-    sketch.dot(place(frame), 3.5, TEXT);
+    let (first, last) = (now.saturating_sub(TRAIL_REACH), (now + TRAIL_REACH).min(clip.steps()));
+    let mut paths = vec![Vec::new(); subjects.len()];
+    for time in (first * TRAIL_STEPS..=last * TRAIL_STEPS).map(|part| part as f64 / TRAIL_STEPS as f64 / clip.fps) {
+        scene.evaluate_into(frame.moment.at(time), spare);
+        for (path, &subject) in paths.iter_mut().zip(&subjects) {
+            let place = match subject {
+                Subject::Prop(prop) => spare.prop(prop).transform_point3(tip(scene, prop)),
+                _ => subject.world(scene, spare).translation.into(),
+            };
+            path.push((place, if time <= frame.moment.time { PAST } else { FUTURE }));
+        }
+    }
+    paths
 }
 
 /// The end of a prop's longest axis that is farther from its pivot, in its model.

@@ -61,7 +61,7 @@ fn the_key_light_lies_opposite_the_shadow_from_any_side() {
     for mut renderer in renderers() {
         for from in [Vec3::new(0.0, 0.0, 1.0), Vec3::new(0.7, 0.2, 0.7)] {
             let flat = square(Vec3::Z, |uv| uv, Material::default(), [0; 4]);
-            let key = View::new(&flat, Shading::Material, from, 32).list.viewpoint.lights[0];
+            let key = View::new(&flat, Shading::Material, from, 32).list.viewpoint.key_light;
             let mirror = Material { metallic: 1.0, roughness: 0.0, ..Material::default() };
             let mut reflection = |direction: Vec3| {
                 let normal = (direction.normalize() + from.normalize()).normalize();

@@ -80,13 +80,14 @@ pub(super) fn show(bench: &mut Workbench, scene: &Scene, bone: usize, ui: &mut U
         .allow_scroll(false)
         .allow_boxed_zoom(false)
         .y_axis_min_width(26.0);
-    let drawn = plot.show(ui, |plot| {
+    let (playhead, grid) = (ui.visuals().text_color(), ui.visuals().widgets.active.bg_fill);
+    let drawn = plot.grid_color(grid).show(ui, |plot| {
         for (axis, name) in ["X", "Y", "Z"].into_iter().enumerate() {
             let points: Vec<[f64; 2]> =
                 curves.samples.iter().map(|&(frame, value)| [frame, f64::from(value[axis])]).collect();
             plot.line(Line::new(name, points).color(theme::colour(AXIS_COLOURS[axis])).width(1.5));
         }
-        plot.vline(VLine::new("", clip.frame_at(moment.time.min(clip.duration))).color(theme::ACCENT).width(1.5));
+        plot.vline(VLine::new("", clip.frame_at(moment.time.min(clip.duration))).color(playhead).width(1.5));
         plot.pointer_coordinate()
     });
     if let Some(point) = drawn.inner.filter(|_| drawn.response.is_pointer_button_down_on()) {

@@ -18,11 +18,9 @@ pub(super) fn show(bench: &mut Workbench, scene: &Scene, index: usize, ui: &mut 
     }
     widgets::section(ui, "Grip");
     let current = scene.document.props[&prop.name].grip.clone();
-    if !scene.document.grips.is_empty() {
-        let names = [NONE].into_iter().chain(scene.document.grips.keys().map(String::as_str));
-        if let Some(chosen) = widgets::choice(ui, "Fingers", current.as_deref().unwrap_or(NONE), names) {
-            bench.draft.props[&prop.name].grip = Some(chosen).filter(|name| name != NONE);
-        }
+    let names = [NONE].into_iter().chain(scene.document.grips.keys().map(String::as_str));
+    if let Some(chosen) = widgets::choice(ui, "Fingers", current.as_deref().unwrap_or(NONE), names) {
+        bench.draft.props[&prop.name].grip = Some(chosen).filter(|name| name != NONE);
     }
     // A grip that was authored on the other hand is edited as this hand has it.
     let written = current.as_ref().and_then(|name| scene.document.grips.get(name));

@@ -12,12 +12,14 @@ pub(super) fn show(bench: &mut Workbench, scene: &Scene, ui: &mut Ui) {
     let (asset, size) = (scene.asset(), scene.model.bounds().size());
     widgets::title(ui, &paths::stem(&scene.model.path), "Model");
     widgets::fact(ui, "Size", format!("{:.2} × {:.2} × {:.2} m", size.x, size.y, size.z));
-    widgets::fact(
-        ui,
-        "Has",
-        format!("{} nodes, {} meshes, {} clips", asset.nodes.len(), asset.mesh_nodes().count(), scene.clips.len()),
-    );
-    widgets::hint(ui, "Click the character to inspect a bone, or a prop to adjust it.");
+    let counts = [
+        (asset.nodes.len(), "node", "s"),
+        (asset.mesh_nodes().count(), "mesh", "es"),
+        (scene.clips.len(), "clip", "s"),
+    ];
+    let counts = counts.map(|(count, what, plural)| format!("{count} {what}{}", if count == 1 { "" } else { plural }));
+    widgets::fact(ui, "Has", counts.join(", "));
+    widgets::hint(ui, "Click the character or a prop to select it.");
     disabled_sockets(bench, scene, ui);
 
     widgets::section(ui, "Holds");

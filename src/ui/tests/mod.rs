@@ -1,5 +1,10 @@
 //! The panels, driven through egui_kittest by their labels.
 
+mod files;
+mod handling;
+mod panels;
+mod snapshots;
+
 use std::path::Path;
 
 use egui::{Event, Modifiers, PointerButton, Pos2};
