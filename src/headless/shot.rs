@@ -122,8 +122,7 @@ impl<'a> Shot<'a> {
         let (mut cast, mut points) = (Cast::default(), Vec::new());
         for &moment in self.moments.iter().step_by(self.moments.len().div_ceil(FRAMED_MOMENTS)) {
             cast.pose(self.scene, moment, &self.look);
-            let outline = focus
-                .map_or_else(|| cast.outline(self.scene, &self.look), |subject| cast.surroundings(self.scene, subject));
+            let outline = cast.framed(self.scene, &self.look, focus);
             points.extend(
                 outline.iter().step_by((outline.len() * self.moments.len().min(FRAMED_MOMENTS) / 2_000_000).max(1)),
             );

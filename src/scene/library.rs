@@ -58,8 +58,10 @@ impl Library {
         Ok(self.insert(Model::new(path, import::load(path)?)))
     }
 
-    pub fn insert(&mut self, model: Model) -> Arc<Model> {
-        self.models.entry(model.path.clone()).insert_entry(Arc::new(model)).get().clone()
+    /// Adds a model, unless its file is loaded already. Gives the one that the library has.
+    pub fn insert(&mut self, model: impl Into<Arc<Model>>) -> Arc<Model> {
+        let model = model.into();
+        self.models.entry(model.path.clone()).or_insert(model).clone()
     }
 
     pub(super) fn definitions(&mut self, path: &Path) -> Result<Arc<[Definition]>> {

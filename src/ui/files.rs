@@ -1,6 +1,7 @@
 //! Opening, dropping, saving and reloading.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
 
 use super::browser::Purpose;
@@ -11,6 +12,7 @@ use crate::diagnostic::{Error, Result};
 use crate::document::{SceneFile, Split};
 use crate::headless::LookOptions;
 use crate::io::paths;
+use crate::render::DecodedTextures;
 use crate::scene::{Model, MomentOptions, SceneOptions, Source};
 use crate::session::{Loaded, Session, recovery};
 use crate::view::{Background, Subject};
@@ -218,13 +220,14 @@ impl Workbench {
     /// Loads a model in the background, adds it to the library, and hands it to `then`.
     pub(super) fn with_model(&mut self, path: PathBuf, then: impl FnOnce(&mut Self, &Model) + Send + 'static) {
         let label = format!("Reading {}", paths::stem(&path));
-        let load = move |_: Report| Ok(Model::new(&path, import::load(&path)?));
-        self.spawn(&label, load, |bench, model| {
-            let model = if bench.session.library.has(&model.path) {
-                bench.session.library.model(&model.path)?
-            } else {
-                bench.session.library.insert(model)
-            };
+        let load = move |report: Report| {
+            let model = Arc::new(Model::new(&path, import::load(&path)?));
+            report("Decoding textures", 0.5);
+            Ok((DecodedTextures::new(&model), model))
+        };
+        self.spawn(&label, load, |bench, (textures, model)| {
+            bench.textures.push(textures);
+            let model = bench.session.library.insert(model);
             then(bench, &model);
             Ok(())
         });

@@ -130,9 +130,7 @@ impl Viewport {
     fn aim(&mut self, scene: &Scene, look: &Look, aspect: f32) -> Camera {
         if let Some(framing) = self.framing.take() {
             self.let_go();
-            let points = |subject: Option<Subject>| {
-                subject.map_or_else(|| self.cast.outline(scene, look), |subject| self.cast.surroundings(scene, subject))
-            };
+            let points = |subject: Option<Subject>| self.cast.framed(scene, look, subject);
             self.camera = match framing {
                 Framing::Around(subject) => self.camera.framing(&points(subject), aspect),
                 Framing::Start(options) => {
@@ -243,7 +241,7 @@ fn click(bench: &mut Workbench, scene: &Scene, pixel: Vec2) {
     };
     let (prop, ray) = (&scene.props[index], picking::ray_in_prop(frame, index, projector.ray(pixel)));
     let Some(point) = ray.and_then(|ray| Surface::of(&prop.model, Affine3A::IDENTITY).core(ray)) else { return };
-    let entry = &mut bench.draft.props[&prop.name];
+    let Some(entry) = bench.draft.props.get_mut(&prop.name) else { return };
     match (picking, &mut entry.off_hand) {
         (Picking::OffHand, Some(off)) => {
             let flip = if frame.sockets[prop.socket].is_reflected { prop.flip } else { Vec3::ONE };

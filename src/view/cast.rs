@@ -74,42 +74,25 @@ impl Cast {
     }
 
     /// Points that a camera should keep in view: the deformed vertices, or the bones if there is no mesh.
-    pub fn outline(&self, scene: &Scene, look: &Look) -> Vec<Vec3> {
-        let of = |frame: &Frame| {
-            let mut points: Vec<Vec3> = frame.positions(scene).flat_map(|(.., positions)| positions).collect();
-            if points.is_empty() {
-                points.extend(overlays::drawn_bones(scene.asset()).map(|bone| frame.world.position(bone)));
-            }
-            for (prop, placed) in scene.props.iter().zip(&frame.props).filter(|(_, placed)| placed.shown) {
-                points.extend(
-                    prop.model
-                        .rest_positions()
-                        .flat_map(|(.., positions)| positions)
-                        .map(|point| placed.world.transform_point3(point)),
-                );
-            }
-            points
-        };
+    pub fn outline(&self, scene: &Scene) -> Vec<Vec3> {
         if self.actors.len() <= 2 {
-            let trails = overlays::trails(scene, self.lead(), look, &mut Frame::default());
-            let ghosts = ghosts(scene, self.lead().moment, look).flat_map(|(moment, _)| of(&scene.evaluate(moment)));
-            return self
-                .actors
-                .iter()
-                .flat_map(of)
-                .chain(ghosts)
-                .chain(trails.into_iter().flatten().map(|(point, _)| point))
-                .collect();
+            return self.actors.iter().flat_map(|frame| outline(scene, frame)).collect();
         }
-        let (corners, origin) = (Bounds::of(of(self.lead())).corners(), self.lead().world.root.translation);
+        let (corners, origin) = (Bounds::of(outline(scene, self.lead())).corners(), self.lead().world.root.translation);
         self.actors
             .iter()
             .flat_map(|actor| corners.map(|corner| corner + Vec3::from(actor.world.root.translation - origin)))
             .collect()
     }
 
-    /// Points around a bone, socket or prop, for a close-up.
-    pub fn surroundings(&self, scene: &Scene, subject: Subject) -> Vec<Vec3> {
+    /// The points to frame: those around a bone, socket or prop for a close-up, or else all that is drawn.
+    pub fn framed(&self, scene: &Scene, look: &Look, focus: Option<Subject>) -> Vec<Vec3> {
+        let Some(subject) = focus else {
+            let trails = overlays::trails(scene, self.lead(), look, &mut Frame::default()).into_iter().flatten();
+            let ghosts =
+                ghosts(scene, self.lead().moment, look).flat_map(|(moment, _)| outline(scene, &scene.evaluate(moment)));
+            return self.outline(scene).into_iter().chain(ghosts).chain(trails.map(|(point, _)| point)).collect();
+        };
         if let Subject::Prop(prop) = subject {
             return scene.props[prop]
                 .model
@@ -182,6 +165,18 @@ impl Cast {
         overlays::draw(&mut sketch, scene, &self.actors[0], look, has_mesh, &mut self.extra);
         projector
     }
+}
+
+fn outline(scene: &Scene, frame: &Frame) -> Vec<Vec3> {
+    let mut points: Vec<Vec3> = frame.positions(scene).flat_map(|(.., positions)| positions).collect();
+    if points.is_empty() {
+        points.extend(overlays::drawn_bones(scene.asset()).map(|bone| frame.world.position(bone)));
+    }
+    for (prop, placed) in scene.props.iter().zip(&frame.props).filter(|(_, placed)| placed.shown) {
+        let at_rest = prop.model.rest_positions().flat_map(|(.., positions)| positions);
+        points.extend(at_rest.map(|point| placed.world.transform_point3(point)));
+    }
+    points
 }
 
 /// The moments that the ghosts overlay shows, with their tints.
