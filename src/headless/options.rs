@@ -140,14 +140,14 @@ impl LookOptions {
     }
 
     /// The camera. What the options leave open is framed on the points that `outline` gives.
-    pub fn camera(&self, aspect: f32, outline: impl FnOnce() -> Vec<Vec3>) -> Result<Camera> {
+    pub fn camera(&self, scene: &Scene, aspect: f32, outline: impl FnOnce() -> Vec<Vec3>) -> Result<Camera> {
         let fov = self.fov.map_or(Camera::default().fov, |fov| fov as f32);
         if !(0.01..=179.0).contains(&fov) {
             return Err(Error::new(format!("a field of view of {fov}° is not usable"))
                 .with_hint("use an angle between 1 and 179"));
         }
         let lens = Camera { fov, orthographic: self.orthographic, ..Camera::default() }
-            .seen_from(self.view.unwrap_or_default().direction());
+            .seen_from(self.view.unwrap_or_default().of(scene));
         let [eye, target] = [self.eye, self.target].map(|point| point.map(|point| crate::document::vector(point.0)));
         let camera = match (eye, target) {
             (Some(eye), Some(target)) => Camera { eye, target, ..lens },

@@ -112,7 +112,7 @@ impl<'a> Shot<'a> {
         }
         if !shot.look.first_person {
             let focus = options.look.focus.as_ref().map(|name| Subject::find(scene, name)).transpose()?;
-            shot.camera = Some(options.look.camera(width as f32 / height as f32, || shot.outline(focus))?);
+            shot.camera = Some(options.look.camera(scene, width as f32 / height as f32, || shot.outline(focus))?);
         }
         Ok(shot)
     }

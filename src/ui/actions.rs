@@ -175,7 +175,7 @@ impl Action {
             Self::Show(overlay) => bench.look.overlays = &bench.look.overlays ^ &[overlay].into(),
             Self::View(side) => {
                 bench.look.first_person = side == Side::FirstPerson;
-                bench.viewport.look_from(side);
+                bench.viewport.look_from(side.of(&scene));
             }
             Self::Orthographic => bench.viewport.camera.orthographic ^= true,
             Self::FrameAll => bench.viewport.frame(None),

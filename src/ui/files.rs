@@ -46,7 +46,7 @@ impl Workbench {
                     !loaded.file.as_ref().is_some_and(|file| is_in_file(&file.document, &problem.keys))
                 };
                 loaded.scene.problems.iter().find(from_flag).map_or(Ok(()), |problem| Err(problem.error.clone()))?;
-                start.look.camera(1.0, Vec::new)?;
+                start.look.camera(&loaded.scene, 1.0, Vec::new)?;
                 start.look.focus.iter().try_for_each(|name| Subject::find(&loaded.scene, name).map(drop))?;
                 Ok((start.moment.chosen(&loaded.scene)?, start.look.look(&loaded.scene)?, loaded, start))
             });

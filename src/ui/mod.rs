@@ -88,7 +88,7 @@ pub(crate) struct Workbench {
     dialog: Option<Dialog>,
     status: status::State,
     tab: Tab,
-        clips: clips::State,
+    clips: clips::State,
     outliner: outliner::State,
     timeline: timeline::State,
     cuts: cuts::State,

@@ -95,7 +95,11 @@ fn bones(bench: &mut Workbench, scene: &Scene, ui: &mut Ui) {
             {
                 state.folded.insert(node);
             }
-            let name = Some(asset.nodes[node].name.as_str())
+            // A namespace such as `mixamorig:` would leave no room for the name.
+            let name = asset.nodes[node]
+                .name
+                .rsplit(':')
+                .next()
                 .filter(|name| !name.is_empty() && !is_searching)
                 .unwrap_or(asset.label(node));
             let text = if asset.nodes[node].joint || asset.skins.is_empty() {

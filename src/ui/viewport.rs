@@ -17,7 +17,7 @@ use crate::math::nearest_rotation;
 use crate::render::DrawList;
 use crate::scene::{Frame, Moment, Scene};
 use crate::view::picking::{self, VertexId};
-use crate::view::{Camera, Cast, Look, Overlay, Picture, Projector, Side, Subject, scene_size};
+use crate::view::{Camera, Cast, Look, Overlay, Picture, Projector, Subject, scene_size};
 
 const RADIANS_PER_POINT: f32 = 0.008;
 
@@ -98,9 +98,9 @@ impl Viewport {
         self.framing = Some(Framing::Around(subject));
     }
 
-    pub(super) fn look_from(&mut self, side: Side) {
+    pub(super) fn look_from(&mut self, direction: Vec3) {
         self.let_go();
-        self.camera = self.camera.seen_from(side.direction());
+        self.camera = self.camera.seen_from(direction);
     }
 
     pub(super) fn set_follow(&mut self, follow: Follow, subject: Option<Subject>) {
@@ -135,7 +135,7 @@ impl Viewport {
                 Framing::Around(subject) => self.camera.framing(&points(subject), aspect),
                 Framing::Start(options) => {
                     let focus = options.focus.as_ref().and_then(|name| Subject::find(scene, name).ok());
-                    options.camera(aspect, || roomy(points(focus))).unwrap_or_default()
+                    options.camera(scene, aspect, || roomy(points(focus))).unwrap_or_default()
                 }
             };
         }

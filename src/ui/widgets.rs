@@ -16,7 +16,8 @@ const LABEL_WIDTH: f32 = 76.0;
 
 /// Gives a widget the name by which screen readers and tests find it.
 pub(super) fn named(response: Response, name: &str) -> Response {
-    let [x0, y0, x1, y1] = [response.rect.min.x, response.rect.min.y, response.rect.max.x, response.rect.max.y].map(f64::from);
+    let [x0, y0, x1, y1] =
+        [response.rect.min.x, response.rect.min.y, response.rect.max.x, response.rect.max.y].map(f64::from);
     response.ctx.accesskit_node_builder(response.id, |node| {
         node.set_label(name);
         node.set_bounds(egui::accesskit::Rect { x0, y0, x1, y1 });

@@ -4,8 +4,11 @@ use glam::camera::rh::{proj::directx, view};
 use glam::{Mat3, Mat4, Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
+use crate::anim::mirror::Pair;
+use crate::io::paths;
 use crate::math::{Bounds, Ray};
 use crate::render::Viewpoint;
+use crate::scene::Scene;
 use crate::scene::procedural::FirstPersonView;
 
 /// How much of the picture a framed character fills.
@@ -31,8 +34,16 @@ pub(crate) enum Side {
 }
 
 impl Side {
-    /// The direction from the target to the eye.
-    pub fn direction(self) -> Vec3 {
+    /// The direction from the target to an eye on this side of a character.
+    pub fn of(self, scene: &Scene) -> Vec3 {
+        // VRM 0 has its avatars face -Z, which puts their left at -X.
+        let is_left_at_minus_x = |pair: &Pair| pair.named && scene.model.rest.position(pair.left).x < 0.0;
+        let is_turned = paths::extension(&scene.model.path) == "vrm"
+            && scene.mirror().pairs.first().is_some_and(is_left_at_minus_x);
+        self.direction() * if is_turned { Vec3::new(-1.0, 1.0, -1.0) } else { Vec3::ONE }
+    }
+
+    fn direction(self) -> Vec3 {
         match self {
             Self::ThreeQuarter | Self::FirstPerson => Vec3::new(-0.5, 0.26, 0.83).normalize(),
             Self::Front => Vec3::Z,

@@ -78,8 +78,6 @@ fn a_user_picks_a_clip_mirrors_it_nudges_a_pivot_and_saves() {
     let mut program = Killed(program.args(["s.rig.toml", "--time", "0", "--quality", "low"]).spawn().unwrap());
     let window = desktop.wait_for("s.rig.toml – idle");
 
-    // It survives being made tiny, hidden and shown again.
-    desktop.xdotool(&format!("windowsize {window} 3 2 sleep 0.3 windowunmap {window} sleep 0.3 windowmap --sync {window} windowsize {window} 1280 720 sleep 1"));
     desktop.xdotool(&format!("windowmove {window} 0 0 windowfocus --sync {window}"));
     desktop.click(RUN_CLIP);
     desktop.wait_for("– run –");
@@ -94,7 +92,11 @@ fn a_user_picks_a_clip_mirrors_it_nudges_a_pivot_and_saves() {
         x + 50
     ));
     desktop.wait_for("•");
-    desktop.xdotool("mouseup 1 sleep 0.3 key ctrl+s sleep 0.3 key ctrl+q");
+    desktop.xdotool("mouseup 1 sleep 0.3");
+
+    // The edit survives the window being made tiny, hidden and shown again.
+    desktop.xdotool(&format!("windowsize {window} 3 2 sleep 0.3 windowunmap {window} sleep 0.3 windowmap --sync {window} windowsize {window} 1280 720 sleep 1"));
+    desktop.xdotool(&format!("windowfocus --sync {window} sleep 0.5 key ctrl+s sleep 0.5 key ctrl+q"));
     let status = (0..900).find_map(|_| {
         program.0.try_wait().unwrap().or_else(|| {
             std::thread::sleep(Duration::from_millis(100));

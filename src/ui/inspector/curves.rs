@@ -59,7 +59,11 @@ fn continuing(angles: Vec3, previous: Option<Vec3>) -> Vec3 {
 /// A handful of grid lines at round numbers.
 fn round_steps(GridInput { bounds: (low, high), .. }: GridInput) -> Vec<GridMark> {
     let decade = 10_f64.powf(((high - low) / 6.0).log10().floor());
-    let step_size = [1.0, 2.0, 5.0, 10.0].map(|step| step * decade).into_iter().find(|step| (high - low) / step <= 6.0).unwrap_or(decade);
+    let step_size = [1.0, 2.0, 5.0, 10.0]
+        .map(|step| step * decade)
+        .into_iter()
+        .find(|step| (high - low) / step <= 6.0)
+        .unwrap_or(decade);
     let marks = (0..7).map(|step| ((low / step_size).ceil() + f64::from(step)) * step_size);
     marks.filter(|&value| value <= high).map(|value| GridMark { value, step_size }).collect()
 }
@@ -86,18 +90,23 @@ pub(super) fn show(bench: &mut Workbench, scene: &Scene, bone: usize, ui: &mut U
         .allow_drag(false)
         .allow_zoom(false)
         .allow_scroll(false)
-        .allow_boxed_zoom(false)
-        ;
+        .allow_boxed_zoom(false);
     let (playhead, grid) = (ui.visuals().text_color(), ui.visuals().widgets.active.bg_fill);
-    let drawn = plot.custom_x_axes(vec![AxisHints::new_x().label_spacing(16.0..=20.0)]).custom_y_axes(vec![AxisHints::new_y().label_spacing(10.0..=14.0).min_thickness(26.0)]).x_grid_spacer(round_steps).y_grid_spacer(round_steps).grid_color(grid).show(ui, |plot| {
-        for (axis, name) in ["X", "Y", "Z"].into_iter().enumerate() {
-            let points: Vec<[f64; 2]> =
-                curves.samples.iter().map(|&(frame, value)| [frame, f64::from(value[axis])]).collect();
-            plot.line(Line::new(name, points).color(theme::colour(AXIS_COLOURS[axis])).width(1.5));
-        }
-        plot.vline(VLine::new("", clip.frame_at(moment.time.min(clip.duration))).color(playhead).width(1.5));
-        plot.pointer_coordinate()
-    });
+    let drawn = plot
+        .custom_x_axes(vec![AxisHints::new_x().label_spacing(16.0..=20.0)])
+        .custom_y_axes(vec![AxisHints::new_y().label_spacing(10.0..=14.0).min_thickness(26.0)])
+        .x_grid_spacer(round_steps)
+        .y_grid_spacer(round_steps)
+        .grid_color(grid)
+        .show(ui, |plot| {
+            for (axis, name) in ["X", "Y", "Z"].into_iter().enumerate() {
+                let points: Vec<[f64; 2]> =
+                    curves.samples.iter().map(|&(frame, value)| [frame, f64::from(value[axis])]).collect();
+                plot.line(Line::new(name, points).color(theme::colour(AXIS_COLOURS[axis])).width(1.5));
+            }
+            plot.vline(VLine::new("", clip.frame_at(moment.time.min(clip.duration))).color(playhead).width(1.5));
+            plot.pointer_coordinate()
+        });
     if let Some(point) = drawn.inner.filter(|_| drawn.response.is_pointer_button_down_on()) {
         bench.player.seek(scene, clip.time_of(point.x.round()));
     }
