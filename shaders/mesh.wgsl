@@ -11,6 +11,9 @@ struct Material {
     uv_rows: array<vec4f, 10>,
 }
 
+// Must match `OPAQUE` in src/render/materials.rs.
+const OPAQUE = 0.99;
+
 @group(1) @binding(0) var<uniform> material: Material;
 @group(1) @binding(1) var base_map: texture_2d<f32>;
 @group(1) @binding(2) var base_sampler: sampler;
@@ -179,7 +182,15 @@ fn fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> @location(0)
         discard;
     }
 #endif
+#if OPAQUE_PART
+    if base.a < OPAQUE {
+        discard;
+    }
+#endif
 #if BLEND
+    if base.a >= OPAQUE {
+        discard;
+    }
     alpha = saturate(base.a);
 #endif
 #endif

@@ -113,7 +113,7 @@ impl Geometry {
                 put(bytemuck::cast_slice(&starts[vertex..vertex + 2]));
             }
         }
-        let (solid, open) = finds_solids.then(|| solids::partition(primitive)).unwrap_or_default();
+        let (solid, open) = if finds_solids { solids::partition(primitive) } else { Default::default() };
         let sorted = (!solid.is_empty()).then(|| [&solid[..], &open].concat().into_flattened());
         Ok(Self {
             stored,

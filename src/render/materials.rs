@@ -17,6 +17,10 @@ use crate::diagnostic::Result;
 const MAPS: [Features; 5] =
     [Features::BASE_MAP, Features::METAL_MAP, Features::NORMAL_MAP, Features::OCCLUSION_MAP, Features::EMISSIVE_MAP];
 
+/// From this alpha on, a blended material is drawn as opaque. Exporters mark whole bodies as blended, which would
+/// otherwise show their insides.
+const OPAQUE: f32 = 0.99;
+
 /// Must match `Material` in shaders/mesh.wgsl.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -31,6 +35,9 @@ pub(super) struct GpuMaterial {
     pub bindings: wgpu::BindGroup,
     pub features: Features,
     pub double_sided: bool,
+    /// Whether its factor and texture are opaque anywhere, and whether they are everywhere.
+    pub has_opaque_part: bool,
+    pub is_all_opaque: bool,
 }
 
 /// Each of the model's materials, and then the default one.
@@ -72,7 +79,17 @@ pub(super) fn upload(gpu: &Gpu, decoded: &DecodedTextures, layout: &wgpu::BindGr
             .iter()
             .flat_map(|(view, sampler)| [BindingResource::TextureView(view), BindingResource::Sampler(sampler)]);
         let bindings = gpu.bind("material", layout, [buffer.as_entire_binding()].into_iter().chain(pairs).collect());
-        Ok(GpuMaterial { bindings, features, double_sided: material.double_sided })
+        let is_opaque = |texel: &image::Rgba<u8>| material.base_colour.w * f32::from(texel[3]) / 255.0 >= OPAQUE;
+        let has_opaque_part = material.base_colour.w >= OPAQUE;
+        let map = material.textures[TextureRole::BaseColour as usize].as_ref();
+        let is_all_opaque = match material.alpha {
+            AlphaMode::Opaque => true,
+            AlphaMode::Mask(_) => false,
+            AlphaMode::Blend => {
+                has_opaque_part && map.is_none_or(|map| decoded.chains[&(map.image, true)][0].pixels().all(is_opaque))
+            }
+        };
+        Ok(GpuMaterial { bindings, features, double_sided: material.double_sided, has_opaque_part, is_all_opaque })
     };
     asset.materials.iter().chain([&Material::default()]).map(convert).collect()
 }

@@ -139,8 +139,10 @@ impl Renderer {
             return Ok(());
         };
         let material = &resident.materials[primitive.material.unwrap_or(resident.materials.len() - 1)];
-        let hides_its_inside = !material.features.has(Features::BLEND | Features::MASK);
-        let finds_solids = material.double_sided && hides_its_inside && self.gpu.is_software();
+        let is_opaque =
+            material.is_all_opaque && (!material.features.has(Features::BLEND) || primitive.colours.is_empty());
+        let surface = material.features.without(Features::BLEND.when(is_opaque));
+        let finds_solids = material.double_sided && is_opaque && self.gpu.is_software();
         let geometry = match resident.geometry.entry([batch.mesh, batch.primitive]) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => entry.insert(
@@ -157,7 +159,7 @@ impl Renderer {
             topology: if is_wire { Topology::Lines } else { primitive.topology },
             reflected: batch.reflected,
             culled: !material.double_sided || batch.style == Style::Ghost,
-            ..Key::new(Pass::Mesh, features(batch, geometry.stored, material.features, primitive.topology), samples)
+            ..Key::new(Pass::Mesh, features(batch, geometry.stored, surface, primitive.topology), samples)
         };
         let indices = geometry.edges.as_ref().filter(|_| is_wire).unwrap_or(&geometry.indices).clone();
         let (vertices, morphs) = (geometry.vertices.clone(), geometry.morphs.clone());
@@ -170,6 +172,10 @@ impl Renderer {
             instances: batch.instances.clone(),
             depth: batch.depth,
         };
+        if key.features.has(Features::BLEND) && material.has_opaque_part {
+            let features = key.features.without(Features::BLEND) | Features::OPAQUE_PART;
+            draws.push(Draw { key: Key { features, ..key }, ..draw.clone() });
+        }
         // The debugging styles show a fold of the skin that has turned inside out.
         if batch.seen_from_outside && batch.style == Style::Material && geometry.solid > 0 {
             let indices = Indices { range: 0..geometry.solid, ..draw.indices.clone() };
@@ -245,10 +251,9 @@ impl Renderer {
     ) {
         let mut pass = begin(encoder, "shadow", &maps[0].0, wgpu::Color::TRANSPARENT, None);
         pass.set_bind_group(0, frame, &[]);
-        for draw in draws
-            .iter()
-            .filter(|draw| draw.key.topology == Topology::Triangles && !draw.key.features.has(Features::GHOST))
-        {
+        for draw in draws.iter().filter(|draw| {
+            draw.key.topology == Topology::Triangles && !draw.key.features.has(Features::GHOST | Features::OPAQUE_PART)
+        }) {
             let deforming = draw.key.features & (Features::SKIN | Features::SKIN8 | Features::DUAL | Features::MORPHS);
             draw.encode(
                 &mut pass,

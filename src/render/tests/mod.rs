@@ -97,6 +97,7 @@ fn the_shaders_validate_in_every_variant() {
         F::EMISSIVE_MAP,
         F::MASK,
         F::BLEND,
+        F::OPAQUE_PART,
         F::UNLIT,
     ];
     // No `#if` of a material lies within another, so each alone, each pair and all together cover them.

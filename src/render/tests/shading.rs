@@ -1,7 +1,7 @@
 //! Materials, checked against plain geometry that must look the same.
 
 use super::*;
-use crate::asset::{Image, Material, Texture, TextureRole, Wrap};
+use crate::asset::{AlphaMode, Image, Material, Texture, TextureRole, Wrap};
 
 /// A square that faces +Z. `uv` maps glTF's usual coordinates, which start at the top left, to its own.
 fn square(normal: Vec3, uv: fn(Vec2) -> Vec2, material: Material, texel: [u8; 4]) -> Scene {
@@ -71,6 +71,39 @@ fn the_key_light_lies_opposite_the_shadow_from_any_side() {
             for aside in [a, -a, b, -b] {
                 assert!(reflection(key + aside * 0.25) < centre, "from {from}, {aside} off the key light");
             }
+        }
+    }
+}
+
+#[test]
+fn a_blended_material_hides_what_is_behind_its_opaque_texels() {
+    // One primitive: a near triangle, and then a far one. Each shows one texel.
+    let layers = |texels: [[u8; 4]; 2]| {
+        let triangle = |z: f32| [Vec3::new(-1.0, -1.0, z), Vec3::new(1.0, -1.0, z), Vec3::new(0.0, 1.0, z)];
+        let primitive = Primitive {
+            positions: [triangle(1.0), triangle(0.0)].concat(),
+            uvs: [[[Vec2::new(0.25, 0.5); 3], [Vec2::new(0.75, 0.5); 3]].concat(), Vec::new()],
+            indices: (0..6).collect(),
+            material: Some(0),
+            ..Primitive::default()
+        };
+        let mut material =
+            Material { base_colour: glam::Vec4::ONE, alpha: AlphaMode::Blend, unlit: true, ..Material::default() };
+        material.textures[TextureRole::BaseColour as usize] =
+            Some(Texture { image: 0, uv_set: 0, transform: Default::default(), wrap: [Wrap::Clamp; 2], nearest: true });
+        let png = crate::headless::png(&RgbaImage::from_raw(2, 1, texels.concat()).unwrap()).unwrap();
+        let images = vec![Image::new("map".into(), png).unwrap()];
+        scene_of(Parts { materials: vec![material], images, ..parts_of(primitive, Transform::IDENTITY) })
+    };
+    let cases = [
+        ([[255, 0, 0, 255], [0, 0, 255, 255]], [255.0, 0.0, 0.0]),
+        ([[255, 0, 0, 255], [0, 0, 255, 128]], [255.0, 0.0, 0.0]),
+        ([[255, 0, 0, 128], [0, 0, 255, 255]], [128.0, 0.0, 127.0]),
+    ];
+    for mut renderer in renderers() {
+        for (texels, expected) in cases {
+            let shown = middle(&layers(texels), Vec3::Z, &mut renderer);
+            assert!(shown.abs_diff_eq(expected.into(), 1.0), "{texels:?} show {shown} on {}", renderer.gpu.name());
         }
     }
 }
