@@ -72,7 +72,8 @@ pub(crate) fn add_shot(suite: &Path, file: &Path, moment: &MomentOptions, shot: 
     let taken: Vec<String> = old.entries.iter().map(|entry| name_of(entry).to_lowercase()).collect();
     let name = unique_name(&name_of(&entry).replace(' ', "_"), |name| taken.contains(&name.to_lowercase()));
     entry.name = Some(name.clone());
-    if old.defaults.file.as_ref().is_some_and(|default| paths::settled(&old.find(default)) == paths::settled(file)) {
+    let leads_to_file = |written: &Path| paths::settled(&old.find(written)) == paths::settled(file);
+    if old.defaults.file == entry.file || old.defaults.file.as_deref().is_some_and(leads_to_file) {
         entry.file = None;
     }
     let alone = Entry { inherit: Some(false), ..entry.clone() };
