@@ -25,6 +25,8 @@ pub(super) struct Hold<'a> {
     avoided: Vec<&'a Part>,
     /// The middle and the radius of the space around the hand.
     hilt: Option<(Vec3, f32)>,
+    /// The bone above that hand. A shield lies along it, so it counts as that space too.
+    forearm: Option<usize>,
 }
 
 pub(super) struct Contact<'a> {
@@ -64,7 +66,7 @@ impl Solid {
     pub fn contact<'a>(
         &self,
         world_from_prop: Affine3A,
-        Hold { avoided: parts, hilt }: &Hold<'a>,
+        Hold { avoided: parts, hilt, forearm }: &Hold<'a>,
         points: &[Vec3],
         [least, known]: [f32; 2],
     ) -> Option<Contact<'a>> {
@@ -77,7 +79,8 @@ impl Solid {
             let Some(crossing) = triangles(part).find_map(|triangle| self.tree.crossing(triangle)) else { continue };
             touches = true;
             let place = world_from_prop.transform_point3(crossing);
-            let is_at_hilt = hilt.is_some_and(|(grip, reach)| place.distance(grip) < reach);
+            let is_at_hilt =
+                *forearm == Some(part.bone) || hilt.is_some_and(|(grip, reach)| place.distance(grip) < reach);
             let least = if is_at_hilt { HILT_LENIENCE * least } else { least };
             let mut surface = Surface { solid: self, triangles: triangles(part).collect() };
             if surface.clears(least / scale) {
@@ -193,7 +196,9 @@ impl Hands {
         let is_near = |&bone: &usize| frame.world.position(bone).distance(grip) < HOLDING_REACH * body.size;
         holding.extend(self.0.iter().filter(|&&hand| asset.subtree(hand).iter().any(is_near)));
         let is_avoided = |part: &&Part| !holding.iter().any(|&hand| asset.is_within(part.bone, hand));
-        let hilt = holder(source.socket).map(|_| (grip, HILT_REACH * body.size));
-        Hold { avoided: body.parts.iter().filter(is_avoided).collect(), hilt }
+        let main = holder(source.socket);
+        let forearm = main.filter(|hand| self.0.contains(hand)).and_then(|hand| asset.nodes[hand].parent);
+        let hilt = main.map(|_| (grip, HILT_REACH * body.size));
+        Hold { avoided: body.parts.iter().filter(is_avoided).collect(), hilt, forearm }
     }
 }

@@ -55,7 +55,8 @@ fn sound_scenes_are_silent() {
         "demo:hero",
         "demo:hero --mirror",
         "demo:take",
-        "demo:bird --clip kickflip",
+        "demo:bird",
+        "demo:rower",
         "demo:creature",
         "demo:first-person",
     ] {
