@@ -16,7 +16,7 @@ use std::process::ExitCode;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use crate::app;
-use crate::diagnostic::{ErrorKind, Result};
+use crate::diagnostic::{Error, ErrorKind, Result};
 use crate::headless::LookOptions;
 use crate::scene::{Library, Moment, MomentOptions, Scene, SceneOptions, Source};
 use crate::ui::Start;
@@ -28,6 +28,9 @@ Examples:
   rigscope info knight.glb                     list bones, clips and meshes
   rigscope pose knight.glb --clip run --time 0.4
   rigscope shot knight.rig.toml --clip run --sheet 8 -o run.png
+  rigscope test --init knight.rig.toml         start a screenshot suite
+  rigscope check knight.rig.toml               audit every frame of every clip
+  rigscope export knight.rig.toml --engine godot
 
 Exit status: 0 done; 1 test, check or diff found something; 2 bad input; 3 no adapter or display.";
 
@@ -111,7 +114,23 @@ pub fn run() -> ExitCode {
         // SAFETY: no other thread has been started yet.
         unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
     }
-    let result = match cli.command {
+    // A fault of our own still ends in a message and a documented exit status.
+    std::panic::set_hook(Box::new(|fault| output::note(format_args!("internal error: {fault}"))));
+    let result = std::panic::catch_unwind(|| dispatch(cli)).unwrap_or_else(|_| {
+        Err(Error::new("rigscope failed on this input")
+            .with_hint("please report it, with the file and the message above"))
+    });
+    ExitCode::from(match result {
+        Ok(outcome) => outcome as u8,
+        Err(error) => {
+            output::error(&error);
+            if error.kind() == ErrorKind::Graphics { 3 } else { 2 }
+        }
+    })
+}
+
+fn dispatch(cli: Cli) -> Result<Outcome> {
+    match cli.command {
         None => app::run(Start { file: cli.file, scene: cli.scene, moment: cli.moment, look: cli.look })
             .map(|()| Outcome::Done),
         Some(Command::Info(arguments)) => info::run(&arguments),
@@ -127,12 +146,5 @@ pub fn run() -> ExitCode {
             clap_complete::generate(shell, &mut Cli::command(), "rigscope", &mut script);
             output::text(&String::from_utf8_lossy(&script)).map(|()| Outcome::Done)
         }
-    };
-    ExitCode::from(match result {
-        Ok(outcome) => outcome as u8,
-        Err(error) => {
-            output::error(&error);
-            if error.kind() == ErrorKind::Graphics { 3 } else { 2 }
-        }
-    })
+    }
 }

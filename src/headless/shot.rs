@@ -100,9 +100,9 @@ impl<'a> Shot<'a> {
         size: Size,
         grid: Option<[u32; 2]>,
     ) -> Result<Self> {
-        let look = options.look.look(scene)?;
-        if look.shows(Overlay::Weights) && look.subject.is_none() {
-            return Err(Error::new("the weights overlay needs a bone").with_hint("name one with `--bone`"));
+        let mut look = options.look.look(scene)?;
+        if look.shows(Overlay::Weights) {
+            look.subject = look.subject.or(scene.model.body().map(Subject::Bone));
         }
         let mut shot =
             Self { scene, look, size: size.checked()?, moments, camera: None, turntable: options.turntable, grid };

@@ -129,7 +129,6 @@ fn wrong_options_are_explained() {
         ("--sheet 4 -o a.png", "needs a clip"),
         ("--instances 0 -o a.png", "1 or more"),
         ("--instances 99999999 -o a.png", "smaller crowd"),
-        ("--overlay weights -o a.png", "--bone"),
         ("--overlay trails --bone Hand_R -o a.png", "did you mean `hand.R`"),
     ] {
         folder.run(&format!("shot demo:hero {options}")).refuses(&[message]);
