@@ -34,6 +34,8 @@ pub(crate) const PICTURE_SIDE: Limit = Limit { unit: "pixels along a side of a p
 #[cfg(feature = "render")]
 pub(crate) const INSTANCES: Limit = Limit { unit: "instances", most: 100_000 };
 #[cfg(feature = "render")]
+pub(crate) const SHOTS: Limit = Limit { unit: "shots in a suite", most: 50_000 };
+#[cfg(feature = "render")]
 pub(crate) const PICTURES: Limit = Limit { unit: "pictures in one sheet or animation", most: 10_000 };
 
 impl Limit {

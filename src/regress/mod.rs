@@ -76,7 +76,7 @@ impl Suite {
     /// Takes every shot, on one device and with each model loaded once.
     ///
     /// Shots that fail, or cannot be taken at all, are in the report. It is an error only if there is no working
-    /// adapter, or if a filter fits no shot.
+    /// adapter, if a filter fits no shot, or if there are more shots than the limit.
     pub fn run(&self) -> Result<Report> {
         self.run_watched(&|_, _| {})
     }

@@ -1,9 +1,8 @@
 //! Shot names, which are file names too: safe on every system, and distinct even where letter case is not.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::contents::Fingerprint;
-use crate::document::unique_name;
 
 /// Leaves room for the endings within the 255 bytes of a file name, and for folders within Windows' 260 characters.
 const LONGEST: usize = 120;
@@ -38,12 +37,11 @@ pub(super) fn distinct(wanted: &[(String, String)]) -> Vec<String> {
     let texts: HashSet<(String, &str)> = wanted.iter().map(|(name, text)| (name.to_lowercase(), &**text)).collect();
     let mut seen = HashSet::new();
     let contested: HashSet<&String> = texts.iter().map(|(name, _)| name).filter(|&name| !seen.insert(name)).collect();
-    let mut taken = HashSet::new();
+    let (mut taken, mut numbers) = (HashSet::new(), HashMap::new());
     let choose = |(name, text): &(String, String)| {
         let name = if contested.contains(&name.to_lowercase()) { marked(name, text) } else { name.clone() };
-        let name = unique_name(&name, |name| taken.contains(&name.to_lowercase()));
-        taken.insert(name.to_lowercase());
-        name
+        let numbered = numbers.entry(name.clone()).or_insert(2..).map(|number: usize| format!("{name}_{number}"));
+        std::iter::once(name.clone()).chain(numbered).find(|name| taken.insert(name.to_lowercase())).unwrap_or_default()
     };
     wanted.iter().map(choose).collect()
 }

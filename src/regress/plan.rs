@@ -13,11 +13,9 @@ use super::schema::{Entry, SuiteFile};
 use crate::diagnostic::{Error, Result, Warning, unknown_name};
 use crate::headless::LookOptions;
 use crate::io::{paths, text};
+use crate::limits;
 use crate::scene::{Library, Moment, Scene, SceneOptions, Source};
 use crate::view::Side;
-
-/// More shots from one entry than this are surely a slip.
-const MOST_SHOTS: usize = 50_000;
 
 /// A scene that any number of shots show.
 pub(super) struct Loaded {
@@ -51,6 +49,7 @@ pub(super) struct Case {
 pub(super) struct Plan {
     pub cases: Vec<Case>,
     pub warnings: Vec<Warning>,
+    warned: HashSet<String>,
     library: Library,
     scenes: Vec<(PathBuf, SceneOptions, Result<Arc<Loaded>>)>,
     /// The first spelling of each file's path, so that the library knows it again.
@@ -61,8 +60,10 @@ pub(super) struct Plan {
 type Variant = (Vec<String>, Entry);
 
 impl Plan {
-    pub fn new(suite: &SuiteFile) -> Self {
+    pub fn new(suite: &SuiteFile) -> Result<Self> {
         let (mut plan, mut wanted, mut earlier) = (Self::default(), Vec::new(), HashSet::new());
+        let count = suite.entries.iter().map(|entry| plan.count(suite, entry)).fold(0, usize::saturating_add);
+        limits::SHOTS.check(count).map_err(|error| error.in_file(&suite.path))?;
         for entry in &suite.entries {
             let first = wanted.len();
             for (parts, setup) in plan.expand(suite, entry).unwrap_or_else(|error| vec![(Vec::new(), Err(error))]) {
@@ -77,10 +78,29 @@ impl Plan {
             earlier.extend(wanted[first..].iter().map(|(_, text)| text.clone()));
         }
         plan.cases.iter_mut().zip(names::distinct(&wanted)).for_each(|(case, name)| case.name = name);
-        plan
+        Ok(plan)
     }
 
-    fn load(&mut self, file: PathBuf, options: SceneOptions) -> Result<Arc<Loaded>> {
+    /// How many shots an entry expands to.
+    fn count(&mut self, suite: &SuiteFile, entry: &Entry) -> usize {
+        let clips = entry
+            .clips
+            .as_ref()
+            .and_then(|patterns| matching_clips(&self.load(suite, entry).ok()?.scene, &patterns.0).ok());
+        let lengths = [
+            clips.as_ref().map(Vec::len),
+            entry.times.as_ref().map(Vec::len),
+            entry.frames.as_ref().map(Vec::len),
+            entry.phases.as_ref().map(Vec::len),
+            entry.cameras.as_ref().map(|cameras| cameras.0.len()),
+            entry.mirrors.as_ref().map(Vec::len),
+            entry.stances.as_ref().map(|stances| stances.0.len()),
+        ];
+        lengths.into_iter().flatten().fold(1, usize::saturating_mul)
+    }
+
+    fn load(&mut self, suite: &SuiteFile, entry: &Entry) -> Result<Arc<Loaded>> {
+        let (file, options) = (suite.find(&entry.file.clone().unwrap_or_default()), entry.scene_options(suite));
         if let Some((.., loaded)) = self.scenes.iter().find(|known| known.0 == file && known.1 == options) {
             return loaded.clone();
         }
@@ -98,15 +118,11 @@ impl Plan {
     }
 
     pub fn warn(&mut self, warnings: impl IntoIterator<Item = Warning>) {
-        for warning in warnings {
-            if !self.warnings.contains(&warning) {
-                self.warnings.push(warning);
-            }
-        }
+        self.warnings.extend(warnings.into_iter().filter(|warning| self.warned.insert(warning.message.clone())));
     }
 
     fn expand(&mut self, suite: &SuiteFile, entry: &Entry) -> Result<Vec<(Vec<String>, Result<Setup>)>> {
-        let loaded = self.load(suite.find(&entry.file.clone().unwrap_or_default()), entry.scene_options(suite))?;
+        let loaded = self.load(suite, entry)?;
         let scene = &loaded.scene;
         let compare =
             LookOptions { compare: entry.compare.as_ref().map(|file| suite.find(file)), ..Default::default() };
@@ -117,19 +133,19 @@ impl Plan {
         multiply(&mut variants, clips.as_ref(), |entry, &clip| {
             entry.clip_index = Some(clip);
             scene.clips[clip].name.clone()
-        })?;
-        multiply(&mut variants, entry.times.as_ref(), |entry, &time| format!("{}s", entry.time.insert(time)))?;
-        multiply(&mut variants, entry.frames.as_ref(), |entry, &frame| format!("f{}", entry.frame.insert(frame)))?;
-        multiply(&mut variants, entry.phases.as_ref(), |entry, &phase| format!("p{}", entry.phase.insert(phase)))?;
-        multiply(&mut variants, entry.cameras.as_ref().map(|cameras| &cameras.0), |entry, camera| aim(entry, camera))?;
+        });
+        multiply(&mut variants, entry.times.as_ref(), |entry, &time| format!("{}s", entry.time.insert(time)));
+        multiply(&mut variants, entry.frames.as_ref(), |entry, &frame| format!("f{}", entry.frame.insert(frame)));
+        multiply(&mut variants, entry.phases.as_ref(), |entry, &phase| format!("p{}", entry.phase.insert(phase)));
+        multiply(&mut variants, entry.cameras.as_ref().map(|cameras| &cameras.0), |entry, camera| aim(entry, camera));
         multiply(&mut variants, entry.mirrors.as_ref(), |entry, &mirror| {
             entry.mirror = Some(mirror);
             if mirror { "mirrored" } else { "" }.to_owned()
-        })?;
+        });
         multiply(&mut variants, entry.stances.as_ref().map(|stances| &stances.0), |entry, stances| {
             entry.stance = Some(stances.clone());
             stances.0.join("+")
-        })?;
+        });
 
         let mut set_up = |entry: Entry| {
             let (mut moment, warning) = entry.moment_options().resolve(scene)?;
@@ -150,15 +166,8 @@ pub(super) fn base_name(entry: &Entry) -> String {
 }
 
 /// Makes each variant into one for each value. `apply` sets the value, and gives what it adds to the name.
-fn multiply<T>(
-    variants: &mut Vec<Variant>,
-    values: Option<&Vec<T>>,
-    apply: impl Fn(&mut Entry, &T) -> String,
-) -> Result<()> {
-    let Some(values) = values else { return Ok(()) };
-    if variants.len().saturating_mul(values.len()) > MOST_SHOTS {
-        return Err(Error::new(format!("it expands to over {MOST_SHOTS} shots")).with_hint("shorten its lists"));
-    }
+fn multiply<T>(variants: &mut Vec<Variant>, values: Option<&Vec<T>>, apply: impl Fn(&mut Entry, &T) -> String) {
+    let Some(values) = values else { return };
     let with = |(mut parts, mut entry): Variant, value| {
         parts.extend(Some(apply(&mut entry, value)).filter(|part| !part.is_empty()));
         (parts, entry)
@@ -170,7 +179,6 @@ fn multiply<T>(
     };
     let before: Vec<Variant> = variants.drain(..).map(single).collect();
     variants.extend(before.iter().flat_map(|variant| values.iter().map(|value| with(variant.clone(), value))));
-    Ok(())
 }
 
 /// The clips that match any of the patterns. A pattern that matches none would quietly test nothing.

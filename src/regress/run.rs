@@ -82,7 +82,7 @@ pub(super) fn run(suite: &Suite, progress: &dyn Fn(usize, usize)) -> Result<Repo
 
 /// The shots that the filters choose, their textures, and a report that has no results yet.
 fn load(suite: &Suite, references: &Path, draws: bool) -> Result<(Plan, Vec<DecodedTextures>, Report)> {
-    let mut plan = Plan::new(&suite.file);
+    let mut plan = Plan::new(&suite.file)?;
     let (stale, total) = (stale(&plan.cases, references), plan.cases.len());
     let fits = |filter: &str, case: &Case| {
         // A broken entry is not expanded, so it stands for all the names that it might have had.

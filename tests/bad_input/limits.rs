@@ -1,19 +1,17 @@
 //! Small files that ask for a great deal. Where the system allows, the program gets only 200 MB to refuse them in.
 
-use std::process::Command;
-
 use serde_json::{Value, json};
 
 use super::sample;
 use crate::support::fixture::{FLAG_FBX, Gltf, picture};
 use crate::support::*;
 
+fn in_200_mb(folder: &Folder, arguments: &str) -> Run {
+    if cfg!(target_os = "linux") { folder.run_after("ulimit -d 200000", arguments) } else { folder.run(arguments) }
+}
+
 fn info(folder: &Folder, arguments: &str) -> Run {
-    if !cfg!(target_os = "linux") {
-        return folder.run(&format!("info {arguments}"));
-    }
-    let script = format!("ulimit -d 200000 && exec \"$0\" info {arguments}");
-    Run::of(Command::new("sh").args(["-c", &script, env!("CARGO_BIN_EXE_rigscope")]).current_dir(folder.path("")))
+    in_200_mb(folder, &format!("info {arguments}"))
 }
 
 #[track_caller]
@@ -171,4 +169,19 @@ fn a_texture_that_claims_too_many_pixels_becomes_a_placeholder() {
     assert_eq!(warning_codes(&report), ["broken-texture"]);
     assert!(report["warnings"][0]["message"].as_str().unwrap().contains("over the limit"));
     folder.run("shot a.glb -o a.png --size 16x16").exits(0);
+}
+
+#[test]
+fn pictures_crowds_and_suites_are_limited() {
+    let folder = Folder::new();
+    for (options, unit) in [
+        ("--size 100000x100000", "side of a picture"),
+        ("--instances 1000000000", "instances"),
+        ("--clip run --sheet 1000000", "pictures in one sheet"),
+    ] {
+        folder.run(&format!("shot demo:hero -o a.png {options}")).refuses(&[unit, "limit"]);
+    }
+    let entry = format!("[[shots]]\nclips = '*'\ntimes = {:?}\n", [0; 1_000]);
+    folder.write("suite.toml", format!("format = 1\ndefaults.file = 'demo:hero'\n{}", entry.repeat(500)));
+    in_200_mb(&folder, "test suite.toml --poses-only").refuses(&["suite.toml", "shots in a suite", "limit"]);
 }

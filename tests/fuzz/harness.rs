@@ -1,5 +1,6 @@
 //! What the fuzz targets share.
 
+use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use rigscope::{Moment, Scene};
@@ -10,12 +11,19 @@ const MOST_CLIPS: usize = 4;
 
 static FOLDER: LazyLock<TempDir> = LazyLock::new(|| tempfile::tempdir().unwrap());
 
+/// Writes the files, and gives the path of the first.
+pub fn write(files: &[(&str, &[u8])]) -> PathBuf {
+    for (name, bytes) in files {
+        let path = FOLDER.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, bytes).unwrap();
+    }
+    FOLDER.path().join(files[0].0)
+}
+
 /// Writes the files, opens the first and poses it. It must load, or be refused with a file's name.
 pub fn open(files: &[(&str, &[u8])]) {
-    for (name, bytes) in files {
-        std::fs::write(FOLDER.path().join(name), bytes).unwrap();
-    }
-    match Scene::open(FOLDER.path().join(files[0].0)) {
+    match Scene::open(write(files)) {
         Ok(scene) => {
             let clips = scene.clips().len();
             for clip in clips.saturating_sub(MOST_CLIPS)..=clips {

@@ -1,7 +1,5 @@
 //! Running the binary, and reading what it says.
 
-#![allow(dead_code)]
-
 pub mod fixture;
 
 use std::ffi::OsStr;
@@ -83,6 +81,12 @@ impl Folder {
     /// Runs the binary with arguments separated by spaces.
     pub fn run(&self, arguments: &str) -> Run {
         self.run_with(arguments.split_whitespace())
+    }
+
+    /// The same, after a line of `sh` that sets limits or variables.
+    pub fn run_after(&self, prelude: &str, arguments: &str) -> Run {
+        let script = format!("{prelude} && exec \"$0\" {arguments}");
+        Run::of(Command::new("sh").args(["-c", &script, env!("CARGO_BIN_EXE_rigscope")]).current_dir(self.0.path()))
     }
 
     pub fn run_with(&self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Run {
