@@ -50,10 +50,8 @@ fn a_write_that_fails_leaves_the_old_file_and_nothing_else() {
     let folder = Folder::new();
     folder.write("out.glb", "old");
     // A limit on the size of files stands in for a full disk.
-    let script = "trap '' XFSZ; ulimit -f 1 && exec \"$0\" export demo:hero -o out.glb";
-    let mut full = Command::new("sh");
-    full.args(["-c", script, env!("CARGO_BIN_EXE_rigscope")]).current_dir(folder.path(""));
-    Run::of(&mut full).refuses(&["out.glb", "cannot be written"]);
+    let full = folder.run_after("trap '' XFSZ; ulimit -f 1", "export demo:hero -o out.glb");
+    full.refuses(&["out.glb", "cannot be written"]);
 
     let mut permissions = fs::metadata(folder.path("out.glb")).unwrap().permissions();
     permissions.set_readonly(true);
@@ -61,6 +59,29 @@ fn a_write_that_fails_leaves_the_old_file_and_nothing_else() {
     folder.run("export demo:hero -o out.glb").refuses(&["out.glb", "read-only"]);
     folder.run("export demo:hero -o out.glb/below.glb").refuses(&["below.glb", "cannot be written"]);
     assert_eq!((folder.read("out.glb").as_str(), fs::read_dir(folder.path("")).unwrap().count()), ("old", 1));
+}
+
+/// The system kills a program at the moment when it writes past a limit on the size of files.
+#[test]
+fn being_killed_in_the_middle_of_an_export_or_an_update_leaves_the_old_files() {
+    let folder = Folder::new();
+    let suite = |time: f64| format!("format = 1\nshots = [{{ file = 'demo:hero', clip = 'run', time = {time} }}]");
+    folder.write("out/a.glb", "old").write("suite.toml", suite(0.0)).run("test suite.toml --update").exits(0);
+    folder.write("suite.toml", suite(0.2));
+    for (arguments, file) in [
+        ("export demo:hero -o out/a.glb", "out/a.glb"),
+        ("test suite.toml --update --poses-only", "references/run.pose.toml"),
+        ("test suite.toml --update", "references/run.png"),
+    ] {
+        let (path, old) = (folder.path(file), fs::read(folder.path(file)).unwrap());
+        let neighbours = || fs::read_dir(path.parent().unwrap()).unwrap().count();
+        let before = neighbours();
+        folder.run_after("ulimit -c 0; ulimit -f 1; export MESA_SHADER_CACHE_DISABLE=true", arguments).exits(-1);
+        assert_eq!(neighbours(), before + 1, "`{arguments}` was not killed while it wrote");
+        assert!(fs::read(&path).unwrap() == old, "`{arguments}` damaged {file}");
+    }
+    folder.run("test suite.toml --update").exits(0);
+    assert!(!folder.run("test suite.toml").exits(0).stdout.contains("stale"));
 }
 
 #[test]

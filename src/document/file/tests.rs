@@ -155,3 +155,23 @@ fn any_run_of_edits_and_saves_reads_back_the_same() {
         assert!(seed % 2 == 1 || file.text.starts_with("# The knight, by hand.\n"), "seed {seed}");
     }
 }
+
+/// The test runs itself under a limit on the size of files, and the system kills it as it writes past that.
+#[test]
+#[cfg(unix)]
+fn being_killed_in_the_middle_of_a_save_leaves_the_old_file() {
+    if let Some(path) = std::env::var_os("SAVE_TO") {
+        let file = SceneFile::open(path.as_ref()).unwrap();
+        let document = Document { hide: vec!["mesh".to_owned(); 1_000], ..file.document.clone() };
+        SceneFile::save(&document, &file.path, Some(&file)).unwrap();
+        return;
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("knight.rig.toml");
+    std::fs::write(&path, TEXT).unwrap();
+    let mut limited = std::process::Command::new("sh");
+    limited.args(["-c", "ulimit -c 0; ulimit -f 1; exec \"$0\" killed_in_the_middle_of_a_save"]);
+    let status = limited.arg(std::env::current_exe().unwrap()).env("SAVE_TO", &path).output().unwrap().status;
+    assert_eq!((status.code(), std::fs::read_dir(folder.path()).unwrap().count()), (None, 2));
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), TEXT);
+}
