@@ -88,19 +88,25 @@ impl Figure {
     /// assert!(pose.body.x < -20.0 && pose.offset.y < 0.0);
     /// ```
     pub fn animate_body(&self, state: &BodyState, time: f64) -> BodyPose {
-        let mut pose = self.stand(state);
-        self.swing_arms(state, &mut pose);
-        self.settle(state, &mut pose);
-        self.breathe(time, &mut pose);
-        self.strike(state.swing, &mut pose);
-        self.row(state, &mut pose);
+        let mut pose = BodyPose::default();
+        self.animate_body_into(state, time, &mut pose);
+        pose
+    }
+
+    /// As [`Figure::animate_body`], reusing a pose's memory. What the pose held before makes no difference.
+    pub fn animate_body_into(&self, state: &BodyState, time: f64, pose: &mut BodyPose) {
+        *pose = self.stand(state, std::mem::take(&mut pose.legs));
+        self.swing_arms(state, pose);
+        self.settle(state, pose);
+        self.breathe(time, pose);
+        self.strike(state.swing, pose);
+        self.row(state, pose);
         // The head keeps its aim whatever the body under it does.
         let carried = pose.body + pose.torso;
         pose.head += Vec3::new(-state.look_pitch, state.look_yaw, 0.0) - carried.with_z(0.0);
         if self.arm.is_none_or(|arm| arm.elbow.is_none()) {
             pose.arms.iter_mut().for_each(|arm| arm.lower = Vec3::ZERO);
         }
-        pose
     }
 
     fn swing_arms(&self, state: &BodyState, pose: &mut BodyPose) {

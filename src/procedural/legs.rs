@@ -53,8 +53,8 @@ impl Figure {
         self.wheelbase().map_or(drop, |length| drop.min(STEEPEST_BACK * length))
     }
 
-    /// A pose with the legs and the whole body filled in.
-    pub(super) fn stand(&self, state: &BodyState) -> BodyPose {
+    /// A pose with the legs and the whole body filled in. `legs` only lends its memory.
+    pub(super) fn stand(&self, state: &BodyState, mut legs: Vec<LegPose>) -> BodyPose {
         let (sitting, wheelbase, hips) = (unit(state.sitting), self.wheelbase(), self.hips());
         let crouch = CROUCH * unit(state.crouching) * (1.0 - sitting);
         let (swing, effort) = (self.stride(state), self.gait.effort(state.speed) * (1.0 - sitting));
@@ -88,7 +88,8 @@ impl Figure {
             sinking = Some(sinking.map_or(drop, |other: f32| other.min(drop)));
             pose
         };
-        let legs = self.legs.iter().map(&mut pose_leg).collect();
+        legs.clear();
+        legs.extend(self.legs.iter().map(&mut pose_leg));
         let seat = if wheelbase.is_some() { seat / 2.0 } else { seat };
         BodyPose {
             body: Vec3::new(-slope, 0.0, self.sway * effort * passing),

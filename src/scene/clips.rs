@@ -5,7 +5,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::motion::{Blend, Motion};
+use super::motion::{Blend, Motion, Spare};
 use super::resolve::Notes;
 use super::{Library, Model};
 use crate::anim::frame_rate::KeyTimes;
@@ -122,8 +122,8 @@ impl SceneClip {
         self.keys().is_some_and(|(keys, _)| !keys.tracks.iter().all(Track::is_constant))
     }
 
-    /// Writes the clip's local pose. Outside the clip, its nearest end holds. `spare` is working memory.
-    pub fn sample(&self, asset: &Asset, clips: &[Self], time: f64, pose: &mut Pose, spare: &mut Vec<Pose>) {
+    /// Writes the clip's local pose. Outside the clip, its nearest end holds.
+    pub(super) fn sample(&self, asset: &Asset, clips: &[Self], time: f64, pose: &mut Pose, spare: &mut Spare) {
         self.motion.sample(asset, clips, time.max(0.0).min(self.duration), pose, spare);
     }
 

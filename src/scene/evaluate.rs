@@ -7,6 +7,7 @@ use glam::{Affine3A, Quat, Vec3};
 
 use super::attachments::OffHand;
 use super::frame::{PlacedProp, PlacedSocket};
+use super::motion::Spare;
 use super::{Frame, Moment, Prop, Scene, Socket};
 use crate::anim::Pose;
 use crate::anim::compose::World;
@@ -68,12 +69,12 @@ impl Scene {
         watch(Stage::Grip, pose);
 
         let mut root = self.placement;
-        root.translation += glam::Vec3A::from(shift - self.travelled(moment, world, spare));
+        root.translation += glam::Vec3A::from(shift - self.travelled(moment, spare));
         if moment.mirror {
-            let mut original = spare.pop().unwrap_or_default();
+            let mut original = spare.poses.pop().unwrap_or_default();
             original.copy_from(pose);
             self.mirror().apply(asset, &original, pose);
-            spare.push(original);
+            spare.poses.push(original);
         }
         watch(Stage::Mirror, pose);
 
@@ -168,29 +169,28 @@ impl Scene {
     }
 
     /// How far along the floor the clip has carried the character by now, if that is to be taken away.
-    fn travelled(&self, moment: Moment, world: &mut World, spare: &mut Vec<Pose>) -> Vec3 {
+    fn travelled(&self, moment: Moment, spare: &mut Spare) -> Vec3 {
         let Some(clip) = moment.clip.filter(|&clip| moment.in_place && self.clips[clip].duration > 0.0) else {
             return Vec3::ZERO;
         };
-        self.travel_using(clip, moment.mirror, world, spare)
-            * (moment.time / self.clips[clip].duration).clamp(0.0, 1.0) as f32
+        self.travel_using(clip, moment.mirror, spare) * (moment.time / self.clips[clip].duration).clamp(0.0, 1.0) as f32
     }
 
     /// How far along the floor a clip carries the body from its start to its end.
     pub(crate) fn travel(&self, clip: usize, mirrored: bool) -> Vec3 {
-        self.travel_using(clip, mirrored, &mut World::default(), &mut Vec::new())
+        self.travel_using(clip, mirrored, &mut Spare::default())
     }
 
-    fn travel_using(&self, clip: usize, mirrored: bool, world: &mut World, spare: &mut Vec<Pose>) -> Vec3 {
+    fn travel_using(&self, clip: usize, mirrored: bool, spare: &mut Spare) -> Vec3 {
         let (asset, clip) = (self.asset(), &self.clips[clip]);
         let Some(body) = self.model.body() else { return Vec3::ZERO };
-        let mut pose = spare.pop().unwrap_or_default();
+        let mut pose = spare.poses.pop().unwrap_or_default();
         let [start, end] = [0.0, clip.duration].map(|time| {
             clip.sample(asset, &self.clips, time, &mut pose, spare);
-            world.compose(asset, &pose, Affine3A::IDENTITY);
-            world.position(body)
+            spare.world.compose(asset, &pose, Affine3A::IDENTITY);
+            spare.world.position(body)
         });
-        spare.push(pose);
+        spare.poses.push(pose);
         let travel = if mirrored { (end - start).reflect(self.mirror().plane.normal) } else { end - start };
         self.placement.transform_vector3(travel).with_y(0.0)
     }

@@ -3,6 +3,7 @@
 use glam::{Affine3A, Vec3};
 
 use super::Scene;
+use super::motion::Spare;
 use crate::anim::compose::World;
 use crate::anim::{Pose, skinning};
 
@@ -65,7 +66,7 @@ pub struct Frame {
     pub(crate) world: World,
     pub(crate) sockets: Vec<PlacedSocket>,
     pub(crate) props: Vec<PlacedProp>,
-    pub(super) spare: Vec<Pose>,
+    pub(super) spare: Spare,
 }
 
 impl Frame {

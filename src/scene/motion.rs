@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::procedural::Generator;
+use super::procedural::{BodySpare, Generator};
 use super::{SceneClip, clips};
+use crate::anim::compose::World;
 use crate::anim::{Pose, Sampler, blend};
 use crate::asset::Asset;
 use crate::diagnostic::{Result, bail};
@@ -13,6 +14,14 @@ use crate::document::{self, BlendKind};
 
 /// Each level of blends samples up to three clips, so depth has to be bounded.
 const DEEPEST_BLEND: usize = 6;
+
+/// Working memory for sampling, kept so that a steady frame allocates nothing. What it holds means nothing.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Spare {
+    pub poses: Vec<Pose>,
+    pub world: World,
+    pub body: BodySpare,
+}
 
 #[derive(Clone, Debug)]
 pub(super) enum Motion {
@@ -26,7 +35,7 @@ pub(super) enum Motion {
 }
 
 impl Motion {
-    pub fn sample(&self, asset: &Asset, clips: &[SceneClip], time: f64, pose: &mut Pose, spare: &mut Vec<Pose>) {
+    pub fn sample(&self, asset: &Asset, clips: &[SceneClip], time: f64, pose: &mut Pose, spare: &mut Spare) {
         match self {
             Self::Keys { sampler, offset } => sampler.sample(asset, (offset + time) as f32, pose),
             Self::Procedural(generator) => generator.sample(asset, clips, time, pose, spare),
@@ -103,7 +112,7 @@ impl Blend {
         end.max(if self.kind == BlendKind::Crossfade { self.start + self.fade } else { clips[self.base].duration })
     }
 
-    fn sample(&self, asset: &Asset, clips: &[SceneClip], time: f64, pose: &mut Pose, spare: &mut Vec<Pose>) {
+    fn sample(&self, asset: &Asset, clips: &[SceneClip], time: f64, pose: &mut Pose, spare: &mut Spare) {
         let (base, clip, since) = (&clips[self.base], &clips[self.clip], time - self.start);
         let is_crossfade = self.kind == BlendKind::Crossfade;
         base.sample(asset, clips, if is_crossfade { time } else { base.repeated(time) }, pose, spare);
@@ -115,16 +124,16 @@ impl Blend {
         if amount == 0.0 {
             return;
         }
-        let mut other = spare.pop().unwrap_or_default();
+        let mut other = spare.poses.pop().unwrap_or_default();
         clip.sample(asset, clips, since, &mut other, spare);
         if self.kind == BlendKind::Additive {
-            let mut neutral = spare.pop().unwrap_or_default();
+            let mut neutral = spare.poses.pop().unwrap_or_default();
             clip.sample(asset, clips, 0.0, &mut neutral, spare);
             blend::add(asset, pose, &other, &neutral, &self.nodes, amount);
-            spare.push(neutral);
+            spare.poses.push(neutral);
         } else {
             blend::mix(asset, pose, &other, &self.nodes, amount);
         }
-        spare.push(other);
+        spare.poses.push(other);
     }
 }

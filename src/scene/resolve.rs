@@ -162,7 +162,13 @@ fn corrections(settings: &MirrorSettings, asset: &Asset, clips: &[SceneClip], no
                 .ok_or_else(|| Error::new("the model has no skin, so no bind pose")),
             ReferenceSetting::Clip { clip, frame } => clips::find(clips, clip).map(|index| {
                 let (clip, mut pose) = (&clips[index], Pose::default());
-                clip.sample(asset, clips, frame.map_or(0.0, |frame| clip.time_of(frame.0)), &mut pose, &mut Vec::new());
+                clip.sample(
+                    asset,
+                    clips,
+                    frame.map_or(0.0, |frame| clip.time_of(frame.0)),
+                    &mut pose,
+                    &mut Default::default(),
+                );
                 (Reference::Clip, pose)
             }),
         };

@@ -38,7 +38,7 @@ fn allocations(work: impl FnOnce()) -> usize {
 
 #[test]
 fn a_steady_frame_allocates_nothing() {
-    for demo in ["demo:hero", "demo:bird", "demo:take"] {
+    for demo in ["demo:hero", "demo:bird", "demo:take", "demo:creature", "demo:rower", "demo:first-person"] {
         let scene = Scene::open(demo).unwrap();
         assert!(allocations(|| drop(black_box(scene.evaluate(Moment::default())))) > 0, "nothing is being counted");
         let (look, mut cast, mut picture) =

@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 
 use super::limbs::{ArmBones, Spot};
 use super::reader::Reader;
-use super::rig::Rig;
+use super::rig::{LooseFoot, Rig};
 use super::survey::Survey;
 use crate::anim::ik::Posing;
 use crate::document::procedural::{Kind, Knob};
@@ -31,6 +31,13 @@ pub(crate) struct BodyClip {
     hangs: Vec<Quat>,
     /// For each arm of a rower, how it holds its paddle.
     holds: Vec<Hold>,
+}
+
+/// Working memory for [`BodyClip::apply`].
+#[derive(Clone, Debug, Default)]
+pub(in crate::scene) struct BodySpare {
+    pose: BodyPose,
+    loose_feet: Vec<LooseFoot>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -118,7 +125,11 @@ impl BodyClip {
         let holds: Vec<Hold> = self.rig.arms.iter().map(|arm| Hold::new(document, survey, arm)).collect();
         self.holds = holds.iter().map(|&hold| Hold { axis: None, ..hold }).collect();
         let (mut pose, mut world) = (survey.standing.clone(), survey.world.clone());
-        self.apply(&mut Posing { asset: survey.asset, pose: &mut pose, world: &mut world }, self.duration / 4.0);
+        self.apply(
+            &mut Posing { asset: survey.asset, pose: &mut pose, world: &mut world },
+            self.duration / 4.0,
+            &mut BodySpare::default(),
+        );
         for ((hold, found), arm) in self.holds.iter_mut().zip(holds).zip(&self.rig.arms) {
             let agreement = |axis| world.nodes[found.palm.node].transform_vector3(axis).x * arm.side;
             hold.axis = found.axis.map(|axis| axis * agreement(axis).signum());
@@ -141,22 +152,31 @@ impl BodyClip {
 
     /// What the library gives at a time of the clip.
     pub fn pose(&self, time: f64) -> BodyPose {
-        let (mut state, progress) = (self.state, (time / self.duration) as f32);
+        self.figure.animate_body(&self.state_at(time), time)
+    }
+
+    /// How far the state has come by a time: the distance walked, or the share of a swing or a stroke.
+    pub fn progress(&self, time: f64) -> f64 {
+        if self.kind == Kind::Walk { self.speed * time } else { time / self.duration }
+    }
+
+    fn state_at(&self, time: f64) -> BodyState {
+        let (mut state, progress) = (self.state, self.progress(time) as f32);
         match self.kind {
-            Kind::Walk => state.walked = (self.speed * time) as f32,
+            Kind::Walk => state.walked = progress,
             Kind::Swing => state.swing = progress,
             Kind::Row => state.stroke = progress,
             Kind::Idle | Kind::Hand => {}
         }
-        self.figure.animate_body(&state, time)
+        state
     }
 
-    pub(super) fn apply(&self, posing: &mut Posing, time: f64) {
-        let pose = self.pose(time);
+    pub(super) fn apply(&self, posing: &mut Posing, time: f64, BodySpare { pose, loose_feet }: &mut BodySpare) {
+        self.figure.animate_body_into(&self.state_at(time), time, pose);
         for (arm, &hang) in self.rig.arms.iter().zip(&self.hangs).filter(|(_, hang)| **hang != Quat::IDENTITY) {
             posing.turn(arm.shoulder, hang);
         }
-        self.rig.apply(posing, &pose, self.figure.hips());
+        self.rig.apply(posing, pose, self.figure.hips(), loose_feet);
         for (arm, hold) in self.rig.arms.iter().zip(&self.holds) {
             pose.paddles.into_iter().for_each(|paddles| hold.apply(posing, arm, paddles[arm.place()]));
         }

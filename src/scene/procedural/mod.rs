@@ -13,15 +13,15 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec3};
 
 pub(crate) use self::body::BodyClip;
+pub(super) use self::body::BodySpare;
 use self::hand::HandClip;
 use self::reader::Reader;
 use self::survey::Survey;
 pub(crate) use self::viewpoint::{FirstPersonView, Viewpoint};
-use super::motion::{Motion, depth_above};
+use super::motion::{Motion, Spare, depth_above};
 use super::resolve::Notes;
 use super::{ClipOrigin, Model, Moment, Scene, SceneClip, clips};
 use crate::anim::Pose;
-use crate::anim::compose::World;
 use crate::anim::ik::Posing;
 use crate::asset::Asset;
 use crate::document::Document;
@@ -74,16 +74,15 @@ impl Generator {
         Some((Self { player, values, base, depth, standing, figure_from_model, velocity }, duration))
     }
 
-    pub(super) fn sample(&self, asset: &Asset, clips: &[SceneClip], time: f64, pose: &mut Pose, spare: &mut Vec<Pose>) {
+    pub(super) fn sample(&self, asset: &Asset, clips: &[SceneClip], time: f64, pose: &mut Pose, spare: &mut Spare) {
         match self.base {
             Some(base) => clips[base].sample(asset, clips, clips[base].repeated(time), pose, spare),
             None => pose.copy_from(&self.standing),
         }
-        let mut world = World::default();
-        world.compose(asset, pose, self.figure_from_model);
-        let posing = &mut Posing { asset, pose, world: &mut world };
+        spare.world.compose(asset, pose, self.figure_from_model);
+        let posing = &mut Posing { asset, pose, world: &mut spare.world };
         match &self.player {
-            Player::Body(clip) => clip.apply(posing, time),
+            Player::Body(clip) => clip.apply(posing, time, &mut spare.body),
             Player::Hand(clip) => clip.apply(posing, time),
         }
     }

@@ -13,6 +13,9 @@ use crate::diagnostic::Error;
 use crate::math::{Transform, inverse};
 use crate::procedural::{Arm, BodyPose, Figure, quaternion};
 
+/// A foot that is not its leg's child, the end of that leg, and where the foot is in that bone's frame.
+pub(super) type LooseFoot = (usize, usize, Affine3A);
+
 #[derive(Debug)]
 pub(super) struct Rig {
     pub legs: Vec<LegBones>,
@@ -82,15 +85,15 @@ impl Rig {
         gaps.reduce(f32::min)
     }
 
-    /// `hips` is the pivot of the whole body.
-    pub fn apply(&self, posing: &mut Posing, pose: &BodyPose, hips: Vec3) {
+    /// `hips` is the pivot of the whole body. `loose_feet` is working memory, and empty.
+    pub fn apply(&self, posing: &mut Posing, pose: &BodyPose, hips: Vec3, loose_feet: &mut Vec<LooseFoot>) {
         let asset = posing.asset;
         let end = |leg: &LegBones| leg.knee.unwrap_or(leg.hip);
         let loose = |leg: &LegBones| {
             let foot = leg.loose_foot?;
             Some((foot, end(leg), inverse(posing.world.nodes[end(leg)])? * posing.world.nodes[foot]))
         };
-        let loose_feet: Vec<(usize, usize, Affine3A)> = self.legs.iter().filter_map(loose).collect();
+        loose_feet.extend(self.legs.iter().filter_map(loose));
 
         let mut turn = |node: Option<usize>, degrees: Vec3| {
             node.filter(|_| degrees != Vec3::ZERO).into_iter().for_each(|node| posing.turn(node, quaternion(degrees)));
@@ -119,7 +122,7 @@ impl Rig {
         if whole != Quat::IDENTITY || pose.offset != Vec3::ZERO {
             self.body.iter().for_each(|&node| carry(posing, node, whole, hips, pose.offset));
         }
-        for (foot, leg, leg_from_foot) in loose_feet {
+        for (foot, leg, leg_from_foot) in loose_feet.drain(..) {
             let Some(undo) = inverse(posing.world.above(asset, foot)) else { continue };
             posing.pose.set(foot, Transform::from_affine(undo * posing.world.nodes[leg] * leg_from_foot));
         }
