@@ -100,6 +100,7 @@ fn editor(bench: &mut Workbench, scene: &Scene, clip: usize, ui: &mut Ui) {
         timers::show(&mut bench.player, &scene.clips[clip], &mut table, ui);
     }
     widgets::section(ui, "Inputs");
+    progress(&mut bench.player, scene, &generator.player, table.kind, ui);
     sliders(generator, size(scene), &mut table, ui);
     if let Player::Body(body) = &generator.player {
         if let Some(mut oarlock) = body.figure.paddle.map(|paddle| table.oarlock.unwrap_or(rounded(paddle.oarlock, 3)))
@@ -129,6 +130,21 @@ fn editor(bench: &mut Workbench, scene: &Scene, clip: usize, ui: &mut Ui) {
         bench.draft.procedural.shift_remove(name);
     } else if let Some(new) = new_name {
         rename(bench, name, new);
+    }
+}
+
+/// The input that grows as the clip plays. Its slider moves the playhead.
+fn progress(playhead: &mut super::Player, scene: &Scene, player: &Player, kind: Kind, ui: &mut Ui) {
+    let Some(duration) = playhead.clip(scene).map(|clip| clip.duration) else { return };
+    let (label, whole) = match (player, kind) {
+        (Player::Body(body), Kind::Walk) => ("Walked", body.progress(duration)),
+        (_, Kind::Swing) => ("Progress", 1.0),
+        (_, Kind::Row) => ("Stroke", 1.0),
+        _ => ("Clock", duration),
+    };
+    let mut value = whole * (playhead.chosen.time / duration).min(1.0);
+    if whole > 0.0 && widgets::slider(ui, label, &mut value, 0.0..=whole) {
+        playhead.seek(scene, duration * value / whole);
     }
 }
 

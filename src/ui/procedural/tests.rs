@@ -36,6 +36,8 @@ fn a_walk_is_added_tuned_and_undone() {
     assert_eq!(playing(&mut desk).0, "walk");
     assert!(desk.shows("Phase of leg.L") && desk.shows("Leg 1 °"));
 
+    slide_to_the_end(&mut desk, "Walked");
+    assert!((desk.bench().player.chosen.time - 1.8 * 0.65 / 1.2).abs() < 0.01 && !desk.bench().player.is_playing);
     slide_to_the_end(&mut desk, "Speed");
     assert_eq!(table(&mut desk, "walk").speed, Some(6.0));
     assert!((playing(&mut desk).1 - 1.8 * 0.65 / 6.0).abs() < 1e-6);
