@@ -61,6 +61,9 @@ pub(super) fn draw(sketch: &mut Sketch, scene: &Scene, frame: &Frame, look: &Loo
         path.windows(2).for_each(|pair| sketch.line(pair[0].0, pair[1].0, 1.6, pair[1].1));
         path.iter().step_by(TRAIL_STEPS).for_each(|&(point, colour)| sketch.dot(point, 2.2, colour));
     }
+    for subject in trailed(scene, frame, look) {
+        sketch.dot(trail_point(scene, frame, subject), 3.5, TEXT);
+    }
     sockets(sketch, scene, frame, look);
     if look.shows(Overlay::Axes) {
         drawn_bones(asset).for_each(|bone| sketch.axes(frame.nodes()[bone], 14.0, 1.4));
@@ -177,15 +180,28 @@ fn sockets(sketch: &mut Sketch, scene: &Scene, frame: &Frame, look: &Look) {
     }
 }
 
-/// The paths that the trails overlay draws: of the subject, or else of the props' tips, or else of the hands.
-pub(super) fn trails(scene: &Scene, frame: &Frame, look: &Look, spare: &mut Frame) -> Vec<Vec<(Vec3, Colour)>> {
-    let Some(clip) = frame.moment.clip.filter(|_| look.shows(Overlay::Trails)).map(|clip| &scene.clips[clip]) else {
-        return Vec::new();
-    };
-    let subjects: Vec<Subject> = match look.subject {
+/// What has a trail: the subject, or else the props, or else the hands.
+fn trailed(scene: &Scene, frame: &Frame, look: &Look) -> Vec<Subject> {
+    match look.subject {
+        _ if !look.shows(Overlay::Trails) || frame.moment.clip.is_none() => Vec::new(),
         Some(subject) => vec![subject],
         None if scene.props.is_empty() => extremities(scene).map(Subject::Bone).collect(),
         None => (0..scene.props.len()).filter(|&prop| frame.props[prop].shown).map(Subject::Prop).collect(),
+    }
+}
+
+fn trail_point(scene: &Scene, frame: &Frame, subject: Subject) -> Vec3 {
+    match subject {
+        Subject::Prop(prop) => frame.prop(prop).transform_point3(tip(scene, prop)),
+        _ => subject.world(scene, frame).translation.into(),
+    }
+}
+
+/// The paths that the trails overlay draws.
+pub(super) fn trails(scene: &Scene, frame: &Frame, look: &Look, spare: &mut Frame) -> Vec<Vec<(Vec3, Colour)>> {
+    let subjects = trailed(scene, frame, look);
+    let Some(clip) = frame.moment.clip.filter(|_| !subjects.is_empty()).map(|clip| &scene.clips[clip]) else {
+        return Vec::new();
     };
     let now = (frame.moment.time.min(clip.duration) * clip.fps) as usize;
     let (first, last) = (now.saturating_sub(TRAIL_REACH), (now + TRAIL_REACH).min(clip.steps()));
@@ -193,11 +209,7 @@ pub(super) fn trails(scene: &Scene, frame: &Frame, look: &Look, spare: &mut Fram
     for time in (first * TRAIL_STEPS..=last * TRAIL_STEPS).map(|part| part as f64 / TRAIL_STEPS as f64 / clip.fps) {
         scene.evaluate_into(frame.moment.at(time), spare);
         for (path, &subject) in paths.iter_mut().zip(&subjects) {
-            let place = match subject {
-                Subject::Prop(prop) => spare.prop(prop).transform_point3(tip(scene, prop)),
-                _ => subject.world(scene, spare).translation.into(),
-            };
-            path.push((place, if time <= frame.moment.time { PAST } else { FUTURE }));
+            path.push((trail_point(scene, spare, subject), if time <= frame.moment.time { PAST } else { FUTURE }));
         }
     }
     paths
