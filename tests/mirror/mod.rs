@@ -191,3 +191,24 @@ fn the_bird_demo_has_twins_and_a_trick_without_one() {
     assert_eq!((twin("grab_left"), twin("kickflip")), (&"grab_right".into(), &Value::Null));
     assert!(warning_codes(&info).is_empty());
 }
+
+#[test]
+fn a_head_or_the_names_tell_the_sides_of_a_spider_from_its_front_and_back() {
+    for (is_named, has_head) in [(true, true), (true, false), (false, true)] {
+        let mut model = Gltf::new(json!([{ "name": "body", "translation": [0, 1, 0] }]));
+        let mut children = Vec::new();
+        // It faces +X, and its legs are evenly spaced.
+        for (place, x) in [-0.6, -0.2, 0.2, 0.6].into_iter().enumerate() {
+            for (side, z) in [("L", -0.3), ("R", 0.3)] {
+                let name = |part: &str| if is_named { format!("{part}{place}.{side}") } else { String::new() };
+                let foot = model.add("nodes", json!({ "name": name("foot"), "translation": [0, -1, z] }));
+                let leg = json!({ "name": name("leg"), "translation": [x, 0, z], "children": [foot] });
+                children.push(model.add("nodes", leg));
+            }
+        }
+        children.extend(has_head.then(|| model.add("nodes", json!({ "name": "head", "translation": [0.9, 0, 0] }))));
+        model.json["nodes"][0]["children"] = json!(children);
+        let found = &scene(&model, "").run("info a.toml --json").json()["mirror"];
+        assert_near(point(&found["plane"]["normal"]), Vec3::Z, 1e-6);
+    }
+}

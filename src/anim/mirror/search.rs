@@ -34,16 +34,16 @@ impl Fit {
             // A flat rig lies wholly in its own front plane, so pairs count for more than centre bones.
             let worth = match (&shape.stems[a], &shape.stems[b]) {
                 _ if a == b => 1.0,
-                (Some(_), Some(_)) => 4.0,
+                (Some(x), Some(y)) if x.pairs_with(y) => 4.0,
                 _ => 3.0,
             };
             let closeness = |error: f32| 1.0 / (1.0 + error / HALF_CREDIT);
             let flesh = shape.flesh_mismatch(plane, a, b);
             worth * (closeness(shape.mismatch(plane, &shape.positions, a, b)) + 0.25 * closeness(flesh))
         };
-        // Characters stand upright and, other things being equal, face +Z.
-        let likelihood = 1.0 - 0.5 * plane.normal.y.abs() + 0.02 * plane.normal.x.abs();
-        let score = matched.iter().map(credit).sum::<f32>() * likelihood;
+        // Characters stand upright and, other things being equal, face +Z. One bone, such as a head, outweighs that.
+        let credit = matched.iter().map(credit).sum::<f32>() * (1.0 - 0.5 * plane.normal.y.abs());
+        let score = credit + (0.02 * credit).min(0.4) * plane.normal.x.abs();
         Self { plane, error: mean_error(shape, plane, &matched), score, partners }
     }
 
@@ -57,7 +57,8 @@ impl Fit {
 pub(super) fn find(shape: &Shape, forced: &[[usize; 2]]) -> Fit {
     let fits = candidates(shape, forced).into_iter().map(|plane| Fit::new(shape, plane, forced));
     // The likelier planes come first, and win a tie.
-    let rough = fits.reduce(|best, fit| if fit.score > best.score * 1.001 { fit } else { best });
+    let rough =
+        fits.reduce(|best, fit| if fit.score > best.score + (0.001 * best.score).min(0.1) { fit } else { best });
     let rough = rough.unwrap_or_else(|| Fit::new(shape, Plane { normal: Vec3::X, offset: 0.0 }, forced));
     let refined = refine(shape, rough.plane, &matched_bones(shape, &rough.partners));
     if refined == rough.plane { rough } else { Fit::new(shape, refined, forced) }
