@@ -144,6 +144,8 @@ pub enum WarningCode {
     FrameRateMismatch,
     /// Bones of an added clip are not in the model.
     UnmatchedBones,
+    /// The bones of an added clip point other ways than the model's, and could not be aligned with them.
+    DifferentRig,
     /// A `hide` or `clips` pattern matches nothing.
     UnmatchedPattern,
     /// The mirror is not exact on this rig.

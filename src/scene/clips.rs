@@ -202,7 +202,13 @@ pub(super) fn resolve(
         }
         let added = library.added(model, &source);
         let result = add_clips(&mut clips, path, &added.samplers, own_rate.fps);
-        if notes.keep(&keys, result).is_some() && !added.unmatched.is_empty() {
+        let Some(()) = notes.keep(&keys, result) else { continue };
+        if !added.is_same_rig {
+            let what = "its bones have other axes or proportions than the model's, so its clips may look wrong; \
+                        export it with the skin, or in the model's rest pose";
+            notes.warnings.add(WarningCode::DifferentRig, format!("{}: {what}", paths::stem(path)));
+        }
+        if !added.unmatched.is_empty() {
             let (count, names) = (added.unmatched.len(), listing(&added.unmatched, 200));
             notes.warnings.add(
                 WarningCode::UnmatchedBones,

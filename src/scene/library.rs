@@ -21,6 +21,7 @@ use super::Model;
 pub(super) struct AddedClips {
     pub samplers: Vec<Arc<Sampler>>,
     pub unmatched: Vec<String>,
+    pub is_same_rig: bool,
 }
 
 #[derive(Debug)]
@@ -77,7 +78,7 @@ impl Library {
             let retarget = Retarget::new(&source.asset, &model.asset);
             let samplers = source.asset.clips.iter().map(|clip| Arc::new(Sampler::new(Arc::new(retarget.clip(clip)))));
             let unmatched = retarget.unmatched().into_iter().map(str::to_owned).collect();
-            Arc::new(AddedClips { samplers: samplers.collect(), unmatched })
+            Arc::new(AddedClips { samplers: samplers.collect(), unmatched, is_same_rig: retarget.is_same_rig })
         };
         self.added.entry([model.path.clone(), source.path.clone()]).or_insert_with(retargeted).clone()
     }

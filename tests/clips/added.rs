@@ -81,6 +81,32 @@ fn the_unit_and_up_axis_above_the_skeleton_may_differ() {
 }
 
 #[test]
+fn a_clip_plays_where_the_model_stands_if_only_the_armature_was_turned_or_moved() {
+    for armature in [json!({ "rotation": [0, 1, 0, 0] }), json!({ "translation": [5, 0, 2] })] {
+        let mut source = character();
+        let node_of_armature = source.add("nodes", armature);
+        source.json["nodes"][node_of_armature]["children"] = json!([0]);
+        source.keys("go", 0, "translation", &[0.0], &[[0.0, 1.0, 3.0]]);
+        assert_near(origin(node(&posed(&character(), &source), "Hand")), [2.0, 1.0, 3.0], 1e-5);
+        source.keys("go", 0, "rotation", &[0.0], &[QUARTER_TURN]);
+        assert_near(origin(node(&posed(&character(), &source), "Hand")), [0.0, 3.0, 3.0], 1e-5);
+    }
+}
+
+#[test]
+fn bones_that_cannot_be_aligned_are_a_warning() {
+    let mut source = Gltf::new(json!([
+        { "name": "Hips", "translation": [0, 1, 0], "children": [1] },
+        { "name": "Arm", "translation": [0.6, 0.8, 0], "children": [2] },
+        { "name": "Hand", "translation": [0, 0.6, 0.8] },
+    ]));
+    source.keys("go", 1, "rotation", &[0.0], &[QUARTER_TURN]);
+    let folder = Folder::new();
+    folder.write("a.glb", character().glb()).write("b.glb", source.glb());
+    assert_eq!(warning_codes(&folder.run("info a.glb --animations b.glb --json").json()), ["different-rig"]);
+}
+
+#[test]
 fn the_bones_axes_may_differ() {
     let along_y = Quat::from_array(QUARTER_TURN).conjugate();
     let mut source = Gltf::new(json!([
@@ -154,6 +180,7 @@ fn real_clips_put_the_joints_where_their_own_file_does() {
                 .map(|(node, _)| (node["name"].clone(), origin(world(node))))
                 .collect()
         };
+        assert!(!warning_codes(&run(&format!("info {model} --animations {source}"))).contains(&"different-rig"));
         let own = run(&format!("info {model}"))["clips"].as_array().unwrap().len();
         let added = joints(model, format!("--animations {source} --clip-index {}", own + clip));
         let wanted = joints(source, format!("--clip-index {clip}"));

@@ -3,7 +3,7 @@
 
 use glam::{Mat3, Quat, Vec3};
 
-use crate::anim::compose::{World, model_world};
+use crate::anim::compose::World;
 use crate::anim::mirror::bind_pose;
 use crate::asset::Asset;
 use crate::math::{angle_between, nearest_rotation};
@@ -64,7 +64,11 @@ fn turn_between([from, to]: [&World; 2], [node, partner]: [usize; 2]) -> Quat {
 /// For each node of the source, the rotation from its axes to its partner's.
 pub(super) fn turns(exports: [Export; 2], partners: &[Option<usize>], links: &[Link]) -> Vec<Quat> {
     let ([source, model], rests) = (exports, exports.map(|export| export.rest));
-    let binds = exports.map(|export| bind_pose(export.asset).map(|pose| model_world(export.asset, &pose)));
+    let binds = exports.map(|Export { asset, rest }| {
+        let mut world = World::default();
+        world.compose(asset, &bind_pose(asset)?, rest.root);
+        Some(world)
+    });
     let [from, to] = [0, 1].map(|file| [rests[file]].into_iter().chain(&binds[file]));
     let is_one_pose = |&worlds: &[&World; 2]| {
         let aligned = links.iter().map(|link| link.steps(worlds)).filter(|[a, b]| a.angle_between(*b) < ALIGNED);
@@ -96,6 +100,15 @@ pub(super) fn turns(exports: [Export; 2], partners: &[Option<usize>], links: &[L
         [usual].into_iter().chain(by_pose).find(fits).or_else(by_children).unwrap_or(usual)
     };
     partners.iter().enumerate().map(|(node, partner)| partner.map_or(Quat::IDENTITY, |to| turn(node, to))).collect()
+}
+
+/// Whether, after these turns, most bones have their children where the model has them.
+pub(super) fn agree(rests: [&World; 2], links: &[Link], turns: &[Quat]) -> bool {
+    let is_askew = |link: &&Link| {
+        let [from, to] = link.local_directions(rests);
+        (turns[link.parents[0]] * from).angle_between(to) > 2.0 * ASKEW
+    };
+    links.iter().filter(is_askew).count() * 4 <= links.len()
 }
 
 /// The exchange of axes that an exporter applied to every bone, if it clearly did.

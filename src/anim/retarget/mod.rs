@@ -13,6 +13,7 @@ use std::collections::HashMap;
 use glam::{Affine3A, Mat3A, Quat, Vec3};
 
 use self::axes::{Export, Link};
+use super::Pose;
 use super::compose::{World, rest_world};
 use crate::asset::{Asset, Clip, Interpolation, Property, Track};
 use crate::math::{Transform, inverse};
@@ -20,6 +21,8 @@ use crate::math::{Transform, inverse};
 pub(crate) struct Retarget<'a> {
     source: &'a Asset,
     model: &'a Asset,
+    /// Whether the bones could be made to point the same way in both. If not, the clips will look wrong.
+    pub is_same_rig: bool,
     /// For each node of the source, the model's node and how to carry its keys over.
     matches: Vec<Option<(usize, Carry)>>,
 }
@@ -43,10 +46,14 @@ fn bare(name: &str) -> String {
 impl<'a> Retarget<'a> {
     pub fn new(source: &'a Asset, model: &'a Asset) -> Self {
         let partners = match_names(source, model);
-        let (from, to) = (rest_world(source), rest_world(model));
+        let (mut from, to) = (rest_world(source), rest_world(model));
+        let links = Link::all([Export { asset: source, rest: &from }, Export { asset: model, rest: &to }], &partners);
+        if let Some(root) = displacement([source, model], [&from, &to], &partners, size_ratio(&links, [&from, &to])) {
+            from.compose(source, &Pose::rest(source), root);
+        }
         let exports = [Export { asset: source, rest: &from }, Export { asset: model, rest: &to }];
-        let links = Link::all(exports, &partners);
         let (unit, turns) = (size_ratio(&links, [&from, &to]), axes::turns(exports, &partners, &links));
+        let is_same_rig = axes::agree([&from, &to], &links, &turns);
         // The matrix from a source node's space to its partner's.
         let bridge = |node: usize, partner: usize| {
             let scale = unit * mean_scale(from.nodes[node].matrix3) / mean_scale(to.nodes[partner].matrix3);
@@ -67,7 +74,7 @@ impl<'a> Retarget<'a> {
         let unchanged = Carry { before: Transform::IDENTITY, after: Transform::IDENTITY };
         let matched =
             |(node, partner): (usize, &Option<usize>)| partner.map(|to| (to, carry(node, to).unwrap_or(unchanged)));
-        Self { source, model, matches: partners.iter().enumerate().map(matched).collect() }
+        Self { source, model, is_same_rig, matches: partners.iter().enumerate().map(matched).collect() }
     }
 
     /// The keyed nodes of the source that the model lacks.
@@ -161,6 +168,24 @@ fn match_names(source: &Asset, model: &Asset) -> Vec<Option<usize>> {
         partners[index].into_iter().for_each(|partner| taken[partner] = true);
     }
     partners
+}
+
+/// What brings the source onto the model, if it has the same skeleton under an armature that is turned or moved.
+/// Its clips then play where the model stands and face as it does.
+fn displacement(
+    [source, model]: [&Asset; 2],
+    [from, to]: [&World; 2],
+    partners: &[Option<usize>],
+    unit: f32,
+) -> Option<Affine3A> {
+    let matched = source.order.iter().filter_map(|&node| Some((node, partners[node]?)));
+    let joints = matched.filter(|&(node, partner)| source.nodes[node].joint || model.nodes[partner].joint);
+    let (top, partner) = joints.clone().next()?;
+    let root = to.above(model, partner) * inverse(from.above(source, top))?;
+    let misfit = |root: Affine3A| -> f32 {
+        joints.clone().map(|(a, b)| root.transform_point3(from.position(a)).distance(to.position(b))).sum()
+    };
+    (misfit(root) < 0.5 * misfit(Affine3A::from_scale(Vec3::splat(unit)))).then_some(root)
 }
 
 fn mean_scale(linear: Mat3A) -> f32 {
