@@ -111,3 +111,40 @@ fn changes_of_the_rest_pose_the_tree_and_the_skin_are_listed() {
     assert_eq!(summary(&found), ["mesh-changed body"]);
     assert_number(&found[0], "metres", 0.1, 1e-5);
 }
+
+#[test]
+fn other_triangles_and_morph_targets_are_changes_but_their_order_is_not() {
+    let square = |indices: [u16; 6], bulge: f32| {
+        let mut gltf = Gltf::new(json!([{ "name": "square", "mesh": 0, "scale": [2, 2, 2] }]));
+        gltf.mesh(&[[0.0; 3], [1.0, 0.0, 0.0], [1.0, 1.0, 0.0], [0.0, 1.0, 0.0]]);
+        gltf.primitive(0)["indices"] = gltf.accessor(5123, &indices.map(|index| [index])).into();
+        gltf.primitive(0)["targets"] = json!([{ "POSITION": gltf.floats(&[[0.0, 0.0, bulge]; 4]) }]);
+        gltf
+    };
+    let first = square([0, 1, 2, 0, 2, 3], 0.0);
+    run(&first, &square([2, 3, 0, 1, 2, 0], 0.0), "").exits(0);
+    assert!(run(&first, &square([0, 1, 3, 1, 2, 3], 0.0), "").exits(1).stdout.contains("other triangles"));
+    let found = findings(run(&first, &square([0, 1, 2, 0, 2, 3], 0.25), "--json"), 1);
+    assert_eq!(summary(&found), ["mesh-changed square"]);
+    assert_number(&found[0], "metres", 0.5, 1e-6);
+}
+
+#[test]
+fn sockets_and_props_are_added_removed_and_changed() {
+    const SCENE: &str = "format = 1\nmodel = 'a.glb'\nsockets.back.bone = 'hips'\nsockets.palm.bone = 'hand.R'\n\
+                         props.club = { model = 'small.glb', socket = 'palm' }";
+    let folder = Folder::new();
+    folder.write("a.glb", waving(30.0).glb()).write("a.toml", SCENE);
+    folder.write("small.glb", block([0.0; 3], [0.1; 3])).write("large.glb", block([0.0; 3], [0.2; 3]));
+    for (from, to, expected) in [
+        ("props.club", "props.bat", &["prop-removed club", "prop-added bat"][..]),
+        ("small.glb", "large.glb", &["prop-changed club"]),
+        ("socket = 'palm'", "socket = 'palm', clips = ['wave']", &["prop-changed club"]),
+        ("sockets.back", "sockets.belt", &["socket-removed back", "socket-added belt"]),
+        ("'hips'", "'head'", &["socket-changed back"]),
+        ("'hips'", "'hips'\nsockets.back.translation = [0, 0.01, 0]", &["socket-changed back"]),
+    ] {
+        let run = folder.write("b.toml", SCENE.replace(from, to)).run("diff a.toml b.toml --json");
+        assert_eq!(summary(&findings(run, 1)), expected);
+    }
+}

@@ -1,13 +1,14 @@
 //! What changed between two exports of one rig.
 
+mod attachments;
 mod matching;
+mod meshes;
 mod movement;
 
 use rayon::prelude::*;
 
-use super::finding::length;
 use super::{Body, Finding};
-use crate::asset::{Asset, Mesh, Primitive};
+use crate::asset::Asset;
 use crate::document::check::Severity;
 use crate::scene::{Moment, Scene};
 
@@ -21,6 +22,7 @@ pub(crate) fn diff(a: &Scene, b: &Scene, clips: [&[(usize, Moment)]; 2], toleran
     let pair = Pair::new([a, b], &body, tolerance);
     let mut findings = pair.nodes();
     findings.extend(pair.meshes());
+    findings.extend(pair.attachments());
     findings.extend(pair.clips(clips));
     findings
 }
@@ -88,73 +90,6 @@ impl<'a> Pair<'a> {
             self.movement([Moment::default(); 2]).map(|finding| Finding { code: "rest-changed".to_owned(), ..finding }),
         );
         findings
-    }
-
-    fn meshes(&self) -> Vec<Finding> {
-        let changed = |nodes @ [node, _]: [usize; 2]| {
-            let [old, new] = [0, 1].map(|side| {
-                let (scene, node) = (self.scenes[side], &self.scenes[side].asset().nodes[nodes[side]]);
-                node.mesh.filter(|_| !scene.hidden[nodes[side]]).map(|mesh| &scene.asset().meshes[mesh])
-            });
-            let label = self.scenes[0].asset().label(node);
-            let (code, metres, what) = match (old, new) {
-                (None, None) => return None,
-                (None, Some(_)) => ("mesh-added", None, "was added".to_owned()),
-                (Some(_), None) => ("mesh-removed", None, "was removed".to_owned()),
-                (Some(old), Some(new)) => {
-                    self.mesh_change(nodes, [old, new]).map(|(metres, what)| ("mesh-changed", metres, what))?
-                }
-            };
-            Some(Finding { metres, ..difference(code, label, format!("mesh `{label}` {what}")) })
-        };
-        self.matched().filter_map(changed).collect()
-    }
-
-    fn mesh_change(&self, nodes: [usize; 2], meshes: [&Mesh; 2]) -> Option<(Option<f32>, String)> {
-        let count = |of: fn(&Primitive) -> usize| meshes.map(|mesh| mesh.primitives.iter().map(of).sum::<usize>());
-        for (what, [old, new]) in [
-            ("parts", count(|_| 1)),
-            ("vertices", count(|part| part.positions.len())),
-            ("triangles", count(|part| part.triangles().len())),
-            ("morph targets", meshes.map(Mesh::target_count)),
-        ] {
-            if old != new {
-                return Some((None, format!("has {new} {what}, and had {old}")));
-            }
-        }
-        let parts = || meshes[0].primitives.iter().zip(&meshes[1].primitives);
-        let positions = |side: usize, part: usize| {
-            let model = &self.scenes[side].model;
-            crate::anim::skinning::positions(&model.asset, &model.rest_pose, &model.rest, nodes[side], part)
-        };
-        // A mesh that only follows a bone to a new place has not changed itself.
-        let [old, new] = self.scenes.map(Scene::asset);
-        let binds =
-            |asset: &'a Asset, node: usize| asset.nodes[node].skin.map(|skin| &asset.skins[skin].joint_from_mesh);
-        if binds(old, nodes[0]) != binds(new, nodes[1]) || parts().any(|(old, new)| old.positions != new.positions) {
-            let moves =
-                (0..meshes[0].primitives.len()).flat_map(|part| positions(0, part).into_iter().zip(positions(1, part)));
-            let farthest = moves.map(|(old, new)| old.distance(new)).fold(0.0, f32::max);
-            if farthest > self.tolerance {
-                return Some((Some(farthest), format!("changed its shape by up to {}", length(farthest))));
-            }
-        }
-        let (old_skin, new_skin) = (&old.skins[old.nodes[nodes[0]].skin?], &new.skins[new.nodes[nodes[1]].skin?]);
-        let mut reweighted = 0;
-        for (part, other) in parts().filter(|(old, new)| old.positions.len() == new.positions.len()) {
-            let Some((before, after)) = part.influences.as_ref().zip(other.influences.as_ref()) else { continue };
-            let is_kept = |vertex: usize| {
-                let shared = before.of(vertex).map(|(joint, weight)| {
-                    let same = after
-                        .of(vertex)
-                        .filter(|&(other, _)| self.partners[old_skin.joints[joint]] == Some(new_skin.joints[other]));
-                    weight.min(same.map(|(_, weight)| weight).sum())
-                });
-                shared.sum::<f32>() > 0.99
-            };
-            reweighted += (0..part.positions.len()).filter(|&vertex| !is_kept(vertex)).count();
-        }
-        (reweighted > 0).then(|| (None, format!("has other skin weights on {reweighted} vertices")))
     }
 
     fn clips(&self, [old, new]: [&[(usize, Moment)]; 2]) -> Vec<Finding> {
