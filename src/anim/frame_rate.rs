@@ -88,7 +88,9 @@ impl KeyTimes {
 
     /// The rate that the keys were baked at, if they do not fall on the frames of the declared one.
     pub fn rate_other_than(&self, declared: f64) -> Option<f64> {
-        self.baked_rate().filter(|rate| (rate / declared - 1.0).abs() > 0.02 && !self.fit(declared))
+        // Keys between the frames are no disagreement.
+        let is_multiple = |ratio: f64| ratio > 0.9 && (ratio / ratio.round() - 1.0).abs() <= 0.02;
+        self.baked_rate().filter(|rate| !is_multiple(rate / declared) && !self.fit(declared))
     }
 
     /// The rate that the keys were made at, if they tell. Keys on whole seconds alone do not.
@@ -142,6 +144,7 @@ mod tests {
     #[test]
     fn a_declared_rate_is_doubted_only_if_the_keys_miss_its_frames() {
         assert_eq!(keys(baked(30.0, 60)).rate_other_than(24.0), Some(30.0));
+        assert_eq!(keys(baked(96.0, 60)).rate_other_than(24.0), None);
         assert_eq!(keys(baked(12.0, 60)).rate_other_than(24.0), None);
         assert_eq!(keys(baked(30_000.0 / 1001.0, 600)).rate_other_than(30.0), None);
     }

@@ -29,6 +29,8 @@ type Contents = (u64, u32, usize, Usage);
 
 #[derive(Default)]
 pub(super) struct Glb {
+    /// The frame rate, which keys between frames would hide.
+    pub fps: Option<f64>,
     lists: IndexMap<&'static str, Vec<Value>>,
     binary: Vec<u8>,
     extensions: BTreeSet<&'static str>,
@@ -131,6 +133,7 @@ impl Glb {
         }
         let generator = concat!("rigscope ", env!("CARGO_PKG_VERSION"));
         let mut root = json!({ "asset": { "version": "2.0", "generator": generator }, "scene": 0 });
+        self.fps.into_iter().for_each(|fps| root["asset"]["extras"] = json!({ "fps": fps }));
         if !self.extensions.is_empty() {
             root["extensionsUsed"] = json!(self.extensions);
         }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 
 use super::Take;
 use super::mesh::{drawn, target_weights};
@@ -25,8 +25,8 @@ pub(super) struct Shape<'a> {
 struct Mount {
     socket: usize,
     mirrored: bool,
-    /// Between the bone and the socket, where an uneven scale has to be undone before the socket turns.
-    unscale: Option<usize>,
+    /// A node between the bone and the socket that undoes an uneven scale, and the bone that has that scale.
+    unscale: Option<(usize, usize)>,
     node: usize,
     /// As (prop, node).
     props: Vec<(usize, usize)>,
@@ -86,7 +86,12 @@ impl<'a> Graph<'a> {
     /// The added nodes that a clip can move.
     pub fn movable(&self) -> impl Iterator<Item = usize> {
         let mounted = self.mounts.iter().flat_map(|mount| {
-            mount.unscale.into_iter().chain([mount.node]).chain(mount.props.iter().map(|&(_, node)| node))
+            mount
+                .unscale
+                .map(|(node, _)| node)
+                .into_iter()
+                .chain([mount.node])
+                .chain(mount.props.iter().map(|&(_, node)| node))
         });
         self.root.into_iter().chain(mounted)
     }
@@ -100,8 +105,12 @@ impl<'a> Graph<'a> {
             let (placed, is_active) = (frame.sockets[mount.socket], mount.mirrored == frame.moment.mirror);
             if is_active {
                 let mut above = frame.nodes()[placed.bone];
-                if let Some(node) = mount.unscale {
-                    let scale = Transform::from_affine(above).scale.abs().recip();
+                if let Some((node, stretched)) = mount.unscale {
+                    // The node turns back to the axes along which the stretch lies.
+                    let below = scene.asset().lineage(placed.bone).take_while(|&bone| bone != stretched);
+                    let back = below.fold(Quat::IDENTITY, |back, bone| back * frame.pose.rotation(bone).conjugate());
+                    let scale = Transform::from_affine(above * Affine3A::from_quat(back)).scale.abs().recip();
+                    locals[node].rotation = back;
                     locals[node].scale = if scale.is_finite() { scale } else { Vec3::ONE };
                     above *= locals[node].to_affine();
                 }
@@ -145,10 +154,13 @@ impl<'a> Graph<'a> {
 
     fn add_mount(&mut self, scene: &'a Scene, socket: usize, frame: &Frame, suffix: &str) {
         let (name, bone) = (format!("{}{suffix}", scene.sockets[socket].name), frame.sockets[socket].bone);
-        let unscale = (!scene.sockets[socket].inherit_scale
-            && [bone, scene.sockets[socket].bone].iter().any(|&bone| is_scaled_unevenly(scene, bone)))
-        .then(|| self.add(&format!("{name}_unscale"), "node", Some(bone)));
-        let node = self.add(&name, "socket", unscale.or(Some(bone)));
+        // A mirrored clip gives a bone its partner's scale.
+        let partner = |bone: usize| if frame.moment.mirror { scene.mirror().partner(bone) } else { None };
+        let is_stretched =
+            |&bone: &usize| [bone].into_iter().chain(partner(bone)).any(|b| is_scaled_unevenly(scene, b));
+        let stretched = scene.asset().lineage(bone).find(is_stretched).filter(|_| !scene.sockets[socket].inherit_scale);
+        let unscale = stretched.map(|stretched| (self.add(&format!("{name}_unscale"), "node", Some(bone)), stretched));
+        let node = self.add(&name, "socket", Some(unscale.map_or(bone, |(node, _)| node)));
         let mut props = Vec::new();
         for (index, prop) in scene.props.iter().enumerate().filter(|(_, prop)| prop.socket == socket) {
             let holder = self.add(&format!("{}{suffix}", prop.name), "prop", Some(node));
@@ -212,12 +224,11 @@ impl<'a> Graph<'a> {
     }
 }
 
-/// Whether a bone or one above it has a scale that differs between its axes, at rest or in any keys.
+/// Whether a bone has a scale that differs between its axes, at rest or in any keys.
 fn is_scaled_unevenly(scene: &Scene, bone: usize) -> bool {
-    let asset = scene.asset();
     let is_uneven = |scale: Vec3| scale.abs().min_element() < 0.9995 * scale.abs().max_element();
     let tracks = scene.clips.iter().filter_map(|clip| clip.keys()).flat_map(|(keys, _)| &keys.tracks);
-    let mut scales = tracks.filter(|track| track.property == Property::Scale && asset.is_within(bone, track.node));
-    asset.lineage(bone).any(|node| is_uneven(asset.nodes[node].rest.scale))
+    let mut scales = tracks.filter(|track| track.property == Property::Scale && track.node == bone);
+    is_uneven(scene.asset().nodes[bone].rest.scale)
         || scales.any(|track| (0..track.times.len()).any(|key| is_uneven(Vec3::from_slice(track.value(key)))))
 }

@@ -25,7 +25,7 @@ use crate::diagnostic::{Error, Result, Warning, WarningCode, Warnings, bail, lis
 use crate::document::unique_name;
 use crate::io::{self, paths};
 use crate::math::Transform;
-use crate::scene::{Moment, Scene};
+use crate::scene::{Moment, RateSource, Scene};
 
 /// One animation of the GLB: its name, and what plays in it.
 #[derive(Clone, Debug)]
@@ -98,7 +98,9 @@ fn build(scene: &Scene, takes: &[Take], warnings: &mut Warnings) -> Result<Vec<u
     let mut baked = takes.par_iter().map(|take| baker.bake(take)).collect::<Result<Vec<_>>>()?;
     baker.settle(&mut baked);
 
-    let mut glb = Glb::default();
+    let (mut glb, rate) = (Glb::default(), scene.frame_rate);
+    let is_shared = scene.clips.iter().all(|clip| clip.fps == rate.fps);
+    glb.fps = (is_shared && rate.source != RateSource::Assumed).then_some(rate.fps);
     let mut nodes = node_list(&graph)?;
     mesh::write(&graph, &mut nodes, &mut glb, warnings)?;
     nodes.into_iter().for_each(|node| _ = glb.add("nodes", node));
@@ -111,7 +113,7 @@ fn build(scene: &Scene, takes: &[Take], warnings: &mut Warnings) -> Result<Vec<u
     }
     for socket in strayed {
         let message = format!(
-            "socket `{}` is not exact where its bone is sheared or scaled to nothing, which a child node cannot undo",
+            "socket `{}` is not exact where its bone is scaled to nothing, or stretched by several bones",
             scene.sockets[socket].name
         );
         warnings.add(WarningCode::LossyExport, message);

@@ -19,11 +19,11 @@ use std::sync::Arc;
 use glam::Affine3A;
 
 pub(crate) use self::attachments::{Prop, Socket};
-pub(crate) use self::clips::{ClipOrigin, FrameRate, SceneClip};
+pub(crate) use self::clips::{ClipOrigin, FrameRate, RateSource, SceneClip};
 pub(crate) use self::evaluate::Stage;
 pub use self::frame::{Frame, Moment};
 pub(crate) use self::library::Library;
-pub(crate) use self::model::Model;
+pub(crate) use self::model::{MeshPose, Model};
 pub(crate) use self::options::{MomentOptions, SceneOptions, Source, split_attachment};
 pub(crate) use self::resolve::{Problem, hides};
 pub(crate) use self::stance::Flip;

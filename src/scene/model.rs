@@ -3,13 +3,32 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 
-use super::{Frame, FrameRate};
+use super::FrameRate;
 use crate::anim::compose::{World, model_world};
 use crate::anim::{Pose, Sampler, skinning};
 use crate::asset::Asset;
 use crate::math::Bounds;
+
+/// The part of a pose that places a model's meshes.
+#[derive(Debug, Default)]
+pub(crate) struct MeshPose {
+    pub palette: Vec<Affine3A>,
+    /// The world matrix of each of [`Asset::mesh_nodes`].
+    pub nodes: Vec<Affine3A>,
+    /// See [`Asset::weight_range`].
+    pub weights: Vec<f32>,
+}
+
+impl MeshPose {
+    pub fn set(&mut self, model: &Model, pose: &Pose, world: &World) {
+        self.palette.clone_from(&world.palette);
+        self.nodes.clear();
+        self.nodes.extend(model.mesh_nodes.iter().map(|&node| world.nodes[node]));
+        self.weights.clone_from(&pose.weights);
+    }
+}
 
 #[derive(Debug)]
 pub(crate) struct Model {
@@ -18,6 +37,8 @@ pub(crate) struct Model {
     pub rest_pose: Pose,
     /// The rest pose in the model's own space.
     pub rest: World,
+    pub rest_meshes: MeshPose,
+    mesh_nodes: Vec<usize>,
     pub(super) samplers: Vec<Arc<Sampler>>,
     /// The rate that frame numbers mean in this file, and the rate of its keys where that is another.
     pub(super) frame_rate: (FrameRate, Option<f64>),
@@ -29,9 +50,11 @@ pub(crate) struct Model {
 impl Model {
     pub fn new(path: &Path, asset: Asset) -> Self {
         let rest_pose = Pose::rest(&asset);
-        Self {
+        let mut model = Self {
             path: path.to_owned(),
             rest: model_world(&asset, &rest_pose),
+            rest_meshes: MeshPose::default(),
+            mesh_nodes: asset.mesh_nodes().map(|(node, _)| node).collect(),
             samplers: asset.clips.iter().map(|clip| Arc::new(Sampler::new(clip.clone()))).collect(),
             frame_rate: FrameRate::of(&asset),
             bounds: OnceLock::new(),
@@ -39,7 +62,11 @@ impl Model {
             extents: OnceLock::new(),
             rest_pose,
             asset,
-        }
+        };
+        let mut meshes = MeshPose::default();
+        meshes.set(&model, &model.rest_pose, &model.rest);
+        model.rest_meshes = meshes;
+        model
     }
 
     /// The vertices at rest, as (node, primitive, positions).
@@ -71,14 +98,11 @@ impl Model {
     }
 
     /// A box that holds the posed meshes, apart from morphs, found without skinning a vertex.
-    pub fn posed_bounds(&self, frame: &Frame) -> Bounds {
+    pub fn posed_bounds(&self, pose: &MeshPose) -> Bounds {
         let extents = self.extents();
-        let rigid = extents.rigid.iter().map(|&(node, bounds)| bounds.transformed(frame.nodes()[node]));
-        let skinned = extents.joints.iter().zip(frame.palette()).map(|(bounds, &matrix)| bounds.transformed(matrix));
-        match rigid.chain(skinned).fold(Bounds::EMPTY, Bounds::union) {
-            meshes if meshes.is_empty() => Bounds::of(frame.nodes().iter().map(|node| node.translation.into())),
-            meshes => meshes,
-        }
+        let rigid = extents.rigid.iter().map(|&(place, bounds)| bounds.transformed(pose.nodes[place]));
+        let skinned = extents.joints.iter().zip(&pose.palette).map(|(bounds, &matrix)| bounds.transformed(matrix));
+        rigid.chain(skinned).fold(Bounds::EMPTY, Bounds::union)
     }
 
     /// The middle of a primitive of a node's mesh, in the mesh's space.
@@ -96,7 +120,7 @@ impl Model {
 struct Extents {
     /// For each primitive of each mesh.
     primitives: Vec<Vec<Bounds>>,
-    /// For each rigid primitive that is shown, with its node.
+    /// For each rigid primitive that is shown, with its node's place among the mesh nodes.
     rigid: Vec<(usize, Bounds)>,
     /// For each matrix of the palette, around the vertices that it moves.
     joints: Vec<Bounds>,
@@ -108,10 +132,10 @@ impl Extents {
         let primitives: Vec<Vec<_>> =
             asset.meshes.iter().map(|mesh| mesh.primitives.iter().map(around).collect()).collect();
         let (mut rigid, mut joints) = (Vec::new(), vec![Bounds::EMPTY; asset.palette_len()]);
-        for (node, mesh) in asset.mesh_nodes() {
+        for (place, (node, mesh)) in asset.mesh_nodes().enumerate() {
             for primitive in &mesh.primitives {
                 let Some((skin, influences)) = asset.nodes[node].skin.zip(primitive.influences.as_ref()) else {
-                    rigid.push((node, around(primitive)));
+                    rigid.push((place, around(primitive)));
                     continue;
                 };
                 let joints = &mut joints[asset.palette_range(skin)];

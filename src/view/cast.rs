@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
-use super::meshes::MeshWriter;
+use super::meshes::{Actor, MeshWriter};
 use super::sketch::Sketch;
 use super::{Camera, Look, Overlay, Picture, Projector, Quality, Shading, Subject, overlays};
 use crate::math::Bounds;
@@ -17,33 +17,38 @@ const COMPARED: Colour = [255, 90, 200, 190];
 const WIRE: Colour = [16, 18, 24, 150];
 /// Steps through a clip that never repeat and spread evenly.
 const GOLDEN: f64 = 0.618_033_988_749_895;
-/// A crowd smaller than this is posed on one thread.
-const CROWD_CHUNK: usize = 128;
+/// A crowd is posed in groups of this many, each on one thread.
+const GROUP: usize = 256;
 
 /// Keeps its memory from frame to frame.
 #[derive(Debug, Default)]
 pub(crate) struct Cast {
+    lead: Frame,
     /// The character, then the rest of the crowd or its mirror image.
-    actors: Vec<Frame>,
-    /// Frames for ghosts and trails.
+    actors: Vec<Actor>,
+    /// For each group of the others, the frame that they were posed in. It holds the last of them.
+    groups: Vec<Frame>,
+    /// For ghosts and trails.
     extra: Frame,
+    ghost: [Actor; 1],
     /// For each node, whether its mesh is left out.
     hidden: Vec<bool>,
 }
 
 impl Cast {
-    /// The character itself. Panics before the first [`Cast::pose`].
+    /// The character itself.
     pub fn lead(&self) -> &Frame {
-        &self.actors[0]
+        &self.lead
     }
 
     pub fn pose(&mut self, scene: &Scene, moment: Moment, look: &Look) {
         let count = if look.beside_mirror { 2 } else { look.instances.max(1) };
-        self.actors.resize_with(count, Frame::default);
+        self.actors.resize_with(count, Actor::default);
+        self.groups.resize_with((count - 1).div_ceil(GROUP), Frame::default);
         let (columns, spacing) =
             ((count as f64).sqrt().ceil() as usize, if count > 1 { scene_size(scene) * 0.8 } else { 0.0 });
         let duration = moment.clip.and_then(|clip| scene.clips.get(clip)).map_or(0.0, |clip| clip.duration);
-        let pose = |(index, frame): (usize, &mut Frame)| {
+        let pose = |index: usize, actor: &mut Actor, frame: &mut Frame| {
             let (moment, shift) = match index {
                 0 => (moment, Vec3::ZERO),
                 _ if look.beside_mirror => {
@@ -61,11 +66,16 @@ impl Cast {
                 }
             };
             scene.evaluate_staged(moment, shift, frame, |_, _| {});
+            actor.set(scene, frame);
         };
-        if count < 2 * CROWD_CHUNK {
-            self.actors.iter_mut().enumerate().for_each(pose);
-        } else {
-            self.actors.par_iter_mut().with_min_len(CROWD_CHUNK).enumerate().for_each(pose);
+        let pose_group = |(group, (actors, frame)): (usize, (&mut [Actor], &mut Frame))| {
+            (1 + group * GROUP..).zip(actors).for_each(|(index, actor)| pose(index, actor, frame));
+        };
+        pose(0, &mut self.actors[0], &mut self.lead);
+        match &mut self.groups[..] {
+            [] => {}
+            [only] => pose_group((0, (&mut self.actors[1..], only))),
+            groups => self.actors[1..].par_chunks_mut(GROUP).zip(groups).enumerate().for_each(pose_group),
         }
         self.hidden.clone_from(&scene.hidden);
         if let Some(view) = look.first_person.then(|| scene.first_person_view(self.lead())).flatten() {
@@ -76,13 +86,10 @@ impl Cast {
     /// Points that a camera should keep in view: the deformed vertices, or the bones if there is no mesh.
     pub fn outline(&self, scene: &Scene) -> Vec<Vec3> {
         if self.actors.len() <= 2 {
-            return self.actors.iter().flat_map(|frame| outline(scene, frame)).collect();
+            return [&self.lead].into_iter().chain(&self.groups).flat_map(|frame| outline(scene, frame)).collect();
         }
-        let (corners, origin) = (Bounds::of(outline(scene, self.lead())).corners(), self.lead().world.root.translation);
-        self.actors
-            .iter()
-            .flat_map(|actor| corners.map(|corner| corner + Vec3::from(actor.world.root.translation - origin)))
-            .collect()
+        let (corners, origin) = (Bounds::of(outline(scene, self.lead())).corners(), self.actors[0].origin);
+        self.actors.iter().flat_map(|actor| corners.map(|corner| corner + actor.origin - origin)).collect()
     }
 
     /// The points to frame: those around a bone, socket or prop for a close-up, or else all that is drawn.
@@ -108,12 +115,14 @@ impl Cast {
     /// A box that holds everything, found without skinning a vertex.
     pub fn rough_bounds(&self, scene: &Scene) -> Bounds {
         let margin = 0.2 * scene_size(scene);
-        let mut bounds = scene.model.posed_bounds(self.lead());
+        let mut bounds = match scene.model.posed_bounds(&self.actors[0].meshes) {
+            meshes if meshes.is_empty() => Bounds::of(self.lead.nodes().iter().map(|node| node.translation.into())),
+            meshes => meshes,
+        };
         for (prop, placed) in scene.props.iter().zip(&self.lead().props).filter(|(_, placed)| placed.shown) {
             bounds = bounds.union(prop.model.bounds().transformed(placed.world));
         }
-        let origin = self.lead().world.root.translation;
-        let spread = Bounds::of(self.actors.iter().map(|actor| (actor.world.root.translation - origin).into()));
+        let spread = Bounds::of(self.actors.iter().map(|actor| actor.origin - self.actors[0].origin));
         let slack = if self.actors.len() > 1 { margin + bounds.size().max_element() / 2.0 } else { 0.0 };
         let bounds = if bounds.is_empty() { Bounds::of([Vec3::ZERO]) } else { bounds };
         Bounds { min: bounds.min + spread.min - slack, max: bounds.max + spread.max + slack }
@@ -152,17 +161,19 @@ impl Cast {
         }
         for (moment, tint) in ghosts(scene, moment, look) {
             scene.evaluate_into(moment, &mut self.extra);
-            meshes.add(scene, std::slice::from_ref(&self.extra), &self.hidden, Style::Ghost, tint, None);
+            self.ghost[0].set(scene, &self.extra);
+            meshes.add(scene, &self.ghost, &self.hidden, Style::Ghost, tint, None);
         }
         if let Some(other) = &look.compare {
             let clip = moment.clip.and_then(|clip| other.find_clip(&scene.clips[clip].name).ok());
             other.evaluate_into(Moment { clip, ..moment }, &mut self.extra);
-            meshes.add(other, std::slice::from_ref(&self.extra), &other.hidden, Style::Ghost, COMPARED, None);
+            self.ghost[0].set(other, &self.extra);
+            meshes.add(other, &self.ghost, &other.hidden, Style::Ghost, COMPARED, None);
         }
 
         let mut sketch = Sketch::new(&mut list.overlay, &mut picture.labels, &projector);
         let has_mesh = scene.asset().mesh_nodes().next().is_some();
-        overlays::draw(&mut sketch, scene, &self.actors[0], look, has_mesh, &mut self.extra);
+        overlays::draw(&mut sketch, scene, &self.lead, look, has_mesh, &mut self.extra);
         projector
     }
 }
@@ -215,4 +226,23 @@ fn floor(scene: &Scene, look: &Look, bounds: Bounds, projector: &Projector, scro
         ink,
         shadow: (look.quality == Quality::High).then_some(shadow),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_of_a_crowd_has_its_own_time_and_place_whichever_thread_poses_it() {
+        let (scene, mut cast) = (Scene::open("demo:hero").unwrap(), Cast::default());
+        let (moment, duration) = (Moment::of(1, 0.1), scene.clips[1].duration);
+        cast.pose(&scene, moment, &Look { instances: 900, ..Look::default() });
+        for index in [0, 1, GROUP, GROUP + 1, 899] {
+            let alone = scene.evaluate(moment.at((0.1 + index as f64 * GOLDEN * duration) % duration));
+            let place = Vec3::new((index % 30) as f32, 0.0, -((index / 30) as f32)) * 0.8 * scene_size(&scene);
+            for (found, wanted) in cast.actors[index].meshes.palette.iter().zip(alone.palette()) {
+                assert!(found.abs_diff_eq(glam::Affine3A::from_translation(place) * *wanted, 1e-4), "{index}");
+            }
+        }
+    }
 }

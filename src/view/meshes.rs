@@ -2,18 +2,34 @@
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec4};
+use glam::{Affine3A, Vec3, Vec4};
 
 use super::Projector;
-use crate::anim::Pose;
-use crate::anim::compose::World;
 use crate::anim::skinning::DualQuaternion;
 use crate::math::{Bounds, handedness};
 use crate::render::{Batch, Colour, DrawList, Instance, Style, matrix_slot};
-use crate::scene::{Frame, Model, Prop, Scene};
+use crate::scene::{Frame, MeshPose, Model, Prop, Scene};
 
-/// One copy of a model: its pose, its matrices, and what lies above those, if anything.
-type Placed<'a> = (&'a Pose, &'a World, Option<Affine3A>);
+/// What drawing needs of a frame. A large crowd of whole frames would be posed at the speed of memory.
+#[derive(Debug, Default)]
+pub(super) struct Actor {
+    pub meshes: MeshPose,
+    pub origin: Vec3,
+    /// The matrix of each prop that is shown.
+    props: Vec<Option<Affine3A>>,
+}
+
+impl Actor {
+    pub fn set(&mut self, scene: &Scene, frame: &Frame) {
+        self.meshes.set(&scene.model, &frame.pose, &frame.world);
+        self.origin = frame.world.root.translation.into();
+        self.props.clear();
+        self.props.extend(frame.props.iter().map(|placed| placed.shown.then_some(placed.world)));
+    }
+}
+
+/// One copy of a model: its pose, and what lies above that, if anything.
+type Placed<'a> = (&'a MeshPose, Option<Affine3A>);
 
 #[derive(Clone, Copy)]
 struct Paint {
@@ -38,37 +54,37 @@ impl<'a> MeshWriter<'a> {
         Self { list, projector }
     }
 
-    /// Adds the character and its props once for each frame. All copies of a primitive make one instanced draw.
+    /// Adds the character and its props once for each actor. All copies of a primitive make one instanced draw.
     pub fn add(
         &mut self,
         scene: &Scene,
-        frames: &[Frame],
+        actors: &[Actor],
         hidden: &[bool],
         style: Style,
         tint: Colour,
         heated: Option<usize>,
     ) {
-        let copies = frames.iter().map(|frame| (&frame.pose, &frame.world, None));
+        let copies = actors.iter().map(|actor| (&actor.meshes, None));
         let seen_from_outside =
-            self.is_outside(&scene.model, frames.iter().map(|frame| (&frame.world, scene.model.posed_bounds(frame))));
+            self.is_outside(&scene.model, copies.clone().map(|(pose, _)| (pose, scene.model.posed_bounds(pose))));
         self.add_model(&scene.model, copies, |node| !hidden[node], Paint { style, tint, heated, seen_from_outside });
         let style = if style == Style::Heat { Style::Clay } else { style };
         for (index, Prop { model, .. }) in scene.props.iter().enumerate() {
-            let shown = frames.iter().map(|frame| &frame.props[index]).filter(|placed| placed.shown);
+            let shown = actors.iter().filter_map(|actor| actor.props[index]);
             let seen_from_outside = self
-                .is_outside(model, shown.clone().map(|placed| (&model.rest, model.bounds().transformed(placed.world))));
-            let copies = shown.map(|placed| (&model.rest_pose, &model.rest, Some(placed.world)));
+                .is_outside(model, shown.clone().map(|world| (&model.rest_meshes, model.bounds().transformed(world))));
+            let copies = shown.map(|world| (&model.rest_meshes, Some(world)));
             self.add_model(model, copies, |_| true, Paint { style, tint, heated: None, seen_from_outside });
         }
     }
 
     /// See [`Batch::seen_from_outside`]. It is worked out only for a model that has something double-sided.
-    fn is_outside<'f>(&self, model: &Model, mut copies: impl Iterator<Item = (&'f World, Bounds)>) -> bool {
+    fn is_outside<'f>(&self, model: &Model, mut copies: impl Iterator<Item = (&'f MeshPose, Bounds)>) -> bool {
         let near_plane = self.projector.viewpoint.clip_from_world.row(2);
         model.asset.materials.iter().any(|material| material.double_sided)
-            && copies.all(|(world, bounds)| {
+            && copies.all(|(pose, bounds)| {
                 bounds.corners().iter().all(|corner| near_plane.dot(corner.extend(1.0)) > 0.0)
-                    && world.palette.iter().all(|matrix| matrix.matrix3.determinant() >= 0.0)
+                    && pose.palette.iter().all(|matrix| matrix.matrix3.determinant() >= 0.0)
             })
     }
 
@@ -97,18 +113,18 @@ impl<'a> MeshWriter<'a> {
         let has_duals = primitives()
             .any(|primitive| primitive.influences.as_ref().is_some_and(|skin| !skin.dual_quaternion.is_empty()));
         let (palettes, per_copy) = (list.slots.len(), asset.palette_len() * if has_duals { 2 } else { 1 });
-        for (_, world, above) in copies.clone() {
-            list.slots.extend(world.palette.iter().map(|matrix| matrix_slot(&place(above, matrix))));
+        for (pose, above) in copies.clone() {
+            list.slots.extend(pose.palette.iter().map(|matrix| matrix_slot(&place(above, matrix))));
             let duals =
-                world.palette.iter().filter(|_| has_duals).map(|matrix| DualQuaternion::new(place(above, matrix)));
+                pose.palette.iter().filter(|_| has_duals).map(|matrix| DualQuaternion::new(place(above, matrix)));
             list.slots.extend(duals.map(|dual| [dual.real, dual.dual, dual.scale.extend(0.0)]));
         }
-        for (node, mesh) in asset.mesh_nodes().filter(|&(node, _)| shown(node)) {
+        for (number, (node, mesh)) in asset.mesh_nodes().enumerate().filter(|&(_, (node, _))| shown(node)) {
             // Each copy has the node's own matrix, and then its morph weights.
             let (own, stride) = (list.slots.len(), 1 + mesh.target_count());
-            for (pose, world, above) in copies.clone() {
+            for (pose, above) in copies.clone() {
                 let first = list.slots.len() + 1;
-                list.slots.push(matrix_slot(&place(above, &world.nodes[node])));
+                list.slots.push(matrix_slot(&place(above, &pose.nodes[number])));
                 list.slots.resize(first + mesh.target_count(), [Vec4::ZERO; 3]);
                 mesh.visit_targets(&pose.weights[asset.weight_range(node)], |target, weight| {
                     list.slots[first + target][0].x += weight
@@ -118,11 +134,11 @@ impl<'a> MeshWriter<'a> {
                 let skin = asset.nodes[node].skin.zip(primitive.influences.as_ref());
                 let first_joint = skin.map(|(skin, _)| asset.palette_range(skin).start);
                 // A skinned primitive is placed, for sorting and winding, by the joint that moves its first vertex most.
-                let matrix = |(_, world, above): Placed| match first_joint.zip(skin) {
+                let matrix = |(pose, above): Placed| match first_joint.zip(skin) {
                     Some((first, (_, influences))) => {
-                        place(above, &world.palette[first + usize::from(influences.joints[0])])
+                        place(above, &pose.palette[first + usize::from(influences.joints[0])])
                     }
-                    None => place(above, &world.nodes[node]),
+                    None => place(above, &pose.nodes[number]),
                 };
                 let shown_joint = paint.heated.and_then(|bone| match skin {
                     Some((skin, _)) => asset.skins[skin].joints.iter().position(|&joint| joint == bone),

@@ -207,8 +207,21 @@ fn what_a_player_cannot_carry_is_a_warning() {
     let mut sheared = figure();
     sheared.json["nodes"][ARM_R]["scale"] = json!([2, 1, 1]);
     sheared.json["nodes"][HAND_R]["rotation"] = json!(turn(Vec3::Z, 45.0));
+    sheared.json["nodes"][HAND_R]["scale"] = json!([1, 2, 1]);
     let run = folder.write("sheared.glb", sheared.glb()).run("export sheared.glb --attach sword.glb@hand.R -o out.glb");
     assert!(run.exits(0).stderr.contains("socket `hand.R` is not exact"));
+}
+
+#[test]
+fn a_prop_keeps_its_shape_on_a_hand_that_turns_under_a_stretched_arm() {
+    let (folder, mut model) = (scenes(), figure());
+    model.json["nodes"][ARM_R]["scale"] = json!([1.0, 1.3, 0.8]);
+    model.keys("twist", HAND_R, "rotation", &[0.0, 1.0], &[turn(Vec3::Z, 20.0), turn(Vec3::ONE.normalize(), 80.0)]);
+    folder.write("a.glb", model.glb());
+    assert!(!folder.run("export a.glb --attach sword.glb@hand.R -o out.glb").exits(0).stderr.contains("not exact"));
+    let pose = |file: &str| folder.run(&format!("pose {file} --clip twist --time 0.37 --json")).json();
+    let wanted = world(&pose("a.glb --attach sword.glb@hand.R")["props"]["sword"]);
+    assert!(node(&pose("out.glb"), "sword").abs_diff_eq(wanted, 1e-3));
 }
 
 #[test]
@@ -231,4 +244,11 @@ fn no_input_is_overwritten_and_a_failure_leaves_the_old_file() {
     folder.run("export awkward.toml").refuses(&["--output", "--engine"]);
     folder.run("export awkward.toml --clip nothing -o out.glb").refuses(&["no clip named"]);
     assert!(contents() == before && folder.read("out.glb") == "old");
+}
+
+#[test]
+fn an_export_keeps_its_frame_rate_though_ik_adds_keys_between_frames() {
+    let folder = scenes();
+    folder.run("export hero.toml --fps 25 -o out.glb").exits(0);
+    assert_eq!(folder.run("info out.glb --json").json()["fps"], 25.0);
 }

@@ -46,7 +46,13 @@ pub(super) fn import(bytes: &[u8], path: &Path) -> Result<Parts> {
     let clips = animation::read(&root, &reader, &meshes, &mut warnings)?;
     let (materials, images) = material::read(&root, &buffers, &mut files, &mut warnings)?;
     let (warnings, sources) = (warnings.into_vec(), files.sources);
-    Ok(Parts { nodes, skins, meshes, materials, images, clips, declared_fps: None, warnings, sources })
+    Ok(Parts { nodes, skins, meshes, materials, images, clips, declared_fps: declared_fps(&root), warnings, sources })
+}
+
+/// glTF has no frame rate, so our own exports put theirs in the asset's extras.
+fn declared_fps(root: &json::Root) -> Option<f64> {
+    let extras: serde_json::Value = serde_json::from_str(root.asset.extras.as_ref()?.get()).ok()?;
+    extras["fps"].as_f64().filter(|fps| (1.0..=1000.0).contains(fps))
 }
 
 /// The item at an index from the file.
