@@ -150,11 +150,12 @@ impl MomentOptions {
     /// The moment that is asked for, before stances.
     pub fn chosen(&self, scene: &Scene) -> Result<Moment> {
         let clip = self.chosen_clip(scene)?;
-        if self.time.is_some_and(|time| !(0.0..f64::INFINITY).contains(&time))
-            || self.frame.is_some_and(|frame| !frame.is_finite())
-        {
+        if self.time.is_some_and(|time| !(0.0..f64::INFINITY).contains(&time)) {
             return Err(Error::new("the time must be a finite number of seconds, not below 0")
                 .with_hint("for example: --time 0.4"));
+        }
+        if self.frame.is_some_and(|frame| !frame.is_finite()) {
+            return Err(Error::new("the frame must be a finite number").with_hint("for example: --frame 12"));
         }
         let by_frame = self.frame.zip(clip).map(|(frame, clip)| scene.clips[clip].time_of(frame));
         let time = self.time.or(by_frame).unwrap_or(0.0);

@@ -129,7 +129,8 @@ impl Heading {
 
 fn is_header(line: &Line) -> bool {
     let words = || line.data.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
-    let known = words().filter(|word| Heading::of(word).is_some() || word.to_lowercase().starts_with("frame"));
+    let names_both_ends = |word: &str| ["frame", "range"].iter().any(|start| word.to_lowercase().starts_with(start));
+    let known = words().filter(|word| Heading::of(word).is_some() || names_both_ends(word));
     !words().any(|word| word.starts_with(char::is_numeric)) && (known.count() >= 2 || line.filled().len() >= 3)
 }
 
