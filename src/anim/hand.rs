@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::compose::World;
 use super::mirror::sides;
-use crate::asset::Asset;
+use crate::asset::{Asset, Node};
 
 /// Words in the names of bones that help a limb deform or be controlled, and are not its main bones.
 const AUXILIARY: [&str; 12] =
@@ -54,6 +54,12 @@ pub(crate) fn fingers(asset: &Asset, hand: usize) -> Vec<Vec<usize>> {
 pub(crate) fn is_hand(asset: &Asset, node: usize) -> bool {
     let finger_words = ["thumb", "index", "middle", "ring", "pinky", "little", "finger"];
     if is_auxiliary(asset, node) || asset.nodes[node].skin.is_some() || name_has(asset, node, &finger_words) {
+        return false;
+    }
+    // A rigid mesh in a hand, such as `Sword_Offhand`, is something held.
+    let Node { mesh, joint, parent, .. } = asset.nodes[node];
+    let bone_above = parent.filter(|&parent| mesh.is_some() && !joint && asset.nodes[parent].joint);
+    if bone_above.is_some_and(|bone| hand_above(asset, bone).is_some()) {
         return false;
     }
     let is_fan = || {

@@ -7,12 +7,15 @@ use super::{Surface, angles};
 use crate::anim::hand;
 use crate::anim::mirror::sides::Side;
 use crate::document::{Grip, rotation};
-use crate::math::inverse;
+use crate::math::{Ray, inverse};
 use crate::scene::{Moment, Scene};
 
 /// How far each joint turns in a fist, in degrees, from the palm outwards.
 const FINGER_BENDS: [f32; 3] = [85.0, 100.0, 70.0];
 const THUMB_BENDS: [f32; 3] = [35.0, 45.0, 65.0];
+/// Diameters, as shares of the length from the wrist to the knuckles.
+const SNUG_HANDLE: f32 = 0.42;
+const THICKEST_HANDLE: f32 = 0.7;
 const CLOSING_STEP: f32 = 0.01;
 /// A finger starts closing from the first of these curls at which it is clear of the prop.
 const OPENINGS: [f32; 4] = [-0.1, -0.2, -0.3, -0.45];
@@ -115,6 +118,16 @@ impl Hand {
         let others = chains.iter().zip(names).map(|(chain, name)| finger(name, chain, FINGER_BENDS, facing));
         let fingers = [finger("Thumb", &thumb, THUMB_BENDS, facing - across * 0.9)].into_iter().chain(others).collect();
         Some(Self { fingers, along, across, facing, width: span.length().max(0.6 * along.length()) })
+    }
+
+    /// If the handle at a prop's pivot is too thick to close on: the factor that would make it fit.
+    pub fn shrinking_for(&self, scene: &Scene, prop: usize) -> Option<f32> {
+        let prop = &scene.props[prop];
+        let surface = Surface::of(&prop.model, prop.socket_from_pivot * Affine3A::from_translation(-prop.pivot));
+        let depth = |direction: Vec3| surface.hit(Ray { origin: Vec3::ZERO, direction }, 0.0);
+        let thickness = (depth(Vec3::X)? + depth(Vec3::NEG_X)?).min(depth(Vec3::Z)? + depth(Vec3::NEG_Z)?);
+        let palm = scene.placement.transform_vector3(self.along).length();
+        (thickness > THICKEST_HANDLE * palm).then(|| SNUG_HANDLE * palm / thickness)
     }
 
     /// Curls each finger until it touches the prop's surface, or makes a fist.

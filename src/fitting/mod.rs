@@ -15,14 +15,20 @@ use crate::anim::hand;
 use crate::anim::mirror::sides::{self, Side};
 use crate::document::{self, Axis, Document, OffHand, Prop, Socket, rounded, unique_name};
 use crate::math::{degrees_from_rotation, inverse, nearest_rotation};
-use crate::scene::{Model, Moment, Scene};
+use crate::scene::{Frame, Model, Moment, Scene, SceneClip};
 
 /// Decimals that the tools write: a tenth of a millimetre and a tenth of a degree.
 pub(crate) const METRES: i32 = 4;
 pub(crate) const DEGREES: i32 = 1;
+/// An off hand this near to its point, in metres, is on it.
+pub(crate) const IN_REACH: f32 = 1e-3;
 
 pub(crate) fn angles(rotation: Quat) -> document::Triple {
-    rounded(degrees_from_rotation(rotation), DEGREES)
+    let degrees = degrees_from_rotation(rotation);
+    // At a quarter turn about Y, the turns about X and Z are one and the same.
+    let is_locked = degrees.y.abs() > 89.95;
+    let about_z = (degrees.z - degrees.x * degrees.y.signum() + 540.0).rem_euclid(360.0) - 180.0;
+    rounded(if is_locked { Vec3::new(0.0, degrees.y, about_z) } else { degrees }, DEGREES)
 }
 
 /// A socket on `bone` whose offset is `bone_from_socket`.
@@ -56,6 +62,11 @@ pub(crate) fn add_socket(scene: &Scene, document: &mut Document, socket: Socket)
         None => &socket.bone,
     };
     let name = unique_name(wanted, |name| document.sockets.contains_key(name));
+    insert_socket(document, name, socket)
+}
+
+/// Gives the name of a socket just like this one, which is added under `name` if there is none.
+fn insert_socket(document: &mut Document, name: String, socket: Socket) -> String {
     let existing = document.sockets.iter().find(|(_, other)| **other == socket).map(|(name, _)| name.clone());
     existing.unwrap_or_else(|| document.sockets.entry(name).insert_entry(socket).key().clone())
 }
@@ -118,13 +129,13 @@ pub(crate) fn mirrored_socket(scene: &Scene, socket: usize) -> Option<Socket> {
         .filter(|_| placed.is_reflected)
 }
 
-/// Adds a socket's mirror image under the swapped name. Gives the name.
+/// Adds a socket's mirror image under the swapped name, unless it is there already. Gives the name.
 pub(crate) fn add_mirrored_socket(scene: &Scene, document: &mut Document, socket: usize) -> Option<String> {
     let (image, own) = (mirrored_socket(scene, socket)?, &scene.sockets[socket].name);
     let name = unique_name(&sides::swapped(own).unwrap_or(format!("{own}_mirrored")), |name| {
         document.sockets.contains_key(name)
     });
-    Some(document.sockets.entry(name).insert_entry(image).key().clone())
+    Some(insert_socket(document, name, image))
 }
 
 /// An off hand beside the main one, on a socket of the other hand that is added if there is none.
@@ -147,4 +158,16 @@ pub(crate) fn off_hand_for(scene: &Scene, document: &mut Document, prop: usize) 
     };
     let rotation = Some(angles(nearest_rotation(undo.matrix3)?));
     Some(OffHand { socket, point: rounded(point, METRES), chain: None, rotation, weight: 1.0, grip: None, clips: None })
+}
+
+/// The clips in which a prop's off hand reaches its point in every frame.
+pub(crate) fn clips_in_reach(scene: &Scene, prop: usize) -> Vec<String> {
+    let mut frame = Frame::default();
+    let reaches = |&(index, clip): &(usize, &SceneClip)| {
+        (0..=clip.steps()).all(|step| {
+            scene.evaluate_into(Moment::of(index, step as f64 / clip.fps), &mut frame);
+            frame.props[prop].off_hand.is_some_and(|(_, gap)| gap <= IN_REACH)
+        })
+    };
+    scene.clips.iter().enumerate().filter(reaches).map(|(_, clip)| clip.name.clone()).collect()
 }

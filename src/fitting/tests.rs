@@ -85,3 +85,42 @@ fn the_curl_slider_reads_back_what_it_set() {
         assert!((finger.curl(&scene, &grip) - 0.8).abs() < 5e-3, "{}", finger.name);
     }
 }
+
+#[test]
+fn a_thick_handle_is_noticed_and_can_be_scaled_to_fit() {
+    let shrinking_at = |scale: f32| {
+        let mut document = hero().document.clone();
+        document.props[0].scale = scale.into();
+        let scene = resolved(&document);
+        Hand::near(&scene, scene.sockets[0].bone).unwrap().shrinking_for(&scene, 0)
+    };
+    assert_eq!(shrinking_at(1.0), None);
+    assert!((0.8..1.3).contains(&(4.0 * shrinking_at(4.0).unwrap())));
+}
+
+#[test]
+fn the_off_hand_reaches_the_bat_in_the_swing_but_not_in_a_punch() {
+    let mut document = hero().document.clone();
+    document.props[0].off_hand.as_mut().unwrap().clips = Some(vec!["bat_swing".into(), "punch_right".into()]);
+    document.props[0].clips = None;
+    assert_eq!(clips_in_reach(&resolved(&document), 0), ["bat_swing"]);
+}
+
+#[test]
+fn angles_stay_plain_at_a_quarter_turn_about_y() {
+    for y in [90.0, -90.0] {
+        let turn = document::rotation([0.0, y, 0.0]) * Quat::from_rotation_x(2_f32.to_radians());
+        assert_eq!(angles(turn), [0.0, y, -2.0 * y.signum()]);
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_knights_props_go_to_its_slots_and_not_to_the_weapons_in_them() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/corpus/kaykit/characters/Knight.glb");
+    let mut document = Scene::open(path).unwrap().document;
+    for slot in ["handslot.r", "handslot.l"] {
+        let prop = attach(&resolved(&document), &mut document, &hero().props[0].model, None, None).unwrap();
+        assert_eq!(document.sockets[&document.props[&prop].socket].bone, slot);
+    }
+}

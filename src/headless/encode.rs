@@ -71,6 +71,12 @@ impl Output {
         }
     }
 
+    /// The file for a frame, if each has its own.
+    pub fn numbered(&self, frame: usize) -> Option<PathBuf> {
+        let Self::Numbered { folder, before, digits, after } = self else { return None };
+        Some(folder.join(format!("{before}{frame:0digits$}{after}")))
+    }
+
     /// The shot that fills this output, and its frames a second.
     pub fn plan<'a>(&self, scene: &'a Scene, moment: Moment, options: &ShotOptions) -> Result<(Shot<'a>, f64)> {
         match self {
@@ -89,15 +95,12 @@ impl Output {
     ) -> Result<()> {
         match self {
             Self::Png(path) => io::write_atomically(path, &png(&shot.picture(headless)?)?),
-            Self::Numbered { folder, before, digits, after } => {
+            Self::Numbered { .. } => {
                 let first =
                     shot.moments[0].clip.map_or(0, |clip| shot.scene.clips[clip].frame_at(0.0).round() as usize);
                 shot.each(headless, |index, image| {
                     progress(index + 1, shot.moments.len());
-                    io::write_atomically(
-                        &folder.join(format!("{before}{:0digits$}{after}", first + index)),
-                        &png(&image)?,
-                    )
+                    io::write_atomically(&self.numbered(first + index).unwrap_or_default(), &png(&image)?)
                 })
             }
             Self::Gif(path) => {

@@ -169,9 +169,9 @@ impl<'a> Shot<'a> {
             let moment = self.moments[index];
             let text = match moment.clip.map(|clip| &self.scene.clips[clip]) {
                 Some(clip) => format!(
-                    "{}   frame {:.0}   {:.2} s",
+                    "{}   frame {}   {:.2} s",
                     if index == 0 { &clip.name } else { "" },
-                    clip.frame_at(moment.time),
+                    (clip.frame_at(moment.time) * 10.0).round() / 10.0,
                     moment.time
                 ),
                 None => format!("{}°", index * 360 / self.moments.len()),

@@ -11,6 +11,9 @@ const SMALLEST_JUMP: f32 = 0.004;
 const SHORTEST_HOLD: usize = 6;
 const STILLNESS: f32 = 2e-5;
 const SHORTEST_CUT: usize = 3;
+/// The lengths of a cycle, and how many of its steps must come again.
+const CYCLES: std::ops::RangeInclusive<usize> = 6..=600;
+const ECHO: usize = 10;
 const MOST_FRAMES: usize = 200_000;
 
 impl Scene {
@@ -27,7 +30,8 @@ impl Scene {
         gaps.max_by(|a, b| a.1.total_cmp(&b.1))
     }
 
-    /// Ranges of frames that are likely to be separate motions, found from pose jumps and holds.
+    /// Ranges of frames that are likely to be separate motions, found from pose jumps and holds. A take with
+    /// neither gives the cycles that it repeats.
     pub(crate) fn suggest_cuts(&self, take: usize) -> Vec<[f64; 2]> {
         let clip = &self.clips[take];
         let (first, last) = ((clip.frame_at(0.0) - 0.02).ceil(), (clip.frame_at(clip.duration) + 0.02).floor());
@@ -52,10 +56,36 @@ impl Scene {
                     .windows(SHORTEST_HOLD)
                     .any(is_still)
         };
+        if !(0..steps.len()).any(is_break) {
+            let closes = |ends: [usize; 2]| {
+                let gap = self.pose_gap(take, ends.map(|step| clip.time_of(first + step as f64)));
+                gap.is_some_and(|(_, gap)| gap < SMALLEST_JUMP * size)
+            };
+            return cycles(&steps, closes).into_iter().map(|ends| ends.map(|step| first + step as f64)).collect();
+        }
         let numbers: Vec<usize> = (0..steps.len()).collect();
         let runs = numbers.split(|&step| is_break(step)).filter(|run| run.len() >= SHORTEST_CUT);
         runs.map(|run| [first + run[0] as f64, first + (run[0] + run.len()) as f64]).collect()
     }
+}
+
+/// The first round of each motion that repeats, given how far each frame moves. `closes` compares two frames' poses.
+fn cycles(steps: &[f32], closes: impl Fn([usize; 2]) -> bool) -> Vec<[usize; 2]> {
+    let are_alike = |(a, b): (&f32, &f32)| (a - b).abs() <= 0.02 * a.max(*b);
+    let echoed = |start: usize, length: usize| {
+        steps[start..].iter().zip(steps.iter().skip(start + length)).take_while(|&pair| are_alike(pair))
+    };
+    let (mut found, mut start) = (Vec::new(), 0);
+    while let Some(opening) = steps.get(start..start + ECHO) {
+        // Steady travel is like itself at any distance.
+        let is_steady = opening.iter().all(|step| are_alike((step, &opening[0])));
+        let repeats =
+            |&length: &usize| echoed(start, length).nth(ECHO - 1).is_some() && closes([start, start + length]);
+        let length = CYCLES.take_while(|_| !is_steady).find(repeats);
+        found.extend(length.map(|length| [start, start + length]));
+        start += length.map_or(1, |length| length + echoed(start, length).count());
+    }
+    found
 }
 
 #[cfg(test)]
@@ -69,6 +99,15 @@ mod tests {
         let parts = scene.clips.iter().filter(|clip| matches!(clip.origin, ClipOrigin::Cut { .. }));
         let expected: Vec<_> = parts.map(|clip| [0.0, clip.duration].map(|time| clip.frame_at(time).round())).collect();
         assert_eq!(scene.suggest_cuts(0), expected);
+    }
+
+    #[test]
+    fn a_take_without_breaks_gives_one_round_of_each_cycle() {
+        let round = |length: usize| (0..length).map(move |step| 1.0 + step as f32 * length as f32);
+        let steps: Vec<f32> = [500.0; 15].into_iter().chain([12, 12, 12, 17, 17].into_iter().flat_map(round)).collect();
+        // Every round opens with the same step, so the first cycle's echo runs one step into the second.
+        assert_eq!(cycles(&steps, |_| true), [[15, 27], [52, 69]]);
+        assert!(cycles(&steps, |_| false).is_empty());
     }
 
     #[test]

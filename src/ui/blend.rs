@@ -71,10 +71,13 @@ fn create(bench: &mut Workbench, scene: &Scene, kind: BlendKind, playing: &str) 
     bench.editing.wanted = Some(Wanted::Clip(name));
 }
 
-/// The largest branch above the hips, which is the spine.
+/// The largest branch of the hips that has no partner on the other side, which is the spine.
 fn upper_body(scene: &Scene) -> Option<usize> {
     let asset = scene.asset();
-    asset.children[scene.model.body()?].iter().copied().max_by_key(|&child| asset.subtree(child).len())
+    asset.children[scene.model.body()?]
+        .iter()
+        .copied()
+        .max_by_key(|&child| (scene.mirror().partner(child) == Some(child), asset.subtree(child).len()))
 }
 
 fn editor(bench: &mut Workbench, scene: &Scene, name: &str, ui: &mut Ui) {

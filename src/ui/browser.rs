@@ -8,6 +8,7 @@ use egui::{Key, TextEdit, Ui};
 use super::exports::Export;
 use super::files::Leaving;
 use super::{Dialog, Workbench, widgets};
+use crate::headless::Output;
 use crate::import::EXTENSIONS;
 use crate::io::{demo, paths};
 use crate::view::{Subject, open_compared};
@@ -53,7 +54,10 @@ impl Purpose {
     }
 
     /// A name for saving, with the usual ending added if the user left it out.
-    fn completed(&self, path: PathBuf) -> PathBuf {
+    fn completed(&self, mut path: PathBuf) -> PathBuf {
+        if matches!(self, Self::Export(Export::Frames)) && matches!(Output::new(&path), Ok(Output::Png(_))) {
+            path.set_extension("");
+        }
         let (_, extensions, ending) = self.describe();
         let mut name = path.clone().into_os_string();
         name.extend(
@@ -84,7 +88,8 @@ impl Workbench {
         let (title, extensions, ending) = purpose.describe();
         let opened = &self.session.path;
         let folder = paths::settled(if demo::name(opened).is_some() { Path::new(".") } else { paths::folder(opened) });
-        let typed = ending.map_or(String::new(), |ending| paths::stem(opened) + ending);
+        let stem = if let Purpose::Export(export) = purpose { export.stem(self) } else { paths::stem(opened) };
+        let typed = ending.map_or(String::new(), |ending| stem + ending);
         let mut browser =
             Browser { purpose, folder: PathBuf::new(), entries: Vec::new(), typed, warned: None, is_new: true };
         browser.enter(&folder);
@@ -129,7 +134,7 @@ impl Workbench {
             Purpose::ReadDefinitions => self.add_definitions(path),
             Purpose::WriteDefinitions => super::cuts::write_definitions(self, &path),
             Purpose::SaveScene(after) => self.save_as(&path, after),
-            Purpose::Export(export) => export.write(self, path),
+            Purpose::Export(export) => export.start(self, path),
         }
     }
 

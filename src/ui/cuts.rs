@@ -16,8 +16,9 @@ pub(super) struct State {
     name: String,
     /// The cut whose range and name are being changed.
     editing: Option<String>,
-    /// For which take, and its frames.
-    suggestions: Option<(usize, Vec<[f64; 2]>)>,
+    suggestions: Vec<[f64; 2]>,
+    /// The take that those frames are of, and its frame rate.
+    suggested_for: Option<(usize, f64)>,
 }
 
 pub(super) fn cuts_of(scene: &Scene, take: usize) -> impl Iterator<Item = usize> + '_ {
@@ -70,13 +71,17 @@ pub(super) fn panel(bench: &mut Workbench, ui: &mut Ui) {
         }
     }
     ui.horizontal_wrapped(|ui| {
-        if ui.button("Suggest cuts").on_hover_text("Look for jumps of the pose and for holds").clicked() {
-            let scene = scene.clone();
+        if ui
+            .button("Suggest cuts")
+            .on_hover_text("Look for jumps of the pose and for holds, or else for cycles that repeat")
+            .clicked()
+        {
+            let (scene, fps) = (scene.clone(), scene.clips[take].fps);
             bench.spawn(
                 "Looking for cuts",
                 move |_| Ok(scene.suggest_cuts(take)),
                 move |bench, found| {
-                    bench.cuts.suggestions = Some((take, found));
+                    (bench.cuts.suggestions, bench.cuts.suggested_for) = (found, Some((take, fps)));
                     Ok(())
                 },
             );
@@ -145,15 +150,10 @@ fn editor(bench: &mut Workbench, scene: &Scene, take: usize, ui: &mut Ui) {
             egui::RichText::new(text).color(if loops { theme::good(ui) } else { ui.visuals().text_color() }),
         );
     }
-    widgets::row(ui, "Name", |ui| {
-        widgets::named(
-            ui.add(
-                egui::TextEdit::singleline(&mut bench.cuts.name)
-                    .hint_text("What is this part called?")
-                    .desired_width(f32::INFINITY),
-            ),
-            "Name of the cut",
-        )
+    let is_entered = widgets::row(ui, "Name", |ui| {
+        let field = egui::TextEdit::singleline(&mut bench.cuts.name).hint_text("What is this part called?");
+        let field = widgets::named(ui.add(field.desired_width(f32::INFINITY)), "Name of the cut");
+        field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter))
     });
     let (name, editing) = (bench.cuts.name.trim().to_owned(), bench.cuts.editing.clone());
     let is_free =
@@ -171,8 +171,8 @@ fn editor(bench: &mut Workbench, scene: &Scene, take: usize, ui: &mut Ui) {
         };
         let why_not =
             if is_built_in { "A demo's own cuts cannot be changed" } else { "Give it a name that no other clip has" };
-        let is_done =
-            ui.add_enabled(is_free && !is_built_in, Button::new(text)).on_disabled_hover_text(why_not).clicked();
+        let button = ui.add_enabled(is_free && !is_built_in, Button::new(text)).on_disabled_hover_text(why_not);
+        let is_done = button.clicked() || is_entered && button.enabled();
         let is_removed =
             editing.as_ref().is_some_and(|name| bench.draft.clips.contains_key(name)) && ui.button("Remove").clicked();
         let is_left = editing.is_some() && ui.button("Cancel").clicked();
@@ -199,14 +199,19 @@ fn editor(bench: &mut Workbench, scene: &Scene, take: usize, ui: &mut Ui) {
 }
 
 fn suggestions(bench: &mut Workbench, scene: &Scene, take: usize, ui: &mut Ui) {
-    let Some((_, found)) = bench.cuts.suggestions.clone().filter(|(of, _)| *of == take) else { return };
+    if bench.cuts.suggested_for != Some((take, scene.clips[take].fps)) {
+        return;
+    }
     widgets::section(ui, "Suggestions");
-    let fresh: Vec<[f64; 2]> = found
-        .into_iter()
+    let fresh: Vec<[f64; 2]> = bench
+        .cuts
+        .suggestions
+        .iter()
+        .copied()
         .filter(|frames| !cuts_of(scene, take).any(|cut| frames_of(&scene.clips[cut]) == *frames))
         .collect();
     if fresh.is_empty() {
-        return widgets::hint(ui, "No jump or hold was found that is not cut already.");
+        return widgets::hint(ui, "No jump, hold or cycle was found that is not cut already.");
     }
     for &frames @ [first, last] in fresh.iter().take(200) {
         if widgets::item(

@@ -6,6 +6,7 @@ use egui::{Align, Button, Grid, Id, Layout, Modal, RichText, Ui};
 
 use super::actions::ACTIONS;
 use super::browser::{Browser, Purpose};
+use super::exports::Export;
 use super::files::Leaving;
 use super::{Workbench, theme, widgets};
 use crate::diagnostic::Error;
@@ -33,6 +34,8 @@ pub(super) enum Dialog {
     Recover(Box<Document>),
     /// A character with clips that fit the open one.
     Dropped(PathBuf),
+    /// An export whose numbered pictures exist already.
+    Replace(Export, PathBuf),
     Browse(Browser),
     Help,
 }
@@ -91,12 +94,11 @@ fn contents(dialog: &mut Dialog, bench: &mut Workbench, ui: &mut Ui) -> bool {
                 .is_some()
         }
         Dialog::Unsaved(leaving) => {
-            let answer = ask(
-                ui,
-                "Save your changes?",
-                &format!("The changes to {name} have not been saved."),
-                &["Save", "Don't save", "Cancel"],
-            );
+            let text = match bench.session.own_file() {
+                Some(_) => format!("The changes to {name} have not been saved."),
+                None => format!("Your changes go into a new scene file. {name} itself stays as it is."),
+            };
+            let answer = ask(ui, "Save your changes?", &text, &["Save", "Don't save", "Cancel"]);
             match answer {
                 Some(0) => bench.save(Some(leaving.clone())),
                 Some(1) => {
@@ -132,6 +134,14 @@ fn contents(dialog: &mut Dialog, bench: &mut Workbench, ui: &mut Ui) -> bool {
                 Some(0) => bench.draft.clone_from(document),
                 Some(_) => recovery::discard(&bench.home, &path),
                 None => {}
+            }
+            answer.is_some()
+        }
+        Dialog::Replace(export, file) => {
+            let text = format!("There are pictures called {} already.", file.display());
+            let answer = ask(ui, "Replace the pictures?", &text, &["Replace", "Cancel"]);
+            if answer == Some(0) {
+                export.write(bench, file.clone());
             }
             answer.is_some()
         }

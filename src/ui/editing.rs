@@ -25,7 +25,7 @@ impl Workbench {
     /// Shows an error, if there is one.
     pub(super) fn report(&mut self, outcome: Result<()>) {
         if let Err(error) = outcome {
-            self.dialog = Some(Dialog::Failure(error));
+            (self.dialog, self.is_quitting) = (Some(Dialog::Failure(error)), false);
         }
     }
 
@@ -102,6 +102,8 @@ impl Workbench {
             None => {}
         }
         self.viewport.cast.pose(&scene, self.player.moment(&scene), &self.look);
+        // An edit calls off a quit that is waiting for an export.
+        self.is_quitting &= scene.document == old.document;
         self.editing.is_unkept = true;
         self.context.request_repaint();
         self.report(outcome);

@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use egui::Ui;
 
-use super::Workbench;
 use super::browser::Purpose;
-use crate::diagnostic::{Error, Result, Warning};
+use super::{Dialog, Workbench};
+use crate::diagnostic::{Result, Warning};
 use crate::document::rounded;
 use crate::export::{self, Engine};
 use crate::headless::{Headless, LookOptions, Output, Point, ShotOptions, Size};
+use crate::io::paths;
 use crate::view::{Background, Side};
 
 const SHEET_CELLS: usize = 8;
@@ -53,6 +54,23 @@ impl Export {
         }
     }
 
+    /// Asks first if numbered pictures would be replaced, which a file dialog cannot know.
+    pub fn start(self, bench: &mut Workbench, path: PathBuf) {
+        let first = bench.player.clip(&bench.session.scene).map_or(0.0, |clip| clip.frame_at(0.0));
+        match Output::new(&path).ok().and_then(|output| output.numbered(first.round() as usize)) {
+            Some(file) if file.exists() => bench.dialog = Some(Dialog::Replace(self, path)),
+            _ => self.write(bench, path),
+        }
+    }
+
+    /// The name that is offered, without its ending.
+    pub fn stem(self, bench: &Workbench) -> String {
+        let is_picture = !matches!(self, Self::Suite | Self::Glb { .. });
+        let clip = bench.player.clip(&bench.session.scene).filter(|_| is_picture);
+        let clip = clip.map(|clip| clip.name.replace(|letter: char| !letter.is_alphanumeric(), "_"));
+        [paths::stem(&bench.session.path)].into_iter().chain(clip).collect::<Vec<_>>().join("-")
+    }
+
     pub fn write(self, bench: &mut Workbench, path: PathBuf) {
         let (scene, moment, options) = (bench.scene(), bench.player.moment(&bench.scene()), self.shot_options(bench));
         if self == Self::Suite {
@@ -71,7 +89,9 @@ impl Export {
                     .map(|()| Vec::new())
             }
         };
+        let exporting = bench.exporting.clone();
         bench.spawn("Exporting", work, move |bench, warnings| {
+            drop(exporting);
             announce(bench, written, &warnings);
             Ok(())
         });
@@ -128,11 +148,6 @@ fn announce(bench: &mut Workbench, done: String, warnings: &[Warning]) {
 }
 
 fn add_to_suite(bench: &mut Workbench, suite: &std::path::Path, options: &ShotOptions) -> Result<()> {
-    if bench.session.is_modified() || bench.session.options != Default::default() {
-        return Err(
-            Error::new("a suite names a scene file, and this scene has not been saved").with_hint("save it first")
-        );
-    }
     let name = crate::regress::add_shot(suite, &bench.session.path, &bench.player.options(&bench.scene()), options)?;
     bench
         .status
@@ -143,19 +158,19 @@ fn add_to_suite(bench: &mut Workbench, suite: &std::path::Path, options: &ShotOp
 pub(super) fn menu(bench: &mut Workbench, ui: &mut Ui) {
     use Export::*;
     let has_clip = bench.player.chosen.clip.is_some();
+    let is_saved = !bench.session.is_modified() && bench.session.options == Default::default();
     for group in [
         &[Picture, Cutout, Sheet, Gif, Frames, Turntable][..],
         &[Suite],
         &[Glb { with_mirrored: false }, Glb { with_mirrored: true }],
     ] {
         for &export in group {
-            if ui
-                .add_enabled(
-                    has_clip || !matches!(export, Sheet | Gif | Frames),
-                    egui::Button::new(format!("{}…", export.title())),
-                )
-                .clicked()
-            {
+            let (is_possible, why_not) = match export {
+                Suite => (is_saved, "A suite names a scene file, so save the scene first"),
+                _ => (has_clip || !matches!(export, Sheet | Gif | Frames), "Play a clip first"),
+            };
+            let button = egui::Button::new(format!("{}…", export.title()));
+            if ui.add_enabled(is_possible, button).on_disabled_hover_text(why_not).clicked() {
                 bench.browse(Purpose::Export(export));
             }
         }

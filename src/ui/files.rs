@@ -88,13 +88,18 @@ impl Workbench {
 
     /// Goes on at once if nothing is unsaved, and otherwise asks.
     pub(super) fn leave(&mut self, leaving: Leaving) {
-        if self.session.is_modified() { self.dialog = Some(Dialog::Unsaved(leaving)) } else { self.go(leaving) }
+        match leaving {
+            // Asked twice, it no longer waits for exports.
+            Leaving::Quit if self.is_quitting => self.exporting = Arc::new(()),
+            _ if self.session.is_modified() => self.dialog = Some(Dialog::Unsaved(leaving)),
+            _ => self.go(leaving),
+        }
     }
 
     pub(super) fn go(&mut self, leaving: Leaving) {
         match leaving {
             Leaving::Open(file) => drop(self.start(Start { file, ..Start::default() })),
-            Leaving::Quit => self.has_quit = true,
+            Leaving::Quit => self.is_quitting = true,
         }
     }
 

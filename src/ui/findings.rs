@@ -11,6 +11,9 @@ use crate::audit::{self, Finding};
 use crate::document::check::Severity;
 use crate::scene::{Moment, Scene};
 
+/// A list this short needs no search field.
+const SHORT_LIST: usize = 12;
+
 #[derive(Default)]
 pub(super) struct State {
     /// The scene that is being checked.
@@ -19,6 +22,7 @@ pub(super) struct State {
     checked: Option<Arc<Scene>>,
     findings: Vec<Finding>,
     selected: Option<usize>,
+    search: String,
 }
 
 fn is(kept: &Option<Arc<Scene>>, scene: &Arc<Scene>) -> bool {
@@ -43,12 +47,17 @@ pub(super) fn panel(bench: &mut Workbench, ui: &mut Ui) {
     if !is_current && bench.findings.checking.is_none() {
         start(bench);
     }
-    let State { findings, selected, .. } = &bench.findings;
+    let State { findings, selected, search, .. } = &mut bench.findings;
     match (is_current, findings.is_empty()) {
         (false, _) => widgets::hint(ui, "Checking every frame of every clip…"),
         (true, true) => widgets::notice(ui, theme::good(ui), "Nothing was found, in any frame of any clip."),
         (true, false) => widgets::hint(ui, "Click a finding to see its worst frame."),
     }
+    let matches = (findings.len() > SHORT_LIST).then(|| widgets::search(ui, search, "Search findings"));
+    let is_listed = |(_, finding): &(usize, &Finding)| {
+        let text = || format!("{} {} {}", finding.code, finding.clip.as_deref().unwrap_or_default(), finding.message);
+        matches.as_ref().is_none_or(|matches| matches(&text()))
+    };
     let (mut clicked, mut accepted, mut first) = (None, None, 0);
     for group in findings.chunk_by(|a, b| (a.severity, &a.code) == (b.severity, &b.code)) {
         let title = format!("{}  ({})", group[0].code, group.len());
@@ -57,7 +66,7 @@ pub(super) fn panel(bench: &mut Workbench, ui: &mut Ui) {
             .id_salt((&group[0].code, group[0].severity as u8))
             .default_open(true)
             .show_unindented(ui, |ui| {
-                for (place, finding) in (first..).zip(group) {
+                for (place, finding) in (first..).zip(group).filter(is_listed) {
                     clicked = line(ui, finding, *selected == Some(place)).then_some(place).or(clicked);
                     if *selected == Some(place) && details(ui, finding) {
                         accepted = Some(finding.exception());
@@ -118,7 +127,8 @@ fn start(bench: &mut Workbench) {
         if is(&bench.findings.checking, &checked) {
             let before = bench.findings.selected.map(|place| bench.findings.findings[place].exception());
             let selected = before.and_then(|before| findings.iter().position(|finding| finding.exception() == before));
-            bench.findings = State { checking: None, checked: Some(checked), findings, selected };
+            let search = std::mem::take(&mut bench.findings.search);
+            bench.findings = State { checking: None, checked: Some(checked), findings, selected, search };
         }
         Ok(())
     });

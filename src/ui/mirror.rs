@@ -59,6 +59,9 @@ pub(super) fn panel(bench: &mut Workbench, ui: &mut Ui) {
             "Side by side",
             "Play the clip and its mirror image together",
         ) {
+            if bench.look.beside_mirror {
+                bench.viewport.look_from(crate::view::Side::Front.of(&scene) + 0.2 * glam::Vec3::Y);
+            }
             bench.viewport.frame(None);
         }
         Action::Show(Overlay::MirrorPlane).button(bench, ui, "Show the plane");

@@ -95,7 +95,9 @@ pub(crate) struct Workbench {
     mirror: mirror::State,
     procedural: procedural::State,
     findings: findings::State,
-    has_quit: bool,
+    /// Each export that is running holds a copy, and quitting waits for them.
+    exporting: Arc<()>,
+    is_quitting: bool,
 }
 
 impl Workbench {
@@ -122,7 +124,8 @@ impl Workbench {
             mirror: Default::default(),
             procedural: Default::default(),
             findings: Default::default(),
-            has_quit: false,
+            exporting: Arc::new(()),
+            is_quitting: false,
             home,
             settings,
             session,
@@ -155,11 +158,11 @@ impl Workbench {
     }
 
     pub fn has_quit(&self) -> bool {
-        self.has_quit
+        self.is_quitting && Arc::strong_count(&self.exporting) == 1
     }
 
     pub fn shut_down(&mut self) {
-        if !self.has_quit {
+        if !self.is_quitting {
             self.keep_recovery();
         }
         self.settings.store(&self.home);

@@ -81,8 +81,10 @@ fn counts(scene: &Scene, instances: usize) -> String {
     let meshes = own.chain(scene.props.iter().flat_map(|prop| prop.model.asset.mesh_nodes()));
     let triangles: usize =
         meshes.flat_map(|(_, mesh)| &mesh.primitives).map(|primitive| primitive.triangles().len()).sum();
-    let joints = scene.asset().nodes.iter().filter(|node| node.joint).count();
-    format!("{joints} joints · {} triangles", triangles * instances)
+    match scene.asset().nodes.iter().filter(|node| node.joint).count() {
+        0 => format!("{} nodes · {} triangles", scene.asset().nodes.len(), triangles * instances),
+        joints => format!("{joints} joints · {} triangles", triangles * instances),
+    }
 }
 
 fn warnings(scene: &Scene, ui: &mut Ui) {

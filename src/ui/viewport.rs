@@ -13,7 +13,7 @@ use crate::diagnostic::Error;
 use crate::document::rounded;
 use crate::fitting::{self, Surface};
 use crate::headless::LookOptions;
-use crate::math::nearest_rotation;
+use crate::math::{Bounds, nearest_rotation};
 use crate::render::DrawList;
 use crate::scene::{Frame, Moment, Scene};
 use crate::view::picking::{self, VertexId};
@@ -132,6 +132,7 @@ impl Viewport {
             self.let_go();
             let points = |subject: Option<Subject>| self.cast.framed(scene, look, subject);
             self.camera = match framing {
+                Framing::Around(None) => self.camera.framing(&roomy(grounded(scene, points(None))), aspect),
                 Framing::Around(subject) => self.camera.framing(&points(subject), aspect),
                 Framing::Start(options) => {
                     let focus = options.focus.as_ref().and_then(|name| Subject::find(scene, name).ok());
@@ -153,8 +154,16 @@ impl Viewport {
 
 /// Leaves some room around the first pose, since the character is about to move.
 fn roomy(points: Vec<Vec3>) -> Vec<Vec3> {
-    let centre = crate::math::Bounds::of(points.iter().copied()).centre();
+    let centre = Bounds::of(points.iter().copied()).centre();
     points.into_iter().map(|point| centre + (point - centre) * 1.15).collect()
+}
+
+/// Adds the place where a character in the air will land.
+fn grounded(scene: &Scene, mut points: Vec<Vec3>) -> Vec<Vec3> {
+    let (posed, floor) = (Bounds::of(points.iter().copied()), scene.model.bounds().transformed(scene.placement).min.y);
+    let is_near = posed.min.y - floor < 2.0 * scene_size(scene);
+    points.extend(is_near.then(|| posed.centre().with_y(floor)));
+    points
 }
 
 fn followed(scene: &Scene, frame: &Frame, follow: Follow, subject: Option<Subject>) -> Option<Affine3A> {
@@ -265,6 +274,7 @@ fn captions(bench: &Workbench, scene: &Scene, response: &Response, painter: &Pai
     let is_dropping = response.ctx.input(|input| !input.raw.hovered_files.is_empty());
     let banner = match (&bench.viewport.failure, bench.viewport.picking) {
         (Some(error), _) => Some(error.to_string()),
+        _ if bench.is_quitting => Some("Closing when the export is written. Quit again to cut it short.".to_owned()),
         _ if is_dropping => {
             Some("Drop a character to open it, a prop to attach it, or clips or definitions to add them".to_owned())
         }

@@ -42,6 +42,13 @@ pub(super) fn show(bench: &mut Workbench, scene: &Scene, index: usize, ui: &mut 
         }) {
             hand.close_on(scene, index, &mut grip);
         }
+        if let Some(factor) = hand.shrinking_for(scene, index) {
+            widgets::notice(ui, ui.visuals().warn_fg_color, "The handle is too thick for this hand to close on.");
+            if widgets::row(ui, "", |ui| ui.button("Scale it to fit").clicked()) {
+                let scale = &mut bench.draft.props[&prop.name].scale;
+                *scale = format!("{:.1e}", *scale * f64::from(factor)).parse().unwrap_or(*scale);
+            }
+        }
         ui.collapsing("Each finger", |ui| {
             for (place, finger) in hand.fingers.iter().enumerate() {
                 ui.push_id(place, |ui| curl(ui, finger.name, scene, std::slice::from_ref(finger), &mut grip));

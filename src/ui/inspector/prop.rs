@@ -3,6 +3,7 @@
 use egui::{Button, Ui};
 
 use super::{grip, rename, socket};
+use crate::diagnostic::listing;
 use crate::document::{Axis, Prop};
 use crate::fitting;
 use crate::scene::Scene;
@@ -85,10 +86,21 @@ fn off_hand(bench: &mut Workbench, scene: &Scene, index: usize, ui: &mut Ui) {
         return;
     };
     match bench.viewport.cast.lead().props[index].off_hand {
-        Some((_, gap)) if gap > 1e-3 && off.weight == 1.0 => {
-            widgets::notice(ui, ui.visuals().error_fg_color, format!("Out of reach by {}", widgets::length(gap)))
+        Some((_, gap)) if gap > fitting::IN_REACH && off.weight == 1.0 => {
+            widgets::notice(ui, ui.visuals().error_fg_color, format!("Out of reach by {}", widgets::length(gap)));
+            if ui.button("Hold on only in clips where it reaches").clicked() {
+                match fitting::clips_in_reach(scene, index) {
+                    clips if clips.is_empty() => bench.status.warn("The off hand falls short in every clip"),
+                    clips => {
+                        bench.status.say(format!("It holds on in {}", listing(&clips, 4)));
+                        off.clips = Some(clips);
+                    }
+                }
+            }
         }
-        Some((_, gap)) if gap > 1e-3 => widgets::hint(ui, format!("{} from the prop", widgets::length(gap))),
+        Some((_, gap)) if gap > fitting::IN_REACH => {
+            widgets::hint(ui, format!("{} from the prop", widgets::length(gap)))
+        }
         Some(_) => widgets::notice(ui, theme::good(ui), "On the prop"),
         None => {
             let problem = scene.problems.iter().find(|problem| problem.keys.get(1) == Some(name));

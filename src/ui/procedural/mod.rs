@@ -161,7 +161,7 @@ fn sliders(generator: &Generator, size: f64, table: &mut Procedural, ui: &mut Ui
         let slider =
             ui.scope(|ui| widgets::slider(ui, info.label, &mut value, *info.usual.start()..=info.usual.end() * reach));
         let unit = if info.unit.is_empty() { String::new() } else { format!(", in {}", info.unit) };
-        slider.response.on_hover_text(format!("{}{unit}\n{}", info.meaning, info.key));
+        slider.response.on_hover_text(format!("{}{unit}\nIn the scene file: {}", info.meaning, info.key));
         if slider.inner {
             // The arm has to rise before it strikes.
             let value = match knob {

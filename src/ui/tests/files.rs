@@ -8,6 +8,8 @@ use egui::Key;
 
 use super::*;
 use crate::io::demo;
+use crate::ui::browser::Purpose;
+use crate::ui::exports::Export;
 
 const SCENE: &str = "# The hero.\nformat = 1\nmodel = \"hero.glb\"\n\n[sockets.hand]\nbone = \"hand.R\"\n\n\
                      [props.bat]\nmodel = \"bat.glb\"\nsocket = \"hand\"\npivot = [0.00, 0.10, 0]   # on the tape\n";
@@ -151,4 +153,28 @@ fn dropped_clips_are_added_and_exports_are_written() {
     desk.click("Contact sheet…");
     desk.type_into("File name", "sheet");
     assert_eq!(image::image_dimensions(file.with_file_name("sheet.png")).unwrap(), (1280, 640));
+}
+
+#[test]
+fn numbered_pictures_are_finished_before_quitting_and_are_not_replaced_unasked() {
+    let mut desk = Desk::open("demo:creature");
+    let folder = desk.folder.clone();
+    let (pattern, first) = (folder.path().join("a_####.png"), folder.path().join("a_0000.png"));
+    let (scene, count) = (desk.bench().scene(), || std::fs::read_dir(folder.path()).unwrap().count());
+    desk.click("bite");
+    std::fs::write(&first, "mine").unwrap();
+    desk.bench().browse(Purpose::Export(Export::Frames));
+    desk.settle();
+    desk.type_into("File name", folder.path().join("a.png").to_str().unwrap());
+    assert!(desk.shows("Replace the pictures?"));
+    desk.click("Cancel");
+    assert_eq!(std::fs::read(&first).unwrap(), b"mine");
+
+    let before = count();
+    Export::Frames.write(desk.bench(), pattern);
+    desk.bench().ask_to_quit();
+    assert!(!desk.bench().has_quit());
+    desk.settle();
+    assert!(desk.bench().has_quit());
+    assert_eq!(count() - before, scene.clips[scene.find_clip("bite").unwrap()].steps());
 }

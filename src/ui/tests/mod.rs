@@ -74,7 +74,7 @@ impl Desk {
             node.value().is_some_and(|value| value != label)
                 || egui_kittest::kittest::NodeT::accesskit_node(node).numeric_value().is_some()
         };
-        self.harness.get_all_by_label(label).filter(is_field).last().unwrap().focus();
+        self.harness.get_all_by_label(label).rfind(is_field).unwrap().focus();
         self.settle();
         self.harness.key_press_modifiers(Modifiers::COMMAND, egui::Key::A);
         self.harness.event(Event::Text(text.to_owned()));

@@ -107,7 +107,6 @@ fn a_cut_is_dragged_named_and_written_to_a_definitions_file() {
     desk.drag(timeline(&desk, 110.0 / 219.0), timeline(&desk, 122.0 / 219.0));
     assert!(desk.shows("it loops"));
     desk.type_into("Name of the cut", "slow walk");
-    desk.click("Add the cut");
     desk.click("Write definitions");
     let file = desk.folder.path().join("cuts.txt");
     desk.type_into("File name", file.to_str().unwrap());
