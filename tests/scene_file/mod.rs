@@ -1,5 +1,7 @@
 //! Reading scene files, as editors save them and as people mistype them.
 
+mod stored;
+
 use std::f32::consts::FRAC_1_SQRT_2;
 
 use rigscope::glam::Vec3;
