@@ -10,7 +10,7 @@ use glam::Quat;
 
 use super::Take;
 use super::graph::Graph;
-use super::keys::{WIDEST_TURN, hold_until, is_sparse, telling_times, window};
+use super::keys::{WIDEST_TURN, hold_until, is_sparse, window};
 use super::mesh::target_weights;
 use crate::anim::sample::value_at;
 use crate::asset::{Interpolation, Node, Property, Track};
@@ -93,7 +93,7 @@ impl<'a> Baker<'a> {
 
     pub fn bake(&self, take: &Take) -> Result<Baked> {
         let clip = &self.scene.clips[take.moment.clip.unwrap_or_default()];
-        let (times, offset) = (telling_times(clip), clip.keys().map_or(0.0, |(_, offset)| offset));
+        let (times, offset) = (clip.telling_times(), clip.keys().map_or(0.0, |(_, offset)| offset));
         let own = clip.keys().into_iter().flat_map(|(keys, _)| &keys.tracks);
         let own: HashMap<_, &Track> = own.map(|track| ((track.node, track.property), track)).collect();
         let sources: Vec<_> = self.slots.iter().map(|slot| own.get(&(slot.node, slot.property)).copied()).collect();

@@ -1,42 +1,14 @@
 //! Carrying a clip's own keys over, with as little change as glTF allows.
 
-use std::collections::HashSet;
-
 use glam::{Quat, Vec4};
 
 use crate::anim::sample::value_at;
 use crate::asset::{Interpolation, Property, Track};
 use crate::math::angle_between;
-use crate::scene::SceneClip;
+use crate::scene::SAME_TIME;
 
-/// A clip with more frames than this is looked at in wider steps, and at its keys.
-const MOST_FRAMES: usize = 20_000;
-/// Times closer than this, in seconds, differ by rounding alone.
-const SAME_TIME: f32 = 2e-5;
 /// Up to this many radians between keys, blending quaternions by their parts stays within 0.001 radians of the arc.
 pub(super) const WIDEST_TURN: f32 = 0.6;
-
-/// The times at which a clip can do something new: its ends, its keys and its frames, in rising order.
-pub(crate) fn telling_times(clip: &SceneClip) -> Vec<f32> {
-    let (end, mut seen) = (clip.duration as f32, HashSet::new());
-    let mut times = vec![0.0, end];
-    if let Some((keys, offset)) = clip.keys() {
-        let lists = keys.tracks.iter().map(|track| &track.times).filter(|times| seen.insert(times.as_ptr()));
-        let shifted = lists.flat_map(|times| times.iter()).map(|&time| (f64::from(time) - offset) as f32);
-        times.extend(shifted.filter(|&time| time > SAME_TIME && time < end - SAME_TIME));
-    }
-    times.sort_unstable_by(f32::total_cmp);
-    times.dedup();
-    let frames = (0..clip.steps()).step_by(clip.steps() / MOST_FRAMES + 1).map(|step| clip.time_at_step(step) as f32);
-    let is_new = |&time: &f32| {
-        let next = times.get(times.partition_point(|&key| key < time - SAME_TIME));
-        next.is_some_and(|&key| key > time + SAME_TIME)
-    };
-    times.extend(frames.filter(is_new).collect::<Vec<_>>());
-    times.sort_unstable_by(f32::total_cmp);
-    times.dedup();
-    times
-}
 
 /// The part of a track that lies in a clip which starts at `offset`, with keys added where an end falls between two.
 /// `None` if that cannot be said with the track's own kind of keys.

@@ -18,7 +18,6 @@ use self::bake::Baker;
 use self::container::Glb;
 pub(crate) use self::engine::{Engine, engine_text, engine_text_at};
 use self::graph::Graph;
-pub(crate) use self::keys::telling_times;
 use crate::anim::mirror::sides;
 use crate::asset::{Interpolation, Property, Track};
 use crate::diagnostic::{Error, Result, Warning, WarningCode, Warnings, bail, listing};

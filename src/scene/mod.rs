@@ -12,6 +12,7 @@ mod options;
 pub(crate) mod procedural;
 mod resolve;
 mod stance;
+mod times;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -27,6 +28,7 @@ pub(crate) use self::model::{MeshPose, Model};
 pub(crate) use self::options::{MomentOptions, SceneOptions, Source, split_attachment};
 pub(crate) use self::resolve::{Problem, hides};
 pub(crate) use self::stance::Flip;
+pub(crate) use self::times::SAME_TIME;
 use crate::anim::mirror::Mirror;
 use crate::asset::Asset;
 use crate::diagnostic::{Result, Warning, unknown_name};

@@ -5,9 +5,8 @@ use glam::{Affine3A, Vec3};
 use super::{Pair, difference};
 use crate::audit::Finding;
 use crate::audit::finding::length;
-use crate::export::telling_times;
 use crate::math::angle_between;
-use crate::scene::{Frame, Moment};
+use crate::scene::{Frame, Moment, SceneClip};
 
 /// Morph weights closer than this are equal.
 const SAME_WEIGHT: f32 = 2e-3;
@@ -115,7 +114,7 @@ impl Pair<'_> {
     /// The frames and keys of both clips, and the middles between them, where interpolation shows.
     fn times(&self, moments: [Moment; 2]) -> Vec<f64> {
         let clips = self.scenes.into_iter().zip(moments).filter_map(|(scene, moment)| Some(&scene.clips[moment.clip?]));
-        let mut times: Vec<f64> = clips.flat_map(telling_times).map(f64::from).chain([0.0]).collect();
+        let mut times: Vec<f64> = clips.flat_map(SceneClip::telling_times).map(f64::from).chain([0.0]).collect();
         times.sort_unstable_by(f64::total_cmp);
         // Of times that differ by rounding the last is kept, so that a stepped key has come in both.
         times.reverse();
