@@ -121,16 +121,12 @@ pub(super) fn show(bench: &mut Workbench, ui: &mut Ui) {
         }
     }
     let time = bench.player.chosen.time.min(clip.duration);
-    let head = Rect::from_center_size(pos2(scale.x(time), rect.top() + 9.0), vec2(28.0, 16.0));
+    let number = format!("{:.0}", (clip.frame_at(time) + 0.01).floor());
+    let width = (8.0 + 6.5 * number.len() as f32).max(28.0);
+    let head = Rect::from_center_size(pos2(scale.x(time), rect.top() + 9.0), vec2(width, 16.0));
     painter.vline(head.center().x, rect.y_range(), Stroke::new(2.0, theme::ACCENT));
     painter.rect_filled(head, 4.0, theme::ACCENT);
-    painter.text(
-        head.center(),
-        Align2::CENTER_CENTER,
-        format!("{:.0}", (clip.frame_at(time) + 0.01).floor()),
-        FontId::proportional(11.0),
-        Color32::WHITE,
-    );
+    painter.text(head.center(), Align2::CENTER_CENTER, number, FontId::proportional(11.0), Color32::WHITE);
 }
 
 /// The wheel zooms about the pointer; sideways scrolling and the other buttons pan.
