@@ -64,26 +64,3 @@ fn there_is_help_a_version_completions_and_colour_on_request() {
     };
     assert!(is_coloured(&[("CLICOLOR_FORCE", "1")]) && !is_coloured(&[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")]));
 }
-
-/// Every whole scene and suite in the manual is built from the demos, so that a reader can try it.
-#[test]
-fn the_examples_in_the_manual_load() {
-    let (root, folder, mut count) = (std::path::Path::new(env!("CARGO_MANIFEST_DIR")), Folder::new(), 0);
-    for page in
-        std::fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path()).chain([root.join("README.md")])
-    {
-        let text = std::fs::read_to_string(&page).unwrap_or_default();
-        let blocks = text.split("```toml\n").skip(1).filter_map(|block| block.split("```").next());
-        for example in blocks.filter(|block| block.contains("format = 1")) {
-            let arguments = if example.contains("[[shots]]") {
-                "test example.toml --update --poses-only"
-            } else {
-                "info example.toml"
-            };
-            let run = folder.write("example.toml", example).run(arguments);
-            assert_eq!(run.code, 0, "{}:\n{example}\n{}", page.display(), run.stderr);
-            count += 1;
-        }
-    }
-    assert!(count >= 3);
-}

@@ -2,6 +2,7 @@
 
 mod blends;
 mod commands;
+mod manual;
 mod pictures;
 mod sockets;
 #[cfg(target_os = "linux")]
