@@ -11,7 +11,7 @@ from statistics import median
 
 import numpy as np
 
-from measure import RIGSCOPE, Run, print_table, run
+from measure import RIGSCOPE, Run, in_turn, print_table, run
 
 PEERS = Path(__file__).resolve().parent / "peers"
 INSTANCES = 100
@@ -82,12 +82,6 @@ class Job:
     def vertices(self, *arguments: object) -> np.ndarray:
         meshes = run(self.rigscope, "pose", *arguments, "--vertices", "--json").json()["meshes"]
         return np.array([position for mesh in meshes for position in mesh["positions"]])
-
-
-def in_turn(rounds: int, ours: list[object], theirs: list[object]) -> tuple[list[Run], list[Run]]:
-    """Alternates two commands, so that both meet the same machine. The first round only warms the caches."""
-    pairs = [(run(*ours), run(*theirs)) for _ in range(rounds + 1)][1:]
-    return [pair[0] for pair in pairs], [pair[1] for pair in pairs]
 
 
 def compare(job: Job, rounds: int) -> list[list[str]]:

@@ -4,10 +4,12 @@ import argparse
 import tempfile
 from dataclasses import replace
 from pathlib import Path
+from statistics import median
 
 from character import FPS, Character
-from measure import RIGSCOPE, print_table, run
+from measure import RIGSCOPE, Command, Run, in_turn, print_table, run
 
+ROUNDS = 7
 BASE = Character()
 SMALL = Character(vertices=2_000, joints=50, keys=60)
 HUGE = Character(vertices=1_000_000, joints=1_000, keys=600 * FPS + 1)
@@ -18,22 +20,30 @@ Figures = dict[str, float]
 
 
 class Bench:
+    """Writes the files for a piece of work, each in a folder of its own, and gives the command that does it."""
+
     def __init__(self, rigscope: Path, folder: Path) -> None:
-        self.rigscope, self.model, self.suite = rigscope, folder / "character.glb", folder / "suite.toml"
+        self.rigscope, self.folder = rigscope, folder
 
-    def character(self, character: Character, *options: object) -> Figures:
-        character.write(self.model)
-        done = run(self.rigscope, "bench", self.model, "--json", "--quality", "low", *options)
-        return {**done.json(), "memory": done.megabytes}
+    def model(self, character: Character) -> Path:
+        path = Path(tempfile.mkdtemp(dir=self.folder)) / "character.glb"
+        character.write(path)
+        return path
 
-    def shots(self, count: int) -> Figures:
-        SMALL.write(self.model)
+    def character(self, character: Character, *options: object) -> Command:
+        return [self.rigscope, "bench", self.model(character), "--json", "--quality", "low", *options]
+
+    def shots(self, count: int) -> Command:
+        suite = self.model(SMALL).with_name("suite.toml")
         defaults = 'format = 1\n[defaults]\nfile = "character.glb"\nsize = [256, 256]\n'
         shot = '[[shots]]\nname = "shot{0}"\nclip = "wave0"\ntime = {1}\n'
-        self.suite.write_text(defaults + "".join(shot.format(index, index / count) for index in range(count)))
-        run(self.rigscope, "test", self.suite, "--update")
-        done = run(self.rigscope, "test", self.suite)
-        return {"run_ms": done.seconds * 1e3, "memory": done.megabytes}
+        suite.write_text(defaults + "".join(shot.format(index, index / count) for index in range(count)))
+        run(self.rigscope, "test", suite, "--update")
+        return [self.rigscope, "test", suite, "--json"]
+
+
+def figures_of(done: Run) -> Figures:
+    return {**done.json(), "run_ms": done.seconds * 1e3, "memory": done.megabytes}
 
 
 def number(value: float) -> str:
@@ -46,9 +56,11 @@ def main() -> None:
     options = parser.parse_args()
     rows = [["Ten times the", "Figure", "Before", "After", "Growth"]]
 
-    def add(what: str, count: int, before: Figures, after: Figures, *figures: str) -> None:
+    def add(what: str, count: int, before: Command, after: Command, *figures: str) -> None:
+        both = in_turn(ROUNDS, before, after)
         for index, figure in enumerate([*figures, "memory"]):
-            old, new, name = before[figure], after[figure], "" if index else f"{what}, from {count:,}"
+            old, new = (median(figures_of(done)[figure] for done in runs) for runs in both)
+            name = "" if index else f"{what}, from {count:,}"
             rows.append([name, LABELS[figure], number(old), number(new), f"{new / old:.1f}×"])
 
     with tempfile.TemporaryDirectory() as folder:
@@ -64,7 +76,7 @@ def main() -> None:
         few, many = (bench.character(SMALL, "--no-draw", "--instances", count) for count in (1_000, 10_000))
         add("instances, not drawn", 1_000, few, many, "crowd_ms")
         add("shots", 30, bench.shots(30), bench.shots(300), "run_ms")
-        huge = bench.character(HUGE)
+        huge = figures_of(run(*bench.character(HUGE)))
 
     print_table(rows)
     print(f"\n{HUGE.vertices:,} vertices, {HUGE.joints:,} joints and {HUGE.keys:,} keys for each:\n")

@@ -11,6 +11,8 @@ from typing import Any
 
 RIGSCOPE = Path(__file__).resolve().parent.parent / "target/release/rigscope"
 
+Command = list[object]
+
 
 @dataclass
 class Run:
@@ -32,6 +34,12 @@ def run(*command: object) -> Run:
         if done.returncode != 0:
             sys.exit(f"{' '.join(words)} failed:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
         return Run(seconds, int(peak.read()) * 1024 / 1e6, done.stdout)
+
+
+def in_turn(rounds: int, first: Command, second: Command) -> tuple[list[Run], list[Run]]:
+    """Alternates two commands, so that both meet the same machine. The first round only warms the caches."""
+    pairs = [(run(*first), run(*second)) for _ in range(rounds + 1)][1:]
+    return [pair[0] for pair in pairs], [pair[1] for pair in pairs]
 
 
 def print_table(rows: list[list[str]]) -> None:
