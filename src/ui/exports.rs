@@ -6,7 +6,7 @@ use egui::Ui;
 
 use super::browser::Purpose;
 use super::{Dialog, Workbench};
-use crate::diagnostic::{Result, Warning};
+use crate::diagnostic::{Error, Result, Warning};
 use crate::document::rounded;
 use crate::export::{self, Engine};
 use crate::headless::{Headless, LookOptions, Output, Point, ShotOptions, Size};
@@ -147,7 +147,17 @@ fn announce(bench: &mut Workbench, done: String, warnings: &[Warning]) {
     }
 }
 
+/// Whether the open file alone gives what is shown.
+fn is_saved(bench: &Workbench) -> bool {
+    !bench.session.is_modified() && bench.session.options == Default::default()
+}
+
 fn add_to_suite(bench: &mut Workbench, suite: &std::path::Path, options: &ShotOptions) -> Result<()> {
+    // The window goes on taking edits while the system's file dialog is open.
+    if !is_saved(bench) {
+        let error = Error::new("a suite names a scene file, and this scene has not been saved");
+        return Err(error.with_hint("save it first"));
+    }
     let name = crate::regress::add_shot(suite, &bench.session.path, &bench.player.options(&bench.scene()), options)?;
     bench
         .status
@@ -158,7 +168,6 @@ fn add_to_suite(bench: &mut Workbench, suite: &std::path::Path, options: &ShotOp
 pub(super) fn menu(bench: &mut Workbench, ui: &mut Ui) {
     use Export::*;
     let has_clip = bench.player.chosen.clip.is_some();
-    let is_saved = !bench.session.is_modified() && bench.session.options == Default::default();
     for group in [
         &[Picture, Cutout, Sheet, Gif, Frames, Turntable][..],
         &[Suite],
@@ -166,7 +175,7 @@ pub(super) fn menu(bench: &mut Workbench, ui: &mut Ui) {
     ] {
         for &export in group {
             let (is_possible, why_not) = match export {
-                Suite => (is_saved, "A suite names a scene file, so save the scene first"),
+                Suite => (is_saved(bench), "A suite names a scene file, so save the scene first"),
                 _ => (has_clip || !matches!(export, Sheet | Gif | Frames), "Play a clip first"),
             };
             let button = egui::Button::new(format!("{}…", export.title()));

@@ -178,3 +178,14 @@ fn numbered_pictures_are_finished_before_quitting_and_are_not_replaced_unasked()
     assert!(desk.bench().has_quit());
     assert_eq!(count() - before, scene.clips[scene.find_clip("bite").unwrap()].steps());
 }
+
+#[test]
+fn a_view_of_unsaved_edits_is_not_added_to_a_suite() {
+    let mut desk = Desk::open("demo:hero");
+    desk.bench().draft.props[0].scale = 4.0;
+    desk.settle();
+    let suite = desk.folder.path().join("suite.toml");
+    Export::Suite.write(desk.bench(), suite.clone());
+    desk.settle();
+    assert!(desk.shows("has not been saved") && !suite.exists());
+}
