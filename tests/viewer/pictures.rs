@@ -135,3 +135,14 @@ fn wrong_options_are_explained() {
     }
     assert!(!folder.path("a.png").exists());
 }
+
+#[test]
+fn the_weights_overlay_shows_the_hips_unless_a_bone_is_named() {
+    let folder = Folder::new();
+    let picture = |bone: &str| {
+        folder.run(&format!("shot demo:hero --overlay weights {bone} --size 64x64 -o a.png")).exits(0);
+        folder.image("a.png")
+    };
+    let unnamed = picture("");
+    assert!(unnamed == picture("--bone hips") && unnamed != picture("--bone head"));
+}
