@@ -46,12 +46,7 @@ pub(super) struct Solid {
 
 impl Solid {
     pub fn new(prop: &Prop) -> Self {
-        let (asset, mut triangles) = (&prop.model.asset, Vec::new());
-        for (node, primitive, positions) in prop.model.rest_positions() {
-            let own =
-                asset.nodes[node].mesh.iter().flat_map(|&mesh| asset.meshes[mesh].primitives[primitive].triangles());
-            triangles.extend(own.map(|triangle| triangle.map(|corner| positions[corner as usize])));
-        }
+        let triangles = prop.model.rest_triangles();
         let steps =
             (0..27).map(|index| Vec3::from([index % 3, index / 3 % 3, index / 9].map(|step| step as f32 - 1.0)));
         let bounds = Bounds::of(triangles.as_flattened().iter().copied());

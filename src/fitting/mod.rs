@@ -15,13 +15,11 @@ use crate::anim::hand;
 use crate::anim::mirror::sides::{self, Side};
 use crate::document::{self, Axis, Document, OffHand, Prop, Socket, rounded, unique_name};
 use crate::math::{degrees_from_rotation, inverse, nearest_rotation};
-use crate::scene::{Frame, Model, Moment, Scene, SceneClip};
+use crate::scene::{Frame, IN_REACH, Model, Moment, Scene, SceneClip};
 
 /// Decimals that the tools write: a tenth of a millimetre and a tenth of a degree.
 pub(crate) const METRES: i32 = 4;
 pub(crate) const DEGREES: i32 = 1;
-/// An off hand this near to its point, in metres, is on it.
-pub(crate) const IN_REACH: f32 = 1e-3;
 
 pub(crate) fn angles(rotation: Quat) -> document::Triple {
     let degrees = degrees_from_rotation(rotation);
@@ -165,7 +163,7 @@ pub(crate) fn clips_in_reach(scene: &Scene, prop: usize) -> Vec<String> {
     let mut frame = Frame::default();
     let reaches = |&(index, clip): &(usize, &SceneClip)| {
         (0..=clip.steps()).all(|step| {
-            scene.evaluate_into(Moment::of(index, step as f64 / clip.fps), &mut frame);
+            scene.evaluate_into(Moment::of(index, clip.time_at_step(step)), &mut frame);
             frame.props[prop].off_hand.is_some_and(|(_, gap)| gap <= IN_REACH)
         })
     };

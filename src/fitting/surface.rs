@@ -12,15 +12,8 @@ pub(crate) struct Surface {
 impl Surface {
     /// A model's triangles at rest, placed by a matrix.
     pub fn of(model: &Model, matrix: Affine3A) -> Self {
-        let mut triangles = Vec::new();
-        for (node, primitive, positions) in model.rest_positions() {
-            let corners = model.asset.nodes[node]
-                .mesh
-                .map_or(&[][..], |mesh| model.asset.meshes[mesh].primitives[primitive].triangles());
-            triangles.extend(
-                corners.iter().map(|corners| corners.map(|corner| matrix.transform_point3(positions[corner as usize]))),
-            );
-        }
+        let mut triangles = model.rest_triangles();
+        triangles.as_flattened_mut().iter_mut().for_each(|corner| *corner = matrix.transform_point3(*corner));
         Self { triangles }
     }
 

@@ -94,7 +94,7 @@ impl Figure {
     }
 
     /// As [`Figure::animate_body`], reusing a pose's memory. What the pose held before makes no difference.
-    pub fn animate_body_into(&self, state: &BodyState, time: f64, pose: &mut BodyPose) {
+    pub(crate) fn animate_body_into(&self, state: &BodyState, time: f64, pose: &mut BodyPose) {
         *pose = self.stand(state, std::mem::take(&mut pose.legs));
         self.swing_arms(state, pose);
         self.settle(state, pose);

@@ -40,6 +40,7 @@ pub(super) fn distinct(wanted: &[(String, String)]) -> Vec<String> {
     let (mut taken, mut numbers) = (HashSet::new(), HashMap::new());
     let choose = |(name, text): &(String, String)| {
         let name = if contested.contains(&name.to_lowercase()) { marked(name, text) } else { name.clone() };
+        // Each name counts on from its last number; `unique_name` would take quadratic time over equal names.
         let numbered = numbers.entry(name.clone()).or_insert(2..).map(|number: usize| format!("{name}_{number}"));
         std::iter::once(name.clone()).chain(numbered).find(|name| taken.insert(name.to_lowercase())).unwrap_or_default()
     };

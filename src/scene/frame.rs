@@ -7,6 +7,9 @@ use super::motion::Spare;
 use crate::anim::compose::World;
 use crate::anim::{Pose, skinning};
 
+/// An off hand this near to its point, in metres, is on it.
+pub(crate) const IN_REACH: f32 = 1e-3;
+
 /// Which pose to evaluate. The default is the rest pose.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]

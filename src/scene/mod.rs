@@ -22,6 +22,7 @@ use glam::Affine3A;
 pub(crate) use self::attachments::{Prop, Socket};
 pub(crate) use self::clips::{ClipOrigin, FrameRate, RateSource, SceneClip};
 pub(crate) use self::evaluate::Stage;
+pub(crate) use self::frame::IN_REACH;
 pub use self::frame::{Frame, Moment};
 pub(crate) use self::library::Library;
 pub(crate) use self::model::{MeshPose, Model};

@@ -74,6 +74,17 @@ impl Model {
         skinning::all_positions(&self.asset, &self.rest_pose, &self.rest, |_| true)
     }
 
+    /// The corners of every triangle at rest.
+    pub fn rest_triangles(&self) -> Vec<[Vec3; 3]> {
+        let mut triangles = Vec::new();
+        for (node, primitive, positions) in self.rest_positions() {
+            let Some(mesh) = self.asset.nodes[node].mesh else { continue };
+            let indices = self.asset.meshes[mesh].primitives[primitive].triangles();
+            triangles.extend(indices.iter().map(|corners| corners.map(|corner| positions[corner as usize])));
+        }
+        triangles
+    }
+
     /// The bone that carries the body, usually the hips: the first on the rig's trunk that is off the floor.
     pub fn body(&self) -> Option<usize> {
         *self.body.get_or_init(|| {

@@ -5,7 +5,7 @@ use glam::{Affine3A, DQuat, DVec3, Mat4, Quat, Vec3};
 use transform_gizmo::math::Transform as Handle;
 use transform_gizmo::{GizmoConfig, GizmoInteraction, GizmoMode, GizmoOrientation, GizmoVisuals, mint};
 
-use super::Workbench;
+use super::{Workbench, widgets};
 use crate::document::{Document, rounded};
 use crate::fitting::{self, angles};
 use crate::math::{inverse, nearest_rotation};
@@ -97,7 +97,7 @@ impl Grabbed {
             }
             (_, Tool::Rotate) => draft.props.get_mut(name)?.rotation = turned()?,
             (_, Tool::Scale) => {
-                draft.props.get_mut(name)?.scale = format!("{:.3e}", self.scale * growth.max(0.01)).parse().ok()?
+                draft.props.get_mut(name)?.scale = widgets::significant(self.scale * growth.max(0.01), 4)
             }
         }
         Some(())

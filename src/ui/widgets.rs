@@ -282,3 +282,8 @@ pub(super) fn icon(ui: &mut Ui, name: &str, shapes: &[&[[f32; 2]]], size: egui::
 pub(super) fn length(metres: f32) -> String {
     if metres < 1.0 { format!("{:.1} mm", metres * 1000.0) } else { format!("{metres:.2} m") }
 }
+
+/// A value rounded to this many significant digits.
+pub(super) fn significant(value: f64, digits: usize) -> f64 {
+    format!("{value:.*e}", digits - 1).parse().unwrap_or(value)
+}

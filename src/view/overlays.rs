@@ -8,7 +8,7 @@ use super::{Look, Overlay, Subject};
 use crate::anim::hand;
 use crate::asset::Asset;
 use crate::render::Colour;
-use crate::scene::{Frame, Scene};
+use crate::scene::{Frame, IN_REACH, Scene};
 
 const BONE: Colour = [206, 216, 232, 235];
 const SELECTED: Colour = [255, 176, 46, 255];
@@ -170,7 +170,7 @@ fn sockets(sketch: &mut Sketch, scene: &Scene, frame: &Frame, look: &Look) {
     for (index, (prop, placed)) in scene.props.iter().zip(&frame.props).enumerate() {
         let Some(((target, gap), off)) = placed.off_hand.zip(prop.off_hand.as_ref()) else { continue };
         if all || look.subject == Some(Subject::Prop(index)) {
-            let falls_short = gap > 1e-3;
+            let falls_short = gap > IN_REACH;
             sketch.ring(target, 6.0, if falls_short { TROUBLE } else { SOCKET });
             if falls_short {
                 sketch.line(frame.socket(off.socket).translation.into(), target, 2.0, TROUBLE);

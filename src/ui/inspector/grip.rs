@@ -1,5 +1,7 @@
 //! A prop's grip: curling the fingers of the hand that holds it.
 
+use std::sync::{Arc, Weak};
+
 use egui::Ui;
 
 use crate::document::{Grip, unique_name};
@@ -9,6 +11,22 @@ use crate::ui::{Workbench, widgets};
 
 const NONE: &str = "(the animation's own)";
 const CURL: std::ops::RangeInclusive<f64> = -0.2..=1.1;
+
+/// The last handle that was measured. That reads all of a prop's triangles, so it is not done in every frame.
+#[derive(Default)]
+pub(in crate::ui) struct State {
+    scene: Weak<Scene>,
+    prop: usize,
+    shrinking: Option<f32>,
+}
+
+fn shrinking(bench: &mut Workbench, hand: &Hand, prop: usize) -> Option<f32> {
+    let (scene, measured) = (&bench.session.scene, &mut bench.inspector);
+    if measured.scene.as_ptr() != Arc::as_ptr(scene) || measured.prop != prop {
+        *measured = State { scene: Arc::downgrade(scene), prop, shrinking: hand.shrinking_for(scene, prop) };
+    }
+    measured.shrinking
+}
 
 pub(super) fn show(bench: &mut Workbench, scene: &Scene, index: usize, ui: &mut Ui) {
     let prop = &scene.props[index];
@@ -42,11 +60,11 @@ pub(super) fn show(bench: &mut Workbench, scene: &Scene, index: usize, ui: &mut 
         }) {
             hand.close_on(scene, index, &mut grip);
         }
-        if let Some(factor) = hand.shrinking_for(scene, index) {
+        if let Some(factor) = shrinking(bench, hand, index) {
             widgets::notice(ui, ui.visuals().warn_fg_color, "The handle is too thick for this hand to close on.");
             if widgets::row(ui, "", |ui| ui.button("Scale it to fit").clicked()) {
                 let scale = &mut bench.draft.props[&prop.name].scale;
-                *scale = format!("{:.1e}", *scale * f64::from(factor)).parse().unwrap_or(*scale);
+                *scale = widgets::significant(*scale * f64::from(factor), 2);
             }
         }
         ui.collapsing("Each finger", |ui| {

@@ -11,7 +11,8 @@ use egui::Ui;
 use glam::Affine3A;
 use indexmap::IndexMap;
 
-use super::Workbench;
+pub(super) use self::grip::State;
+use super::{Workbench, widgets};
 use crate::math::Transform;
 use crate::view::Subject;
 
@@ -30,10 +31,8 @@ pub(super) fn panel(bench: &mut Workbench, ui: &mut Ui) {
 pub(super) fn scale_note(world: Affine3A) -> Option<String> {
     let scale = Transform::from_affine(world).scale;
     let shown = if scale.max_element() - scale.min_element() < 2e-3 * scale.x.abs() { 1 } else { 3 };
-    let parts: Vec<String> = scale.to_array()[..shown]
-        .iter()
-        .map(|part| format!("{part:.2e}").parse::<f32>().unwrap_or(*part).to_string())
-        .collect();
+    let parts: Vec<String> =
+        scale.to_array()[..shown].iter().map(|part| widgets::significant((*part).into(), 3).to_string()).collect();
     (!scale.abs_diff_eq(glam::Vec3::ONE, 5e-3)).then(|| format!("×{}", parts.join(" ")))
 }
 

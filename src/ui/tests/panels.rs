@@ -147,3 +147,14 @@ fn the_inspector_says_which_stage_moved_a_bone() {
     assert!(desk.shows("78.0°"));
     assert_eq!(desk.harness.get_all_by_label("–").count(), 3);
 }
+
+#[test]
+fn the_notice_of_a_thick_handle_follows_the_props_scale() {
+    let mut desk = Desk::open("demo:hero");
+    desk.click("Adjust bat");
+    assert!(!desk.shows("too thick"));
+    desk.type_into("Prop scale", "4");
+    assert!(desk.shows("too thick"));
+    desk.click("Scale it to fit");
+    assert!(!desk.shows("too thick"));
+}
