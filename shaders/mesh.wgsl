@@ -44,6 +44,12 @@ struct Fragment {
 #if DERIVED
     @location(5) position: vec3f,
 #endif
+#if MATERIAL
+    // Those of the material, handed on by the vertices since a software adapter reads uniforms slowly.
+    @location(6) @interpolate(flat, either) base_colour: vec4f,
+    @location(7) @interpolate(flat, either) emissive: vec4f,
+    @location(8) @interpolate(flat, either) factors: vec4f,
+#endif
 }
 
 #if HEAT
@@ -97,6 +103,11 @@ fn vertex(in: Vertex) -> Fragment {
 #if DERIVED
     out.position = to_studio(world.position - globals.floor.xyz);
 #endif
+#if MATERIAL
+    out.base_colour = material.base_colour;
+    out.emissive = material.emissive;
+    out.factors = material.factors;
+#endif
     return out;
 }
 
@@ -136,7 +147,7 @@ fn surface_normal(in: Fragment, is_front: bool) -> vec3f {
     let facing = sign(area) * select(-1.0, 1.0, is_front);
     let right = (across * dpdy(uv).y - down * dpdx(uv).y) * facing;
     let up = (across * dpdy(uv).x - down * dpdx(uv).x) * facing;
-    let bump = (textureSample(normal_map, normal_sampler, uv).xyz * 2.0 - 1.0) * vec3f(material.factors.zz, 1.0);
+    let bump = (textureSample(normal_map, normal_sampler, uv).xyz * 2.0 - 1.0) * vec3f(in.factors.zz, 1.0);
     normal = unit(unit(right - normal * dot(right, normal)) * bump.x + unit(up - normal * dot(up, normal)) * bump.y + normal * bump.z);
 #endif
     return normal;
@@ -150,7 +161,7 @@ fn fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> @location(0)
 #if MATERIAL
     var base = vec4f(1.0);
 #if BASE_COLOUR
-    base = material.base_colour;
+    base = in.base_colour;
 #endif
 #if COLOURS
     base *= in.colour;
@@ -159,12 +170,12 @@ fn fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> @location(0)
     base *= textureSample(base_map, base_sampler, uv_of(in, 0));
 #endif
     surface.colour = base.rgb;
-    surface.roughness = material.factors.y;
+    surface.roughness = in.factors.y;
 #if METAL
-    surface.metallic = material.factors.x;
+    surface.metallic = in.factors.x;
 #endif
 #if GLOW
-    glow = material.emissive.rgb;
+    glow = in.emissive.rgb;
 #endif
 #if METAL_MAP
     let texel = textureSample(metal_map, metal_sampler, uv_of(in, 1));
@@ -172,13 +183,13 @@ fn fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> @location(0)
     surface.roughness *= texel.g;
 #endif
 #if OCCLUSION_MAP
-    surface.occlusion = mix(1.0, textureSample(occlusion_map, occlusion_sampler, uv_of(in, 3)).r, material.factors.w);
+    surface.occlusion = mix(1.0, textureSample(occlusion_map, occlusion_sampler, uv_of(in, 3)).r, in.factors.w);
 #endif
 #if EMISSIVE_MAP
     glow *= textureSample(emissive_map, emissive_sampler, uv_of(in, 4)).rgb;
 #endif
 #if MASK
-    if base.a < material.emissive.w {
+    if base.a < in.emissive.w {
         discard;
     }
 #endif

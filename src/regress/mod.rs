@@ -86,7 +86,7 @@ impl Suite {
         Self { shard, ..self }
     }
 
-    /// Takes every shot, on one device and with each model loaded once.
+    /// Takes every shot, on one adapter and with each model loaded once.
     ///
     /// Shots that fail, or cannot be taken at all, are in the report. It is an error only if there is no working
     /// adapter, if a filter fits no shot, or if there are more shots than the limit.

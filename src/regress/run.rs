@@ -1,7 +1,8 @@
-//! Running a suite. One thread draws while others decode and compare, so a run takes about as long as its drawing.
+//! Running a suite. One or two threads draw while others decode and compare, so a run takes about as long as its drawing.
 
 use std::collections::HashSet;
 use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::thread;
 
@@ -21,6 +22,10 @@ use crate::render::DecodedTextures;
 const MOST_JUDGES: usize = 6;
 /// The most shots whose worst frame is drawn. A report has no room for more.
 const MOST_WORST_FRAMES: usize = 16;
+/// From this many shots on, a second device saves more time than it takes to start.
+const SHOTS_FOR_TWO_DEVICES: usize = 24;
+/// Each device has its own copy of the textures, so there is no second one for more bytes of them than this.
+const MOST_BYTES_COPIED: usize = 256 << 20;
 
 /// A shot, as far as it has come.
 enum Progress<'a> {
@@ -53,7 +58,7 @@ pub(super) fn run(suite: &Suite, progress: &dyn Fn(usize, usize)) -> Result<Repo
     let draws = !suite.poses_only && !suite.file.entries.is_empty();
     let (headless, prepared) = thread::scope(|scope| {
         let loading = scope.spawn(|| prepare(suite, &references, draws));
-        (draws.then(Headless::new), loading.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        (draws.then(Headless::new), joined(loading))
     });
     let Prepared { plan, lost_clips, textures, mut report } = prepared?;
     let headless = headless.transpose().map_err(|error| {
@@ -61,19 +66,19 @@ pub(super) fn run(suite: &Suite, progress: &dyn Fn(usize, usize)) -> Result<Repo
         error.with_hint(hint)
     })?;
 
-    let run = Run { cases: &plan.cases, references: &references, update: suite.update, progress };
+    let run = Run { cases: &plan.cases, references: &references, update: suite.update };
+    let tell = |&index: &usize| progress(index, plan.cases.len());
     let shots = match headless {
         Some(mut headless) => {
-            // What cannot be uploaded is tried again by the shots that show it, and fails only those.
-            for decoded in textures {
-                drop(headless.renderer.adopt(&decoded));
-            }
             report.adapter = Some(adapter(&headless));
-            let mut shots = run.compare_pictures(&mut headless)?;
+            let mut shots = run.compare_pictures(&mut headless, textures, tell)?;
             run.look_again(&mut shots, &mut headless)?;
             shots
         }
-        None => (0..plan.cases.len()).map(|index| run.begin(index).map_or_else(|broken| broken, Into::into)).collect(),
+        None => {
+            let compare_poses = |index| run.begin(index).map_or_else(|broken| broken, Into::into);
+            (0..plan.cases.len()).inspect(tell).map(compare_poses).collect()
+        }
     };
     let update = suite.update.then_some(&plan.guard);
     let settle = |shot| match shot {
@@ -146,11 +151,14 @@ fn fatal_if_graphics(error: Error) -> Result<Error> {
     if error.kind() == ErrorKind::Graphics { Err(error) } else { Ok(error) }
 }
 
+fn joined<T>(thread: thread::ScopedJoinHandle<T>) -> T {
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
 struct Run<'a> {
     cases: &'a [Case],
     references: &'a Path,
     update: bool,
-    progress: &'a dyn Fn(usize, usize),
 }
 
 /// A picture that is on the device still, or a sheet that is done.
@@ -159,9 +167,15 @@ enum Drawing {
     Done(RgbaImage),
 }
 
+/// A shot on its way to a judge.
+struct Drawn<'a> {
+    index: usize,
+    trial: Trial<'a>,
+    image: RgbaImage,
+}
+
 impl<'a> Run<'a> {
     fn begin(&self, index: usize) -> Result<Trial<'a>, Progress<'a>> {
-        (self.progress)(index, self.cases.len());
         let Case { name, setup } = &self.cases[index];
         let trial = setup.as_ref().map_err(Error::clone);
         let trial = trial.and_then(|setup| Trial::begin(setup, name, self.references, self.update));
@@ -189,10 +203,16 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
-    fn compare_pictures(&self, headless: &mut Headless) -> Result<Vec<Progress<'a>>> {
+    /// `tell` is given the number of a shot that is being started.
+    fn compare_pictures(
+        &self,
+        headless: &mut Headless,
+        textures: Vec<DecodedTextures>,
+        tell: impl Fn(&usize),
+    ) -> Result<Vec<Progress<'a>>> {
         let adapter = adapter(headless);
-        let (sender, receiver) = mpsc::sync_channel::<(usize, Trial<'a>, RgbaImage)>(2);
-        let judge = |(index, mut trial, image): (usize, Trial<'a>, RgbaImage)| match trial.judge(&image, &adapter) {
+        let (sender, receiver) = mpsc::sync_channel::<Drawn<'a>>(2);
+        let judge = |Drawn { index, mut trial, image }: Drawn<'a>| match trial.judge(&image, &adapter) {
             Ok(()) => (index, trial.into()),
             Err(error) => {
                 trial.result.break_down(&error);
@@ -207,10 +227,9 @@ impl<'a> Run<'a> {
                 scope.spawn(|| std::iter::from_fn(next).map(&judge).collect::<Vec<_>>())
             };
             let judges: Vec<_> = std::iter::repeat_n(Arc::new(Mutex::new(receiver)), count).map(spawn).collect();
-            let mut shots =
-                self.draw_all(headless, move |index, trial, image| drop(sender.send((index, trial, image))))?;
+            let mut shots = self.draw_all(headless, textures, sender, tell)?;
             for judge in judges {
-                shots.extend(judge.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+                shots.extend(joined(judge));
             }
             Ok::<_, Error>(shots)
         })?;
@@ -218,23 +237,68 @@ impl<'a> Run<'a> {
         Ok(shots.into_iter().map(|(_, shot)| shot).collect())
     }
 
-    /// Hands each picture on once the next is under way, and gives the shots that could not be drawn.
-    /// Pictures are read back on this thread, because GL has one context that other threads would wait for.
+    /// Sends every picture to the judges, and gives the shots that could not be drawn.
     fn draw_all(
         &self,
         headless: &mut Headless,
-        hand_on: impl Fn(usize, Trial<'a>, RgbaImage),
+        textures: Vec<DecodedTextures>,
+        judges: mpsc::SyncSender<Drawn<'a>>,
+        tell: impl Fn(&usize),
     ) -> Result<Vec<(usize, Progress<'a>)>> {
+        let bytes: usize = textures.iter().map(DecodedTextures::bytes).sum();
+        let is_worth_two = self.cases.len() >= SHOTS_FOR_TWO_DEVICES
+            && bytes <= MOST_BYTES_COPIED
+            && headless.renderer.gpu.leaves_cores_idle();
+        let first_adapter = adapter(headless);
+        let textures: Arc<[DecodedTextures]> = textures.into();
+        let taken = AtomicUsize::new(0);
+        let untaken = || {
+            let take = || Some(taken.fetch_add(1, Ordering::Relaxed)).filter(|&index| index < self.cases.len());
+            std::iter::from_fn(take)
+        };
+        let help = |textures| match Headless::new() {
+            Ok(mut second) if adapter(&second) == first_adapter => {
+                self.draw_some(&mut second, textures, untaken(), &judges)
+            }
+            // The first device draws them all.
+            _ => Ok(Vec::new()),
+        };
+        thread::scope(|scope| {
+            let helper = is_worth_two.then(|| {
+                let textures = textures.clone();
+                scope.spawn(|| help(textures))
+            });
+            let mut broken = self.draw_some(headless, textures, untaken().inspect(tell), &judges)?;
+            broken.extend(helper.map_or(Ok(Vec::new()), joined)?);
+            Ok(broken)
+        })
+    }
+
+    /// Sends each picture on once the next is under way, and gives the shots that could not be drawn.
+    /// Pictures are read back on this thread, because GL has one context that other threads would wait for.
+    fn draw_some(
+        &self,
+        headless: &mut Headless,
+        textures: Arc<[DecodedTextures]>,
+        indices: impl Iterator<Item = usize>,
+        judges: &mpsc::SyncSender<Drawn<'a>>,
+    ) -> Result<Vec<(usize, Progress<'a>)>> {
+        // What cannot be uploaded is tried again by the shots that show it, and fails only those.
+        for decoded in textures.iter() {
+            drop(headless.renderer.adopt(decoded));
+        }
+        drop(textures);
+
         let finish = |(index, trial, drawing)| {
             let image = match drawing {
                 Drawing::Pending(pending) => pending.finish(),
                 Drawing::Done(image) => Ok(image),
             };
-            image.map(|image| hand_on(index, trial, image))
+            image.map(|image| drop(judges.send(Drawn { index, trial, image })))
         };
         let mut broken = Vec::new();
         let mut previous = None;
-        for index in 0..self.cases.len() {
+        for index in indices {
             let trial = match self.begin(index) {
                 Ok(trial) => trial,
                 Err(shot) => {

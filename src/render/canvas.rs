@@ -4,14 +4,14 @@ use glam::UVec2;
 use wgpu::{TextureFormat, TextureUsages};
 
 use super::Gpu;
-use super::coverage::Region;
 use super::gpu::texture_descriptor;
+use super::region::Region;
 
 pub(super) const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 /// A canvas for a part of the picture grows in steps of this many pixels,
 const STEP: u32 = 16;
 /// and is kept until it has this many times the pixels that are needed.
-const MOST_SLACK: f32 = 1.4;
+const MOST_SLACK: f32 = 1.2;
 
 pub(super) struct Canvas {
     size: UVec2,
@@ -24,6 +24,9 @@ pub(super) struct Canvas {
 
 impl Canvas {
     /// The canvas in `slot`, which is replaced unless it suits a picture of this size, or that part of it.
+    ///
+    /// A part's canvas starts at the picture's top left too. Moved, its depths would be rounded in another way, and
+    /// of two surfaces in one plane the other might show.
     pub fn reuse<'a>(
         slot: &'a mut Option<Self>,
         gpu: &Gpu,
@@ -31,7 +34,7 @@ impl Canvas {
         part: Option<Region>,
         samples: u32,
     ) -> &'a Self {
-        let size = part.map_or(whole, |part| part.size.map(|side| side.next_multiple_of(STEP)).min(whole));
+        let size = part.map_or(whole, |part| part.end().map(|side| side.next_multiple_of(STEP)).min(whole));
         let suits = |canvas: &Self| match (part, &canvas.part) {
             (Some(_), Some(_)) => {
                 let slack = canvas.size.as_vec2() / size.as_vec2();
@@ -91,7 +94,7 @@ impl Canvas {
         let Some(part) = &self.part else { return };
         let origin = wgpu::Origin3d { x: region.corner.x, y: region.corner.y, z: 0 };
         encoder.copy_texture_to_texture(
-            part.texture().as_image_copy(),
+            wgpu::TexelCopyTextureInfo { origin, ..part.texture().as_image_copy() },
             wgpu::TexelCopyTextureInfo { origin, ..picture.texture().as_image_copy() },
             wgpu::Extent3d { width: region.size.x, height: region.size.y, depth_or_array_layers: 1 },
         );

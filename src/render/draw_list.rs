@@ -6,6 +6,7 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Mat4, Vec2, Vec3, Vec4};
 
+use crate::asset::Primitive;
 use crate::model::Model;
 
 /// How far a shadow falls sideways for each unit of height, as a share of the key light's direction.
@@ -63,6 +64,12 @@ pub(crate) struct Batch {
     pub instances: Range<u32>,
     /// The distance from the eye, by which see-through batches are ordered.
     pub depth: f32,
+}
+
+impl Batch {
+    pub fn primitive(&self) -> &Primitive {
+        &self.model.asset.meshes[self.mesh].primitives[self.primitive]
+    }
 }
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]

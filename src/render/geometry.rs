@@ -1,18 +1,21 @@
 //! A primitive's vertices, indices and morph targets on the GPU.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use glam::Vec4;
 use wgpu::{BufferUsages, TextureUsages, VertexFormat};
 
 use super::features::Features;
-use super::{Gpu, solids};
+use super::{Gpu, projection, solids};
 use crate::asset::Primitive;
 use crate::diagnostic::{Error, Result};
 
 /// A software adapter takes as long to build one more pipeline as to draw a primitive of this size many times.
 /// So a primitive up to it is stored in a way that lets it share the pipeline of skinned, one-sided ones.
 const SMALL_VERTICES: usize = 4096;
+/// Enough for the triangles of a primitive that is small enough to be projected.
+const MOST_COPIED_INDICES: usize = 6 * projection::MOST_VERTICES;
 /// The joints and the weights of a vertex that follows the first matrix alone.
 const ONE_JOINT: [u16; 8] = [0, 0, 0, 0, u16::MAX, 0, 0, 0];
 
@@ -66,6 +69,8 @@ pub(super) struct Geometry {
 pub(super) struct Indices {
     pub buffer: wgpu::Buffer,
     pub range: Range<u32>,
+    /// The whole buffer, where hidden triangles may be looked for in it.
+    pub copy: Option<Arc<[u32]>>,
 }
 
 impl Indices {
@@ -73,6 +78,7 @@ impl Indices {
         Ok(Self {
             buffer: gpu.buffer("indices", bytemuck::cast_slice(indices), BufferUsages::INDEX)?,
             range: 0..indices.len() as u32,
+            copy: (gpu.is_software() && indices.len() <= MOST_COPIED_INDICES).then(|| indices.into()),
         })
     }
 

@@ -109,6 +109,19 @@ impl Gpu {
         self.is_software
     }
 
+    /// The same device, for which none of the work that a software adapter is spared is left out.
+    #[cfg(test)]
+    pub(super) fn as_if_hardware(&self) -> Self {
+        Self { is_software: false, ..self.clone() }
+    }
+
+    /// Whether a second device would draw while this one waits. Mesa's software Vulkan does a good part of each
+    /// picture on one thread.
+    pub fn leaves_cores_idle(&self) -> bool {
+        let has_cores = std::thread::available_parallelism().is_ok_and(|cores| cores.get() > 1);
+        has_cores && self.is_software && self.adapter.get_info().backend == wgpu::Backend::Vulkan
+    }
+
     pub fn largest_texture(&self) -> u32 {
         self.device.limits().max_texture_dimension_2d
     }
@@ -171,6 +184,27 @@ impl Gpu {
         });
         self.queue.write_buffer(&buffer, 0, contents);
         Ok(buffer)
+    }
+}
+
+/// A buffer that is filled anew for each picture, and replaced only to grow.
+pub(super) struct Stream {
+    label: &'static str,
+    usage: wgpu::BufferUsages,
+    buffer: Option<wgpu::Buffer>,
+}
+
+impl Stream {
+    pub fn new(label: &'static str, usage: wgpu::BufferUsages) -> Self {
+        Self { label, usage, buffer: None }
+    }
+
+    pub fn upload(&mut self, gpu: &Gpu, bytes: &[u8]) -> Result<wgpu::Buffer> {
+        if let Some(buffer) = self.buffer.as_ref().filter(|buffer| buffer.size() >= bytes.len() as u64) {
+            gpu.queue.write_buffer(buffer, 0, bytes);
+            return Ok(buffer.clone());
+        }
+        Ok(self.buffer.insert(gpu.buffer(self.label, bytes, self.usage)?).clone())
     }
 }
 

@@ -1,14 +1,18 @@
 //! Draws a [`DrawList`] with wgpu. It knows nothing of scenes, clocks or windows.
 
 mod canvas;
-mod coverage;
+mod depth_map;
+mod draw;
 mod draw_list;
 mod features;
 mod geometry;
 mod globals;
 mod gpu;
 mod materials;
+mod occlusion;
 mod pipelines;
+mod projection;
+mod region;
 mod renderer;
 mod solids;
 mod target;

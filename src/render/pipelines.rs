@@ -20,8 +20,8 @@ pub(super) enum Pass {
     Shadow,
     Blur,
     Backdrop,
-    /// The backdrop, put under meshes that have been drawn already.
-    Underlay,
+    /// The backdrop around the part of a picture that has meshes, drawn without a depth buffer.
+    Surroundings,
     Overlay,
 }
 
@@ -36,7 +36,7 @@ impl Pass {
             ],
             Self::Shadow => &[GLOBALS, SKINNING, include_str!("../../shaders/shadow.wgsl")],
             Self::Blur => &[GLOBALS, include_str!("../../shaders/blur.wgsl")],
-            Self::Backdrop | Self::Underlay => &[GLOBALS, include_str!("../../shaders/backdrop.wgsl")],
+            Self::Backdrop | Self::Surroundings => &[GLOBALS, include_str!("../../shaders/backdrop.wgsl")],
             Self::Overlay => &[include_str!("../../shaders/overlay.wgsl")],
         }
     }
@@ -107,7 +107,11 @@ impl Pipelines {
         Self {
             device: device.clone(),
             frame_layout: layout("frame", ShaderStages::VERTEX_FRAGMENT, &[uniform, data]),
-            material_layout: layout("material", ShaderStages::FRAGMENT, &[&[uniform], &map.repeat(5)[..]].concat()),
+            material_layout: layout(
+                "material",
+                ShaderStages::VERTEX_FRAGMENT,
+                &[&[uniform], &map.repeat(5)[..]].concat(),
+            ),
             morph_layout: layout("morph deltas", ShaderStages::VERTEX, &[data]),
             map_layout: layout("map", ShaderStages::FRAGMENT, &map),
             picture_format,
@@ -155,22 +159,16 @@ impl Pipelines {
                 buffer(stride, VertexStepMode::Vertex, &attributes),
             ],
             Pass::Overlay => vec![buffer(size_of::<OverlayVertex>() as u64, VertexStepMode::Vertex, &per_corner[..])],
-            Pass::Blur | Pass::Backdrop | Pass::Underlay => Vec::new(),
+            Pass::Blur | Pass::Backdrop | Pass::Surroundings => Vec::new(),
         };
         let darkest = wgpu::BlendComponent {
             src_factor: wgpu::BlendFactor::One,
             dst_factor: wgpu::BlendFactor::One,
             operation: wgpu::BlendOperation::Max,
         };
-        let under = wgpu::BlendComponent {
-            src_factor: wgpu::BlendFactor::OneMinusDstAlpha,
-            dst_factor: wgpu::BlendFactor::One,
-            operation: wgpu::BlendOperation::Add,
-        };
         let (format, blend) = match key.pass {
             // The blur is drawn on nothing. Without a blend, Mesa would compile it twice.
             Pass::Shadow | Pass::Blur => (SHADOW_FORMAT, Some(wgpu::BlendState { color: darkest, alpha: darkest })),
-            Pass::Underlay => (self.picture_format, Some(wgpu::BlendState { color: under, alpha: under })),
             pass => (
                 self.picture_format,
                 (pass == Pass::Overlay || key.is_see_through())

@@ -9,13 +9,17 @@ use glam::UVec2;
 use wgpu::{BindingResource, BufferUsages, TextureUsages};
 
 use super::canvas::Canvas;
-use super::coverage::Region;
+use super::draw::{Draw, features};
 use super::features::Features;
 use super::geometry::{Geometry, Indices};
 use super::globals::{Globals, unit_colour};
+use super::gpu::Stream;
 use super::materials::{self, GpuMaterial};
+use super::occlusion::Seen;
 use super::pipelines::{Key, Pass, Pipelines, SHADOW_FORMAT};
-use super::{Batch, DecodedTextures, DrawList, Gpu, Instance, Shadow, Slot, Style, Target};
+use super::projection::Projection;
+use super::region::Region;
+use super::{DecodedTextures, DrawList, Floor, Gpu, Shadow, Slot, Style, Target};
 use crate::asset::Topology;
 use crate::diagnostic::{Error, Result};
 use crate::model::Model;
@@ -32,20 +36,6 @@ struct Resident {
     geometry: HashMap<[usize; 2], Geometry>,
 }
 
-/// A batch with all that drawing it needs.
-#[derive(Clone)]
-struct Draw {
-    key: Key,
-    vertices: wgpu::Buffer,
-    indices: Indices,
-    /// What the camera is shown instead, of a primitive whose backs are triangles of their own.
-    fronts: Option<Indices>,
-    material: wgpu::BindGroup,
-    morphs: Option<wgpu::BindGroup>,
-    instances: std::ops::Range<u32>,
-    depth: f32,
-}
-
 /// What the passes of one picture read.
 struct Inputs {
     frame: wgpu::BindGroup,
@@ -55,8 +45,9 @@ struct Inputs {
 }
 
 impl Inputs {
-    fn draw_backdrop(&self, pass: &mut wgpu::RenderPass, pipeline: &wgpu::RenderPipeline) {
+    fn draw_backdrop(&self, pass: &mut wgpu::RenderPass, pipeline: &wgpu::RenderPipeline, region: Region) {
         pass.set_pipeline(pipeline);
+        keep_to(pass, region);
         pass.set_bind_group(0, &self.frame, &[]);
         pass.set_bind_group(1, &self.shadow_map, &[]);
         pass.draw(0..3, 0..1);
@@ -69,8 +60,9 @@ pub(crate) struct Renderer {
     residents: HashMap<usize, Resident>,
     globals: wgpu::Buffer,
     slots: Option<(wgpu::Texture, wgpu::BindGroup)>,
-    /// The instances, then the overlay's vertices.
-    streams: [Option<wgpu::Buffer>; 2],
+    instances: Stream,
+    overlay: Stream,
+    seen_indices: Stream,
     /// The shadow map and the one that it is blurred through, with their side.
     shadow: Option<(u32, [(wgpu::TextureView, wgpu::BindGroup); 2])>,
     canvas: Option<Canvas>,
@@ -87,7 +79,9 @@ impl Renderer {
             residents: HashMap::new(),
             globals,
             slots: None,
-            streams: [None, None],
+            instances: Stream::new("instances", BufferUsages::VERTEX),
+            overlay: Stream::new("overlays", BufferUsages::VERTEX),
+            seen_indices: Stream::new("indices", BufferUsages::INDEX),
             shadow: None,
             canvas: None,
             draws: Vec::new(),
@@ -106,8 +100,8 @@ impl Renderer {
     pub fn draw(&mut self, list: &DrawList, target: &Target) -> Result<()> {
         self.residents.retain(|_, resident| resident.model.strong_count() > 0);
         let mut draws = std::mem::take(&mut self.draws);
-        for batch in list.batches.iter().filter(|batch| !batch.instances.is_empty()) {
-            self.prepare(batch, target.samples, &mut draws)?;
+        for batch in (0..list.batches.len()).filter(|&batch| !list.batches[batch].instances.is_empty()) {
+            self.prepare(list, batch, target.samples, &mut draws)?;
         }
         // Solid things from the front, to shade less; see-through things from the back.
         let order = |draw: &Draw| {
@@ -121,46 +115,73 @@ impl Renderer {
 
         self.gpu.queue.write_buffer(&self.globals, 0, bytemuck::bytes_of(&Globals::new(list)));
         let frame = self.upload_slots(&list.slots)?;
-        let instances = self.upload_stream(0, bytemuck::cast_slice(&list.instances))?;
+        let instances = self.instances.upload(&self.gpu, bytemuck::cast_slice(&list.instances))?;
         let shadow = list.floor.and_then(|floor| floor.shadow);
         let maps = self.shadow_maps(shadow);
         if shadow.is_some() {
             self.cast_shadows(&frame, &maps, &draws, &instances);
         }
 
-        // Multisampling is most of a software adapter's work, so it is kept to where the meshes are. What is seen
-        // through needs the backdrop behind it, to round as it would in the whole picture.
-        let is_all_solid = list.overlay.is_empty() && !draws.iter().any(|draw| draw.key.is_see_through());
-        let is_worth_it = self.gpu.is_software() && target.samples > 1;
-        let part = (is_all_solid && is_worth_it).then(|| Region::covered_by(list, target.size.into())).flatten();
-        let overlay = (!list.overlay.is_empty()).then(|| self.upload_stream(1, bytemuck::cast_slice(&list.overlay)));
+        let overlay =
+            (!list.overlay.is_empty()).then(|| self.overlay.upload(&self.gpu, bytemuck::cast_slice(&list.overlay)));
         let inputs = Inputs { frame, shadow_map: maps[0].1.clone(), instances, overlay: overlay.transpose()? };
+        let mut part = None;
+        // Multisampling is most of a software adapter's work, so it is kept to what is seen of the meshes.
+        if self.gpu.is_software() && target.samples > 1 {
+            let projection = Projection::new(list, target.size.into());
+            if projection.is_complete {
+                self.surround(list, &inputs, target, projection.region);
+                part = Some(projection.region);
+            }
+            self.leave_out_hidden(&mut draws, &projection)?;
+        }
         self.paint(list, &draws, &inputs, target, part);
         draws.clear();
         self.draws = draws;
         self.gpu.check()
     }
 
-    /// Submits the backdrop, the meshes and the overlay. With `part`, the meshes lie within it.
+    fn leave_out_hidden(&mut self, draws: &mut [Draw], projection: &Projection) -> Result<()> {
+        let Some(seen) = Seen::find(draws, projection) else { return Ok(()) };
+        let buffer = self.seen_indices.upload(&self.gpu, bytemuck::cast_slice(&seen.indices))?;
+        for (draw, range) in seen.ranges {
+            draws[draw].for_camera = Some(Indices { buffer: buffer.clone(), range, copy: None });
+        }
+        Ok(())
+    }
+
+    /// Submits the backdrop around a part of the picture, where it needs no multisampling.
+    fn surround(&mut self, list: &DrawList, inputs: &Inputs, target: &Target, part: Region) {
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        let mut pass = begin(&mut encoder, "surroundings", &target.colour, wgpu::LoadOp::Clear(background(list)));
+        if let Some(floor) = list.floor {
+            let pipeline = self.pipelines.get(Key::new(Pass::Surroundings, backdrop_features(floor), 1));
+            for region in Region::of_floor(floor, &list.viewpoint, target.size.into()).without(part) {
+                inputs.draw_backdrop(&mut pass, pipeline, region);
+            }
+        }
+        drop(pass);
+        self.gpu.queue.submit([encoder.finish()]);
+    }
+
+    /// Submits the backdrop, the meshes and the overlay: of the whole picture, or of a part that holds the meshes.
     fn paint(&mut self, list: &DrawList, draws: &[Draw], inputs: &Inputs, target: &Target, part: Option<Region>) {
         let size = UVec2::from(target.size);
+        let painted = part.unwrap_or(Region { corner: UVec2::ZERO, size });
         let canvas = Canvas::reuse(&mut self.canvas, &self.gpu, size, part, target.samples);
-        let backdrop = list.floor.map(|floor| Features::SHADOW.when(floor.shadow.is_some()));
-        let underlay = backdrop.filter(|_| part.is_some());
-        let [r, g, b, a] = unit_colour(list.background).as_dvec4().to_array();
-        let clear = if underlay.is_some() { wgpu::Color::TRANSPARENT } else { wgpu::Color { r, g, b, a } };
-
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        let mut pass = canvas.begin(&mut encoder, &target.colour, clear);
+        let mut pass = canvas.begin(&mut encoder, &target.colour, background(list));
+        pass.set_viewport(0.0, 0.0, size.x as f32, size.y as f32, 0.0, 1.0);
         pass.set_bind_group(0, &inputs.frame, &[]);
-        if let Some(Region { corner, .. }) = part {
-            pass.set_viewport(-(corner.x as f32), -(corner.y as f32), size.x as f32, size.y as f32, 0.0, 1.0);
-        } else if let Some(features) = backdrop {
-            inputs.draw_backdrop(&mut pass, self.pipelines.get(Key::new(Pass::Backdrop, features, target.samples)));
+        if let Some(floor) = list.floor
+            && let Some(region) = Region::of_floor(floor, &list.viewpoint, size).within(painted)
+        {
+            let pipeline = self.pipelines.get(Key::new(Pass::Backdrop, backdrop_features(floor), target.samples));
+            inputs.draw_backdrop(&mut pass, pipeline, region);
+            keep_to(&mut pass, painted);
         }
-        for draw in draws {
-            let indices = draw.fronts.as_ref().unwrap_or(&draw.indices);
-            draw.encode(&mut pass, self.pipelines.get(draw.key), indices, &inputs.instances);
+        for draw in draws.iter().filter(|draw| !draw.shown().range.is_empty()) {
+            draw.encode(&mut pass, self.pipelines.get(draw.key), draw.shown(), &inputs.instances);
         }
         if let Some(overlay) = &inputs.overlay {
             pass.set_vertex_buffer(0, overlay.slice(..));
@@ -169,27 +190,19 @@ impl Renderer {
         }
         drop(pass);
         if let Some(region) = part {
-            drop(begin(&mut encoder, "background", &target.colour, wgpu::LoadOp::Clear(clear)));
             canvas.paste(&mut encoder, region, &target.colour);
         }
         self.gpu.queue.submit([encoder.finish()]);
-
-        if let Some(features) = underlay {
-            let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-            let mut pass = begin(&mut encoder, "underlay", &target.colour, wgpu::LoadOp::Load);
-            inputs.draw_backdrop(&mut pass, self.pipelines.get(Key::new(Pass::Underlay, features, 1)));
-            drop(pass);
-            self.gpu.queue.submit([encoder.finish()]);
-        }
     }
 
     /// Adds the draws of a batch.
-    fn prepare(&mut self, batch: &Batch, samples: u32, draws: &mut Vec<Draw>) -> Result<()> {
+    fn prepare(&mut self, list: &DrawList, number: usize, samples: u32, draws: &mut Vec<Draw>) -> Result<()> {
+        let batch = &list.batches[number];
         let address = Arc::as_ptr(&batch.model).addr();
         if !self.residents.contains_key(&address) {
             self.adopt(&DecodedTextures::new(&batch.model))?;
         }
-        let primitive = &batch.model.asset.meshes[batch.mesh].primitives[batch.primitive];
+        let primitive = batch.primitive();
         let Some(resident) = self.residents.get_mut(&address).filter(|_| !primitive.indices.is_empty()) else {
             return Ok(());
         };
@@ -224,10 +237,11 @@ impl Renderer {
         let vertices = geometry.vertices.clone();
         let morphs = geometry.morphs.clone();
         let mut draw = Draw {
+            batch: number,
             key,
             vertices,
             indices,
-            fronts: None,
+            for_camera: None,
             material: material.bindings.clone(),
             morphs,
             instances: batch.instances.clone(),
@@ -243,7 +257,7 @@ impl Renderer {
         let fronts = geometry.fronts.as_ref().filter(|_| shares_pipeline && !features.intersects(Features::NORMAL_MAP));
         if let Some(fronts) = fronts.filter(|_| hides_backs) {
             draw.key.culled = true;
-            draw.fronts = Some(fronts.clone());
+            draw.for_camera = Some(fronts.clone());
         } else if hides_backs && geometry.solid > 0 {
             let indices = Indices { range: 0..geometry.solid, ..draw.indices.clone() };
             draws.push(Draw { key: Key { culled: true, ..key }, indices, ..draw.clone() });
@@ -275,13 +289,6 @@ impl Renderer {
             self.gpu.write_texture(texture, [0, y], size, bytemuck::cast_slice(part));
         }
         Ok(bindings.clone())
-    }
-
-    fn upload_stream(&mut self, stream: usize, bytes: &[u8]) -> Result<wgpu::Buffer> {
-        let kept = self.streams[stream].take().filter(|buffer| buffer.size() >= bytes.len() as u64);
-        let kept = kept.inspect(|buffer| self.gpu.queue.write_buffer(buffer, 0, bytes));
-        let buffer = kept.map_or_else(|| self.gpu.buffer("instances and overlays", bytes, BufferUsages::VERTEX), Ok)?;
-        Ok(self.streams[stream].insert(buffer).clone())
     }
 
     fn shadow_maps(&mut self, shadow: Option<Shadow>) -> [(wgpu::TextureView, wgpu::BindGroup); 2] {
@@ -339,48 +346,17 @@ impl Renderer {
     }
 }
 
-/// The shader features that draw a batch whose vertices and material have these.
-fn features(style: Style, is_skinned: bool, stored: Features, material: Features, topology: Topology) -> Features {
-    let skin = (Features::SKIN | Features::SKIN8 | Features::DUAL).when(is_skinned);
-    let mut features = stored & (skin | Features::MORPHS | Features::NORMALS);
-    features |= match style {
-        Style::Material => {
-            let attributes = stored & (material | Features::COLOURS);
-            let has_no_surface = topology != Topology::Triangles && !stored.intersects(Features::NORMALS);
-            material.difference(Features::UV0 | Features::UV1)
-                | attributes
-                | Features::TINTED.when(stored.intersects(Features::COLOURS))
-                | Features::UNLIT.when(has_no_surface)
-        }
-        Style::Clay => Features::empty(),
-        Style::Normals => Features::SHOW_NORMALS,
-        Style::Heat => Features::HEAT | Features::TINTED,
-        Style::Ghost => Features::GHOST | Features::TINTED,
-        Style::Wire => Features::WIRE | Features::TINTED,
-    };
-    features
-        | Features::DERIVED.when(features.intersects(Features::NORMAL_MAP) || !features.intersects(Features::NORMALS))
+fn keep_to(pass: &mut wgpu::RenderPass, region: Region) {
+    pass.set_scissor_rect(region.corner.x, region.corner.y, region.size.x, region.size.y);
 }
 
-impl Draw {
-    fn encode(
-        &self,
-        pass: &mut wgpu::RenderPass,
-        pipeline: &wgpu::RenderPipeline,
-        indices: &Indices,
-        instances: &wgpu::Buffer,
-    ) {
-        pass.set_pipeline(pipeline);
-        pass.set_bind_group(1, &self.material, &[]);
-        if let Some(morphs) = &self.morphs {
-            pass.set_bind_group(2, morphs, &[]);
-        }
-        // An offset, since GL has no first instance.
-        pass.set_vertex_buffer(0, instances.slice(u64::from(self.instances.start) * size_of::<Instance>() as u64..));
-        pass.set_vertex_buffer(1, self.vertices.slice(..));
-        pass.set_index_buffer(indices.buffer.slice(..), wgpu::IndexFormat::Uint32);
-        pass.draw_indexed(indices.range.clone(), 0, 0..self.instances.len() as u32);
-    }
+fn background(list: &DrawList) -> wgpu::Color {
+    let [r, g, b, a] = unit_colour(list.background).as_dvec4().to_array();
+    wgpu::Color { r, g, b, a }
+}
+
+fn backdrop_features(floor: Floor) -> Features {
+    Features::SHADOW.when(floor.shadow.is_some())
 }
 
 /// Starts a pass that has no depth buffer.

@@ -80,13 +80,22 @@ impl Readback {
         let [width, height] = self.size;
         let mut bytes = Vec::with_capacity(width as usize * height as usize * 4);
         for row in padded.chunks(self.row) {
+            let start = bytes.len();
             bytes.extend_from_slice(&row[..width as usize * 4]);
-        }
-        for [colour @ .., alpha] in bytes.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| !matches!(pixel[3], 0 | 255))
-        {
-            let alpha = u32::from(*alpha);
-            *colour = colour.map(|part| ((u32::from(part) * 255 + alpha / 2) / alpha).min(255) as u8);
+            straighten_alpha(bytes[start..].as_chunks_mut().0);
         }
         RgbaImage::from_raw(width, height, bytes).ok_or_else(failed)
+    }
+}
+
+fn straighten_alpha(pixels: &mut [[u8; 4]]) {
+    // Most rows are opaque, which this finds for many pixels at once.
+    let common_bits = pixels.iter().fold(u32::MAX, |bits, &pixel| bits & u32::from_le_bytes(pixel));
+    if common_bits.to_le_bytes()[3] == u8::MAX {
+        return;
+    }
+    for [colour @ .., alpha] in pixels.iter_mut().filter(|pixel| !matches!(pixel[3], 0 | 255)) {
+        let alpha = u32::from(*alpha);
+        *colour = colour.map(|part| ((u32::from(part) * 255 + alpha / 2) / alpha).min(255) as u8);
     }
 }

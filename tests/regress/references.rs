@@ -134,3 +134,20 @@ fn clip_names_become_distinct_files_inside_the_folder() {
     assert_eq!(std::fs::read_dir(folder.path("")).unwrap().count(), 6);
     assert!(folder.run("test suite.toml").exits(0).stdout.contains("14 passed"));
 }
+
+#[test]
+fn a_long_suite_keeps_its_order_and_draws_what_short_ones_do() {
+    let names: Vec<String> = (0..60).map(|frame| format!("frame-{frame}")).collect();
+    let shot =
+        |(frame, name)| format!("name = '{name}'\nclip = 'wave'\nframe = {frame}\nfps = 60\ntolerance = 0\nbudget = 0");
+    let shots: Vec<String> = names.iter().enumerate().map(shot).collect();
+    let folder = recorded(&shots.iter().map(String::as_str).collect::<Vec<_>>());
+    for shard in 1..=6 {
+        assert_eq!(column(&results(&folder, &format!("--shard {shard}/6"), 0), "status"), ["passed"; 10]);
+    }
+    folder.write("references/frame-47.png", std::fs::read(folder.path("references/frame-3.png")).unwrap());
+    let results = results(&folder, "", 1);
+    assert_eq!(column(&results, "name"), names);
+    let statuses: Vec<&str> = (0..60).map(|frame| if frame == 47 { "failed" } else { "passed" }).collect();
+    assert_eq!(column(&results, "status"), statuses);
+}

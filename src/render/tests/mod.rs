@@ -4,6 +4,7 @@ mod allocation;
 mod deforming;
 mod shading;
 mod solids;
+mod sparing;
 
 use std::path::Path;
 
@@ -121,33 +122,5 @@ fn the_shaders_validate_in_every_variant() {
         let module = module.unwrap_or_else(|error| panic!("{pass:?}, {features:?}: {}", error.emit_to_string(&source)));
         let mut validator = naga::valid::Validator::new(Default::default(), naga::valid::Capabilities::empty());
         validator.validate(&module).unwrap_or_else(|error| panic!("{pass:?}, {features:?}: {error:?}"));
-    }
-}
-
-#[test]
-fn multisampling_only_around_the_meshes_gives_the_same_picture() {
-    const SIZE: [u32; 2] = [301, 170];
-    let scene = Scene::open("demo:hero").unwrap();
-    let look = Look::default();
-    let mut cast = Cast::default();
-    let mut picture = Picture::default();
-    let mut slot = None;
-    for mut renderer in renderers() {
-        for (time, shift) in [(0.0, Vec3::ZERO), (0.7, Vec3::X), (0.7, Vec3::Y * 1.2), (1.0, Vec3::X * 50.0)] {
-            cast.pose(&scene, Moment::of(scene.find_clip("bat_swing").unwrap(), time), &look);
-            let outline: Vec<Vec3> = cast.outline(&scene).into_iter().map(|point| point + shift).collect();
-            let camera = Camera::default().framing(&outline, 1.0);
-            cast.compose(&scene, &look, &camera, UVec2::from(SIZE).as_vec2(), 0.0, &mut picture);
-            let target = Target::reuse(&mut slot, &renderer.gpu, SIZE, 4).unwrap();
-            let [in_part, whole] = [0, 3].map(|corners| {
-                // An overlay that shows nothing has the whole picture multisampled.
-                picture.list.overlay = vec![super::OverlayVertex { position: Vec2::ZERO, colour: [0; 4] }; corners];
-                renderer.draw(&picture.list, target).unwrap();
-                target.read(&renderer.gpu).finish().unwrap()
-            });
-            let differing = in_part.iter().zip(whole.iter()).filter(|(a, b)| a.abs_diff(**b) > 1).count();
-            assert!(differing < 20, "{differing} channels differ at {time} s, moved by {shift}");
-        }
-        slot = None;
     }
 }
