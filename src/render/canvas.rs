@@ -3,9 +3,9 @@
 use glam::UVec2;
 use wgpu::{TextureFormat, TextureUsages};
 
-use super::Gpu;
 use super::gpu::texture_descriptor;
 use super::region::Region;
+use super::{Gpu, Target};
 
 pub(super) const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 /// A canvas for a part of the picture grows in steps of this many pixels,
@@ -17,50 +17,44 @@ pub(super) struct Canvas {
     size: UVec2,
     samples: u32,
     depth: wgpu::TextureView,
-    multisampled: Option<wgpu::TextureView>,
-    /// Where the samples of a part of the picture end up. A whole picture's go straight to its target.
-    part: Option<wgpu::TextureView>,
+    pub multisampled: Option<wgpu::TextureView>,
+    /// The samples of a part of the picture are kept, for a shader to average. A whole picture's go straight to its target.
+    is_for_part: bool,
 }
 
 impl Canvas {
-    /// The canvas in `slot`, which is replaced unless it suits a picture of this size, or that part of it.
+    /// The canvas in `slot`, which is replaced unless it suits a target, or that part of it.
     ///
     /// A part's canvas starts at the picture's top left too. Moved, its depths would be rounded in another way, and
     /// of two surfaces in one plane the other might show.
-    pub fn reuse<'a>(
-        slot: &'a mut Option<Self>,
-        gpu: &Gpu,
-        whole: UVec2,
-        part: Option<Region>,
-        samples: u32,
-    ) -> &'a Self {
-        let size = part.map_or(whole, |part| part.end().map(|side| side.next_multiple_of(STEP)).min(whole));
-        let suits = |canvas: &Self| match (part, &canvas.part) {
-            (Some(_), Some(_)) => {
-                let slack = canvas.size.as_vec2() / size.as_vec2();
-                slack.min_element() >= 1.0 && slack.element_product() <= MOST_SLACK
-            }
-            (None, None) => canvas.size == size,
-            _ => false,
+    pub fn reuse<'a>(slot: &'a mut Option<Self>, gpu: &Gpu, target: &Target, part: Option<Region>) -> &'a Self {
+        // Mesa compiles a shader once more for a texture whose side is a power of two.
+        let roomy = |side: u32| (side.next_multiple_of(STEP) + 1).min(gpu.largest_texture());
+        let size = part.map_or(target.size.into(), |part| part.end().map(roomy));
+        let suits = |canvas: &Self| {
+            let slack = canvas.size.as_vec2() / size.as_vec2();
+            let most_slack = if part.is_some() { MOST_SLACK } else { 1.0 };
+            let is_alike = canvas.samples == target.samples && canvas.is_for_part == part.is_some();
+            is_alike && slack.min_element() >= 1.0 && slack.element_product() <= most_slack
         };
-        let kept = slot.take().filter(|canvas| canvas.samples == samples && suits(canvas));
-        slot.insert(kept.unwrap_or_else(|| Self::new(gpu, size, samples, part.is_some())))
+        let kept = slot.take().filter(suits);
+        slot.insert(kept.unwrap_or_else(|| Self::new(gpu, size, target.samples, part.is_some())))
     }
 
-    fn new(gpu: &Gpu, size: UVec2, samples: u32, is_part: bool) -> Self {
-        let attachment = |label: &str, format: TextureFormat, sample_count: u32, usage: TextureUsages| {
+    fn new(gpu: &Gpu, size: UVec2, samples: u32, is_for_part: bool) -> Self {
+        let attachment = |label: &str, format: TextureFormat, usage: TextureUsages| {
             let plain = texture_descriptor(label, size.into(), format, usage | TextureUsages::RENDER_ATTACHMENT);
             gpu.device
-                .create_texture(&wgpu::TextureDescriptor { sample_count, ..plain })
+                .create_texture(&wgpu::TextureDescriptor { sample_count: samples, ..plain })
                 .create_view(&Default::default())
         };
+        let reading = if is_for_part { TextureUsages::TEXTURE_BINDING } else { TextureUsages::empty() };
         Self {
             size,
             samples,
-            depth: attachment("depth", DEPTH_FORMAT, samples, TextureUsages::empty()),
-            multisampled: (samples > 1)
-                .then(|| attachment("samples", gpu.picture_format, samples, TextureUsages::empty())),
-            part: is_part.then(|| attachment("part", gpu.picture_format, 1, TextureUsages::COPY_SRC)),
+            depth: attachment("depth", DEPTH_FORMAT, TextureUsages::empty()),
+            multisampled: (samples > 1).then(|| attachment("samples", gpu.picture_format, reading)),
+            is_for_part,
         }
     }
 
@@ -71,12 +65,12 @@ impl Canvas {
         picture: &wgpu::TextureView,
         clear: wgpu::Color,
     ) -> wgpu::RenderPass<'a> {
-        let finished = self.part.as_ref().unwrap_or(picture);
-        let store = if self.multisampled.is_some() { wgpu::StoreOp::Discard } else { wgpu::StoreOp::Store };
+        let resolve_target = (self.multisampled.is_some() && !self.is_for_part).then_some(picture);
+        let store = if resolve_target.is_some() { wgpu::StoreOp::Discard } else { wgpu::StoreOp::Store };
         let colour = wgpu::RenderPassColorAttachment {
-            view: self.multisampled.as_ref().unwrap_or(finished),
+            view: self.multisampled.as_ref().unwrap_or(picture),
             depth_slice: None,
-            resolve_target: self.multisampled.as_ref().map(|_| finished),
+            resolve_target,
             ops: wgpu::Operations { load: wgpu::LoadOp::Clear(clear), store },
         };
         let depth_ops = Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store: wgpu::StoreOp::Discard });
@@ -87,16 +81,5 @@ impl Canvas {
             depth_stencil_attachment: Some(depth),
             ..Default::default()
         })
-    }
-
-    /// Copies the part that has been drawn to its place in a picture.
-    pub fn paste(&self, encoder: &mut wgpu::CommandEncoder, region: Region, picture: &wgpu::TextureView) {
-        let Some(part) = &self.part else { return };
-        let origin = wgpu::Origin3d { x: region.corner.x, y: region.corner.y, z: 0 };
-        encoder.copy_texture_to_texture(
-            wgpu::TexelCopyTextureInfo { origin, ..part.texture().as_image_copy() },
-            wgpu::TexelCopyTextureInfo { origin, ..picture.texture().as_image_copy() },
-            wgpu::Extent3d { width: region.size.x, height: region.size.y, depth_or_array_layers: 1 },
-        );
     }
 }

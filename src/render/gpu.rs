@@ -109,6 +109,11 @@ impl Gpu {
         self.is_software
     }
 
+    /// Whether a shader can read the samples of a pixel.
+    pub fn reads_samples(&self) -> bool {
+        self.adapter.get_info().backend != wgpu::Backend::Gl
+    }
+
     /// The same device, for which none of the work that a software adapter is spared is left out.
     #[cfg(test)]
     pub(super) fn as_if_hardware(&self) -> Self {

@@ -23,6 +23,8 @@ pub(super) enum Pass {
     /// The backdrop around the part of a picture that has meshes, drawn without a depth buffer.
     Surroundings,
     Overlay,
+    /// Averages the samples of a part of a picture. Mesa's own way does the whole canvas, and is compiled at every start.
+    Resolve,
 }
 
 impl Pass {
@@ -37,6 +39,7 @@ impl Pass {
             Self::Shadow => &[GLOBALS, SKINNING, include_str!("../../shaders/shadow.wgsl")],
             Self::Blur => &[GLOBALS, include_str!("../../shaders/blur.wgsl")],
             Self::Backdrop | Self::Surroundings => &[GLOBALS, include_str!("../../shaders/backdrop.wgsl")],
+            Self::Resolve => &[GLOBALS, include_str!("../../shaders/resolve.wgsl")],
             Self::Overlay => &[include_str!("../../shaders/overlay.wgsl")],
         }
     }
@@ -81,6 +84,8 @@ pub(super) struct Pipelines {
     pub morph_layout: wgpu::BindGroupLayout,
     /// One filtered texture and its sampler.
     pub map_layout: wgpu::BindGroupLayout,
+    /// One multisampled texture.
+    pub samples_layout: wgpu::BindGroupLayout,
     built: HashMap<Key, wgpu::RenderPipeline>,
 }
 
@@ -91,11 +96,14 @@ impl Pipelines {
             has_dynamic_offset: false,
             min_binding_size: None,
         };
-        let [data, image] = [false, true].map(|filterable| BindingType::Texture {
+        let texture = |filterable: bool, multisampled: bool| BindingType::Texture {
             sample_type: wgpu::TextureSampleType::Float { filterable },
             view_dimension: wgpu::TextureViewDimension::D2,
-            multisampled: false,
-        });
+            multisampled,
+        };
+        let data = texture(false, false);
+        let image = texture(true, false);
+        let samples = texture(false, true);
         let map = [image, BindingType::Sampler(wgpu::SamplerBindingType::Filtering)];
         let layout = |label: &str, visibility: ShaderStages, types: &[BindingType]| {
             let entries: Vec<_> = (0..)
@@ -114,6 +122,7 @@ impl Pipelines {
             ),
             morph_layout: layout("morph deltas", ShaderStages::VERTEX, &[data]),
             map_layout: layout("map", ShaderStages::FRAGMENT, &map),
+            samples_layout: layout("samples", ShaderStages::FRAGMENT, &[samples]),
             picture_format,
             built: HashMap::new(),
         }
@@ -134,13 +143,13 @@ impl Pipelines {
         // from slots that the draw list has, and loop only over a vertex's own morph deltas.
         let module =
             unsafe { self.device.create_shader_module_trusted(descriptor, wgpu::ShaderRuntimeChecks::unchecked()) };
-        let draws_mesh = matches!(key.pass, Pass::Mesh | Pass::Shadow);
         let mut groups = vec![Some(&self.frame_layout)];
-        groups.extend((key.pass != Pass::Overlay).then_some(Some(if draws_mesh {
-            &self.material_layout
-        } else {
-            &self.map_layout
-        })));
+        match key.pass {
+            Pass::Mesh | Pass::Shadow => groups.push(Some(&self.material_layout)),
+            Pass::Blur | Pass::Backdrop | Pass::Surroundings => groups.push(Some(&self.map_layout)),
+            Pass::Resolve => groups.push(Some(&self.samples_layout)),
+            Pass::Overlay => {}
+        }
         groups.extend(key.features.intersects(Features::MORPHS).then_some(Some(&self.morph_layout)));
         let layout = self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             bind_group_layouts: &groups,
@@ -159,7 +168,7 @@ impl Pipelines {
                 buffer(stride, VertexStepMode::Vertex, &attributes),
             ],
             Pass::Overlay => vec![buffer(size_of::<OverlayVertex>() as u64, VertexStepMode::Vertex, &per_corner[..])],
-            Pass::Blur | Pass::Backdrop | Pass::Surroundings => Vec::new(),
+            Pass::Blur | Pass::Backdrop | Pass::Surroundings | Pass::Resolve => Vec::new(),
         };
         let darkest = wgpu::BlendComponent {
             src_factor: wgpu::BlendFactor::One,

@@ -17,8 +17,8 @@ pub(super) struct Projection {
     pub batches: Vec<Option<Vec<Vec3A>>>,
     /// The pixels that they and the overlay may cover.
     pub region: Region,
-    /// Whether only the backdrop is drawn outside the region.
-    pub is_complete: bool,
+    /// The pixels outside which only the backdrop is drawn: the region, or all if a batch has no vertices here.
+    pub drawn: Region,
 }
 
 impl Projection {
@@ -34,7 +34,8 @@ impl Projection {
         let overlay = list.overlay.iter().map(|corner| in_pixels(corner.position, size.as_vec2()).extend(0.0));
         let covered = Bounds::of(meshes.chain(overlay));
         let is_complete = may_be_complete && batches.iter().all(Option::is_some);
-        Self { batches, region: Region::around(covered, size), is_complete }
+        let region = Region::around(covered, size);
+        Self { batches, region, drawn: if is_complete { region } else { Region::whole(size) } }
     }
 }
 

@@ -20,6 +20,10 @@ pub(super) struct Region {
 }
 
 impl Region {
+    pub fn whole(size: UVec2) -> Self {
+        Self { corner: UVec2::ZERO, size }
+    }
+
     /// The pixels around a box, in a picture of this size. Never empty.
     pub fn around(covered: Bounds, size: UVec2) -> Self {
         let covered = if covered.is_empty() { Bounds::of([Vec3::ZERO]) } else { covered };

@@ -45,11 +45,18 @@ struct Inputs {
 }
 
 impl Inputs {
-    fn draw_backdrop(&self, pass: &mut wgpu::RenderPass, pipeline: &wgpu::RenderPipeline, region: Region) {
+    /// Draws every pixel of a region with a pipeline that reads `texture`.
+    fn fill(
+        &self,
+        pass: &mut wgpu::RenderPass,
+        pipeline: &wgpu::RenderPipeline,
+        texture: &wgpu::BindGroup,
+        region: Region,
+    ) {
         pass.set_pipeline(pipeline);
         keep_to(pass, region);
         pass.set_bind_group(0, &self.frame, &[]);
-        pass.set_bind_group(1, &self.shadow_map, &[]);
+        pass.set_bind_group(1, texture, &[]);
         pass.draw(0..3, 0..1);
     }
 }
@@ -129,9 +136,9 @@ impl Renderer {
         // Multisampling is most of a software adapter's work, so it is kept to what is seen of the meshes.
         if self.gpu.is_software() && target.samples > 1 {
             let projection = Projection::new(list, target.size.into());
-            if projection.is_complete {
-                self.surround(list, &inputs, target, projection.region);
-                part = Some(projection.region);
+            if self.gpu.reads_samples() {
+                self.surround(list, &inputs, target, projection.drawn);
+                part = Some(projection.drawn);
             }
             self.leave_out_hidden(&mut draws, &projection)?;
         }
@@ -157,7 +164,7 @@ impl Renderer {
         if let Some(floor) = list.floor {
             let pipeline = self.pipelines.get(Key::new(Pass::Surroundings, backdrop_features(floor), 1));
             for region in Region::of_floor(floor, &list.viewpoint, target.size.into()).without(part) {
-                inputs.draw_backdrop(&mut pass, pipeline, region);
+                inputs.fill(&mut pass, pipeline, &inputs.shadow_map, region);
             }
         }
         drop(pass);
@@ -167,8 +174,8 @@ impl Renderer {
     /// Submits the backdrop, the meshes and the overlay: of the whole picture, or of a part that holds the meshes.
     fn paint(&mut self, list: &DrawList, draws: &[Draw], inputs: &Inputs, target: &Target, part: Option<Region>) {
         let size = UVec2::from(target.size);
-        let painted = part.unwrap_or(Region { corner: UVec2::ZERO, size });
-        let canvas = Canvas::reuse(&mut self.canvas, &self.gpu, size, part, target.samples);
+        let painted = part.unwrap_or(Region::whole(size));
+        let canvas = Canvas::reuse(&mut self.canvas, &self.gpu, target, part);
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         let mut pass = canvas.begin(&mut encoder, &target.colour, background(list));
         pass.set_viewport(0.0, 0.0, size.x as f32, size.y as f32, 0.0, 1.0);
@@ -177,7 +184,7 @@ impl Renderer {
             && let Some(region) = Region::of_floor(floor, &list.viewpoint, size).within(painted)
         {
             let pipeline = self.pipelines.get(Key::new(Pass::Backdrop, backdrop_features(floor), target.samples));
-            inputs.draw_backdrop(&mut pass, pipeline, region);
+            inputs.fill(&mut pass, pipeline, &inputs.shadow_map, region);
             keep_to(&mut pass, painted);
         }
         for draw in draws.iter().filter(|draw| !draw.shown().range.is_empty()) {
@@ -189,8 +196,11 @@ impl Renderer {
             pass.draw(0..list.overlay.len() as u32, 0..1);
         }
         drop(pass);
-        if let Some(region) = part {
-            canvas.paste(&mut encoder, region, &target.colour);
+        if let Some((region, samples)) = part.zip(canvas.multisampled.as_ref()) {
+            let resources = vec![BindingResource::TextureView(samples)];
+            let samples = self.gpu.bind("samples", &self.pipelines.samples_layout, resources);
+            let mut pass = begin(&mut encoder, "resolve", &target.colour, wgpu::LoadOp::Load);
+            inputs.fill(&mut pass, self.pipelines.get(Key::new(Pass::Resolve, Features::empty(), 1)), &samples, region);
         }
         self.gpu.queue.submit([encoder.finish()]);
     }
