@@ -16,6 +16,7 @@ use super::{Report, ShotResult, Status, Suite};
 use crate::diagnostic::{Error, ErrorKind, Result, unknown_name};
 use crate::headless::{Headless, Pending};
 use crate::io::text;
+use crate::options::Size;
 use crate::render::DecodedTextures;
 
 /// Each of these threads may hold several pictures in memory.
@@ -26,6 +27,8 @@ const MOST_WORST_FRAMES: usize = 16;
 const SHOTS_FOR_TWO_DEVICES: usize = 24;
 /// Each device has its own copy of the textures, so there is no second one for more bytes of them than this.
 const MOST_BYTES_COPIED: usize = 256 << 20;
+/// Nor for a picture of more pixels than this, for each of which a device takes about 40 bytes.
+const MOST_PIXELS_TWICE: u64 = 1920 * 1080;
 
 /// A shot, as far as it has come.
 enum Progress<'a> {
@@ -203,7 +206,7 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
-    /// `tell` is given the number of a shot that is being started.
+    /// `tell` is given the number of each shot that `headless` starts, which is about how many are done.
     fn compare_pictures(
         &self,
         headless: &mut Headless,
@@ -237,6 +240,13 @@ impl<'a> Run<'a> {
         Ok(shots.into_iter().map(|(_, shot)| shot).collect())
     }
 
+    fn suits_two_devices(&self, textures: &[DecodedTextures]) -> bool {
+        let bytes: usize = textures.iter().map(DecodedTextures::bytes).sum();
+        let mut sizes = self.cases.iter().flat_map(|case| &case.setup).filter_map(|setup| setup.entry.shot.size);
+        let are_small = sizes.all(|Size([width, height])| u64::from(width) * u64::from(height) <= MOST_PIXELS_TWICE);
+        self.cases.len() >= SHOTS_FOR_TWO_DEVICES && bytes <= MOST_BYTES_COPIED && are_small
+    }
+
     /// Sends every picture to the judges, and gives the shots that could not be drawn.
     fn draw_all(
         &self,
@@ -245,10 +255,7 @@ impl<'a> Run<'a> {
         judges: mpsc::SyncSender<Drawn<'a>>,
         tell: impl Fn(&usize),
     ) -> Result<Vec<(usize, Progress<'a>)>> {
-        let bytes: usize = textures.iter().map(DecodedTextures::bytes).sum();
-        let is_worth_two = self.cases.len() >= SHOTS_FOR_TWO_DEVICES
-            && bytes <= MOST_BYTES_COPIED
-            && headless.renderer.gpu.leaves_cores_idle();
+        let is_worth_two = self.suits_two_devices(&textures) && headless.renderer.gpu.leaves_cores_idle();
         let first_adapter = adapter(headless);
         let textures: Arc<[DecodedTextures]> = textures.into();
         let taken = AtomicUsize::new(0);
@@ -268,7 +275,10 @@ impl<'a> Run<'a> {
                 let textures = textures.clone();
                 scope.spawn(|| help(textures))
             });
-            let mut broken = self.draw_some(headless, textures, untaken().inspect(tell), &judges)?;
+            let drawn = self.draw_some(headless, textures, untaken().inspect(tell), &judges);
+            // After an error, the second device is left nothing more to draw.
+            taken.store(self.cases.len(), Ordering::Relaxed);
+            let mut broken = drawn?;
             broken.extend(helper.map_or(Ok(Vec::new()), joined)?);
             Ok(broken)
         })

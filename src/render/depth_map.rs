@@ -2,13 +2,14 @@
 
 use glam::{UVec2, Vec2, Vec3A, Vec4};
 
+use super::projection::DEPTH_ROUNDING;
 use super::region::Region;
 
-/// Where in a pixel its samples are. Vulkan, Direct3D and Metal agree on this.
+/// Where in a pixel its samples are. This is the standard pattern of Vulkan and Direct3D, and Mesa's GL has it too.
 const SAMPLE_X: Vec4 = Vec4::new(0.375, 0.875, 0.125, 0.625);
 const SAMPLE_Y: Vec4 = Vec4::new(0.125, 0.375, 0.625, 0.875);
-/// Depths that are closer than this may be in either order on the adapter.
-const DEPTH_ROUNDING: f32 = 1e-5;
+/// A sample that is exactly on an edge belongs to the triangle on its right, or else below it. So it is moved that way.
+const NUDGE: Vec2 = Vec2::new(1.0 / 2048.0, 1.0 / 4096.0);
 /// The side in pixels of the squares in which triangles are looked for.
 const TILE: u32 = 2;
 /// Samples are kept for this many rows of pixels at a time, which fit the processor's cache.
@@ -98,8 +99,8 @@ impl Band {
         let band_end = UVec2::new(self.width, self.top + BAND);
         let first = triangle.low.as_uvec2().clamp(band_start, band_end);
         let end = (triangle.high + 1.0).as_uvec2().clamp(first, band_end);
-        let x = SAMPLE_X - triangle.low.x;
-        let y = SAMPLE_Y + (first.y as f32 - triangle.low.y);
+        let x = SAMPLE_X + NUDGE.x - triangle.low.x;
+        let y = SAMPLE_Y + NUDGE.y + (first.y as f32 - triangle.low.y);
         // No triangle has three edges on one side, so its box bounds it too.
         let mut lefts = [Crossing { x: Vec4::splat(first.x as f32), step: 0.0 }; 3];
         let mut rights = [Crossing { x: Vec4::splat(end.x as f32 - 1.0), step: 0.0 }; 3];

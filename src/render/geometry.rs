@@ -115,7 +115,8 @@ impl Geometry {
         let (solid, open) = if finds_solids { solids::partition(primitive) } else { Default::default() };
         let sorted = (!solid.is_empty()).then(|| [&solid[..], &open].concat().into_flattened());
         let mut fronts = None;
-        if is_small && !open.is_empty() {
+        // Mesa's GL rounds the depths of a triangle that is turned over in another way than those of its back.
+        if is_small && !open.is_empty() && !gpu.is_gl() {
             bytes.extend(interleaved(primitive, stored, &starts, -1.0));
             let backs_start = primitive.positions.len() as u32;
             let both_sides =

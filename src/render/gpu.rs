@@ -109,9 +109,8 @@ impl Gpu {
         self.is_software
     }
 
-    /// Whether a shader can read the samples of a pixel.
-    pub fn reads_samples(&self) -> bool {
-        self.adapter.get_info().backend != wgpu::Backend::Gl
+    pub fn is_gl(&self) -> bool {
+        self.adapter.get_info().backend == wgpu::Backend::Gl
     }
 
     /// The same device, for which none of the work that a software adapter is spared is left out.

@@ -56,7 +56,8 @@ struct Face {
     is_solid: bool,
 }
 
-/// A draw of one instance whose triangles are known, and within the range of the depth buffer.
+/// A draw of one instance of some triangles. Their indices are in memory, and their vertices are projected and lie
+/// between the near and the far plane.
 struct Searched<'a> {
     draw: &'a Draw,
     triangles: &'a [[u32; 3]],

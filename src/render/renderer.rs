@@ -106,9 +106,10 @@ impl Renderer {
     /// Submits one picture, and returns without waiting for it.
     pub fn draw(&mut self, list: &DrawList, target: &Target) -> Result<()> {
         self.residents.retain(|_, resident| resident.model.strong_count() > 0);
+        let projection = self.gpu.is_software().then(|| Projection::new(list, target));
         let mut draws = std::mem::take(&mut self.draws);
         for batch in (0..list.batches.len()).filter(|&batch| !list.batches[batch].instances.is_empty()) {
-            self.prepare(list, batch, target.samples, &mut draws)?;
+            self.prepare(list, batch, projection.as_ref(), target.samples, &mut draws)?;
         }
         // Solid things from the front, to shade less; see-through things from the back.
         let order = |draw: &Draw| {
@@ -134,9 +135,9 @@ impl Renderer {
         let inputs = Inputs { frame, shadow_map: maps[0].1.clone(), instances, overlay: overlay.transpose()? };
         let mut part = None;
         // Multisampling is most of a software adapter's work, so it is kept to what is seen of the meshes.
-        if self.gpu.is_software() && target.samples > 1 {
-            let projection = Projection::new(list, target.size.into());
-            if self.gpu.reads_samples() {
+        if let Some(projection) = projection.filter(|_| target.samples > 1) {
+            // On GL, a shader cannot read the samples of a pixel.
+            if !self.gpu.is_gl() {
                 self.surround(list, &inputs, target, projection.drawn);
                 part = Some(projection.drawn);
             }
@@ -206,7 +207,14 @@ impl Renderer {
     }
 
     /// Adds the draws of a batch.
-    fn prepare(&mut self, list: &DrawList, number: usize, samples: u32, draws: &mut Vec<Draw>) -> Result<()> {
+    fn prepare(
+        &mut self,
+        list: &DrawList,
+        number: usize,
+        projection: Option<&Projection>,
+        samples: u32,
+        draws: &mut Vec<Draw>,
+    ) -> Result<()> {
         let batch = &list.batches[number];
         let address = Arc::as_ptr(&batch.model).addr();
         if !self.residents.contains_key(&address) {
@@ -265,7 +273,9 @@ impl Renderer {
         let hides_backs = batch.seen_from_outside && batch.style == Style::Material;
         // A normal map needs to know which side it is on.
         let fronts = geometry.fronts.as_ref().filter(|_| shares_pipeline && !features.intersects(Features::NORMAL_MAP));
-        if let Some(fronts) = fronts.filter(|_| hides_backs) {
+        // Clipped, a triangle that is turned over has other depths, and of two in one plane the other might show.
+        let is_in_view = || projection.is_some_and(|projection| projection.is_all_in_view(number));
+        if let Some(fronts) = fronts.filter(|_| hides_backs && is_in_view()) {
             draw.key.culled = true;
             draw.for_camera = Some(fronts.clone());
         } else if hides_backs && geometry.solid > 0 {

@@ -31,7 +31,7 @@ impl Target {
             "picture",
             size,
             gpu.picture_format,
-            usage | TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC,
+            usage | TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC | TextureUsages::COPY_DST,
         );
         let colour = texture.create_view(&Default::default());
         Ok(Self { size, samples, texture, colour })

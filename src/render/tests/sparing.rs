@@ -25,14 +25,26 @@ impl Twins {
             .map(|spared| Self { in_full: Renderer::new(spared.gpu.as_if_hardware()).unwrap(), spared })
     }
 
-    fn differing_pixels(&mut self, list: &DrawList) -> usize {
+    #[track_caller]
+    fn assert_alike(&mut self, mut list: DrawList, case: &str) {
+        let case = format!("{case} on {}", self.spared.gpu.name());
+        // The floor's rays are rounded in another way where it is not multisampled.
+        let steps = self.differences(&list);
+        assert!(steps.len() <= 25 && steps.iter().all(|&step| step == 1), "{case}: {steps:?}");
+        list.floor = None;
+        assert_eq!(self.differences(&list), [0_u8; 0], "{case}, with no floor");
+    }
+
+    /// The largest step in a channel, for each pixel that differs.
+    fn differences(&mut self, list: &DrawList) -> Vec<u8> {
         let [spared, in_full] = [&mut self.spared, &mut self.in_full].map(|renderer| {
             let mut slot = None;
             let target = Target::reuse(&mut slot, &renderer.gpu, SIZE.into(), 4).unwrap();
             renderer.draw(list, target).unwrap();
             target.read(&renderer.gpu).finish().unwrap()
         });
-        spared.pixels().zip(in_full.pixels()).filter(|(a, b)| a != b).count()
+        let pairs = spared.pixels().zip(in_full.pixels()).filter(|(a, b)| a != b);
+        pairs.filter_map(|(a, b)| a.0.iter().zip(b.0).map(|(a, b)| a.abs_diff(b)).max()).collect()
     }
 }
 
@@ -68,7 +80,41 @@ fn a_character_looks_the_same_from_anywhere() {
         for (seed, look) in (0..48).zip(looks.iter().cycle()) {
             let moment = Moment::of(clip, seed as f64 / 40.0);
             let (list, _) = composed(&scene, moment, look, |outline| random_camera(outline, seed));
-            assert_eq!(twins.differing_pixels(&list), 0, "view {seed}");
+            twins.assert_alike(list, &format!("view {seed}"));
+        }
+    }
+}
+
+#[test]
+fn a_character_far_from_the_origin_looks_the_same() {
+    let mut scene = Scene::open("demo:hero").unwrap();
+    for mut twins in Twins::all() {
+        for distance in [10.0, 100.0, 1e3, 1e4, 1e5] {
+            scene.placement.translation = Vec3A::new(distance, 0.0, distance);
+            for seed in [1, 2, 4] {
+                let camera = |outline: &[Vec3]| random_camera(outline, seed);
+                let (list, _) = composed(&scene, Moment::default(), &Look::default(), camera);
+                twins.assert_alike(DrawList { floor: None, ..list }, &format!("view {seed} at {distance} m"));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_huge_triangle_hides_nothing_beside_it() {
+    let triangle = |corners: [[f32; 3]; 3]| Primitive {
+        positions: corners.map(Vec3::from).into(),
+        indices: vec![0, 1, 2],
+        ..Primitive::default()
+    };
+    for mut twins in Twins::all() {
+        for far in [1e2, 1e4, 1e7, 1e10] {
+            let huge = triangle([[-far, -far, 0.0], [far, -far, 0.0], [far, far, 0.0]]);
+            let mut parts = parts_of(huge, Transform::IDENTITY);
+            parts.meshes[0].primitives.push(triangle([[-0.4, 0.0, -0.2], [0.0, 0.4, -0.2], [-0.4, 0.4, -0.2]]));
+            let camera = Camera { eye: Vec3::Z * 2.0, target: Vec3::ZERO, near: Some(0.5), ..Camera::default() };
+            let (list, _) = composed(&scene_of(parts), Moment::default(), &Look::default(), |_| camera);
+            twins.assert_alike(DrawList { floor: None, ..list }, &format!("{far} m across"));
         }
     }
 }
@@ -99,7 +145,7 @@ fn what_is_behind_a_wall_shows_unless_the_wall_is_drawn_solid() {
             parts.materials = vec![material, red.clone()];
             let camera = Camera { eye: Vec3::Z * 5.0 * side, target: Vec3::ZERO, near, ..Camera::default() };
             let (list, _) = composed(&scene_of(parts), Moment::default(), &Look::default(), |_| camera);
-            assert_eq!(twins.differing_pixels(&list), 0, "a wall that is {name}");
+            twins.assert_alike(list, &format!("a wall that is {name}"));
         }
     }
 }
@@ -120,10 +166,10 @@ fn of_two_surfaces_in_one_plane_the_same_one_shows() {
     }
     let scene = scene_of(parts);
     for mut twins in Twins::all() {
-        for seed in 0..14 {
+        for seed in 0..42 {
             let (list, _) =
                 composed(&scene, Moment::default(), &Look::default(), |outline| random_camera(outline, seed));
-            assert_eq!(twins.differing_pixels(&list), 0, "view {seed}");
+            twins.assert_alike(list, &format!("view {seed}"));
         }
     }
 }
@@ -136,8 +182,8 @@ fn a_triangle_is_hidden_only_if_no_sample_near_it_sees_so_far() {
         let [a, b, c, d] = [[left, 40.0, 0.5], [right, 40.0, 0.5], [right, 120.0, 0.5], [left, 120.0, 0.5]];
         [triangle([a, b, c]), triangle([a, d, c])]
     };
-    // Three walls: the first two meet, and the crack before the third holds one sample of each pixel.
-    let walls = [wall(20.0, 50.3), wall(50.3, 80.3), wall(80.4, 110.0)];
+    // The first two walls meet on a sample of each pixel. The second ends on one, and leaves it to the crack.
+    let walls = [wall(20.0, 50.375), wall(50.375, 80.375), wall(80.4, 110.0)];
     let depths = DepthMap::new(walls.as_flattened().iter(), region);
     let hides = |x: f32, y: f32, [near, far]: [f32; 2]| {
         depths.hides(&triangle([[x, y, near], [x + 20.0, y, far], [x, y + 40.0, far]]))
