@@ -58,12 +58,12 @@ impl Canvas {
         }
     }
 
-    /// Starts a pass that clears the canvas. It ends in `picture`, unless the canvas is for a part.
+    /// Starts a pass that clears the depths. It ends in `picture`, unless the canvas is for a part.
     pub fn begin<'a>(
         &self,
         encoder: &'a mut wgpu::CommandEncoder,
         picture: &wgpu::TextureView,
-        clear: wgpu::Color,
+        load: wgpu::LoadOp<wgpu::Color>,
     ) -> wgpu::RenderPass<'a> {
         let resolve_target = (self.multisampled.is_some() && !self.is_for_part).then_some(picture);
         let store = if resolve_target.is_some() { wgpu::StoreOp::Discard } else { wgpu::StoreOp::Store };
@@ -71,7 +71,7 @@ impl Canvas {
             view: self.multisampled.as_ref().unwrap_or(picture),
             depth_slice: None,
             resolve_target,
-            ops: wgpu::Operations { load: wgpu::LoadOp::Clear(clear), store },
+            ops: wgpu::Operations { load, store },
         };
         let depth_ops = Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store: wgpu::StoreOp::Discard });
         let depth = wgpu::RenderPassDepthStencilAttachment { view: &self.depth, depth_ops, stencil_ops: None };

@@ -63,11 +63,6 @@ impl Region {
         self.corner + self.size
     }
 
-    /// What it shares with another.
-    pub fn within(self, other: Self) -> Option<Self> {
-        Self::between(self.corner.max(other.corner), self.end().min(other.end()))
-    }
-
     /// What is left of it above, below, and on each side of a hole.
     pub fn without(self, hole: Self) -> impl Iterator<Item = Self> {
         let start = hole.corner.clamp(self.corner, self.end());

@@ -54,7 +54,7 @@ impl Inputs {
         region: Region,
     ) {
         pass.set_pipeline(pipeline);
-        keep_to(pass, region);
+        pass.set_scissor_rect(region.corner.x, region.corner.y, region.size.x, region.size.y);
         pass.set_bind_group(0, &self.frame, &[]);
         pass.set_bind_group(1, texture, &[]);
         pass.draw(0..3, 0..1);
@@ -178,15 +178,15 @@ impl Renderer {
         let painted = part.unwrap_or(Region::whole(size));
         let canvas = Canvas::reuse(&mut self.canvas, &self.gpu, target, part);
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        let mut pass = canvas.begin(&mut encoder, &target.colour, background(list));
+        // The backdrop fills a part sooner than its whole canvas is cleared.
+        let is_filled = part.is_some() && list.floor.is_some();
+        let load = if is_filled { wgpu::LoadOp::Load } else { wgpu::LoadOp::Clear(background(list)) };
+        let mut pass = canvas.begin(&mut encoder, &target.colour, load);
         pass.set_viewport(0.0, 0.0, size.x as f32, size.y as f32, 0.0, 1.0);
         pass.set_bind_group(0, &inputs.frame, &[]);
-        if let Some(floor) = list.floor
-            && let Some(region) = Region::of_floor(floor, &list.viewpoint, size).within(painted)
-        {
+        if let Some(floor) = list.floor {
             let pipeline = self.pipelines.get(Key::new(Pass::Backdrop, backdrop_features(floor), target.samples));
-            inputs.fill(&mut pass, pipeline, &inputs.shadow_map, region);
-            keep_to(&mut pass, painted);
+            inputs.fill(&mut pass, pipeline, &inputs.shadow_map, painted);
         }
         for draw in draws.iter().filter(|draw| !draw.shown().range.is_empty()) {
             draw.encode(&mut pass, self.pipelines.get(draw.key), draw.shown(), &inputs.instances);
@@ -364,10 +364,6 @@ impl Renderer {
         }
         self.gpu.queue.submit([encoder.finish()]);
     }
-}
-
-fn keep_to(pass: &mut wgpu::RenderPass, region: Region) {
-    pass.set_scissor_rect(region.corner.x, region.corner.y, region.size.x, region.size.y);
 }
 
 fn background(list: &DrawList) -> wgpu::Color {
