@@ -58,12 +58,12 @@ impl Canvas {
         }
     }
 
-    /// Starts a pass that clears the depths. It ends in `picture`, unless the canvas is for a part.
+    /// Starts a pass, which clears the canvas if it is given a colour. It ends in `picture`, unless the canvas is for a part.
     pub fn begin<'a>(
         &self,
         encoder: &'a mut wgpu::CommandEncoder,
         picture: &wgpu::TextureView,
-        load: wgpu::LoadOp<wgpu::Color>,
+        clear: Option<wgpu::Color>,
     ) -> wgpu::RenderPass<'a> {
         let resolve_target = (self.multisampled.is_some() && !self.is_for_part).then_some(picture);
         let store = if resolve_target.is_some() { wgpu::StoreOp::Discard } else { wgpu::StoreOp::Store };
@@ -71,9 +71,13 @@ impl Canvas {
             view: self.multisampled.as_ref().unwrap_or(picture),
             depth_slice: None,
             resolve_target,
-            ops: wgpu::Operations { load, store },
+            ops: wgpu::Operations { load: clear.map_or(wgpu::LoadOp::Load, wgpu::LoadOp::Clear), store },
         };
-        let depth_ops = Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store: wgpu::StoreOp::Discard });
+        let depth_ops = Some(match clear {
+            Some(_) => wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store: wgpu::StoreOp::Discard },
+            // wgpu would clear what was discarded.
+            None => wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store },
+        });
         let depth = wgpu::RenderPassDepthStencilAttachment { view: &self.depth, depth_ops, stencil_ops: None };
         encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some("meshes"),

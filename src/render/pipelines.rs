@@ -186,7 +186,7 @@ impl Pipelines {
         };
         let depth = wgpu::DepthStencilState {
             format: DEPTH_FORMAT,
-            depth_write_enabled: Some(key.pass == Pass::Mesh && !key.is_see_through()),
+            depth_write_enabled: Some(matches!(key.pass, Pass::Mesh | Pass::Backdrop) && !key.is_see_through()),
             depth_compare: Some(if key.pass == Pass::Mesh {
                 wgpu::CompareFunction::LessEqual
             } else {

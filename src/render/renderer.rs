@@ -178,10 +178,10 @@ impl Renderer {
         let painted = part.unwrap_or(Region::whole(size));
         let canvas = Canvas::reuse(&mut self.canvas, &self.gpu, target, part);
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        // The backdrop fills a part sooner than its whole canvas is cleared.
+        // The backdrop fills the colours and depths of a part sooner than its whole canvas is cleared.
         let is_filled = part.is_some() && list.floor.is_some();
-        let load = if is_filled { wgpu::LoadOp::Load } else { wgpu::LoadOp::Clear(background(list)) };
-        let mut pass = canvas.begin(&mut encoder, &target.colour, load);
+        let clear = (!is_filled).then(|| background(list));
+        let mut pass = canvas.begin(&mut encoder, &target.colour, clear);
         pass.set_viewport(0.0, 0.0, size.x as f32, size.y as f32, 0.0, 1.0);
         pass.set_bind_group(0, &inputs.frame, &[]);
         if let Some(floor) = list.floor {
