@@ -18,67 +18,35 @@
 // Much of the core serves only the commands and the window.
 #![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
 
-mod anatomy;
 mod anim;
 #[cfg(feature = "app")]
 mod app;
 mod asset;
-#[cfg(feature = "app")]
-mod audit;
-mod character;
-#[cfg(feature = "app")]
-mod cli;
-mod contacts;
-mod diagnostic;
-mod document;
-#[cfg(feature = "app")]
-mod export;
-mod fitting;
-mod game;
+mod base;
+mod body;
 #[cfg(feature = "render")]
-mod headless;
-mod holding;
-mod id;
-mod import;
-mod io;
-mod limits;
-mod math;
-mod model;
-#[cfg(feature = "render")]
-mod options;
-pub mod procedural;
-mod prop_shape;
-#[cfg(feature = "render")]
-pub mod regress;
-#[cfg(feature = "render")]
-mod render;
-mod retarget;
-#[cfg(feature = "app")]
-mod review;
+mod picture;
+mod props;
 mod scene;
-#[cfg(feature = "app")]
-mod session;
-mod spatial;
-#[cfg(feature = "app")]
-mod sweep;
 #[cfg(test)]
 mod testing;
-#[cfg(feature = "app")]
-mod ui;
 #[cfg(feature = "render")]
-mod view;
+mod tools;
 
 pub use anim::ik::{TwoBoneSolution, solve_two_bone};
+pub use anim::procedural;
 #[cfg(feature = "app")]
 #[doc(hidden)]
-pub use cli::run as run_command_line;
-pub use diagnostic::{Error, ErrorKind, Result, Warning, WarningCode};
-pub use document::{RetargetRule, WhichHand};
-pub use game::{Body, FitOptions, Fitted, Mesh, MorphTarget, SceneBuilder, Skin, Texture};
+pub use app::cli::run as run_command_line;
+pub use base::diagnostic::{Error, ErrorKind, Result, Warning, WarningCode};
+pub use base::math::Transform;
 pub use glam;
-pub use math::Transform;
-pub use prop_shape::Kind as PropKind;
+pub use props::shape::Kind as PropKind;
+pub use scene::document::{RetargetRule, WhichHand};
+pub use scene::game::{Body, FitOptions, Fitted, Mesh, MorphTarget, SceneBuilder, Skin, Texture};
 pub use scene::{Event, Frame, Moment, Scene};
+#[cfg(feature = "render")]
+pub use tools::regress;
 
 /// Runs the examples of the guide to the library.
 #[cfg(doctest)]

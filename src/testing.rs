@@ -4,7 +4,7 @@ use fastrand::Rng;
 use glam::{Quat, Vec3, Vec4};
 
 use crate::asset::{Asset, Clip, Interpolation, Node, NodeId, Parts, Property, Track};
-use crate::math::Transform;
+use crate::base::math::Transform;
 
 /// A point of the cube from -1 to 1.
 pub(crate) fn random_vector(random: &mut Rng) -> Vec3 {

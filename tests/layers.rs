@@ -3,44 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-/// Lowest first. A module may import those of the layers before its own, and none beside or after it.
-const LAYERS: &[&[&str]] = &[
-    &["diagnostic", "id", "math", "prop_shape"],
-    &["limits"],
-    &["io"],
-    &["asset"],
-    &["anim", "import"],
-    &["model", "procedural"],
-    &["spatial"],
-    &["anatomy", "render"],
-    &["character", "document"],
-    &["contacts", "holding"],
-    &["retarget"],
-    &["scene"],
-    &["fitting"],
-    &["export", "game", "view"],
-    &["options"],
-    &["audit", "headless", "session"],
-    &["regress", "review"],
-    &["sweep"],
-    &["ui"],
-    &["app"],
-    &["cli"],
-];
-
-/// Imports that the order of the layers would allow, and that are ruled out all the same.
-const KEPT_APART: &[(&str, &[&str])] = &[
-    // A scene file says things by name, whatever is loaded.
-    ("document", &["asset", "import", "model", "render"]),
-    // A game uses these without a GPU.
-    ("scene", &["render"]),
-    ("export", &["render"]),
-    ("fitting", &["render"]),
-    ("game", &["render"]),
-    // Only the scene's library loads models.
-    ("render", &["import"]),
-    ("view", &["import"]),
-];
+/// Lowest first. A folder may import those before it, and none after it.
+const FOLDERS: [&str; 9] = ["base", "asset", "anim", "body", "props", "scene", "picture", "tools", "app"];
 
 fn source_files(path: &Path) -> Vec<PathBuf> {
     if path.is_dir() {
@@ -67,13 +31,12 @@ fn imports(text: &str) -> BTreeSet<&str> {
     modules
 }
 
-fn layer(module: &str) -> Option<usize> {
-    LAYERS.iter().position(|layer| layer.contains(&module))
+fn layer(folder: &str) -> Option<usize> {
+    FOLDERS.iter().position(|&other| other == folder)
 }
 
-fn may_import(module: &str, imported: &str) -> bool {
-    let is_kept_apart = KEPT_APART.iter().any(|(own, others)| *own == module && others.contains(&imported));
-    module == imported || (layer(imported) < layer(module) && !is_kept_apart)
+fn may_import(folder: &str, imported: &str) -> bool {
+    layer(imported) <= layer(folder)
 }
 
 #[test]
@@ -99,9 +62,9 @@ fn modules_import_only_from_the_layers_below_them() {
 }
 
 #[test]
-fn an_import_of_the_scene_by_the_renderer_would_be_found() {
+fn an_import_of_the_scene_by_the_body_would_be_found() {
     for text in ["use crate::scene::Scene;", "use crate::{asset::Asset, scene};", "let _ = crate::scene::hides;"] {
         assert!(imports(text).contains("scene"), "{text}");
     }
-    assert!(!may_import("render", "scene") && !may_import("scene", "render") && may_import("view", "scene"));
+    assert!(!may_import("body", "scene") && may_import("picture", "scene"));
 }

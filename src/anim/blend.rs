@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 
 use super::Pose;
 use crate::asset::{Asset, NodeId};
-use crate::math::{Transform, slerp};
+use crate::base::math::{Transform, slerp};
 
 /// Moves the given nodes of `pose` towards `other`.
 pub(crate) fn mix(asset: &Asset, pose: &mut Pose, other: &Pose, nodes: &[NodeId], amount: f32) {

@@ -5,7 +5,7 @@ use glam::{Affine3A, Quat, Vec3, Vec4};
 use super::lanes::{Kernel, Lanes, Vector, WIDTH, vectorised};
 use super::pose::{Pose, ROWS};
 use crate::asset::{Asset, Link, NodeId};
-use crate::math::{handedness, nearest_rotation};
+use crate::base::math::{handedness, nearest_rotation};
 
 /// Where a pose puts every node.
 #[derive(Clone, Debug, Default)]

@@ -5,7 +5,7 @@ use glam::{DQuat, DVec3, Quat, Vec3};
 use super::Pose;
 use super::compose::World;
 use crate::asset::{Asset, NodeId};
-use crate::math::{nearest_rotation, slerp};
+use crate::base::math::{nearest_rotation, slerp};
 
 /// How to turn a limb so that its end reaches a target. Both turns are in the space of the given points.
 #[derive(Clone, Copy, Debug, PartialEq)]

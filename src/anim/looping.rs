@@ -7,7 +7,7 @@ use glam::{Quat, Vec3};
 use super::Pose;
 use super::compose::model_world;
 use crate::asset::{Asset, NodeId};
-use crate::math::{Transform, inverse};
+use crate::base::math::{Transform, inverse};
 
 /// The poses of a clip's first two frames and its last two.
 pub(crate) struct Ends {

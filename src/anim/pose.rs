@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 
 use super::lanes::{Lanes, WIDTH};
 use crate::asset::{Asset, NodeId};
-use crate::math::Transform;
+use crate::base::math::Transform;
 
 /// The rows of a block: three of translation, four of rotation and three of scale.
 pub(super) const ROWS: usize = 10;

@@ -4,7 +4,7 @@ use glam::{Quat, Vec4};
 
 use super::pose::{Pose, ROTATION, SCALE, TRANSLATION};
 use crate::asset::{Asset, Interpolation, Property, Track};
-use crate::math::slerp;
+use crate::base::math::slerp;
 
 /// The last key at or before a time, the key after it, and how far the time is between them.
 /// Outside the keys, both are the nearest end.

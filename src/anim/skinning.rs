@@ -5,7 +5,7 @@ use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A, Vec4};
 use super::Pose;
 use super::compose::World;
 use crate::asset::{Asset, Influences, NodeId};
-use crate::math::Transform;
+use crate::base::math::Transform;
 
 /// A palette matrix as a scale and then a rigid motion.
 #[derive(Clone, Copy, Debug)]

@@ -6,8 +6,8 @@ use std::io::Cursor;
 use image::{ImageFormat, ImageReader, Rgba, RgbaImage};
 
 use super::{Asset, NodeId};
-use crate::diagnostic::{Error, Result};
-use crate::limits;
+use crate::base::diagnostic::{Error, Result};
+use crate::base::limits;
 
 const KTX2_MAGIC: &[u8] = b"\xABKTX 20\xBB";
 /// Four channels of 16 bits.

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec4};
 
-use crate::diagnostic::{WarningCode, Warnings};
+use crate::base::diagnostic::{WarningCode, Warnings};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Mesh {

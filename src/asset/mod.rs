@@ -3,6 +3,7 @@
 mod clip;
 mod face;
 mod image;
+pub(crate) mod import;
 mod material;
 mod mesh;
 mod names;
@@ -20,10 +21,10 @@ pub(crate) use material::{AlphaMode, Material, Minification, Texture, TextureRol
 pub(crate) use mesh::{InfluenceBuilder, Influences, Mesh, MorphChannel, MorphTarget, Primitive, Topology};
 pub(crate) use names::unnumbered;
 
-use crate::diagnostic::{Result, Warning, bail};
-use crate::id::{Ids, id};
-use crate::limits;
-use crate::math::Transform;
+use crate::base::diagnostic::{Result, Warning, bail};
+use crate::base::id::{Ids, id};
+use crate::base::limits;
+use crate::base::math::Transform;
 
 id! {
     /// A node's place in its model, in the file's order.

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use super::{Asset, NodeId};
-use crate::diagnostic::{Error, Result, listing, unknown_name};
-use crate::io::text;
+use crate::base::diagnostic::{Error, Result, listing, unknown_name};
+use crate::base::io::text;
 
 /// The longest `parent/child` path that a label uses before it falls back on the node's index.
 const LONGEST_PATH: usize = 8;

@@ -2,10 +2,10 @@
 
 use super::Section;
 use super::problem::Notes;
-use crate::anatomy::{Role, RoleCorrection};
 use crate::asset::Asset;
-use crate::diagnostic::{Error, Result};
-use crate::document::BodyTable;
+use crate::base::diagnostic::{Error, Result};
+use crate::body::anatomy::{Role, RoleCorrection};
+use crate::scene::document::BodyTable;
 
 /// Resolves a table of roles, which lies at `keys` in `section`.
 pub(super) fn corrections(

@@ -3,7 +3,7 @@
 use glam::{Affine3A, Vec3};
 
 use super::SocketId;
-use super::motion::Scratch;
+use super::clips::motion::Scratch;
 use super::{ClipId, Scene};
 use crate::anim::compose::World;
 use crate::anim::{Pose, skinning};

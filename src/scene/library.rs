@@ -7,19 +7,19 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::AddedFile;
-use super::outfit::FitCache;
-use crate::anatomy::RoleCorrection;
+use super::fit::FitCache;
+use crate::anim::model::Model;
 use crate::asset::Asset;
-use crate::character::{Character, Corrections};
-use crate::diagnostic::{Error, Result};
-use crate::document::RetargetRule;
-use crate::document::definitions::{self, Definition};
-use crate::document::{PropFile, SceneFile};
-use crate::holding::Gear;
-use crate::import;
-use crate::io::text;
-use crate::model::Model;
-use crate::retarget::Taste;
+use crate::asset::import;
+use crate::base::diagnostic::{Error, Result};
+use crate::base::io::text;
+use crate::body::anatomy::RoleCorrection;
+use crate::body::character::{Character, Corrections};
+use crate::body::retarget::Taste;
+use crate::props::holding::Gear;
+use crate::scene::document::RetargetRule;
+use crate::scene::document::definitions::{self, Definition};
+use crate::scene::document::{PropFile, SceneFile};
 
 /// Resolving one scene may ask for a model with two sets of corrections, and an undo for those before.
 const CHARACTERS_PER_MODEL: usize = 4;

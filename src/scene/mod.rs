@@ -1,75 +1,52 @@
 //! A document with its files loaded and its names resolved, and the pure evaluation of it.
 
-mod added;
 mod attachments;
 mod body;
-mod clip_filter;
-mod clips;
-mod closed_loop;
-mod cuts;
+pub(crate) mod clips;
+pub(crate) mod document;
 mod evaluate;
-mod events;
-mod footfalls;
+pub(crate) mod fit;
 mod frame;
-pub(crate) mod generator;
-mod handover;
-mod holster;
+pub(crate) mod game;
 mod library;
-mod loops;
-mod motion;
-mod moves;
-mod off_hand;
-pub(crate) mod outfit;
-mod passages;
-mod placing;
-mod planted_cut;
-mod points;
 mod problem;
-mod reaching;
 mod resolve;
-mod retime;
-mod root_motion;
-#[cfg(feature = "render")]
-mod showcase;
 mod source;
-mod stance;
-mod times;
-mod travel;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::Affine3A;
 
-pub(crate) use self::added::{ARM_SPACINGS, AddedFile, PLANTINGS, STRIDES};
+pub(crate) use self::attachments::handover::Jump;
+pub(crate) use self::attachments::holster::Holster;
+pub(crate) use self::attachments::points::Point;
+#[cfg(feature = "render")]
+pub(crate) use self::attachments::showcase::TELLING_PHASE;
 pub(crate) use self::attachments::{Prop, Socket};
-pub(crate) use self::clip_filter::ClipPatterns;
+pub(crate) use self::clips::added::{ARM_SPACINGS, AddedFile, PLANTINGS, STRIDES};
+pub use self::clips::events::Event;
+pub(crate) use self::clips::loops::{LoopEnd, LoopFinder};
+pub(crate) use self::clips::patterns::ClipPatterns;
+pub(crate) use self::clips::stance::Flip;
+pub(crate) use self::clips::times::SAME_TIME;
 pub(crate) use self::clips::{ClipOrigin, SceneClip};
 pub(crate) use self::evaluate::{Bend, Stage, Staging};
-pub use self::events::Event;
 pub use self::frame::{Frame, Moment};
 pub(crate) use self::frame::{IN_REACH, PlacedProp, Reach};
-pub(crate) use self::handover::Jump;
-pub(crate) use self::holster::Holster;
 pub(crate) use self::library::Library;
-pub(crate) use self::loops::{LoopEnd, LoopFinder};
-pub(crate) use self::points::Point;
 pub(crate) use self::problem::{Problem, Section};
 pub(crate) use self::resolve::hides;
-#[cfg(feature = "render")]
-pub(crate) use self::showcase::TELLING_PHASE;
 pub(crate) use self::source::Source;
-pub(crate) use self::stance::Flip;
-pub(crate) use self::times::SAME_TIME;
-use crate::anatomy::Anatomy;
 use crate::anim::frame_rate::FrameRate;
 use crate::anim::mirror::Mirror;
+use crate::anim::model::Model;
 use crate::asset::{Asset, NodeId};
-use crate::character::Character;
-use crate::diagnostic::{Error, Result, Warning, unknown_name};
-use crate::document::Document;
-use crate::id::{Ids, id};
-use crate::model::Model;
+use crate::base::diagnostic::{Error, Result, Warning, unknown_name};
+use crate::base::id::{Ids, id};
+use crate::body::anatomy::Anatomy;
+use crate::body::character::Character;
+use crate::scene::document::Document;
 
 id! {
     /// A clip's place in its scene.
@@ -105,13 +82,13 @@ id! {
 pub struct Scene {
     pub(crate) document: Document,
     /// The document with all that it leaves to be fitted written out.
-    pub(crate) outfit: outfit::Outfit,
+    pub(crate) outfit: fit::Outfit,
     pub(crate) character: Arc<Character>,
     pub(crate) clips: Vec<SceneClip>,
     /// For each clip.
     events: Vec<Vec<Event>>,
-    root_motion: Vec<root_motion::RootMotion>,
-    footfalls: Vec<std::sync::OnceLock<footfalls::Footfalls>>,
+    root_motion: Vec<clips::root_motion::RootMotion>,
+    footfalls: Vec<std::sync::OnceLock<clips::footfalls::Footfalls>>,
     exports: Vec<resolve::Exported>,
     pub(crate) frame_rate: FrameRate,
     pub(crate) placement: Affine3A,
@@ -120,7 +97,7 @@ pub struct Scene {
     pub(crate) sockets: Vec<Socket>,
     pub(crate) props: Vec<Prop>,
     morphs: Vec<resolve::FixedMorph>,
-    viewpoint: Option<generator::Viewpoint>,
+    viewpoint: Option<clips::generator::Viewpoint>,
     /// Every file that it was read from.
     inputs: Vec<PathBuf>,
     pub(crate) warnings: Vec<Warning>,
@@ -219,12 +196,12 @@ impl Scene {
     }
 
     /// A prop's keys, whether the document has them or they were fitted.
-    pub(crate) fn written(&self, prop: PropId) -> &crate::document::Prop {
+    pub(crate) fn written(&self, prop: PropId) -> &crate::scene::document::Prop {
         &self.outfit.document.props[&self.props[prop].name]
     }
 
-    pub(crate) fn fitter(&self) -> outfit::Fitter<'_> {
-        outfit::Fitter::new(&self.document, &self.character, &self.clips)
+    pub(crate) fn fitter(&self) -> fit::Fitter<'_> {
+        fit::Fitter::new(&self.document, &self.character, &self.clips)
     }
 
     pub(crate) fn mirror(&self) -> &Mirror {
@@ -240,6 +217,6 @@ impl Scene {
 fn position<'a>(what: &str, name: &str, names: impl Iterator<Item = &'a str> + Clone) -> Result<usize> {
     let exact = names.clone().position(|other| other == name);
     exact
-        .or_else(|| names.clone().position(|other| crate::io::text::same(other, name)))
+        .or_else(|| names.clone().position(|other| crate::base::io::text::same(other, name)))
         .ok_or_else(|| unknown_name(what, name, names))
 }

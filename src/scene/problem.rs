@@ -1,6 +1,6 @@
 //! What is wrong in a document, and where.
 
-use crate::diagnostic::{Error, Result, Warnings};
+use crate::base::diagnostic::{Error, Result, Warnings};
 
 /// A key at the top of the scene file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

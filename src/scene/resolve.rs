@@ -3,17 +3,17 @@
 use glam::Vec3;
 
 use super::ClipId;
-use super::clip_filter::ClipPatterns;
-use super::outfit::Fitter;
+use super::clips::patterns::ClipPatterns;
+use super::fit::Fitter;
 use super::problem::Notes;
 use super::{Library, Scene, SceneClip, Section, attachments, body, clips};
 use crate::anim::Pose;
 use crate::anim::mirror::{self, Plane, Reference, bind_pose};
 use crate::asset::{Asset, NodeId};
-use crate::character::Corrections;
-use crate::diagnostic::{Error, Result, WarningCode, Warnings, bail, unknown_name};
-use crate::document::{ClipExport, Document, MirrorSettings, NamedPose, ReferenceSetting, vector};
-use crate::io::{Guard, paths, text};
+use crate::base::diagnostic::{Error, Result, WarningCode, Warnings, bail, unknown_name};
+use crate::base::io::{Guard, paths, text};
+use crate::body::character::Corrections;
+use crate::scene::document::{ClipExport, Document, MirrorSettings, NamedPose, ReferenceSetting, vector};
 
 /// A morph weight that the scene fixes.
 #[derive(Clone, Copy, Debug)]
@@ -62,12 +62,12 @@ impl Scene {
                 notes.warnings.add(warning.code, format!("{}: {}", paths::stem(&prop.model.path), warning.message));
             }
         }
-        let events = super::events::resolve(document, &clips, &mut notes);
-        let root_motion = super::root_motion::resolve(document, &clips, &mut notes);
+        let events = super::clips::events::resolve(document, &clips, &mut notes);
+        let root_motion = super::clips::root_motion::resolve(document, &clips, &mut notes);
         let exports = exports(document, &clips, &mut notes);
         let hidden = hidden(&outfit.document, asset, &mut notes.warnings);
         let morphs = morphs(document, asset, &mut notes);
-        let viewpoint = super::generator::viewpoint(document, &character, &mut notes);
+        let viewpoint = super::clips::generator::viewpoint(document, &character, &mut notes);
         Ok(Self {
             viewpoint,
             inputs: library.sources().cloned().collect(),
@@ -242,7 +242,7 @@ fn mirror_reference(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::document::FrameNumber;
+    use crate::scene::document::FrameNumber;
 
     #[test]
     fn the_mirror_is_kept_over_edits_until_its_reference_pose_changes() {

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::{Library, Scene};
-use crate::diagnostic::{Error, Result};
-use crate::document::{Document, SceneFile};
+use crate::base::diagnostic::{Error, Result};
+use crate::scene::document::{Document, SceneFile};
 
 /// A document, and the scene file that it came from, if any.
 #[derive(Clone, Debug)]

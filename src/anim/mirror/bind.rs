@@ -7,7 +7,7 @@ use glam::{Affine3A, Quat, Vec3};
 use super::Pose;
 use crate::anim::compose::{World, rest_world};
 use crate::asset::{Asset, NodeId};
-use crate::math::{Bounds, Transform, angle_between, inverse};
+use crate::base::math::{Bounds, Transform, angle_between, inverse};
 
 /// The hips in a frame of an action tilt less than this, or the file is taken to have another up axis.
 const STEEPEST_LEAN: f32 = 60_f32.to_radians();

@@ -27,8 +27,8 @@ use self::shape::Shape;
 use self::sides::{Side, Stem};
 use super::Pose;
 use crate::asset::{Asset, NodeId};
-use crate::diagnostic::{Warning, WarningCode};
-use crate::math::{Transform, inverse};
+use crate::base::diagnostic::{Warning, WarningCode};
+use crate::base::math::{Transform, inverse};
 
 /// Which pose the rig is taken to be symmetric in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]

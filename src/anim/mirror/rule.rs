@@ -6,7 +6,7 @@ use super::plane::Plane;
 use super::shape::Shape;
 use crate::anim::Pose;
 use crate::asset::{Asset, NodeId};
-use crate::math::{Transform, inverse, nearest_rotation};
+use crate::base::math::{Transform, inverse, nearest_rotation};
 
 /// How one node's transform is made from its partner's.
 #[derive(Debug)]

@@ -7,7 +7,7 @@ use super::sides::Stem;
 use crate::anim::Pose;
 use crate::anim::compose::{World, model_world};
 use crate::asset::{Asset, NodeId};
-use crate::math::Bounds;
+use crate::base::math::Bounds;
 
 /// The most vertices of a primitive that are looked at to find where each bone's skin is.
 const SKIN_SAMPLES: usize = 20_000;

@@ -6,7 +6,7 @@ use glam::{Mat3, Quat, Vec3};
 use crate::anim::compose::World;
 use crate::anim::mirror::bind_pose;
 use crate::asset::{Asset, NodeId};
-use crate::math::{angle_between, nearest_rotation};
+use crate::base::math::{angle_between, nearest_rotation};
 
 /// Directions that are nearer than this, in radians, are taken for the same; those past `ASKEW` for different.
 const ALIGNED: f32 = 0.05;

@@ -16,7 +16,7 @@ use self::axes::{Export, Link};
 use super::Pose;
 use super::compose::{World, rest_world};
 use crate::asset::{Asset, Clip, Interpolation, NodeId, Property, Track};
-use crate::math::{Transform, inverse};
+use crate::base::math::{Transform, inverse};
 
 pub(crate) struct Rebind<'a> {
     source: &'a Asset,

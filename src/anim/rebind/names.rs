@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use crate::asset::{Asset, Node, NodeId, unnumbered};
-use crate::io::text;
+use crate::base::io::text;
 
 /// A file may have been numbered by Sketchfab if at least this share of its bones end in a number.
 const NUMBERED_SHARE: f32 = 0.75;

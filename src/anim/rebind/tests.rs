@@ -14,7 +14,7 @@ fn posed(asset: &Asset, clip: Clip, time: f32) -> Pose {
 /// Exports the hero's swing with other bone axes, standing in a frame of it, and plays that on the hero again.
 #[track_caller]
 fn assert_comes_back(with_skin: bool, axes: impl Fn(&str) -> Quat) {
-    let hero = crate::import::load(Path::new("demo:hero.glb")).unwrap();
+    let hero = crate::asset::import::load(Path::new("demo:hero.glb")).unwrap();
     let swing = hero.clips.iter().find(|clip| clip.name == "bat_swing").unwrap();
     let axes: Vec<Quat> =
         hero.nodes.iter().map(|node| if node.joint { axes(&node.name) } else { Quat::IDENTITY }).collect();

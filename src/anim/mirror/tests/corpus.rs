@@ -10,7 +10,7 @@ use crate::anim::compose::model_world;
 use crate::anim::mirror::{Corrections, Mirror, Plane, bind_pose};
 use crate::anim::{Pose, Sampler};
 use crate::asset::{Asset, Node, NodeId, Parts};
-use crate::math::Transform;
+use crate::base::math::Transform;
 use crate::testing::random_rotation;
 
 /// Each rig with the x of its plane, whether it is symmetric in its bind pose only, and its pairs of bones.
@@ -112,7 +112,8 @@ fn reflection_error(asset: &Asset, plane: Plane, partners: &[[NodeId; 2]], pose:
 fn real_rigs_mirror_as_they_are_and_in_disguise() {
     let mut failures = Vec::new();
     for (file, x, by_bind, pairs) in RIGS {
-        let asset = crate::import::load(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/corpus").join(file));
+        let asset =
+            crate::asset::import::load(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/corpus").join(file));
         let asset = asset.unwrap();
         let mirror = Mirror::new(&asset, &Corrections::default());
         let poses = poses(&asset);

@@ -11,7 +11,7 @@ use super::{Corrections, Mirror, Reference};
 use crate::anim::Pose;
 use crate::anim::compose::{model_world, rest_world};
 use crate::asset::{Asset, NodeId, Parts};
-use crate::math::Transform;
+use crate::base::math::Transform;
 use crate::testing::{random_rotation, random_vector};
 
 /// In model sizes.

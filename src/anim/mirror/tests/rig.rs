@@ -6,7 +6,7 @@ use glam::{Affine3A, Quat, Vec3};
 use crate::anim::Pose;
 use crate::anim::mirror::Plane;
 use crate::asset::{Asset, Node, NodeId, Parts, Skin};
-use crate::math::Transform;
+use crate::base::math::Transform;
 use crate::testing::{random_rotation, random_vector};
 
 pub const FLIP: Vec3 = Vec3::new(-1.0, 1.0, 1.0);

@@ -1,0 +1,174 @@
+//! A scene that is being edited: its history, its file, and what happens when files change underneath it.
+//!
+//! Nothing here knows of the window. Slow work is handed out as a [`Reload`], to be run on any thread.
+
+mod definitions;
+pub(crate) mod desktop;
+mod history;
+mod load;
+mod recovery;
+mod reload;
+mod save;
+pub(crate) mod settings;
+#[cfg(test)]
+mod tests;
+mod watch;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub(crate) use self::history::Gesture;
+use self::history::History;
+pub(crate) use self::load::{Loaded, Report};
+use self::recovery::Recovery;
+pub(crate) use self::reload::{Reload, Reloaded};
+pub(crate) use self::save::SaveTarget;
+pub(crate) use self::watch::Changes;
+use self::watch::Watcher;
+use crate::anim::model::Model;
+use crate::asset::{Asset, Parts};
+use crate::base::diagnostic::Result;
+use crate::base::io::{demo, paths};
+use crate::picture::options::SceneOptions;
+use crate::picture::render::DecodedTextures;
+use crate::scene::document::{Document, SceneFile};
+use crate::scene::{Library, Scene};
+
+pub(crate) struct Session {
+    pub scene: Arc<Scene>,
+    /// The model or scene that was opened, or last saved.
+    pub path: PathBuf,
+    pub library: Library,
+    file: Option<SceneFile>,
+    /// The flags that it was opened with, which a reload applies again.
+    options: SceneOptions,
+    /// The document as it was opened or last saved.
+    saved: Document,
+    history: History,
+    recovery: Recovery,
+    watcher: Watcher,
+    /// Decoded in the background, and waiting to be uploaded.
+    textures: Vec<DecodedTextures>,
+}
+
+impl Session {
+    /// A session with nothing in it. Unsaved edits are kept under `home`, and `wake` is called on another thread when
+    /// one of the scene's files changes.
+    pub fn empty(home: &Path, wake: impl Fn() + Send + 'static) -> Result<Self> {
+        let nowhere = Path::new("");
+        let mut library = Library::default();
+        library.insert(Model::new(nowhere, Asset::new(Parts::default())?));
+        let scene = Scene::resolve(&Document::of_model(nowhere), &mut library)?;
+        Ok(Self {
+            saved: scene.document.clone(),
+            scene: Arc::new(scene),
+            path: PathBuf::new(),
+            library,
+            file: None,
+            options: SceneOptions::default(),
+            history: History::default(),
+            recovery: Recovery::new(home),
+            watcher: Watcher::new(wake),
+            textures: Vec::new(),
+        })
+    }
+
+    /// Leaves the open scene, with its history, for one that [`Loaded::open`] has loaded.
+    pub fn open(&mut self, path: PathBuf, options: SceneOptions, loaded: Loaded) {
+        self.saved = loaded.scene.document.clone();
+        self.scene = Arc::new(loaded.scene);
+        self.path = path;
+        self.library = loaded.library;
+        self.file = loaded.file;
+        self.options = options;
+        self.history = History::default();
+        self.textures = loaded.textures;
+        self.recovery.look_for(&self.path, &self.saved);
+        self.watch_sources();
+    }
+
+    pub fn document(&self) -> &Document {
+        &self.scene.document
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.path.as_os_str().is_empty()
+    }
+
+    /// Makes a model that was loaded elsewhere available to edits. Gives the one that they will use.
+    pub fn add_model(&mut self, model: Arc<Model>, textures: DecodedTextures) -> Arc<Model> {
+        self.textures.push(textures);
+        self.library.insert(model)
+    }
+
+    /// The textures that have been decoded since this was last asked.
+    pub fn take_textures(&mut self) -> Vec<DecodedTextures> {
+        std::mem::take(&mut self.textures)
+    }
+
+    /// Applies an edit. Edits with the same `gesture`, such as those of one drag, make one step of the history.
+    pub fn edit(&mut self, document: &Document, gesture: Option<Gesture>) -> Result<()> {
+        let before = self.document().clone();
+        self.show(document)?;
+        self.history.record(before, gesture);
+        Ok(())
+    }
+
+    /// Closes the history's last step, and copies unsaved edits for recovery. Fails if they cannot be copied.
+    pub fn end_gesture(&mut self) -> Result<()> {
+        self.history.end_gesture(&self.scene.document);
+        if self.recovery.is_behind {
+            self.watch_sources();
+        }
+        self.keep_recovery()
+    }
+
+    /// Takes back the gesture in progress, leaving nothing to redo.
+    pub fn cancel_gesture(&mut self) -> Result<()> {
+        self.history.cancel_gesture().map_or(Ok(()), |document| self.show(&document))
+    }
+
+    pub fn can_undo(&self) -> bool {
+        self.history.can_undo()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        self.history.can_redo()
+    }
+
+    pub fn undo(&mut self) -> Result<()> {
+        self.history.undo(&self.scene.document).map_or(Ok(()), |document| self.show(&document))
+    }
+
+    pub fn redo(&mut self) -> Result<()> {
+        self.history.redo(&self.scene.document).map_or(Ok(()), |document| self.show(&document))
+    }
+
+    /// Resolves the document again, after the library has changed.
+    pub fn refresh(&mut self) -> Result<()> {
+        self.show(&self.document().clone())
+    }
+
+    fn show(&mut self, document: &Document) -> Result<()> {
+        self.scene = Arc::new(Scene::resolve(document, &mut self.library)?);
+        self.recovery.is_behind = true;
+        Ok(())
+    }
+
+    /// Every file that the scene is made from, or would be if it existed.
+    pub fn sources(&self) -> Vec<PathBuf> {
+        let mut sources = named_files(self.document());
+        sources.extend(self.library.sources().cloned());
+        sources.push(self.path.clone());
+        sources.retain(|path| demo::name(path).is_none() && !path.as_os_str().is_empty());
+        sources.iter().map(|path| paths::settled(path)).collect()
+    }
+
+    fn watch_sources(&mut self) {
+        self.watcher.watch(self.sources());
+    }
+}
+
+fn named_files(document: &Document) -> Vec<PathBuf> {
+    document.clone().paths_mut().map(|path| path.clone()).collect()
+}

@@ -1,0 +1,258 @@
+//! Everything that a menu, a button or a key can ask for, with its name and its shortcut in one place.
+
+use egui::{Button, Key, KeyboardShortcut, Modifiers, Ui};
+
+use super::gizmo::Tool;
+use super::panel::{Edits, View};
+use super::player::End;
+use super::viewport::Follow;
+use super::widgets;
+use crate::picture::view::{NamedView, Overlay, Quality, Shading, Subject};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Action {
+    Open,
+    Attach,
+    AddClips,
+    StopComparing,
+    Reload,
+    Save,
+    SaveAs,
+    Quit,
+    Undo,
+    Redo,
+    Remove,
+    Play,
+    Step { forwards: bool },
+    Jump(End),
+    RangeEnd(End),
+    Clip { next: bool },
+    Mirror,
+    SideBySide,
+    Tool(Tool),
+    WorldAxes,
+    Snap,
+    Show(Overlay),
+    Shade(Shading),
+    Quality(Quality),
+    Theme { light: bool },
+    View(NamedView),
+    Orthographic,
+    Follow(Follow),
+    FrameAll,
+    FrameSelection,
+    Help,
+}
+
+const fn key(key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(Modifiers::NONE, key)
+}
+
+const fn command(key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(Modifiers::COMMAND, key)
+}
+
+const fn command_shift(key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), key)
+}
+
+/// The key that a Mac's keyboard calls Delete is Backspace.
+const DELETE: &[KeyboardShortcut] =
+    if cfg!(target_os = "macos") { &[key(Key::Backspace), key(Key::Delete)] } else { &[key(Key::Delete)] };
+
+pub(super) struct Entry {
+    pub action: Action,
+    name: &'static str,
+    pub shortcuts: &'static [KeyboardShortcut],
+}
+
+const fn entry(action: Action, name: &'static str, shortcuts: &'static [KeyboardShortcut]) -> Entry {
+    Entry { action, name, shortcuts }
+}
+
+/// A shortcut with Shift comes before the same one without, which would otherwise take it.
+pub(super) const ACTIONS: &[Entry] = &[
+    entry(Action::AddClips, "Add clips from a file…", &[command_shift(Key::O)]),
+    entry(Action::Open, "Open…", &[command(Key::O)]),
+    entry(Action::Attach, "Attach a prop…", &[command(Key::P)]),
+    entry(Action::StopComparing, "Stop comparing", &[]),
+    entry(Action::Reload, "Reload", &[key(Key::F5)]),
+    entry(Action::SaveAs, "Save as…", &[command_shift(Key::S)]),
+    entry(Action::Save, "Save", &[command(Key::S)]),
+    entry(Action::Redo, "Redo", &[command_shift(Key::Z), command(Key::Y)]),
+    entry(Action::Undo, "Undo", &[command(Key::Z)]),
+    entry(Action::Remove, "Remove the socket or prop", DELETE),
+    entry(Action::Quit, "Quit", &[command(Key::Q)]),
+    entry(Action::Play, "Play or pause", &[key(Key::Space)]),
+    entry(Action::Step { forwards: false }, "Previous frame", &[key(Key::ArrowLeft), key(Key::Comma)]),
+    entry(Action::Step { forwards: true }, "Next frame", &[key(Key::ArrowRight), key(Key::Period)]),
+    entry(Action::Jump(End::First), "First frame", &[key(Key::Home)]),
+    entry(Action::Jump(End::Last), "Last frame", &[key(Key::End)]),
+    entry(Action::Clip { next: false }, "Previous clip", &[key(Key::ArrowUp)]),
+    entry(Action::Clip { next: true }, "Next clip", &[key(Key::ArrowDown)]),
+    entry(Action::RangeEnd(End::First), "Start the range here", &[key(Key::I)]),
+    entry(Action::RangeEnd(End::Last), "End the range here", &[key(Key::O)]),
+    entry(Action::Mirror, "Mirror the pose", &[key(Key::M)]),
+    entry(Action::SideBySide, "Side by side", &[]),
+    entry(Action::Tool(Tool::Move), "Move", &[key(Key::W)]),
+    entry(Action::Tool(Tool::Rotate), "Rotate", &[key(Key::E)]),
+    entry(Action::Tool(Tool::Scale), "Scale", &[key(Key::R)]),
+    entry(Action::WorldAxes, "World", &[]),
+    entry(Action::Snap, "Snap", &[]),
+    entry(Action::Show(Overlay::Skeleton), "Skeleton", &[key(Key::B)]),
+    entry(Action::Show(Overlay::Sockets), "Sockets", &[key(Key::S)]),
+    entry(Action::Show(Overlay::Trails), "Motion trails", &[key(Key::T)]),
+    entry(Action::Show(Overlay::Sweep), "Sweep in event ranges", &[]),
+    entry(Action::Show(Overlay::Treadmill), "Floor that goes by", &[]),
+    entry(Action::Show(Overlay::Ghosts), "Ghosts", &[key(Key::G)]),
+    entry(Action::Show(Overlay::Weights), "Weights", &[key(Key::H)]),
+    entry(Action::Show(Overlay::Wireframe), "Wireframe", &[key(Key::X)]),
+    entry(Action::Show(Overlay::Names), "Bone names", &[key(Key::N)]),
+    entry(Action::Show(Overlay::Axes), "Bone axes", &[]),
+    entry(Action::Show(Overlay::MirrorPlane), "Plane of symmetry", &[]),
+    entry(Action::Show(Overlay::Source), "Source of a retargeted clip", &[]),
+    entry(Action::Shade(Shading::Material), "Materials", &[]),
+    entry(Action::Shade(Shading::Clay), "Clay", &[]),
+    entry(Action::Shade(Shading::Normals), "Normals", &[]),
+    entry(Action::Quality(Quality::High), "High quality", &[]),
+    entry(Action::Quality(Quality::Low), "Low quality", &[]),
+    entry(Action::Theme { light: false }, "Dark theme", &[]),
+    entry(Action::Theme { light: true }, "Light theme", &[]),
+    entry(Action::FrameAll, "Frame all", &[key(Key::A)]),
+    entry(Action::FrameSelection, "Frame the selection", &[key(Key::F)]),
+    entry(Action::View(NamedView::ThreeQuarter), "Three-quarter view", &[key(Key::Num0)]),
+    entry(Action::View(NamedView::Front), "Front view", &[key(Key::Num1)]),
+    entry(Action::View(NamedView::Left), "Side view", &[key(Key::Num3)]),
+    entry(Action::View(NamedView::Top), "Top view", &[key(Key::Num7)]),
+    entry(Action::View(NamedView::Back), "Back view", &[]),
+    entry(Action::View(NamedView::FirstPerson), "First-person view", &[key(Key::Num9)]),
+    entry(Action::Orthographic, "Orthographic", &[key(Key::Num5)]),
+    entry(Action::Follow(Follow::Nothing), "Stay put", &[]),
+    entry(Action::Follow(Follow::Body), "Follow the body", &[]),
+    entry(Action::Follow(Follow::Selection), "Follow the selection", &[]),
+    entry(Action::Help, "Keys and mouse", &[key(Key::F1)]),
+];
+
+impl Action {
+    pub fn all() -> impl Iterator<Item = Self> {
+        ACTIONS.iter().map(|entry| entry.action)
+    }
+
+    fn entry(self) -> Option<&'static Entry> {
+        ACTIONS.iter().find(|entry| entry.action == self)
+    }
+
+    pub fn name(self) -> &'static str {
+        self.entry().map_or("", |entry| entry.name)
+    }
+
+    pub fn shortcut(self, ui: &Ui) -> String {
+        let first = self.entry().and_then(|entry| entry.shortcuts.first());
+        first.map(|shortcut| ui.ctx().format_shortcut(shortcut)).unwrap_or_default()
+    }
+
+    /// What it does, where its name does not say.
+    fn explanation(self) -> Option<&'static str> {
+        Some(match self {
+            Self::SideBySide => "Play the clip and its mirror image together",
+            Self::WorldAxes => "Move and turn along the world's axes instead of the selection's own",
+            Self::Snap if cfg!(target_os = "macos") => "Steps of 1 cm, 15° and a tenth. Holding Cmd does the opposite.",
+            Self::Snap => "Steps of 1 cm, 15° and a tenth. Holding Ctrl does the opposite.",
+            Self::Quality(Quality::High) => "A soft shadow and smooth edges",
+            Self::Quality(Quality::Low) => "Faster on a machine with no GPU",
+            Self::Follow(Follow::Nothing) => "The camera moves only when you move it",
+            Self::Follow(Follow::Body) => "The camera travels along the floor with the character",
+            Self::Follow(Follow::Selection) => {
+                "The selected bone, socket or prop stands still while the body moves around it"
+            }
+            _ => return None,
+        })
+    }
+
+    /// Its explanation, or else its name and its shortcut.
+    pub fn tip(self, ui: &Ui) -> String {
+        match self.explanation() {
+            Some(explanation) => explanation.to_owned(),
+            None => format!("{}  ({})", self.name().trim_end_matches('…'), self.shortcut(ui)),
+        }
+    }
+
+    pub fn is_possible(self, view: &View) -> bool {
+        match self {
+            Self::Open | Self::Quit | Self::Help | Self::Shade(_) | Self::Quality(_) | Self::Theme { .. } => true,
+            Self::Undo => view.session.can_undo(),
+            Self::Redo => view.session.can_redo(),
+            Self::Remove => matches!(view.selection, Some(Subject::Socket(_) | Subject::Prop(_))),
+            Self::View(NamedView::FirstPerson) => view.scene.document.first_person.is_some(),
+            Self::Follow(Follow::Selection) => view.selection.is_some(),
+            _ => !view.session.is_empty(),
+        }
+    }
+
+    /// Whether it is a switch that is on.
+    fn is_on(self, view: &View) -> bool {
+        match self {
+            Self::Mirror => view.player.chosen.mirror,
+            Self::SideBySide => view.look.beside_mirror,
+            Self::Tool(tool) => view.viewport.gizmo.tool == tool,
+            Self::WorldAxes => view.viewport.gizmo.is_global,
+            Self::Snap => view.viewport.gizmo.snaps,
+            Self::Show(overlay) => view.look.shows(overlay),
+            Self::Shade(shading) => view.look.shading == shading,
+            Self::Quality(quality) => view.look.quality == quality,
+            Self::Theme { light } => view.settings.light_theme == light,
+            Self::Orthographic => view.viewport.camera.orthographic,
+            Self::Follow(follow) => view.viewport.follow == follow,
+            _ => false,
+        }
+    }
+
+    pub fn menu_item(self, view: &View, edits: &mut Edits, ui: &mut Ui) {
+        let button = Button::new(self.name()).shortcut_text(self.shortcut(ui)).selected(self.is_on(view));
+        if widgets::named(ui.add_enabled(self.is_possible(view), button), self.name()).clicked() {
+            edits.perform(self);
+        }
+    }
+
+    /// A menu's line for one of several actions, of which one is on.
+    pub fn radio(self, view: &View, edits: &mut Edits, ui: &mut Ui) {
+        let mut response =
+            ui.add_enabled(self.is_possible(view), egui::RadioButton::new(self.is_on(view), self.name()));
+        if let Some(explanation) = self.explanation() {
+            response = response.on_hover_text(explanation);
+        }
+        if response.clicked() {
+            edits.perform(self);
+        }
+    }
+
+    pub fn button(self, view: &View, edits: &mut Edits, ui: &mut Ui, text: &str) {
+        let button = Button::new(text).selected(self.is_on(view));
+        if ui.add_enabled(self.is_possible(view), button).on_hover_text(self.tip(ui)).clicked() {
+            edits.perform(self);
+        }
+    }
+}
+
+/// Whether a widget has the keyboard. One that was reached with Tab keeps the keys that work it.
+pub(super) fn has_focus(context: &egui::Context) -> bool {
+    context.text_edit_focused() || context.memory(|memory| memory.focused()).is_some()
+}
+
+/// Takes the presses of shortcuts out of this frame's input, and gives an action for each.
+pub(super) fn pressed(context: &egui::Context) -> Vec<Action> {
+    let has_focus = has_focus(context);
+    let mut actions = Vec::new();
+    for entry in ACTIONS {
+        // A text field has a history of its own.
+        if context.text_edit_focused() && matches!(entry.action, Action::Undo | Action::Redo) {
+            continue;
+        }
+        for shortcut in entry.shortcuts.iter().filter(|shortcut| !has_focus || shortcut.modifiers.command) {
+            let presses =
+                context.input_mut(|input| input.count_and_consume_key(shortcut.modifiers, shortcut.logical_key));
+            actions.extend(std::iter::repeat_n(entry.action, presses));
+        }
+    }
+    actions
+}

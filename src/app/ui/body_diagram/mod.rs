@@ -1,0 +1,211 @@
+//! A figure of a humanoid's roles, on which each is clicked and given another bone.
+//!
+//! It knows only a rig, its anatomy and the table of corrections, so it serves the character and a file of clips alike.
+
+mod creature;
+mod figure;
+
+use egui::{Color32, Ui};
+
+use super::{theme, widgets};
+use crate::asset::{Asset, NodeId};
+use crate::body::anatomy::{Anatomy, Digit, Role, Side};
+use crate::scene::document::BodyTable;
+
+/// Where a role's bone comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Origin {
+    Found,
+    NotFound,
+    Corrected,
+    /// The table says that the rig has no such bone.
+    Denied,
+    /// The table names a bone that cannot be used.
+    Broken,
+}
+
+impl Origin {
+    fn words(self) -> &'static str {
+        match self {
+            Self::Found => "found",
+            Self::NotFound => "not found",
+            Self::Corrected => "corrected",
+            Self::Denied => "set to none",
+            Self::Broken => "no such bone",
+        }
+    }
+
+    fn colour(self, ui: &Ui) -> Color32 {
+        match self {
+            Self::Found => theme::good(ui),
+            Self::NotFound => ui.visuals().weak_text_color(),
+            Self::Corrected | Self::Denied => ui.visuals().warn_fg_color,
+            Self::Broken => ui.visuals().error_fg_color,
+        }
+    }
+}
+
+/// A rig with what is known of its body.
+#[derive(Clone, Copy)]
+pub(super) struct Body<'a> {
+    pub asset: &'a Asset,
+    pub anatomy: &'a Anatomy,
+}
+
+/// What one role has.
+#[derive(Clone, Copy)]
+struct Casting {
+    bone: Option<NodeId>,
+    origin: Origin,
+}
+
+impl Body<'_> {
+    fn casting(self, table: &BodyTable, role: Role) -> Casting {
+        let (bone, origin) = match table.get(&role.to_string()).map(String::as_str) {
+            None => match self.anatomy.bone(role) {
+                Some(bone) => (Some(bone), Origin::Found),
+                None => (None, Origin::NotFound),
+            },
+            Some("") => (None, Origin::Denied),
+            Some(name) => match self.asset.find_node(name) {
+                Ok(bone) => (Some(bone), Origin::Corrected),
+                Err(_) => (None, Origin::Broken),
+            },
+        };
+        Casting { bone, origin }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct BodyDiagram {
+    /// The role that was last clicked.
+    role: Option<Role>,
+}
+
+impl BodyDiagram {
+    /// Shows the figure, and under it the editor of the role that was clicked. `more` adds buttons to that editor.
+    /// `selected` is marked on the figure. Gives the bone that was just clicked.
+    pub fn show(
+        &mut self,
+        body: Body,
+        table: &mut BodyTable,
+        selected: Option<NodeId>,
+        ui: &mut Ui,
+        more: impl FnOnce(&mut Ui),
+    ) -> Option<NodeId> {
+        if body.anatomy.roles.is_some() {
+            return self.roles(body, table, selected, ui, more);
+        }
+        let of_creature = creature::show(body, selected, ui);
+        let header =
+            egui::CollapsingHeader::new("Make it a humanoid by naming its bones").default_open(!table.is_empty());
+        let shown = header.show_unindented(ui, |ui| {
+            widgets::hint(ui, "It becomes one when it has hips, both upper arms and both thighs.");
+            self.roles(body, table, selected, ui, more)
+        });
+        of_creature.or(shown.body_returned.flatten())
+    }
+
+    /// Gives the role that is being edited this bone, which gives up any other role that the table gave it.
+    pub fn assign(&self, asset: &Asset, table: &mut BodyTable, bone: NodeId) {
+        let Some(role) = self.role.map(|role| role.to_string()) else { return };
+        table.retain(|other, name| *other == role || asset.find_node(name) != Ok(bone) || name.is_empty());
+        table.insert(role, asset.label(bone).to_owned());
+    }
+
+    /// Turns to the role of a bone, if it has one.
+    pub fn turn_to(&mut self, anatomy: &Anatomy, bone: NodeId) {
+        self.role = anatomy.roles.as_ref().and_then(|roles| roles.of_bone(bone)).or(self.role);
+    }
+
+    fn roles(
+        &mut self,
+        body: Body,
+        table: &mut BodyTable,
+        selected: Option<NodeId>,
+        ui: &mut Ui,
+        more: impl FnOnce(&mut Ui),
+    ) -> Option<NodeId> {
+        let clicked = figure::show(body, table, self.role, selected, ui);
+        self.role = clicked.or(self.role);
+        match self.role {
+            Some(role) => self.editor(body, table, role, ui, more),
+            None => widgets::hint(ui, "Click a joint to see its bone, or to give it another."),
+        }
+        corrections(table, ui);
+        clicked.and_then(|role| body.casting(table, role).bone)
+    }
+
+    fn editor(&self, body: Body, table: &mut BodyTable, role: Role, ui: &mut Ui, more: impl FnOnce(&mut Ui)) {
+        let asset = body.asset;
+        let key = role.to_string();
+        let Casting { bone, origin } = body.casting(table, role);
+        widgets::section(ui, &format!("{}: {}", title(role), origin.words()));
+        let current = match bone {
+            Some(bone) => asset.label(bone),
+            None if origin == Origin::Broken => &table[&key],
+            None => "(none)",
+        };
+        let bones = asset.order.iter().map(|&bone| (bone, asset.label(bone)));
+        if let Some(chosen) = widgets::choice_of(ui, "Bone", current, bones) {
+            self.assign(asset, table, chosen);
+        }
+        widgets::row(ui, "", |ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            more(ui);
+            let none = ui.add_enabled(origin != Origin::Denied, egui::Button::new("None"));
+            if none.on_hover_text("Say that this rig has no such bone").clicked() {
+                table.insert(key.clone(), String::new());
+            }
+            let automatic = ui.add_enabled(table.contains_key(&key), egui::Button::new("Automatic"));
+            if automatic.on_hover_text("Take the correction back, and use what is found").clicked() {
+                table.shift_remove(&key);
+            }
+        });
+    }
+}
+
+/// Every line of the table, including those whose role is misspelt.
+fn corrections(table: &mut BodyTable, ui: &mut Ui) {
+    if !table.is_empty() {
+        widgets::section(ui, "Corrections");
+    }
+    table.retain(|key, bone| {
+        let role = Role::named(key).map_or_else(|_| key.clone(), title);
+        !widgets::removable(ui, "Forget", format!("{role}: {}", if bone.is_empty() { "none" } else { bone }))
+    });
+}
+
+/// A role in an animator's words, such as "Left forearm".
+fn title(role: Role) -> String {
+    let (side, part) = match role {
+        Role::Hips => return "Hips".to_owned(),
+        Role::Spine => return "Spine".to_owned(),
+        Role::Chest => return "Chest".to_owned(),
+        Role::UpperChest => return "Upper chest".to_owned(),
+        Role::Neck => return "Neck".to_owned(),
+        Role::Head => return "Head".to_owned(),
+        Role::Jaw => return "Jaw".to_owned(),
+        Role::Finger { side, digit, joint } => {
+            let finger = if digit == Digit::Thumb { "" } else { " finger" };
+            return format!("{} {}{finger} {}", side_name(side), digit.name().to_lowercase(), joint + 1);
+        }
+        Role::Eye(side) => (side, "eye"),
+        Role::Shoulder(side) => (side, "collar bone"),
+        Role::UpperArm(side) => (side, "upper arm"),
+        Role::LowerArm(side) => (side, "forearm"),
+        Role::Hand(side) => (side, "hand"),
+        Role::UpperLeg(side) => (side, "thigh"),
+        Role::LowerLeg(side) => (side, "shin"),
+        Role::Foot(side) => (side, "foot"),
+        Role::Toes(side) => (side, "toes"),
+    };
+    format!("{} {part}", side_name(side))
+}
+
+fn side_name(side: Side) -> &'static str {
+    match side {
+        Side::Left => "Left",
+        Side::Right => "Right",
+    }
+}

@@ -1,0 +1,160 @@
+//! The Export menu: pictures of the view, suites, and the scene as a GLB.
+
+use std::path::Path;
+
+use egui::Ui;
+
+use super::browser::Purpose;
+use super::panel::{Edits, Request, View};
+use crate::base::diagnostic::Warning;
+use crate::base::io::paths;
+use crate::picture::options::{LookOptions, Point, ShotOptions, Size};
+use crate::picture::view::{Background, NamedView};
+use crate::scene::document::rounded;
+use crate::scene::{PropId, SceneClip};
+use crate::tools::export::{self, Engine};
+
+const SHEET_CELLS: usize = 8;
+/// The longer side of the pictures in a suite, and of an animation.
+const SMALL_SIDE: f32 = 512.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Export {
+    Picture,
+    Cutout,
+    Sheet,
+    Gif,
+    Frames,
+    Turntable,
+    Suite,
+    Glb { with_mirrored: bool },
+}
+
+impl Export {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Picture => "Picture of this view",
+            Self::Cutout => "Picture with no background",
+            Self::Sheet => "Contact sheet",
+            Self::Gif => "Clip as a GIF",
+            Self::Frames => "Clip as numbered PNGs",
+            Self::Turntable => "Turntable GIF",
+            Self::Suite => "Add this view to a suite",
+            Self::Glb { with_mirrored: false } => "GLB for an engine",
+            Self::Glb { with_mirrored: true } => "GLB with mirrored clips",
+        }
+    }
+
+    pub fn ending(self) -> &'static str {
+        match self {
+            Self::Picture | Self::Cutout | Self::Sheet => ".png",
+            Self::Gif | Self::Turntable => ".gif",
+            Self::Frames => "_####.png",
+            Self::Suite => ".suite.toml",
+            Self::Glb { .. } => ".export.glb",
+        }
+    }
+
+    /// The name that is offered, without its ending.
+    pub fn stem(self, opened: &Path, playing: Option<&SceneClip>) -> String {
+        let stem = paths::stem(opened);
+        match (self, playing) {
+            (Self::Suite | Self::Glb { .. }, _) | (_, None) => stem,
+            (_, Some(clip)) => format!("{stem}-{}", clip.name.replace(|letter: char| !letter.is_alphanumeric(), "_")),
+        }
+    }
+
+    /// Why it cannot be written just now, if it cannot.
+    fn obstacle(self, view: &View) -> Option<&'static str> {
+        match self {
+            Self::Suite if !view.session.is_all_on_disk() => {
+                Some("A suite names a scene file, so save the scene first")
+            }
+            Self::Sheet | Self::Gif | Self::Frames if view.player.chosen.clip.is_none() => Some("Play a clip first"),
+            _ => None,
+        }
+    }
+
+    /// The options of `shot` that give what the viewport shows.
+    pub fn shot_options(self, view: &View, pixels_per_point: f32) -> ShotOptions {
+        let look = view.look;
+        let camera = view.viewport.shown_camera();
+        let points = view.viewport.projector.size;
+        let pixels = match self {
+            Self::Gif | Self::Turntable | Self::Suite => points * SMALL_SIDE / points.max_element(),
+            _ => points * pixels_per_point.max(2.0),
+        };
+        // A sheet and a turntable are framed on all that they show.
+        let keeps_camera = !look.first_person && !matches!(self, Self::Sheet | Self::Turntable);
+        let look = LookOptions {
+            eye: keeps_camera.then(|| Point(rounded(camera.eye, 4))),
+            target: keeps_camera.then(|| Point(rounded(camera.target, 4))),
+            fov: keeps_camera.then_some(camera.fov.into()),
+            view: if look.first_person {
+                Some(NamedView::FirstPerson)
+            } else {
+                (!keeps_camera).then_some(NamedView::ThreeQuarter)
+            },
+            orthographic: camera.orthographic,
+            focus: None,
+            background: Some(if self == Self::Cutout { Background::Transparent } else { look.background }),
+            instances: Some(look.instances).filter(|&count| count > 1),
+            overlay: look.overlays.iter().copied().collect(),
+            bone: look.subject.filter(|_| !look.overlays.is_empty()).map(|subject| subject.name(view.scene).to_owned()),
+            shading: Some(look.shading),
+            quality: None,
+            side_by_side: look.beside_mirror,
+            compare: look.compare.as_ref().map(|other| other.model().path.clone()),
+        };
+        let size = Size(pixels.round().max(glam::Vec2::ONE).as_uvec2().to_array());
+        ShotOptions {
+            size: (self != Self::Sheet).then_some(size),
+            sheet: (self == Self::Sheet).then_some(SHEET_CELLS),
+            turntable: self == Self::Turntable,
+            look,
+        }
+    }
+}
+
+/// Says in the status bar that something is done, with its warnings.
+pub(super) fn announcement(done: String, warnings: &[Warning]) -> Request {
+    let messages: Vec<&str> = warnings.iter().map(|warning| warning.message.as_str()).collect();
+    if messages.is_empty() { Request::Say(done) } else { Request::Warn(format!("{done}. {}", messages.join("; "))) }
+}
+
+pub(super) fn menu(view: &View, edits: &mut Edits, ui: &mut Ui) {
+    use Export::*;
+    for group in [
+        &[Picture, Cutout, Sheet, Gif, Frames, Turntable][..],
+        &[Suite],
+        &[Glb { with_mirrored: false }, Glb { with_mirrored: true }],
+    ] {
+        for &export in group {
+            let obstacle = export.obstacle(view);
+            let button = ui.add_enabled(obstacle.is_none(), egui::Button::new(format!("{}…", export.title())));
+            if button.on_disabled_hover_text(obstacle.unwrap_or_default()).clicked() {
+                edits.browse(Purpose::Export(export));
+            }
+        }
+        ui.separator();
+    }
+    ui.add_enabled_ui(!view.scene.props.is_empty(), |ui| {
+        ui.menu_button("Copy the props' offsets for", |ui| engines(view, edits, ui, None))
+    });
+}
+
+/// A menu of engines, each of which copies the offsets of one prop or of all.
+pub(super) fn engines(view: &View, edits: &mut Edits, ui: &mut Ui, prop: Option<PropId>) {
+    for engine in Engine::ALL {
+        if !ui.button(engine.to_string()).clicked() {
+            continue;
+        }
+        match export::engine_text(view.scene, engine, prop) {
+            Ok((text, warnings)) => {
+                ui.ctx().copy_text(text);
+                edits.ask(announcement(format!("Copied for {engine}"), &warnings));
+            }
+            Err(error) => edits.ask(Request::Fail(error)),
+        }
+    }
+}

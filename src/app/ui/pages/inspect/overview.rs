@@ -1,0 +1,89 @@
+//! What is shown when nothing is selected: the model, its placement, its morphs, and what is wrong.
+
+use std::path::PathBuf;
+
+use egui::Ui;
+use indexmap::IndexMap;
+
+use crate::app::ui::actions::Action;
+use crate::app::ui::panel::{Edits, View};
+use crate::app::ui::{status, widgets};
+use crate::base::io::paths;
+use crate::picture::view::Subject;
+use crate::scene::{PropId, Scene};
+
+pub(super) fn show(view: &View, edits: &mut Edits, ui: &mut Ui) {
+    let scene = view.scene;
+    let asset = scene.asset();
+    let size = scene.model().bounds().size();
+    widgets::title(ui, &paths::stem(&scene.model().path), "Model");
+    widgets::fact(ui, "Size", format!("{:.2} × {:.2} × {:.2} m", size.x, size.y, size.z));
+    let counts = [
+        (asset.nodes.len(), "node", "s"),
+        (asset.mesh_nodes().count(), "mesh", "es"),
+        (scene.clips.len(), "clip", "s"),
+    ];
+    let counts = counts.map(|(count, what, plural)| format!("{count} {what}{}", if count == 1 { "" } else { plural }));
+    widgets::fact(ui, "Has", counts.join(", "));
+    widgets::hint(ui, "Click the character or a prop to select it.");
+    disabled_sockets(scene, edits, ui);
+
+    widgets::section(ui, "Holds");
+    for (index, prop) in PropId::enumerate(&scene.props) {
+        if widgets::item(ui, false, format!("Adjust {}", prop.name), &scene.sockets[prop.socket].name).clicked() {
+            edits.select(Subject::Prop(index));
+        }
+    }
+    ui.horizontal(|ui| {
+        Action::Attach.button(view, edits, ui, "Put a prop in a hand…");
+        Action::AddClips.button(view, edits, ui, "Add clips…");
+    });
+    edits.draft.animations.retain(|path| !widgets::removable(ui, "Remove", format!("clips of {}", paths::stem(path))));
+    let animations = &edits.draft.animations;
+    let was_removed = |file: &PathBuf| scene.document.animations.contains(file) && !animations.contains(file);
+    edits.draft.retargeting.retain(|table| !table.file.as_ref().is_some_and(was_removed));
+
+    widgets::section(ui, "Placement");
+    let placement = &mut edits.draft.placement;
+    widgets::triple(ui, "Position", "Placement position", &mut placement.translation, widgets::METRES);
+    widgets::triple(ui, "Rotation", "Placement rotation", &mut placement.rotation, widgets::DEGREES);
+    widgets::number(ui, "Scale", &mut placement.scale, widgets::FACTOR, 1e-4..=1e4);
+    morphs(view, edits, ui);
+    if scene.problems.len() + scene.warnings.len() > 0 {
+        widgets::section(ui, "Warnings");
+        status::list_warnings(scene, ui);
+    }
+}
+
+/// A socket whose bone has vanished stays in the file, and can be given another.
+fn disabled_sockets(scene: &Scene, edits: &mut Edits, ui: &mut Ui) {
+    for (name, socket) in edits.draft.sockets.iter_mut().filter(|(name, _)| scene.socket_named(name).is_err()) {
+        widgets::section(ui, &format!("Socket {name} is disabled"));
+        let bones = widgets::bone_names(scene.asset());
+        if let Some(bone) = ui.push_id(name, |ui| widgets::choice(ui, "Bone", &socket.bone, bones)).inner {
+            socket.bone = bone;
+        }
+    }
+}
+
+fn morphs(view: &View, edits: &mut Edits, ui: &mut Ui) {
+    let asset = view.scene.asset();
+    let weights = &view.frame.pose.weights;
+    let channels = asset.mesh_nodes().flat_map(|(node, mesh)| mesh.channels.iter().zip(asset.weight_range(node)));
+    let by_name: IndexMap<&str, f32> =
+        channels.map(|(channel, place)| (channel.name.as_str(), weights[place])).collect();
+    if by_name.is_empty() {
+        return;
+    }
+    widgets::section(ui, "Morph targets");
+    for (name, shown) in by_name {
+        let mut weight = edits.draft.morphs.get(name).copied().unwrap_or(shown.into());
+        let label = name.rsplit('.').next().unwrap_or(name);
+        if ui.push_id(name, |ui| widgets::slider(ui, label, &mut weight, 0.0..=1.0)).inner {
+            edits.draft.morphs.insert(name.to_owned(), weight);
+        }
+    }
+    if !edits.draft.morphs.is_empty() && ui.button("Let the clips drive them again").clicked() {
+        edits.draft.morphs.clear();
+    }
+}

@@ -1,0 +1,180 @@
+//! The Ship page: which clips go into the game, under what names, and what happens to their travel.
+
+use egui::{Button, Ui};
+
+use super::Page;
+use crate::app::ui::browser::Purpose;
+use crate::app::ui::exports::{self, Export};
+use crate::app::ui::panel::{Edits, View};
+use crate::app::ui::player::Cue;
+use crate::app::ui::widgets;
+use crate::scene::document::{ClipExport, Document, RootMode};
+use crate::scene::{ClipId, Scene, Section};
+use crate::tools::export::Request;
+
+/// The list shows this many clips before it scrolls, the last by half so that one sees that it does.
+const LINES: usize = 10;
+
+#[derive(Default)]
+pub(super) struct Ship {
+    search: String,
+}
+
+impl Page for Ship {
+    fn title(&self) -> &'static str {
+        "Ship"
+    }
+
+    fn show(&mut self, view: &View, edits: &mut Edits, ui: &mut Ui) {
+        if view.session.is_empty() {
+            return;
+        }
+        let scene = view.scene;
+        for problem in &scene.problems {
+            if matches!(problem.section, Section::Export | Section::RootMotion) {
+                widgets::notice(ui, ui.visuals().error_fg_color, problem.error.message());
+            }
+        }
+        match Request::default().takes(scene) {
+            Ok(takes) => _ = ui.horizontal(|ui| buttons(view, edits, takes.len(), ui)),
+            Err(error) => widgets::notice(ui, ui.visuals().error_fg_color, error.message()),
+        }
+        self.list(view, edits, ui);
+        match view.player.chosen.clip_id() {
+            Some(clip) => editor(scene, edits.draft, clip, ui),
+            None => widgets::hint(ui, "Play a clip to rename it, mirror it, or say what happens to its travel."),
+        }
+    }
+}
+
+fn buttons(view: &View, edits: &mut Edits, count: usize, ui: &mut Ui) {
+    if ui.add(Button::new(format!("Write a GLB with {}…", crate::base::diagnostic::counted(count, "clip")))).clicked()
+    {
+        edits.browse(Purpose::Export(Export::Glb { with_mirrored: false }));
+    }
+    let copy = ui.menu_button("Copy for…", |ui| exports::engines(view, edits, ui, None));
+    copy.response.on_hover_text("The props' offsets and the clips' events, as an engine's text");
+}
+
+impl Ship {
+    fn list(&mut self, view: &View, edits: &mut Edits, ui: &mut Ui) {
+        let scene = view.scene;
+        widgets::section(ui, "Clips");
+        let mut chosen: Vec<bool> = scene.clip_ids().map(|clip| scene.is_exported(clip)).collect();
+        let mut shown: Vec<ClipId> = scene.clip_ids().collect();
+        if scene.clips.len() > LINES {
+            let matches = widgets::search(ui, &mut self.search, "Search the clips to export");
+            shown.retain(|&clip| matches(&scene.clips[clip].name));
+        }
+        ui.horizontal(|ui| {
+            for (text, is_chosen) in [("All", true), ("None", false)] {
+                if widgets::named(ui.small_button(text), &format!("Export {}", text.to_lowercase())).clicked() {
+                    for &clip in &shown {
+                        chosen[clip] = is_chosen;
+                    }
+                }
+            }
+            if let Some(playing) = view.player.chosen.clip_id()
+                && ui.small_button("Only the one that plays").clicked()
+            {
+                chosen.fill(false);
+                chosen[playing] = true;
+            }
+        });
+        let size = egui::vec2(ui.available_width(), (shown.len() as f32).min(LINES as f32 - 0.5) * widgets::ROW_HEIGHT);
+        ui.allocate_ui(size, |ui| {
+            widgets::list(ui, "exported", shown.len(), None, |ui, line| {
+                let clip = shown[line];
+                let name = &scene.clips[clip].name;
+                ui.horizontal(|ui| {
+                    ui.spacing_mut().item_spacing.x = 0.0;
+                    widgets::named(ui.checkbox(&mut chosen[clip], ""), &format!("Export {name}"));
+                    if widgets::item(ui, view.player.chosen.clip_id() == Some(clip), name, &summary(scene, clip))
+                        .clicked()
+                    {
+                        edits.cue(Cue::Play(Some(clip)));
+                    }
+                });
+            });
+        });
+        if scene.clip_ids().any(|clip| chosen[clip] != scene.is_exported(clip)) {
+            let names = scene.clip_ids().filter(|&clip| chosen[clip]).map(|clip| scene.clips[clip].name.clone());
+            edits.draft.export.only = chosen.contains(&false).then(|| names.collect());
+        }
+    }
+}
+
+/// What is special about a clip's export, in a few words.
+fn summary(scene: &Scene, clip: ClipId) -> String {
+    let settings = scene.export_settings(clip);
+    let renamed = settings.name.as_ref().map(|name| format!("as {name}"));
+    let flags = [
+        (settings.loops || scene.clips[clip].is_closed(), "loop"),
+        (settings.mirror, "mirror"),
+        (settings.in_place || scene.root_mode(clip) == RootMode::Remove, "in place"),
+        (scene.root_mode(clip) == RootMode::Root, "on the root"),
+    ];
+    let flags = flags.into_iter().filter(|&(is_on, _)| is_on).map(|(_, word)| word);
+    renamed.as_deref().into_iter().chain(flags).collect::<Vec<_>>().join(", ")
+}
+
+/// The key by which a table names a clip: the one that it has for it, or else the clip's own name.
+fn key_for<'a>(scene: &Scene, clip: ClipId, mut keys: impl Iterator<Item = &'a String>) -> String {
+    keys.find(|key| scene.clip_named(key) == Ok(clip)).unwrap_or(&scene.clips[clip].name).clone()
+}
+
+fn editor(scene: &Scene, document: &mut Document, clip: ClipId, ui: &mut Ui) {
+    let name = &scene.clips[clip].name;
+    widgets::section(ui, name);
+    let mut settings = scene.export_settings(clip).clone();
+    if let Some(new) = widgets::text(ui, "Export as", settings.name.as_deref().unwrap_or_default(), name) {
+        settings.name = Some(new).filter(|new| !new.is_empty() && new != name);
+    }
+    widgets::row(ui, "", |ui| {
+        if scene.clips[clip].is_closed() {
+            ui.add_enabled(false, egui::Checkbox::new(&mut true, "Loops")).on_disabled_hover_text("Its loop is closed");
+        } else {
+            ui.checkbox(&mut settings.loops, "Loops").on_hover_text("Tell the game to play it in a loop");
+        }
+        ui.checkbox(&mut settings.mirror, "Mirror too").on_hover_text("Also export its mirror image");
+    });
+    widgets::row(ui, "", |ui| {
+        ui.checkbox(&mut settings.in_place, "Export in place")
+            .on_hover_text("Take its steady travel away in the export alone")
+    });
+    if settings != *scene.export_settings(clip) {
+        let key = key_for(scene, clip, document.export.clips.keys());
+        if settings == ClipExport::default() {
+            document.export.clips.shift_remove(&key);
+        } else {
+            document.export.clips.insert(key, settings);
+        }
+    }
+    root_motion(scene, document, clip, ui);
+}
+
+fn root_motion(scene: &Scene, document: &mut Document, clip: ClipId, ui: &mut Ui) {
+    let key = key_for(scene, clip, document.root_motion.keys());
+    let before = document.root_motion.get(&key).copied().unwrap_or_default();
+    let mut motion = before;
+    widgets::row(ui, "Root motion", |ui| {
+        let modes = [(RootMode::Keep, "Keep"), (RootMode::Remove, "Take out"), (RootMode::Root, "On the root")];
+        widgets::segmented(ui, &mut motion.mode, &modes);
+    });
+    if motion.mode != RootMode::Keep {
+        widgets::row(ui, "", |ui| ui.checkbox(&mut motion.turn, "With its turn"));
+    }
+    if motion.mode == RootMode::Root {
+        match scene.root_bone() {
+            Some(bone) => {
+                widgets::hint(ui, format!("`{}` travels, and the body stays over it.", scene.asset().label(bone)))
+            }
+            None => widgets::hint(ui, "The rig has no bone above its hips, so the export adds a node called `root`."),
+        }
+    }
+    if motion != before && motion.mode == RootMode::Keep {
+        document.root_motion.shift_remove(&key);
+    } else if motion != before {
+        document.root_motion.insert(key, motion);
+    }
+}

@@ -1,0 +1,151 @@
+//! Fitting props, correcting them and sharing the corrections.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::rc::Rc;
+
+use egui::{Key, Modifiers};
+use egui_kittest::kittest::Queryable;
+use glam::Vec3;
+
+use super::Desk;
+use crate::app::ui::browser::Purpose;
+use crate::app::ui::panel::FileRequest;
+use crate::picture::view::Subject;
+use crate::scene::document::{FrameNumber, Move};
+use crate::scene::{Holster, Moment, PropId, Scene};
+
+fn dropped(props: &[&str]) -> Desk {
+    let mut desk = Desk::open("demo:hero.glb");
+    for prop in props {
+        desk.bench().receive(prop.into());
+        desk.settle();
+    }
+    desk
+}
+
+fn shown(desk: &mut Desk) -> Vec<bool> {
+    desk.bench().viewport.cast.lead().props.iter().map(|prop| prop.shown).collect()
+}
+
+#[test]
+fn a_correction_that_is_saved_to_a_prop_file_reaches_other_scenes_and_keeps_the_comments() {
+    let folder = Rc::new(tempfile::tempdir().unwrap());
+    let [prop_file, scene] = ["axe.prop.toml", "a.rig.toml"].map(|name| folder.path().join(name));
+    fs::write(&prop_file, "# Dwarven\nformat = 1\nmodel = 'demo:axe.glb'\n").unwrap();
+    fs::write(&scene, "format = 1\nmodel = 'demo:hero.glb'\nprops.axe.use = 'axe.prop.toml'\n").unwrap();
+    let from_disk = || Scene::open(&scene).unwrap().evaluate(Default::default()).prop(0);
+    let before = from_disk();
+    let mut desk = Desk::open_in(folder.clone(), &scene);
+    desk.bench().select(Some(Subject::Prop(PropId::new(0))));
+    desk.settle();
+    desk.click("Roll 90°");
+    let rolled = desk.bench().scene().evaluate(Default::default()).prop(0);
+    assert!(!rolled.abs_diff_eq(before, 0.02) && from_disk() == before);
+    desk.click("Save for every character");
+    assert!(from_disk().abs_diff_eq(rolled, 5e-3), "{} {rolled}", from_disk());
+    assert!(fs::read_to_string(&prop_file).unwrap().starts_with("# Dwarven\n"));
+    assert_eq!(desk.bench().draft.props[0].rotation, None, "the scene no longer overrules the file");
+}
+
+#[test]
+fn framing_a_held_prop_shows_the_hand() {
+    let mut desk = dropped(&["demo:spear.glb"]);
+    desk.press(Modifiers::NONE, Key::F);
+    let fist = Vec3::from(desk.bench().viewport.cast.lead().socket(0).translation);
+    assert!(desk.bench().viewport.shown_camera().target.distance(fist) < 0.1);
+}
+
+#[test]
+fn a_dropped_weapon_takes_the_hand_and_the_list_brings_the_other_back() {
+    let mut desk = dropped(&["demo:axe.glb", "demo:shield.glb", "demo:pistol.glb"]);
+    assert_eq!(shown(&mut desk), [false, true, true]);
+    desk.click("Equip axe");
+    assert_eq!(shown(&mut desk), [true, true, false]);
+}
+
+#[test]
+fn a_swapped_model_stays_in_the_hand_and_a_removed_prop_takes_its_grip_along() {
+    let mut desk = dropped(&["demo:sword.glb"]);
+    let swap = FileRequest::Use { path: "demo:pistol.glb".into(), purpose: Purpose::Swap("sword".into()) };
+    desk.bench().handle_file(swap);
+    desk.settle();
+    let scene = desk.bench().scene();
+    let bounds = scene.props[0].model.bounds().transformed(desk.bench().viewport.cast.lead().prop(0));
+    let fist = Vec3::from(desk.bench().viewport.cast.lead().socket(0).translation);
+    assert!((0.15..0.45).contains(&bounds.diagonal()) && bounds.centre().distance(fist) < 0.12);
+    desk.press(Modifiers::NONE, Key::Delete);
+    assert!(desk.bench().draft.props.is_empty() && desk.bench().draft.grips.is_empty());
+}
+
+#[test]
+fn moving_a_prop_on_the_back_moves_its_socket_and_an_off_hand_has_handles_of_its_own() {
+    let mut desk = dropped(&["demo:sword.glb"]);
+    let held = desk.bench().draft.props[0].clone();
+    desk.click("Drag it");
+    desk.press(Modifiers::ALT | Modifiers::SHIFT, Key::ArrowUp);
+    let moved = desk.bench().draft.props[0].clone();
+    assert!(moved.pivot == held.pivot && moved.off_hand.unwrap().point[2] > held.off_hand.unwrap().point[2] + 0.5);
+    desk.click("Drag it");
+
+    let scene = desk.bench().scene();
+    let to_back = crate::scene::fit::edits::Correction::Socket("back".into());
+    crate::scene::fit::edits::correct(&scene, &mut desk.bench().draft, PropId::new(0), to_back).unwrap();
+    desk.settle();
+    let before = desk.bench().draft.clone();
+    desk.press(Modifiers::ALT, Key::ArrowUp);
+    assert_eq!(desk.bench().draft.props, before.props);
+    assert_ne!(desk.bench().draft.sockets["back"], before.sockets["back"]);
+}
+
+#[test]
+fn a_length_can_be_typed_a_key_at_a_time() {
+    let mut desk = dropped(&["demo:sword.glb"]);
+    desk.harness.get_by_label("Prop length").focus();
+    desk.settle();
+    desk.harness.key_press_modifiers(Modifiers::COMMAND, Key::A);
+    for key in ["0", ".", "7", "5"] {
+        desk.harness.event(egui::Event::Text(key.to_owned()));
+        desk.settle();
+    }
+    desk.press(Modifiers::NONE, Key::Enter);
+    let scene = desk.bench().scene();
+    let length =
+        scene.props[0].model.bounds().size().max_element() * scene.written(PropId::new(0)).scale.unwrap() as f32;
+    assert!((length - 0.75).abs() < 0.01, "{length}");
+}
+
+#[test]
+fn a_correction_in_the_hand_keeps_its_socket_and_leaves_the_holster_alone() {
+    let mut desk = dropped(&["demo:sword.glb"]);
+    let scene = desk.bench().scene();
+    let holster = Holster::Back.socket(&scene, PropId::new(0), scene.props[0].socket).unwrap();
+    let draft = &mut desk.bench().draft;
+    draft.sockets.insert("holster".into(), holster);
+    draft.props[0].moves = vec![
+        Move { clip: "idle".into(), socket: "holster".into(), ..Move::default() },
+        Move { clip: "idle".into(), socket: "right_hand".into(), frame: Some(FrameNumber(30.0)), ..Move::default() },
+    ];
+    desk.settle();
+    let sockets = |desk: &mut Desk| desk.bench().draft.sockets.keys().cloned().collect::<BTreeSet<_>>();
+    let holstered = |desk: &mut Desk| desk.bench().scene().evaluate(Moment::of(0, 0.0)).prop(0);
+    let sockets_before = sockets(&mut desk);
+    let place_before = holstered(&mut desk);
+    for correction in ["Roll 90°", "Flip"] {
+        desk.click(correction);
+        assert!(holstered(&mut desk).abs_diff_eq(place_before, 1e-4), "{correction}");
+        assert!(sockets(&mut desk).is_subset(&sockets_before) && desk.bench().draft.props[0].socket == "right_hand");
+    }
+}
+
+#[test]
+fn a_shouldered_rifle_can_go_on_the_back() {
+    let mut desk = dropped(&["demo:rifle.glb"]);
+    desk.bench().draft.props[0].shoulder = true;
+    desk.settle();
+    let scene = desk.bench().scene();
+    let to_back = crate::scene::fit::edits::Correction::Socket("back".into());
+    crate::scene::fit::edits::correct(&scene, &mut desk.bench().draft, PropId::new(0), to_back).unwrap();
+    desk.settle();
+    assert!(desk.bench().scene().problems.is_empty());
+}

@@ -1,0 +1,354 @@
+//! The 3D view: its camera, clicks in it, and the text over it.
+
+use std::sync::Arc;
+
+use egui::{
+    Align2, Color32, CursorIcon, FontId, Painter, PointerButton, Pos2, Rect, Response, Sense, TextureId, Ui, pos2, vec2,
+};
+use glam::{Affine3A, Vec2, Vec3};
+
+use super::actions::Action;
+use super::gizmo::Gizmo;
+use super::panel::{Edits, Request};
+use super::prop_picking::PropPick;
+use super::{theme, widgets};
+use crate::base::diagnostic::Error;
+use crate::base::math::{Bounds, nearest_rotation};
+use crate::picture::options::LookOptions;
+use crate::picture::render::DrawList;
+use crate::picture::view::picking::{self, VertexId};
+use crate::picture::view::{Background, Camera, Cast, Look, Picture, Projector, Subject, scene_size};
+use crate::scene::{Frame, Moment, Scene};
+
+const RADIANS_PER_POINT: f32 = 0.008;
+/// The logarithm of the zoom for each point that is scrolled.
+const ZOOM_PER_POINT: f32 = 0.003;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Follow {
+    Nothing,
+    #[default]
+    Body,
+    Selection,
+}
+
+/// What the next click is for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Picking {
+    /// A point of the selected prop.
+    OnProp(PropPick),
+    /// A bone for the open page, from the viewport or the outliner.
+    Bone,
+}
+
+impl Picking {
+    /// Tells the user what to click.
+    pub fn prompt(self) -> &'static str {
+        match self {
+            Self::OnProp(pick) => pick.prompt(),
+            Self::Bone => "Click a bone, here or in the tree on the left. Esc cancels.",
+        }
+    }
+}
+
+/// Where what the camera follows was when following began.
+#[derive(Clone, Copy)]
+struct Anchor {
+    /// `None` for the body.
+    subject: Option<Subject>,
+    world: Affine3A,
+}
+
+/// Framing waits for the next frame, when the pose and the viewport's shape are known.
+enum Framing {
+    Start(Box<LookOptions>),
+    Around(Option<Subject>),
+}
+
+/// All that a picture depends on. While it stays the same, the picture is not drawn again.
+struct Inputs {
+    scene: Arc<Scene>,
+    moment: Moment,
+    look: Look,
+    camera: Camera,
+    pixels: [u32; 2],
+}
+
+impl PartialEq for Inputs {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.scene, &other.scene)
+            && self.moment == other.moment
+            && self.look == other.look
+            && self.camera == other.camera
+            && self.pixels == other.pixels
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Viewport {
+    /// Where the user has put it, before it follows anything.
+    pub(super) camera: Camera,
+    pub(super) follow: Follow,
+    anchor: Option<Anchor>,
+    /// How what is followed has moved since following began.
+    carried: Affine3A,
+    framing: Option<Framing>,
+    pub(super) cast: Cast,
+    pub(super) projector: Projector,
+    pub(super) rect: Option<Rect>,
+    pub(super) gizmo: Gizmo,
+    pub(super) picking: Option<Picking>,
+    pub(super) vertex: Option<VertexId>,
+    picture: Picture,
+    inputs: Option<Inputs>,
+    is_fresh: bool,
+    pub(super) was_drawn: bool,
+    texture: Option<TextureId>,
+    can_copy: bool,
+    pub failure: Option<Error>,
+}
+
+impl Viewport {
+    pub(super) fn connect(&mut self, texture: TextureId, can_copy: bool) {
+        self.can_copy = can_copy;
+        self.texture = Some(texture);
+        self.inputs = None;
+    }
+
+    /// The picture and its size in pixels, if it has changed since it was last taken.
+    pub fn take_picture(&mut self) -> Option<(&DrawList, [u32; 2])> {
+        self.was_drawn = std::mem::take(&mut self.is_fresh);
+        self.inputs.as_ref().filter(|_| self.was_drawn).map(|inputs| (&self.picture.list, inputs.pixels))
+    }
+
+    /// Where on the screen the picture is to be copied to, under the panels. That is far cheaper on a software adapter
+    /// than having egui draw it. `None` if egui does, as it must to blend a transparent picture.
+    pub fn copied_to(&self) -> Option<Pos2> {
+        let is_opaque = self.inputs.as_ref()?.look.background != Background::Transparent;
+        Some(self.rect?.min).filter(|_| self.can_copy && is_opaque)
+    }
+
+    pub(super) fn start(&mut self, options: LookOptions) {
+        let follow = if options.eye.is_some() { Follow::Nothing } else { Follow::default() };
+        *self = Self {
+            framing: Some(Framing::Start(Box::new(options))),
+            follow,
+            texture: self.texture,
+            can_copy: self.can_copy,
+            ..Self::default()
+        };
+    }
+
+    /// Frames a subject closely, or everything.
+    pub(super) fn frame(&mut self, subject: Option<Subject>) {
+        self.framing = Some(Framing::Around(subject));
+    }
+
+    pub(super) fn look_from(&mut self, direction: Vec3) {
+        self.let_go();
+        self.camera = self.camera.seen_from(direction);
+    }
+
+    pub(super) fn set_follow(&mut self, follow: Follow, subject: Option<Subject>) {
+        if follow == Follow::Selection || self.follow == Follow::Selection {
+            self.frame(subject.filter(|_| follow == Follow::Selection));
+        }
+        self.let_go();
+        self.follow = follow;
+    }
+
+    /// Leaves the camera where following has taken it, upright.
+    fn let_go(&mut self) {
+        self.camera = Camera { up: Vec3::Y, ..self.carried_camera() };
+        self.anchor = None;
+        self.carried = Affine3A::IDENTITY;
+    }
+
+    fn carried_camera(&self) -> Camera {
+        Camera {
+            eye: self.carried.transform_point3(self.camera.eye),
+            target: self.carried.transform_point3(self.camera.target),
+            up: self.carried.transform_vector3(self.camera.up),
+            ..self.camera
+        }
+    }
+
+    /// The camera that the last picture was drawn with.
+    pub(super) fn shown_camera(&self) -> Camera {
+        self.inputs.as_ref().map_or(self.camera, |inputs| inputs.camera)
+    }
+
+    fn aim(&mut self, scene: &Scene, look: &Look, aspect: f32) -> Camera {
+        if let Some(framing) = self.framing.take() {
+            self.let_go();
+            let points = |subject: Option<Subject>| self.cast.framed(scene, look, subject);
+            self.camera = match framing {
+                Framing::Around(None) => self.camera.framing(&roomy(grounded(scene, points(None))), aspect),
+                Framing::Around(subject) => self.camera.framing(&points(subject), aspect),
+                Framing::Start(options) => {
+                    let focus = options.focus.as_ref().and_then(|name| Subject::find(scene, name).ok());
+                    options.camera(scene, aspect, || roomy(points(focus))).unwrap_or_default()
+                }
+            };
+        }
+        let subject = look.subject.filter(|_| self.follow == Follow::Selection);
+        if self.anchor.is_some_and(|anchor| anchor.subject != subject) {
+            self.let_go();
+        }
+        if let Some(now) = followed(scene, self.cast.lead(), self.follow, subject) {
+            let anchor = self.anchor.get_or_insert(Anchor { subject, world: now });
+            self.carried = now * anchor.world.inverse();
+        }
+        let first_person = look.first_person.then(|| scene.first_person_view(self.cast.lead())).flatten();
+        first_person.as_ref().map_or_else(|| self.carried_camera(), Camera::from)
+    }
+}
+
+/// Leaves some room around the first pose, since the character is about to move.
+fn roomy(points: Vec<Vec3>) -> Vec<Vec3> {
+    let centre = Bounds::of(points.iter().copied()).centre();
+    points.into_iter().map(|point| centre + (point - centre) * 1.15).collect()
+}
+
+/// Adds the place where a character in the air will land.
+fn grounded(scene: &Scene, mut points: Vec<Vec3>) -> Vec<Vec3> {
+    let posed = Bounds::of(points.iter().copied());
+    let floor = scene.model().bounds().transformed(scene.placement).min.y;
+    let is_near = posed.min.y - floor < 2.0 * scene_size(scene);
+    points.extend(is_near.then(|| posed.centre().with_y(floor)));
+    points
+}
+
+fn followed(scene: &Scene, frame: &Frame, follow: Follow, subject: Option<Subject>) -> Option<Affine3A> {
+    if let Some(subject) = subject {
+        // The bone rather than the socket, or moving the socket would move the camera with it.
+        let world = frame.nodes()[subject.bone(frame)];
+        return Some(Affine3A::from_rotation_translation(nearest_rotation(world.matrix3)?, world.translation.into()));
+    }
+    if follow != Follow::Body {
+        return None;
+    }
+    // The clip's steady travel rather than the hips, which sway.
+    let moment = frame.moment;
+    let Some(clip) = moment.clip_id().filter(|_| !moment.in_place) else { return Some(Affine3A::IDENTITY) };
+    let share = (moment.time / scene.clips[clip].duration.max(1e-9)).min(1.0);
+    Some(Affine3A::from_translation(scene.travel(clip, moment.mirror) * share as f32))
+}
+
+impl Viewport {
+    /// Shows the cast as it is posed. `elapsed` is how long the clip has played, loops included.
+    pub(super) fn show(
+        &mut self,
+        scene: &Arc<Scene>,
+        look: &Look,
+        elapsed: f64,
+        banner: Option<String>,
+        edits: &mut Edits,
+        ui: &mut Ui,
+    ) {
+        let room = ui.available_size().max(vec2(1.0, 1.0));
+        let (rect, response) = ui.allocate_exact_size(room, Sense::CLICK | Sense::DRAG);
+        let response = widgets::named(response, "Viewport");
+        let painter = ui.painter_at(rect);
+        self.rect = Some(rect);
+        if !self.gizmo.is_dragging() {
+            self.navigate(scene, &response, ui);
+        }
+        self.compose(scene, look, elapsed, Vec2::new(rect.width(), rect.height()), ui.pixels_per_point());
+        if let Some(texture) = self.texture.filter(|_| self.copied_to().is_none()) {
+            painter.image(texture, rect, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
+        }
+        for label in &self.picture.labels {
+            let at = rect.min + vec2(label.position.x, label.position.y);
+            plate(&painter, at, Align2::LEFT_CENTER, &label.text, theme::colour(label.colour));
+        }
+
+        let grabbed = look.subject.and_then(|subject| self.gizmo.grab(scene, self.cast.lead(), subject, &look.bends));
+        let is_on_gizmo =
+            self.picking.is_none() && self.gizmo.show(scene, grabbed, self.projector, edits, &response, &painter);
+        if response.clicked()
+            && !is_on_gizmo
+            && let Some(pointer) = response.interact_pointer_pos()
+        {
+            self.click(scene, look, Vec2::new(pointer.x - rect.left(), pointer.y - rect.top()), edits);
+            if response.double_clicked() {
+                edits.perform(Action::FrameSelection);
+            }
+        }
+        if self.picking.is_some() && response.hovered() {
+            ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
+        }
+        captions(look, banner, rect, &painter);
+    }
+
+    /// Makes the picture's draw list again, if anything that it depends on has changed.
+    fn compose(&mut self, scene: &Arc<Scene>, look: &Look, elapsed: f64, size: Vec2, pixels_per_point: f32) {
+        let inputs = Inputs {
+            scene: scene.clone(),
+            moment: self.cast.lead().moment,
+            look: look.clone(),
+            camera: self.aim(scene, look, size.x / size.y),
+            pixels: (size * pixels_per_point).round().as_uvec2().to_array(),
+        };
+        if self.inputs.as_ref() != Some(&inputs) {
+            self.projector = self.cast.compose(scene, look, &inputs.camera, size, elapsed, &mut self.picture);
+            self.inputs = Some(inputs);
+            self.is_fresh = true;
+        }
+    }
+
+    fn navigate(&mut self, scene: &Scene, response: &Response, ui: &Ui) {
+        let drag = response.drag_delta();
+        let is_panning = response.dragged_by(PointerButton::Secondary)
+            || response.dragged_by(PointerButton::Middle)
+            || ui.input(|input| input.modifiers.shift);
+        if is_panning {
+            self.camera.pan(Vec2::new(-drag.x, drag.y) / response.rect.height());
+        } else if drag != egui::Vec2::ZERO {
+            self.camera.orbit(-drag.x * RADIANS_PER_POINT, drag.y * RADIANS_PER_POINT);
+        }
+        let zoom = ui.input(|input| (-input.smooth_scroll_delta.y * ZOOM_PER_POINT).exp() / input.zoom_delta());
+        if response.hovered() && zoom != 1.0 {
+            self.camera.zoom(zoom, scene_size(scene));
+        }
+    }
+
+    fn click(&mut self, scene: &Scene, look: &Look, pixel: Vec2, edits: &mut Edits) {
+        if let Some(Picking::OnProp(pick)) = self.picking
+            && let Some(Subject::Prop(prop)) = look.subject
+        {
+            self.picking =
+                pick.click(scene, self.cast.lead(), prop, self.projector.ray(pixel), edits).map(Picking::OnProp);
+            return;
+        }
+        edits.ask(match picking::pick(scene, self.cast.lead(), look, &self.projector, pixel) {
+            Some((subject, Some(vertex))) => Request::SelectVertex { subject, vertex },
+            Some((subject, None)) => Request::Select(Some(subject)),
+            None => Request::Select(None),
+        });
+    }
+}
+
+fn plate(painter: &Painter, at: Pos2, anchor: Align2, text: &str, colour: Color32) {
+    let galley =
+        painter.layout(text.to_owned(), FontId::proportional(12.0), colour, painter.clip_rect().width() - 30.0);
+    let rect = anchor.anchor_size(at, galley.size());
+    painter.rect_filled(rect.expand2(vec2(4.0, 1.0)), 3.0, Color32::from_black_alpha(165));
+    painter.galley(rect.min, galley, colour);
+}
+
+fn captions(look: &Look, banner: Option<String>, viewport: Rect, painter: &Painter) {
+    let rect = viewport.shrink(12.0);
+    if let Some(text) = banner {
+        plate(painter, rect.center_top(), Align2::CENTER_TOP, &text, Color32::from_gray(228));
+    }
+    let keys = match look.subject {
+        Some(Subject::Socket(_) | Subject::Prop(_)) => {
+            "Drag a handle  ·  Alt with the arrows and Page Up/Down nudges  ·  F frames it"
+        }
+        Some(Subject::Bone(_)) => "Rotate (E) bends the bone, to test its weights  ·  H shows them  ·  F frames it",
+        None => "Drag to orbit  ·  right-drag to pan  ·  scroll to zoom  ·  click to select  ·  F1 for keys",
+    };
+    let ink = if look.background.colour()[1] > 128 { Color32::from_gray(110) } else { Color32::from_gray(150) };
+    painter.text(rect.left_bottom(), Align2::LEFT_BOTTOM, keys, FontId::proportional(11.0), ink);
+}

@@ -1,0 +1,249 @@
+//! What is done with a file that the user drops on the window or chooses in a dialog.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::Workbench;
+use crate::anim::model::Model;
+use crate::anim::rebind::Rebind;
+use crate::app::session::{Changes, Report, Session};
+use crate::app::ui::browser::{Browser, DEFINITIONS_EXTENSIONS, Purpose};
+use crate::app::ui::dialogs::Dialog;
+use crate::app::ui::panel::{FileRequest, Leaving, Wanted};
+use crate::app::ui::takes;
+use crate::asset::import;
+use crate::asset::{Asset, NodeId};
+use crate::base::diagnostic::Result;
+use crate::base::io::{demo, paths};
+use crate::body::anatomy::Anatomy;
+use crate::body::character::Character;
+use crate::picture::render::DecodedTextures;
+use crate::picture::view::open_compared;
+use crate::scene::document::{PropFile, SceneFile, Split, definitions};
+
+/// A system dialog that gives up faster than a person could has failed to open.
+const QUICKEST_ANSWER: Duration = Duration::from_millis(400);
+
+/// What a dropped model is to the open character.
+enum Dropped {
+    Clips,
+    CharacterWithClips,
+    Prop,
+    Character,
+}
+
+impl Dropped {
+    fn of(asset: &Asset, character: &Character) -> Self {
+        let open = character.asset();
+        let has_mesh = asset.mesh_nodes().next().is_some();
+        let keyed: BTreeSet<NodeId> =
+            asset.clips.iter().flat_map(|clip| &clip.tracks).map(|track| track.node).collect();
+        let moves = !keyed.is_empty();
+        let are_humanoids = || character.anatomy().roles.is_some() && Anatomy::new(asset, &[]).roles.is_some();
+        let fits = moves && (Rebind::new(asset, open).unmatched().len() * 2 < keyed.len() || are_humanoids());
+        match (has_mesh, fits) {
+            (false, true) => Self::Clips,
+            (true, true) => Self::CharacterWithClips,
+            (true, false) if !moves && asset.skins.is_empty() && !open.nodes.is_empty() => Self::Prop,
+            _ => Self::Character,
+        }
+    }
+}
+
+impl Workbench {
+    pub(in crate::app::ui) fn handle_file(&mut self, request: FileRequest) {
+        match request {
+            FileRequest::Browse(purpose) => self.browse(purpose),
+            FileRequest::Use { path, purpose } => self.use_file(path, purpose),
+            FileRequest::Leave(leaving) => self.leave(leaving),
+            FileRequest::LeaveUnsaved(leaving) => {
+                self.session.discard_recovery();
+                self.leave_now(leaving);
+            }
+            FileRequest::Save { then } => self.save(then),
+            FileRequest::TakeTheirs => self.load("Reloading", self.session.plan_to_take_theirs()),
+            FileRequest::Restore => {
+                if let Some(document) = self.session.take_recovered_edits() {
+                    self.draft = document;
+                }
+            }
+            FileRequest::DiscardRecovered => self.session.discard_recovery(),
+            FileRequest::Export { export, path } => self.export(export, path),
+            FileRequest::Redefine { path, old, name, frames } => {
+                let redefine = |text: String| definitions::with_definition(&text, Some(&old), &name, frames);
+                match self.rewrite_definitions(&path, redefine) {
+                    Ok(()) => self.change(Session::refresh),
+                    failed => self.report(failed),
+                }
+            }
+        }
+    }
+
+    /// Takes in dropped files, and files that have changed on disk.
+    pub(super) fn notice_files(&mut self, ui: &egui::Ui) {
+        let dropped: Vec<PathBuf> =
+            ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
+        for path in dropped {
+            self.receive(path);
+        }
+        if self.is_idle() {
+            match self.session.take_changes() {
+                Changes::None => {}
+                Changes::Unsettled(wait) => ui.ctx().request_repaint_after(wait),
+                Changes::Files(changed) => self.reload(changed),
+            }
+        }
+    }
+
+    /// Does the likely thing with a dropped file, and asks where there are several.
+    pub(in crate::app::ui) fn receive(&mut self, path: PathBuf) {
+        if self.panels.pages.open_mut().take_file(&path) {
+            return;
+        }
+        if PropFile::is_named_as_one(&path) && !self.session.is_empty() {
+            self.load_prop(path, None);
+        } else if SceneFile::is_scene(&path) || self.session.is_empty() {
+            self.leave(Leaving::Open(path));
+        } else if DEFINITIONS_EXTENSIONS.contains(&paths::extension(&path).as_str()) {
+            self.add_definitions(path);
+        } else {
+            self.with_model(path, |bench, model| match Dropped::of(&model.asset, &bench.session.scene.character) {
+                Dropped::Clips => bench.add_clips(model.path.clone()),
+                // The welcome asks for a character, and the demo behind it is nobody's work.
+                Dropped::CharacterWithClips if bench.welcomes && !bench.session.is_modified() => {
+                    bench.leave(Leaving::Open(model.path.clone()));
+                }
+                Dropped::CharacterWithClips => bench.dialog = Some(Dialog::Dropped(model.path.clone())),
+                Dropped::Prop => bench.add_prop(&model.path, None),
+                Dropped::Character => bench.leave(Leaving::Open(model.path.clone())),
+            });
+        }
+    }
+
+    /// Asks for a file: with the system's dialog where there is one, and otherwise with our own.
+    pub(in crate::app::ui) fn browse(&mut self, purpose: Purpose) {
+        let opened = &self.session.path;
+        let folder = if demo::name(opened).is_some() { Path::new(".") } else { paths::folder(opened) };
+        let stem = match purpose {
+            Purpose::Export(export) => export.stem(opened, self.player.clip(&self.session.scene)),
+            Purpose::SaveProp(ref prop) => prop.clone(),
+            _ => paths::stem(opened),
+        };
+        let mut browser = Browser::new(purpose, &paths::settled(folder), &stem);
+        if !Browser::has_system_dialog() {
+            self.dialog = Some(Dialog::Browse(browser));
+            return;
+        }
+        let label = browser.purpose.title();
+        let asked = Instant::now();
+        let ask = move |_: Report| {
+            let answer = browser.ask_the_system();
+            let has_failed = answer.is_none() && asked.elapsed() < QUICKEST_ANSWER;
+            Ok(move |bench: &mut Self| match answer {
+                Some(named) => match browser.confirm(named) {
+                    Some(path) => bench.use_file(path, browser.purpose),
+                    None => bench.dialog = Some(Dialog::Browse(browser)),
+                },
+                None if has_failed => bench.dialog = Some(Dialog::Browse(browser)),
+                None => {}
+            })
+        };
+        self.spawn(label, ask, |bench, go_on| {
+            go_on(bench);
+            Ok(())
+        });
+    }
+
+    fn use_file(&mut self, path: PathBuf, purpose: Purpose) {
+        match purpose {
+            Purpose::Open => self.leave(Leaving::Open(path)),
+            Purpose::Attach(at) => self.load_prop(path, at),
+            Purpose::Swap(prop) => self.with_model(path, move |bench, model| bench.swap_prop(&prop, &model.path)),
+            Purpose::SaveProp(prop) => {
+                let saved = self.save_prop(&prop, &path);
+                self.report(saved);
+            }
+            Purpose::AddClips => self.add_clips(path),
+            Purpose::ForPage => _ = self.panels.pages.open_mut().take_file(&path),
+            Purpose::Compare => self.compare_with(path),
+            Purpose::ReadDefinitions => self.add_definitions(path),
+            Purpose::WriteDefinitions => {
+                let written = self.move_cuts_to(path);
+                self.report(written);
+            }
+            Purpose::SaveScene(then) => self.save_as(&path, then),
+            Purpose::Export(export) => self.ask_to_export(export, path),
+        }
+    }
+
+    /// Loads a model in the background, adds it to the session, and hands it to `then`.
+    pub(super) fn with_model(&mut self, path: PathBuf, then: impl FnOnce(&mut Self, &Model) + Send + 'static) {
+        let label = format!("Reading {}", paths::stem(&path));
+        let load = move |report: Report| {
+            let model = Arc::new(Model::new(&path, import::load(&path)?));
+            report("Decoding textures", 0.5);
+            Ok((DecodedTextures::new(&model), model))
+        };
+        self.spawn(&label, load, |bench, (textures, model)| {
+            let model = bench.session.add_model(model, textures);
+            then(bench, &model);
+            Ok(())
+        });
+    }
+
+    fn add_clips(&mut self, path: PathBuf) {
+        self.wanted = Some(Wanted::ClipsOf(path.clone()));
+        if !self.draft.animations.contains(&path) {
+            self.status.say(format!("Added the clips of {}", paths::stem(&path)));
+            self.draft.animations.push(path);
+        }
+    }
+
+    fn compare_with(&mut self, path: PathBuf) {
+        let scene = self.scene();
+        self.spawn(
+            "Loading",
+            move |_| open_compared(&path, &scene),
+            |bench, other| {
+                bench.look.compare = Some(other);
+                Ok(())
+            },
+        );
+    }
+
+    fn add_definitions(&mut self, definitions: PathBuf) {
+        let scene = &self.session.scene;
+        let take = takes::playing(&self.player, scene).map(|take| scene.clips[take].name.clone());
+        let settled = paths::settled(&definitions);
+        if !self.draft.splits.iter().any(|split| paths::settled(&split.definitions) == settled) {
+            self.draft.splits.push(Split { take, definitions });
+        }
+    }
+
+    /// Moves the scene's own cuts of the playing take into a definitions file.
+    fn move_cuts_to(&mut self, path: PathBuf) -> Result<()> {
+        let scene = self.scene();
+        let Some(take) = takes::playing(&self.player, &scene) else { return Ok(()) };
+        let cuts = takes::cuts_of(&scene, take).map(|cut| &scene.clips[cut]);
+        let own: Vec<_> = cuts.filter(|cut| self.draft.clips.contains_key(&cut.name)).collect();
+        self.rewrite_definitions(&path, |mut text| {
+            for cut in &own {
+                text = definitions::with_definition(&text, None, &cut.name, takes::frames_of(cut));
+            }
+            text
+        })?;
+        for cut in own {
+            self.draft.clips.shift_remove(&cut.name);
+        }
+        self.add_definitions(path);
+        Ok(())
+    }
+
+    fn rewrite_definitions(&mut self, path: &Path, change: impl FnOnce(String) -> String) -> Result<()> {
+        self.session.rewrite_definitions(path, change)?;
+        self.status.say(format!("Wrote {}", path.display()));
+        Ok(())
+    }
+}

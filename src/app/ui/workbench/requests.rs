@@ -1,0 +1,140 @@
+//! Carrying out what panels and keys ask for.
+
+use egui::{Key, Ui};
+use glam::Vec3;
+
+use super::Workbench;
+use crate::app::session::Session;
+use crate::app::ui::actions::{self, Action};
+use crate::app::ui::browser::Purpose;
+use crate::app::ui::dialogs::Dialog;
+use crate::app::ui::gizmo;
+use crate::app::ui::pages::{self, Inspect};
+use crate::app::ui::panel::Request;
+use crate::picture::view::NamedView;
+
+/// How far above the front the camera goes to show a pose beside its mirror image, as a slope.
+const SIDE_BY_SIDE_RISE: f32 = 0.2;
+
+impl Workbench {
+    pub(super) fn carry_out(&mut self, requests: Vec<Request>) {
+        for request in requests {
+            match request {
+                Request::Perform(action) => self.perform(action),
+                Request::Cue(cue) => self.player.follow(&self.session.scene, cue),
+                Request::Select(subject) => self.select(subject),
+                Request::Inspect(subject) => {
+                    self.panels.pages.turn_to::<Inspect>();
+                    self.select(subject);
+                }
+                Request::SelectVertex { subject, vertex } => {
+                    self.select(Some(subject));
+                    self.viewport.vertex = Some(vertex);
+                }
+                Request::Want(wanted) => self.wanted = Some(wanted),
+                Request::Pick(picking) => self.viewport.picking = picking,
+                Request::Bend(bend) => {
+                    self.look.bends.retain(|other| other.bone != bend.bone);
+                    self.look.bends.push(bend);
+                }
+                Request::Grab(part) => self.viewport.gizmo.part = part,
+                Request::FirstPerson(is_on) => self.look.first_person = is_on,
+                Request::File(request) => self.handle_file(request),
+                Request::Say(text) => self.status.say(text),
+                Request::Warn(text) => self.status.warn(text),
+                Request::Fail(error) => self.report(Err(error)),
+                Request::Run { label, work } => _ = self.spawn(&label, work, |_, ()| Ok(())),
+            }
+        }
+    }
+
+    fn perform(&mut self, action: Action) {
+        let scene = self.scene();
+        match action {
+            Action::Open => self.browse(Purpose::Open),
+            Action::Attach => self.browse(Purpose::Attach(None)),
+            Action::AddClips => self.browse(Purpose::AddClips),
+            Action::StopComparing => self.look.compare = None,
+            Action::Reload => self.reload(self.session.sources()),
+            Action::Save => self.save(None),
+            Action::SaveAs => self.browse(Purpose::SaveScene(None)),
+            Action::Quit => self.ask_to_quit(),
+            Action::Undo => self.change(Session::undo),
+            Action::Redo => self.change(Session::redo),
+            Action::Remove => self.lend(|_, view, edits| pages::remove_selection(view, edits)),
+            Action::Play => self.player.toggle(&scene),
+            Action::Step { forwards } => self.player.step(&scene, forwards),
+            Action::Jump(end) => self.player.seek(&scene, end.of(self.player.span(&scene))),
+            Action::RangeEnd(end) => self.player.end_range_here(&scene, end),
+            Action::Clip { next } => self.lend(|panels, view, edits| panels.clips.step(view, edits, next)),
+            Action::Mirror => self.player.chosen.mirror ^= true,
+            Action::SideBySide => {
+                self.look.beside_mirror ^= true;
+                if self.look.beside_mirror {
+                    self.viewport.look_from(NamedView::Front.of(&scene) + SIDE_BY_SIDE_RISE * Vec3::Y);
+                }
+                self.viewport.frame(None);
+            }
+            Action::Tool(tool) => self.viewport.gizmo.tool = tool,
+            Action::WorldAxes => self.viewport.gizmo.is_global ^= true,
+            Action::Snap => self.viewport.gizmo.snaps ^= true,
+            Action::Show(overlay) => {
+                if !self.look.overlays.remove(&overlay) {
+                    self.look.overlays.insert(overlay);
+                }
+            }
+            Action::Shade(shading) => self.look.shading = shading,
+            Action::Quality(quality) => {
+                self.look.quality = quality;
+                self.settings.quality = quality;
+            }
+            Action::Theme { light } => self.set_light_theme(light),
+            Action::View(side) => {
+                self.look.first_person = side == NamedView::FirstPerson;
+                self.viewport.look_from(side.of(&scene));
+            }
+            Action::Orthographic => self.viewport.camera.orthographic ^= true,
+            Action::Follow(follow) => self.viewport.set_follow(follow, self.look.subject),
+            Action::FrameAll => self.viewport.frame(None),
+            Action::FrameSelection => self.frame_selection(),
+            Action::Help => self.dialog = Some(Dialog::Help),
+        }
+    }
+
+    pub(super) fn read_keys(&mut self, ui: &Ui) {
+        let context = ui.ctx();
+        if self.dialog.is_some() {
+            return;
+        }
+        let is_for_a_widget = context.text_edit_focused() || egui::Popup::is_any_open(context);
+        if !is_for_a_widget && context.input(|input| input.key_pressed(Key::Escape)) {
+            self.escape();
+        }
+        if !actions::has_focus(context) {
+            self.lend(|_, view, edits| gizmo::nudge(view, edits, ui));
+        }
+        for action in actions::pressed(context) {
+            self.lend(|_, view, edits| {
+                if action.is_possible(view) {
+                    edits.perform(action);
+                }
+            });
+        }
+    }
+
+    /// Backs out of one thing: a drag, or else picking, or else the bends, or else the selection.
+    fn escape(&mut self) {
+        if self.context.input(|input| input.pointer.any_down()) {
+            self.context.stop_dragging();
+            self.viewport.gizmo.cancel();
+            self.look.bends.clear();
+            self.change(Session::cancel_gesture);
+        } else if self.viewport.picking.is_some() {
+            self.viewport.picking = None;
+        } else if !self.look.bends.is_empty() {
+            self.look.bends.clear();
+        } else {
+            self.select(None);
+        }
+    }
+}

@@ -1,0 +1,215 @@
+//! FBX, through ufbx, converted to metres and +Y up. OBJ files arrive as the same kind of scene.
+
+mod animation;
+mod material;
+mod mesh;
+
+use std::path::Path;
+
+use glam::{Affine3A, DQuat, DVec3, Quat, Vec3};
+
+use self::material::Materials;
+use super::side_files::SideFiles;
+use crate::asset::{Node, NodeId, Parts};
+use crate::base::diagnostic::{Error, Result, WarningCode, Warnings};
+use crate::base::limits;
+use crate::base::math::Transform;
+
+/// How many times its own size a file may need in memory, on top of a fixed allowance.
+const EXPANSION: usize = 200;
+const ALLOWANCE: usize = 64 << 20;
+
+/// What ufbx read, where that changes what its materials mean.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Dialect {
+    Fbx,
+    /// Colours are sRGB, and a bump map holds heights.
+    Obj,
+    /// Colours are linear, and a bump map holds normals.
+    BlenderObj,
+}
+
+pub(super) fn import(bytes: &[u8], path: &Path) -> Result<Parts> {
+    let outline = load(bytes, ufbx::LoadOpts { ignore_all_content: true, ..fbx_options(bytes) })?;
+    let scene = load(bytes, ufbx::LoadOpts { space_conversion: space_conversion(&outline), ..fbx_options(bytes) })?;
+    let mut warnings = Warnings::default();
+    if scene.metadata.ascii && is_cut_short(bytes) {
+        warnings.add(WarningCode::RepairedData, "the file is cut short, so meshes, skins or clips may be missing");
+    }
+    let parts = convert(&scene, Dialect::Fbx, SideFiles::new(path), warnings)?;
+    let fps = scene.settings.frames_per_second;
+    let is_declared = !matches!(scene.settings.time_mode, ufbx::TimeMode::Default) && (1.0..=1000.0).contains(&fps);
+    Ok(Parts { declared_fps: is_declared.then_some(fps), ..parts })
+}
+
+pub(super) fn convert(
+    scene: &ufbx::Scene,
+    dialect: Dialect,
+    files: SideFiles,
+    mut warnings: Warnings,
+) -> Result<Parts> {
+    limits::NODES.check(scene.nodes.len())?;
+    report_repairs(scene, dialect, &mut warnings);
+    let nodes = scene.nodes.iter().skip(1).map(|source| node(source)).collect();
+    let mut parts = Parts { nodes, ..Parts::default() };
+    hide_coarser_levels(scene, &mut parts.nodes);
+    let mut materials = Materials::new(files, dialect);
+    mesh::read(scene, &mut parts, &mut materials, &mut warnings)?;
+    materials.move_into(&mut parts);
+    parts.clips = animation::read(scene, &mut warnings)?;
+    parts.warnings = warnings.into_vec();
+    Ok(parts)
+}
+
+fn load(bytes: &[u8], options: ufbx::LoadOpts) -> Result<ufbx::SceneRoot> {
+    ufbx::load_memory(bytes, options).map_err(|error| failure("it cannot be read as FBX", &error))
+}
+
+fn fbx_options(bytes: &[u8]) -> ufbx::LoadOpts<'static> {
+    ufbx::LoadOpts {
+        file_format: ufbx::FileFormat::Fbx,
+        target_axes: ufbx::CoordinateAxes::right_handed_y_up(),
+        target_unit_meters: 1.0,
+        geometry_transform_handling: ufbx::GeometryTransformHandling::HelperNodes,
+        inherit_mode_handling: ufbx::InheritModeHandling::Compensate,
+        clean_skin_weights: true,
+        use_blender_pbr_material: true,
+        ..bounded_options(bytes.len())
+    }
+}
+
+/// The options for any file of this many bytes.
+pub(super) fn bounded_options<'a>(size: usize) -> ufbx::LoadOpts<'a> {
+    let memory = size.saturating_mul(EXPANSION).saturating_add(ALLOWANCE).min(limits::DECODED_BYTES.most as usize);
+    ufbx::LoadOpts {
+        temp_allocator: allocator(memory),
+        result_allocator: allocator(memory),
+        generate_missing_normals: true,
+        node_depth_limit: limits::DEPTH.most as u32,
+        ..Default::default()
+    }
+}
+
+fn allocator(memory_limit: usize) -> ufbx::AllocatorOpts {
+    ufbx::AllocatorOpts { memory_limit, ..Default::default() }
+}
+
+/// Blender's default export keeps its unit scale in the top nodes; other tools keep theirs in the geometry.
+fn space_conversion(outline: &ufbx::Scene) -> ufbx::SpaceConversion {
+    let is_from_blender = matches!(outline.metadata.exporter, ufbx::Exporter::BlenderBinary);
+    if is_from_blender && (outline.settings.unit_meters - 0.01).abs() < 1e-6 {
+        ufbx::SpaceConversion::AdjustTransforms
+    } else {
+        ufbx::SpaceConversion::ModifyGeometry
+    }
+}
+
+pub(super) fn failure(what: &str, error: &ufbx::Error) -> Error {
+    Error::new(format!("{what}: {} {}", &*error.description, error.info()).trim_end())
+}
+
+/// Whether an ASCII file ends inside a block, which ufbx lets pass.
+fn is_cut_short(text: &[u8]) -> bool {
+    let mut lines = text.rsplit(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end);
+    let last = lines.find(|line| !line.is_empty() && !line.trim_ascii().starts_with(b";"));
+    // Only a block of the top level closes at the start of a line.
+    last.is_some_and(|line| line != b"}")
+}
+
+fn report_repairs(scene: &ufbx::Scene, dialect: Dialect, warnings: &mut Warnings) {
+    let format = if dialect == Dialect::Fbx { "FBX" } else { "OBJ" };
+    let has_garbled_name = || scene.elements.iter().any(|element| element.name.contains(char::REPLACEMENT_CHARACTER));
+    for warning in &scene.metadata.warnings {
+        // Text in an old encoding is common in properties that nobody sees, and matters only in a name.
+        if matches!(warning.type_, ufbx::WarningType::BadUnicode) && !has_garbled_name() {
+            continue;
+        }
+        // OBJ has many statements that change nothing in a picture, and every tool adds its own.
+        if matches!(warning.type_, ufbx::WarningType::UnknownObjDirective) {
+            continue;
+        }
+        let element = scene.elements.get(warning.element_id as usize).filter(|element| !element.name.is_empty());
+        let place = element.map_or(String::new(), |element| format!(" in `{}`", &*element.name));
+        let message = format!("faulty {format} data{place} was mended: {}", &*warning.description);
+        warnings.add(WarningCode::RepairedData, message);
+    }
+}
+
+/// A node's id in the asset. ufbx's own root, which is node 0 and never moves, is left out.
+fn node_id(typed_id: u32) -> Option<NodeId> {
+    (typed_id as usize).checked_sub(1).map(NodeId::new)
+}
+
+fn id_of(node: &ufbx::Node) -> Option<NodeId> {
+    node_id(node.element.typed_id)
+}
+
+fn is_helper(node: &ufbx::Node) -> bool {
+    node.is_geometry_transform_helper || node.is_scale_helper
+}
+
+/// The node of the file that a helper serves, or the node itself.
+fn owner(node: &ufbx::Node) -> &ufbx::Node {
+    std::iter::successors(Some(node), |node| node.parent.as_deref()).find(|node| !is_helper(node)).unwrap_or(node)
+}
+
+fn node(source: &ufbx::Node) -> Node {
+    let local = &source.local_transform;
+    let rest =
+        Transform { translation: vec3(local.translation), rotation: quat(local.rotation), scale: vec3(local.scale) };
+    let owner = owner(source);
+    let role = if source.is_scale_helper {
+        " (scale)"
+    } else if source.is_geometry_transform_helper {
+        " (geometry)"
+    } else {
+        ""
+    };
+    let name = format!("{}{role}", &*owner.element.name);
+    let parent = source.parent.as_deref().and_then(id_of);
+    // ufbx moves a node's attributes to its helper.
+    let holders = [Some(source), source.scale_helper.as_deref(), source.geometry_transform_helper.as_deref()];
+    let is_bone = holders.into_iter().flatten().any(|holder| holder.bone.is_some());
+    let helper = is_helper(source);
+    Node { joint: is_bone && !helper, helper, visible: owner.visible, ..Node::new(name, parent, rest) }
+}
+
+/// The children of a level-of-detail group are versions of one thing, the finest first.
+fn hide_coarser_levels(scene: &ufbx::Scene, nodes: &mut [Node]) {
+    let mut is_coarser = vec![false; scene.nodes.len()];
+    for holder in scene.lod_groups.iter().flat_map(|group| group.element.instances.iter()) {
+        let group = owner(holder);
+        let parent = group.scale_helper.as_deref().unwrap_or(group);
+        for level in parent.children.iter().filter(|child| !is_helper(child)).skip(1) {
+            is_coarser[level.element.typed_id as usize] = true;
+        }
+    }
+    // ufbx lists parents first.
+    for source in &scene.nodes {
+        let Some((id, parent)) = id_of(source).zip(source.parent.as_deref()) else { continue };
+        let place = source.element.typed_id as usize;
+        is_coarser[place] |= is_coarser[parent.element.typed_id as usize];
+        nodes[id].visible &= !is_coarser[place];
+    }
+}
+
+fn vec3(v: ufbx::Vec3) -> Vec3 {
+    DVec3::new(v.x, v.y, v.z).as_vec3()
+}
+
+fn quat(q: ufbx::Quat) -> Quat {
+    DQuat::from_xyzw(q.x, q.y, q.z, q.w).normalize().as_quat()
+}
+
+fn affine(m: &ufbx::Matrix) -> Affine3A {
+    let columns = [m.m00, m.m10, m.m20, m.m01, m.m11, m.m21, m.m02, m.m12, m.m22, m.m03, m.m13, m.m23];
+    Affine3A::from_cols_array(&columns.map(|number| number as f32))
+}
+
+fn rgb(v: ufbx::Vec4) -> Vec3 {
+    DVec3::new(v.x, v.y, v.z).as_vec3().max(Vec3::ZERO)
+}
+
+fn linear_from_srgb(colour: Vec3) -> Vec3 {
+    colour.map(|part| if part <= 0.04045 { part / 12.92 } else { ((part + 0.055) / 1.055).powf(2.4) })
+}

@@ -1,0 +1,93 @@
+//! glTF, GLB and VRM.
+//!
+//! The `gltf` crate supplies the JSON schema only. Its validation and readers refuse or panic on many
+//! files in circulation, so every index and byte range is checked here.
+
+mod accessor;
+mod animation;
+mod budget;
+mod buffers;
+mod compression;
+mod container;
+mod events;
+mod material;
+mod mesh;
+mod nodes;
+mod repairs;
+mod vrm;
+
+use std::path::Path;
+
+use gltf::json::{self, Index};
+
+use self::accessor::Reader;
+use self::buffers::Buffers;
+use self::material::Materials;
+use super::side_files::SideFiles;
+use crate::asset::Parts;
+use crate::base::diagnostic::{Error, Result, Warnings};
+
+/// Looks up an extension by name on anything that can carry one.
+macro_rules! extension {
+    ($owner:expr, $name:expr) => {
+        $owner.extensions.as_ref().and_then(|extensions| extensions.others.get($name))
+    };
+}
+use extension;
+
+pub(super) fn import(bytes: &[u8], path: &Path) -> Result<Parts> {
+    let mut warnings = Warnings::default();
+    let mut files = SideFiles::new(path);
+    let (root, binary) = container::parse(bytes, &mut warnings)?;
+    budget::check(&root)?;
+    let buffers = Buffers::load(&root, binary, &mut files, &mut warnings)?;
+    let reader = Reader { root: &root, buffers: &buffers };
+
+    let nodes = nodes::read(&root, &mut warnings)?;
+    let skins = each(&root.skins, "skin", |skin| nodes::skin(skin, &reader))?;
+    let materials = Materials::read(&root, &mut warnings)?;
+    let meshes = each(&root.meshes, "mesh", |mesh| mesh::read(mesh, &reader, &materials.uv_slots, &mut warnings))?;
+    let clips = animation::read(&root, &reader, &meshes, &mut warnings)?;
+    let images = materials.images(&root, &buffers, &mut files, &mut warnings);
+    Ok(Parts {
+        humanoid_map: vrm::humanoid_map(&root),
+        events: events::read(&root, &clips),
+        face: vrm::face(&root, &nodes, &meshes)?,
+        is_vrm_0: vrm::is_version_0(&root),
+        nodes,
+        skins,
+        meshes,
+        materials: materials.materials,
+        images,
+        clips,
+        declared_fps: declared_fps(&root),
+        warnings: warnings.into_vec(),
+        sources: files.sources,
+    })
+}
+
+/// glTF has no frame rate, so our own exports put theirs in the asset's extras.
+fn declared_fps(root: &json::Root) -> Option<f64> {
+    let extras: serde_json::Value = serde_json::from_str(root.asset.extras.as_ref()?.get()).ok()?;
+    extras["fps"].as_f64().filter(|fps| (1.0..=1000.0).contains(fps))
+}
+
+/// The item at an index from the file.
+fn at<'a, T>(items: &'a [T], index: usize, what: &str) -> Result<&'a T> {
+    items.get(index).ok_or_else(|| Error::new(format!("{what} {index} does not exist (the file has {})", items.len())))
+}
+
+/// An index from the file, once it is known to be in range.
+fn checked<T>(items: &[T], index: Index<T>, what: &str) -> Result<usize> {
+    at(items, index.value(), what)?;
+    Ok(index.value())
+}
+
+/// Converts a list, naming the item that fails.
+fn each<T, U>(items: &[T], what: &str, mut convert: impl FnMut(&T) -> Result<U>) -> Result<Vec<U>> {
+    let mut converted = Vec::with_capacity(items.len());
+    for (index, item) in items.iter().enumerate() {
+        converted.push(convert(item).map_err(|error| error.about(format!("{what} {index}")))?);
+    }
+    Ok(converted)
+}

@@ -1,0 +1,79 @@
+//! Reading model files into an [`Asset`].
+
+mod bvh;
+mod fbx;
+mod gltf;
+mod obj;
+mod side_files;
+mod stand_ins;
+mod uv_slots;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+
+use crate::asset::Asset;
+use crate::base::diagnostic::{Error, Result};
+use crate::base::io::{self, paths};
+use crate::base::limits;
+
+/// The extensions of model files, in lower case.
+pub(crate) const EXTENSIONS: [&str; 7] = ["glb", "gltf", "vrm", "vrma", "fbx", "bvh", "obj"];
+
+#[derive(Clone, Copy)]
+enum Format {
+    Gltf,
+    Fbx,
+    Bvh,
+    Obj,
+}
+
+impl Format {
+    /// A binary file's signature counts for more than its extension.
+    fn of(bytes: &[u8], path: &Path) -> Self {
+        match paths::extension(path).as_str() {
+            _ if bytes.starts_with(b"glTF") => Self::Gltf,
+            _ if bytes.starts_with(b"Kaydara FBX") => Self::Fbx,
+            "fbx" => Self::Fbx,
+            "bvh" => Self::Bvh,
+            "obj" => Self::Obj,
+            _ => Self::Gltf,
+        }
+    }
+}
+
+pub(crate) fn is_model(path: &Path) -> bool {
+    EXTENSIONS.contains(&paths::extension(path).as_str())
+}
+
+pub(crate) fn load(path: &Path) -> Result<Asset> {
+    if !is_model(path) && path.is_file() {
+        let hint = "a model is a .glb, .gltf, .vrm, .vrma, .fbx, .bvh or .obj file, and a scene is a .toml file";
+        return Err(Error::new("is not a kind of model that rigscope reads").in_file(path).with_hint(hint));
+    }
+    from_bytes(&io::read(path, limits::FILE_BYTES)?, path)
+}
+
+/// Imports a model whose side files lie around `path`.
+pub(crate) fn from_bytes(bytes: &[u8], path: &Path) -> Result<Asset> {
+    // The last net, for decoders from other crates.
+    let caught = catch_unwind(AssertUnwindSafe(|| import(bytes, path)));
+    let result = caught.unwrap_or_else(|_| Err(Error::new("a decoder failed on it")));
+    result.map_err(|error| error.in_file(path).or_hint("the file is damaged or incomplete; export or copy it again"))
+}
+
+fn import(bytes: &[u8], path: &Path) -> Result<Asset> {
+    if bytes.is_empty() {
+        return Err(Error::new("the file is empty"));
+    }
+    if bytes.starts_with(b"version https://git-lfs") {
+        return Err(Error::new("this is a Git LFS pointer, not the model").with_hint("run `git lfs pull`"));
+    }
+    let mut parts = match Format::of(bytes, path) {
+        Format::Gltf => gltf::import(bytes, path),
+        Format::Fbx => fbx::import(bytes, path),
+        Format::Bvh => bvh::import(bytes, path),
+        Format::Obj => obj::import(bytes, path),
+    }?;
+    stand_ins::hide(&mut parts.nodes);
+    Asset::new(parts)
+}

@@ -1,0 +1,37 @@
+//! A file may have any number of UV sets, and a primitive keeps two: those that its material reads.
+
+use crate::asset::Material;
+use crate::base::diagnostic::{WarningCode, Warnings};
+
+/// The file's UV set in each of a primitive's two slots.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct UvSlots(pub [usize; 2]);
+
+impl Default for UvSlots {
+    fn default() -> Self {
+        Self([0, 1])
+    }
+}
+
+impl UvSlots {
+    /// Chooses the sets for a material whose textures name sets of the file, and makes them name slots.
+    pub fn assign(material: &mut Material, warnings: &mut Warnings) -> Self {
+        let wanted: Vec<usize> = material.textures.iter().flatten().map(|texture| texture.uv_set).collect();
+        if wanted.iter().all(|&set| set < 2) {
+            return Self::default();
+        }
+        let first = wanted[0];
+        let sets = [first, wanted.into_iter().find(|&set| set != first).unwrap_or(first)];
+        for place in &mut material.textures {
+            let Some(texture) = place else { continue };
+            if let Some(slot) = sets.iter().position(|&set| set == texture.uv_set) {
+                texture.uv_set = slot;
+            } else {
+                *place = None;
+                let message = format!("material `{}`: a texture on a third UV set is not drawn", material.name);
+                warnings.add(WarningCode::UnsupportedFeature, message);
+            }
+        }
+        Self(sets)
+    }
+}

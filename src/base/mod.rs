@@ -1,0 +1,8 @@
+//! What every other folder stands on: errors, typed ids, geometry, bounds on input, and files.
+
+pub(crate) mod diagnostic;
+pub(crate) mod id;
+pub(crate) mod io;
+pub(crate) mod limits;
+pub(crate) mod math;
+pub(crate) mod spatial;

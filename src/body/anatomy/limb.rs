@@ -1,0 +1,177 @@
+//! Arms and legs, with their twist bones and soles.
+
+use glam::Vec3;
+
+use super::Side;
+use super::skeleton::Skeleton;
+use crate::anim::compose::World;
+use crate::asset::NodeId;
+use crate::base::math::inverse;
+
+/// A twist bone lies within this share of its segment's length from the segment's axis.
+const TWIST_OFFSET: f32 = 0.12;
+/// Vertices within this share of a leg's length from the floor are of the sole.
+const SOLE_THICKNESS: f32 = 0.04;
+/// A bare skeleton whose lowest point is above zero by less than this share of a leg stands on zero.
+const BARE_SOLE: f32 = 0.2;
+
+/// A point that rides on a node.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Spot {
+    pub node: NodeId,
+    pub local: Vec3,
+}
+
+impl Spot {
+    pub fn new(world: &World, node: NodeId, point: Vec3) -> Self {
+        let node_from_world = inverse(world.nodes[node]);
+        Self { node, local: node_from_world.map_or(Vec3::ZERO, |matrix| matrix.transform_point3(point)) }
+    }
+
+    pub fn position(self, world: &World) -> Vec3 {
+        world.nodes[self.node].transform_point3(self.local)
+    }
+}
+
+/// A bone that spreads the twist of a limb's segment along it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Twist {
+    pub bone: NodeId,
+    /// The limb's upper or lower bone, along which this one lies.
+    pub segment: NodeId,
+    /// Where it lies, from 0 at the segment's top to 1 at its far end.
+    pub share: f32,
+    /// Whether the rest of the limb hangs from it, as in a limb that is split in four.
+    pub is_in_chain: bool,
+}
+
+/// An arm or a leg. A limb of one piece has only `upper`.
+#[derive(Clone, Debug)]
+pub(crate) struct Limb {
+    pub side: Side,
+    /// The collar bone of an arm.
+    pub girdle: Option<NodeId>,
+    /// The bone that turns at the shoulder or the hip.
+    pub upper: NodeId,
+    /// The bone that turns at the elbow or the knee.
+    pub lower: Option<NodeId>,
+    /// The bone that turns at the wrist or the ankle. It may hang from elsewhere in the rig, as an IK target does.
+    pub end: Option<NodeId>,
+    pub twists: Vec<Twist>,
+}
+
+impl Limb {
+    pub(super) fn new(side: Side, upper: NodeId, lower: Option<NodeId>, end: Option<NodeId>) -> Self {
+        Self { side, girdle: None, upper, lower, end, twists: Vec::new() }
+    }
+
+    /// The outermost of the limb's three bones.
+    pub fn last(&self) -> NodeId {
+        self.end.or(self.lower).unwrap_or(self.upper)
+    }
+
+    pub(super) fn with_twists(mut self, skeleton: &Skeleton) -> Self {
+        let Some(lower) = self.lower else { return self };
+        self.twists = twists(skeleton, self.upper, lower);
+        if let Some(end) = self.end {
+            self.twists.extend(twists(skeleton, lower, end));
+        }
+        self
+    }
+
+    /// Where the limb's wrist or ankle is, or else its far end.
+    pub(super) fn end_point(&self, skeleton: &Skeleton) -> Vec3 {
+        self.end.map_or_else(|| skeleton.tip(self.last()), |end| skeleton.position(end))
+    }
+
+    pub(super) fn length(&self, skeleton: &Skeleton) -> f32 {
+        let top = skeleton.position(self.upper);
+        let middle = self.lower.map_or(top, |lower| skeleton.position(lower));
+        top.distance(middle) + middle.distance(self.end_point(skeleton))
+    }
+}
+
+fn twists(skeleton: &Skeleton, segment: NodeId, next: NodeId) -> Vec<Twist> {
+    let asset = skeleton.asset;
+    let top = skeleton.position(segment);
+    let axis = skeleton.position(next) - top;
+    let mut twists = Vec::new();
+    for &bone in &asset.subtree(segment)[1..] {
+        let offset = skeleton.position(bone) - top;
+        let share = offset.dot(axis) / axis.length_squared();
+        let is_in_chain = asset.is_within(next, bone);
+        let is_on_axis = offset.distance(axis * share) < TWIST_OFFSET * axis.length() && (-0.05..1.05).contains(&share);
+        // A bone at the far end that has others below it is a finger or a second hand.
+        let leads_on = share > 0.95 && !skeleton.children[bone].is_empty();
+        let is_loose = is_on_axis && !leads_on && (skeleton.is_skinned[bone] || !skeleton.has_mesh);
+        if asset.nodes[bone].joint && !asset.is_within(bone, next) && (is_in_chain || is_loose) && share.is_finite() {
+            twists.push(Twist { bone, segment, share: share.clamp(0.0, 1.0), is_in_chain });
+        }
+    }
+    twists
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Leg {
+    pub limb: Limb,
+    pub toes: Option<NodeId>,
+    /// From the hip over the knee to the ankle.
+    pub length: f32,
+    /// The back and the front of the sole, on the floor.
+    pub heel: Spot,
+    pub toe_tip: Spot,
+}
+
+impl Leg {
+    pub(super) fn new(
+        skeleton: &Skeleton,
+        limb: Limb,
+        toes: Option<NodeId>,
+        floor: f32,
+        [up, facing]: [Vec3; 2],
+    ) -> Self {
+        let foot = limb.last();
+        let length = limb.length(skeleton);
+        let ankle = limb.end_point(skeleton);
+        let mut outline: Vec<Vec3> = foot_points(skeleton, &limb);
+        let lowest = outline.iter().map(|point| point.dot(up)).fold(f32::INFINITY, f32::min);
+        if skeleton.has_mesh {
+            outline.retain(|point| point.dot(up) < lowest + SOLE_THICKNESS * length);
+        }
+        let ahead = |point: &Vec3| (*point - ankle).dot(facing);
+        let back = outline.iter().map(ahead).fold(0.0, f32::min);
+        let front = outline.iter().map(ahead).fold(0.0, f32::max);
+        let on_floor = |ahead: f32| ankle + facing * ahead + up * (floor - ankle.dot(up));
+        Self {
+            heel: Spot::new(&skeleton.world, foot, on_floor(back)),
+            toe_tip: Spot::new(&skeleton.world, toes.unwrap_or(foot), on_floor(front)),
+            limb,
+            toes,
+            length,
+        }
+    }
+}
+
+/// The vertices of the end of a leg, or else the origins of its last bones.
+fn foot_points(skeleton: &Skeleton, leg: &Limb) -> Vec<Vec3> {
+    let asset = skeleton.asset;
+    let bones = [leg.end, leg.lower, Some(leg.upper)].into_iter().flatten();
+    match bones.into_iter().find(|&bone| skeleton.carries_mesh[bone]) {
+        Some(bone) => asset.subtree(bone).iter().flat_map(|&below| &skeleton.points[below]).copied().collect(),
+        None => asset.subtree(leg.last()).iter().map(|&bone| skeleton.position(bone)).collect(),
+    }
+}
+
+/// How far along `up` a body's lowest sole is. Without legs, its lowest point.
+pub(super) fn floor(skeleton: &Skeleton, legs: &[Limb], up: Vec3) -> f32 {
+    let mut points: Vec<Vec3> = legs.iter().flat_map(|leg| foot_points(skeleton, leg)).collect();
+    if points.is_empty() {
+        points.extend(skeleton.points.iter().flatten());
+    }
+    if points.is_empty() {
+        points.extend(skeleton.bones.iter().map(|&bone| skeleton.position(bone)));
+    }
+    let lowest = points.iter().map(|point| point.dot(up)).reduce(f32::min).unwrap_or(0.0);
+    let leg = legs.first().map_or(0.0, |leg| leg.length(skeleton));
+    if !skeleton.has_mesh && (0.0..BARE_SOLE * leg).contains(&lowest) { 0.0 } else { lowest }
+}

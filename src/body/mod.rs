@@ -1,0 +1,6 @@
+//! The one model of a body, and what moves it.
+
+pub(crate) mod anatomy;
+pub(crate) mod character;
+pub(crate) mod contacts;
+pub(crate) mod retarget;

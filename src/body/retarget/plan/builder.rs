@@ -1,0 +1,312 @@
+//! Makes a plan from two bodies: pairs their bones, and finds the leader of each.
+
+use glam::Vec3;
+
+use super::{Drive, Partner, Plan, Slide, Step};
+use crate::asset::NodeId;
+use crate::body::anatomy::{Digit, Limb, Role, Side};
+use crate::body::retarget::alignment::Alignment;
+use crate::body::retarget::posture::Physique;
+use crate::body::retarget::twins::Twins;
+
+/// In lengths of a leg: a bare joint this near to a wrist or an ankle is an IK marker of it.
+const MARKER_REACH: f32 = 0.02;
+/// In lengths of a leg: a joint above the hips that is lower than this stands for the body's place on the floor.
+const HIGHEST_ROOT: f32 = 0.1;
+/// How much of a limb's twist a helper at the shoulder or the hip takes back.
+const COUNTER_TWIST: f32 = 0.8;
+
+impl Plan {
+    pub fn new(source: &Physique, target: &Physique, alignments: &[Alignment; 2], twins: Option<&Twins>) -> Self {
+        let asset = target.asset();
+        let step =
+            |node: NodeId| Step { node, leader: asset.nodes[node].parent, drive: Drive::Carried, slide: Slide::Never };
+        let mut builder = Builder { source, target, alignments, steps: asset.node_ids().map(step).collect() };
+        match twins {
+            Some(twins) => builder.copy_twins(twins),
+            None => builder.copy_roles(),
+        }
+        builder.attach_loose_bones();
+        let partner = |step: &Step| if let Drive::Copies(partner) = step.drive { Some(partner.bone) } else { None };
+        let mut is_of_limb = vec![false; asset.nodes.len()];
+        for limb in Side::BOTH.into_iter().flat_map(|side| [target.arm(side), target.leg(side)]) {
+            for bone in [Some(limb.upper), limb.lower, limb.end].into_iter().flatten() {
+                is_of_limb[bone] = true;
+            }
+        }
+        for toes in target.anatomy().legs.iter().filter_map(|leg| leg.toes) {
+            is_of_limb[toes] = true;
+        }
+        Self {
+            partners: builder.steps.iter().map(partner).collect(),
+            on_hips: asset.node_ids().filter(|&node| builder.leads(target.hips, node)).collect(),
+            steps: builder.leaders_first(),
+            is_of_limb,
+        }
+    }
+}
+
+struct Builder<'a> {
+    source: &'a Physique,
+    target: &'a Physique,
+    alignments: &'a [Alignment; 2],
+    /// By node.
+    steps: Vec<Step>,
+}
+
+impl Builder<'_> {
+    fn partner(&self, node: NodeId, bone: NodeId) -> Partner {
+        Partner { bone, offset: self.alignments[0].0[bone].conjugate() * self.alignments[1].0[node] }
+    }
+
+    fn copy(&mut self, node: Option<NodeId>, bone: Option<NodeId>) {
+        if let (Some(node), Some(bone)) = (node, bone) {
+            self.steps[node].drive = Drive::Copies(self.partner(node, bone));
+        }
+    }
+
+    fn copy_twins(&mut self, twins: &Twins) {
+        let target = self.target;
+        // One of the two may have more fingers, or more joints in them.
+        for side in Side::BOTH {
+            self.fingers(side);
+        }
+        for (node, &twin) in NodeId::enumerate(&twins.0).filter(|(_, twin)| twin.is_some()) {
+            self.copy(Some(node), twin);
+            // The lengths of the body's own bones are kept. A root or a bone for a prop is there to be moved.
+            let has_role =
+                |&below: &NodeId| target.anatomy().roles.as_ref().is_some_and(|roles| roles.of_bone(below).is_some());
+            let is_of_body =
+                target.asset().subtree(node).iter().any(has_role) && !target.asset().is_within(target.hips, node);
+            self.steps[node].slide = if is_of_body { Slide::WhenStretched } else { Slide::Always };
+        }
+    }
+
+    fn copy_roles(&mut self) {
+        let source = self.source;
+        let target = self.target;
+        let [from, to] = [source, target].map(|body| [&[body.hips], &body.anatomy().trunk.spine[..]].concat());
+        self.spread(&from, &to, 0);
+        let [from, to] = [source, target].map(|body| {
+            let trunk = &body.anatomy().trunk;
+            [&[body.chest()], &trunk.neck[..], trunk.head.as_slice()].concat()
+        });
+        self.spread(&from, &to, 1);
+        for role in [Role::Jaw, Role::Eye(Side::Left), Role::Eye(Side::Right)] {
+            self.copy(target.bone(role), source.bone(role));
+        }
+        if let (Some(node), Some(bone)) = (root(target), root(source)) {
+            self.copy(Some(node), Some(bone));
+            self.steps[node].slide = Slide::Always;
+        }
+        for side in Side::BOTH {
+            self.limb(side, true);
+            self.limb(side, false);
+            self.copy(target.bone(Role::Toes(side)), source.bone(Role::Toes(side)));
+            self.fingers(side);
+        }
+    }
+
+    /// Gives each bone of a chain, from `first` on, the turn at the same share of the source's chain.
+    fn spread(&mut self, from: &[NodeId], to: &[NodeId], first: usize) {
+        let known = shares(self.source, from);
+        for (&node, share) in to.iter().zip(shares(self.target, to)).skip(first) {
+            let above = known.partition_point(|&other| other < share).min(from.len() - 1);
+            let below = above.saturating_sub(1);
+            let span = known[above] - known[below];
+            let share = if span > 0.0 { ((share - known[below]) / span).clamp(0.0, 1.0) } else { 1.0 };
+            self.steps[node].drive = match share < 1.0 {
+                true => Drive::Between {
+                    below: self.partner(node, from[below]),
+                    above: self.partner(node, from[above]),
+                    share,
+                },
+                false => Drive::Copies(self.partner(node, from[above])),
+            };
+        }
+    }
+
+    fn limb(&mut self, side: Side, is_arm: bool) {
+        let target = self.target;
+        let [from, to] = [self.source, target].map(|body| if is_arm { body.arm(side) } else { body.leg(side) });
+        self.copy(to.girdle, from.girdle);
+        self.copy(Some(to.upper), Some(from.upper));
+        self.copy(to.lower, from.lower.or(Some(from.upper)));
+        self.copy(to.end, from.end);
+        let end = if is_arm { target.wrist(side) } else { target.ankle(side) };
+        if to.lower.is_none() {
+            let partner = self.partner(to.upper, from.upper);
+            self.steps[to.upper].drive =
+                Drive::Points { partner, direction: end - target.places[to.upper], side, is_arm };
+        }
+        self.twists(to, end, if is_arm { to.girdle.unwrap_or(target.chest()) } else { target.hips });
+    }
+
+    fn twists(&mut self, limb: &Limb, end: Vec3, trunk: NodeId) {
+        let places = &self.target.places;
+        let Some(lower) = limb.lower else { return };
+        let mut taken: Vec<(NodeId, f32)> = Vec::new();
+        for twist in &limb.twists {
+            let is_upper = twist.segment == limb.upper;
+            let (near, far, share) = match limb.end {
+                _ if is_upper && twist.is_in_chain => continue,
+                _ if is_upper => (trunk, limb.upper, -COUNTER_TWIST * (1.0 - twist.share)),
+                Some(end) => (lower, end, twist.share),
+                None => continue,
+            };
+            let axis = (if is_upper { places[lower] } else { end } - places[twist.segment]).normalize_or(Vec3::X);
+            // A helper below another already has that one's roll.
+            let parent = self.target.asset().nodes[twist.bone].parent;
+            let inherited = taken.iter().find(|&&(bone, _)| Some(bone) == parent).map_or(0.0, |&(_, share)| share);
+            self.steps[twist.bone].drive = Drive::Twists { near, far, axis, share: share - inherited };
+            taken.push((twist.bone, share));
+        }
+    }
+
+    /// A finger that the source lacks moves as its nearest one does.
+    fn fingers(&mut self, side: Side) {
+        let [from, to] = [self.source, self.target].map(|body| &body.anatomy().hands[side as usize]);
+        for finger in &to.fingers {
+            let is_thumb = finger.digit == Digit::Thumb;
+            let alike = from.fingers.iter().filter(|other| (other.digit == Digit::Thumb) == is_thumb);
+            // A mitten closes with the middle finger, since an index finger often points.
+            let wanted = if to.fingers.len() <= 2 && !is_thumb { Digit::Middle } else { finger.digit };
+            let Some(other) = alike.min_by_key(|other| (other.digit as usize).abs_diff(wanted as usize)) else {
+                continue;
+            };
+            for (place, &joint) in finger.joints.iter().enumerate() {
+                // Thumbs agree from their tips, since the joint inside the palm is the one that rigs leave out.
+                let place = match is_thumb && other.joints.len() > 1 {
+                    true => (place + other.joints.len()).checked_sub(finger.joints.len()),
+                    false => Some(place),
+                };
+                self.copy(Some(joint), place.and_then(|place| other.joints.get(place)).copied());
+            }
+        }
+    }
+
+    /// Gives a leader to each bone that hangs from another bone than the one that it goes with in a body.
+    fn attach_loose_bones(&mut self) {
+        let target = self.target;
+        for side in Side::BOTH {
+            let arm = target.arm(side);
+            let leg = target.leg(side);
+            self.attach_chain(target.chest(), [arm.girdle, Some(arm.upper), arm.lower, arm.end]);
+            self.attach_chain(target.hips, [None, Some(leg.upper), leg.lower, leg.end]);
+            let hand = &target.anatomy().hands[side as usize];
+            for finger in &hand.fingers {
+                self.attach_finger(finger.joints[0], side);
+            }
+            for end in [arm.end, leg.end].into_iter().flatten() {
+                self.attach_markers(end);
+            }
+        }
+        if let Some(head) = target.anatomy().trunk.head {
+            self.attach(head, target.chest());
+        }
+    }
+
+    fn attach_chain(&mut self, trunk: NodeId, bones: [Option<NodeId>; 4]) {
+        let mut leader = trunk;
+        for bone in bones.into_iter().flatten() {
+            self.attach(bone, leader);
+            leader = bone;
+        }
+    }
+
+    fn attach(&mut self, bone: NodeId, leader: NodeId) {
+        let asset = self.target.asset();
+        let trunk = &self.target.anatomy().trunk;
+        // Thighs on the spine and collar bones on the neck must not swing with those.
+        let is_of_trunk = |node: &NodeId| trunk.spine.contains(node) || trunk.neck.contains(node);
+        let is_on_other = Some(bone) != trunk.head
+            && asset.nodes[bone].parent.is_some_and(|parent| {
+                parent != leader && is_of_trunk(&parent) && asset.nodes[parent].parent == Some(leader)
+            });
+        let is_elsewhere = !asset.is_within(bone, leader)
+            && !asset.lineage(bone).skip(1).any(|above| leader == self.target.chest() && is_of_trunk(&above));
+        if (is_elsewhere || is_on_other) && !self.leads(bone, leader) {
+            self.steps[bone].leader = Some(leader);
+        }
+    }
+
+    /// A finger that hangs from the forearm turns with the hand, and keeps its length.
+    fn attach_finger(&mut self, knuckle: NodeId, side: Side) {
+        let target = self.target;
+        let hand = target.arm(side).last();
+        let Some(top) =
+            target.asset().lineage(knuckle).take_while(|&bone| !target.asset().is_within(hand, bone)).last()
+        else {
+            return;
+        };
+        if target.asset().is_within(top, hand) {
+            return;
+        }
+        if target.places[top].distance(target.places[hand]) < MARKER_REACH * target.leg_length {
+            self.attach(top, hand);
+        } else if let Drive::Carried = self.steps[top].drive {
+            self.steps[top].drive = self.steps[hand].drive;
+        }
+    }
+
+    fn attach_markers(&mut self, end: NodeId) {
+        let target = self.target;
+        let asset = target.asset();
+        for node in asset.node_ids() {
+            let is_near = target.places[node].distance(target.places[end]) < MARKER_REACH * target.leg_length;
+            let is_free = |&below: &NodeId| {
+                matches!(self.steps[below].drive, Drive::Carried)
+                    && self.steps[below].leader == asset.nodes[below].parent
+            };
+            let is_marker = is_near && asset.nodes[node].joint && !asset.is_within(node, target.hips);
+            if is_marker && is_free(&node) && !self.leads(node, end) {
+                self.steps[node].leader = Some(end);
+            }
+        }
+    }
+
+    /// Whether `bone` is `other` or carries it, by the leaders so far.
+    fn leads(&self, bone: NodeId, other: NodeId) -> bool {
+        std::iter::successors(Some(other), |&node| self.steps[node].leader).any(|node| node == bone)
+    }
+
+    fn leaders_first(&self) -> Vec<Step> {
+        let mut followers = vec![Vec::new(); self.steps.len()];
+        let mut ordered: Vec<Step> = Vec::new();
+        for step in &self.steps {
+            match step.leader {
+                Some(leader) => followers[leader].push(*step),
+                None => ordered.push(*step),
+            }
+        }
+        let mut next = 0;
+        while let Some(step) = ordered.get(next) {
+            let node = step.node;
+            ordered.append(&mut followers[node]);
+            next += 1;
+        }
+        ordered
+    }
+}
+
+/// The joint on the floor that a rig's travel may be keyed on.
+fn root(body: &Physique) -> Option<NodeId> {
+    let asset = body.asset();
+    let is_root =
+        |&node: &NodeId| asset.nodes[node].joint && body.places[node].y.abs() < HIGHEST_ROOT * body.leg_length;
+    asset.lineage(body.hips).skip(1).find(is_root)
+}
+
+/// How far along a chain the middle of each bone lies: 0 for the first, and 1 for the last.
+fn shares(body: &Physique, chain: &[NodeId]) -> Vec<f32> {
+    let [_, _, ..] = chain else { return vec![0.5] };
+    let mut lengths: Vec<f32> =
+        chain.windows(2).map(|pair| body.places[pair[0]].distance(body.places[pair[1]])).collect();
+    lengths.push(lengths.iter().sum::<f32>() / lengths.len() as f32);
+    let mut middles = vec![0.0];
+    for pair in lengths.windows(2) {
+        middles.push(middles[middles.len() - 1] + (pair[0] + pair[1]) / 2.0);
+    }
+    let whole = middles[middles.len() - 1].max(f32::MIN_POSITIVE);
+    middles.into_iter().map(|middle| middle / whole).collect()
+}

@@ -1,0 +1,107 @@
+//! Decoding a model's images and making their mipmaps, which needs no device.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, LazyLock};
+
+use image::RgbaImage;
+use rayon::prelude::*;
+
+use crate::anim::model::Model;
+use crate::asset::{Image, TextureRole};
+use crate::base::diagnostic::{Warning, WarningCode};
+
+/// An image, and whether it holds sRGB colour rather than plain data.
+pub(super) type TextureKey = (usize, bool);
+
+pub(super) fn is_colour(role: TextureRole) -> bool {
+    matches!(role, TextureRole::BaseColour | TextureRole::Emissive)
+}
+
+/// A model's textures, ready to upload. Make them on any thread.
+pub(crate) struct DecodedTextures {
+    pub(super) model: Arc<Model>,
+    pub(super) chains: BTreeMap<TextureKey, Vec<RgbaImage>>,
+    /// About the images that turned out to be broken.
+    pub warnings: Vec<Warning>,
+}
+
+impl DecodedTextures {
+    pub fn new(model: &Arc<Model>) -> Self {
+        let uses = model.asset.materials.iter().flat_map(|material| material.textures.iter().zip(TextureRole::ALL));
+        let keys: BTreeSet<TextureKey> =
+            uses.filter_map(|(texture, role)| Some((texture.as_ref()?.image, is_colour(role)))).collect();
+        let decode = |key @ (image, is_colour): TextureKey| {
+            let image = &model.asset.images[image];
+            let broken = |reason: &str| {
+                Warning::new(
+                    WarningCode::BrokenTexture,
+                    format!("texture `{}` cannot be decoded: {reason}; a placeholder is drawn", image.name),
+                )
+            };
+            let (pixels, warning) = image
+                .decode()
+                .map_or_else(|error| (Image::placeholder(), Some(broken(error.message()))), |pixels| (pixels, None));
+            ((key, std::iter::successors(Some(pixels), |larger| halved(larger, is_colour)).collect()), warning)
+        };
+        let (chains, warnings): (BTreeMap<_, _>, Vec<_>) = keys.into_par_iter().map(decode).unzip();
+        Self { model: model.clone(), chains, warnings: warnings.into_iter().flatten().collect() }
+    }
+
+    /// The memory that their pixels take.
+    pub fn bytes(&self) -> usize {
+        self.chains.values().flatten().map(|level| level.len()).sum()
+    }
+}
+
+/// Linear light in steps of 1/4095 for each sRGB byte, and the byte nearest to each such step.
+static SRGB: LazyLock<([u16; 256], [u8; 4096])> = LazyLock::new(|| {
+    let decode = |c: f32| if c <= 0.04045 { c / 12.92 } else { ((c + 0.055) / 1.055).powf(2.4) };
+    let linear: [u16; 256] = std::array::from_fn(|byte| (decode(byte as f32 / 255.0) * 4095.0).round() as u16);
+    let nearest =
+        |step: usize| linear.windows(2).take_while(|pair| usize::from(pair[0] + pair[1]) < 2 * step).count() as u8;
+    (linear, std::array::from_fn(nearest))
+});
+
+/// The next mip level, averaging colour as light. `None` after the last.
+fn halved(image: &RgbaImage, is_colour: bool) -> Option<RgbaImage> {
+    let width = image.width() as usize;
+    let height = image.height() as usize;
+    let half_width = (width / 2).max(1);
+    let half_height = (height / 2).max(1);
+    let pixels = image.as_raw().as_chunks::<4>().0;
+    let (to_linear, to_byte) = &*SRGB;
+    let mut halved = Vec::with_capacity(half_width * half_height);
+    for y in (0..half_height).filter(|_| width * height > 1) {
+        let upper = &pixels[2 * y * width..];
+        let lower = &pixels[(2 * y + 1).min(height - 1) * width..];
+        halved.extend((0..half_width).map(|x| {
+            let right = (2 * x + 1).min(width - 1);
+            let four = [upper[2 * x], upper[right], lower[2 * x], lower[right]];
+            [0, 1, 2, 3].map(|channel| match is_colour && channel < 3 {
+                true => {
+                    to_byte[(four
+                        .iter()
+                        .map(|pixel| usize::from(to_linear[usize::from(pixel[channel])]))
+                        .sum::<usize>()
+                        + 2)
+                        / 4]
+                }
+                false => ((four.iter().map(|pixel| u32::from(pixel[channel])).sum::<u32>() + 2) / 4) as u8,
+            })
+        }));
+    }
+    RgbaImage::from_raw(half_width as u32, half_height as u32, halved.into_flattened())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn colour_is_averaged_as_light_and_data_as_numbers() {
+        let stripes = RgbaImage::from_fn(2, 2, |x, _| image::Rgba([x as u8 * 255; 4]));
+        assert_eq!(halved(&stripes, true).unwrap().as_raw(), &[188, 188, 188, 128]);
+        assert_eq!(halved(&stripes, false).unwrap().as_raw(), &[128; 4]);
+        assert!(halved(&RgbaImage::new(1, 1), true).is_none());
+    }
+}

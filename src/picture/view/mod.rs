@@ -1,0 +1,26 @@
+//! From a scene and a moment to a draw list: the camera, the cast of characters, and the overlays.
+
+mod camera;
+mod cast;
+mod highlight;
+mod look;
+mod meshes;
+pub(crate) mod overlays;
+pub(crate) mod picking;
+mod sketch;
+mod sweep;
+
+pub(crate) use camera::{Camera, NamedView, Projector};
+pub(crate) use cast::{Cast, scene_size};
+pub(crate) use highlight::{Evidence, Highlight};
+pub(crate) use look::{Background, Look, Overlay, Quality, Shading, Subject, open_compared};
+pub(crate) use sketch::{AXIS_COLOURS, Label};
+
+use crate::picture::render::DrawList;
+
+/// One picture, ready to draw. Text is drawn over it by whoever shows it.
+#[derive(Debug, Default)]
+pub(crate) struct Picture {
+    pub list: DrawList,
+    pub labels: Vec<Label>,
+}

@@ -1,0 +1,216 @@
+//! Closing a hand on a prop.
+
+use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles};
+
+use super::fingers::Joint;
+use super::{Finger, Fist, Held, Turn};
+use crate::body::anatomy::Digit;
+
+const CLOSING_STEP: f32 = 0.025;
+/// A finger starts closing from the first of these curls at which it is clear of the prop.
+const OPENINGS: [f32; 4] = [-0.05, -0.2, -0.3, -0.45];
+/// Where along each bone its clearance is measured.
+const PROBES: [f32; 2] = [0.5, 1.0];
+
+/// What the thumb and the index finger do.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Style {
+    /// The thumb wraps the handle from the other side than the fingers.
+    Wrap,
+    /// The index finger goes to this point of the prop, and the thumb lies along the frame.
+    Trigger(Vec3),
+    /// As `Wrap`, on a handle that leaves little room: the fingers close whatever else is in their way.
+    Loop,
+    /// The thumb lies along the side of a barrel.
+    Cradle,
+}
+
+/// A prop where a hand holds it.
+struct Obstacle<'a> {
+    held: Held<'a>,
+    model_from_prop: Affine3A,
+    prop_from_model: Affine3A,
+    scale: f32,
+    /// The handle as an oval tube about the Y of this frame. Unlike triangles, it has an inside.
+    handle: Affine3A,
+    radii: Vec2,
+    half_length: f32,
+    horizon: f32,
+    /// How far from the handle, in its radii, the triangles count.
+    surroundings: f32,
+}
+
+impl Obstacle<'_> {
+    /// Negative within the handle.
+    fn distance(&self, point: Vec3) -> f32 {
+        let in_radii = |point: Vec3| (self.handle.inverse().transform_point3(point).xz() / self.radii).length();
+        let local = self.handle.inverse().transform_point3(point);
+        let out = in_radii(point);
+        let from_tube = (out - 1.0) * local.xz().length().max(1e-9) / out.max(1e-9);
+        if local.y.abs() < self.half_length && out < 1.0 {
+            return from_tube;
+        }
+        let nearest =
+            self.held.surface.nearest(self.prop_from_model.transform_point3(point), self.horizon / self.scale);
+        match nearest {
+            None => self.horizon,
+            Some(nearest) if in_radii(self.model_from_prop.transform_point3(nearest.point)) > self.surroundings => {
+                from_tube
+            }
+            Some(nearest) => nearest.distance * self.scale,
+        }
+    }
+
+    /// The gap between each bone's skin and the prop.
+    fn clearances(&self, finger: &Finger, turns: &[Quat]) -> Vec<f32> {
+        let clearance = |([head, tail], joint): ([Vec3; 2], &Joint)| {
+            PROBES.map(|share| self.distance(head.lerp(tail, share))).into_iter().fold(f32::MAX, f32::min)
+                - joint.radius
+        };
+        finger.posed(turns).into_iter().zip(&finger.joints).map(clearance).collect()
+    }
+}
+
+impl Fist {
+    /// The turns that close `fingers` on a prop that `model_from_prop` places. `centre` and `axis` give the handle's
+    /// centre line in the prop's model.
+    pub fn close_on(
+        &self,
+        fingers: &[Finger],
+        held: Held,
+        model_from_prop: Affine3A,
+        [centre, axis]: [Vec3; 2],
+        style: Style,
+    ) -> Vec<Turn> {
+        let scale = model_from_prop.matrix3.x_axis.length();
+        let prop_from_model = model_from_prop.inverse();
+        let own_axes = Quat::from_mat3a(&self.frame.matrix3);
+        let along = model_from_prop.transform_vector3(axis).normalize_or(own_axes * Vec3::Y);
+        let along = along * along.dot(own_axes * Vec3::Y).signum();
+        let axes = Quat::from_rotation_arc(own_axes * Vec3::Y, along) * own_axes;
+        let radius = |local: Vec3| {
+            let direction = prop_from_model.transform_vector3(axes * local).normalize_or_zero();
+            (held.radius(centre, direction).min(held.radius(centre, -direction)) * scale).max(0.02 * self.palm)
+        };
+        let obstacle = Obstacle {
+            held,
+            model_from_prop,
+            prop_from_model,
+            scale,
+            handle: Affine3A::from_rotation_translation(axes, model_from_prop.transform_point3(centre)),
+            radii: Vec2::new(radius(Vec3::X), radius(Vec3::Z)),
+            half_length: 0.7 * self.width,
+            horizon: 0.45 * self.palm,
+            surroundings: match style {
+                Style::Loop => 0.0,
+                Style::Cradle => f32::INFINITY,
+                // A guard does not keep a finger from closing.
+                Style::Wrap | Style::Trigger(_) => 1.6,
+            },
+        };
+        let has_own_index = fingers.iter().filter(|finger| finger.digit != Digit::Thumb).count() > 1;
+        let mut turns = Vec::new();
+        for finger in fingers {
+            let pose = match (finger.digit, style) {
+                (Digit::Thumb, _) => reach(finger, &obstacle, self.thumb_rest(finger, &obstacle, style), self.palm),
+                (Digit::Index, Style::Trigger(trigger)) if has_own_index => {
+                    let beside = self.frame.transform_vector3(-self.facing()) * 0.04 * self.palm;
+                    reach(finger, &obstacle, model_from_prop.transform_point3(trigger) + beside, self.palm)
+                }
+                _ => wrap(finger, &obstacle),
+            };
+            turns.extend(finger.joints.iter().zip(pose).map(|(joint, turn)| joint.turn(turn)));
+        }
+        turns
+    }
+
+    /// Where the tip of the thumb belongs.
+    fn thumb_rest(&self, thumb: &Finger, obstacle: &Obstacle, style: Style) -> Vec3 {
+        let thickness = thumb.joints[thumb.joints.len() - 1].radius;
+        let [side, back] = (obstacle.radii + 1.1 * thickness).to_array();
+        let local = match style {
+            Style::Wrap | Style::Loop => {
+                self.facing() * (side + 0.4 * thickness) + Vec3::new(0.0, 0.3 * self.width, -0.15 * back)
+            }
+            Style::Trigger(_) => self.facing() * side + Vec3::new(0.0, 0.42 * self.width, 0.25 * back),
+            Style::Cradle => self.facing() * 0.45 * side + Vec3::new(0.0, 0.75 * self.width, -back),
+        };
+        obstacle.handle.transform_point3(local)
+    }
+}
+
+/// All joints curl together. When a bone touches, the joints above it stop and the rest go on.
+fn wrap(finger: &Finger, obstacle: &Obstacle) -> Vec<Quat> {
+    let turns = |curls: &[f32]| -> Vec<Quat> {
+        finger
+            .joints
+            .iter()
+            .zip(curls)
+            .map(|(joint, curl)| Quat::from_axis_angle(joint.axis, joint.bend * curl))
+            .collect()
+    };
+    let clearances = |curls: &[f32]| obstacle.clearances(finger, &turns(curls));
+    let count = finger.joints.len();
+    let is_clear = |&curl: &f32| clearances(&vec![curl; count])[1..].iter().all(|&clearance| clearance > 0.0);
+    let mut curls = vec![OPENINGS.into_iter().find(is_clear).unwrap_or(OPENINGS[0]); count];
+    let mut before = clearances(&curls);
+    let mut free = 0;
+    while free < count && curls[free] < 1.0 {
+        let mut trial = curls.clone();
+        for curl in &mut trial[free..] {
+            *curl += CLOSING_STEP;
+        }
+        let after = clearances(&trial);
+        // Flesh gives a little, most at the root of a finger.
+        let give = |bone: usize| finger.joints[bone].radius * if bone == 0 { 0.3 } else { 0.1 };
+        match (free..count).rev().find(|&bone| after[bone] < -give(bone) && after[bone] < before[bone]) {
+            Some(touching) => free = touching + 1,
+            None => (curls, before) = (trial, after),
+        }
+    }
+    turns(&curls)
+}
+
+/// Brings a fingertip to a target around the prop. The first joint swings sideways too, and a thumb's rolls.
+fn reach(finger: &Finger, obstacle: &Obstacle, target: Vec3, palm: f32) -> Vec<Quat> {
+    let first = &finger.joints[0];
+    let length = (first.tail - first.head).normalize_or_zero();
+    let sideways = first.axis.cross(length);
+    // In radians: the first joint's curl, swing and roll, and the curls of the other two.
+    let limits = match finger.digit {
+        Digit::Thumb => [[-0.8, 1.0], [-1.0, 1.0], [-0.7, 0.7], [-0.15, 0.95], [-0.15, 1.2]],
+        _ => [[-0.3, 1.3], [-0.4, 0.4], [0.0, 0.0], [0.0, 1.6], [0.0, 1.1]],
+    };
+    let turns = |angles: &[f32; 5]| {
+        let base = Quat::from_scaled_axis(first.axis * angles[0] + sideways * angles[1]);
+        let outer = [angles[3], angles[4]].map(|angle| Quat::from_axis_angle(first.axis, angle));
+        [base * Quat::from_scaled_axis(length * angles[2]), outer[0], outer[1]]
+    };
+    let cost = |angles: &[f32; 5]| {
+        let turns = turns(angles);
+        let tip = finger.posed(&turns).last().map_or(first.tail, |[_, tail]| *tail);
+        let sinking: f32 = obstacle.clearances(finger, &turns).iter().map(|gap| (gap.min(0.0) / palm).powi(2)).sum();
+        // A relaxed finger is a little bent at each joint, and its last joint follows the one before.
+        let strain = angles[0].powi(2) + angles[1].powi(2) + 2.0 * angles[2].powi(2);
+        let kink = (angles[3] - 0.45).powi(2) + 2.0 * (angles[4] - 0.85 * angles[3]).powi(2);
+        (tip.distance(target) / palm).powi(2) + 6.0 * sinking + 0.012 * (strain + kink)
+    };
+    let descend = |mut angles: [f32; 5]| {
+        let mut least = cost(&angles);
+        for step in [0.3, 0.3, 0.15, 0.15, 0.15, 0.07, 0.07, 0.07, 0.03, 0.03] {
+            for (place, change) in (0..5).flat_map(|place| [(place, step), (place, -step)]) {
+                let mut trial = angles;
+                trial[place] = (trial[place] + change).clamp(limits[place][0], limits[place][1]);
+                let tried = if trial == angles { least } else { cost(&trial) };
+                if tried < least {
+                    (angles, least) = (trial, tried);
+                }
+            }
+        }
+        (angles, least)
+    };
+    // The prop may be in the way from one start and not from another.
+    let starts = [0.0, 0.6, -0.6].map(|swing: f32| [0.0, swing.clamp(limits[1][0], limits[1][1]), 0.0, 0.3, 0.3]);
+    let best = starts.map(descend).into_iter().min_by(|a, b| a.1.total_cmp(&b.1));
+    turns(&best.map_or([0.0; 5], |(angles, _)| angles))[..finger.joints.len()].to_vec()
+}

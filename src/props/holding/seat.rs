@@ -1,0 +1,120 @@
+//! How a prop lies in a fist.
+
+use glam::{Affine3A, Mat3, Quat, Vec3};
+
+use super::fist::HANDLE_LEAN;
+use super::{Fist, Held};
+use crate::base::math::Ray;
+use crate::props::shape::{Kind, PropShape};
+
+/// A gun's grip may lean this far before the wrist has to bend, and the wrist bends at most this far.
+const EASY_RAKE: f32 = 18.0_f32.to_radians();
+const MOST_WRIST_BEND: f32 = 39.0_f32.to_radians();
+/// The hand stays within this many palms of a shield's handle, even if that leaves its fingers no room.
+const FARTHEST_FROM_HANDLE: f32 = 0.35;
+
+/// How far above the middle of the fist the tip of the index finger is, in its widths.
+const INDEX_HEIGHT: f32 = 0.25;
+
+/// Which way a shield faces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ShieldHold {
+    /// Where the knuckles point.
+    Ahead,
+    /// Where the back of the hand does, so that it lies along the forearm.
+    Aside,
+}
+
+/// A prop in a socket: `socket · R(rotation) · S(scale) · T(−pivot)`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Seat {
+    pub pivot: Vec3,
+    pub rotation: Quat,
+    /// Units of the character's model for each of the prop's.
+    pub scale: f32,
+}
+
+impl Seat {
+    pub const AS_MODELLED: Self = Self { pivot: Vec3::ZERO, rotation: Quat::IDENTITY, scale: 1.0 };
+
+    pub fn in_fist(shape: &PropShape, fist: &Fist, scale: f32, shield: ShieldHold) -> Self {
+        // Between its straps, a shield is its own mirror image.
+        let pivot = shape.strap.map_or(shape.grip, |strap| strap.midpoint(shape.grip));
+        Self { pivot, rotation: Self::rotation(shape, fist, shield), scale }
+    }
+
+    /// Where its socket belongs, in the fist's axes. This is no part of the pivot, which the mirror would reverse.
+    pub fn standoff(&self, held: Held, fist: &Fist) -> Vec3 {
+        let shape = held.shape;
+        let mut standoff = Vec3::ZERO;
+        if fist.has_fingers && shape.girth > 0.0 {
+            // A thick handle stands further off the palm, and further out from the wrist.
+            for (outwards, share) in [(fist.facing(), 1.0), (Vec3::Z, 0.6)] {
+                let radius = held.radius(shape.grip, self.rotation.conjugate() * -outwards) * self.scale;
+                standoff += outwards * share * (radius - fist.snug_radius()).clamp(-0.08 * fist.palm, 0.25 * fist.palm);
+            }
+        }
+        if let Some(trigger) = shape.trigger.filter(|_| fist.has_fingers) {
+            // The index finger is level with the trigger, and the others are below the guard.
+            let height = (self.rotation * (trigger - shape.grip)).y * self.scale;
+            standoff.y += (INDEX_HEIGHT * fist.width - height).clamp(-0.1 * fist.palm, 0.2 * fist.palm);
+        }
+        if shape.kind == Kind::Shield {
+            let face = self.rotation * shape.front;
+            standoff += face * room_for_fist(held, fist.extent(face) - standoff.dot(face), fist, self.scale);
+        }
+        standoff + self.rotation * (self.pivot - shape.grip) * self.scale
+    }
+
+    /// From the prop's model to the fist's axes.
+    fn rotation(shape: &PropShape, fist: &Fist, shield: ShieldHold) -> Quat {
+        let from_axes = |y: Vec3, z: Vec3| Quat::from_mat3(&Mat3::from_cols(y.cross(z), y, z)).normalize().conjugate();
+        let lean = if fist.has_fingers { HANDLE_LEAN } else { 0.0 };
+        let square = |direction: Vec3| direction.reject_from_normalized(shape.front).normalize_or(shape.top());
+        match shape.kind {
+            // The barrel follows the forearm, once the wrist has bent.
+            Kind::Pistol | Kind::Rifle => {
+                Quat::from_rotation_x(-lean - Self::wrist_bend(shape, fist)) * from_axes(shape.top(), shape.front)
+            }
+            Kind::Shield if shield == ShieldHold::Aside || shape.strap.is_some() => {
+                // The face is behind the hand. That fixes the thumb's side once the forearm's is known.
+                let x = shape.front * -fist.facing().x;
+                let z = match shape.strap {
+                    Some(strap) => square(shape.grip - strap),
+                    None => x.cross(square(shape.upright)),
+                };
+                Quat::from_rotation_x(-lean) * from_axes(z.cross(x), z)
+            }
+            Kind::Shield | Kind::Bow | Kind::Other => {
+                Quat::from_rotation_x(-lean / 2.0) * shape.handle_axes().conjugate()
+            }
+            Kind::Blade | Kind::Hafted | Kind::Pole => shape.handle_axes().conjugate(),
+        }
+    }
+
+    /// How far the hand tips down, about the fist's X, to lie along a sloping grip while the barrel stays level.
+    pub fn wrist_bend(shape: &PropShape, fist: &Fist) -> f32 {
+        let rake = shape.thumb.dot(shape.front).clamp(-1.0, 1.0).asin();
+        let bends = shape.kind.is_gun() && fist.has_fingers;
+        if bends { (0.85 * (rake - EASY_RAKE)).clamp(0.0, MOST_WRIST_BEND) } else { 0.0 }
+    }
+
+    pub fn socket_from_prop(&self) -> Affine3A {
+        Affine3A::from_scale_rotation_translation(Vec3::splat(self.scale), self.rotation, Vec3::ZERO)
+            * Affine3A::from_translation(-self.pivot)
+    }
+}
+
+/// How far a shield has to move forward to stay ahead of a fist that reaches this far.
+fn room_for_fist(held: Held, reach: f32, fist: &Fist, scale: f32) -> f32 {
+    let shape = held.shape;
+    // Rays on both sides of the handle meet the plate itself.
+    let beside = shape.side() * (0.6 * shape.girth + 0.1 * fist.palm / scale);
+    let plate = |offset: Vec3| {
+        let hits = held.surface.hits(Ray { origin: shape.grip + offset, direction: shape.front });
+        Some([hits.first()?.distance * scale, hits.last()?.distance * scale])
+    };
+    let nearest = [beside, -beside].into_iter().filter_map(plate).reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1])]);
+    let Some([back, face]) = nearest else { return 0.0 };
+    (reach - back).min(FARTHEST_FROM_HANDLE * fist.palm).max(1.15 * reach - face).max(0.0)
+}

@@ -1,0 +1,262 @@
+//! Another file's clips, made to play on the character: by their bones' names, or retargeted.
+
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use crate::anim::Sampler;
+use crate::anim::rebind::Rebind;
+use crate::base::diagnostic::{Error, Warning, WarningCode, listing};
+use crate::base::io::paths;
+use crate::body::anatomy::Role;
+use crate::body::character::Character;
+use crate::body::retarget::{self, Method, Retargeter, Taste};
+use crate::scene::document::{Document, RetargetRule, Retargeting};
+use crate::scene::problem::Notes;
+use crate::scene::{ClipOrigin, Frame, Library, Scene, SceneClip, Section, body};
+
+pub(crate) const ARM_SPACINGS: RangeInclusive<f64> = -30.0..=60.0;
+pub(crate) const STRIDES: RangeInclusive<f64> = 0.25..=2.0;
+pub(crate) const PLANTINGS: RangeInclusive<f64> = 0.0..=1.0;
+/// A file of which fewer than this share of the moving bones is in the character was made for another body.
+const LEAST_MATCHED: f32 = 0.5;
+
+/// A file of clips, bound to a character.
+#[derive(Debug)]
+pub(crate) struct AddedFile {
+    pub source: Arc<Character>,
+    target: Arc<Character>,
+    rule: RetargetRule,
+    pub taste: Taste,
+    /// `None` where the clips are played by name.
+    retargeter: Option<Arc<Retargeter>>,
+    /// One for each of the source's clips.
+    pub(in crate::scene) samplers: Vec<Arc<Sampler>>,
+    /// About the file as a whole, without its name.
+    pub warnings: Vec<Warning>,
+}
+
+impl PartialEq for AddedFile {
+    fn eq(&self, other: &Self) -> bool {
+        self.is_made_from(&other.source, &other.target, other.rule, other.taste)
+    }
+}
+
+impl AddedFile {
+    pub(in crate::scene) fn new(
+        source: &Arc<Character>,
+        target: &Arc<Character>,
+        rule: RetargetRule,
+        taste: Taste,
+    ) -> Self {
+        let rebind = Rebind::new(source.asset(), target.asset());
+        let wants_retargeting = match rule {
+            RetargetRule::Auto => !retarget::is_one_rig(source, target, &rebind),
+            RetargetRule::Always => true,
+            RetargetRule::Never => false,
+        };
+        let retargeter = wants_retargeting.then(|| Retargeter::new(source, target)).flatten().map(Arc::new);
+        let mut samplers = Vec::new();
+        for clip in &source.asset().clips {
+            samplers.push(Arc::new(match retargeter.clone() {
+                Some(retargeter) => Sampler::deferred(clip.clone(), move |clip| retargeter.clip(clip, taste)),
+                None => Sampler::new(Arc::new(rebind.clip(clip))),
+            }));
+        }
+        let warnings = if retargeter.is_some() { Vec::new() } else { warnings_by_name(source, target, &rebind, rule) };
+        Self { source: source.clone(), target: target.clone(), rule, taste, retargeter, samplers, warnings }
+    }
+
+    /// Whether [`AddedFile::new`] would make the same from these.
+    pub(in crate::scene) fn is_made_from(
+        &self,
+        source: &Arc<Character>,
+        target: &Arc<Character>,
+        rule: RetargetRule,
+        taste: Taste,
+    ) -> bool {
+        Arc::ptr_eq(&self.source, source)
+            && Arc::ptr_eq(&self.target, target)
+            && self.rule == rule
+            && self.taste == taste
+    }
+
+    pub fn path(&self) -> &PathBuf {
+        &self.source.model.path
+    }
+
+    pub fn is_retargeted(&self) -> bool {
+        self.retargeter.is_some()
+    }
+
+    pub fn method(&self) -> Method {
+        if self.is_retargeted() { Method::Retargeted } else { Method::ByName }
+    }
+
+    /// The character's roles that a retargeted file has no bone for.
+    pub fn missing_roles(&self) -> Vec<Role> {
+        self.retargeter.as_ref().map_or(Vec::new(), |_| retarget::missing_roles(&self.target, &self.source))
+    }
+
+    /// A retargeted file's roles that the character has no bone for.
+    pub fn unused_roles(&self) -> Vec<Role> {
+        self.retargeter.as_ref().map_or(Vec::new(), |_| retarget::missing_roles(&self.source, &self.target))
+    }
+
+    /// How the clips are played and what is lost, in a few words.
+    pub fn summary(&self) -> String {
+        let mut summary = if self.retargeter.is_some() { "retargeted" } else { "played by bone name" }.to_owned();
+        for (roles, lacking) in [(self.missing_roles(), "the file"), (self.unused_roles(), "the character")] {
+            if !roles.is_empty() {
+                summary += &format!("; {lacking} has no {}", role_listing(&roles));
+            }
+        }
+        summary
+    }
+}
+
+/// Roles in words, with the joints of the fingers counted and not named.
+fn role_listing(roles: &[Role]) -> String {
+    let (fingers, others): (Vec<Role>, Vec<Role>) = roles.iter().partition(|role| matches!(role, Role::Finger { .. }));
+    let mut parts: Vec<String> = others.iter().map(Role::to_string).collect();
+    if !fingers.is_empty() {
+        parts.push(format!("bone for {} finger joints", fingers.len()));
+    }
+    parts.join(", ")
+}
+
+fn warnings_by_name(source: &Character, target: &Character, rebind: &Rebind, rule: RetargetRule) -> Vec<Warning> {
+    let mut warnings = Vec::new();
+    let unmatched = rebind.unmatched();
+    let matched = source.asset().node_ids().filter(|&node| rebind.partner(node).is_some()).count();
+    let matched_share = matched as f32 / (matched + unmatched.len()).max(1) as f32;
+    let is_humanoid = |character: &Character| character.anatomy().roles.is_some();
+    let is_sound = rebind.is_same_rig && matched_share >= LEAST_MATCHED;
+    let reason = match rule {
+        RetargetRule::Never => (!is_sound && !unmatched.is_empty()).then_some("`retarget` is `never`"),
+        _ if is_humanoid(source) == is_humanoid(target) => {
+            (!is_sound && !unmatched.is_empty()).then_some("neither it nor the character is a humanoid")
+        }
+        _ if is_sound && (unmatched.is_empty() || matched_share > 0.9) => None,
+        _ if is_humanoid(source) => Some("the character is no humanoid; if it is one, name its bones under `[body]`"),
+        _ => Some("it holds no humanoid; if it does, name its bones under `body` in `[[retargeting]]`"),
+    };
+    if let Some(reason) = reason {
+        let message = format!(
+            "its clips were made for another body and will look wrong. They are not retargeted, since {reason}"
+        );
+        warnings.push(Warning::new(WarningCode::DifferentBody, message));
+    }
+    if !rebind.is_same_rig {
+        let message = "its bones have other axes or proportions than the model's, so its clips may look wrong; \
+                       export it with the skin, or in the model's rest pose";
+        warnings.push(Warning::new(WarningCode::DifferentRig, message));
+    }
+    if !unmatched.is_empty() {
+        let message = format!("{} animated bones are not in the model: {}", unmatched.len(), listing(&unmatched, 200));
+        warnings.push(Warning::new(WarningCode::UnmatchedBones, message));
+    }
+    warnings
+}
+
+/// Loads the file at `place` in `animations`, and binds it to the character.
+pub(in crate::scene) fn resolve(
+    document: &Document,
+    place: usize,
+    character: &Arc<Character>,
+    library: &mut Library,
+    notes: &mut Notes,
+) -> Option<Arc<AddedFile>> {
+    let path = &document.animations[place];
+    let mut source = notes.keep(Section::Animations, &[&place.to_string()], library.clip_source(path, &[]))?;
+    let own = document.retargeting_place(Some(path));
+    if let Some(own) = own {
+        let keys = [&own.to_string(), "body"];
+        let corrections =
+            body::corrections(&document.retargeting[own].body, source.asset(), Section::Retargeting, &keys, notes);
+        source = notes.keep(Section::Animations, &[&place.to_string()], library.clip_source(path, &corrections))?;
+    }
+    let tables = [own, document.retargeting_place(None)].map(|place| place.map(|place| &document.retargeting[place]));
+    let value = |key: fn(&Retargeting) -> Option<f64>, range: RangeInclusive<f64>, usual: f32| {
+        let usable = tables.into_iter().flatten().filter_map(key).find(|value| range.contains(value));
+        usable.map_or(usual, |value| value as f32)
+    };
+    let usual = Taste::default();
+    let taste = Taste {
+        arm_spacing: value(|table| table.arm_spacing, ARM_SPACINGS, usual.arm_spacing),
+        stride: value(|table| table.stride, STRIDES, usual.stride),
+        planting: value(|table| table.planting, PLANTINGS, usual.planting),
+    };
+    Some(library.added(&source, character, document.retarget, taste))
+}
+
+/// Notes what is wrong in the tables under `retargeting`.
+pub(in crate::scene) fn check_tables(document: &Document, notes: &mut Notes) {
+    let is_added = |file: &Path| document.animations.iter().any(|other| paths::settled(other) == paths::settled(file));
+    for (place, table) in document.retargeting.iter().enumerate() {
+        let mut refuse = |key: &str, message: String, hint: String| {
+            notes.keep::<()>(
+                Section::Retargeting,
+                &[&place.to_string(), key],
+                Err(Error::new(message).with_hint(hint)),
+            );
+        };
+        let numbers = [
+            ("arm_spacing", table.arm_spacing, ARM_SPACINGS),
+            ("stride", table.stride, STRIDES),
+            ("planting", table.planting, PLANTINGS),
+        ];
+        for (key, value, range) in numbers {
+            if let Some(value) = value.filter(|value| !range.contains(value)) {
+                refuse(
+                    key,
+                    format!("`{key}` cannot be {value}"),
+                    format!("use a number from {} to {}", range.start(), range.end()),
+                );
+            }
+        }
+        if document.retargeting_place(table.file.as_deref()) != Some(place) {
+            refuse("file", "two `[[retargeting]]` tables are for the same clips".into(), "join them into one".into());
+        }
+        match &table.file {
+            None if !table.body.is_empty() => {
+                refuse(
+                    "body",
+                    "`body` needs the `file` whose bones it names".into(),
+                    "the character's own is `[body]`".into(),
+                );
+            }
+            Some(file) if !is_added(file) => {
+                let message = format!("`[[retargeting]]` names {}, which is not among `animations`", paths::stem(file));
+                notes.warnings.add(WarningCode::UnmatchedPattern, message);
+            }
+            _ => {}
+        }
+    }
+}
+
+impl SceneClip {
+    /// The file that the clip, or the take that it is cut from, was added from.
+    pub fn added_file<'a>(&'a self, clips: &'a [Self]) -> Option<&'a Arc<AddedFile>> {
+        match &self.origin {
+            ClipOrigin::Added { file, .. } => Some(file),
+            ClipOrigin::Cut { take, .. } => clips[*take].added_file(clips),
+            _ => None,
+        }
+    }
+}
+
+impl Scene {
+    /// The bones of the body that a frame's clip was retargeted from, at the character's size and beside it.
+    /// Empty for any other clip.
+    pub(crate) fn source_bones(&self, frame: &Frame) -> Vec<[Vec3; 2]> {
+        let Some(clip) = frame.moment.clip_id().map(|clip| &self.clips[clip]) else { return Vec::new() };
+        let take = if let ClipOrigin::Cut { take, .. } = clip.origin { &self.clips[take] } else { clip };
+        let ClipOrigin::Added { file, place } = &take.origin else { return Vec::new() };
+        let Some(retargeter) = &file.retargeter else { return Vec::new() };
+        let time = clip.start - take.start + frame.moment.time.clamp(0.0, clip.duration);
+        retargeter.source_beside(*place, time as f32, &frame.world, frame.moment.mirror)
+    }
+}

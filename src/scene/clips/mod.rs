@@ -1,0 +1,402 @@
+//! The scene's list of clips: the model's own, those of other files, cuts of takes, and blends.
+
+pub(super) mod added;
+pub(super) mod closed_loop;
+pub(super) mod cuts;
+pub(super) mod events;
+pub(super) mod footfalls;
+pub(crate) mod generator;
+pub(super) mod loops;
+pub(super) mod motion;
+pub(super) mod passages;
+pub(super) mod patterns;
+pub(super) mod planted_cut;
+pub(super) mod retime;
+pub(super) mod root_motion;
+pub(super) mod stance;
+pub(super) mod times;
+pub(super) mod travel;
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use self::added;
+use self::motion::{Blend, Motion, Scratch};
+use super::problem::Notes;
+use super::{AddedFile, ClipId, Library, Section};
+use crate::anim::frame_rate::{FrameRate, RateSource};
+use crate::anim::model::Model;
+use crate::anim::{Pose, Sampler};
+use crate::asset::{Asset, Clip, ClipEvent, Track};
+use crate::base::diagnostic::{Error, Result, WarningCode, listing};
+use crate::base::io::{paths, text};
+use crate::base::limits;
+use crate::body::character::Character;
+use crate::scene::document::definitions::Definition;
+use crate::scene::document::{Cut, Document, unique_name};
+
+/// How far a frame number may lie outside a take, to allow for rounded key times.
+const FRAME_SLACK: f64 = 0.02;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum ClipOrigin {
+    Model,
+    /// `place` is the clip's among those of the file.
+    Added {
+        file: Arc<AddedFile>,
+        place: usize,
+    },
+    /// A part of another clip, named in a definitions file or in the scene.
+    Cut {
+        take: ClipId,
+        definitions: Option<PathBuf>,
+    },
+    Procedural,
+    Blend,
+}
+
+impl ClipOrigin {
+    pub fn added_file(&self) -> Option<&Arc<AddedFile>> {
+        if let Self::Added { file, .. } = self { Some(file) } else { None }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct SceneClip {
+    pub name: String,
+    pub duration: f64,
+    /// Where the clip starts on its file's timeline, in seconds.
+    pub start: f64,
+    pub fps: f64,
+    pub origin: ClipOrigin,
+    pub(super) motion: Motion,
+    /// The events that its file gives it. [`super::Scene::events`] has all of them.
+    pub(super) file_events: Vec<ClipEvent>,
+}
+
+impl SceneClip {
+    fn keyed(name: String, sampler: &Arc<Sampler>, fps: f64, origin: ClipOrigin) -> Self {
+        let motion = Motion::Keys { sampler: sampler.clone(), offset: 0.0 };
+        Self { start: sampler.original.start, ..Self::computed(name, sampler.original.duration, fps, origin, motion) }
+    }
+
+    pub(super) fn computed(name: String, duration: f64, fps: f64, origin: ClipOrigin, motion: Motion) -> Self {
+        Self { name, duration, start: 0.0, fps, origin, motion, file_events: Vec::new() }
+    }
+
+    /// The animator's frame number at a time of the clip.
+    pub fn frame_at(&self, time: f64) -> f64 {
+        (self.start + time) * self.fps
+    }
+
+    /// The time of the clip at the animator's frame number.
+    pub fn time_of(&self, frame: f64) -> f64 {
+        (frame / self.fps - self.start).max(0.0)
+    }
+
+    /// As [`SceneClip::time_of`], for a frame that has to lie in the clip.
+    pub(super) fn time_within(&self, frame: f64) -> Result<f64> {
+        let first = self.frame_at(0.0);
+        let last = self.frame_at(self.duration);
+        if frame < first - FRAME_SLACK || frame > last + FRAME_SLACK {
+            let [first, last, fps] = [first, last, self.fps].map(|number| (number * 100.0).round() / 100.0);
+            let message = format!(
+                "frame {frame} lies outside clip `{}`, which has frames {first} to {last} at {fps} fps",
+                self.name
+            );
+            return Err(
+                Error::new(message).with_hint("count frames as on the timeline, where a cut keeps its take's numbers")
+            );
+        }
+        Ok(self.time_of(frame).min(self.duration))
+    }
+
+    /// The whole frame numbers that lie in the clip.
+    pub fn whole_frames(&self) -> impl Iterator<Item = f64> + use<> {
+        let first = (self.frame_at(0.0) - FRAME_SLACK).ceil() as i64;
+        let last = (self.frame_at(self.duration) + FRAME_SLACK).floor() as i64;
+        (first..=last).map(|frame| frame as f64)
+    }
+
+    /// The number of steps of one frame from the start to the end, the last of which may be short.
+    pub fn steps(&self) -> usize {
+        (self.duration * self.fps - FRAME_SLACK).ceil().max(0.0) as usize
+    }
+
+    /// The time after some steps of one frame.
+    pub fn time_at_step(&self, step: usize) -> f64 {
+        (step as f64 / self.fps).min(self.duration)
+    }
+
+    /// The keys that the clip plays, and the time in them at which it starts. `None` for a computed clip.
+    pub fn keys(&self) -> Option<(&Clip, f64)> {
+        match &self.motion {
+            Motion::Keys { sampler, offset } => Some((&sampler.clip, *offset)),
+            _ => None,
+        }
+    }
+
+    /// Whether any key differs from another. Exporters often write a take even for a model that stands still.
+    pub fn moves(&self) -> bool {
+        match &self.motion {
+            Motion::Keys { sampler, .. } => !sampler.original.tracks.iter().all(Track::is_constant),
+            _ => true,
+        }
+    }
+
+    /// Writes the clip's local pose. Outside the clip, its nearest end holds.
+    pub(super) fn sample(&self, asset: &Asset, clips: &[Self], time: f64, pose: &mut Pose, scratch: &mut Scratch) {
+        self.motion.sample(asset, clips, time.max(0.0).min(self.duration), pose, scratch);
+    }
+
+    /// Whether these are the clip's first and last frames.
+    fn spans(&self, [first, last]: [f64; 2]) -> bool {
+        (first - self.frame_at(0.0)).abs() <= FRAME_SLACK && (last - self.frame_at(self.duration)).abs() <= FRAME_SLACK
+    }
+
+    fn cut(&self, name: &str, [first, last]: [f64; 2], origin: ClipOrigin) -> Result<Self> {
+        let start = self.frame_at(0.0);
+        let end = self.frame_at(self.duration);
+        if first > last {
+            return Err(Error::new(format!("the range {first} to {last} runs backwards"))
+                .with_hint("put the first frame first"));
+        }
+        let Motion::Keys { sampler, offset } = &self.motion else {
+            return Err(Error::new("only keyed clips can be cut"));
+        };
+        if first < start - FRAME_SLACK || last > end + FRAME_SLACK {
+            let [start, end, fps] = [start, end, self.fps].map(|number| (number * 100.0).round() / 100.0);
+            let message = format!(
+                "frames {first} to {last} lie outside take `{}`, which has frames {start} to {end} at {fps} fps",
+                self.name
+            );
+            return Err(Error::new(message).with_hint("correct the range, or set the frame rate with `--fps` or `fps`"));
+        }
+        let start = first / self.fps;
+        let motion = Motion::Keys { sampler: sampler.clone(), offset: offset + start - self.start };
+        Ok(Self { start, ..Self::computed(name.to_owned(), (last - first) / self.fps, self.fps, origin, motion) })
+    }
+}
+
+pub(super) fn find(clips: &[SceneClip], name: &str) -> Result<ClipId> {
+    // Blender's FBX takes are called `Armature|Walk`; the part after the bar will do where it is unique.
+    let mut by_ending = ClipId::all(clips)
+        .filter(|&clip| clips[clip].name.rsplit('|').next().is_some_and(|ending| text::same(ending, name)));
+    super::position("clip", name, clips.iter().map(|clip| clip.name.as_str()))
+        .map(ClipId::new)
+        .or_else(|error| by_ending.next().filter(|_| by_ending.next().is_none()).ok_or(error))
+}
+
+pub(super) fn resolve(
+    document: &Document,
+    character: &Arc<Character>,
+    library: &mut Library,
+    notes: &mut Notes,
+) -> (Vec<SceneClip>, FrameRate) {
+    let model = &*character.model;
+    let chosen = document.fps.and_then(|fps| {
+        let error =
+            || Error::new(format!("a frame rate of {fps} is not usable")).with_hint("use a number from 0.1 to 10000");
+        notes.keep(
+            Section::Fps,
+            &[],
+            (0.1..=10_000.0).contains(&fps).then_some(FrameRate { fps, source: RateSource::Chosen }).ok_or_else(error),
+        )
+    });
+    let rate_of = |file: &Model, notes: &mut Notes| {
+        if let Some(keyed) = file.frame_rate.keyed_at
+            && chosen.is_none()
+        {
+            let name = paths::stem(&file.path);
+            let fps = file.frame_rate.rate.fps;
+            let message = format!(
+                "{name} declares {fps} fps but is keyed at {keyed}; frame numbers use {fps} unless `--fps` or `fps` says otherwise"
+            );
+            notes.warnings.add(WarningCode::FrameRateMismatch, message);
+        }
+        chosen.unwrap_or(file.frame_rate.rate)
+    };
+    let mut rate = rate_of(model, notes);
+    let own =
+        |sampler: &Arc<Sampler>| SceneClip::keyed(sampler.original.name.clone(), sampler, rate.fps, ClipOrigin::Model);
+    let mut clips: Vec<SceneClip> = model.samplers.iter().map(own).collect();
+    for (clip, events) in clips.iter_mut().zip(&model.asset.events) {
+        clip.file_events.clone_from(events);
+    }
+
+    let files = limits::CLIP_FILES.check(document.animations.len()).map(|()| &document.animations[..]);
+    let files = notes.keep(Section::Animations, &[], files).unwrap_or_default();
+    library.load_clip_files(files);
+    added::check_tables(document, notes);
+    for (place, path) in files.iter().enumerate() {
+        let Some(file) = added::resolve(document, place, character, library, notes) else { continue };
+        let source = &file.source.model;
+        let own_rate = Some(rate_of(source, notes)).filter(|own| own.source != RateSource::Assumed).unwrap_or(rate);
+        if !clips.iter().any(SceneClip::moves) {
+            rate = own_rate;
+        }
+        let about_clips = [WarningCode::KeyTimes, WarningCode::RepairedData, WarningCode::UnsupportedFeature];
+        let of_import = source.asset.warnings.iter().filter(|warning| about_clips.contains(&warning.code));
+        let is_added =
+            notes.keep(Section::Animations, &[&place.to_string()], add_clips(&mut clips, &file, own_rate.fps));
+        for warning in of_import.chain(file.warnings.iter().filter(|_| is_added.is_some())) {
+            notes.warnings.add(warning.code, format!("{}: {}", paths::stem(path), warning.message));
+        }
+    }
+    add_cuts(document, character, &mut clips, library, notes);
+    self::generator::add_clips(document, character, rate.fps, &mut clips, notes);
+    for (name, blend) in &document.blends {
+        let resolved = ensure_free(&clips, name).and_then(|()| {
+            let blend = Blend::resolve(blend, &model.asset, &clips)?;
+            limits::SECONDS.check(blend.duration(&clips) as u64).map(|()| blend)
+        });
+        let Some(blend) = notes.keep(Section::Blends, &[name], resolved) else { continue };
+        let duration = blend.duration(&clips);
+        let motion = Motion::Blend(blend);
+        clips.push(SceneClip::computed(name.clone(), duration, rate.fps, ClipOrigin::Blend, motion));
+    }
+    (clips, rate)
+}
+
+/// Whether a clip's name is one that exporters give to everything.
+fn says_nothing(name: &str) -> bool {
+    const STOCK: [&str; 14] = [
+        "",
+        "take",
+        "mixamo.com",
+        "animation",
+        "anim",
+        "unreal take",
+        "default take",
+        "scene",
+        "baselayer",
+        "layer",
+        "animstack",
+        "action",
+        "armatureaction",
+        "armature",
+    ];
+    // Blender joins the names of the object, the action and the layer with bars.
+    let is_stock = |part: &str| {
+        STOCK.contains(&part.to_lowercase().trim_end_matches(|c: char| c.is_ascii_digit() || " ._".contains(c)))
+    };
+    name.split('|').skip(usize::from(name.contains('|'))).all(is_stock)
+}
+
+fn add_clips(clips: &mut Vec<SceneClip>, file: &Arc<AddedFile>, fps: f64) -> Result<()> {
+    let path = file.path();
+    let samplers = &file.samplers;
+    if samplers.is_empty() {
+        return Err(Error::new("has no clips to add").in_file(path).with_hint("export it with its animation"));
+    }
+    // Mixamo adds an empty take beside the real one; it should not get the file's name.
+    let any_moves = samplers.iter().any(|sampler| !sampler.original.tracks.is_empty());
+    limits::CLIPS.check(clips.len() + samplers.len()).map_err(|error| error.in_file(path))?;
+    let mut names: HashSet<String> = clips.iter().map(|clip| clip.name.clone()).collect();
+    for (place, sampler) in
+        samplers.iter().enumerate().filter(|(_, sampler)| !any_moves || !sampler.original.tracks.is_empty())
+    {
+        let taken = |name: &str| names.contains(name);
+        let own = &sampler.original.name;
+        let stem = paths::stem(path);
+        let name = match (says_nothing(own), taken(own)) {
+            (false, false) => own.clone(),
+            (false, true) if taken(&stem) => unique_name(&format!("{stem}_{own}"), taken),
+            _ => unique_name(&stem, taken),
+        };
+        names.insert(name.clone());
+        let file_events = file.source.asset().events.get(place).cloned().unwrap_or_default();
+        clips.push(SceneClip {
+            file_events,
+            ..SceneClip::keyed(name, sampler, fps, ClipOrigin::Added { file: file.clone(), place })
+        });
+    }
+    Ok(())
+}
+
+/// Fails unless one more clip, of this name, can be added.
+pub(super) fn ensure_free(clips: &[SceneClip], name: &str) -> Result<()> {
+    limits::CLIPS.check(clips.len() + 1)?;
+    match clips.iter().any(|clip| clip.name == name) {
+        true => Err(Error::new(format!("there is already a clip named `{name}`")).with_hint("choose another name")),
+        false => Ok(()),
+    }
+}
+
+fn add_cuts(
+    document: &Document,
+    character: &Arc<Character>,
+    clips: &mut Vec<SceneClip>,
+    library: &mut Library,
+    notes: &mut Notes,
+) {
+    let takes = clips.len();
+    let find_take = |clips: &[SceneClip], name: &Option<String>| {
+        let moving: Vec<ClipId> = ClipId::all(&clips[..takes]).filter(|&take| clips[take].moves()).collect();
+        match (name, &moving[..]) {
+            (Some(name), _) => find(&clips[..takes], name),
+            (None, &[only]) => Ok(only),
+            (None, []) if takes == 1 => Ok(ClipId::new(0)),
+            (None, []) => {
+                Err(Error::new("there is no take to cut").with_hint("add one with `--animations` or `animations`"))
+            }
+            (None, _) => {
+                let names = listing(moving.iter().map(|&take| &clips[take].name), 12);
+                Err(Error::new(format!("there are several takes: {names}"))
+                    .with_hint("say which to cut with `--take` or `take`"))
+            }
+        }
+    };
+    for (place, split) in document.splits.iter().enumerate() {
+        let place = place.to_string();
+        let path = &split.definitions;
+        let Some(definitions) = notes.keep(Section::Splits, &[&place, "definitions"], library.definitions(path)) else {
+            continue;
+        };
+        for definition in definitions.iter() {
+            let named = definition.take.clone().filter(|take| find(&clips[..takes], take).is_ok());
+            let found = find_take(clips, &named.or(split.take.clone()));
+            let Some(take) = notes.keep(Section::Splits, &[&place, "take"], found) else { break };
+            let Definition { name, frames, line, .. } = definition;
+            if let Some(other) = &definition.other_reading {
+                let message = format!("{}, line {line}: read as `{name}`, but it could be {other}", path.display());
+                notes.warnings.add(WarningCode::AmbiguousLine, format!("{message}; put the name in quotes"));
+            }
+            // Unity also lists the takes that were left whole, under their own names.
+            let is_namesake = definition.take.is_some() && clips[take].name == *name;
+            if is_namesake && clips[take].spans(*frames) {
+                continue;
+            }
+            let name = if is_namesake { format!("{name}_cut") } else { name.clone() };
+            let origin = ClipOrigin::Cut { take, definitions: Some(path.clone()) };
+            let cut = ensure_free(clips, &name).and_then(|()| clips[take].cut(&name, *frames, origin));
+            let placed = |error: Error| error.about(format!("cut `{name}`")).at_line(*line).in_file(path);
+            clips.extend(notes.keep(Section::Splits, &[&place, "definitions"], cut.map_err(placed)));
+        }
+    }
+    for (name, cut) in &document.clips {
+        let Some(take) = notes.keep(Section::Clips, &[name, "take"], find_take(clips, &cut.take)) else { continue };
+        let frames = cut.frames.map(|frame| frame.0);
+        let origin = ClipOrigin::Cut { take, definitions: None };
+        let clip = ensure_free(clips, name).and_then(|()| clips[take].cut(name, frames, origin));
+        let Some(clip) = notes.keep(Section::Clips, &[name, "frames"], clip) else { continue };
+        clips.push(finished(clip, cut, character, notes));
+    }
+}
+
+/// A cut with its loop closed and its feet planted, as far as that is asked for and can be done.
+fn finished(mut clip: SceneClip, cut: &Cut, character: &Arc<Character>, notes: &mut Notes) -> SceneClip {
+    let name = clip.name.clone();
+    let eased = cut.close_loop.map_or(0.0, |frames| frames.0);
+    if let Some(closed) = notes.keep(Section::Clips, &[&name, "close_loop"], clip.clone().closed(eased, character)) {
+        clip = closed;
+    }
+    // Easing makes feet slide, so they are planted after it. What little that opens is then closed again.
+    if cut.plant
+        && let Some(planted) = notes.keep(Section::Clips, &[&name, "plant"], clip.clone().planted(character))
+    {
+        clip = planted.clone().closed(eased, character).unwrap_or(planted);
+    }
+    clip
+}

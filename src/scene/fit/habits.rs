@@ -1,0 +1,152 @@
+//! What a character's clips show of how it holds things: which are two-handed, and how it raises a shield.
+
+use glam::{Affine3A, Quat, Vec3};
+
+use super::Fitter;
+use super::fitter::InHand;
+use crate::anim::Pose;
+use crate::anim::compose::World;
+use crate::anim::ik::Posing;
+use crate::asset::NodeId;
+use crate::props::holding::{Arm, Fist, SecondGrip, ShieldHold, Slide, Torso};
+use crate::props::shape::{Kind, PropShape, Stretch, has_word};
+use crate::scene::clips::motion::Scratch;
+use crate::scene::{IN_REACH, SceneClip};
+
+/// How many moments of a clip show what its hands do, and at how many at most the arm's reach is tried.
+const GLIMPSES: usize = 7;
+const MOST_TRIALS: usize = 240;
+/// The hands are together if the second is within this many fists of the handle, at this share of the moments.
+const TOGETHER: f32 = 1.5;
+const MOSTLY: f32 = 0.7;
+/// The off hand is used in a clip if it reaches the prop at this share of the moments.
+const OFTEN: f32 = 0.4;
+
+const TWO_HANDED: &str = "2h 2handed twohand twohanded bothhands greatsword rifle shotgun";
+const NOT_ARMED_WITH_TWO: &str = "1h 1handed onehand dualwield unarmed punch kick reload spell blast push pushup swim \
+                                  sit sitting lie sleeping death driving clap pray meditate crawl fixing pickup";
+const SHOOTING: &str = "ranged pistol rifle gun shotgun shoot aim aiming fire firing";
+const STRIKING: &str = "melee sword axe bat swing slash stab chop spear";
+const SHIELDING: &str = "block blocking shield";
+
+pub(super) struct TwoHanded {
+    pub place: SecondGrip,
+    pub clips: Vec<String>,
+    /// Whether the prop is out of the hand's reach at some moments of those clips.
+    pub falls_short: bool,
+}
+
+/// A clip's pose at one moment, with its world matrices.
+#[derive(Default)]
+struct Glimpse {
+    pose: Pose,
+    world: World,
+    scratch: Scratch,
+}
+
+impl Fitter<'_> {
+    /// Poses the character at evenly spaced moments of a clip.
+    fn watch(&self, clip: &SceneClip, count: usize, mut visit: impl FnMut(&mut Posing)) {
+        let asset = self.holder().asset;
+        let Glimpse { pose, world, scratch } = &mut Glimpse::default();
+        let steps = clip.steps();
+        let count = count.min(steps + 1);
+        for glimpse in 0..count {
+            let step = glimpse * steps / (count - 1).max(1);
+            clip.sample(asset, self.clips, clip.time_at_step(step), pose, scratch);
+            world.compose(asset, pose, Affine3A::IDENTITY);
+            visit(&mut Posing { asset, pose, world });
+        }
+    }
+
+    /// Where a frame of the standing pose has gone with its bone.
+    fn carried(&self, bone: NodeId, frame: Affine3A) -> impl Fn(&Posing) -> Affine3A {
+        let offset = self.holder().bone_frame(bone).inverse() * frame;
+        move |posing| {
+            let rotation = posing.world.rotation(posing.asset, posing.pose, bone);
+            Affine3A::from_rotation_translation(rotation, posing.world.position(bone)) * offset
+        }
+    }
+
+    /// A shield faces the way that is forward in the clips that block with one.
+    pub fn shield_hold(&self, shape: &PropShape, fist: &Fist) -> ShieldHold {
+        let Some(torso) = Torso::new(self.holder()).filter(|_| shape.kind == Kind::Shield) else {
+            return ShieldHold::Ahead;
+        };
+        let frame = self.carried(fist.bone, fist.frame);
+        let mut lead = 0.0;
+        for clip in self.clips.iter().filter(|clip| has_word(&clip.name, SHIELDING)) {
+            self.watch(clip, GLIMPSES, |posing| {
+                let ahead = torso.posed(posing.world).facing;
+                lead += frame(posing).transform_vector3(-fist.facing() - Vec3::Z).dot(ahead);
+            });
+        }
+        if lead > 0.0 { ShieldHold::Aside } else { ShieldHold::Ahead }
+    }
+
+    /// The one of `places` that the clips favour, and the two-handed clips in which the hand mostly reaches it.
+    pub(super) fn two_handed_clips(&self, main: &InHand, fist: &Fist, places: &[SecondGrip]) -> Option<TwoHanded> {
+        let holder = self.holder();
+        let arm = Arm::new(holder.asset, holder.anatomy.arm(fist.side)?).filter(|_| !places.is_empty())?;
+        let shape = &main.described.shape;
+        let socket = self.carried(main.bone, main.frame);
+        let palm = self.carried(fist.bone, fist.frame);
+        let wrist = holder.anatomy.hand(main.fist.side).and_then(|hand| hand.wrist);
+        let placed_prop = |posing: &mut Posing| {
+            if let Some(wrist) = wrist {
+                posing.turn(wrist, Quat::from_scaled_axis(Vec3::from(socket(posing).x_axis) * main.wrist_bend));
+            }
+            socket(posing) * main.seat.socket_from_prop()
+        };
+
+        // Where the animator's second hand is, in the prop's model.
+        let mut seen: Vec<Vec3> = Vec::new();
+        let mut two_handed = Vec::new();
+        let foreign = if shape.kind.is_gun() { STRIKING } else { SHOOTING };
+        for clip in
+            self.clips.iter().filter(|clip| !has_word(&clip.name, NOT_ARMED_WITH_TWO) && !has_word(&clip.name, foreign))
+        {
+            let mut hands = Vec::new();
+            self.watch(clip, GLIMPSES, |posing| {
+                hands.push(placed_prop(posing).inverse().transform_point3(palm(posing).translation.into()));
+            });
+            let is_near = |&&hand: &&Vec3| {
+                let gaps =
+                    places.iter().map(|place| Stretch { low: shape.grip, high: place.stretch.high }.distance(hand));
+                gaps.fold(f32::MAX, f32::min) * main.seat.scale < TOGETHER * fist.width
+            };
+            if has_word(&clip.name, TWO_HANDED)
+                || hands.iter().filter(is_near).count() as f32 >= MOSTLY * hands.len() as f32
+            {
+                two_handed.push(clip);
+                seen.extend(hands);
+            }
+        }
+        let distance = |place: &SecondGrip| seen.iter().map(|&hand| place.stretch.distance(hand)).sum::<f32>();
+        let mut place = *places.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
+        if shape.kind == Kind::Pole && !seen.is_empty() {
+            place.centre = place.stretch.nearest(seen.iter().sum::<Vec3>() / seen.len() as f32);
+        }
+
+        let torso = Torso::new(holder);
+        let reaches = |posing: &mut Posing| {
+            let prop = placed_prop(posing);
+            let [point, low, high] = [place.centre, place.stretch.low, place.stretch.high]
+                .map(|point| prop.transform_point3(point + place.offset));
+            let rotation = prop.to_scale_rotation_translation().1 * place.rotation;
+            let slide = Slide { point, rotation, stretch: Stretch { low, high }, roll: place.roll.to_radians() };
+            arm.take_hold(posing, torso.map(|torso| torso.posed(posing.world)).as_ref(), &palm, &slide);
+            slide.stretch.distance(palm(posing).translation.into()) * self.metres < 0.5 * IN_REACH
+        };
+        let mut chosen = TwoHanded { place, clips: Vec::new(), falls_short: false };
+        for clip in two_handed {
+            let mut trials = Vec::new();
+            self.watch(clip, MOST_TRIALS, |posing| trials.push(reaches(posing)));
+            if trials.iter().filter(|&&reached| reached).count() as f32 >= OFTEN * trials.len() as f32 {
+                chosen.clips.push(clip.name.clone());
+                chosen.falls_short |= trials.contains(&false);
+            }
+        }
+        Some(chosen)
+    }
+}

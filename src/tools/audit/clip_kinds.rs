@@ -1,0 +1,80 @@
+//! What kind of clip is being judged: a loop, one in the air, one that travels, or a take of several moves.
+
+use std::ops::RangeInclusive;
+
+use super::body::Body;
+use crate::anim::mirror::sides;
+use crate::base::io::text;
+use crate::scene::{ClipId, ClipOrigin, Moment, Scene};
+
+/// A body that gets farther than this part of its size travels, rather than playing on the spot.
+pub(super) const TRAVEL: f32 = 0.15;
+
+/// Words in the names of clips that repeat.
+const LOOPING: [&str; 17] = [
+    "loop", "cycle", "idle", "walk", "run", "running", "jog", "jogging", "sprint", "strafe", "trot", "gallop", "swim",
+    "fly", "flying", "crawl", "cruise",
+];
+/// Words that make such a clip a way into or out of the loop.
+const ONCE: [&str; 15] = [
+    "to", "start", "stop", "end", "enter", "exit", "in", "out", "turn", "land", "jump", "attack", "hit", "death",
+    "break",
+];
+/// Words in the names of clips in which the game holds the character up, so that no floor is under it.
+const OFF_THE_GROUND: [&str; 11] =
+    ["jump", "air", "fall", "fly", "flying", "flap", "glide", "swim", "dive", "climb", "hang"];
+
+/// Whether a name has one of these words. A longer one also matches with an ending, as in `Walking`.
+fn says(name: &str, known: &[&str]) -> bool {
+    let is_known =
+        |word: String| known.iter().any(|known| word == *known || known.len() > 3 && word.starts_with(known));
+    sides::words(name).into_iter().map(|word| name[word].to_lowercase()).any(is_known)
+}
+
+pub(super) fn loops(scene: &Scene, clip: ClipId) -> bool {
+    let name = &scene.clips[clip].name;
+    match &scene.document.check.loops {
+        Some(patterns) => patterns.iter().any(|pattern| text::matches(pattern, name)),
+        None if scene.export_settings(clip).loops || scene.clips[clip].is_closed() => true,
+        None => says(name, &["loop"]) || says(name, &LOOPING) && !says(name, &ONCE),
+    }
+}
+
+pub(super) fn is_off_the_ground(scene: &Scene, clip: ClipId) -> bool {
+    let name = &scene.clips[clip].name;
+    match &scene.document.check.airborne {
+        Some(patterns) => patterns.iter().any(|pattern| text::matches(pattern, name)),
+        None => says(name, &OFF_THE_GROUND) && !says(name, &["land"]),
+    }
+}
+
+pub(super) fn travels(scene: &Scene, body: &Body, clip: ClipId) -> bool {
+    scene.travel(clip, false).length() > TRAVEL * body.size
+}
+
+/// A cut, as a part of its take.
+pub(super) struct Cut {
+    pub clip: ClipId,
+    /// In the take's time.
+    pub times: RangeInclusive<f64>,
+}
+
+/// The cuts of the clip that plays.
+pub(super) fn cuts(scene: &Scene, moment: Moment) -> Vec<Cut> {
+    let cut = |clip: ClipId| match scene.clips[clip].origin {
+        ClipOrigin::Cut { take, .. } if Some(take) == moment.clip_id() => {
+            let start = scene.clips[clip].start - scene.clips[take].start;
+            Some(Cut { clip, times: start..=start + scene.clips[clip].duration })
+        }
+        _ => None,
+    };
+    scene.clip_ids().filter_map(cut).collect()
+}
+
+/// Whether a step of a take enters or leaves one of its cuts. There one move ends and another begins.
+pub(super) fn is_seam(cuts: &[Cut], from: f64, to: f64) -> bool {
+    let slack = 0.25 * (to - from);
+    cuts.iter().any(|cut| {
+        (from + slack..to + slack).contains(cut.times.start()) || (from - slack..to - slack).contains(cut.times.end())
+    })
+}

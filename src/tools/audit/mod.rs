@@ -1,0 +1,128 @@
+//! Going through every frame of a scene for faults, and comparing two exports of one rig.
+
+mod body;
+mod clip_kinds;
+mod clipping;
+mod feet;
+mod finding;
+mod holding;
+mod jumps;
+mod loop_pop;
+mod notes;
+mod playback;
+mod rig;
+mod stray_weights;
+mod stretching;
+
+use indexmap::IndexMap;
+use rayon::prelude::*;
+
+pub(super) use self::body::Body;
+pub(crate) use self::finding::Finding;
+pub(crate) use self::notes::{notes, of_note};
+use self::playback::Auditor;
+pub(crate) use self::rig::is_a_finding;
+use crate::base::io::text;
+use crate::scene::document::check::{Exception, Rule, Severity, Threshold};
+use crate::scene::{Moment, Scene};
+
+/// A fault that shows in this many clips is told once.
+const FEWEST_GROUPED: usize = 3;
+
+/// Audits the rig, and each of these clips from its start to its end. Calls `advance` after each clip.
+/// The findings come worst first, and leave out what the scene's `[check]` table accepts.
+pub(crate) fn check(scene: &Scene, clips: &[Moment], advance: impl Fn() + Sync) -> Vec<Finding> {
+    let settings = &scene.document.check;
+    let body = Body::new(scene);
+    let strays = stray_weights::find(scene, &body);
+    let auditor = Auditor::new(scene, &body, &strays);
+    // A model without clips can still hold something badly.
+    let rest = [Moment::default()];
+    let clips = if clips.is_empty() { &rest } else { clips };
+    let audit = |&moment: &Moment| {
+        let findings = auditor.clip(moment);
+        advance();
+        findings
+    };
+    let mut findings = rig::findings(scene, &body);
+    findings.extend(holding::findings(scene, clips));
+    findings.extend(strays.iter().map(|stray| stray.finding(scene, &body, clips)));
+    findings.par_extend(clips.par_iter().flat_map_iter(audit));
+
+    for finding in &mut findings {
+        if let Some(&severity) = finding.rule.and_then(|rule| settings.severities.get(&rule)) {
+            finding.severity = severity;
+        }
+    }
+    findings.retain(|finding| {
+        finding.severity != Severity::Off && !settings.exceptions.iter().any(|exception| accepts(exception, finding))
+    });
+    findings.sort_by(|a, b| (a.severity, a.rule).cmp(&(b.severity, b.rule)).then(b.size().total_cmp(&a.size())));
+    grouped(findings)
+}
+
+fn accepts(exception: &Exception, finding: &Finding) -> bool {
+    let is_of_clip = |pattern: &String| finding.clip.as_ref().is_some_and(|clip| text::matches(pattern, clip));
+    exception.code.is_none_or(|code| Some(code) == finding.rule)
+        && exception.clip.as_ref().is_none_or(is_of_clip)
+        && exception.subject.as_ref().is_none_or(|pattern| text::matches(pattern, &finding.subject))
+}
+
+/// Puts the findings that have one cause under the worst of them, and keeps the order.
+///
+/// A prop that is held badly, or a cape that is too long, shows in many clips. A pop or a slide lies in one clip's keys.
+fn grouped(findings: Vec<Finding>) -> Vec<Finding> {
+    let cause = |finding: &Finding| {
+        let is_shared = |rule: &Rule| {
+            matches!(rule, Rule::OffHandGap | Rule::PropClipping | Rule::ThroughFloor | Rule::StretchedTriangles)
+        };
+        // What is looked for once in the whole scene, such as a hand through its shield, has no span of frames.
+        finding.span?;
+        Some((finding.rule.filter(is_shared)?, finding.subject.clone()))
+    };
+    let mut counts = IndexMap::<_, usize>::new();
+    for cause in findings.iter().filter_map(cause) {
+        *counts.entry(cause).or_default() += 1;
+    }
+    let mut places = IndexMap::new();
+    let mut groups: Vec<Finding> = Vec::new();
+    for finding in findings {
+        let shared = cause(&finding).filter(|cause| counts[cause] >= FEWEST_GROUPED);
+        match shared.map(|cause| *places.entry(cause).or_insert(groups.len())) {
+            Some(place) if place < groups.len() => groups[place].also.push(finding),
+            _ => groups.push(finding),
+        }
+    }
+    groups
+}
+
+/// A finding with its rule's usual severity.
+fn found(rule: Rule, subject: &str, message: String) -> Finding {
+    let severity = match rule {
+        Rule::OffHandGap => Severity::Error,
+        Rule::UnpairedBone | Rule::MissingTwin => Severity::Note,
+        _ => Severity::Warning,
+    };
+    Finding { rule: Some(rule), ..Finding::new(rule, severity, subject, message) }
+}
+
+/// The most that a rule lets pass, in metres or degrees. Infinite if the rule is off.
+fn threshold(scene: &Scene, body: &Body, rule: Rule) -> f32 {
+    let settings = &scene.document.check;
+    let thresholds = &settings.thresholds;
+    let size = body.size;
+    let (chosen, default) = match rule {
+        _ if settings.severities.get(&rule) == Some(&Severity::Off) => (None, f32::INFINITY),
+        Rule::OffHandGap => (thresholds.off_hand_gap, 0.002 * size),
+        Rule::PropClipping => (thresholds.prop_clipping, 0.02 * size),
+        Rule::LoopPop => (thresholds.loop_pop, 0.015 * size),
+        Rule::FootSlide => (thresholds.foot_slide, 0.06 * size),
+        Rule::BoneFlip => (thresholds.bone_flip, 30.0),
+        Rule::BoneJump => (thresholds.bone_jump, 0.05 * size),
+        Rule::ThroughFloor => (thresholds.through_floor, 0.05 * size),
+        Rule::StrayWeights => (thresholds.stray_weights, 0.01 * size),
+        Rule::StretchedTriangles => (thresholds.stretched_triangles, 0.15 * size),
+        _ => (None, 0.0),
+    };
+    chosen.map_or(default, |Threshold(chosen)| chosen as f32)
+}

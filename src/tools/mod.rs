@@ -1,0 +1,12 @@
+//! The jobs that go through a whole scene: checking, comparing, testing, sweeping and exporting it.
+
+#[cfg(feature = "app")]
+pub(crate) mod audit;
+#[cfg(feature = "app")]
+pub(crate) mod diff;
+#[cfg(feature = "app")]
+pub(crate) mod export;
+pub mod regress;
+pub(crate) mod reports;
+#[cfg(feature = "app")]
+pub(crate) mod sweep;

@@ -1,0 +1,330 @@
+//! Running a suite. One or two threads draw while others decode and compare, so a run takes about as long as its drawing.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::thread;
+
+use image::RgbaImage;
+use rayon::prelude::*;
+
+use super::plan::{Case, Plan};
+use super::stale::{self, LostClip};
+use super::trial::Trial;
+use super::{Report, ShotResult, Status, Suite};
+use crate::base::diagnostic::{Error, ErrorKind, Result, unknown_name};
+use crate::base::io::text;
+use crate::picture::headless::{Headless, Pending};
+use crate::picture::options::Size;
+use crate::picture::render::DecodedTextures;
+
+/// Each of these threads may hold several pictures in memory.
+const MOST_JUDGES: usize = 6;
+/// The most shots whose worst frame is drawn. A report has no room for more.
+const MOST_WORST_FRAMES: usize = 16;
+/// From this many shots on, a second device saves more time than it takes to start.
+const SHOTS_FOR_TWO_DEVICES: usize = 24;
+/// Each device has its own copy of the textures, so there is no second one for more bytes of them than this.
+const MOST_BYTES_COPIED: usize = 256 << 20;
+/// Nor for a picture of more pixels than this, for each of which a device takes about 40 bytes.
+const MOST_PIXELS_TWICE: u64 = 1920 * 1080;
+
+/// A shot, as far as it has come.
+enum Progress<'a> {
+    Settled(Box<ShotResult>),
+    /// It is not like its reference.
+    Rejected(Box<Trial<'a>>),
+}
+
+impl<'a> From<Trial<'a>> for Progress<'a> {
+    fn from(trial: Trial<'a>) -> Self {
+        match trial.result.status {
+            Status::Passed => Self::Settled(trial.result.into()),
+            _ => Self::Rejected(trial.into()),
+        }
+    }
+}
+
+/// What is made ready while the adapter starts.
+struct Prepared {
+    /// With only the shots that the filters choose.
+    plan: Plan,
+    lost_clips: Vec<LostClip>,
+    textures: Vec<DecodedTextures>,
+    /// It has no results yet.
+    report: Report,
+}
+
+pub(super) fn run(suite: &Suite, progress: &dyn Fn(usize, usize)) -> Result<Report> {
+    let references = suite.file.references();
+    let draws = !suite.poses_only && !suite.file.entries.is_empty();
+    let (headless, prepared) = thread::scope(|scope| {
+        let loading = scope.spawn(|| prepare(suite, &references, draws));
+        (draws.then(Headless::new), joined(loading))
+    });
+    let Prepared { plan, lost_clips, textures, mut report } = prepared?;
+    let headless = headless.transpose().map_err(|error| {
+        let hint = format!("{}; `--poses-only` needs no adapter", error.hint().unwrap_or_default());
+        error.with_hint(hint)
+    })?;
+
+    let run = Run { cases: &plan.cases, references: &references, update: suite.update };
+    let tell = |&index: &usize| progress(index, plan.cases.len());
+    let shots = match headless {
+        Some(mut headless) => {
+            report.adapter = Some(adapter(&headless));
+            let mut shots = run.compare_pictures(&mut headless, textures, tell)?;
+            run.look_again(&mut shots, &mut headless)?;
+            shots
+        }
+        None => {
+            let compare_poses = |index| run.begin(index).map_or_else(|broken| broken, Into::into);
+            (0..plan.cases.len()).inspect(tell).map(compare_poses).collect()
+        }
+    };
+    let update = suite.update.then_some(&plan.guard);
+    let settle = |shot| match shot {
+        Progress::Settled(result) => *result,
+        Progress::Rejected(mut trial) => {
+            if let Some(Err(error)) = update.map(|guard| trial.accept(guard)) {
+                trial.result.break_down(&error);
+            }
+            trial.result
+        }
+    };
+    report.shots = shots.into_par_iter().map(settle).collect();
+    report.shots.extend(lost_clips.into_iter().map(|lost| lost.settle(&references, update)));
+    report.guard.add(stale::files_in(&references));
+    Ok(report)
+}
+
+fn prepare(suite: &Suite, references: &Path, draws: bool) -> Result<Prepared> {
+    let mut plan = Plan::new(&suite.file)?;
+    let stale = stale::unused(&plan.cases, references);
+    let mut lost_clips = LostClip::among(&stale, &plan.cases);
+    let total = plan.cases.len();
+    let fits_name = |filter: &str, name: &str| {
+        if filter.contains('*') { text::matches(filter, name) } else { name.contains(filter) }
+    };
+    let fits = |filter: &str, case: &Case| {
+        // A broken entry is not expanded, so it stands for all the names that it might have had.
+        fits_name(filter, &case.name) || case.setup.is_err() && filter.starts_with(&format!("{}-", case.name))
+    };
+    let is_idle = |filter: &&String| {
+        !plan.cases.iter().any(|case| fits(filter, case))
+            && !lost_clips.iter().any(|lost| fits_name(filter, &lost.name))
+    };
+    if let Some(idle) = suite.filters.iter().find(is_idle) {
+        return Err(unknown_name("shot", idle, plan.cases.iter().map(|case| &*case.name)).in_file(&suite.file.path));
+    }
+    if !suite.filters.is_empty() {
+        plan.cases.retain(|case| suite.filters.iter().any(|filter| fits(filter, case)));
+        lost_clips.retain(|lost| suite.filters.iter().any(|filter| fits_name(filter, &lost.name)));
+    }
+    suite.shard.keep(&mut plan.cases);
+    suite.shard.keep(&mut lost_clips);
+
+    let mut seen = HashSet::new();
+    let setups = plan.cases.iter().flat_map(|case| &case.setup);
+    let models = setups.flat_map(|setup| setup.loaded.scene.models());
+    let models = models.filter(|model| draws && seen.insert(Arc::as_ptr(model)));
+    let textures: Vec<DecodedTextures> = models.map(DecodedTextures::new).collect();
+    plan.warn(textures.iter().flat_map(|decoded| decoded.warnings.clone()));
+    let report = Report {
+        suite: suite.file.path.clone(),
+        shots: Vec::new(),
+        stale,
+        warnings: plan.warnings.clone(),
+        adapter: None,
+        filtered_out: total - plan.cases.len(),
+        guard: plan.guard.clone(),
+    };
+    Ok(Prepared { plan, lost_clips, textures, report })
+}
+
+/// The adapter with its driver's version, since a new driver may draw edges another way.
+fn adapter(headless: &Headless) -> String {
+    let gpu = &headless.renderer.gpu;
+    format!("{} {}", gpu.name(), gpu.adapter.get_info().driver_info).trim_end().to_owned()
+}
+
+/// A failed device ends the run; any other error ends only its shot.
+fn fatal_if_graphics(error: Error) -> Result<Error> {
+    if error.kind() == ErrorKind::Graphics { Err(error) } else { Ok(error) }
+}
+
+fn joined<T>(thread: thread::ScopedJoinHandle<T>) -> T {
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+struct Run<'a> {
+    cases: &'a [Case],
+    references: &'a Path,
+    update: bool,
+}
+
+/// A picture that is on the device still, or a sheet that is done.
+enum Drawing {
+    Pending(Pending),
+    Done(RgbaImage),
+}
+
+/// A shot on its way to a judge.
+struct Drawn<'a> {
+    index: usize,
+    trial: Trial<'a>,
+    image: RgbaImage,
+}
+
+impl<'a> Run<'a> {
+    fn begin(&self, index: usize) -> Result<Trial<'a>, Progress<'a>> {
+        let Case { name, setup } = &self.cases[index];
+        let trial = setup.as_ref().map_err(Error::clone);
+        let trial = trial.and_then(|setup| Trial::begin(setup, name, self.references, self.update));
+        trial.map_err(|error| self.broken(index, &error))
+    }
+
+    fn broken(&self, index: usize, error: &Error) -> Progress<'a> {
+        let case = &self.cases[index];
+        let mut result = ShotResult::new(&case.name, self.references, case.setup.as_ref().ok());
+        result.break_down(error);
+        Progress::Settled(result.into())
+    }
+
+    /// Draws what only the shots that failed need.
+    fn look_again(&self, shots: &mut [Progress<'a>], headless: &mut Headless) -> Result<()> {
+        let mut worst_frames = 0;
+        for (index, shot) in shots.iter_mut().enumerate() {
+            let Progress::Rejected(trial) = shot else { continue };
+            worst_frames += usize::from(trial.result.worst_time.is_some());
+            let drawn = if worst_frames <= MOST_WORST_FRAMES { trial.draw_worst_frame(headless) } else { Ok(()) };
+            if let Err(error) = drawn.and_then(|()| trial.check_for_emptiness(headless)) {
+                *shot = self.broken(index, &fatal_if_graphics(error)?);
+            }
+        }
+        Ok(())
+    }
+
+    /// `tell` is given the number of each shot that `headless` starts, which is about how many are done.
+    fn compare_pictures(
+        &self,
+        headless: &mut Headless,
+        textures: Vec<DecodedTextures>,
+        tell: impl Fn(&usize),
+    ) -> Result<Vec<Progress<'a>>> {
+        let adapter = adapter(headless);
+        let (sender, receiver) = mpsc::sync_channel::<Drawn<'a>>(2);
+        let judge = |Drawn { index, mut trial, image }: Drawn<'a>| match trial.judge(&image, &adapter) {
+            Ok(()) => (index, trial.into()),
+            Err(error) => {
+                trial.result.break_down(&error);
+                (index, Progress::Settled(trial.result.into()))
+            }
+        };
+        let count = thread::available_parallelism().map_or(1, usize::from).min(MOST_JUDGES);
+        let mut shots = thread::scope(|scope| {
+            // The judges own the queue, so that drawing does not wait for ever on judges that have panicked.
+            let spawn = |queue: Arc<Mutex<mpsc::Receiver<_>>>| {
+                let next = move || queue.lock().unwrap_or_else(PoisonError::into_inner).recv().ok();
+                scope.spawn(|| std::iter::from_fn(next).map(&judge).collect::<Vec<_>>())
+            };
+            let judges: Vec<_> = std::iter::repeat_n(Arc::new(Mutex::new(receiver)), count).map(spawn).collect();
+            let mut shots = self.draw_all(headless, textures, sender, tell)?;
+            for judge in judges {
+                shots.extend(joined(judge));
+            }
+            Ok::<_, Error>(shots)
+        })?;
+        shots.sort_by_key(|&(index, _)| index);
+        Ok(shots.into_iter().map(|(_, shot)| shot).collect())
+    }
+
+    fn suits_two_devices(&self, textures: &[DecodedTextures]) -> bool {
+        let bytes: usize = textures.iter().map(DecodedTextures::bytes).sum();
+        let mut sizes = self.cases.iter().flat_map(|case| &case.setup).filter_map(|setup| setup.entry.shot.size);
+        let are_small = sizes.all(|Size([width, height])| u64::from(width) * u64::from(height) <= MOST_PIXELS_TWICE);
+        self.cases.len() >= SHOTS_FOR_TWO_DEVICES && bytes <= MOST_BYTES_COPIED && are_small
+    }
+
+    /// Sends every picture to the judges, and gives the shots that could not be drawn.
+    fn draw_all(
+        &self,
+        headless: &mut Headless,
+        textures: Vec<DecodedTextures>,
+        judges: mpsc::SyncSender<Drawn<'a>>,
+        tell: impl Fn(&usize),
+    ) -> Result<Vec<(usize, Progress<'a>)>> {
+        let is_worth_two = self.suits_two_devices(&textures) && headless.renderer.gpu.leaves_cores_idle();
+        let first_adapter = adapter(headless);
+        let textures: Arc<[DecodedTextures]> = textures.into();
+        let taken = AtomicUsize::new(0);
+        let untaken = || {
+            let take = || Some(taken.fetch_add(1, Ordering::Relaxed)).filter(|&index| index < self.cases.len());
+            std::iter::from_fn(take)
+        };
+        let help = |textures| match Headless::new() {
+            Ok(mut second) if adapter(&second) == first_adapter => {
+                self.draw_some(&mut second, textures, untaken(), &judges)
+            }
+            // The first device draws them all.
+            _ => Ok(Vec::new()),
+        };
+        thread::scope(|scope| {
+            let helper = is_worth_two.then(|| {
+                let textures = textures.clone();
+                scope.spawn(|| help(textures))
+            });
+            let drawn = self.draw_some(headless, textures, untaken().inspect(tell), &judges);
+            // After an error, the second device is left nothing more to draw.
+            taken.store(self.cases.len(), Ordering::Relaxed);
+            let mut broken = drawn?;
+            broken.extend(helper.map_or(Ok(Vec::new()), joined)?);
+            Ok(broken)
+        })
+    }
+
+    /// Sends each picture on once the next is under way, and gives the shots that could not be drawn.
+    /// Pictures are read back on this thread, because GL has one context that other threads would wait for.
+    fn draw_some(
+        &self,
+        headless: &mut Headless,
+        textures: Arc<[DecodedTextures]>,
+        indices: impl Iterator<Item = usize>,
+        judges: &mpsc::SyncSender<Drawn<'a>>,
+    ) -> Result<Vec<(usize, Progress<'a>)>> {
+        // What cannot be uploaded is tried again by the shots that show it, and fails only those.
+        for decoded in textures.iter() {
+            drop(headless.renderer.adopt(decoded));
+        }
+        drop(textures);
+
+        let finish = |(index, trial, drawing)| {
+            let image = match drawing {
+                Drawing::Pending(pending) => pending.finish(),
+                Drawing::Done(image) => Ok(image),
+            };
+            image.map(|image| drop(judges.send(Drawn { index, trial, image })))
+        };
+        let mut broken = Vec::new();
+        let mut previous = None;
+        for index in indices {
+            let trial = match self.begin(index) {
+                Ok(trial) => trial,
+                Err(shot) => {
+                    broken.push((index, shot));
+                    continue;
+                }
+            };
+            let drawing = match trial.is_sheet() {
+                true => trial.shot.picture(headless).map(Drawing::Done),
+                false => trial.shot.start(headless, 0).map(Drawing::Pending),
+            };
+            match drawing {
+                Ok(drawing) => previous.replace((index, trial, drawing)).map_or(Ok(()), finish)?,
+                Err(error) => broken.push((index, self.broken(index, &fatal_if_graphics(error)?))),
+            }
+        }
+        previous.map_or(Ok(()), finish).map(|()| broken)
+    }
+}

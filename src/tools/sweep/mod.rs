@@ -1,0 +1,219 @@
+//! Fitting every prop to every character, and auditing each pair's clips.
+
+mod pictures;
+mod report;
+mod results;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use rayon::prelude::*;
+
+pub(crate) use self::results::{Pair, Results, Trial, Verdict};
+use crate::anim::model::Model;
+use crate::asset::import;
+use crate::base::diagnostic::{Error, Result, Warning, WarningCode, listing, unknown_name};
+use crate::base::io::Guard;
+use crate::base::limits;
+use crate::picture::headless::Headless;
+use crate::picture::options::{MomentOptions, SceneOptions, Shard};
+use crate::scene::document::{Prop, PropFile};
+use crate::scene::fit::edits::Fit;
+use crate::scene::{ClipPatterns, Library, Moment, Scene, Source};
+use crate::tools::audit;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Sweep {
+    /// Models or scenes.
+    pub characters: Vec<PathBuf>,
+    /// Models or prop files.
+    pub props: Vec<PathBuf>,
+    /// Patterns for the clips to audit; by default all.
+    pub clips: Vec<String>,
+    pub scene: SceneOptions,
+    pub moment: MomentOptions,
+    pub shard: Shard,
+}
+
+/// A character that is ready for any prop. All that is worked out about it lies in its library.
+struct Wearer {
+    source: Source,
+    library: Library,
+    bare: Scene,
+    clips: Vec<Moment>,
+}
+
+/// A pair with its scene, which is kept only until it has been drawn.
+struct Dressed {
+    pair: Pair,
+    scene: Option<Scene>,
+}
+
+/// One character's pairs.
+struct Row {
+    character: usize,
+    wearer: Result<Wearer>,
+    dressed: Vec<Dressed>,
+}
+
+impl Sweep {
+    /// A file that cannot be used fails only its own pairs. With `headless`, each pair is drawn too.
+    /// `progress` hears how many pairs of how many are done.
+    pub fn run(&self, mut headless: Option<&mut Headless>, progress: impl Fn(usize, usize) + Sync) -> Result<Results> {
+        let all = self.characters.len().saturating_mul(self.props.len());
+        limits::PAIRS.check(all)?;
+        let total = (0..all).filter(|&place| self.shard.has(place)).count();
+        let done = AtomicUsize::new(0);
+        let advance = || progress(done.fetch_add(1, Ordering::Relaxed) + 1, total);
+        progress(0, total);
+
+        let characters: Vec<usize> = (0..self.characters.len()).filter(|&row| self.props_of(row).count() > 0).collect();
+        let library = self.shared_library(characters.iter().flat_map(|&row| self.props_of(row)).collect());
+        let mut guard = Guard::of(self.characters.iter().chain(&self.props));
+        guard.add(library.sources());
+        let mut results = Results { sweep: self.clone(), pairs: Vec::new(), warnings: Vec::new(), guard };
+        // Only as many characters as there are cores are in memory at once.
+        for batch in characters.chunks(rayon::current_num_threads()) {
+            let rows: Vec<Row> = batch.par_iter().map(|&character| self.row(character, &library, &advance)).collect();
+            for row in rows {
+                row.finish(&mut results, headless.as_deref_mut())?;
+            }
+        }
+        Ok(results)
+    }
+
+    /// Knows every file of every pair, whichever shard has it. This loads them all.
+    pub fn guard_of_all_shards(&self) -> Guard {
+        let mut guard = Guard::of(self.characters.iter().chain(&self.props));
+        for path in &self.props {
+            let mut library = Library::default();
+            let described = PropFile::is_prop_file(path).then(|| library.prop_file(path).ok()).flatten();
+            let model = described.as_ref().map_or(path, |file| &file.description.model);
+            guard.add([model]);
+            // What cannot be loaded is reported by its own pairs.
+            _ = library.model(model);
+            guard.add(library.sources());
+        }
+        for source in self.characters.iter().filter_map(|path| self.scene.open(path).ok()) {
+            let mut library = Library::default();
+            guard.add([&source.document.model]);
+            _ = source.resolve_leniently(&mut library);
+            guard.add(library.sources());
+        }
+        guard
+    }
+
+    /// The props that this shard tries on a character.
+    fn props_of(&self, character: usize) -> impl Iterator<Item = usize> {
+        (0..self.props.len()).filter(move |prop| self.shard.has(character * self.props.len() + prop))
+    }
+
+    /// Loads and measures what every character uses. What fails here is reported by the pairs that need it.
+    fn shared_library(&self, props: BTreeSet<usize>) -> Library {
+        let mut library = Library::default();
+        let mut models = BTreeSet::new();
+        for path in props.into_iter().map(|prop| &self.props[prop]) {
+            if !PropFile::is_prop_file(path) {
+                models.insert(path.clone());
+            } else if let Ok(file) = library.prop_file(path) {
+                models.insert(file.description.model.clone());
+            }
+        }
+        let load = |path: &PathBuf| Some(Model::new(path, import::load(path).ok()?));
+        for model in models.par_iter().chain(&self.scene.animations).filter_map(load).collect::<Vec<_>>() {
+            library.insert(model);
+        }
+        models.retain(|path| library.has(path));
+        let gear: Vec<_> = models.iter().filter_map(|path| library.gear(path).ok()).collect();
+        gear.par_iter().for_each(|gear| _ = gear.readings());
+        library
+    }
+
+    fn row(&self, character: usize, library: &Library, advance: &(impl Fn() + Sync)) -> Row {
+        let wearer = self.wearer(&self.characters[character], library.clone());
+        let dress = |prop: usize| {
+            let tried = wearer.as_ref().map_err(Error::clone).and_then(|wearer| wearer.try_on(&self.props[prop]));
+            advance();
+            match tried {
+                Ok((trial, scene)) => Dressed { pair: Pair { character, prop, trial: Ok(trial) }, scene: Some(scene) },
+                Err(error) => Dressed { pair: Pair { character, prop, trial: Err(error) }, scene: None },
+            }
+        };
+        let props: Vec<usize> = self.props_of(character).collect();
+        let dressed = props.into_par_iter().map(dress).collect();
+        Row { character, wearer, dressed }
+    }
+
+    fn wearer(&self, path: &Path, mut library: Library) -> Result<Wearer> {
+        let source = self.scene.open(path)?;
+        let bare = source.resolve(&mut library)?;
+        let clips = self.clips_of(&bare).map_err(|error| error.in_file(path))?;
+        // These are worked out when first needed. Doing so now keeps the pairs from waiting for each other.
+        bare.anatomy();
+        bare.mirror();
+        clips.par_iter().for_each(|&clip| _ = bare.evaluate(clip));
+        Ok(Wearer { source, library, bare, clips })
+    }
+
+    fn clips_of(&self, scene: &Scene) -> Result<Vec<Moment>> {
+        let mut clips = self.moment.whole_clips(scene)?;
+        if !self.clips.is_empty() {
+            let is_chosen = ClipPatterns::new(&self.clips, &scene.clips).by_name();
+            clips.retain(|&(clip, _)| is_chosen[clip]);
+            if clips.is_empty() {
+                let error = Error::new(format!("no clip matches {}", listing(&self.clips, 8)));
+                let names = scene.clips().map(|(name, _)| name);
+                let unknown = unknown_name("clip", self.clips[0].trim_matches('*'), names);
+                return Err(
+                    error.with_hint(format!("{}; `--animations FILE` adds more", unknown.hint().unwrap_or_default()))
+                );
+            }
+        }
+        Ok(clips.into_iter().map(|(_, moment)| moment).collect())
+    }
+}
+
+impl Row {
+    /// Draws its pairs, and adds them to the results with the warnings about their files.
+    fn finish(self, results: &mut Results, mut headless: Option<&mut Headless>) -> Result<()> {
+        let mut own: &[Warning] = &[];
+        if let Ok(wearer) = &self.wearer {
+            results.guard.add(wearer.library.sources());
+            own = &wearer.bare.warnings;
+        }
+        let name = results.character_name(self.character);
+        // Of several characters, few have the meshes that one `--hide` is meant for.
+        let is_alone = results.sweep.characters.len() == 1;
+        for warning in own.iter().filter(|warning| is_alone || warning.code != WarningCode::UnmatchedPattern) {
+            results.warn(Warning::new(warning.code, format!("{name}: {}", warning.message)));
+        }
+        for Dressed { mut pair, scene } in self.dressed {
+            if let (Some(scene), Ok(trial)) = (&scene, &mut pair.trial) {
+                // A doubtful fit is its pair's verdict already.
+                let is_new = |warning: &&Warning| warning.code != WarningCode::UnsureFit && !own.contains(warning);
+                for warning in scene.warnings.iter().filter(is_new) {
+                    results.warn(warning.clone());
+                }
+                if let Some(headless) = &mut headless {
+                    trial.pictures = Some(pictures::draw(scene, trial, headless)?);
+                }
+            }
+            results.pairs.push(pair);
+        }
+        Ok(())
+    }
+}
+
+impl Wearer {
+    fn try_on(&self, prop: &Path) -> Result<(Trial, Scene)> {
+        let mut source = self.source.clone();
+        let name = source.document.add_prop(Prop::using(prop));
+        source.document.choose_loadout(std::slice::from_ref(&name), &[], None)?;
+        let scene = source.resolve(&mut self.library.clone())?;
+        let fit = Fit::of(&scene, &name).ok_or_else(|| Error::new("could not be fitted").in_file(prop))?;
+        let findings = audit::check(&scene, &self.clips, || {});
+        let in_use = scene.showcase(&name, &self.clips);
+        Ok((Trial { fit, findings, in_use, pictures: None }, scene))
+    }
+}
