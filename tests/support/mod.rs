@@ -47,7 +47,7 @@ impl Run {
 }
 
 pub fn command(folder: &Path) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_rigscope"));
+    let mut command = Command::new(program_path());
     command.current_dir(folder).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
     command
 }
@@ -86,7 +86,7 @@ impl Folder {
     /// The same, after a line of `sh` that sets limits or variables.
     pub fn run_after(&self, prelude: &str, arguments: &str) -> Run {
         let script = format!("{prelude} && exec \"$0\" {arguments}");
-        Run::of(Command::new("sh").args(["-c", &script, env!("CARGO_BIN_EXE_rigscope")]).current_dir(self.0.path()))
+        Run::of(Command::new("sh").args(["-c", &script, &program_path()]).current_dir(self.0.path()))
     }
 
     pub fn run_with(&self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Run {
@@ -142,4 +142,9 @@ pub fn assert_near(actual: Vec3, expected: impl Into<Vec3>, tolerance: f32) {
 /// The codes of the warnings of `info --json`.
 pub fn warning_codes(info: &Value) -> Vec<&str> {
     info["warnings"].as_array().unwrap().iter().map(|warning| warning["code"].as_str().unwrap()).collect()
+}
+
+/// This build's program, or the one that `RIGSCOPE_UNDER_TEST` names, to see what an earlier release makes of a test.
+fn program_path() -> String {
+    std::env::var("RIGSCOPE_UNDER_TEST").unwrap_or_else(|_| env!("CARGO_BIN_EXE_rigscope").to_owned())
 }
