@@ -36,19 +36,29 @@ pub struct TwoBoneSolution {
 pub fn solve_two_bone([shoulder, elbow, end]: [Vec3; 3], target: Vec3, pole: Vec3) -> TwoBoneSolution {
     let upper = (elbow - shoulder).as_dvec3();
     let lower = (end - elbow).as_dvec3();
+    let normal = upper.cross(lower);
+    let hinge = match normal.length() > 1e-4 * upper.length() * lower.length() {
+        true => normal.normalize(),
+        false => pole.as_dvec3().cross(upper).normalize_or(upper.normalize_or(DVec3::X).any_orthonormal_vector()),
+    };
+    solve_about_hinge([shoulder, elbow, end], target, hinge.as_vec3())
+}
+
+/// As [`solve_two_bone`], for an elbow that turns about the unit axis `hinge`, and ends up bent the positive way.
+pub(crate) fn solve_about_hinge([shoulder, elbow, end]: [Vec3; 3], target: Vec3, hinge: Vec3) -> TwoBoneSolution {
+    let upper = (elbow - shoulder).as_dvec3();
+    let lower = (end - elbow).as_dvec3();
     let wanted = (target - shoulder).as_dvec3();
-    let a = upper.length();
-    let b = lower.length();
+    let hinge = hinge.as_dvec3().normalize();
+    // Turning changes only what lies across the hinge.
+    let a = upper.reject_from_normalized(hinge);
+    let b = lower.reject_from_normalized(hinge);
     let mut bend = DQuat::IDENTITY;
-    if a.min(b) > 1e-6 * a.max(b) {
-        let normal = upper.cross(lower);
-        let hinge = match normal.length() > 1e-4 * a * b {
-            true => normal.normalize(),
-            false => pole.as_dvec3().cross(upper).normalize_or((upper / a).any_orthonormal_vector()),
-        };
-        let current = normal.dot(hinge).atan2(upper.dot(lower));
-        let needed = ((wanted.length_squared() - a * a - b * b) / (2.0 * a * b)).clamp(-1.0, 1.0).acos();
-        bend = DQuat::from_axis_angle(hinge, needed - current);
+    if a.length().min(b.length()) > 1e-6 * a.length().max(b.length()) {
+        let span_squared = wanted.length_squared() - (upper + lower).dot(hinge).powi(2);
+        let cosine = (span_squared - a.length_squared() - b.length_squared()) / (2.0 * a.length() * b.length());
+        let current = a.cross(b).dot(hinge).atan2(a.dot(b));
+        bend = DQuat::from_axis_angle(hinge, cosine.clamp(-1.0, 1.0).acos() - current);
     }
     let bent = upper + bend * lower;
     let swing = shortest_turn(bent, wanted);

@@ -121,6 +121,32 @@ pub(crate) fn inverse(affine: Affine3A) -> Option<Affine3A> {
     (exact.matrix3.determinant() != 0.0).then(|| exact.inverse().as_affine3a()).filter(Affine3A::is_finite)
 }
 
+/// The shortest turn from one direction to another. They need not have unit length.
+pub(crate) fn arc(from: Vec3, to: Vec3) -> Quat {
+    let Some((from, to)) = from.try_normalize().zip(to.try_normalize()) else { return Quat::IDENTITY };
+    // Unlike glam's, this is exact for the tiny angles of a correction.
+    let halfway = (from + to).normalize_or(from.any_orthonormal_vector());
+    Quat::from_vec4(from.cross(halfway).extend(from.dot(halfway))).normalize()
+}
+
+/// From 0 to 1 as `share` goes from 0 to 1, at rest at both ends.
+pub(crate) fn smoothstep(share: f32) -> f32 {
+    let share = share.clamp(0.0, 1.0);
+    share * share * (3.0 - 2.0 * share)
+}
+
+/// 1 up to `near`, 0 from `far` on, and a smooth step between.
+pub(crate) fn fade(value: f32, near: f32, far: f32) -> f32 {
+    smoothstep((far - value) / (far - near))
+}
+
+/// The value below which a share of some values lie.
+pub(crate) fn percentile(values: impl IntoIterator<Item = f32>, share: f32) -> Option<f32> {
+    let mut values: Vec<f32> = values.into_iter().filter(|value| value.is_finite()).collect();
+    values.sort_by(f32::total_cmp);
+    values.get(((values.len() as f32 - 1.0) * share).round() as usize).copied()
+}
+
 /// An axis-aligned box.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Bounds {
@@ -163,6 +189,51 @@ impl Bounds {
 
     pub fn transformed(self, affine: Affine3A) -> Self {
         if self.is_empty() { self } else { Self::of(self.corners().map(|corner| affine.transform_point3(corner))) }
+    }
+}
+
+/// A piece of a centre line.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Stretch {
+    pub low: Vec3,
+    pub high: Vec3,
+}
+
+impl Stretch {
+    pub fn around(centre: Vec3, half: Vec3) -> Self {
+        Self { low: centre - half, high: centre + half }
+    }
+
+    pub fn length(self) -> f32 {
+        self.low.distance(self.high)
+    }
+
+    pub fn direction(self) -> Vec3 {
+        (self.high - self.low).normalize_or(Vec3::Y)
+    }
+
+    pub fn at(self, share: f32) -> Vec3 {
+        self.low.lerp(self.high, share)
+    }
+
+    pub fn part(self, from: f32, to: f32) -> Self {
+        Self { low: self.at(from), high: self.at(to) }
+    }
+
+    pub fn reversed(self) -> Self {
+        self.part(1.0, 0.0)
+    }
+
+    pub fn nearest(self, point: Vec3) -> Vec3 {
+        self.low + self.direction() * (point - self.low).dot(self.direction()).max(0.0).min(self.length())
+    }
+
+    pub fn distance(self, point: Vec3) -> f32 {
+        self.nearest(point).distance(point)
+    }
+
+    pub fn transformed(self, matrix: Affine3A) -> Self {
+        Self { low: matrix.transform_point3(self.low), high: matrix.transform_point3(self.high) }
     }
 }
 

@@ -8,6 +8,7 @@ use super::{Outcome, output};
 use crate::base::diagnostic::{Error, Result, counted};
 use crate::picture::options::{MomentOptions, SceneOptions};
 use crate::scene::Library;
+use crate::tools::audit;
 use crate::tools::diff::{Versions, diff};
 use crate::tools::reports::review::{Review, Reviewed};
 

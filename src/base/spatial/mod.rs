@@ -6,7 +6,7 @@ mod penetration;
 #[cfg(test)]
 mod tests;
 
-use glam::{Affine3A, Vec3};
+use glam::Vec3;
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::math::Vector;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};

@@ -8,6 +8,7 @@ mod fingers;
 mod hand;
 mod humanoid;
 mod limb;
+pub(crate) mod limits;
 mod names;
 mod role;
 mod skeleton;
@@ -15,9 +16,10 @@ mod skin;
 mod survey;
 #[cfg(test)]
 pub(crate) mod tests;
+mod torso;
 mod trunk;
 
-use glam::Vec3;
+use glam::{Affine3A, Mat3, Vec3};
 
 pub(crate) use self::fingers::Finger;
 pub(crate) use self::hand::Hand;
@@ -26,6 +28,7 @@ pub(crate) use self::role::{Digit, Role, Roles};
 use self::skeleton::Skeleton;
 pub(crate) use self::skin::VertexBones;
 pub(crate) use self::survey::Survey;
+pub(crate) use self::torso::{PosedTorso, Torso};
 pub(crate) use self::trunk::Trunk;
 use crate::anim::Pose;
 use crate::anim::compose::World;
@@ -151,6 +154,12 @@ impl Anatomy {
     /// The unit direction from the body's right to its left.
     pub fn left(&self) -> Vec3 {
         self.up.cross(self.facing)
+    }
+
+    /// To the upright space, in which the standing body faces +Z with its soles at y = 0 and +Y up.
+    pub fn upright_from_model(&self) -> Affine3A {
+        let turn = Mat3::from_cols(self.left(), self.up, self.facing).transpose();
+        Affine3A::from_mat3_translation(turn, Vec3::NEG_Y * self.floor)
     }
 
     pub fn arm(&self, side: Side) -> Option<&Limb> {

@@ -5,11 +5,12 @@
 
 use glam::{Mat3, Quat, Vec3};
 
-use super::posture::{Physique, arc};
 use super::source;
 use super::twins::Twins;
 use crate::asset::NodeId;
+use crate::base::math::arc;
 use crate::body::anatomy::{Hand, Limb, Side};
+use crate::body::posture::Physique;
 
 /// In radians: a limb that is bent more than this shows its hinge, and a straighter one may show it.
 const PLAIN_BEND: f32 = 0.35;

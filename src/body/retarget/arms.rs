@@ -2,12 +2,13 @@
 
 use glam::{Quat, Vec3};
 
-use super::posture::{Physique, Posture, reach};
-use super::signal::fade;
 use super::source::Reading;
 use super::torso::Torso;
 use super::{Retargeter, Taste};
+use crate::base::math::fade;
 use crate::body::anatomy::Side;
+use crate::body::posture::{Physique, Posture};
+use crate::body::solver::reach;
 
 /// In lengths of an arm: palms nearer than the first are together, and those beyond the second are not,
 /// unless they move as one in front of the body, as on a rifle or a pole.

@@ -7,13 +7,16 @@ use std::ops::Range;
 
 use glam::{Quat, Vec3};
 
-use super::posture::{Posture, arc, reach};
-use super::signal::{Timeline, fade};
 use super::sole::USUAL_FOOT;
 use super::source::Reading;
 use super::{Retargeter, Taste};
+use crate::base::math::arc;
+use crate::base::math::fade;
 use crate::body::anatomy::Side;
 use crate::body::contacts::{SolePoints, Steps, lowest};
+use crate::body::posture::Posture;
+use crate::body::solver::reach;
+use crate::body::timeline::Timeline;
 
 /// In seconds: how long a foot takes to settle, and the hips to follow.
 const SETTLING: f32 = 0.05;

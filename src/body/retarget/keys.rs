@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
-use super::posture::{Physique, Posture};
 use crate::asset::{Interpolation, NodeId, Property, Track};
 use crate::base::math::{angle_between, inverse, nearest_rotation};
+use crate::body::posture::{Physique, Posture};
 
 /// A bone that never turns by more than this many radians, or moves by this share of a leg, gets no such keys.
 const LEAST_TURN: f32 = 2e-5;

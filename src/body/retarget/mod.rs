@@ -11,8 +11,6 @@ mod feet;
 mod keys;
 mod method;
 mod plan;
-mod posture;
-mod signal;
 mod sole;
 mod source;
 #[cfg(test)]
@@ -28,7 +26,6 @@ use self::alignment::Alignment;
 use self::feet::Footing;
 pub(crate) use self::method::{Method, is_one_rig, missing_roles};
 use self::plan::Plan;
-use self::posture::{Physique, Posture};
 use self::sole::Sole;
 use self::source::Reading;
 use self::torso::Torso;
@@ -37,6 +34,7 @@ use crate::anim::rebind::Rebind;
 use crate::asset::{Clip, NodeId, Property, Track};
 use crate::body::anatomy::Side;
 use crate::body::character::Character;
+use crate::body::posture::{Physique, Posture};
 
 /// Keys are at least this many to a second, on the source's own frames where it has as many.
 const LEAST_RATE: f64 = 30.0;
@@ -81,8 +79,8 @@ pub(crate) struct Retargeter {
 impl Retargeter {
     /// `None` unless both are humanoids.
     pub fn new(source: &Arc<Character>, target: &Arc<Character>) -> Option<Self> {
-        let source = Physique::new(source)?;
-        let target = Physique::new(target)?;
+        let source = Physique::of_humanoid(source)?;
+        let target = Physique::of_humanoid(target)?;
         let twins = Twins::find(&source, &target);
         let alignments = Alignment::of_pair(&source, &target, twins.as_ref());
         let standing = |bone: NodeId, common: Vec3| alignments[1].0[bone].conjugate() * common;

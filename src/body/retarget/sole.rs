@@ -3,10 +3,10 @@
 use glam::{Vec2, Vec3};
 
 use super::alignment::Alignment;
-use super::posture::{Physique, Posture};
 use crate::asset::NodeId;
 use crate::body::anatomy::Side;
 use crate::body::contacts::{SolePoints, lowest};
+use crate::body::posture::{Physique, Posture};
 
 /// In lengths of a leg: an adult's foot from the ankle to the tip, and from the sole to the ankle.
 pub(super) const USUAL_FOOT: Vec2 = Vec2::new(0.24, 0.1);

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use glam::{Affine3A, Mat3A, Quat, Vec3};
 
 use super::Retargeter;
-use super::posture::{Physique, Posture};
-use super::signal::Timeline;
 use crate::anim::compose::World;
 use crate::anim::{Pose, Sampler};
 use crate::asset::{Clip, NodeId};
 use crate::base::math::{inverse, nearest_rotation};
 use crate::body::contacts::{self, SolePoints};
+use crate::body::posture::{Physique, Posture};
+use crate::body::timeline::Timeline;
 
 /// The share of a clip's frames in which a foot is taken to be on the floor, at the least.
 const PLANTED_SHARE: f32 = 0.15;

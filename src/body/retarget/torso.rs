@@ -2,10 +2,10 @@
 
 use glam::{Vec2, Vec3};
 
-use super::posture::{Physique, Posture};
 use crate::asset::NodeId;
 use crate::base::math::Bounds;
 use crate::body::anatomy::Side;
+use crate::body::posture::{Physique, Posture};
 
 const SLICES: usize = 6;
 /// The share of a slice's points that may lie outside its ellipse: belts, straps and the edges of a cape.

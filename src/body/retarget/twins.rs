@@ -6,9 +6,10 @@ use std::sync::Arc;
 use glam::{Mat3, Quat, Vec3};
 
 use super::alignment::Alignment;
-use super::posture::{Physique, arc};
 use crate::asset::NodeId;
+use crate::base::math::arc;
 use crate::body::anatomy::{Role, Side};
+use crate::body::posture::Physique;
 
 /// Twins lie as far from their parents, to within this share of a leg.
 const TOLERANCE: f32 = 0.004;

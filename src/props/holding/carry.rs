@@ -2,9 +2,10 @@
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
-use super::{Held, Holder, Seat, Torso};
+use super::{Held, Holder, Seat};
 use crate::asset::NodeId;
 use crate::body::anatomy::Side;
+use crate::body::anatomy::Torso;
 use crate::props::shape::Kind;
 
 /// How far from the upright a weapon hangs on the back, and at the hip.
@@ -22,7 +23,7 @@ impl Carry {
     /// The bone, and the socket's frame.
     pub fn socket(self, holder: Holder) -> Option<(NodeId, Affine3A)> {
         let anatomy = holder.anatomy;
-        let torso = Torso::new(holder)?;
+        let torso = Torso::new(holder.anatomy)?;
         let [low, high] = [torso.low, torso.high].map(|spot| spot.position(&anatomy.world));
         let (bone, level, outwards, slant) = match self {
             Self::Back => (torso.high.node, low.lerp(high, 0.62), -anatomy.facing, anatomy.left() * BACK_SLANT.tan()),

@@ -2,8 +2,9 @@
 
 use glam::{Affine3A, Quat, Vec3};
 
-use super::{Holder, percentile};
+use super::Holder;
 use crate::asset::NodeId;
+use crate::base::math::percentile;
 use crate::base::math::{handedness, inverse};
 use crate::body::anatomy::{self, Digit, Hand};
 

@@ -2,9 +2,10 @@
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
-use super::{Finger, Holder, percentile};
+use super::{Finger, Holder};
 use crate::asset::NodeId;
 use crate::base::math::Bounds;
+use crate::base::math::percentile;
 use crate::body::anatomy::{Digit, Hand, Side};
 
 /// A handle runs from the heel of the hand to the root of the index finger, and so leans forward by this angle.

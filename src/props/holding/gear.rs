@@ -2,8 +2,6 @@
 
 use std::sync::{Arc, OnceLock};
 
-use glam::Affine3A;
-
 use crate::anim::model::Model;
 use crate::base::diagnostic::{Error, Result};
 use crate::base::io::paths;

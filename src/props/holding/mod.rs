@@ -3,7 +3,6 @@
 //! These are pure functions of an [`Anatomy`] and a [`PropShape`]. Unless an item says otherwise, its points and
 //! sizes are in the character's model, in the anatomy's standing pose.
 
-mod arm;
 mod carry;
 mod fingers;
 mod fist;
@@ -12,11 +11,9 @@ mod grasp;
 mod seat;
 mod second_hand;
 mod size;
-mod torso;
 
 use glam::{Affine3A, Quat, Vec3};
 
-pub(crate) use self::arm::{Arm, Slide};
 pub(crate) use self::carry::Carry;
 pub(crate) use self::fingers::{Finger, Turn};
 pub(crate) use self::fist::Fist;
@@ -25,7 +22,6 @@ pub(crate) use self::grasp::Style;
 pub(crate) use self::seat::{Seat, ShieldHold};
 pub(crate) use self::second_hand::SecondGrip;
 pub(crate) use self::size::Sizing;
-pub(crate) use self::torso::Torso;
 use crate::asset::{Asset, NodeId};
 use crate::base::spatial::Surface;
 use crate::body::anatomy::Anatomy;
@@ -72,11 +68,4 @@ impl Held<'_> {
         let places = self.surface.triangles().iter().flatten().map(|&corner| (corner - self.shape.grip).dot(direction));
         places.fold([0.0; 2], |[least, most], place| [least.min(place), most.max(place)])
     }
-}
-
-/// The value below which a share of some values lie.
-fn percentile(values: impl IntoIterator<Item = f32>, share: f32) -> Option<f32> {
-    let mut values: Vec<f32> = values.into_iter().filter(|value| value.is_finite()).collect();
-    values.sort_by(f32::total_cmp);
-    values.get(((values.len() as f32 - 1.0) * share).round() as usize).copied()
 }

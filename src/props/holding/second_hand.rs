@@ -3,8 +3,9 @@
 use glam::{Mat3, Quat, Vec3};
 
 use super::{Fist, Held, Seat, Style};
+use crate::base::math::Stretch;
 use crate::body::anatomy::Side;
-use crate::props::shape::{Kind, Stretch};
+use crate::props::shape::Kind;
 
 /// A hand under a barrel points forward by this angle, rather than straight across.
 const CRADLE_ANGLE: f32 = 28.0_f32.to_radians();

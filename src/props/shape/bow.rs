@@ -35,7 +35,7 @@ pub(super) fn read(profile: &Profile) -> Reading {
     });
     let front = profile.across * if strung > 0.6 { -to_string.signum() } else { brace.signum() };
     let centre = profile.stretch(Zone::new(0.48, 0.52)).at(0.5);
-    let handle = super::Stretch::around(centre, profile.along * 0.05 * profile.length);
+    let handle = crate::base::math::Stretch::around(centre, profile.along * 0.05 * profile.length);
     let shape = PropShape {
         girth: girth * profile.length,
         length: profile.length,

@@ -7,7 +7,8 @@ use glam::{Vec2, Vec3};
 use super::bars::{self, Bar};
 use super::evidence::{Evidence, largest, mean, median, vote, vote_on_ratio};
 use super::relief::{Hole, Relief, Run};
-use super::{Kind, PropShape, Reading, Stretch};
+use super::{Kind, PropShape, Reading};
+use crate::base::math::Stretch;
 
 /// A grip from front to back, in metres.
 const GRIP_DEPTH: f32 = 0.05;

@@ -12,8 +12,8 @@ mod hafted;
 mod hints;
 mod kind;
 mod profile;
+mod reading;
 mod relief;
-mod shape;
 mod shield;
 mod solid;
 #[cfg(test)]
@@ -26,8 +26,8 @@ use self::evidence::Evidence;
 pub(crate) use self::hints::{Hints, has_word};
 pub use self::kind::Kind;
 use self::profile::Profile;
+pub(crate) use self::reading::{Doubt, PropShape};
 use self::relief::Relief;
-pub(crate) use self::shape::{Doubt, PropShape, Stretch};
 use self::solid::Solid;
 
 /// The height of the person for whom life sizes are given, the width of their fist and a handle that suits it.

@@ -2,10 +2,10 @@
 
 use glam::{Mat3, Vec3};
 
-use super::Stretch;
 use super::evidence::{largest, mean, median};
 use super::relief::{Relief, Run};
 use super::solid::Solid;
+use crate::base::math::Stretch;
 
 const SECTIONS: usize = 120;
 const ROWS: usize = 96;

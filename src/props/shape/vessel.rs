@@ -5,7 +5,8 @@ use glam::{Mat3, Vec2, Vec3};
 use super::evidence::{Evidence, largest, mean, median, vote, vote_on_ratio};
 use super::relief::{Hole, Relief};
 use super::solid::Solid;
-use super::{Doubt, Kind, PropShape, Reading, Stretch};
+use super::{Doubt, Kind, PropShape, Reading};
+use crate::base::math::Stretch;
 
 /// What a prop scores that is simply held around its middle. Any other reading must do better.
 const NO_HANDLE: f32 = 0.2;

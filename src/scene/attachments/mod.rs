@@ -26,10 +26,10 @@ use super::{ClipId, Library, Moment, SceneClip, Section, SocketId, position};
 use crate::anim::model::Model;
 use crate::asset::{Asset, NodeId};
 use crate::base::diagnostic::{Error, Result, WarningCode, bail, unknown_name};
+use crate::base::math::Stretch;
 use crate::base::math::Transform;
 use crate::body::character::Character;
 use crate::props::holding::Gear;
-use crate::props::shape::Stretch;
 use crate::scene::document::{self, Document, rotation, vector};
 
 #[derive(Clone, Debug)]

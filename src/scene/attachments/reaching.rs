@@ -6,9 +6,11 @@ use super::{Context, OffHand};
 use crate::anim::ik::Posing;
 use crate::asset::NodeId;
 use crate::base::diagnostic::{Error, Result};
+use crate::base::math::Stretch;
 use crate::base::math::nearest_rotation;
-use crate::props::holding::{Arm, Holder, Slide, Torso};
-use crate::props::shape::Stretch;
+use crate::body::anatomy::Torso;
+use crate::body::solver::{Arm, Slide};
+use crate::props::holding::Holder;
 use crate::scene::frame::{PlacedProp, PlacedSocket};
 use crate::scene::{IN_REACH, Moment, Prop, Scene, SocketId};
 
@@ -61,7 +63,11 @@ impl Context<'_> {
                 Error::new(format!("`{}` is not on an arm with an elbow and a wrist", holder.asset.label(bone)));
             error.with_hint("say which bones those are under `[body]`, or leave this key out")
         })?;
-        Ok(Arms { own, other: arms().find(|arm| arm.side != own.side).unwrap_or(own), torso: Torso::new(holder) })
+        Ok(Arms {
+            own,
+            other: arms().find(|arm| arm.side != own.side).unwrap_or(own),
+            torso: Torso::new(holder.anatomy),
+        })
     }
 }
 

@@ -21,7 +21,6 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use self::added;
 use self::motion::{Blend, Motion, Scratch};
 use super::problem::Notes;
 use super::{AddedFile, ClipId, Library, Section};

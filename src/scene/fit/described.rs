@@ -8,9 +8,10 @@ use indexmap::IndexMap;
 
 use super::numbers::{angles, in_model, significant};
 use crate::base::diagnostic::Result;
+use crate::base::math::Stretch;
 use crate::body::anatomy::Side;
 use crate::props::holding::{Gear, Held};
-use crate::props::shape::{Doubt, Kind, PropShape, Stretch};
+use crate::props::shape::{Doubt, Kind, PropShape};
 use crate::scene::Library;
 use crate::scene::document::{Description, Point, Prop, PropFile, WhichHand, rounded, vector};
 

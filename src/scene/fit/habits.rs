@@ -8,8 +8,11 @@ use crate::anim::Pose;
 use crate::anim::compose::World;
 use crate::anim::ik::Posing;
 use crate::asset::NodeId;
-use crate::props::holding::{Arm, Fist, SecondGrip, ShieldHold, Slide, Torso};
-use crate::props::shape::{Kind, PropShape, Stretch, has_word};
+use crate::base::math::Stretch;
+use crate::body::anatomy::Torso;
+use crate::body::solver::{Arm, Slide};
+use crate::props::holding::{Fist, SecondGrip, ShieldHold};
+use crate::props::shape::{Kind, PropShape, has_word};
 use crate::scene::clips::motion::Scratch;
 use crate::scene::{IN_REACH, SceneClip};
 
@@ -70,7 +73,7 @@ impl Fitter<'_> {
 
     /// A shield faces the way that is forward in the clips that block with one.
     pub fn shield_hold(&self, shape: &PropShape, fist: &Fist) -> ShieldHold {
-        let Some(torso) = Torso::new(self.holder()).filter(|_| shape.kind == Kind::Shield) else {
+        let Some(torso) = Torso::new(self.holder().anatomy).filter(|_| shape.kind == Kind::Shield) else {
             return ShieldHold::Ahead;
         };
         let frame = self.carried(fist.bone, fist.frame);
@@ -128,7 +131,7 @@ impl Fitter<'_> {
             place.centre = place.stretch.nearest(seen.iter().sum::<Vec3>() / seen.len() as f32);
         }
 
-        let torso = Torso::new(holder);
+        let torso = Torso::new(holder.anatomy);
         let reaches = |posing: &mut Posing| {
             let prop = placed_prop(posing);
             let [point, low, high] = [place.centre, place.stretch.low, place.stretch.high]

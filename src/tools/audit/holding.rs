@@ -7,10 +7,11 @@ use glam::{Affine3A, Vec3};
 use super::finding::length;
 use super::{Finding, found};
 use crate::asset::NodeId;
+use crate::base::math::Stretch;
 use crate::base::math::{Ray, inverse};
 use crate::body::anatomy::{Hand, Side};
 use crate::props::holding::Fist;
-use crate::props::shape::{Kind, PropShape, Stretch};
+use crate::props::shape::{Kind, PropShape};
 use crate::scene::document::check::Rule;
 use crate::scene::{Frame, Moment, PropId, Scene};
 

@@ -4,7 +4,7 @@ mod body;
 mod clip_kinds;
 mod clipping;
 mod feet;
-mod finding;
+pub(super) mod finding;
 mod holding;
 mod jumps;
 mod loop_pop;

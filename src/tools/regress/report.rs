@@ -175,7 +175,7 @@ impl Report {
 
     /// Writes `index.html` into a folder. The page holds its pictures, and needs no other file.
     pub fn write_html(&self, folder: impl AsRef<Path>) -> Result<()> {
-        reports::page(self).write(folder.as_ref(), &self.guard)
+        html::page(self).write(folder.as_ref(), &self.guard)
     }
 
     /// Writes the results as JUnit XML.

@@ -20,9 +20,11 @@ use egui::{Color32, ScrollArea, Ui};
 
 #[cfg(test)]
 pub(super) use self::body::Body;
+#[cfg(test)]
 pub(super) use self::cut::Cut;
 pub(super) use self::inspect::{Inspect, correct, remove_selection};
 pub(super) use self::sweep::Sweep;
+#[cfg(test)]
 pub(super) use self::symmetry::Symmetry;
 use super::panel::{Edits, View};
 use super::widgets;

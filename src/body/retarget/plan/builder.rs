@@ -5,8 +5,8 @@ use glam::Vec3;
 use super::{Drive, Partner, Plan, Slide, Step};
 use crate::asset::NodeId;
 use crate::body::anatomy::{Digit, Limb, Role, Side};
+use crate::body::posture::Physique;
 use crate::body::retarget::alignment::Alignment;
-use crate::body::retarget::posture::Physique;
 use crate::body::retarget::twins::Twins;
 
 /// In lengths of a leg: a bare joint this near to a wrist or an ankle is an IK marker of it.

@@ -5,9 +5,10 @@ mod builder;
 use glam::{Quat, Vec3};
 
 use super::Retargeter;
-use super::posture::{Physique, Posture, arc};
 use crate::asset::NodeId;
+use crate::base::math::arc;
 use crate::body::anatomy::Side;
+use crate::body::posture::{Physique, Posture};
 
 /// In parts of the height: a clip that moves a joint further than this along the bones stretches the rig on purpose.
 const PLAIN_STRETCH: f32 = 0.01;

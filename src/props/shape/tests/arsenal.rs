@@ -7,7 +7,8 @@ use glam::{Quat, Vec3, vec3};
 use super::Label;
 use super::workshop::Outline::{Diamond, Round, Square, Wedge};
 use super::workshop::{Workshop, ring};
-use crate::props::shape::{Kind, Stretch};
+use crate::base::math::Stretch;
+use crate::props::shape::Kind;
 
 pub type Generator = fn(&mut Workshop) -> Label;
 

@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::described;
 use crate::base::diagnostic::Result;
-use crate::props::shape::Stretch;
+use crate::base::math::Stretch;
 use crate::scene::document::{Description, Document, OffHand, Prop, Socket, vector};
 use crate::scene::{PropId, Scene};
 

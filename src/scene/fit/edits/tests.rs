@@ -5,11 +5,12 @@ use std::path::Path;
 use glam::{Quat, Vec3};
 
 use super::*;
+use crate::base::math::Stretch;
 use crate::base::math::{Ray, angle_between};
 use crate::body::anatomy::Side;
 use crate::props::shape::tests::workshop::Workshop;
 use crate::props::shape::tests::{Label, scramble};
-use crate::props::shape::{Hints, Kind, Readings, Stretch};
+use crate::props::shape::{Hints, Kind, Readings};
 use crate::scene::document::{self, Document, Grip};
 use crate::scene::{Library, Moment, PropId, Scene};
 

@@ -4,18 +4,13 @@ use std::f32::consts::PI;
 
 use glam::{Affine3A, Quat, Vec3};
 
-use super::torso::PosedTorso;
 use crate::anim::ik::Posing;
 use crate::asset::NodeId;
+use crate::base::math::Stretch;
 use crate::base::math::nearest_rotation;
-use crate::body::anatomy::{Limb, Side};
-use crate::props::shape::Stretch;
+use crate::body::anatomy::limits::{LEAST_BEND, MOST_BEND, MOST_SHRUG};
+use crate::body::anatomy::{Limb, PosedTorso, Side};
 
-/// An elbow is never quite locked, and folds no further than this.
-const LEAST_BEND: f32 = 12.0_f32.to_radians();
-const MOST_BEND: f32 = 145.0_f32.to_radians();
-/// How far the collar bone swings to lengthen the reach.
-const MOST_SHRUG: f32 = 22.0_f32.to_radians();
 /// The arm's radius as a share of its length.
 const ARM_RADIUS: f32 = 0.07;
 /// How much of the hand's twist the forearm takes.

@@ -4,7 +4,7 @@ use std::ops::{Add, Mul};
 
 /// The frames of a clip. A loop's last frame is its first again, so its corrections must meet there.
 #[derive(Clone, Copy)]
-pub(super) struct Timeline<'a> {
+pub(crate) struct Timeline<'a> {
     pub times: &'a [f32],
     pub is_loop: bool,
 }
@@ -43,10 +43,4 @@ impl Timeline<'_> {
             |frame: isize| (-radius..=radius).map(|step| values[self.frame(frame + step)]).fold(f32::MIN, f32::max);
         self.smoothed(&(0..values.len() as isize).map(highest).collect::<Vec<f32>>(), seconds)
     }
-}
-
-/// 1 up to `near`, 0 from `far` on, and a smooth step between.
-pub(super) fn fade(value: f32, near: f32, far: f32) -> f32 {
-    let share = ((far - value) / (far - near)).clamp(0.0, 1.0);
-    share * share * (3.0 - 2.0 * share)
 }

@@ -5,51 +5,7 @@ use std::fmt;
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
 use super::{HAND_WIDTH, Kind};
-
-/// A piece of a centre line.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Stretch {
-    pub low: Vec3,
-    pub high: Vec3,
-}
-
-impl Stretch {
-    pub fn around(centre: Vec3, half: Vec3) -> Self {
-        Self { low: centre - half, high: centre + half }
-    }
-
-    pub fn length(self) -> f32 {
-        self.low.distance(self.high)
-    }
-
-    pub fn direction(self) -> Vec3 {
-        (self.high - self.low).normalize_or(Vec3::Y)
-    }
-
-    pub fn at(self, share: f32) -> Vec3 {
-        self.low.lerp(self.high, share)
-    }
-
-    pub fn part(self, from: f32, to: f32) -> Self {
-        Self { low: self.at(from), high: self.at(to) }
-    }
-
-    pub fn reversed(self) -> Self {
-        self.part(1.0, 0.0)
-    }
-
-    pub fn nearest(self, point: Vec3) -> Vec3 {
-        self.low + self.direction() * (point - self.low).dot(self.direction()).max(0.0).min(self.length())
-    }
-
-    pub fn distance(self, point: Vec3) -> f32 {
-        self.nearest(point).distance(point)
-    }
-
-    fn transformed(self, matrix: Affine3A) -> Self {
-        Self { low: matrix.transform_point3(self.low), high: matrix.transform_point3(self.high) }
-    }
-}
+use crate::base::math::Stretch;
 
 /// Why a reading may be wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

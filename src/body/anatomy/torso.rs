@@ -1,11 +1,11 @@
-//! The trunk as an oval tube, which arms keep out of and props hang beside.
+//! The trunk's centre line and girth, by which props and elbows are placed beside it.
 
 use glam::{Vec2, Vec3};
 
-use super::{Holder, percentile};
+use super::{Anatomy, Side, Spot};
 use crate::anim::compose::World;
 use crate::asset::NodeId;
-use crate::body::anatomy::{Side, Spot};
+use crate::base::math::percentile;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Torso {
@@ -20,8 +20,7 @@ pub(crate) struct Torso {
 
 impl Torso {
     /// `None` for a body without hips or arms.
-    pub fn new(holder: Holder) -> Option<Self> {
-        let anatomy = holder.anatomy;
+    pub fn new(anatomy: &Anatomy) -> Option<Self> {
         let world = &anatomy.world;
         let hips = anatomy.trunk.hips?;
         let chest = anatomy.trunk.spine.last().copied().unwrap_or(hips);

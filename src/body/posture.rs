@@ -1,0 +1,128 @@
+//! Bodies and their poses in one space: upright along +Y, facing +Z, with the soles at y = 0.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Quat, Vec3};
+
+use crate::asset::{Asset, NodeId};
+use crate::body::anatomy::{Anatomy, Hand, Limb, Role, Side};
+use crate::body::character::Character;
+
+/// A body as it stands. Whatever takes a [`Side`] is for humanoids.
+#[derive(Debug)]
+pub(crate) struct Physique {
+    pub character: Arc<Character>,
+    pub upright_from_model: Affine3A,
+    /// Where each node is.
+    pub places: Vec<Vec3>,
+    pub hips: NodeId,
+    /// The mean of both sides, from the top joint to the ankle or the wrist.
+    pub leg_length: f32,
+    pub arm_length: f32,
+    /// The point on the floor that the body stands over.
+    pub standing_place: Vec3,
+}
+
+impl Physique {
+    /// `None` for a body without hips and two legs.
+    pub fn new(character: &Arc<Character>) -> Option<Self> {
+        let anatomy = character.anatomy();
+        let hips = anatomy.bone(Role::Hips).or(anatomy.trunk.hips).filter(|_| anatomy.legs.len() >= 2)?;
+        let upright_from_model = anatomy.upright_from_model();
+        let place = |node: NodeId| upright_from_model.transform_point3(anatomy.world.position(node));
+        let arm_length = |(arm, hand): (&Limb, &Hand)| {
+            let shoulder = anatomy.world.position(arm.upper);
+            let elbow = arm.lower.map_or(shoulder, |lower| anatomy.world.position(lower));
+            shoulder.distance(elbow) + elbow.distance(hand.base)
+        };
+        let arm_lengths: f32 = anatomy.arms.iter().zip(&anatomy.hands).map(arm_length).sum();
+        let mut physique = Self {
+            character: character.clone(),
+            upright_from_model,
+            places: character.asset().node_ids().map(place).collect(),
+            hips,
+            leg_length: anatomy.legs.iter().map(|leg| leg.length).sum::<f32>() / anatomy.legs.len() as f32,
+            arm_length: arm_lengths / anatomy.arms.len().max(1) as f32,
+            standing_place: Vec3::ZERO,
+        };
+        physique.standing_place = physique.standing_hip_centre().with_y(0.0);
+        physique.leg_length.is_normal().then_some(physique)
+    }
+
+    /// `None` for any other body.
+    pub fn of_humanoid(character: &Arc<Character>) -> Option<Self> {
+        character.anatomy().roles.as_ref()?;
+        Self::new(character).filter(|physique| physique.arm_length.is_normal())
+    }
+
+    pub fn asset(&self) -> &Asset {
+        self.character.asset()
+    }
+
+    pub fn anatomy(&self) -> &Anatomy {
+        self.character.anatomy()
+    }
+
+    pub fn bone(&self, role: Role) -> Option<NodeId> {
+        self.anatomy().bone(role)
+    }
+
+    pub fn arm(&self, side: Side) -> &Limb {
+        &self.anatomy().arms[side as usize]
+    }
+
+    pub fn leg(&self, side: Side) -> &Limb {
+        &self.anatomy().legs[side as usize].limb
+    }
+
+    pub fn point(&self, in_model: Vec3) -> Vec3 {
+        self.upright_from_model.transform_point3(in_model)
+    }
+
+    pub fn direction(&self, in_model: Vec3) -> Vec3 {
+        self.upright_from_model.transform_vector3(in_model)
+    }
+
+    pub fn wrist(&self, side: Side) -> Vec3 {
+        self.point(self.anatomy().hands[side as usize].base)
+    }
+
+    /// The ankle, or the sole of a leg that has none.
+    pub fn ankle(&self, side: Side) -> Vec3 {
+        let leg = self.leg(side);
+        leg.end.map_or(self.places[leg.last()].with_y(0.0), |foot| self.places[foot])
+    }
+
+    /// The highest bone of the trunk, which the arms go with.
+    pub fn chest(&self) -> NodeId {
+        self.anatomy().trunk.spine.last().copied().unwrap_or(self.hips)
+    }
+
+    /// The top joints of the last pair of legs.
+    fn hip_joints(&self) -> [NodeId; 2] {
+        let legs = &self.anatomy().legs;
+        [legs.len() - 2, legs.len() - 1].map(|leg| legs[leg].limb.upper)
+    }
+
+    pub fn standing_hip_centre(&self) -> Vec3 {
+        let [left, right] = self.hip_joints();
+        self.places[left].midpoint(self.places[right])
+    }
+
+    pub fn hip_centre(&self, posture: &Posture) -> Vec3 {
+        let [left, right] = self.hip_joints();
+        posture.places[left].midpoint(posture.places[right])
+    }
+
+    /// Where a posture puts a point of the standing body that rides on a bone.
+    pub fn carried(&self, posture: &Posture, bone: NodeId, point: Vec3) -> Vec3 {
+        posture.places[bone] + posture.turns[bone] * (point - self.places[bone])
+    }
+}
+
+/// A pose as each node's turn away from standing, and its place. Bone axes play no part in it.
+#[derive(Clone, Debug)]
+pub(crate) struct Posture {
+    pub turns: Vec<Quat>,
+    pub places: Vec<Vec3>,
+}
