@@ -53,6 +53,7 @@ impl Hand {
 }
 
 /// How a prop should be held, in its model.
+#[derive(Clone, Copy)]
 struct Label {
     handle: [Vec3; 2],
     front: Option<Vec3>,

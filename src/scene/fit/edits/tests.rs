@@ -5,12 +5,9 @@ use std::path::Path;
 use glam::{Quat, Vec3};
 
 use super::*;
-use crate::base::math::Stretch;
 use crate::base::math::{Ray, angle_between};
 use crate::body::anatomy::Side;
-use crate::props::shape::tests::workshop::Workshop;
-use crate::props::shape::tests::{Label, scramble};
-use crate::props::shape::{Hints, Kind, Readings};
+use crate::props::shape::Kind;
 use crate::scene::document::{self, Document, Grip};
 use crate::scene::{Library, Moment, PropId, Scene};
 
@@ -221,33 +218,4 @@ fn the_knights_props_go_to_its_slots_and_not_to_the_weapons_in_them() {
     for (prop, slot) in document.props.values().zip(["handslot.r", "handslot.l"]) {
         assert_eq!(document.sockets[&prop.socket].bone, slot);
     }
-}
-
-#[test]
-#[ignore = "needs ../shared"]
-fn most_real_props_are_understood_without_names_and_turned_moved_and_scaled_at_random() {
-    let table = std::fs::read_to_string(shared("samples/props/grips.tsv")).unwrap();
-    let mut faults = Vec::new();
-    let mut total = 0;
-    for row in table.lines().map(|line| line.split('\t').collect::<Vec<_>>()).filter(|row| row[5] == "yes") {
-        let triple =
-            |text: &str| Vec3::from_slice(&text.split(',').map(|part| part.parse().unwrap()).collect::<Vec<_>>());
-        let label = Label {
-            kind: Kind::Other,
-            handle: Stretch { low: triple(row[2]), high: triple(row[3]) },
-            front: Some(row[4]).filter(|text| !text.is_empty()).map(triple),
-            is_two_edged: row[6].contains("either"),
-            is_reversible: row[6].contains("reversible"),
-        };
-        let model = Library::default().model(Path::new(&shared(&format!("samples/props/{}", row[0])))).unwrap();
-        for _ in 0..3 {
-            total += 1;
-            let mut shop = Workshop { triangles: model.rest_triangles(), ..Workshop::new(total as u64) };
-            let label = scramble(&mut shop, label);
-            let shape = Readings::of(&shop.triangles, Hints::default()).unwrap().best(None);
-            faults.extend(label.fault_of(&shape).map(|fault| format!("{}: {fault}, {:?}", row[0], shape.doubt)));
-        }
-    }
-    println!("{} of {total} right; wrong: {faults:#?}", total - faults.len());
-    assert!(total > 90 && faults.len() * 8 <= total, "{faults:#?}");
 }
