@@ -1,4 +1,4 @@
-//! What every other folder stands on: errors, typed ids, geometry, bounds on input, and files.
+//! What every other folder stands on: errors, typed ids, geometry, words, bounds on input, and files.
 
 pub(crate) mod diagnostic;
 pub(crate) mod id;
@@ -6,3 +6,4 @@ pub(crate) mod io;
 pub(crate) mod limits;
 pub(crate) mod math;
 pub(crate) mod spatial;
+pub(crate) mod words;

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::base::words::{self, Words};
+
 const SIDES: [[&str; 2]; 5] = [["left", "right"], ["l", "r"], ["lft", "rgt"], ["lt", "rt"], ["左", "右"]];
 /// Words that begin with a side, and name none.
 const LOOKALIKES: [&str; 6] = ["leftover", "leftovers", "righteous", "righteousness", "rightful", "rights"];
@@ -21,30 +23,9 @@ impl Side {
     }
 }
 
-/// The words of a name: it is split at punctuation, around numbers, and where camel case begins a word.
-pub(crate) fn words(name: &str) -> Vec<Range<usize>> {
-    let mut words: Vec<Range<usize>> = Vec::new();
-    let mut previous = ' ';
-    let mut characters = name.char_indices().peekable();
-    while let Some((at, current)) = characters.next() {
-        let next_is_lower = characters.peek().is_some_and(|(_, next)| next.is_lowercase());
-        let starts = !previous.is_alphanumeric()
-            || previous.is_numeric() != current.is_numeric()
-            || current.is_uppercase() && (!previous.is_uppercase() || next_is_lower)
-            || [previous, current].iter().any(|c| matches!(c, '左' | '右'));
-        match words.last_mut() {
-            _ if !current.is_alphanumeric() => {}
-            Some(word) if !starts => word.end = at + current.len_utf8(),
-            _ => words.push(at..at + current.len_utf8()),
-        }
-        previous = current;
-    }
-    words
-}
-
 /// Each place where a name says a side, with the word for the other side.
 fn mentions(name: &str) -> impl Iterator<Item = (Range<usize>, Side, &'static str)> + '_ {
-    words(name).into_iter().filter_map(move |word| {
+    words::ranges(name).into_iter().filter_map(move |word| {
         let text = &name[word.clone()];
         if LOOKALIKES.iter().any(|lookalike| text.eq_ignore_ascii_case(lookalike)) {
             return None;
@@ -101,8 +82,7 @@ impl Stem {
         for (place, ..) in mentions(local) {
             plain.replace_range(place.clone(), &" ".repeat(place.len()));
         }
-        let parts: Vec<String> = words(&plain).into_iter().map(|word| plain[word].to_lowercase()).collect();
-        let text = parts.join(" ");
+        let text = Words::of(&plain).iter().collect::<Vec<_>>().join(" ");
         let unnumbered = text.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end().len();
         Some(Self { side, text, unnumbered })
     }

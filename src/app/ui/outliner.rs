@@ -10,6 +10,7 @@ use super::widgets;
 use crate::anim::mirror::sides;
 use crate::app::session::desktop;
 use crate::asset::{Asset, NodeId};
+use crate::base::words;
 use crate::picture::view::Subject;
 use crate::props::shape::Kind;
 use crate::scene::document::Prop;
@@ -157,7 +158,7 @@ fn shared_prefix<'a>(names: &[&'a str]) -> &'a str {
     sorted.sort_unstable();
     // What more than half of them begin with, the middle one does.
     let Some(middle) = sorted.get(sorted.len() / 2).filter(|_| names.len() >= FEWEST_NAMES) else { return "" };
-    let starts = sides::words(middle).into_iter().map(|word| word.start);
+    let starts = words::ranges(middle).into_iter().map(|word| word.start);
     let prefixes =
         starts.filter(|&start| middle[start..].starts_with(char::is_alphabetic)).map(|start| &middle[..start]);
     let is_shared = |prefix: &&str| {

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::Digit;
 use crate::anim::mirror::sides;
 use crate::asset::{Asset, NodeId};
+use crate::base::words::Words;
 
 pub(super) const HIPS: &[&str] = &["hips", "pelvis", "下半身"];
 pub(super) const TORSO: &[&str] = &["torso", "body"];
@@ -35,30 +36,24 @@ const END: &[&str] = &["end", "nub", "leaf", "tip", "site", "endsite"];
 /// Words that begin or end with the name of a part, and are something else.
 const LOOKALIKES: &[&str] = &["armature", "armor", "armour", "detail", "rear", "handle", "footstep", "footsteps"];
 
-fn without_namespace(asset: &Asset, node: NodeId) -> &str {
-    asset.nodes[node].name.rsplit(':').next().unwrap_or_default()
-}
-
-fn words(asset: &Asset, node: NodeId) -> impl Iterator<Item = String> + '_ {
-    let name = without_namespace(asset, node);
-    sides::words(name).into_iter().map(|word| name[word].to_lowercase())
+/// The words of a node's name, without its namespace.
+fn words(asset: &Asset, node: NodeId) -> Words {
+    Words::of(asset.nodes[node].name.rsplit(':').next().unwrap_or_default())
 }
 
 /// Whether a word of a node's name is one of `known`.
 pub(super) fn has_word(asset: &Asset, node: NodeId, known: &[&str]) -> bool {
-    words(asset, node).any(|word| known.contains(&word.as_str()))
+    words(asset, node).has(known)
 }
 
-/// Whether a word of a node's name begins or ends with one of `parts`, as `upperleg` and `legs` do with `leg`.
+/// Whether a word of a node's name begins or ends with one of `parts`, and is no lookalike.
 pub(super) fn is_called(asset: &Asset, node: NodeId, parts: &[&str]) -> bool {
-    let mut words = words(asset, node).filter(|word| !LOOKALIKES.contains(&word.as_str()));
-    words.any(|word| parts.iter().any(|part| word.starts_with(part) || word.ends_with(part)))
+    words(asset, node).without(LOOKALIKES).has_affix(parts)
 }
 
-/// Whether one of `parts` stands anywhere in a node's name.
+/// Whether one of `parts` stands anywhere in a word of a node's name.
 pub(super) fn contains(asset: &Asset, node: NodeId, parts: &[&str]) -> bool {
-    let name = without_namespace(asset, node).to_lowercase();
-    parts.iter().any(|part| name.contains(part))
+    words(asset, node).has_part(parts)
 }
 
 pub(super) fn is_auxiliary(asset: &Asset, node: NodeId) -> bool {
@@ -98,8 +93,8 @@ pub(super) fn digit(asset: &Asset, node: NodeId) -> Option<Digit> {
 
 /// Whether a name's last word, apart from sides and numbers, is `part`: `LEye` is an eye, and `LEyeBlink` is not.
 pub(super) fn ends_in(asset: &Asset, node: NodeId, part: &str) -> bool {
-    let is_plain = |word: &String| !word.starts_with(char::is_numeric) && sides::side(word).is_none();
-    words(asset, node).filter(is_plain).last().is_some_and(|word| word == part)
+    let is_plain = |word: &&str| !word.starts_with(char::is_numeric) && sides::side(word).is_none();
+    words(asset, node).iter().rfind(is_plain) == Some(part)
 }
 
 /// The bones whose names differ only in their side, as `[left, right]`.

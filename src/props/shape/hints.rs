@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::{Kind, PropShape};
+use crate::base::words::Words;
 
 /// What agreeing with a hint adds to a reading's score.
 const NAMED_KIND: f32 = 0.45;
@@ -15,37 +16,78 @@ struct Meaning {
     kind: Kind,
     /// The lengths that the word implies, in metres.
     sizes: Option<[f32; 2]>,
-    words: &'static str,
+    words: &'static [&'static str],
 }
 
-const fn meaning(kind: Kind, sizes: Option<[f32; 2]>, words: &'static str) -> Meaning {
+const fn meaning(kind: Kind, sizes: Option<[f32; 2]>, words: &'static [&'static str]) -> Meaning {
     Meaning { kind, sizes, words }
 }
 
-/// The first match counts, so a word comes before those that it contains.
+/// The first match counts, so a compound comes before the word that it ends in.
 const MEANINGS: &[Meaning] = &[
-    meaning(Kind::Rifle, Some([0.65, 0.95]), "crossbow"),
-    meaning(Kind::Rifle, None, "rifle shotgun sniper musket carbine machinegun smg launcher bazooka"),
-    meaning(Kind::Rifle, None, "blunderbuss flamethrower minigun bullpup ak47 m16 rpg"),
-    meaning(Kind::Pistol, None, "pistol revolver handgun glock flintlock uzi"),
-    meaning(Kind::Shield, Some([0.35, 0.45]), "buckler"),
-    meaning(Kind::Shield, None, "shield targe"),
-    meaning(Kind::Blade, Some([1.3, 1.5]), "claymore greatsword zweihander nodachi"),
-    meaning(Kind::Blade, Some([0.25, 0.42]), "dagger knife kunai dirk tanto bayonet shiv"),
-    meaning(Kind::Pole, None, "spear staff halberd poleaxe polearm glaive pike lance trident scythe javelin naginata"),
-    meaning(Kind::Pole, Some([1.15, 1.45]), "shovel spade broom rake pitchfork paddle oar mop hoe"),
-    meaning(Kind::Blade, Some([0.85, 1.45]), "sword katana sabre saber rapier scimitar cutlass falchion"),
-    meaning(Kind::Blade, None, "machete cleaver blade"),
-    meaning(Kind::Hafted, Some([0.3, 0.45]), "hatchet tomahawk wand wrench spanner"),
-    meaning(Kind::Hafted, None, "axe ax hammer mace club bat mallet maul pick torch racket crowbar flail pan"),
-    meaning(Kind::Bow, None, "bow longbow shortbow recurve"),
-    meaning(Kind::Other, None, "mug cup tankard lantern bucket bottle potion book grenade briefcase"),
+    meaning(Kind::Rifle, Some([0.65, 0.95]), &["crossbow"]),
+    meaning(
+        Kind::Rifle,
+        None,
+        &["rifle", "shotgun", "sniper", "musket", "carbine", "machinegun", "smg", "launcher", "bazooka"],
+    ),
+    meaning(Kind::Rifle, None, &["blunderbuss", "flamethrower", "minigun", "bullpup", "ak47", "m16", "rpg"]),
+    meaning(Kind::Pistol, None, &["pistol", "revolver", "handgun", "glock", "flintlock", "uzi"]),
+    meaning(Kind::Shield, Some([0.35, 0.45]), &["buckler"]),
+    meaning(Kind::Shield, None, &["shield", "targe"]),
+    meaning(Kind::Blade, Some([1.3, 1.5]), &["claymore", "greatsword", "zweihander", "nodachi"]),
+    meaning(Kind::Blade, Some([0.25, 0.42]), &["dagger", "knife", "kunai", "dirk", "tanto", "bayonet", "shiv"]),
+    meaning(
+        Kind::Pole,
+        None,
+        &[
+            "spear", "staff", "halberd", "poleaxe", "polearm", "glaive", "pike", "lance", "trident", "scythe",
+            "javelin", "naginata",
+        ],
+    ),
+    meaning(
+        Kind::Pole,
+        Some([1.15, 1.45]),
+        &["shovel", "spade", "broom", "rake", "pitchfork", "paddle", "oar", "mop", "hoe"],
+    ),
+    meaning(
+        Kind::Blade,
+        Some([0.85, 1.45]),
+        &["sword", "katana", "sabre", "saber", "rapier", "scimitar", "cutlass", "falchion"],
+    ),
+    meaning(Kind::Blade, None, &["machete", "cleaver", "blade"]),
+    meaning(Kind::Hafted, Some([0.3, 0.45]), &["hatchet", "tomahawk", "wand", "wrench", "spanner"]),
+    meaning(
+        Kind::Hafted,
+        None,
+        &[
+            "axe", "ax", "hammer", "mace", "club", "bat", "mallet", "maul", "pick", "torch", "racket", "crowbar",
+            "flail", "pan",
+        ],
+    ),
+    meaning(Kind::Bow, None, &["bow", "longbow", "shortbow", "recurve"]),
+    meaning(
+        Kind::Other,
+        None,
+        &["mug", "cup", "tankard", "lantern", "bucket", "bottle", "potion", "book", "grenade", "briefcase"],
+    ),
 ];
 /// Words for a weapon that takes both hands, and the least length that they imply.
-const TWO_HANDED_WORDS: &str = "2handed twohanded twohand";
+const TWO_HANDED_WORDS: &[&str] = &["2handed", "twohanded", "twohand"];
 const TWO_HANDED_SIZE: f32 = 1.15;
 /// These say that it shoots, but not how long it is.
-const GUN_WORDS: &str = "gun blaster firearm";
+const GUN_WORDS: &[&str] = &["gun", "blaster", "firearm"];
+/// These say that a handle is not the main hand's.
+const OTHER_HANDLES: &[&str] = &["foregrip", "fore", "front", "carry", "charging", "bolt"];
+/// Words that are written as one with the name of a thing, as in `longsword` and `swordgold`.
+const QUALIFIERS: &[&str] = &[
+    "long", "short", "great", "broad", "bastard", "big", "small", "large", "heavy", "light", "double", "twin", "hand",
+    "battle", "war", "combat", "assault", "hunting", "throwing", "pocket", "kitchen", "butcher", "pick", "sledge",
+    "quarter", "kite", "round", "tower", "heater", "sniper", "pump", "rocket", "grenade", "laser", "plasma", "ray",
+    "rail", "sub", "machine", "magic", "wizard", "fire", "ice", "dark", "holy", "old", "rusty", "wood", "wooden",
+    "stone", "bone", "iron", "steel", "bronze", "silver", "gold", "golden", "diamond", "sword", "axe", "pistol", "gun",
+    "weapon", "low", "high", "poly", "lowpoly",
+];
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Hints {
@@ -57,16 +99,16 @@ pub(crate) struct Hints {
 
 impl Hints {
     pub fn names_a_handle(name: &str) -> bool {
-        has_word(name, "handle grip") && !has_word(name, "foregrip fore front carry charging bolt")
+        has_noun(name, &["handle", "grip", "handgrip"]) && !has_noun(name, OTHER_HANDLES)
     }
 
     /// Only a file's name or its first part's names the whole: an axe has a part called "blade".
-    fn says(&self, words: &str) -> bool {
-        self.names.iter().take(2).any(|name| has_word(name, words))
+    fn says(&self, words: &[&str]) -> bool {
+        self.names.iter().take(2).any(|name| has_noun(name, words))
     }
 
     fn meaning(&self) -> Option<&'static Meaning> {
-        let of = |name: &String| MEANINGS.iter().find(|meaning| has_word(name, meaning.words));
+        let of = |name: &String| MEANINGS.iter().find(|meaning| has_noun(name, meaning.words));
         self.names.iter().take(2).find_map(of)
     }
 
@@ -101,23 +143,6 @@ impl Hints {
     }
 }
 
-/// Whether a name such as `SM_BattleAxe01` has one of some words. Longer words also count inside compounds.
-pub(crate) fn has_word(name: &str, words: &str) -> bool {
-    let mut spaced = String::new();
-    let mut previous = ' ';
-    for letter in name.chars() {
-        if letter.is_uppercase() && previous.is_lowercase() {
-            spaced.push(' ');
-        }
-        spaced.extend(letter.to_lowercase());
-        previous = letter;
-    }
-    let joined: String = spaced.chars().filter(|letter| letter.is_alphanumeric()).collect();
-    let is_there = |word: &str| {
-        let has_digit = word.contains(char::is_numeric);
-        let mut parts = spaced.split(|letter: char| !(letter.is_alphabetic() || has_digit && letter.is_numeric()));
-        parts.any(|part| part == word || (word == "axe" && part.ends_with(word)))
-            || ((word.len() > 4 || word.ends_with(char::is_numeric)) && joined.contains(word))
-    };
-    words.split(' ').any(is_there)
+fn has_noun(name: &str, nouns: &[&str]) -> bool {
+    Words::of(name).has_noun(nouns, QUALIFIERS)
 }

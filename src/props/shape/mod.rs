@@ -17,13 +17,13 @@ mod relief;
 mod shield;
 mod solid;
 #[cfg(test)]
-pub(crate) mod tests;
+mod tests;
 mod vessel;
 
 use glam::{Mat3, Vec3};
 
 use self::evidence::Evidence;
-pub(crate) use self::hints::{Hints, has_word};
+pub(crate) use self::hints::Hints;
 pub use self::kind::Kind;
 use self::profile::Profile;
 pub(crate) use self::reading::{Doubt, PropShape};

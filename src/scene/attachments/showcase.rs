@@ -1,5 +1,6 @@
 //! Choosing a moment that shows a prop in use.
 
+use crate::base::words::Words;
 use crate::props::shape::Kind;
 use crate::scene::{Moment, Scene};
 
@@ -26,8 +27,8 @@ impl Scene {
             let Some(clip) = start.clip_id().map(|clip| &self.clips[clip]) else { continue };
             let moment = start.at(TELLING_PHASE * clip.duration);
             let placed = self.evaluate(moment).props[prop];
-            let name = clip.name.to_lowercase();
-            let word = words.iter().position(|word| name.contains(word)).unwrap_or(words.len());
+            let name = Words::of(&clip.name);
+            let word = words.iter().position(|word| name.has_affix(&[word])).unwrap_or(words.len());
             if placed.shown {
                 let is_in_hand = self.anatomy().hand_of(self.asset(), self.sockets[placed.socket].bone).is_some();
                 let rank = (!is_in_hand, placed.off_hand.is_none(), word);

@@ -9,10 +9,11 @@ use crate::anim::compose::World;
 use crate::anim::ik::Posing;
 use crate::asset::NodeId;
 use crate::base::math::Stretch;
+use crate::base::words::Words;
 use crate::body::anatomy::Torso;
 use crate::body::solver::{Arm, Slide};
 use crate::props::holding::{Fist, SecondGrip, ShieldHold};
-use crate::props::shape::{Kind, PropShape, has_word};
+use crate::props::shape::{Kind, PropShape};
 use crate::scene::clips::motion::Scratch;
 use crate::scene::{IN_REACH, SceneClip};
 
@@ -25,12 +26,37 @@ const MOSTLY: f32 = 0.7;
 /// The off hand is used in a clip if it reaches the prop at this share of the moments.
 const OFTEN: f32 = 0.4;
 
-const TWO_HANDED: &str = "2h 2handed twohand twohanded bothhands greatsword rifle shotgun";
-const NOT_ARMED_WITH_TWO: &str = "1h 1handed onehand dualwield unarmed punch kick reload spell blast push pushup swim \
-                                  sit sitting lie sleeping death driving clap pray meditate crawl fixing pickup";
-const SHOOTING: &str = "ranged pistol rifle gun shotgun shoot aim aiming fire firing";
-const STRIKING: &str = "melee sword axe bat swing slash stab chop spear";
-const SHIELDING: &str = "block blocking shield";
+const TWO_HANDED: &[&str] = &["2h", "2handed", "twohand", "twohanded", "bothhands", "greatsword", "rifle", "shotgun"];
+const NOT_ARMED_WITH_TWO: &[&str] = &[
+    "1h",
+    "1handed",
+    "onehand",
+    "dualwield",
+    "unarmed",
+    "punch",
+    "kick",
+    "reload",
+    "spell",
+    "blast",
+    "push",
+    "pushup",
+    "swim",
+    "sit",
+    "sitting",
+    "lie",
+    "sleeping",
+    "death",
+    "driving",
+    "clap",
+    "pray",
+    "meditate",
+    "crawl",
+    "fixing",
+    "pickup",
+];
+const SHOOTING: &[&str] = &["ranged", "pistol", "rifle", "gun", "shotgun", "shoot", "aim", "aiming", "fire", "firing"];
+const STRIKING: &[&str] = &["melee", "sword", "axe", "bat", "swing", "slash", "stab", "chop", "spear"];
+const SHIELDING: &[&str] = &["block", "blocking", "shield"];
 
 pub(super) struct TwoHanded {
     pub place: SecondGrip,
@@ -78,7 +104,7 @@ impl Fitter<'_> {
         };
         let frame = self.carried(fist.bone, fist.frame);
         let mut lead = 0.0;
-        for clip in self.clips.iter().filter(|clip| has_word(&clip.name, SHIELDING)) {
+        for clip in self.clips.iter().filter(|clip| is_named(clip, SHIELDING)) {
             self.watch(clip, GLIMPSES, |posing| {
                 let ahead = torso.posed(posing.world).facing;
                 lead += frame(posing).transform_vector3(-fist.facing() - Vec3::Z).dot(ahead);
@@ -106,9 +132,7 @@ impl Fitter<'_> {
         let mut seen: Vec<Vec3> = Vec::new();
         let mut two_handed = Vec::new();
         let foreign = if shape.kind.is_gun() { STRIKING } else { SHOOTING };
-        for clip in
-            self.clips.iter().filter(|clip| !has_word(&clip.name, NOT_ARMED_WITH_TWO) && !has_word(&clip.name, foreign))
-        {
+        for clip in self.clips.iter().filter(|clip| !is_named(clip, NOT_ARMED_WITH_TWO) && !is_named(clip, foreign)) {
             let mut hands = Vec::new();
             self.watch(clip, GLIMPSES, |posing| {
                 hands.push(placed_prop(posing).inverse().transform_point3(palm(posing).translation.into()));
@@ -118,8 +142,7 @@ impl Fitter<'_> {
                     places.iter().map(|place| Stretch { low: shape.grip, high: place.stretch.high }.distance(hand));
                 gaps.fold(f32::MAX, f32::min) * main.seat.scale < TOGETHER * fist.width
             };
-            if has_word(&clip.name, TWO_HANDED)
-                || hands.iter().filter(is_near).count() as f32 >= MOSTLY * hands.len() as f32
+            if is_named(clip, TWO_HANDED) || hands.iter().filter(is_near).count() as f32 >= MOSTLY * hands.len() as f32
             {
                 two_handed.push(clip);
                 seen.extend(hands);
@@ -152,4 +175,8 @@ impl Fitter<'_> {
         }
         Some(chosen)
     }
+}
+
+fn is_named(clip: &SceneClip, stems: &[&str]) -> bool {
+    Words::of(&clip.name).has_stem(stems)
 }

@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 
 use super::body::Body;
-use crate::anim::mirror::sides;
 use crate::base::io::text;
+use crate::base::words::Words;
 use crate::scene::{ClipId, ClipOrigin, Moment, Scene};
 
 /// A body that gets farther than this part of its size travels, rather than playing on the spot.
@@ -24,19 +24,15 @@ const ONCE: [&str; 15] = [
 const OFF_THE_GROUND: [&str; 11] =
     ["jump", "air", "fall", "fly", "flying", "flap", "glide", "swim", "dive", "climb", "hang"];
 
-/// Whether a name has one of these words. A longer one also matches with an ending, as in `Walking`.
-fn says(name: &str, known: &[&str]) -> bool {
-    let is_known =
-        |word: String| known.iter().any(|known| word == *known || known.len() > 3 && word.starts_with(known));
-    sides::words(name).into_iter().map(|word| name[word].to_lowercase()).any(is_known)
-}
-
 pub(super) fn loops(scene: &Scene, clip: ClipId) -> bool {
     let name = &scene.clips[clip].name;
     match &scene.document.check.loops {
         Some(patterns) => patterns.iter().any(|pattern| text::matches(pattern, name)),
         None if scene.export_settings(clip).loops || scene.clips[clip].is_closed() => true,
-        None => says(name, &["loop"]) || says(name, &LOOPING) && !says(name, &ONCE),
+        None => {
+            let words = Words::of(name);
+            words.has_stem(&["loop"]) || words.has_stem(&LOOPING) && !words.has_stem(&ONCE)
+        }
     }
 }
 
@@ -44,7 +40,10 @@ pub(super) fn is_off_the_ground(scene: &Scene, clip: ClipId) -> bool {
     let name = &scene.clips[clip].name;
     match &scene.document.check.airborne {
         Some(patterns) => patterns.iter().any(|pattern| text::matches(pattern, name)),
-        None => says(name, &OFF_THE_GROUND) && !says(name, &["land"]),
+        None => {
+            let words = Words::of(name);
+            words.has_stem(&OFF_THE_GROUND) && !words.has_stem(&["land"])
+        }
     }
 }
 

@@ -127,16 +127,21 @@ fn a_name_tells_a_dagger_from_a_claymore_of_the_same_shape() {
 }
 
 #[test]
-fn words_are_found_in_compounds_but_short_ones_only_whole() {
-    for (name, words, is_there) in [
-        ("SM_BattleAxe01", "axe", true),
-        ("longsword", "sword", true),
-        ("2H_Melee_Idle", "2h", true),
-        ("Two-hand Blast", "twohand", true),
-        ("elbow_pad", "bow", false),
-        ("combat_knife", "bat", false),
+fn a_name_suggests_a_kind_by_its_own_words_and_not_by_letters_inside_others() {
+    for (name, kind) in [
+        ("SM_BattleAxe01", Some(Kind::Hafted)),
+        ("warhammer", Some(Kind::Hafted)),
+        ("longsword", Some(Kind::Blade)),
+        ("Cross_Bow", Some(Kind::Rifle)),
+        ("AK-47", Some(Kind::Rifle)),
+        ("balanced_sword", Some(Kind::Blade)),
+        ("combat_knife", Some(Kind::Blade)),
+        ("spearmint_mug", Some(Kind::Other)),
+        ("elbow_pad", None),
+        ("cross_word", None),
+        ("windshield", None),
     ] {
-        assert_eq!(has_word(name, words), is_there, "{name}");
+        assert_eq!(named(name).named_kind(), kind, "{name}");
     }
 }
 
