@@ -6,7 +6,7 @@ use std::io::Cursor;
 use image::{ImageFormat, ImageReader, Rgba, RgbaImage};
 
 use super::{Asset, NodeId};
-use crate::base::diagnostic::{Error, Result};
+use crate::base::diagnostic::{Error, Result, WarningCode};
 use crate::base::limits;
 
 const KTX2_MAGIC: &[u8] = b"\xABKTX 20\xBB";
@@ -21,6 +21,11 @@ pub(crate) struct Image {
 }
 
 impl Asset {
+    /// Whether a texture or a material library was not found.
+    pub fn lacks_textures(&self) -> bool {
+        self.warnings.iter().any(|warning| warning.code == WarningCode::MissingTexture)
+    }
+
     /// The images that the materials of some mesh nodes use.
     pub fn images_of(&self, is_shown: impl Fn(NodeId) -> bool) -> BTreeSet<usize> {
         let parts = self.mesh_nodes().filter(|&(node, _)| is_shown(node)).flat_map(|(_, mesh)| &mesh.primitives);

@@ -28,6 +28,8 @@ const CHARACTERS_PER_MODEL: usize = 4;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Library {
     models: HashMap<PathBuf, Arc<Model>>,
+    /// Where the models' textures were looked for, besides near each model.
+    texture_folders: Vec<PathBuf>,
     definitions: HashMap<PathBuf, Arc<[Definition]>>,
     prop_files: HashMap<PathBuf, Arc<PropFile>>,
     gear: HashMap<PathBuf, Arc<Gear>>,
@@ -45,7 +47,28 @@ impl Library {
         if let Some(model) = self.models.get(path) {
             return Ok(model.clone());
         }
-        Ok(self.insert(Model::new(path, load_model(path)?)))
+        Ok(self.insert(self.read_model(path)?))
+    }
+
+    /// Reads a model without keeping it.
+    pub fn read_model(&self, path: &Path) -> Result<Model> {
+        Ok(Model::new(path, load_model(path, &self.texture_folders)?))
+    }
+
+    /// Says where else to look for textures. Models that this may give others are dropped, to be read again.
+    pub fn look_for_textures_in(&mut self, folders: &[PathBuf]) {
+        if self.texture_folders == folders {
+            return;
+        }
+        let before = std::mem::replace(&mut self.texture_folders, folders.to_vec());
+        let is_from_there = |file: &PathBuf| before.iter().any(|folder| file.starts_with(folder));
+        let mut stale = BTreeSet::new();
+        for model in self.models.values() {
+            if model.asset.lacks_textures() || model.asset.sources.iter().skip(1).any(is_from_there) {
+                stale.insert(model.path.clone());
+            }
+        }
+        self.forget(|path| stale.contains(path));
     }
 
     /// Adds a model, unless its file is loaded already. Gives the one that the library has.
@@ -84,7 +107,7 @@ impl Library {
         if let Some(source) = kept {
             return Ok(source.clone());
         }
-        let source = Arc::new(Character::of_clips(path, load_model(path)?, body));
+        let source = Arc::new(Character::of_clips(path, load_model(path, &self.texture_folders)?, body));
         let kept = self.clip_sources.entry(path.to_owned()).or_default();
         // The first is as the file has it, and corrections are looked up in that.
         kept.truncate(1);
@@ -96,10 +119,12 @@ impl Library {
     pub fn load_clip_files(&mut self, paths: &[PathBuf]) {
         let fresh: BTreeSet<&PathBuf> = paths.iter().filter(|path| !self.has(path)).collect();
         let load = |path: &PathBuf| {
-            Some((path.clone(), vec![Arc::new(Character::of_clips(path, load_model(path).ok()?, &[]))]))
+            let asset = load_model(path, &self.texture_folders).ok()?;
+            Some((path.clone(), vec![Arc::new(Character::of_clips(path, asset, &[]))]))
         };
         if fresh.len() > 1 {
-            self.clip_sources.extend(fresh.into_par_iter().filter_map(load).collect::<Vec<_>>());
+            let loaded: Vec<_> = fresh.into_par_iter().filter_map(load).collect();
+            self.clip_sources.extend(loaded);
         }
     }
 
@@ -166,10 +191,10 @@ impl Library {
     }
 }
 
-fn load_model(path: &Path) -> Result<Asset> {
+fn load_model(path: &Path, texture_folders: &[PathBuf]) -> Result<Asset> {
     if SceneFile::is_scene(path) {
         let error = Error::new("is a scene, where a model is needed").in_file(path);
         return Err(error.with_hint("name a .glb, .gltf, .vrm, .fbx, .bvh or .obj file"));
     }
-    import::load(path)
+    import::load_with(path, texture_folders)
 }

@@ -23,6 +23,7 @@ pub(crate) enum Section {
     Retargeting,
     Sockets,
     Splits,
+    Textures,
 }
 
 impl Section {
@@ -47,6 +48,7 @@ impl Section {
             Self::Retargeting => ("retargeting", None),
             Self::Sockets => ("sockets", Some("socket")),
             Self::Splits => ("splits", None),
+            Self::Textures => ("textures", None),
         }
     }
 }

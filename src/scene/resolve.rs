@@ -31,12 +31,14 @@ impl Scene {
 
     /// Fails only if the character cannot be loaded. Anything else that is wrong is left out, and listed in `problems`.
     pub(crate) fn resolve(document: &Document, library: &mut Library) -> Result<Self> {
+        library.look_for_textures_in(&document.textures);
         let model = library.model(&document.model)?;
         let asset = &model.asset;
         let mut notes = Notes::default();
         for warning in &asset.warnings {
             notes.warnings.add(warning.code, &warning.message);
         }
+        check_texture_folders(document, &mut notes);
         notes.keep(Section::Placement, &["scale"], usable_scale(document.placement.scale));
 
         // Clips may need the character, and its mirror may be measured in a frame of a clip.
@@ -131,6 +133,13 @@ fn exports(document: &Document, clips: &[SceneClip], notes: &mut Notes) -> Vec<E
         }
     }
     exports
+}
+
+fn check_texture_folders(document: &Document, notes: &mut Notes) {
+    for (place, folder) in document.textures.iter().enumerate().filter(|(_, folder)| !folder.is_dir()) {
+        let error = Error::new("is not a folder").in_file(folder).with_hint("name the folder that holds the textures");
+        notes.keep::<()>(Section::Textures, &[&place.to_string()], Err(error));
+    }
 }
 
 pub(super) fn usable_scale(scale: f64) -> Result<f32> {

@@ -6,6 +6,7 @@ mod drawing;
 mod fbx;
 mod files;
 mod obj;
+mod reach;
 mod reported;
 mod sampling;
 mod skinning;

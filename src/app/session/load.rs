@@ -38,6 +38,7 @@ impl Loaded {
     /// Loads what `source` needs and `library` lacks.
     pub(super) fn new(source: Source, mut library: Library, report: Report) -> Result<Self> {
         let document = &source.document;
+        library.look_for_textures_in(&document.textures);
         let mut fresh = vec![&document.model];
         fresh.extend(document.props.values().map(|prop| &prop.model).filter(|model| !model.as_os_str().is_empty()));
         let known = library.clone();
@@ -104,6 +105,7 @@ fn is_in_file(file: &Document, problem: &Problem) -> bool {
         Section::Sockets => file.sockets.contains_key(entry),
         Section::Props => file.props.contains_key(entry),
         Section::Animations => is_listed(file.animations.len()),
+        Section::Textures => is_listed(file.textures.len()),
         Section::Splits => is_listed(file.splits.len()),
         _ => true,
     }

@@ -7,7 +7,7 @@ use egui::{Key, TextEdit, Ui};
 use super::exports::Export;
 use super::panel::{Edits, FileRequest, Leaving};
 use super::widgets;
-use crate::asset::import::EXTENSIONS;
+use crate::asset::import::{EXTENSIONS, PICTURES};
 use crate::base::io::paths;
 use crate::picture::headless::Output;
 use crate::picture::view::Subject;
@@ -24,6 +24,8 @@ pub(super) enum Purpose {
     /// Writes the prop of this name to a prop file.
     SaveProp(String),
     AddClips,
+    /// Asks for a folder.
+    LocateTextures,
     Compare,
     /// Goes to the open page.
     ForPage,
@@ -40,6 +42,7 @@ impl Purpose {
             Self::Attach(_) | Self::Swap(_) => "Choose a prop",
             Self::SaveProp(_) => "Save the prop file",
             Self::AddClips => "Choose a file with clips",
+            Self::LocateTextures => "Choose the folder with the textures",
             Self::ForPage => "Choose a file",
             Self::Compare => "Choose the other export",
             Self::ReadDefinitions => "Choose a definitions file",
@@ -54,6 +57,7 @@ impl Purpose {
         match self {
             Self::Open | Self::ForPage | Self::Compare | Self::Attach(_) => [&EXTENSIONS[..], &["toml"]].concat(),
             Self::Swap(_) | Self::AddClips => EXTENSIONS.to_vec(),
+            Self::LocateTextures => PICTURES.to_vec(),
             Self::ReadDefinitions => DEFINITIONS_EXTENSIONS.to_vec(),
             Self::WriteDefinitions => DEFINITIONS_EXTENSIONS.into_iter().filter(|&kind| kind != "meta").collect(),
             Self::SaveScene(_) | Self::SaveProp(_) => vec!["toml"],
@@ -74,6 +78,10 @@ impl Purpose {
 
     fn accepts(&self, path: &Path) -> bool {
         self.extensions().contains(&paths::extension(path).as_str())
+    }
+
+    fn wants_folder(&self) -> bool {
+        matches!(self, Self::LocateTextures)
     }
 
     /// Whether an existing file is added to rather than replaced.
@@ -126,11 +134,11 @@ impl Browser {
     /// Puts the same question through the system's dialog, and waits for the answer.
     pub fn ask_the_system(&self) -> Option<PathBuf> {
         let extensions = self.purpose.extensions();
-        let dialog = rfd::FileDialog::new()
-            .set_title(self.purpose.title())
-            .set_directory(&self.folder)
-            .set_file_name(&self.typed)
-            .add_filter(extensions.join(", "), &extensions);
+        let dialog = rfd::FileDialog::new().set_title(self.purpose.title()).set_directory(&self.folder);
+        if self.purpose.wants_folder() {
+            return dialog.pick_folder();
+        }
+        let dialog = dialog.set_file_name(&self.typed).add_filter(extensions.join(", "), &extensions);
         if self.purpose.ending().is_some() { dialog.save_file() } else { dialog.pick_file() }
     }
 
@@ -212,7 +220,10 @@ impl Browser {
             None if !is_confirmed => return false,
             _ => {}
         }
-        if typed.is_dir() {
+        if typed.is_dir() && self.purpose.wants_folder() {
+            edits.file(FileRequest::Use { path: paths::settled(&typed), purpose: self.purpose.clone() });
+            true
+        } else if typed.is_dir() {
             self.enter(&typed);
             self.typed.clear();
             false

@@ -9,8 +9,11 @@ mod stand_ins;
 mod uv_slots;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+#[cfg(feature = "app")]
+pub(crate) use self::side_files::PICTURES;
+use self::side_files::SideFiles;
 use crate::asset::Asset;
 use crate::base::diagnostic::{Error, Result};
 use crate::base::io::{self, paths};
@@ -45,34 +48,46 @@ pub(crate) fn is_model(path: &Path) -> bool {
     EXTENSIONS.contains(&paths::extension(path).as_str())
 }
 
+#[cfg(test)]
 pub(crate) fn load(path: &Path) -> Result<Asset> {
+    load_with(path, &[])
+}
+
+/// Reads a model. Textures that are not near it are looked for in `texture_folders`.
+pub(crate) fn load_with(path: &Path, texture_folders: &[PathBuf]) -> Result<Asset> {
     if !is_model(path) && path.is_file() {
         let hint = "a model is a .glb, .gltf, .vrm, .vrma, .fbx, .bvh or .obj file, and a scene is a .toml file";
         return Err(Error::new("is not a kind of model that rigscope reads").in_file(path).with_hint(hint));
     }
-    from_bytes(&io::read(path, limits::FILE_BYTES)?, path)
+    decode(&io::read(path, limits::FILE_BYTES)?, SideFiles::new(path, texture_folders))
 }
 
 /// Imports a model whose side files lie around `path`.
 pub(crate) fn from_bytes(bytes: &[u8], path: &Path) -> Result<Asset> {
+    decode(bytes, SideFiles::new(path, &[]))
+}
+
+fn decode(bytes: &[u8], files: SideFiles) -> Result<Asset> {
+    let path = files.model;
     // The last net, for decoders from other crates.
-    let caught = catch_unwind(AssertUnwindSafe(|| import(bytes, path)));
+    let caught = catch_unwind(AssertUnwindSafe(|| import(bytes, files)));
     let result = caught.unwrap_or_else(|_| Err(Error::new("a decoder failed on it")));
     result.map_err(|error| error.in_file(path).or_hint("the file is damaged or incomplete; export or copy it again"))
 }
 
-fn import(bytes: &[u8], path: &Path) -> Result<Asset> {
+fn import(bytes: &[u8], files: SideFiles) -> Result<Asset> {
     if bytes.is_empty() {
         return Err(Error::new("the file is empty"));
     }
     if bytes.starts_with(b"version https://git-lfs") {
         return Err(Error::new("this is a Git LFS pointer, not the model").with_hint("run `git lfs pull`"));
     }
+    let path = files.model;
     let mut parts = match Format::of(bytes, path) {
-        Format::Gltf => gltf::import(bytes, path),
-        Format::Fbx => fbx::import(bytes, path),
+        Format::Gltf => gltf::import(bytes, files),
+        Format::Fbx => fbx::import(bytes, files),
         Format::Bvh => bvh::import(bytes, path),
-        Format::Obj => obj::import(bytes, path),
+        Format::Obj => obj::import(bytes, files),
     }?;
     stand_ins::hide(&mut parts.nodes);
     Asset::new(parts)

@@ -12,9 +12,9 @@ use crate::base::io::{paths, text};
 const LARGEST_SEARCHED: usize = 16 << 20;
 const MOST_LIBRARIES: usize = 100;
 
-pub(super) fn import(bytes: &[u8], path: &Path) -> Result<Parts> {
+pub(super) fn import(bytes: &[u8], mut files: SideFiles) -> Result<Parts> {
     let mut warnings = Warnings::default();
-    let mut files = SideFiles::new(path);
+    let path = files.model;
     let geometry = text::decode(bytes);
     let materials = material_libraries(&geometry, path, &mut files, &mut warnings);
     let scene = match load(&geometry, &materials) {
@@ -57,7 +57,8 @@ fn material_libraries(geometry: &str, path: &Path, files: &mut SideFiles, warnin
     let mut libraries = String::new();
     for name in names.into_iter().take(MOST_LIBRARIES) {
         // A model and its MTL are often renamed together, which leaves the old name inside the model.
-        match files.read(&[name], warnings).or_else(|error| files.read(&[&namesake], warnings).map_err(|_| error)) {
+        let named = files.read_material_library(name, warnings);
+        match named.or_else(|error| files.read_material_library(&namesake, warnings).map_err(|_| error)) {
             Ok(bytes) => {
                 libraries += &text::decode(&bytes);
                 libraries.push('\n');

@@ -4,12 +4,12 @@ use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Component, Path, PathBuf, Prefix};
 
+use walkdir::{DirEntry, WalkDir};
+
 use super::{demo, text};
 
-/// Where asset packs keep their textures, beside the models or above them.
-const TEXTURE_FOLDERS: [&str; 3] = ["textures", "texture", "images"];
-/// How many parts from the end of a path of another machine are tried beside the model.
-const LONGEST_ENDING: usize = 4;
+/// A folder that has more than this in it and below it, such as a whole disk, is not listed to its end.
+const MOST_ENTRIES: usize = 200_000;
 
 /// The folder that holds a file.
 pub(crate) fn folder(file: &Path) -> &Path {
@@ -135,34 +135,20 @@ fn without_verbatim_prefix(path: &Path) -> PathBuf {
     plain
 }
 
-/// Looks for a texture or a buffer that `model` names: as written, then with either separator and any letter
-/// case, then by the ends of the path, and then in the folders where such files are usually kept.
-pub(crate) fn search(model: &Path, written: &str) -> Option<PathBuf> {
-    let base = folder(model);
-    let parts: Vec<&str> = written.split(['/', '\\']).filter(|part| !part.is_empty() && *part != "..").collect();
-    let name = parts.last()?;
-    let mut candidates = Vec::new();
-    // Joining a network path would make Windows contact that host.
-    if !written.replace('\\', "/").starts_with("//") {
-        let exact = base.join(written);
-        if exact.is_file() {
-            return Some(exact);
-        }
-        candidates.push(written.to_owned());
-    }
-    for length in (1..=parts.len().min(LONGEST_ENDING)).rev() {
-        candidates.push(parts[parts.len() - length..].join("/"));
-    }
-    candidates.push(format!("{}.fbm/{name}", stem(model)));
-    for above in ["", "../", "../../"] {
-        candidates.extend(TEXTURE_FOLDERS.map(|folder| format!("{above}{folder}/{name}")));
-    }
-    candidates.iter().find_map(|candidate| ignoring_case(base, candidate).filter(|path| path.is_file()))
+/// The files in a folder and below it, in the order of their paths. As in a shell, hidden ones are passed over.
+pub(crate) fn files_below(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let is_shown = |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_shown);
+    entries.take(MOST_ENTRIES).flatten().filter(|entry| entry.file_type().is_file()).map(DirEntry::into_path)
 }
 
-/// Follows a path with either separator, whatever the letter case and however accents are stored.
-fn ignoring_case(base: &Path, relative: &str) -> Option<PathBuf> {
-    let folded = |name: &str| text::composed(name).to_lowercase();
+/// A file's name as it is compared: whatever the letter case, and however accents are stored.
+pub(crate) fn folded(name: &str) -> String {
+    text::composed(name).to_lowercase()
+}
+
+/// Follows a path with either separator, by [`folded`] names.
+pub(crate) fn ignoring_case(base: &Path, relative: &str) -> Option<PathBuf> {
     let mut path = if relative.starts_with('/') { PathBuf::from("/") } else { base.to_owned() };
     for part in relative.split(['/', '\\']).filter(|part| !part.is_empty()) {
         if path.join(part).exists() {

@@ -8,35 +8,8 @@ mod picture;
 mod scene;
 mod shard;
 
-use std::marker::PhantomData;
-
-use serde::de::value::SeqAccessDeserializer;
-use serde::de::{self, IntoDeserializer};
-use serde::{Deserialize, Deserializer};
-
 pub(crate) use self::moment::MomentOptions;
 pub(crate) use self::picture::{LookOptions, Point, ShotOptions, Size};
 pub(crate) use self::scene::SceneOptions;
 pub(crate) use self::shard::Shard;
-
-/// Reads the key of an option that can be repeated: a list, or one string for a list of one.
-pub(crate) fn one_or_many<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Vec<T>, D::Error> {
-    struct Visitor<T>(PhantomData<T>);
-
-    impl<'de, T: Deserialize<'de>> de::Visitor<'de> for Visitor<T> {
-        type Value = Vec<T>;
-
-        fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-            f.write_str("a string or a list of strings")
-        }
-
-        fn visit_str<E: de::Error>(self, text: &str) -> Result<Vec<T>, E> {
-            T::deserialize(text.into_deserializer()).map(|item| vec![item])
-        }
-
-        fn visit_seq<A: de::SeqAccess<'de>>(self, items: A) -> Result<Vec<T>, A::Error> {
-            Vec::deserialize(SeqAccessDeserializer::new(items))
-        }
-    }
-    deserializer.deserialize_any(Visitor(PhantomData))
-}
+pub(crate) use crate::scene::document::one_or_many;

@@ -38,6 +38,10 @@ pub(crate) struct SceneOptions {
     #[cfg_attr(feature = "app", arg(long, value_name = "FILE"))]
     #[serde(deserialize_with = "one_or_many")]
     pub animations: Vec<PathBuf>,
+    /// Look in this folder, and below it, for textures that are not near their model; repeatable
+    #[cfg_attr(feature = "app", arg(long, value_name = "DIR"))]
+    #[serde(deserialize_with = "one_or_many")]
+    pub textures: Vec<PathBuf>,
     /// How added clips are played [default: auto]
     #[cfg_attr(feature = "app", arg(long, value_name = "WHEN"))]
     pub retarget: Option<RetargetRule>,
@@ -63,7 +67,7 @@ impl SceneOptions {
     /// The same options, if their paths were written in `file`.
     pub fn written_in(&self, file: &Path) -> Self {
         let mut options = self.clone();
-        for path in options.animations.iter_mut().chain(&mut options.split) {
+        for path in options.animations.iter_mut().chain(&mut options.textures).chain(&mut options.split) {
             *path = paths::beside(file, path);
         }
         for attachment in &mut options.attach {
@@ -78,6 +82,7 @@ impl SceneOptions {
     fn apply(&self, document: &mut Document) -> Result<()> {
         document.hide.extend(self.hide.iter().cloned());
         document.animations.extend(paths::expanded(&self.animations));
+        document.textures.extend(self.textures.iter().cloned());
         document.splits.extend(self.split.clone().map(|definitions| Split { take: self.take.clone(), definitions }));
         document.retarget = self.retarget.unwrap_or(document.retarget);
         document.fps = self.fps.or(document.fps);

@@ -188,6 +188,7 @@ impl Subject {
 pub(crate) fn open_compared(path: &Path, like: &Scene) -> Result<Arc<Scene>> {
     let mut source = Source::open(path)?;
     source.document.hide.extend(like.document.hide.iter().cloned());
+    source.document.textures.extend(like.document.textures.iter().cloned());
     source.document.placement = like.document.placement.clone();
     source.resolve(&mut Library::default()).map(Arc::new)
 }

@@ -4,6 +4,7 @@ pub(crate) mod check;
 pub(crate) mod definitions;
 mod file;
 mod finishing;
+mod lists;
 mod loadout;
 mod merge;
 pub(crate) mod procedural_keys;
@@ -15,6 +16,7 @@ pub(crate) mod toml;
 
 pub(crate) use file::SceneFile;
 pub(crate) use finishing::*;
+pub(crate) use lists::one_or_many;
 pub(crate) use prop_file::{Description, PropFile};
 pub use prop_keys::WhichHand;
 pub(crate) use prop_keys::{Axis, OffHand, Point, Prop};

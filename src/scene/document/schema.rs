@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::check::{CheckSettings, Note};
 use super::finishing::{Event, ExportSettings, RootMotion};
 use super::procedural_keys::{FirstPerson, Procedural};
-use super::{Prop, RetargetRule, Retargeting, unique_name};
+use super::{Prop, RetargetRule, Retargeting, one_or_many, unique_name};
 use crate::base::io::paths;
 use crate::base::math::rotation_from_degrees;
 
@@ -55,6 +55,9 @@ pub(crate) struct Document {
     pub model: PathBuf,
     #[serde(default, skip_serializing_if = "is_default")]
     pub animations: Vec<PathBuf>,
+    /// Folders in which to look for the textures that are not near their model.
+    #[serde(default, skip_serializing_if = "is_default", deserialize_with = "one_or_many")]
+    pub textures: Vec<PathBuf>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub retarget: RetargetRule,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -107,7 +110,8 @@ impl Document {
         let definitions = self.splits.iter_mut().map(|split| &mut split.definitions);
         let props = self.props.values_mut().flat_map(Prop::paths_mut);
         let retargeted = self.retargeting.iter_mut().filter_map(|table| table.file.as_mut());
-        [&mut self.model].into_iter().chain(&mut self.animations).chain(retargeted).chain(definitions).chain(props)
+        let listed = self.animations.iter_mut().chain(&mut self.textures);
+        [&mut self.model].into_iter().chain(listed).chain(retargeted).chain(definitions).chain(props)
     }
 
     /// The name of a socket like this one, which is added if there is none.

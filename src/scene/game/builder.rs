@@ -20,6 +20,7 @@ use crate::scene::{Library, Scene, Source};
 pub struct SceneBuilder {
     file: PathBuf,
     animations: Vec<PathBuf>,
+    textures: Vec<PathBuf>,
     retarget: Option<RetargetRule>,
     props: Vec<Request>,
     hide: Vec<String>,
@@ -45,6 +46,7 @@ impl Scene {
         SceneBuilder {
             file: path.as_ref().to_owned(),
             animations: Vec::new(),
+            textures: Vec::new(),
             retarget: None,
             props: Vec::new(),
             hide: Vec::new(),
@@ -62,6 +64,12 @@ impl SceneBuilder {
     /// Adds the clips of a glTF, FBX, BVH or VRMA file.
     pub fn animations(mut self, path: impl AsRef<Path>) -> Self {
         self.animations.push(path.as_ref().to_owned());
+        self
+    }
+
+    /// Looks in a folder, and below it, for the textures that are not near their model.
+    pub fn textures(mut self, folder: impl AsRef<Path>) -> Self {
+        self.textures.push(folder.as_ref().to_owned());
         self
     }
 
@@ -95,6 +103,7 @@ impl SceneBuilder {
         let mut source = Source::open(&self.file)?;
         let document = &mut source.document;
         document.animations.extend(self.animations);
+        document.textures.extend(self.textures);
         document.retarget = self.retarget.unwrap_or(document.retarget);
         document.hide.extend(self.hide);
         for request in &self.props {

@@ -11,8 +11,6 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rayon::prelude::*;
 
 pub(crate) use self::results::{Pair, Results, Trial, Verdict};
-use crate::anim::model::Model;
-use crate::asset::import;
 use crate::base::diagnostic::{Error, Result, Warning, WarningCode, listing, unknown_name};
 use crate::base::io::Guard;
 use crate::base::limits;
@@ -88,6 +86,7 @@ impl Sweep {
         let mut guard = Guard::of(self.characters.iter().chain(&self.props));
         for path in &self.props {
             let mut library = Library::default();
+            library.look_for_textures_in(&self.scene.textures);
             let described = PropFile::is_prop_file(path).then(|| library.prop_file(path).ok()).flatten();
             let model = described.as_ref().map_or(path, |file| &file.description.model);
             guard.add([model]);
@@ -120,7 +119,8 @@ impl Sweep {
                 models.insert(file.description.model.clone());
             }
         }
-        let load = |path: &PathBuf| Some(Model::new(path, import::load(path).ok()?));
+        library.look_for_textures_in(&self.scene.textures);
+        let load = |path: &PathBuf| library.read_model(path).ok();
         for model in models.par_iter().chain(&self.scene.animations).filter_map(load).collect::<Vec<_>>() {
             library.insert(model);
         }

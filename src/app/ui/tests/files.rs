@@ -220,3 +220,22 @@ fn edits_are_kept_while_a_key_stays_down_and_after_leaving_has_failed() {
     desk.click("Don't save");
     assert!(desk.shows("no such file") && is_offered(&desk));
 }
+
+#[test]
+fn missing_textures_are_located_and_the_scene_remembers_where() {
+    let folder = Rc::new(tempfile::tempdir().unwrap());
+    let [models, far] = ["a/b/c", "far"].map(|name| folder.path().join(name));
+    for place in [&models, &far] {
+        fs::create_dir_all(place).unwrap();
+    }
+    fs::write(models.join("flag.obj"), "v 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl cloth\nf 1 2 3\n").unwrap();
+    fs::write(models.join("flag.mtl"), "newmtl cloth\nmap_Kd C:/art/cloth.png\n").unwrap();
+    image::RgbImage::new(1, 1).save(far.join("cloth.png")).unwrap();
+    let mut desk = Desk::open_in(folder, models.join("flag.obj"));
+    desk.click("Locate…");
+    desk.type_into("File name", far.to_str().unwrap());
+    assert!(!desk.bench().scene().asset().lacks_textures() && !desk.shows("Locate…"));
+    assert_eq!(desk.bench().draft.textures, [crate::base::io::paths::settled(&far)]);
+    desk.press(Modifiers::COMMAND, Key::Z);
+    assert!(desk.shows("Locate…"));
+}

@@ -13,7 +13,6 @@ use crate::app::ui::browser::{Browser, DEFINITIONS_EXTENSIONS, Purpose};
 use crate::app::ui::dialogs::Dialog;
 use crate::app::ui::panel::{FileRequest, Leaving, Wanted};
 use crate::app::ui::takes;
-use crate::asset::import;
 use crate::asset::{Asset, NodeId};
 use crate::base::diagnostic::Result;
 use crate::base::io::{demo, paths};
@@ -166,6 +165,7 @@ impl Workbench {
                 self.report(saved);
             }
             Purpose::AddClips => self.add_clips(path),
+            Purpose::LocateTextures => self.locate_textures(&path),
             Purpose::ForPage => _ = self.panels.pages.open_mut().take_file(&path),
             Purpose::Compare => self.compare_with(path),
             Purpose::ReadDefinitions => self.add_definitions(path),
@@ -181,8 +181,9 @@ impl Workbench {
     /// Loads a model in the background, adds it to the session, and hands it to `then`.
     pub(super) fn with_model(&mut self, path: PathBuf, then: impl FnOnce(&mut Self, &Model) + Send + 'static) {
         let label = format!("Reading {}", paths::stem(&path));
+        let library = self.session.library.clone();
         let load = move |report: Report| {
-            let model = Arc::new(Model::new(&path, import::load(&path)?));
+            let model = Arc::new(library.read_model(&path)?);
             report("Decoding textures", 0.5);
             Ok((DecodedTextures::new(&model), model))
         };
@@ -198,6 +199,14 @@ impl Workbench {
         if !self.draft.animations.contains(&path) {
             self.status.say(format!("Added the clips of {}", paths::stem(&path)));
             self.draft.animations.push(path);
+        }
+    }
+
+    /// Takes the folder, or any file in it.
+    fn locate_textures(&mut self, path: &Path) {
+        let folder = if path.is_file() { paths::folder(path) } else { path }.to_owned();
+        if !self.draft.textures.contains(&folder) {
+            self.draft.textures.push(folder);
         }
     }
 

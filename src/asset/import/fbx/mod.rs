@@ -4,8 +4,6 @@ mod animation;
 mod material;
 mod mesh;
 
-use std::path::Path;
-
 use glam::{Affine3A, DQuat, DVec3, Quat, Vec3};
 
 use self::material::Materials;
@@ -29,14 +27,14 @@ pub(super) enum Dialect {
     BlenderObj,
 }
 
-pub(super) fn import(bytes: &[u8], path: &Path) -> Result<Parts> {
+pub(super) fn import(bytes: &[u8], files: SideFiles) -> Result<Parts> {
     let outline = load(bytes, ufbx::LoadOpts { ignore_all_content: true, ..fbx_options(bytes) })?;
     let scene = load(bytes, ufbx::LoadOpts { space_conversion: space_conversion(&outline), ..fbx_options(bytes) })?;
     let mut warnings = Warnings::default();
     if scene.metadata.ascii && is_cut_short(bytes) {
         warnings.add(WarningCode::RepairedData, "the file is cut short, so meshes, skins or clips may be missing");
     }
-    let parts = convert(&scene, Dialect::Fbx, SideFiles::new(path), warnings)?;
+    let parts = convert(&scene, Dialect::Fbx, files, warnings)?;
     let fps = scene.settings.frames_per_second;
     let is_declared = !matches!(scene.settings.time_mode, ufbx::TimeMode::Default) && (1.0..=1000.0).contains(&fps);
     Ok(Parts { declared_fps: is_declared.then_some(fps), ..parts })

@@ -48,7 +48,7 @@ impl<'a> Buffers<'a> {
             }
             let bytes = match buffer.uri.as_deref().map(Uri::new) {
                 Some(Uri::Data(data)) => Cow::Owned(data?),
-                Some(Uri::File { decoded, literal }) => Cow::Owned(files.read(&[&decoded, literal], warnings)?),
+                Some(Uri::File { decoded, literal }) => Cow::Owned(files.read_buffer(&[&decoded, literal], warnings)?),
                 None => match binary.take() {
                     Some(binary) => Cow::Borrowed(binary),
                     None => return Ok(Cow::default()),

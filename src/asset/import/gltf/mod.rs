@@ -16,8 +16,6 @@ mod nodes;
 mod repairs;
 mod vrm;
 
-use std::path::Path;
-
 use gltf::json::{self, Index};
 
 use self::accessor::Reader;
@@ -35,9 +33,8 @@ macro_rules! extension {
 }
 use extension;
 
-pub(super) fn import(bytes: &[u8], path: &Path) -> Result<Parts> {
+pub(super) fn import(bytes: &[u8], mut files: SideFiles) -> Result<Parts> {
     let mut warnings = Warnings::default();
-    let mut files = SideFiles::new(path);
     let (root, binary) = container::parse(bytes, &mut warnings)?;
     budget::check(&root)?;
     let buffers = Buffers::load(&root, binary, &mut files, &mut warnings)?;

@@ -6,6 +6,7 @@ use egui::Ui;
 use indexmap::IndexMap;
 
 use crate::app::ui::actions::Action;
+use crate::app::ui::browser::Purpose;
 use crate::app::ui::panel::{Edits, View};
 use crate::app::ui::{status, widgets};
 use crate::base::io::paths;
@@ -27,6 +28,7 @@ pub(super) fn show(view: &View, edits: &mut Edits, ui: &mut Ui) {
     widgets::fact(ui, "Has", counts.join(", "));
     widgets::hint(ui, "Click the character or a prop to select it.");
     disabled_sockets(scene, edits, ui);
+    texture_folders(scene, edits, ui);
 
     widgets::section(ui, "Holds");
     for (index, prop) in PropId::enumerate(&scene.props) {
@@ -52,6 +54,23 @@ pub(super) fn show(view: &View, edits: &mut Edits, ui: &mut Ui) {
     if scene.problems.len() + scene.warnings.len() > 0 {
         widgets::section(ui, "Warnings");
         status::list_warnings(scene, ui);
+    }
+}
+
+fn texture_folders(scene: &Scene, edits: &mut Edits, ui: &mut Ui) {
+    let is_lacking = scene.models().any(|model| model.asset.lacks_textures());
+    if !is_lacking && edits.draft.textures.is_empty() {
+        return;
+    }
+    widgets::section(ui, "Textures");
+    edits.draft.textures.retain(|folder| !widgets::removable(ui, "Remove", format!("from {}", paths::stem(folder))));
+    if is_lacking {
+        ui.horizontal(|ui| {
+            ui.colored_label(ui.visuals().warn_fg_color, "Some are missing.");
+            if ui.button("Locate…").on_hover_text("Name a folder to look in. The scene remembers it.").clicked() {
+                edits.browse(Purpose::LocateTextures);
+            }
+        });
     }
 }
 
