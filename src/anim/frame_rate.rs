@@ -28,6 +28,9 @@ const COMMON_RATES: [f64; 16] = [
 const LOWEST_USUAL: f64 = 23.0;
 /// Any whole rate in this range is believed if the keys are baked at it.
 const UNUSUAL_RATES: std::ops::RangeInclusive<f64> = 6.0..=240.0;
+/// Animators key by hand at rates up to this. Faster clips are captures and resamplings, and say nothing of the others.
+const HIGHEST_USUAL: f64 = 30.0;
+const ASSUMED: FrameRate = FrameRate { fps: 30.0, source: RateSource::Assumed };
 const MOST_KEYS: usize = 200_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -54,15 +57,40 @@ pub(crate) struct FileRate {
     pub keyed_at: Option<f64>,
 }
 
+impl FrameRate {
+    fn fitted(fps: Option<f64>) -> Self {
+        fps.map_or(ASSUMED, |fps| Self { fps, source: RateSource::Fitted })
+    }
+
+    /// This rate or, if it is only assumed, that of the clips around it.
+    pub fn or(self, around: Self) -> Self {
+        let is_telling = around.source != RateSource::Fitted || around.fps <= HIGHEST_USUAL;
+        if self.source == RateSource::Assumed && is_telling { around } else { self }
+    }
+}
+
 impl FileRate {
-    pub fn of(asset: &Asset) -> Self {
-        let keys = KeyTimes::of(asset.clips.iter().map(|clip| &**clip));
-        let rate = match (asset.declared_fps, keys.rate()) {
-            (Some(fps), _) => FrameRate { fps, source: RateSource::Declared },
-            (None, Some(fps)) => FrameRate { fps, source: RateSource::Fitted },
-            (None, None) => FrameRate { fps: 30.0, source: RateSource::Assumed },
+    /// The rate of a file, and that of each of its clips.
+    pub fn of(asset: &Asset) -> (Self, Vec<FrameRate>) {
+        let clips = || asset.clips.iter().map(|clip| &**clip);
+        if let Some(fps) = asset.declared_fps {
+            let rate = FrameRate { fps, source: RateSource::Declared };
+            return (
+                Self { rate, keyed_at: KeyTimes::of(clips()).rate_other_than(fps) },
+                vec![rate; asset.clips.len()],
+            );
+        }
+        let keys: Vec<KeyTimes> = clips().map(|clip| KeyTimes::of([clip].into_iter())).collect();
+        let own: Vec<Option<f64>> = keys.iter().map(KeyTimes::rate).collect();
+        let usual_clips = clips().zip(&own).filter(|(_, fps)| fps.is_none_or(|fps| fps <= HIGHEST_USUAL));
+        let usual = KeyTimes::of(usual_clips.map(|(clip, _)| clip)).rate().filter(|&fps| fps <= HIGHEST_USUAL);
+        // Only a clip whose keys are too few to tell, or are on twos, has to go by the others.
+        let of_clip = |(keys, &own): (&KeyTimes, &Option<f64>)| match own {
+            Some(fps) if fps > LOWEST_USUAL || !usual.is_some_and(|usual| keys.fit(usual)) => FrameRate::fitted(own),
+            _ => FrameRate::fitted(usual),
         };
-        Self { rate, keyed_at: asset.declared_fps.and_then(|fps| keys.rate_other_than(fps)) }
+        let rate = FrameRate::fitted(usual.or_else(|| KeyTimes::of(clips()).rate()));
+        (Self { rate, keyed_at: None }, keys.iter().zip(&own).map(of_clip).collect())
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use glam::{Affine3A, Vec3};
 
 use crate::anim::compose::{World, model_world};
-use crate::anim::frame_rate::FileRate;
+use crate::anim::frame_rate::{FileRate, FrameRate};
 use crate::anim::{Pose, Sampler, skinning};
 use crate::asset::{Asset, NodeId};
 use crate::base::math::Bounds;
@@ -41,6 +41,8 @@ pub(crate) struct Model {
     mesh_nodes: Vec<NodeId>,
     pub samplers: Vec<Arc<Sampler>>,
     pub frame_rate: FileRate,
+    /// For each clip.
+    pub clip_rates: Vec<FrameRate>,
     bounds: OnceLock<Bounds>,
     extents: OnceLock<Extents>,
 }
@@ -48,13 +50,15 @@ pub(crate) struct Model {
 impl Model {
     pub fn new(path: &Path, asset: Asset) -> Self {
         let rest_pose = Pose::rest(&asset);
+        let (frame_rate, clip_rates) = FileRate::of(&asset);
         let mut model = Self {
             path: path.to_owned(),
             rest: model_world(&asset, &rest_pose),
             rest_meshes: MeshPose::default(),
             mesh_nodes: asset.mesh_nodes().map(|(node, _)| node).collect(),
             samplers: asset.clips.iter().map(|clip| Arc::new(Sampler::new(clip.clone()))).collect(),
-            frame_rate: FileRate::of(&asset),
+            frame_rate,
+            clip_rates,
             bounds: OnceLock::new(),
             extents: OnceLock::new(),
             rest_pose,

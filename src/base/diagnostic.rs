@@ -158,6 +158,8 @@ pub enum WarningCode {
     DifferentBody,
     /// A line of a definitions file has a second, less likely reading.
     AmbiguousLine,
+    /// Two files have a clip of the name that a scene uses, and the scene does not say which it means.
+    AmbiguousClip,
     /// A prop was fitted by a guess that may be wrong.
     UnsureFit,
     /// A prop is put away, because the hand that it belongs in is full.

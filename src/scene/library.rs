@@ -12,7 +12,7 @@ use crate::anim::model::Model;
 use crate::asset::Asset;
 use crate::asset::import;
 use crate::base::diagnostic::{Error, Result};
-use crate::base::io::text;
+use crate::base::io::{paths, text};
 use crate::body::anatomy::RoleCorrection;
 use crate::body::character::{Character, Corrections};
 use crate::body::retarget::Taste;
@@ -36,6 +36,8 @@ pub(crate) struct Library {
     pub(super) fits: FitCache,
     /// By the model and the file of clips.
     added: HashMap<[PathBuf; 2], Arc<AddedFile>>,
+    /// The files that may hold clips in and below each folder that was named for its clips.
+    clip_folders: HashMap<PathBuf, Vec<PathBuf>>,
     /// For each file of clips, its body as found, and then as last corrected.
     clip_sources: HashMap<PathBuf, Vec<Arc<Character>>>,
     /// For each model, the characters last made of it, the newest last.
@@ -115,6 +117,15 @@ impl Library {
         Ok(source)
     }
 
+    /// The files that an entry of `animations` stands for: a file for itself, and a folder for those in and below it.
+    pub fn clip_files(&mut self, entry: &Path) -> Vec<PathBuf> {
+        if self.has(entry) || !entry.is_dir() {
+            return vec![entry.to_owned()];
+        }
+        let list = || paths::files_below(entry).filter(|file| import::may_hold_clips(file)).collect();
+        self.clip_folders.entry(entry.to_owned()).or_insert_with(list).clone()
+    }
+
     /// Loads files of clips on all cores. One that fails is left for resolving to report.
     pub fn load_clip_files(&mut self, paths: &[PathBuf]) {
         let fresh: BTreeSet<&PathBuf> = paths.iter().filter(|path| !self.has(path)).collect();
@@ -180,6 +191,7 @@ impl Library {
     /// Drops all that was read from the files that `changed` accepts.
     pub fn forget(&mut self, changed: impl Fn(&Path) -> bool) {
         self.models.retain(|_, model| !model.asset.sources.iter().any(|source| changed(source)));
+        self.clip_folders.retain(|folder, files| !changed(folder) && !files.iter().any(|file| changed(file)));
         self.definitions.retain(|path, _| !changed(path));
         self.prop_files.retain(|path, _| !changed(path));
         self.gear.retain(|path, _| self.models.contains_key(path));

@@ -47,7 +47,8 @@ impl Scene {
             mirror: mirror_corrections(&document.mirror, asset, &mut notes),
         };
         let character = library.character(&model, corrections.clone());
-        let (clips, frame_rate) = clips::resolve(document, &character, library, &mut notes);
+        let clips::Resolved { document, clips, frame_rate } = clips::resolve(document, &character, library, &mut notes);
+        let document = &*document;
         corrections.mirror.reference = mirror_reference(&document.mirror, asset, &clips, &mut notes);
         let character = library.character(&model, corrections);
         let outfit = Fitter::new(document, &character, &clips).outfit(document, library, &mut notes);

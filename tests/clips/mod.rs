@@ -2,4 +2,6 @@
 
 mod added;
 mod cuts;
+mod folders;
+mod pins;
 mod retargeted;

@@ -125,7 +125,8 @@ fn write_scene(arguments: &Arguments) -> Result<Vec<Fit>> {
     for warning in scene.warnings.iter().filter(|warning| warning.code != WarningCode::UnsureFit) {
         output::warning(warning);
     }
-    let text = SceneFile::render(&source.document, path, source.file.as_ref())?;
+    let before = source.file.as_ref().map(|file| file.document.clone()).unwrap_or_default();
+    let text = SceneFile::render(&scene.pinned_since(&before), path, source.file.as_ref())?;
     scene.guard().except(&arguments.file).write(path, text.as_bytes())?;
     Ok(fits)
 }

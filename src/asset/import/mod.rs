@@ -48,6 +48,10 @@ pub(crate) fn is_model(path: &Path) -> bool {
     EXTENSIONS.contains(&paths::extension(path).as_str())
 }
 
+pub(crate) fn may_hold_clips(path: &Path) -> bool {
+    is_model(path) && paths::extension(path) != "obj"
+}
+
 #[cfg(test)]
 pub(crate) fn load(path: &Path) -> Result<Asset> {
     load_with(path, &[])

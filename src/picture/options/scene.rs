@@ -34,7 +34,7 @@ pub(crate) struct SceneOptions {
     #[cfg_attr(feature = "app", arg(long, value_name = "PATTERN"))]
     #[serde(deserialize_with = "one_or_many")]
     pub hide: Vec<String>,
-    /// Add another file's clips: glTF, FBX, BVH or VRMA; repeatable
+    /// Add the clips of a glTF, FBX, BVH or VRMA file, or of all such files in and below a folder; repeatable
     #[cfg_attr(feature = "app", arg(long, value_name = "FILE"))]
     #[serde(deserialize_with = "one_or_many")]
     pub animations: Vec<PathBuf>,

@@ -161,15 +161,15 @@ fn warnings_by_name(source: &Character, target: &Character, rebind: &Rebind, rul
     warnings
 }
 
-/// Loads the file at `place` in `animations`, and binds it to the character.
+/// Loads a file that the entry at `place` in `animations` stands for, and binds it to the character.
 pub(in crate::scene) fn resolve(
     document: &Document,
     place: usize,
+    path: &Path,
     character: &Arc<Character>,
     library: &mut Library,
     notes: &mut Notes,
 ) -> Option<Arc<AddedFile>> {
-    let path = &document.animations[place];
     let mut source = notes.keep(Section::Animations, &[&place.to_string()], library.clip_source(path, &[]))?;
     let own = document.retargeting_place(Some(path));
     if let Some(own) = own {
@@ -194,7 +194,8 @@ pub(in crate::scene) fn resolve(
 
 /// Notes what is wrong in the tables under `retargeting`.
 pub(in crate::scene) fn check_tables(document: &Document, notes: &mut Notes) {
-    let is_added = |file: &Path| document.animations.iter().any(|other| paths::settled(other) == paths::settled(file));
+    let is_added =
+        |file: &Path| document.animations.iter().any(|other| paths::settled(file).starts_with(paths::settled(other)));
     for (place, table) in document.retargeting.iter().enumerate() {
         let mut refuse = |key: &str, message: String, hint: String| {
             notes.keep::<()>(

@@ -10,30 +10,32 @@ pub(super) mod loops;
 pub(super) mod motion;
 pub(super) mod passages;
 pub(super) mod patterns;
+mod pins;
 pub(super) mod planted_cut;
 pub(super) mod retime;
 pub(super) mod root_motion;
 pub(super) mod stance;
+mod takes;
 pub(super) mod times;
 pub(super) mod travel;
 
-use std::collections::HashSet;
+use std::borrow::Cow;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use self::motion::{Blend, Motion, Scratch};
+use self::takes::Takes;
 use super::problem::Notes;
 use super::{AddedFile, ClipId, Library, Section};
-use crate::anim::frame_rate::{FrameRate, RateSource};
-use crate::anim::model::Model;
+use crate::anim::frame_rate::FrameRate;
 use crate::anim::{Pose, Sampler};
 use crate::asset::{Asset, Clip, ClipEvent, Track};
 use crate::base::diagnostic::{Error, Result, WarningCode, listing};
-use crate::base::io::{paths, text};
+use crate::base::io::text;
 use crate::base::limits;
 use crate::body::character::Character;
 use crate::scene::document::definitions::Definition;
-use crate::scene::document::{Cut, Document, unique_name};
+use crate::scene::document::{Cut, Document};
 
 /// How far a frame number may lie outside a take, to allow for rounded key times.
 const FRAME_SLACK: f64 = 0.02;
@@ -187,67 +189,31 @@ pub(super) fn find(clips: &[SceneClip], name: &str) -> Result<ClipId> {
         .or_else(|error| by_ending.next().filter(|_| by_ending.next().is_none()).ok_or(error))
 }
 
-pub(super) fn resolve(
-    document: &Document,
+/// A document's clips.
+pub(super) struct Resolved<'a> {
+    /// The document, with each clip under the name that it has here.
+    pub document: Cow<'a, Document>,
+    pub clips: Vec<SceneClip>,
+    pub frame_rate: FrameRate,
+}
+
+pub(super) fn resolve<'a>(
+    document: &'a Document,
     character: &Arc<Character>,
     library: &mut Library,
     notes: &mut Notes,
-) -> (Vec<SceneClip>, FrameRate) {
-    let model = &*character.model;
-    let chosen = document.fps.and_then(|fps| {
-        let error =
-            || Error::new(format!("a frame rate of {fps} is not usable")).with_hint("use a number from 0.1 to 10000");
-        notes.keep(
-            Section::Fps,
-            &[],
-            (0.1..=10_000.0).contains(&fps).then_some(FrameRate { fps, source: RateSource::Chosen }).ok_or_else(error),
-        )
-    });
-    let rate_of = |file: &Model, notes: &mut Notes| {
-        if let Some(keyed) = file.frame_rate.keyed_at
-            && chosen.is_none()
-        {
-            let name = paths::stem(&file.path);
-            let fps = file.frame_rate.rate.fps;
-            let message = format!(
-                "{name} declares {fps} fps but is keyed at {keyed}; frame numbers use {fps} unless `--fps` or `fps` says otherwise"
-            );
-            notes.warnings.add(WarningCode::FrameRateMismatch, message);
-        }
-        chosen.unwrap_or(file.frame_rate.rate)
-    };
-    let mut rate = rate_of(model, notes);
-    let own =
-        |sampler: &Arc<Sampler>| SceneClip::keyed(sampler.original.name.clone(), sampler, rate.fps, ClipOrigin::Model);
-    let mut clips: Vec<SceneClip> = model.samplers.iter().map(own).collect();
-    for (clip, events) in clips.iter_mut().zip(&model.asset.events) {
-        clip.file_events.clone_from(events);
+) -> Resolved<'a> {
+    let Takes { mut clips, rate, .. } = Takes::new(document, character, library, notes);
+    let document = pins::followed(document, &clips, notes);
+    for take in &mut clips {
+        take.take_pinned_rate(&document);
     }
-
-    let files = limits::CLIP_FILES.check(document.animations.len()).map(|()| &document.animations[..]);
-    let files = notes.keep(Section::Animations, &[], files).unwrap_or_default();
-    library.load_clip_files(files);
-    added::check_tables(document, notes);
-    for (place, path) in files.iter().enumerate() {
-        let Some(file) = added::resolve(document, place, character, library, notes) else { continue };
-        let source = &file.source.model;
-        let own_rate = Some(rate_of(source, notes)).filter(|own| own.source != RateSource::Assumed).unwrap_or(rate);
-        if !clips.iter().any(SceneClip::moves) {
-            rate = own_rate;
-        }
-        let about_clips = [WarningCode::KeyTimes, WarningCode::RepairedData, WarningCode::UnsupportedFeature];
-        let of_import = source.asset.warnings.iter().filter(|warning| about_clips.contains(&warning.code));
-        let is_added =
-            notes.keep(Section::Animations, &[&place.to_string()], add_clips(&mut clips, &file, own_rate.fps));
-        for warning in of_import.chain(file.warnings.iter().filter(|_| is_added.is_some())) {
-            notes.warnings.add(warning.code, format!("{}: {}", paths::stem(path), warning.message));
-        }
-    }
-    add_cuts(document, character, &mut clips, library, notes);
-    self::generator::add_clips(document, character, rate.fps, &mut clips, notes);
+    add_cuts(&document, character, &mut clips, library, notes);
+    let keyed = clips.len();
+    self::generator::add_clips(&document, character, rate.fps, &mut clips, notes);
     for (name, blend) in &document.blends {
         let resolved = ensure_free(&clips, name).and_then(|()| {
-            let blend = Blend::resolve(blend, &model.asset, &clips)?;
+            let blend = Blend::resolve(blend, character.asset(), &clips)?;
             limits::SECONDS.check(blend.duration(&clips) as u64).map(|()| blend)
         });
         let Some(blend) = notes.keep(Section::Blends, &[name], resolved) else { continue };
@@ -255,63 +221,10 @@ pub(super) fn resolve(
         let motion = Motion::Blend(blend);
         clips.push(SceneClip::computed(name.clone(), duration, rate.fps, ClipOrigin::Blend, motion));
     }
-    (clips, rate)
-}
-
-/// Whether a clip's name is one that exporters give to everything.
-fn says_nothing(name: &str) -> bool {
-    const STOCK: [&str; 14] = [
-        "",
-        "take",
-        "mixamo.com",
-        "animation",
-        "anim",
-        "unreal take",
-        "default take",
-        "scene",
-        "baselayer",
-        "layer",
-        "animstack",
-        "action",
-        "armatureaction",
-        "armature",
-    ];
-    // Blender joins the names of the object, the action and the layer with bars.
-    let is_stock = |part: &str| {
-        STOCK.contains(&part.to_lowercase().trim_end_matches(|c: char| c.is_ascii_digit() || " ._".contains(c)))
-    };
-    name.split('|').skip(usize::from(name.contains('|'))).all(is_stock)
-}
-
-fn add_clips(clips: &mut Vec<SceneClip>, file: &Arc<AddedFile>, fps: f64) -> Result<()> {
-    let path = file.path();
-    let samplers = &file.samplers;
-    if samplers.is_empty() {
-        return Err(Error::new("has no clips to add").in_file(path).with_hint("export it with its animation"));
+    for computed in &mut clips[keyed..] {
+        computed.take_pinned_rate(&document);
     }
-    // Mixamo adds an empty take beside the real one; it should not get the file's name.
-    let any_moves = samplers.iter().any(|sampler| !sampler.original.tracks.is_empty());
-    limits::CLIPS.check(clips.len() + samplers.len()).map_err(|error| error.in_file(path))?;
-    let mut names: HashSet<String> = clips.iter().map(|clip| clip.name.clone()).collect();
-    for (place, sampler) in
-        samplers.iter().enumerate().filter(|(_, sampler)| !any_moves || !sampler.original.tracks.is_empty())
-    {
-        let taken = |name: &str| names.contains(name);
-        let own = &sampler.original.name;
-        let stem = paths::stem(path);
-        let name = match (says_nothing(own), taken(own)) {
-            (false, false) => own.clone(),
-            (false, true) if taken(&stem) => unique_name(&format!("{stem}_{own}"), taken),
-            _ => unique_name(&stem, taken),
-        };
-        names.insert(name.clone());
-        let file_events = file.source.asset().events.get(place).cloned().unwrap_or_default();
-        clips.push(SceneClip {
-            file_events,
-            ..SceneClip::keyed(name, sampler, fps, ClipOrigin::Added { file: file.clone(), place })
-        });
-    }
-    Ok(())
+    Resolved { document, clips, frame_rate: rate }
 }
 
 /// Fails unless one more clip, of this name, can be added.

@@ -1,20 +1,19 @@
 //! Keeping what is marked by frame numbers on the same motion when the frame rate changes.
 
-use crate::scene::document::{Cut, Document, FrameNumber, ReferenceSetting};
+use crate::scene::document::{Cut, Document};
 use crate::scene::{ClipId, ClipOrigin, Scene};
 
 impl Scene {
     /// Whether anything is marked by frame numbers, and so moves to another motion with the frame rate.
     pub(crate) fn has_frame_marks(&self) -> bool {
-        let document = &self.document;
-        let has_moves = document.props.values().flat_map(|prop| &prop.moves).any(|change| change.frame.is_some());
-        !document.clips.is_empty() || !document.splits.is_empty() || !document.events.is_empty() || has_moves
+        !self.document.splits.is_empty() || !self.document.clone().frame_marks().is_empty()
     }
 
-    /// This scene's document at the frame rate of `other`, with its cuts, events and moves renumbered to stay on the
+    /// This scene's document at the frame rate of `other`, with all its frame numbers changed to stay on the
     /// same motion. A definitions file is not ours to change, so its cuts are written into the document instead.
     pub(crate) fn renumbered_for(&self, other: &Self) -> Document {
         let mut document = Document { fps: other.document.fps, splits: Vec::new(), ..self.document.clone() };
+        document.pinned.clone_from(&other.document.pinned);
         let mut place = 0;
         for clip in &self.clips {
             if let ClipOrigin::Cut { take, definitions: Some(_) } = clip.origin {
@@ -30,23 +29,11 @@ impl Scene {
             ClipOrigin::Cut { take, .. } => other.clips[take].fps,
             ClipOrigin::Procedural | ClipOrigin::Blend => other.frame_rate.fps,
         };
-        let renumber = |clip: &str, frames: &mut dyn Iterator<Item = &mut FrameNumber>| {
-            let Ok(clip) = self.clip_named(clip) else { return };
-            for frame in frames {
+        for marks in document.frame_marks() {
+            let Ok(clip) = self.clip_named(marks.clip) else { continue };
+            for frame in marks.frames {
                 frame.0 = (frame.0 * new_rate(clip) / self.clips[clip].fps * 1e4).round() / 1e4;
             }
-        };
-        for (name, cut) in &mut document.clips {
-            renumber(name, &mut cut.frames.iter_mut().chain(&mut cut.close_loop));
-        }
-        for event in &mut document.events {
-            renumber(&event.clip, &mut event.frames.iter_mut().flatten().chain(&mut event.frame));
-        }
-        for change in document.props.values_mut().flat_map(|prop| &mut prop.moves) {
-            renumber(&change.clip, &mut change.frame.iter_mut().chain(&mut change.blend));
-        }
-        if let Some(ReferenceSetting::Clip { clip, frame }) = &mut document.mirror.reference {
-            renumber(clip, &mut frame.iter_mut());
         }
         document
     }

@@ -85,18 +85,6 @@ pub(crate) struct ClipExport {
 }
 
 impl Document {
-    /// Makes the events, moves, root motion and export settings of a clip follow it to a new name.
-    pub fn rename_finishing(&mut self, old: &str, new: &str) {
-        let events = self.events.iter_mut().map(|event| &mut event.clip);
-        let moves = self.props.values_mut().flat_map(|prop| &mut prop.moves).map(|change| &mut change.clip);
-        let exported = self.export.only.iter_mut().flatten();
-        for name in events.chain(moves).chain(exported).filter(|name| *name == old) {
-            new.clone_into(name);
-        }
-        rename_key(&mut self.root_motion, old, new);
-        rename_key(&mut self.export.clips, old, new);
-    }
-
     /// Drops the events, moves, root motion and export settings of a clip that is gone.
     pub fn remove_finishing(&mut self, clip: &str) {
         self.events.retain(|event| event.clip != clip);
@@ -108,11 +96,5 @@ impl Document {
         }
         self.root_motion.shift_remove(clip);
         self.export.clips.shift_remove(clip);
-    }
-}
-
-fn rename_key<T>(table: &mut IndexMap<String, T>, old: &str, new: &str) {
-    if let Some((place, _, value)) = table.shift_remove_full(old) {
-        table.insert_before(place, new.to_owned(), value);
     }
 }

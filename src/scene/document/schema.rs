@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::check::{CheckSettings, Note};
 use super::finishing::{Event, ExportSettings, RootMotion};
 use super::procedural_keys::{FirstPerson, Procedural};
-use super::{Prop, RetargetRule, Retargeting, one_or_many, unique_name};
+use super::{Pin, Prop, RetargetRule, Retargeting, one_or_many, unique_name};
 use crate::base::io::paths;
 use crate::base::math::rotation_from_degrees;
 
@@ -99,6 +99,8 @@ pub(crate) struct Document {
     pub notes: Vec<Note>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub export: ExportSettings,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub pinned: IndexMap<String, Pin>,
 }
 
 impl Document {
@@ -110,7 +112,8 @@ impl Document {
         let definitions = self.splits.iter_mut().map(|split| &mut split.definitions);
         let props = self.props.values_mut().flat_map(Prop::paths_mut);
         let retargeted = self.retargeting.iter_mut().filter_map(|table| table.file.as_mut());
-        let listed = self.animations.iter_mut().chain(&mut self.textures);
+        let pinned = self.pinned.values_mut().filter_map(|pin| pin.file.as_mut());
+        let listed = self.animations.iter_mut().chain(&mut self.textures).chain(pinned);
         [&mut self.model].into_iter().chain(listed).chain(retargeted).chain(definitions).chain(props)
     }
 

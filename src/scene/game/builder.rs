@@ -61,7 +61,7 @@ impl Scene {
 }
 
 impl SceneBuilder {
-    /// Adds the clips of a glTF, FBX, BVH or VRMA file.
+    /// Adds the clips of a glTF, FBX, BVH or VRMA file, or of all such files in and below a folder.
     pub fn animations(mut self, path: impl AsRef<Path>) -> Self {
         self.animations.push(path.as_ref().to_owned());
         self

@@ -120,8 +120,9 @@ impl Sweep {
             }
         }
         library.look_for_textures_in(&self.scene.textures);
+        let clips: Vec<PathBuf> = self.scene.animations.iter().flat_map(|entry| library.clip_files(entry)).collect();
         let load = |path: &PathBuf| library.read_model(path).ok();
-        for model in models.par_iter().chain(&self.scene.animations).filter_map(load).collect::<Vec<_>>() {
+        for model in models.par_iter().chain(&clips).filter_map(load).collect::<Vec<_>>() {
             library.insert(model);
         }
         models.retain(|path| library.has(path));

@@ -66,8 +66,9 @@ fn as_json(scene: &Scene, moment: Moment, warnings: &[Warning]) -> Value {
     };
     let clip = |(index, clip): (ClipId, &SceneClip)| {
         let twin = scene.twin(index).map(|twin| &scene.clips[twin].name);
-        json!({ "name": clip.name, "duration": clip.duration, "frames": frames(clip), "twin": twin, "added": added::as_json(scene, clip),
-                "events": scene.events(moment.with_clip(Some(index))), "moves": marks::moves_json(scene, index) })
+        json!({ "name": clip.name, "duration": clip.duration, "fps": clip.fps, "frames": frames(clip), "twin": twin,
+                "added": added::as_json(scene, clip), "events": scene.events(moment.with_clip(Some(index))),
+                "moves": marks::moves_json(scene, index) })
     };
     let mesh = |(node, mesh): (NodeId, &Mesh)| {
         let (vertices, triangles) = counts(mesh);

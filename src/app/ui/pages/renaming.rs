@@ -18,11 +18,7 @@ pub(super) fn rename_clip(document: &mut Document, old: &str, new: &str) -> bool
     {
         return false;
     }
-    let bases = document.procedural.values_mut().filter_map(|table| table.base.as_mut());
-    let blends = document.blends.values_mut().flat_map(|blend| [&mut blend.base, &mut blend.clip]);
-    let props = document.props.values_mut().filter_map(|prop| prop.clips.as_mut()).flatten();
-    replace_uses(bases.chain(blends).chain(props), old, new);
-    document.rename_finishing(old, new);
+    document.follow_renamed_clips(|name| (name == old).then(|| new.to_owned()));
     true
 }
 

@@ -95,8 +95,9 @@ impl Workbench {
             Some(Wanted::Socket(name)) => self.select(scene.socket_named(&name).ok().map(Subject::Socket)),
             Some(Wanted::Prop(name)) => self.select(scene.prop_named(&name).ok().map(Subject::Prop)),
             Some(Wanted::ClipsOf(path)) => {
-                let is_of_file =
-                    |&clip: &ClipId| scene.clips[clip].origin.added_file().is_some_and(|file| *file.path() == path);
+                let is_of_file = |&clip: &ClipId| {
+                    scene.clips[clip].origin.added_file().is_some_and(|file| file.path().starts_with(&path))
+                };
                 if let Some(clip) = scene.clip_ids().filter(is_of_file).min_by_key(|&clip| !scene.clips[clip].moves()) {
                     self.player.play(Some(clip));
                     self.player.is_playing = true;

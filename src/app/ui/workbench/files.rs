@@ -13,7 +13,7 @@ use crate::app::ui::browser::{Browser, DEFINITIONS_EXTENSIONS, Purpose};
 use crate::app::ui::dialogs::Dialog;
 use crate::app::ui::panel::{FileRequest, Leaving, Wanted};
 use crate::app::ui::takes;
-use crate::asset::{Asset, NodeId};
+use crate::asset::{Asset, NodeId, import};
 use crate::base::diagnostic::Result;
 use crate::base::io::{demo, paths};
 use crate::body::anatomy::Anatomy;
@@ -101,7 +101,9 @@ impl Workbench {
         if self.panels.pages.open_mut().take_file(&path) {
             return;
         }
-        if PropFile::is_named_as_one(&path) && !self.session.is_empty() {
+        if path.is_dir() && !self.session.is_empty() {
+            self.receive_folder(path);
+        } else if PropFile::is_named_as_one(&path) && !self.session.is_empty() {
             self.load_prop(path, None);
         } else if SceneFile::is_scene(&path) || self.session.is_empty() {
             self.leave(Leaving::Open(path));
@@ -118,6 +120,16 @@ impl Workbench {
                 Dropped::Prop => bench.add_prop(&model.path, None),
                 Dropped::Character => bench.leave(Leaving::Open(model.path.clone())),
             });
+        }
+    }
+
+    /// A folder holds clips or, failing that, the textures that are missing.
+    fn receive_folder(&mut self, folder: PathBuf) {
+        let lacks_textures = self.session.scene.models().any(|model| model.asset.lacks_textures());
+        if lacks_textures && !paths::files_below(&folder).any(|file| import::may_hold_clips(&file)) {
+            self.locate_textures(&folder);
+        } else {
+            self.add_clips(folder);
         }
     }
 

@@ -24,8 +24,7 @@ impl RateEditor {
                 edits.draft.fps = Some(fps);
             }
             if edits.draft.fps.is_none() {
-                let is_own = fps != scene.frame_rate.fps;
-                ui.weak(if is_own { "as in its own file".to_owned() } else { scene.frame_rate.source.to_string() });
+                ui.weak(source_of_rate(scene, take));
             } else if ui.button("Use the file's").clicked() {
                 edits.draft.fps = None;
             }
@@ -42,7 +41,8 @@ impl RateEditor {
         // Whatever is edited after the change is meant in the new frames.
         self.before.take_if(|before| {
             let is_reloaded = !Arc::ptr_eq(before.model(), scene.model());
-            is_reloaded || Document { fps: scene.document.fps, ..before.document.clone() } != scene.document
+            let pinned = scene.document.pinned.clone();
+            is_reloaded || Document { fps: scene.document.fps, pinned, ..before.document.clone() } != scene.document
         });
         let differs = |before: &&Arc<Scene>| before.clips.iter().zip(&scene.clips).any(|(old, new)| old.fps != new.fps);
         let Some(before) = self.before.as_ref().filter(differs).cloned() else { return };
@@ -62,5 +62,16 @@ impl RateEditor {
                 }
             });
         });
+    }
+}
+
+fn source_of_rate(scene: &Scene, take: ClipId) -> String {
+    let clip = &scene.clips[take];
+    if scene.document.pinned.get(&clip.name).is_some_and(|pin| pin.fps.is_some()) {
+        "pinned by the scene".to_owned()
+    } else if clip.fps == scene.frame_rate.fps {
+        scene.frame_rate.source.to_string()
+    } else {
+        "this clip's own".to_owned()
     }
 }

@@ -42,8 +42,10 @@ pub(super) fn show(view: &View, edits: &mut Edits, ui: &mut Ui) {
     });
     edits.draft.animations.retain(|path| !widgets::removable(ui, "Remove", format!("clips of {}", paths::stem(path))));
     let animations = &edits.draft.animations;
-    let was_removed = |file: &PathBuf| scene.document.animations.contains(file) && !animations.contains(file);
+    let is_among = |entries: &[PathBuf], file: &PathBuf| entries.iter().any(|entry| file.starts_with(entry));
+    let was_removed = |file: &PathBuf| is_among(&scene.document.animations, file) && !is_among(animations, file);
     edits.draft.retargeting.retain(|table| !table.file.as_ref().is_some_and(was_removed));
+    edits.draft.pinned.retain(|_, pin| !pin.file.as_ref().is_some_and(was_removed));
 
     widgets::section(ui, "Placement");
     let placement = &mut edits.draft.placement;
