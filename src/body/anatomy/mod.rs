@@ -11,6 +11,7 @@ mod limb;
 pub(crate) mod limits;
 mod names;
 mod role;
+mod root;
 mod skeleton;
 mod skin;
 mod survey;

@@ -14,6 +14,7 @@ mod pins;
 pub(super) mod planted_cut;
 pub(super) mod retime;
 pub(super) mod root_motion;
+mod root_path;
 pub(super) mod stance;
 mod takes;
 pub(super) mod times;
