@@ -5,6 +5,7 @@ mod bad_input;
 mod bench;
 mod body;
 mod clips;
+mod contacts;
 mod corpus;
 mod damage;
 mod export;

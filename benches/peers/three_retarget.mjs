@@ -2,32 +2,9 @@
 // Usage: node three_retarget.mjs JOB.json, which benches/retarget.py writes.
 import fs from 'node:fs';
 import * as THREE from 'three';
-import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
-import { retargetClip } from 'three/addons/utils/SkeletonUtils.js';
+import { FPS, SEGMENTS, SIDES, load, median, place, retargeted } from './three_rig.mjs';
 
 const job = JSON.parse(fs.readFileSync(process.argv[2], 'utf8'));
-const FPS = 30;
-const SIDES = ['left', 'right'];
-const SEGMENTS = SIDES.flatMap(side =>
-  [['UpperArm', 'LowerArm'], ['LowerArm', 'Hand'], ['UpperLeg', 'LowerLeg'], ['LowerLeg', 'Foot']]
-    .map(ends => ends.map(part => side + part)));
-
-const place = object => object.getWorldPosition(new THREE.Vector3());
-const turn = object => object.getWorldQuaternion(new THREE.Quaternion());
-const median = values => values.sort((a, b) => a - b)[values.length >> 1];
-
-/** A GLB with the nodes that have humanoid roles. Node cannot decode pictures, and posing needs no materials. */
-async function load({ file, body }) {
-  const plain = () => ({ name: 'plain', loadMaterial: async () => new THREE.MeshBasicMaterial() });
-  const gltf = await new GLTFLoader().register(plain).parseAsync(new Uint8Array(fs.readFileSync(file)).buffer, '');
-  const bones = {};
-  for (const [role, node] of Object.entries(body.bones)) bones[role] = await gltf.parser.getDependency('node', node);
-  gltf.scene.updateMatrixWorld(true);
-  const length = ([from, to]) => place(bones[from]).distanceTo(place(bones[to]));
-  const leg = length(['leftUpperLeg', 'leftLowerLeg']) + length(['leftLowerLeg', 'leftFoot']);
-  const meshes = gltf.scene.getObjectsByProperty('isSkinnedMesh', true);
-  return { gltf, bones, meshes, leg, height: body.height, lengths: SEGMENTS.map(length) };
-}
 
 function lowestVertex(rig) {
   const point = new THREE.Vector3();
@@ -88,16 +65,8 @@ function errors(rig, own, source) {
 const [source, target, ours, played, fresh] = await Promise.all([job.source, job.target, job.ours, job.source, job.target].map(load));
 const walkOf = rig => rig.gltf.animations.find(clip => clip.name === job.walk);
 
-// three.js is given all that it can use: the bone map, the turn between each pair's axes, and the scale of the legs.
-const options = { names: {}, localOffsets: {}, hip: source.bones.hips.name, fps: FPS };
-options.scale = place(target.bones.hips).y / place(source.bones.hips).y;
-for (const [role, bone] of Object.entries(target.bones).filter(([role]) => source.bones[role])) {
-  options.names[bone.name] = source.bones[role].name;
-  options.localOffsets[bone.name] = new THREE.Matrix4().makeRotationFromQuaternion(turn(source.bones[role]).invert().multiply(turn(bone)));
-}
-source.gltf.scene.skeleton = new THREE.Skeleton(Object.values(source.bones));
 const start = process.cpuUsage();
-const baked = source.gltf.animations.map(clip => retargetClip(target.meshes[0], source.gltf.scene, clip, options));
+const baked = retargeted(source, target, source.gltf.animations);
 const used = process.cpuUsage(start);
 
 const frames = Math.floor(walkOf(source).duration * FPS);

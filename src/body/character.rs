@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use crate::anim::mirror::{self, Mirror};
 use crate::anim::model::Model;
 use crate::asset::Asset;
-use crate::body::anatomy::{Anatomy, RoleCorrection};
+use crate::body::anatomy::{Anatomy, RoleCorrection, Solids};
 
 /// What a scene says of a character in place of what would be found.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -33,7 +33,7 @@ impl Character {
     /// The body of a file that only gives clips. Its meshes help to find the anatomy, and are then freed.
     pub fn of_clips(path: &Path, mut asset: Asset, body: &[RoleCorrection]) -> Self {
         let mut anatomy = Anatomy::new(&asset, body);
-        anatomy.drop_skin();
+        anatomy.drop_skin(&asset);
         asset.drop_geometry();
         let corrections = Corrections { body: body.to_vec(), ..Corrections::default() };
         Self { anatomy: anatomy.into(), ..Self::new(Arc::new(Model::new(path, asset)), corrections) }
@@ -55,6 +55,10 @@ impl Character {
     /// What the rig's bones are, which is worked out when it is first needed.
     pub fn anatomy(&self) -> &Anatomy {
         self.anatomy.get_or_init(|| Anatomy::new(self.asset(), &self.corrections.body))
+    }
+
+    pub fn solids(&self) -> &Solids {
+        self.anatomy().solids(self.asset())
     }
 
     /// The rig's symmetry, which is worked out when it is first needed.

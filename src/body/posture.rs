@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Quat, Vec3};
 
 use crate::asset::{Asset, NodeId};
-use crate::body::anatomy::{Anatomy, Hand, Limb, Role, Side};
+use crate::body::anatomy::{Anatomy, Hand, Limb, Patch, Role, Side, Sole, SolePoints, Solids};
 use crate::body::character::Character;
 
 /// A body as it stands. Whatever takes a [`Side`] is for humanoids.
@@ -63,6 +63,14 @@ impl Physique {
         self.character.anatomy()
     }
 
+    pub fn solids(&self) -> &Solids {
+        self.character.solids()
+    }
+
+    pub fn height(&self) -> f32 {
+        self.solids().height
+    }
+
     pub fn bone(&self, role: Role) -> Option<NodeId> {
         self.anatomy().bone(role)
     }
@@ -117,6 +125,52 @@ impl Physique {
     /// Where a posture puts a point of the standing body that rides on a bone.
     pub fn carried(&self, posture: &Posture, bone: NodeId, point: Vec3) -> Vec3 {
         posture.places[bone] + posture.turns[bone] * (point - self.places[bone])
+    }
+
+    /// The reverse of [`Physique::carried`].
+    pub fn uncarried(&self, posture: &Posture, bone: NodeId, point: Vec3) -> Vec3 {
+        self.places[bone] + posture.turns[bone].conjugate() * (point - posture.places[bone])
+    }
+
+    /// [`Physique::carried`] as a matrix.
+    pub fn carrier(&self, posture: &Posture, bone: NodeId) -> Affine3A {
+        Affine3A::from_rotation_translation(posture.turns[bone], self.carried(posture, bone, Vec3::ZERO))
+    }
+
+    pub fn posed_wrist(&self, posture: &Posture, side: Side) -> Vec3 {
+        self.carried(posture, self.arm(side).last(), self.wrist(side))
+    }
+
+    pub fn posed_ankle(&self, posture: &Posture, side: Side) -> Vec3 {
+        self.carried(posture, self.leg(side).last(), self.ankle(side))
+    }
+
+    /// The middle of a closed hand.
+    pub fn palm(&self, posture: &Posture, side: Side) -> Vec3 {
+        let hand = &self.anatomy().hands[side as usize];
+        self.carried(posture, self.arm(side).last(), self.point(hand.base + hand.along * 0.9))
+    }
+
+    pub fn sole(&self, posture: &Posture, sole: &Sole) -> SolePoints {
+        [0, 1, 2].map(|point| self.carried(posture, sole.spots[point].node, sole.points[point]))
+    }
+
+    /// Where a posture puts a patch's probes, as skinning would.
+    pub fn skin<'a>(&'a self, posture: &'a Posture, patch: &'a Patch) -> impl Iterator<Item = Vec3> + 'a {
+        patch.probes.iter().map(|probe| {
+            let pulls = probe.pulls.iter().take_while(|pull| pull.weight > 0.0);
+            pulls.map(|pull| self.carried(posture, pull.bone, probe.point) * pull.weight).sum()
+        })
+    }
+
+    /// The height of a patch's lowest point. If that is above `at_most`, some height between the two.
+    pub fn lowest(&self, posture: &Posture, patch: &Patch, at_most: f32) -> f32 {
+        let at_least = self.carried(posture, patch.bone, patch.centre).y - patch.loose_radius();
+        if at_least > at_most {
+            at_least
+        } else {
+            self.skin(posture, patch).map(|point| point.y).fold(f32::INFINITY, f32::min)
+        }
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::ops::{Add, Mul};
 
+use glam::Vec3;
+
 /// The frames of a clip. A loop's last frame is its first again, so its corrections must meet there.
 #[derive(Clone, Copy)]
 pub(crate) struct Timeline<'a> {
@@ -10,10 +12,14 @@ pub(crate) struct Timeline<'a> {
 }
 
 impl Timeline<'_> {
+    /// The usual time from a frame to the next.
+    pub fn step(self) -> f32 {
+        self.times[self.times.len() - 1] / (self.times.len() - 1).max(1) as f32
+    }
+
     /// How many frames on each side lie within some seconds.
-    fn radius(self, seconds: f32) -> isize {
-        let step = self.times[self.times.len() - 1] / (self.times.len() - 1).max(1) as f32;
-        ((seconds / step).round() as isize).min(self.times.len() as isize)
+    pub fn radius(self, seconds: f32) -> isize {
+        ((seconds / self.step()).round() as isize).min(self.times.len() as isize)
     }
 
     /// The frame at a number that may lie beyond either end.
@@ -34,6 +40,21 @@ impl Timeline<'_> {
             (-radius..=radius).map(weighted).fold(T::default(), T::add)
         };
         (0..values.len() as isize).map(mean).collect()
+    }
+
+    /// In each run of frames that have a value, the mean of those. In a loop a run may go on across the seam.
+    pub fn means_of_runs(self, values: &[Option<Vec3>]) -> Vec<Option<Vec3>> {
+        let runs: Vec<&[Option<Vec3>]> = values.chunk_by(|a, b| a.is_some() == b.is_some()).collect();
+        let ends = [0, runs.len().saturating_sub(1)];
+        let mut means = Vec::with_capacity(values.len());
+        for (place, run) in runs.iter().enumerate() {
+            let is_at_seam = self.is_loop && ends.contains(&place);
+            let whole = if is_at_seam { [runs[ends[0]], runs[ends[1]]] } else { [*run, &[]] };
+            let known = whole.into_iter().flatten().flatten();
+            let mean = known.clone().sum::<Vec3>() / known.count().max(1) as f32;
+            means.extend(run.iter().map(|value| value.and(Some(mean))));
+        }
+        means
     }
 
     /// A smooth curve that is nowhere below the values.

@@ -63,13 +63,17 @@ impl Scene {
         frame.moment = Moment { clip: moment.clip.filter(|&clip| clip < self.clips.len()), ..moment };
         self.sample_source(frame);
         observe(Stage::Clip, &frame.pose);
-        self.apply_grips(frame);
+        if !self.document.as_authored {
+            self.apply_grips(frame);
+        }
         observe(Stage::Grip, &frame.pose);
         self.apply_mirror(frame);
         observe(Stage::Mirror, &frame.pose);
         self.compose(frame, staging.shift);
         self.apply_root_motion(frame);
-        self.apply_constraints(frame);
+        if !self.document.as_authored {
+            self.apply_constraints(frame);
+        }
         observe(Stage::Ik, &frame.pose);
         self.apply_bends(frame, staging.bends);
         self.finish(frame);
@@ -143,11 +147,7 @@ impl Scene {
     fn apply_constraints(&self, frame: &mut Frame) {
         let mut posing = Posing { asset: self.asset(), pose: &mut frame.pose, world: &mut frame.world };
         for (prop, off_hand, weight) in self.off_hands(frame.moment) {
-            self.shoulder(&mut posing, prop, weight, frame.moment);
-            match off_hand.sliding {
-                Some(_) => self.slide_on(&mut posing, prop, off_hand, weight, frame.moment),
-                None => self.hold(&mut posing, prop, off_hand, weight, frame.moment),
-            }
+            self.hold(&mut posing, prop, off_hand, weight, frame.moment);
         }
     }
 
@@ -173,7 +173,9 @@ impl Scene {
         for prop in &self.props {
             let mut placed = self.place_prop(prop, moment, &|socket| frame.sockets[socket]);
             // A hand that is still on its way, or letting go, is not expected on the prop.
-            let holding = prop.off_hand_at(moment).filter(|(off_hand, weight)| *weight == off_hand.weight);
+            let holding = prop
+                .off_hand_at(moment)
+                .filter(|(off_hand, weight)| *weight == off_hand.weight && !self.document.as_authored);
             placed.off_hand = holding.and_then(|(off_hand, _)| {
                 let hand = Vec3::from(frame.sockets[off_hand.socket].world.translation);
                 let target = match &off_hand.sliding {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::AddedFile;
+use super::clips::added::Settings;
 use super::fit::FitCache;
 use crate::anim::model::Model;
 use crate::asset::Asset;
@@ -15,9 +16,7 @@ use crate::base::diagnostic::{Error, Result};
 use crate::base::io::{paths, text};
 use crate::body::anatomy::RoleCorrection;
 use crate::body::character::{Character, Corrections};
-use crate::body::retarget::Taste;
 use crate::props::holding::Gear;
-use crate::scene::document::RetargetRule;
 use crate::scene::document::definitions::{self, Definition};
 use crate::scene::document::{PropFile, SceneFile};
 
@@ -143,14 +142,13 @@ impl Library {
         &mut self,
         source: &Arc<Character>,
         target: &Arc<Character>,
-        rule: RetargetRule,
-        taste: Taste,
+        settings: Settings,
     ) -> Arc<AddedFile> {
         let paths = [target.model.path.clone(), source.model.path.clone()];
-        if let Some(kept) = self.added.get(&paths).filter(|kept| kept.is_made_from(source, target, rule, taste)) {
+        if let Some(kept) = self.added.get(&paths).filter(|kept| kept.is_made_from(source, target, &settings)) {
             return kept.clone();
         }
-        let added = Arc::new(AddedFile::new(source, target, rule, taste));
+        let added = Arc::new(AddedFile::new(source, target, settings));
         self.added.insert(paths, added.clone());
         added
     }

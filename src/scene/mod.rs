@@ -25,6 +25,7 @@ pub(crate) use self::attachments::points::Point;
 pub(crate) use self::attachments::showcase::TELLING_PHASE;
 pub(crate) use self::attachments::{Prop, Socket};
 pub(crate) use self::clips::added::{ARM_SPACINGS, AddedFile, PLANTINGS, STRIDES};
+pub(crate) use self::clips::carried::ClipContact;
 pub use self::clips::events::Event;
 pub(crate) use self::clips::loops::{LoopEnd, LoopFinder};
 pub(crate) use self::clips::patterns::ClipPatterns;

@@ -81,3 +81,15 @@ fn planting_needs_knees_and_four_beats_need_four_legs() {
     refused("demo:hero.glb", "plant = true, beats = 4", "four planted legs");
     refused("demo:hero.glb", "plant = true, beats = 3", "2 or 4");
 }
+
+#[test]
+fn check_judges_a_planted_walk_against_the_floor_that_goes_by() {
+    let folder = Folder::new();
+    folder.write(
+        "s.toml",
+        "format = 1\nmodel = 'demo:hero.glb'\n[procedural.go]\nkind = 'walk'\nplant = true\nspeed = 1.2\n\
+         [blends.stuck]\nkind = 'layer'\nbase = 'go'\nclip = 'idle'\nfade = 0.0\n",
+    );
+    let slides = |clip: &str| folder.run(&format!("check s.toml --clip {clip}")).exits(0).stdout.contains("foot-slide");
+    assert!(!slides("go") && slides("stuck"));
+}

@@ -104,6 +104,8 @@ pub(super) const ACTIONS: &[Entry] = &[
     entry(Action::Show(Overlay::Trails), "Motion trails", &[key(Key::T)]),
     entry(Action::Show(Overlay::Sweep), "Sweep in event ranges", &[]),
     entry(Action::Show(Overlay::Treadmill), "Floor that goes by", &[]),
+    entry(Action::Show(Overlay::Buried), "What is under the floor", &[]),
+    entry(Action::Show(Overlay::Solids), "The body's solids", &[]),
     entry(Action::Show(Overlay::Ghosts), "Ghosts", &[key(Key::G)]),
     entry(Action::Show(Overlay::Weights), "Weights", &[key(Key::H)]),
     entry(Action::Show(Overlay::Wireframe), "Wireframe", &[key(Key::X)]),

@@ -102,9 +102,15 @@ impl Player {
             Self { chosen: moment.with_clip(clip).at(time), stances: options.stances(), is_playing, ..Self::default() };
     }
 
-    /// What is shown, after stances.
+    /// What is shown, after stances. While a clip is awaited, that is the rest pose.
     pub fn moment(&self, scene: &Scene) -> Moment {
-        scene.with_stances(self.chosen, self.stances.len())
+        let moment = scene.with_stances(self.chosen, self.stances.len());
+        if self.awaited(scene).is_some() { moment.with_clip(None) } else { moment }
+    }
+
+    /// The chosen clip, if the window would stall were it played now.
+    pub fn awaited(&self, scene: &Scene) -> Option<ClipId> {
+        scene.with_stances(self.chosen, self.stances.len()).clip_id().filter(|&clip| scene.is_slow_to_start(clip))
     }
 
     /// The clip that is shown, after stances.

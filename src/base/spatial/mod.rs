@@ -2,6 +2,7 @@
 //!
 //! parry3d does the work. It has its own version of glam, so its types stay inside this module.
 
+mod hull;
 mod penetration;
 #[cfg(test)]
 mod tests;
@@ -13,6 +14,7 @@ use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 use parry3d::query::PointQuery;
 use parry3d::query::details::local_ray_intersection_with_triangle;
 
+pub(crate) use self::hull::{Plane, Planes, convex_hull, planes_of};
 pub(crate) use self::penetration::Penetration;
 use crate::base::math::{Bounds, Ray};
 

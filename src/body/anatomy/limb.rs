@@ -1,37 +1,16 @@
 //! Arms and legs, with their twist bones and soles.
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 
 use super::Side;
 use super::skeleton::Skeleton;
-use crate::anim::compose::World;
+use super::sole::{Foot, Sole};
 use crate::asset::NodeId;
-use crate::base::math::inverse;
 
 /// A twist bone lies within this share of its segment's length from the segment's axis.
 const TWIST_OFFSET: f32 = 0.12;
-/// Vertices within this share of a leg's length from the floor are of the sole.
-const SOLE_THICKNESS: f32 = 0.04;
 /// A bare skeleton whose lowest point is above zero by less than this share of a leg stands on zero.
 const BARE_SOLE: f32 = 0.2;
-
-/// A point that rides on a node.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Spot {
-    pub node: NodeId,
-    pub local: Vec3,
-}
-
-impl Spot {
-    pub fn new(world: &World, node: NodeId, point: Vec3) -> Self {
-        let node_from_world = inverse(world.nodes[node]);
-        Self { node, local: node_from_world.map_or(Vec3::ZERO, |matrix| matrix.transform_point3(point)) }
-    }
-
-    pub fn position(self, world: &World) -> Vec3 {
-        world.nodes[self.node].transform_point3(self.local)
-    }
-}
 
 /// A bone that spreads the twist of a limb's segment along it.
 #[derive(Clone, Copy, Debug)]
@@ -117,38 +96,24 @@ pub(crate) struct Leg {
     pub toes: Option<NodeId>,
     /// From the hip over the knee to the ankle.
     pub length: f32,
-    /// The back and the front of the sole, on the floor.
-    pub heel: Spot,
-    pub toe_tip: Spot,
+    pub sole: Sole,
 }
 
 impl Leg {
-    pub(super) fn new(
-        skeleton: &Skeleton,
-        limb: Limb,
-        toes: Option<NodeId>,
-        floor: f32,
-        [up, facing]: [Vec3; 2],
-    ) -> Self {
-        let foot = limb.last();
+    pub(super) fn new(skeleton: &Skeleton, limb: Limb, toes: Option<NodeId>, upright_from_model: Affine3A) -> Self {
+        let upright = |point: Vec3| upright_from_model.transform_point3(point);
         let length = limb.length(skeleton);
-        let ankle = limb.end_point(skeleton);
-        let mut outline: Vec<Vec3> = foot_points(skeleton, &limb);
-        let lowest = outline.iter().map(|point| point.dot(up)).fold(f32::INFINITY, f32::min);
-        if skeleton.has_mesh {
-            outline.retain(|point| point.dot(up) < lowest + SOLE_THICKNESS * length);
-        }
-        let ahead = |point: &Vec3| (*point - ankle).dot(facing);
-        let back = outline.iter().map(ahead).fold(0.0, f32::min);
-        let front = outline.iter().map(ahead).fold(0.0, f32::max);
-        let on_floor = |ahead: f32| ankle + facing * ahead + up * (floor - ankle.dot(up));
-        Self {
-            heel: Spot::new(&skeleton.world, foot, on_floor(back)),
-            toe_tip: Spot::new(&skeleton.world, toes.unwrap_or(foot), on_floor(front)),
-            limb,
-            toes,
-            length,
-        }
+        let foot = Foot {
+            world: &skeleton.world,
+            model_from_upright: upright_from_model.inverse(),
+            bone: limb.last(),
+            ankle: upright(limb.end_point(skeleton)),
+            toes: toes.map(|toes| (toes, upright(skeleton.position(toes)))),
+            points: foot_points(skeleton, &limb).into_iter().map(upright).collect(),
+            has_mesh: skeleton.has_mesh,
+            leg_length: length,
+        };
+        Self { sole: foot.flat_sole(), limb, toes, length }
     }
 }
 

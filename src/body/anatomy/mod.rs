@@ -14,20 +14,28 @@ mod role;
 mod root;
 mod skeleton;
 mod skin;
+mod sole;
+mod solids;
+mod spot;
 mod survey;
 #[cfg(test)]
 pub(crate) mod tests;
 mod torso;
 mod trunk;
 
-use glam::{Affine3A, Mat3, Vec3};
+use std::sync::OnceLock;
+
+use glam::{Affine3A, Mat3, Quat, Vec3};
 
 pub(crate) use self::fingers::Finger;
 pub(crate) use self::hand::Hand;
-pub(crate) use self::limb::{Leg, Limb, Spot};
+pub(crate) use self::limb::{Leg, Limb};
 pub(crate) use self::role::{Digit, Role, Roles};
 use self::skeleton::Skeleton;
 pub(crate) use self::skin::VertexBones;
+pub(crate) use self::sole::{Sole, SolePoints, USUAL_FOOT, underside};
+pub(crate) use self::solids::{Bearer, Part, Patch, Solid, Solids};
+pub(crate) use self::spot::Spot;
 pub(crate) use self::survey::Survey;
 pub(crate) use self::torso::{PosedTorso, Torso};
 pub(crate) use self::trunk::Trunk;
@@ -36,6 +44,7 @@ use crate::anim::compose::World;
 use crate::anim::mirror::bind_pose;
 pub(crate) use crate::anim::mirror::sides::Side;
 use crate::asset::{Asset, NodeId};
+use crate::base::math::inverse;
 
 /// What the user says of one role.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,6 +83,7 @@ pub(crate) struct Anatomy {
     pub vertex_bones: VertexBones,
     /// For each bone, the vertices that follow it most.
     skin_points: Vec<Vec<Vec3>>,
+    solids: OnceLock<Solids>,
 }
 
 impl Anatomy {
@@ -105,7 +115,7 @@ impl Anatomy {
         let height = trunk.top(&skeleton, &hands, up) - floor;
         let leg = |limb: Limb| {
             let toes = roles.as_ref().and_then(|roles| roles.get(Role::Toes(limb.side)));
-            Leg::new(&skeleton, limb, toes, floor, [up, facing])
+            Leg::new(&skeleton, limb, toes, upright_from_model(up, facing, floor))
         };
         let legs = legs.into_iter().map(leg).collect();
         Self {
@@ -113,6 +123,7 @@ impl Anatomy {
             standing: skeleton.pose,
             world: skeleton.world,
             skin_points: skeleton.points,
+            solids: OnceLock::new(),
             up,
             facing,
             floor,
@@ -142,7 +153,10 @@ impl Anatomy {
     }
 
     /// Frees what is kept of each vertex.
-    pub fn drop_skin(&mut self) {
+    pub fn drop_skin(&mut self, asset: &Asset) {
+        let mut solids = self.solids.take().unwrap_or_else(|| Solids::new(asset, self));
+        solids.drop_skin();
+        self.solids = solids.into();
         self.skin_points.fill(Vec::new());
         self.vertex_bones.drop_meshes();
     }
@@ -159,8 +173,52 @@ impl Anatomy {
 
     /// To the upright space, in which the standing body faces +Z with its soles at y = 0 and +Y up.
     pub fn upright_from_model(&self) -> Affine3A {
-        let turn = Mat3::from_cols(self.left(), self.up, self.facing).transpose();
-        Affine3A::from_mat3_translation(turn, Vec3::NEG_Y * self.floor)
+        upright_from_model(self.up, self.facing, self.floor)
+    }
+
+    /// The body as a solid, which is worked out when it is first needed.
+    pub fn solids(&self, asset: &Asset) -> &Solids {
+        self.solids.get_or_init(|| Solids::new(asset, self))
+    }
+
+    /// A leg's sole, if `level` is the turn in the upright space that lays its standing foot flat.
+    pub fn levelled_sole(&self, asset: &Asset, leg: &Leg, level: Quat) -> Sole {
+        let is_flat = (level * Vec3::Y).y > 0.999;
+        let Some(bone) = leg.limb.end.filter(|_| !self.has_mesh || !is_flat) else { return leg.sole.clone() };
+        let upright = self.upright_from_model();
+        let place = |bone: NodeId| upright.transform_point3(self.world.position(bone));
+        let below = asset.subtree(bone).iter();
+        let skin = below.clone().flat_map(|&bone| self.skin_points(bone)).map(|&point| upright.transform_point3(point));
+        let foot = sole::Foot {
+            world: &self.world,
+            model_from_upright: upright.inverse(),
+            bone,
+            ankle: place(bone),
+            toes: leg.toes.map(|toes| (toes, place(toes))),
+            points: skin.chain(below.map(|&bone| place(bone))).collect(),
+            has_mesh: self.has_mesh,
+            leg_length: leg.length,
+        };
+        // Bare bones that do not say where their floor is have an adult's heel.
+        let is_guessed = !self.has_mesh && (self.floor != 0.0 || !is_flat);
+        let guessed = if is_guessed { USUAL_FOOT.y * leg.length } else { 0.0 };
+        foot.levelled_sole(level, guessed.max(if is_flat { foot.ankle.y } else { 0.0 }))
+    }
+
+    /// The vertices at and below the first of some bones that has any, or else the origins at and below the first.
+    pub fn skin_below(&self, asset: &Asset, tops: &[NodeId]) -> Vec<Spot> {
+        for &top in tops {
+            let mut points = Vec::new();
+            for &node in asset.subtree(top) {
+                let Some(node_from_model) = inverse(self.world.nodes[node]) else { continue };
+                let spot = |&point: &Vec3| Spot { node, local: node_from_model.transform_point3(point) };
+                points.extend(self.skin_points(node).iter().map(spot));
+            }
+            if !points.is_empty() {
+                return points;
+            }
+        }
+        tops.iter().take(1).flat_map(|&top| asset.subtree(top)).map(|&node| Spot { node, local: Vec3::ZERO }).collect()
     }
 
     pub fn arm(&self, side: Side) -> Option<&Limb> {
@@ -227,6 +285,11 @@ impl Anatomy {
             }
         }
     }
+}
+
+fn upright_from_model(up: Vec3, facing: Vec3, floor: f32) -> Affine3A {
+    let turn = Mat3::from_cols(up.cross(facing), up, facing).transpose();
+    Affine3A::from_mat3_translation(turn, Vec3::NEG_Y * floor)
 }
 
 /// The bones of a body, before it is measured.

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use glam::Vec3;
 
+use crate::body::anatomy::SolePoints;
+
 /// In lengths of a leg: a foot comes down below the first height, and is off again above the second.
 const LANDING_HEIGHT: f32 = 0.035;
 const LIFTING_HEIGHT: f32 = 0.06;
@@ -17,9 +19,15 @@ const TILTED_FOOT: f32 = 0.15;
 /// In seconds: a foot that is off for less than this stays down, and one that is down for less only brushes the floor.
 const BRIEFEST_GAP: f32 = 0.07;
 const BRIEFEST_CONTACT: f32 = 0.025;
-
-/// The heel, the ball and the tip of a foot, with the floor at y = 0.
-pub(crate) type SolePoints = [Vec3; 3];
+/// Captures float, tilt and drift, so the floor is taken to be where the feet are lowest within this many seconds.
+const FLOOR_SECONDS: f64 = 0.8;
+/// In lengths of a leg: the most that this floor lies above the model's own, and that one foot's lies above the other's.
+const HIGHEST_FLOOR: f32 = 0.2;
+const UNEVEN_FLOOR: f32 = 0.04;
+/// In seconds.
+const LONGEST_SKID: f64 = 0.25;
+/// In lengths of a leg: a foot that goes farther has taken a step, however low.
+const FARTHEST_SKID: f32 = 0.4;
 
 /// The frames of a clip, as far as its feet go.
 pub(crate) struct Steps<'a> {
@@ -33,7 +41,7 @@ pub(crate) struct Steps<'a> {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Contacts {
+pub(crate) struct Stances {
     /// For each foot, the runs of frames in which it is down.
     pub runs: Vec<Vec<Range<usize>>>,
     /// How the floor moves under the feet: zero under a clip that travels, and backwards under a walk on the spot.
@@ -44,10 +52,15 @@ pub(crate) fn lowest(sole: &SolePoints) -> f32 {
     sole.iter().map(|point| point.y).fold(f32::INFINITY, f32::min)
 }
 
+/// Whether a sole is low enough to be on the floor, however it moves.
+pub(crate) fn is_down(sole: &SolePoints, leg_length: f32) -> bool {
+    lowest(sole) < LANDING_HEIGHT * leg_length
+}
+
 impl Steps<'_> {
-    pub fn contacts(&self) -> Contacts {
+    pub fn contacts(&self) -> Stances {
         let floor_velocity = self.floor_velocity();
-        Contacts { runs: self.soles.iter().map(|sole| self.runs(sole, floor_velocity)).collect(), floor_velocity }
+        Stances { runs: self.soles.iter().map(|sole| self.runs(sole, floor_velocity)).collect(), floor_velocity }
     }
 
     /// The level velocity of a point from a frame to the next.
@@ -121,12 +134,63 @@ impl Steps<'_> {
     }
 }
 
+/// Makes the heights of the soles count from the floor that is under them.
+pub(crate) fn level(soles: &mut [Vec<SolePoints>], times: &[f64], standing_floor: f32, leg_length: f32) {
+    let lows_of = |sole: &Vec<SolePoints>| -> Vec<f32> {
+        let heights: Vec<f32> = sole.iter().map(lowest).collect();
+        let low = |&time: &f64| {
+            let from = times.partition_point(|&other| other < time - FLOOR_SECONDS);
+            let to = times.partition_point(|&other| other <= time + FLOOR_SECONDS);
+            // A foot that dips through the floor does not take it down.
+            heights[from..to].iter().copied().fold(f32::INFINITY, f32::min).max(standing_floor)
+        };
+        times.iter().map(low).collect()
+    };
+    let lows: Vec<Vec<f32>> = soles.iter().map(lows_of).collect();
+    for frame in 0..times.len() {
+        let shared = lows.iter().map(|lows| lows[frame]).fold(f32::INFINITY, f32::min);
+        let is_in_the_air = shared - standing_floor > HIGHEST_FLOOR * leg_length;
+        for (sole, lows) in soles.iter_mut().zip(&lows) {
+            let floor =
+                if is_in_the_air { standing_floor } else { lows[frame].min(shared + UNEVEN_FLOOR * leg_length) };
+            for point in &mut sole[frame] {
+                point.y -= floor;
+            }
+        }
+    }
+}
+
+/// A foot that skids for a moment without leaving the floor has made one step, and not two.
+pub(crate) fn without_skids(
+    runs: &[Range<usize>],
+    times: &[f64],
+    sole: &[SolePoints],
+    leg_length: f32,
+    floor_velocity: Vec3,
+) -> Vec<Range<usize>> {
+    let mut joined: Vec<Range<usize>> = Vec::new();
+    for run in runs {
+        let is_skid = |from: usize| {
+            let carried = floor_velocity * (times[run.start] - times[from - 1]) as f32;
+            let over_floor = (sole[run.start][1] - sole[from - 1][1] - carried).with_y(0.0);
+            times[run.start] - times[from] < LONGEST_SKID
+                && over_floor.length() < FARTHEST_SKID * leg_length
+                && sole[from..run.start].iter().all(|sole| lowest(sole) < UNEVEN_FLOOR * leg_length)
+        };
+        match joined.last_mut() {
+            Some(last) if is_skid(last.end) => last.end = run.end,
+            _ => joined.push(run.clone()),
+        }
+    }
+    joined
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     /// Two seconds of a walk at 1.2 m/s, whose one foot is down for the first 0.6 s of each second.
-    fn walk(is_on_the_spot: bool) -> Contacts {
+    fn walk(is_on_the_spot: bool) -> Stances {
         let times: Vec<f32> = (0..=60).map(|frame| frame as f32 / 30.0).collect();
         let scroll = |time: f32| if is_on_the_spot { Vec3::Z * 1.2 * time } else { Vec3::ZERO };
         let sole = |&time: &f32| {

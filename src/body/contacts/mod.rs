@@ -1,5 +1,15 @@
-//! The one finder of contacts: what touches the floor, and when.
+//! The one finder of contacts: what touches the floor or the body, and when.
 
+mod clipping;
+mod contact;
 mod feet;
+mod floor;
+mod hands;
+mod touches;
 
-pub(crate) use self::feet::{SolePoints, Steps, lowest};
+pub(crate) use self::clipping::clipping;
+pub(crate) use self::contact::{Contact, Touched};
+pub(crate) use self::feet::{Steps, is_down, level, lowest, without_skids};
+pub(crate) use self::floor::on_floor;
+pub(crate) use self::hands::{clasps, gaps, togetherness, touching_span};
+pub(crate) use self::touches::{Place, Touch, is_touchable, touches};

@@ -1,171 +1,252 @@
-//! Keeping hands together that the source has together, and arms out of a broad body.
+//! Letting the hands touch what the source's touch, and keeping the arms out of the body.
 
 use glam::{Quat, Vec3};
 
-use super::source::Reading;
-use super::torso::Torso;
-use super::{Retargeter, Taste};
+use super::floor::{Ground, Support};
 use crate::base::math::fade;
-use crate::body::anatomy::Side;
+use crate::base::spatial::Plane;
+use crate::body::anatomy::{Bearer, Part, Side, Solid};
+use crate::body::contacts::{self, Place, Touch, Touched};
 use crate::body::posture::{Physique, Posture};
-use crate::body::solver::reach;
+use crate::body::solver::{Along, Anchor, Finish, Goal, Obstacle, Rigging, bake};
 
-/// In lengths of an arm: palms nearer than the first are together, and those beyond the second are not,
-/// unless they move as one in front of the body, as on a rifle or a pole.
-const CLOSE_PALMS: [f32; 2] = [0.3, 0.5];
-const STEADY_PALMS: [f32; 2] = [0.9, 1.1];
-/// In lengths of an arm: how far one palm strays in the other's frame if they move as one, and if they do not.
-const STEADY: [f32; 2] = [0.025, 0.06];
-/// In seconds: over how long that is judged, and how gradually the arms are corrected.
-const STEADY_TIME: f32 = 0.25;
-const EASING: f32 = 0.1;
-/// The share of an arm's length that it is stretched to, to bring the hands together.
-const STRAIGHTEST: f32 = 0.985;
-/// In radians: the most that an upper arm is turned out of the body, and the steps in which that is tried.
-const WIDEST_CLEARING: f32 = 0.35;
-const CLEARING_STEPS: usize = 7;
-/// The share of that turn which the forearm takes, so that the hand still goes where the clip sends it.
-const FOREARM_CLEARING: f32 = 0.35;
+/// The weights of the goals.
+const STAYS_OUT: f32 = 2500.0;
+const TOUCHES: f32 = 500.0;
+const AT_THE_LIKE_PLACE: f32 = 80.0;
+const TOGETHER: f32 = 400.0;
+const KEEPS_ITS_HOLD: f32 = 4.0;
 
-pub(super) fn adjust(retargeter: &Retargeter, reading: &Reading, taste: Taste, postures: &mut [Posture]) {
-    let body = &retargeter.target;
-    for side in Side::BOTH {
-        let needed: Vec<f32> = match retargeter.is_same_build {
-            true => vec![0.0; postures.len()],
-            false => postures.iter().map(|posture| clearing(body, &retargeter.torso, posture, side)).collect(),
-        };
-        let spacing = taste.arm_spacing.to_radians();
-        for (posture, clearing) in postures.iter_mut().zip(reading.timeline().envelope(&needed, EASING)) {
-            if clearing != 0.0 || spacing != 0.0 {
-                let axis = spreading_axis(body, posture, side);
-                let turns = [clearing, clearing * FOREARM_CLEARING]
-                    .map(|angle| Quat::from_scaled_axis(axis * (angle + spacing)));
-                spread(body, posture, side, turns);
-            }
-        }
-    }
-    if retargeter.is_same_build && taste.arm_spacing == 0.0 {
-        return;
-    }
-    let weights = togetherness(&retargeter.source, reading);
-    for ((posture, source), weight) in postures.iter_mut().zip(&reading.postures).zip(weights) {
-        if weight > 0.0 {
-            let gap = palm(&retargeter.source, source, Side::Left) - palm(&retargeter.source, source, Side::Right);
-            join_hands(retargeter, posture, gap * body.arm_length / retargeter.source.arm_length, weight);
-        }
-    }
+/// In heights: how deep an arm may press into the body, since flesh and cloth give way.
+const LEEWAY: f32 = 0.004;
+/// In statures: hands that are nearer than the first keep their skins' distance, and beyond the second their palms'.
+const SKIN_TO_SKIN: [f32; 2] = [0.02, 0.06];
+/// In seconds on each side: how gradually a touch moves over the body.
+const SLIDING: f32 = 0.1;
+/// The ray to a place on the trunk or a leg starts on its axis, at this share of the way to the place's height.
+const RAY_START: f32 = 0.8;
+
+/// Where a hand of the character goes in one frame.
+#[derive(Clone, Copy)]
+struct Landing<'a> {
+    solid: &'a Solid,
+    /// The skin there, on the standing body.
+    skin: Plane,
+    /// The point of the hand that touches, and the way from there to its place.
+    point: Vec3,
+    way: Vec3,
+    gap: f32,
 }
 
-fn wrist(body: &Physique, posture: &Posture, side: Side) -> Vec3 {
-    body.carried(posture, body.arm(side).last(), body.wrist(side))
+/// How the left palm lies against the right.
+#[derive(Clone, Copy)]
+struct Pairing {
+    offset: Vec3,
+    weight: f32,
 }
 
-/// The middle of a closed hand.
-fn palm(body: &Physique, posture: &Posture, side: Side) -> Vec3 {
-    let hand = &body.anatomy().hands[side as usize];
-    body.carried(posture, body.arm(side).last(), body.point(hand.base + hand.along * 0.9))
+/// How far a hand stayed from what it should touch, in each frame. Zero where it should touch nothing.
+pub(super) type Misses = [Vec<f32>; 2];
+
+/// What the source's hands do in a clip.
+pub(super) struct Handwork<'a> {
+    pub touches: &'a [Touch],
+    /// For each frame: how much the hands are together, and how far apart their skins are.
+    pub togetherness: &'a [f32],
+    pub gaps: &'a [f32],
 }
 
-/// The axis about which an arm turns away from the body's middle. It is shorter the further out the arm is already.
-fn spreading_axis(body: &Physique, posture: &Posture, side: Side) -> Vec3 {
-    let arm = body.arm(side);
-    let elbow = arm.lower.map_or(wrist(body, posture, side), |lower| posture.places[lower]);
-    (elbow - posture.places[arm.upper]).normalize_or_zero().cross(posture.turns[body.chest()] * Vec3::X * side.sign())
-}
-
-/// Where the elbow and the wrist are after the upper arm and the forearm are turned.
-fn spread_joints(body: &Physique, posture: &Posture, side: Side, [upper, lower]: [Quat; 2]) -> [Vec3; 2] {
+/// Turns an arm away from the body's middle. The further out it is already, the less.
+pub(super) fn spread(body: &Physique, posture: &mut Posture, side: Side, radians: f32) {
     let arm = body.arm(side);
     let shoulder = posture.places[arm.upper];
-    let wrist = wrist(body, posture, side);
-    let elbow = arm.lower.map_or(wrist, |lower| posture.places[lower]);
-    let moved = shoulder + upper * (elbow - shoulder);
-    [moved, moved + lower * (wrist - elbow)]
-}
-
-fn spread(body: &Physique, posture: &mut Posture, side: Side, turns: [Quat; 2]) {
-    let arm = body.arm(side);
-    let places = spread_joints(body, posture, side, turns);
-    posture.turns[arm.upper] = turns[0] * posture.turns[arm.upper];
-    for (bone, place) in [arm.lower, arm.end].into_iter().zip(places) {
-        if let Some(bone) = bone {
-            posture.turns[bone] = turns[1] * posture.turns[bone];
-            posture.places[bone] = place;
-        }
+    let elbow = arm.lower.map_or(body.posed_wrist(posture, side), |lower| posture.places[lower]);
+    let outwards = posture.turns[body.chest()] * Vec3::X * side.sign();
+    let turn = Quat::from_scaled_axis((elbow - shoulder).normalize_or_zero().cross(outwards) * radians);
+    for bone in [Some(arm.upper), arm.lower, arm.end].into_iter().flatten() {
+        posture.turns[bone] = turn * posture.turns[bone];
+        posture.places[bone] = shoulder + turn * (posture.places[bone] - shoulder);
     }
 }
 
-/// The least turn that brings an arm out of the body, or else the widest if that helps.
-fn clearing(body: &Physique, torso: &Torso, posture: &Posture, side: Side) -> f32 {
-    let axis = spreading_axis(body, posture, side);
-    let depth = |angle: f32| {
-        let turns = [angle, angle * FOREARM_CLEARING].map(|angle| Quat::from_scaled_axis(axis * angle));
-        let [elbow, wrist] = spread_joints(body, posture, side, turns);
-        [elbow, elbow.midpoint(wrist), wrist]
-            .map(|point| torso.depth(body, posture, point))
-            .into_iter()
-            .fold(0.0, f32::max)
+impl Handwork<'_> {
+    pub fn carry_over(
+        &self,
+        rigging: &Rigging,
+        ground: &Ground,
+        supports: &[Support],
+        postures: &mut [Posture],
+    ) -> Misses {
+        let body = rigging.body;
+        let landings = Side::BOTH.map(|side| self.landings(body, ground, postures, side));
+        let pairings: Vec<Pairing> =
+            (0..postures.len()).map(|frame| self.pairing(body, ground, &postures[frame], frame)).collect();
+        let leans =
+            self.touches.iter().any(|touch| matches!(touch.contact.on, Touched::Body(Part::Thigh(_) | Part::Shin(_))));
+        let linkage = rigging.arms(leans);
+        bake(&linkage, ground.timeline, postures, Finish::Exact, |frame, posture, goals| {
+            ground.limb_goals(body, frame, posture, &supports[frame], goals);
+            for side in Side::BOTH {
+                let landing = landings[side as usize][frame];
+                stay_out(body, side, landing, goals);
+                if let Some(landing) = landing {
+                    touch(body, posture, side, landing, goals);
+                }
+                let hold = if landing.is_some() { 1.0 } else { pairings[frame].weight };
+                if let Some(bone) = body.arm(side).end.filter(|_| hold > 0.0) {
+                    let turn = supports[frame].hand_turns[side as usize];
+                    goals.push(Goal::Point { bone, turn, weight: KEEPS_ITS_HOLD * hold });
+                }
+            }
+            // A hand that lies on the floor or on the body is placed by that.
+            let is_placed = |side: Side| {
+                let is_down = |contact: &contacts::Contact| {
+                    contact.bearer == Bearer::Hand(side) && contact.frames.contains(&frame)
+                };
+                landings[side as usize][frame].is_some() || ground.contacts.iter().any(is_down)
+            };
+            if !Side::BOTH.into_iter().all(is_placed) {
+                pair(body, posture, pairings[frame], goals);
+            }
+        });
+        Side::BOTH.map(|side| {
+            let miss = |(landing, posture): (&Option<Landing>, &Posture)| {
+                let Some((landing, hand)) = landing.zip(body.solids().patch(Bearer::Hand(side))) else { return 0.0 };
+                Obstacle::Solid { solid: landing.solid, dent: Some(landing.skin) }.distance(body, posture, hand)
+                    - landing.gap
+            };
+            landings[side as usize].iter().zip(postures.iter()).map(miss).collect()
+        })
+    }
+
+    fn landings<'b>(
+        &self,
+        body: &'b Physique,
+        ground: &Ground,
+        postures: &[Posture],
+        side: Side,
+    ) -> Vec<Option<Landing<'b>>> {
+        let mut landings = vec![None; postures.len()];
+        let scale = body.solids().stature / ground.source.solids().stature;
+        for Touch { contact, places } in self.touches.iter().filter(|touch| touch.contact.bearer == Bearer::Hand(side))
+        {
+            let Touched::Body(part) = contact.on else { continue };
+            for ((frame, place), gap) in contact.frames.clone().zip(places).zip(&contact.gaps) {
+                landings[frame] = landing(body, ground.source, &postures[frame], side, part, place, gap * scale);
+            }
+        }
+        // The way is smoothed among the frames that have one.
+        let ways: Vec<glam::Vec4> = landings
+            .iter()
+            .map(|landing| landing.map_or(glam::Vec4::ZERO, |landing| landing.way.extend(1.0)))
+            .collect();
+        for (landing, way) in landings.iter_mut().zip(ground.timeline.smoothed(&ways, SLIDING)) {
+            if let Some(landing) = landing.as_mut().filter(|_| way.w > 0.0) {
+                landing.way = way.truncate() / way.w;
+            }
+        }
+        landings
+    }
+
+    fn pairing(&self, body: &Physique, ground: &Ground, posture: &Posture, frame: usize) -> Pairing {
+        let source = ground.source;
+        let between =
+            |body: &Physique, posture: &Posture| body.palm(posture, Side::Left) - body.palm(posture, Side::Right);
+        let weight = self.togetherness[frame];
+        if weight == 0.0 {
+            return Pairing { offset: Vec3::ZERO, weight };
+        }
+        let of_source = between(source, &ground.source_postures[frame]);
+        let direction = of_source.normalize_or(Vec3::X);
+        let scale = body.arm_length / source.arm_length;
+        let gap = self.gaps[frame];
+        let touching = contacts::touching_span(body, posture, direction);
+        // Fingers that are laced, or wrapped around the other hand, are as far into each other on any hands.
+        let by_skins =
+            if gap < 0.0 { touching * of_source.length() / (of_source.length() - gap) } else { touching + gap * scale };
+        let closeness = fade(gap / source.solids().stature, SKIN_TO_SKIN[0], SKIN_TO_SKIN[1]);
+        let by_palms = (of_source.length() * scale).max(touching);
+        let offset = direction * (by_palms + (by_skins - by_palms) * closeness);
+        Pairing { offset: between(body, posture).lerp(offset, weight), weight }
+    }
+}
+
+/// The place on the character that is like the one which the source touches.
+fn landing<'a>(
+    body: &'a Physique,
+    source: &Physique,
+    posture: &Posture,
+    side: Side,
+    part: Part,
+    place: &Place,
+    gap: f32,
+) -> Option<Landing<'a>> {
+    let count = body.solids().of(part).count();
+    let solid = body.solids().of(part).nth(place.solid * count / place.solids)?;
+    let bone = solid.patch.bone;
+    let mut in_halves = (posture.turns[bone] * solid.axes).conjugate() * place.from_middle;
+    if count != place.solids {
+        let share_of_part = (place.solid as f32 + (in_halves.y + 1.0) / 2.0) / place.solids as f32;
+        in_halves.y = 2.0 * (share_of_part * count as f32 - (place.solid * count / place.solids) as f32) - 1.0;
+    }
+    let offset = in_halves * solid.half_size;
+    let along =
+        if part == Part::Head { 0.0 } else { RAY_START * offset.y.clamp(-solid.half_size.y, solid.half_size.y) };
+    let (point, normal) =
+        solid.skin_towards(solid.centre + solid.axes * Vec3::Y * along, solid.centre + solid.axes * offset);
+
+    let hand_length = |body: &Physique| {
+        body.solids().patch(Bearer::Hand(side)).map(|hand| hand.centre.distance(body.wrist(side)) + hand.radius)
     };
-    let at_first = depth(0.0);
-    let mut before = at_first;
-    let step = WIDEST_CLEARING / CLEARING_STEPS as f32;
-    for count in 0..CLEARING_STEPS {
-        if before <= 0.0 {
-            return step * count as f32;
-        }
-        before = depth(step * (count + 1) as f32);
-    }
-    if before < at_first { WIDEST_CLEARING } else { 0.0 }
+    let on_hand = body.posed_wrist(posture, side) + place.from_wrist * hand_length(body)? / hand_length(source)?;
+    Some(Landing {
+        solid,
+        skin: Plane::through(point, normal),
+        point: on_hand,
+        way: body.carried(posture, bone, point) - on_hand,
+        gap,
+    })
 }
 
-/// For each frame, from 0 where the source's hands are free to 1 where they hold one thing or each other.
-fn togetherness(body: &Physique, reading: &Reading) -> Vec<f32> {
-    let timeline = reading.timeline();
-    let right_hand = body.arm(Side::Right).last();
-    let gap = |posture: &Posture| {
-        let gap = palm(body, posture, Side::Left) - palm(body, posture, Side::Right);
-        posture.turns[right_hand].conjugate() * gap / body.arm_length
-    };
-    let gaps: Vec<Vec3> = reading.postures.iter().map(gap).collect();
-    let usual = timeline.smoothed(&gaps, STEADY_TIME);
-    let strays: Vec<f32> = gaps.iter().zip(usual).map(|(gap, usual)| gap.distance(usual)).collect();
-    let strays = timeline.smoothed(&strays, STEADY_TIME);
-
-    let mut weights = Vec::new();
-    for ((posture, gap), stray) in reading.postures.iter().zip(gaps).zip(strays) {
-        // Hands that hang at the sides are steady too, but have the body between them.
-        let between = palm(body, posture, Side::Left).midpoint(palm(body, posture, Side::Right));
-        let ahead =
-            (posture.turns[body.chest()].conjugate() * (between - posture.places[body.chest()])).z / body.arm_length;
-        let holds = fade(gap.length(), STEADY_PALMS[0], STEADY_PALMS[1])
-            * fade(stray, STEADY[0], STEADY[1])
-            * fade(-ahead, -0.5, -0.35);
-        weights.push(fade(gap.length(), CLOSE_PALMS[0], CLOSE_PALMS[1]).max(holds));
-    }
-    let eased = timeline.smoothed(&weights, EASING);
-    weights.into_iter().zip(eased).map(|(weight, eased)| weight.max(eased)).collect()
-}
-
-/// Moves both wrists so that the left palm is `gap` from the right, and both arms can reach.
-fn join_hands(retargeter: &Retargeter, posture: &mut Posture, gap: Vec3, weight: f32) {
-    const ROUNDS: usize = 8;
-    let body = &retargeter.target;
-    let wrists = Side::BOTH.map(|side| wrist(body, posture, side));
-    let miss = gap - (palm(body, posture, Side::Left) - palm(body, posture, Side::Right));
-    let mut targets = [wrists[0] + miss / 2.0, wrists[1] - miss / 2.0];
-    for _ in 0..ROUNDS {
-        for side in Side::BOTH {
-            let shoulder = posture.places[body.arm(side).upper];
-            let longest = shoulder.distance(wrists[side as usize]).max(STRAIGHTEST * body.arm_length);
-            let stretch = targets[side as usize] - shoulder;
-            let excess = stretch - stretch.clamp_length_max(longest);
-            targets = targets.map(|target| target - excess);
+fn stay_out<'a>(body: &'a Physique, side: Side, landing: Option<Landing<'a>>, goals: &mut Vec<Goal<'a>>) {
+    let solids = body.solids();
+    let leeway = LEEWAY * body.height();
+    for patch in solids.reaching_parts(side) {
+        for solid in solids.all.iter().filter(|solid| contacts::is_touchable(solid.part)) {
+            let is_dented = |landing: &Landing| landing.solid.part == solid.part && patch.bone == body.arm(side).last();
+            let dent = landing.filter(is_dented).map(|landing| landing.skin);
+            goals.push(Goal::StayOut { patch, obstacle: Obstacle::Solid { solid, dent }, leeway, weight: STAYS_OUT });
         }
     }
-    for side in Side::BOTH {
-        let arm = body.arm(side);
-        let wrist = wrists[side as usize];
-        let elbow = posture.turns[arm.upper] * retargeter.elbow_directions[side as usize];
-        reach(posture, arm, wrist, wrist.lerp(targets[side as usize], weight), elbow);
+}
+
+fn touch<'a>(body: &'a Physique, posture: &Posture, side: Side, landing: Landing<'a>, goals: &mut Vec<Goal<'a>>) {
+    let Landing { solid, skin, point, way, gap } = landing;
+    let Some(patch) = body.solids().patch(Bearer::Hand(side)) else { return };
+    let bone = solid.patch.bone;
+    goals.push(Goal::Touch {
+        patch,
+        obstacle: Obstacle::Solid { solid, dent: Some(skin) },
+        gap: gap - LEEWAY * body.height(),
+        weight: TOUCHES,
+    });
+    goals.push(Goal::meet(
+        Anchor::on(patch.bone, point),
+        Anchor::on(bone, point + way),
+        Along::Across(posture.turns[bone] * skin.normal),
+        AT_THE_LIKE_PLACE,
+    ));
+}
+
+fn pair(body: &Physique, posture: &Posture, Pairing { offset, weight }: Pairing, goals: &mut Vec<Goal>) {
+    if weight > 0.0 {
+        let palm = |side: Side| Anchor::on(body.arm(side).last(), body.palm(posture, side));
+        goals.push(Goal::Meet {
+            point: palm(Side::Left),
+            place: palm(Side::Right),
+            offset,
+            along: Along::All,
+            weight: TOGETHER * weight * weight,
+        });
     }
 }

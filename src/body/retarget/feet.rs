@@ -7,13 +7,15 @@ use std::ops::Range;
 
 use glam::{Quat, Vec3};
 
-use super::sole::USUAL_FOOT;
+use super::carried::Release;
 use super::source::Reading;
 use super::{Retargeter, Taste};
 use crate::base::math::arc;
 use crate::base::math::fade;
-use crate::body::anatomy::Side;
-use crate::body::contacts::{SolePoints, Steps, lowest};
+use crate::body::anatomy::{Bearer, Part, Side, SolePoints, USUAL_FOOT};
+use crate::body::contacts::{Contact, Touched};
+use crate::body::contacts::{Steps, lowest};
+use crate::body::posture::Physique;
 use crate::body::posture::Posture;
 use crate::body::solver::reach;
 use crate::body::timeline::Timeline;
@@ -47,9 +49,6 @@ const FLAT_FOOT: [f32; 2] = [0.2, 0.4];
 /// In lengths of a leg: a foot whose joint is lower than this has it in its sole, and so has no ankle to follow.
 const LOW_ANKLE: f32 = 0.03;
 
-/// In lengths of a leg: how far the skin of a knee is from its joint.
-const KNEE_RADIUS: f32 = 0.06;
-
 /// In seconds, and in lengths of a leg: within about a step, the hips are corrected by no more than this.
 const STEP_TIME: f32 = 0.4;
 const MOST_BOB: f32 = 0.025;
@@ -62,6 +61,16 @@ pub(super) enum Footing {
     Firm,
 }
 
+/// How a clip's feet are treated.
+#[derive(Clone, Copy)]
+pub(super) struct Gait<'a> {
+    pub footing: Footing,
+    /// The share of the feet's lift and roll that is left out.
+    pub calming: f32,
+    /// The steps that are not to be planted.
+    pub releases: &'a [Release],
+}
+
 /// What is to be done to one foot in each frame.
 struct Correction {
     /// From where the leg's swing puts the ankle to where it belongs.
@@ -70,18 +79,17 @@ struct Correction {
     nearness: Vec<f32>,
 }
 
+/// Gives the steps that it has found.
 pub(super) fn plant(
     retargeter: &Retargeter,
     reading: &Reading,
     floor: f32,
     taste: Taste,
-    footing: Footing,
+    gait: Gait,
     postures: &mut [Posture],
-) {
+) -> Vec<Contact> {
+    let footing = gait.footing;
     let body = &retargeter.target;
-    if !retargeter.is_same_build {
-        lift_torso(retargeter, postures);
-    }
     let timeline = reading.timeline();
     let on_floor =
         |soles: &Vec<SolePoints>| soles.iter().map(|sole| sole.map(|point| point - Vec3::Y * floor)).collect();
@@ -90,14 +98,29 @@ pub(super) fn plant(
     if !retargeter.is_same_build {
         ground_walk(reading.times, &hips, retargeter.source.leg_length, &mut source_soles);
         for side in Side::BOTH {
-            limit_roll(retargeter, side, &source_soles[side as usize], postures);
+            limit_roll(retargeter, side, &source_soles[side as usize], gait.calming, postures);
         }
     }
     let steps =
         Steps { times: reading.times, soles: &source_soles, hips: &hips, leg_length: retargeter.source.leg_length };
-    let contacts = steps.contacts();
+    let mut contacts = steps.contacts();
+    let mut found = Vec::new();
+    for (side, runs) in Side::BOTH.into_iter().zip(&mut contacts.runs) {
+        let step = |frames: &Range<usize>| Contact {
+            bearer: Bearer::Foot(side),
+            on: Touched::Floor,
+            frames: frames.clone(),
+            gaps: Vec::new(),
+        };
+        found.extend(runs.iter().map(step));
+        runs.retain(|run| !gait.releases.iter().any(|release| release.covers(&step(run), reading.times)));
+    }
+    for sole in source_soles.iter_mut().flatten() {
+        let excess = lowest(sole).max(0.0) * gait.calming;
+        *sole = sole.map(|point| point - Vec3::Y * excess);
+    }
     // The floor goes by under a walk on the spot. Under a clip that travels, feet that move with it are sliding.
-    let travels = (hips[hips.len() - 1] - hips[0]).with_y(0.0).length() > LEAST_TRAVEL * steps.leg_length;
+    let travels = (hips[hips.len() - 1] - hips[0]).with_y(0.0).length() > LEAST_TRAVEL * retargeter.source.leg_length;
     let floor_velocity = if travels { Vec3::ZERO } else { contacts.floor_velocity };
     let corrections = Side::BOTH.map(|side| {
         let foot = Foot {
@@ -122,28 +145,50 @@ pub(super) fn plant(
             if leg.lower.is_some() {
                 let in_air = 1.0 - corrections[side as usize].nearness[frame];
                 let mut target = targets[side as usize] + Vec3::Y * lifts[frame] * in_air;
-                let depth =
-                    ankle(retargeter, posture, side).y - retargeter.target_soles[side as usize].bottom(body, posture);
+                let depth = ankle(retargeter, posture, side).y - bottom(retargeter, posture, side);
                 target.y += (depth - target.y).max(0.0) * is_on_floor(retargeter, posture);
                 let knee = posture.turns[leg.upper] * retargeter.knee_directions[side as usize];
                 reach(posture, leg, ankle(retargeter, posture, side), target, knee);
             }
         }
     }
+    found
+}
+
+/// Whether the lower foot goes by under the body at the pace of a walk, or of a slow run.
+fn has_walking_pace(times: &[f32], hips: &[Vec3], leg_length: f32, soles: &[Vec<SolePoints>; 2]) -> bool {
+    let passed = |frame: usize| {
+        let lower_side = usize::from(lowest(&soles[1][frame]) < lowest(&soles[0][frame]));
+        let from_hips = |at: usize| soles[lower_side][at][1] - hips[at];
+        (from_hips(frame + 1) - from_hips(frame)).with_y(0.0).length() / (times[frame + 1] - times[frame])
+    };
+    let mut speeds: Vec<f32> = (0..times.len() - 1).map(passed).collect();
+    speeds.sort_by(f32::total_cmp);
+    speeds.get(speeds.len() / 2).is_some_and(|speed| WALKING_SPEEDS.contains(&(speed / leg_length)))
+}
+
+/// Whether a clip is a walk: upright throughout, at that pace, and with each foot lifted in turn.
+pub(super) fn is_walk(source: &Physique, reading: &Reading, floor: f32) -> bool {
+    let hips: Vec<Vec3> = reading.postures.iter().map(|posture| source.hip_centre(posture)).collect();
+    let [left, right] = &reading.soles;
+    let leads = left.iter().zip(right).map(|(left, right)| (lowest(left) - lowest(right)) / source.leg_length);
+    let is_on_feet = |((hips, left), right): ((&Vec3, &SolePoints), &SolePoints)| {
+        hips.y - floor > LOW_HIPS[1] * source.leg_length
+            && lowest(left).min(lowest(right)) - floor < HIGHEST_BOUNCE * source.leg_length
+    };
+    leads.clone().any(|lead| lead > LOW_ANKLE)
+        && leads.clone().any(|lead| lead < -LOW_ANKLE)
+        && hips.iter().zip(left).zip(right).all(is_on_feet)
+        && reading.timeline().is_loop
+        && has_walking_pace(reading.times, &hips, source.leg_length, &reading.soles)
 }
 
 /// A walk always has a foot on the floor. Where a stylised or a sloppy one has not, the lower foot is put there,
 /// since longer legs would make a hop of it.
 fn ground_walk(times: &[f32], hips: &[Vec3], leg_length: f32, soles: &mut [Vec<SolePoints>; 2]) {
-    let lower_side = |frame: usize| usize::from(lowest(&soles[1][frame]) < lowest(&soles[0][frame]));
-    let heights: Vec<f32> = (0..times.len()).map(|frame| lowest(&soles[lower_side(frame)][frame])).collect();
-    let passed = |frame: usize| {
-        let from_hips = |at: usize| soles[lower_side(frame)][at][1] - hips[at];
-        (from_hips(frame + 1) - from_hips(frame)).with_y(0.0).length() / (times[frame + 1] - times[frame])
-    };
-    let mut speeds: Vec<f32> = (0..times.len() - 1).map(passed).collect();
-    speeds.sort_by(f32::total_cmp);
-    let is_walk = speeds.get(speeds.len() / 2).is_some_and(|speed| WALKING_SPEEDS.contains(&(speed / leg_length)));
+    let heights: Vec<f32> =
+        soles[0].iter().zip(&soles[1]).map(|(left, right)| lowest(left).min(lowest(right))).collect();
+    let is_walk = has_walking_pace(times, hips, leg_length, soles);
     let frames: Vec<usize> = (0..times.len()).filter(|_| is_walk).collect();
     for flight in frames.split(|&frame| heights[frame] <= 0.0) {
         if flight.iter().all(|&frame| heights[frame] < HIGHEST_BOUNCE * leg_length) {
@@ -157,12 +202,12 @@ fn ground_walk(times: &[f32], hips: &[Vec3], leg_length: f32, soles: &mut [Vec<S
 }
 
 /// A foot that is large for its leg rolls less near the floor, so that it moves the ankle no more than the source's.
-fn limit_roll(retargeter: &Retargeter, side: Side, source: &[SolePoints], postures: &mut [Posture]) {
+fn limit_roll(retargeter: &Retargeter, side: Side, source: &[SolePoints], calming: f32, postures: &mut [Posture]) {
     let body = &retargeter.target;
     let sole = &retargeter.target_soles[side as usize];
     let own_size = sole.size() / body.leg_length;
     let source_size = (retargeter.source_soles[side as usize].size() / retargeter.source.leg_length).max(USUAL_FOOT);
-    let excess = 1.0 - (source_size / own_size).min_element();
+    let excess = (1.0 - (source_size / own_size).min_element()).max(calming);
     let Some(foot) = body.leg(side).end.filter(|_| excess > LEAST_EXCESS) else { return };
     let toes = body.anatomy().legs[side as usize].toes;
     for (posture, source) in postures.iter_mut().zip(source) {
@@ -179,28 +224,25 @@ fn limit_roll(retargeter: &Retargeter, side: Side, source: &[SolePoints], postur
     }
 }
 
-/// Raises a trunk that is thicker than the source's, where it lies on the floor.
-fn lift_torso(retargeter: &Retargeter, postures: &mut [Posture]) {
-    let body = &retargeter.target;
-    for posture in postures {
-        let lift = retargeter.torso.sinking(body, posture) * is_on_floor(retargeter, posture);
-        retargeter.plan.lift(posture, lift);
-    }
-}
-
 /// 1 for a body that is above the floor, and 0 for one whose hips are under it, as they are where it swims or climbs.
 fn is_on_floor(retargeter: &Retargeter, posture: &Posture) -> f32 {
     fade(-retargeter.target.hip_centre(posture).y / retargeter.target.leg_length, 0.0, LOW_FOOT)
 }
 
-fn ankle(retargeter: &Retargeter, posture: &Posture, side: Side) -> Vec3 {
+/// The height of the lowest part of a foot. One that is turned far lands on more than its sole.
+fn bottom(retargeter: &Retargeter, posture: &Posture, side: Side) -> f32 {
     let body = &retargeter.target;
-    body.carried(posture, body.leg(side).last(), body.ankle(side))
+    let of_sole = lowest(&body.sole(posture, &retargeter.target_soles[side as usize]));
+    let skins = body.solids().of(Part::Foot(side as usize)).filter(|_| !body.solids().are_guessed);
+    skins.map(|solid| body.lowest(posture, &solid.patch, of_sole)).fold(of_sole, f32::min)
+}
+
+fn ankle(retargeter: &Retargeter, posture: &Posture, side: Side) -> Vec3 {
+    retargeter.target.posed_ankle(posture, side)
 }
 
 /// How far the hips are raised in each frame. They take the correction of the foot that bears the body, since a
-/// straight leg would have to bend a long way to take it, and they sink where a leg could not reach otherwise,
-/// but not so far that a knee goes into the floor.
+/// straight leg would have to bend a long way to take it, and they sink where a leg could not reach otherwise.
 fn hip_lifts(
     retargeter: &Retargeter,
     timeline: Timeline,
@@ -212,7 +254,7 @@ fn hip_lifts(
     let mut lifts = Vec::new();
     for (frame, posture) in postures.iter().enumerate() {
         let rises = corrections.each_ref().map(|foot| foot.shifts[frame].y);
-        let heights = [0, 1].map(|side| lowest(&retargeter.target_soles[side].points(body, posture)) + rises[side]);
+        let heights = [0, 1].map(|side| lowest(&body.sole(posture, &retargeter.target_soles[side])) + rises[side]);
         let on_left = fade(heights[0] - heights[1], -0.04 * body.leg_length, 0.04 * body.leg_length);
         // A body that lies or sits is borne by its trunk.
         let is_standing = 1.0 - fade(body.hip_centre(posture).y / body.leg_length, LOW_HIPS[0], LOW_HIPS[1]);
@@ -230,6 +272,17 @@ fn hip_lifts(
         *lift = lift.max(steady - MOST_BOB * body.leg_length).min(steady + MOST_BOB * body.leg_length);
     }
 
+    let straightening = |(frame, posture): (usize, &Posture)| {
+        let ankles =
+            Side::BOTH.map(|side| ankle(retargeter, posture, side).y + corrections[side as usize].shifts[frame].y);
+        let nearness = corrections[0].nearness[frame].max(corrections[1].nearness[frame]);
+        retargeter.moderation.rise(body, posture, ankles[0].min(ankles[1]) - lifts[frame]) * nearness
+    };
+    let rises: Vec<f32> = postures.iter().enumerate().map(straightening).collect();
+    for (lift, rise) in lifts.iter_mut().zip(timeline.smoothed(&rises, SETTLING)) {
+        *lift += rise;
+    }
+
     let mut sinks = vec![0.0; postures.len()];
     for (frame, posture) in postures.iter().enumerate() {
         for side in Side::BOTH {
@@ -245,16 +298,6 @@ fn hip_lifts(
     }
     for (lift, sink) in lifts.iter_mut().zip(timeline.envelope(&sinks, SETTLING)) {
         *lift -= sink;
-    }
-
-    let kneeling = |(posture, lift): (&Posture, &f32)| {
-        let knees = Side::BOTH.into_iter().filter_map(|side| body.leg(side).lower);
-        let lowest = knees.map(|knee| posture.places[knee].y + lift).fold(f32::INFINITY, f32::min);
-        (KNEE_RADIUS * body.leg_length - lowest).max(0.0) * is_on_floor(retargeter, posture)
-    };
-    let depths: Vec<f32> = postures.iter().zip(&lifts).map(kneeling).collect();
-    for (lift, depth) in lifts.iter_mut().zip(timeline.envelope(&depths, SETTLING)) {
-        *lift += depth;
     }
     lifts
 }
@@ -281,7 +324,7 @@ impl Foot<'_> {
         };
         let strides: Vec<Vec3> = postures.iter().map(lengthening).collect();
         let sole = |(posture, &stride): (&Posture, &Vec3)| {
-            retargeter.target_soles[self.side as usize].points(body, posture).map(|point| point + stride)
+            body.sole(posture, &retargeter.target_soles[self.side as usize]).map(|point| point + stride)
         };
         let soles: Vec<SolePoints> = postures.iter().zip(&strides).map(sole).collect();
         let mut is_down = vec![false; postures.len()];

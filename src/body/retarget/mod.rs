@@ -1,21 +1,24 @@
 //! Playing one humanoid's clips on another, whatever their names, axes, rest poses and proportions.
 //!
 //! Each bone of the character takes its partner's turn away from a pose that the two have in common (`alignment`,
-//! `plan`). The hips travel in proportion to the legs. Then the feet are put back on the floor (`feet`), and the arms
-//! are kept together or out of the body (`arms`). The result is ordinary keys (`keys`).
+//! `plan`). The hips travel in proportion to the legs. Then the feet are put back on the floor (`feet`). The source's
+//! other contacts (`touching`) become goals for the solver: those with the floor (`floor`), and then those of the hands,
+//! which also stay out of the body (`arms`). The result is ordinary keys (`keys`).
 
 mod alignment;
 mod arms;
 mod beside;
+mod carried;
 mod feet;
+mod floor;
 mod keys;
 mod method;
 mod plan;
-mod sole;
 mod source;
 #[cfg(test)]
 mod tests;
-mod torso;
+mod touching;
+mod toy;
 mod twins;
 
 use std::sync::Arc;
@@ -23,16 +26,16 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use self::alignment::Alignment;
-use self::feet::Footing;
+pub(crate) use self::carried::{CarriedContact, Release};
+use self::feet::{Footing, Gait};
 pub(crate) use self::method::{Method, is_one_rig, missing_roles};
 use self::plan::Plan;
-use self::sole::Sole;
 use self::source::Reading;
-use self::torso::Torso;
+use self::toy::Moderation;
 use self::twins::Twins;
 use crate::anim::rebind::Rebind;
 use crate::asset::{Clip, NodeId, Property, Track};
-use crate::body::anatomy::Side;
+use crate::body::anatomy::{Side, Sole};
 use crate::body::character::Character;
 use crate::body::posture::{Physique, Posture};
 
@@ -52,12 +55,20 @@ pub(crate) struct Taste {
     pub stride: f32,
     /// From 0, where feet go as the legs swing, to 1, where they stay planted.
     pub planting: f32,
+    /// Whether contacts are left to fall where the angles put them.
+    pub is_as_authored: bool,
 }
 
 impl Default for Taste {
     fn default() -> Self {
-        Self { arm_spacing: 0.0, stride: 1.0, planting: 1.0 }
+        Self { arm_spacing: 0.0, stride: 1.0, planting: 1.0, is_as_authored: false }
     }
+}
+
+/// A clip as keys of the character, and the source's contacts.
+pub(crate) struct Retargeted {
+    pub clip: Clip,
+    pub contacts: Vec<CarriedContact>,
 }
 
 /// All that is worked out once for a source and a character.
@@ -68,12 +79,14 @@ pub(crate) struct Retargeter {
     source_soles: [Sole; 2],
     target_soles: [Sole; 2],
     plan: Plan,
-    torso: Torso,
+    moderation: Moderation,
     /// Which way the character's knees and elbows go when it bends them from standing.
     knee_directions: [Vec3; 2],
     elbow_directions: [Vec3; 2],
     /// Whether the two are one rig at two sizes, so that no limb needs correcting.
     is_same_build: bool,
+    /// Whether their flesh is alike too, as far as it is known, so that all contacts carry over by themselves.
+    is_same_body: bool,
 }
 
 impl Retargeter {
@@ -87,11 +100,12 @@ impl Retargeter {
         Some(Self {
             knee_directions: Side::BOTH.map(|side| standing(target.leg(side).upper, Vec3::Z)),
             elbow_directions: Side::BOTH.map(|side| standing(target.arm(side).upper, Vec3::NEG_Z)),
-            source_soles: Sole::both(&source, &alignments[0]),
-            target_soles: Sole::both(&target, &alignments[1]),
+            source_soles: soles(&source, &alignments[0]),
+            target_soles: soles(&target, &alignments[1]),
             plan: Plan::new(&source, &target, &alignments, twins.as_ref()),
-            torso: Torso::new(&target),
+            moderation: Moderation::new(&source, &target),
             is_same_build: twins.is_some(),
+            is_same_body: twins.is_some() && source.solids().are_like(target.solids()),
             source,
             target,
         })
@@ -103,16 +117,20 @@ impl Retargeter {
     }
 
     /// One of the source's clips as keys of the character. It lasts exactly as long.
-    pub fn clip(&self, clip: &Arc<Clip>, taste: Taste) -> Clip {
-        let mut tracks = self.tracks(clip, taste, Footing::AsSource);
-        tracks.extend(self.morph_tracks(clip));
-        Clip { name: clip.name.clone(), start: clip.start, duration: clip.duration, tracks }
+    pub fn clip(&self, clip: &Arc<Clip>, taste: Taste, releases: &[Release]) -> Retargeted {
+        let mut retargeted = self.bones(clip, taste, releases, Footing::AsSource);
+        retargeted.clip.tracks.extend(self.morph_tracks(clip));
+        retargeted
     }
 
-    fn tracks(&self, clip: &Arc<Clip>, taste: Taste, footing: Footing) -> Vec<Track> {
+    fn bones(&self, clip: &Arc<Clip>, taste: Taste, releases: &[Release], footing: Footing) -> Retargeted {
         let times = self.key_times(clip);
         let reading = Reading::new(self, clip, &times);
         let floor = if self.is_same_build { reading.stated_floor(self) } else { reading.floor(self) };
+        let is_toy_walk =
+            self.moderation.share > 0.0 && !taste.is_as_authored && feet::is_walk(&self.source, &reading, floor);
+        let shortening = if is_toy_walk { self.moderation.stride(&self.source, &reading.postures) } else { 1.0 };
+        let taste = Taste { stride: taste.stride * shortening, ..taste };
         let swing = |stretches: bool| -> Vec<Posture> {
             let hips = |source: &Posture| self.hips_for(source, &reading, floor, taste.stride);
             reading.postures.iter().map(|source| self.plan.pose(self, source, hips(source), stretches)).collect()
@@ -128,14 +146,37 @@ impl Retargeter {
         }
 
         let mut postures = swung.clone();
-        if !self.is_same_build || taste.stride != 1.0 || footing == Footing::Firm {
-            feet::plant(self, &reading, floor, taste, footing, &mut postures);
+        let mut contacts = Vec::new();
+        let needs_planting = !self.is_same_build || taste.stride != 1.0 || footing == Footing::Firm;
+        if needs_planting && !taste.is_as_authored {
+            let gait = Gait { footing, calming: if is_toy_walk { self.moderation.share } else { 0.0 }, releases };
+            let steps = feet::plant(self, &reading, floor, taste, gait, &mut postures);
+            contacts.extend(steps.iter().map(|step| CarriedContact::new(step, &times, releases, 0.0)));
         }
-        arms::adjust(self, &reading, taste, &mut postures);
+        let spacings = Side::BOTH.map(|side| {
+            let of_toy = if is_toy_walk { self.moderation.arm_spacing(&self.target, &postures, side) } else { 0.0 };
+            taste.arm_spacing.to_radians() + of_toy
+        });
         for (posture, before) in postures.iter_mut().zip(&swung) {
+            for side in Side::BOTH.into_iter().filter(|&side| spacings[side as usize] != 0.0) {
+                arms::spread(&self.target, posture, side, spacings[side as usize]);
+            }
             self.plan.finish(&self.target, posture, before);
         }
-        keys::tracks(&self.target, &postures, times.into())
+        if (!self.is_same_body || taste.arm_spacing != 0.0) && !taste.is_as_authored {
+            contacts.extend(touching::carry_over(self, &reading, floor, taste.stride, releases, &mut postures));
+            // The twist bones take their share of what the solver has turned.
+            for (posture, before) in postures.iter_mut().zip(&mut swung) {
+                before.turns.clone_from(&posture.turns);
+                before.places.clone_from(&posture.places);
+                self.plan.finish(&self.target, posture, before);
+            }
+        }
+        let tracks = keys::tracks(&self.target, &postures, times.into());
+        Retargeted {
+            clip: Clip { name: clip.name.clone(), start: clip.start, duration: clip.duration, tracks },
+            contacts,
+        }
     }
 
     /// The source's frames, or parts of them, and the times of any keys that lie between those.
@@ -197,6 +238,13 @@ impl Retargeter {
     }
 }
 
+fn soles(body: &Physique, alignment: &Alignment) -> [Sole; 2] {
+    Side::BOTH.map(|side| {
+        let leg = &body.anatomy().legs[side as usize];
+        body.anatomy().levelled_sole(body.asset(), leg, alignment.0[leg.limb.last()])
+    })
+}
+
 /// A humanoid's own clip, with its feet held still on the floor wherever they are down. `None` for any other body.
 pub(crate) fn planted(character: &Arc<Character>, clip: &Arc<Clip>) -> Option<Clip> {
     let retargeter = Retargeter::new(character, character)?;
@@ -207,6 +255,8 @@ pub(crate) fn planted(character: &Arc<Character>, clip: &Arc<Clip>) -> Option<Cl
         (is_of_leg || track.node == body.hips) && matches!(track.property, Property::Translation | Property::Rotation)
     };
     let mut tracks: Vec<Track> = clip.tracks.iter().filter(|track| !is_corrected(track)).cloned().collect();
-    tracks.extend(retargeter.tracks(clip, Taste::default(), Footing::Firm).into_iter().filter(is_corrected));
+    tracks.extend(
+        retargeter.bones(clip, Taste::default(), &[], Footing::Firm).clip.tracks.into_iter().filter(is_corrected),
+    );
     Some(Clip { name: clip.name.clone(), start: clip.start, duration: clip.duration, tracks })
 }

@@ -9,7 +9,8 @@ use crate::anim::compose::World;
 use crate::anim::{Pose, Sampler};
 use crate::asset::{Clip, NodeId};
 use crate::base::math::{inverse, nearest_rotation};
-use crate::body::contacts::{self, SolePoints};
+use crate::body::anatomy::SolePoints;
+use crate::body::contacts::{self};
 use crate::body::posture::{Physique, Posture};
 use crate::body::timeline::Timeline;
 
@@ -41,7 +42,7 @@ impl<'a> Reading<'a> {
         let body = &retargeter.source;
         let postures = postures(body, clip, times);
         let soles = [0, 1]
-            .map(|side| postures.iter().map(|posture| retargeter.source_soles[side].points(body, posture)).collect());
+            .map(|side| postures.iter().map(|posture| body.sole(posture, &retargeter.source_soles[side])).collect());
         let first = &postures[0];
         let last = &postures[postures.len() - 1];
         let start = body.hip_centre(first).with_y(0.0);

@@ -1,7 +1,22 @@
 //! The one solver: whatever moves a limb to meet something.
+//!
+//! [`bake`] corrects a whole clip once, so that it meets any number of [`Goal`]s by the least turns. One limb and one
+//! target have an exact answer, which is cheap enough for every frame: [`reach`] in a posture, and in a pose
+//! [`Arm`], which moves as a person would, or [`Chain`], for any two bones.
 
 mod arm;
+mod bake;
+mod chain;
+mod equations;
+mod goal;
 mod limb;
+mod linkage;
+mod rows;
+mod steps;
 
 pub(crate) use self::arm::{Arm, Slide};
+pub(crate) use self::bake::{Finish, bake};
+pub(crate) use self::chain::Chain;
+pub(crate) use self::goal::{Along, Anchor, Goal, Obstacle};
 pub(crate) use self::limb::reach;
+pub(crate) use self::linkage::Rigging;

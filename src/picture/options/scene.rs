@@ -45,6 +45,9 @@ pub(crate) struct SceneOptions {
     /// How added clips are played [default: auto]
     #[cfg_attr(feature = "app", arg(long, value_name = "WHEN"))]
     pub retarget: Option<RetargetRule>,
+    /// Leave out all that rigscope adds to a clip: contacts, grips and off hands
+    #[cfg_attr(feature = "app", arg(long))]
+    pub as_authored: bool,
     /// Cut a take by a definitions file, with lines such as: "walk" 1 20
     #[cfg_attr(feature = "app", arg(long, value_name = "FILE"))]
     pub split: Option<PathBuf>,
@@ -85,6 +88,7 @@ impl SceneOptions {
         document.textures.extend(self.textures.iter().cloned());
         document.splits.extend(self.split.clone().map(|definitions| Split { take: self.take.clone(), definitions }));
         document.retarget = self.retarget.unwrap_or(document.retarget);
+        document.as_authored |= self.as_authored;
         document.fps = self.fps.or(document.fps);
         for attachment in &self.attach {
             // A file's own name may have an `@` in it.

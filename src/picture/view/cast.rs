@@ -229,6 +229,9 @@ impl Cast {
         let mut sketch = Sketch::new(&mut list.overlay, &mut picture.labels, &projector);
         if let Some(floor) = &list.floor {
             overlays::ground_line(&mut sketch, camera, floor);
+            if look.shows(Overlay::Buried) {
+                super::buried::draw(&mut sketch, scene, &self.lead, floor.centre.y, scene_size(scene));
+            }
         }
         let has_mesh = scene.asset().mesh_nodes().next().is_some();
         overlays::draw(&mut sketch, scene, &self.lead, look, has_mesh, &mut self.extra);

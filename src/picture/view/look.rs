@@ -38,6 +38,10 @@ pub(crate) enum Overlay {
     MirrorPlane,
     /// The skeleton that a retargeted clip was made for, beside the character
     Source,
+    /// The convex solids that stand for the body when contacts are worked out
+    Solids,
+    /// Whatever is under the floor, in red
+    Buried,
     /// The surface that each prop sweeps during the clip's event ranges
     Sweep,
     /// A floor that goes by under a walk on the spot, at its ground speed

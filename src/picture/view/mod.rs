@@ -1,5 +1,6 @@
 //! From a scene and a moment to a draw list: the camera, the cast of characters, and the overlays.
 
+mod buried;
 mod camera;
 mod cast;
 mod highlight;
@@ -8,6 +9,7 @@ mod meshes;
 pub(crate) mod overlays;
 pub(crate) mod picking;
 mod sketch;
+mod solids;
 mod sweep;
 
 pub(crate) use camera::{Camera, NamedView, Projector};

@@ -50,6 +50,9 @@ pub(super) fn draw(sketch: &mut Sketch, scene: &Scene, frame: &Frame, look: &Loo
     if look.shows(Overlay::MirrorPlane) {
         mirror_plane(sketch, scene, frame);
     }
+    if look.shows(Overlay::Solids) {
+        super::solids::draw(sketch, scene, frame);
+    }
     if look.shows(Overlay::Sweep) {
         super::sweep::draw(sketch, scene, frame, look, spare);
     }

@@ -99,15 +99,15 @@ impl Scene {
     }
 
     /// Brings an off hand that has a slide to its prop.
-    pub(in crate::scene) fn slide_on(
+    pub(super) fn slide_on(
         &self,
         posing: &mut Posing,
         prop: &Prop,
         off: &OffHand,
+        sliding: &Sliding,
         weight: f32,
         moment: Moment,
     ) {
-        let Some(sliding) = &off.sliding else { return };
         let placed = self.place_prop(prop, moment, &|socket| self.socket_in(posing, socket, moment));
         let animated = || self.socket_in(posing, off.socket, moment).world;
         let turned = off.rotation.map_or_else(animated, |rotation| prop.off_hand_axes(&placed, rotation));
@@ -128,7 +128,7 @@ impl Scene {
     }
 
     /// Moves the main arm until the gun's stock is in the hollow of the shoulder. The gun keeps its aim.
-    pub(in crate::scene) fn shoulder(&self, posing: &mut Posing, prop: &Prop, weight: f32, moment: Moment) {
+    pub(super) fn shoulder(&self, posing: &mut Posing, prop: &Prop, weight: f32, moment: Moment) {
         let Some(Shouldering { stock, arms }) = &prop.shouldering else { return };
         let Some(torso) = arms.torso.map(|torso| torso.posed(posing.world)) else { return };
         let placed = self.place_prop(prop, moment, &|socket| self.socket_in(posing, socket, moment));

@@ -2,18 +2,18 @@
 
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::Vec3;
 
 use crate::anim::Sampler;
 use crate::anim::rebind::Rebind;
-use crate::base::diagnostic::{Error, Warning, WarningCode, listing};
-use crate::base::io::paths;
-use crate::body::anatomy::Role;
+use crate::base::diagnostic::{Error, Warning, WarningCode, listing, unknown_name};
+use crate::base::io::{paths, text};
+use crate::body::anatomy::{Bearer, Role};
 use crate::body::character::Character;
-use crate::body::retarget::{self, Method, Retargeter, Taste};
-use crate::scene::document::{Document, RetargetRule, Retargeting};
+use crate::body::retarget::{self, CarriedContact, Method, Retargeter, Taste};
+use crate::scene::document::{Document, Release, RetargetRule, Retargeting};
 use crate::scene::problem::Notes;
 use crate::scene::{ClipOrigin, Frame, Library, Scene, SceneClip, Section, body};
 
@@ -23,34 +23,59 @@ pub(crate) const PLANTINGS: RangeInclusive<f64> = 0.0..=1.0;
 /// A file of which fewer than this share of the moving bones is in the character was made for another body.
 const LEAST_MATCHED: f32 = 0.5;
 
+/// What a scene says of how a file's clips are played.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Settings {
+    rule: RetargetRule,
+    pub taste: Taste,
+    releases: Vec<Release>,
+}
+
+impl Settings {
+    fn releases_in(&self, clip: &str) -> Vec<retarget::Release> {
+        let resolved = |release: &Release| {
+            Some(retarget::Release { bearer: bearer(&release.part).ok()?, time: release.time.map(|time| time as f32) })
+        };
+        self.releases
+            .iter()
+            .filter(|release| release.clip == clip || text::matches(&release.clip, clip))
+            .filter_map(resolved)
+            .collect()
+    }
+}
+
+fn bearer(name: &str) -> Result<Bearer, Error> {
+    let names: Vec<String> = Bearer::all().map(|bearer| bearer.to_string()).collect();
+    Bearer::all()
+        .find(|bearer| bearer.to_string() == name)
+        .ok_or_else(|| unknown_name("part", name, names.iter().map(String::as_str)))
+}
+
 /// A file of clips, bound to a character.
 #[derive(Debug)]
 pub(crate) struct AddedFile {
     pub source: Arc<Character>,
     target: Arc<Character>,
-    rule: RetargetRule,
-    pub taste: Taste,
+    pub settings: Settings,
     /// `None` where the clips are played by name.
     retargeter: Option<Arc<Retargeter>>,
     /// One for each of the source's clips.
     pub(in crate::scene) samplers: Vec<Arc<Sampler>>,
+    /// For each clip, once it is retargeted.
+    contacts: Vec<Arc<OnceLock<Vec<CarriedContact>>>>,
     /// About the file as a whole, without its name.
     pub warnings: Vec<Warning>,
 }
 
 impl PartialEq for AddedFile {
     fn eq(&self, other: &Self) -> bool {
-        self.is_made_from(&other.source, &other.target, other.rule, other.taste)
+        self.is_made_from(&other.source, &other.target, &other.settings)
     }
 }
 
 impl AddedFile {
-    pub(in crate::scene) fn new(
-        source: &Arc<Character>,
-        target: &Arc<Character>,
-        rule: RetargetRule,
-        taste: Taste,
-    ) -> Self {
+    pub(in crate::scene) fn new(source: &Arc<Character>, target: &Arc<Character>, settings: Settings) -> Self {
+        let Settings { rule, taste, .. } = settings;
         let rebind = Rebind::new(source.asset(), target.asset());
         let wants_retargeting = match rule {
             RetargetRule::Auto => !retarget::is_one_rig(source, target, &rebind),
@@ -59,14 +84,20 @@ impl AddedFile {
         };
         let retargeter = wants_retargeting.then(|| Retargeter::new(source, target)).flatten().map(Arc::new);
         let mut samplers = Vec::new();
-        for clip in &source.asset().clips {
+        let contacts: Vec<Arc<OnceLock<_>>> = source.asset().clips.iter().map(|_| Arc::default()).collect();
+        for (clip, found) in source.asset().clips.iter().zip(contacts.iter().cloned()) {
+            let releases = settings.releases_in(&clip.name);
             samplers.push(Arc::new(match retargeter.clone() {
-                Some(retargeter) => Sampler::deferred(clip.clone(), move |clip| retargeter.clip(clip, taste)),
+                Some(retargeter) => Sampler::deferred(clip.clone(), move |clip| {
+                    let retargeted = retargeter.clip(clip, taste, &releases);
+                    found.get_or_init(|| retargeted.contacts);
+                    retargeted.clip
+                }),
                 None => Sampler::new(Arc::new(rebind.clip(clip))),
             }));
         }
         let warnings = if retargeter.is_some() { Vec::new() } else { warnings_by_name(source, target, &rebind, rule) };
-        Self { source: source.clone(), target: target.clone(), rule, taste, retargeter, samplers, warnings }
+        Self { source: source.clone(), target: target.clone(), settings, retargeter, samplers, contacts, warnings }
     }
 
     /// Whether [`AddedFile::new`] would make the same from these.
@@ -74,13 +105,9 @@ impl AddedFile {
         &self,
         source: &Arc<Character>,
         target: &Arc<Character>,
-        rule: RetargetRule,
-        taste: Taste,
+        settings: &Settings,
     ) -> bool {
-        Arc::ptr_eq(&self.source, source)
-            && Arc::ptr_eq(&self.target, target)
-            && self.rule == rule
-            && self.taste == taste
+        Arc::ptr_eq(&self.source, source) && Arc::ptr_eq(&self.target, target) && self.settings == *settings
     }
 
     pub fn path(&self) -> &PathBuf {
@@ -89,6 +116,17 @@ impl AddedFile {
 
     pub fn is_retargeted(&self) -> bool {
         self.retargeter.is_some()
+    }
+
+    /// Whether a clip's keys are there to be played, without any work.
+    pub(in crate::scene) fn is_baked(&self, clip: usize) -> bool {
+        !self.is_retargeted() || self.contacts[clip].get().is_some()
+    }
+
+    /// Retargets the clip if that has not been done.
+    pub(in crate::scene) fn contacts(&self, clip: usize) -> &[CarriedContact] {
+        std::sync::LazyLock::force(&self.samplers[clip].clip);
+        self.contacts[clip].get().map_or(&[], Vec::as_slice)
     }
 
     pub fn method(&self) -> Method {
@@ -188,8 +226,10 @@ pub(in crate::scene) fn resolve(
         arm_spacing: value(|table| table.arm_spacing, ARM_SPACINGS, usual.arm_spacing),
         stride: value(|table| table.stride, STRIDES, usual.stride),
         planting: value(|table| table.planting, PLANTINGS, usual.planting),
+        is_as_authored: document.as_authored,
     };
-    Some(library.added(&source, character, document.retarget, taste))
+    let releases = tables.into_iter().flatten().flat_map(|table| table.release.iter().cloned()).collect();
+    Some(library.added(&source, character, Settings { rule: document.retarget, taste, releases }))
 }
 
 /// Notes what is wrong in the tables under `retargeting`.
@@ -217,6 +257,9 @@ pub(in crate::scene) fn check_tables(document: &Document, notes: &mut Notes) {
                     format!("use a number from {} to {}", range.start(), range.end()),
                 );
             }
+        }
+        for error in table.release.iter().filter_map(|release| bearer(&release.part).err()) {
+            refuse("release", error.message().to_owned(), error.hint().unwrap_or_default().to_owned());
         }
         if document.retargeting_place(table.file.as_deref()) != Some(place) {
             refuse("file", "two `[[retargeting]]` tables are for the same clips".into(), "join them into one".into());
@@ -253,11 +296,10 @@ impl Scene {
     /// The bones of the body that a frame's clip was retargeted from, at the character's size and beside it.
     /// Empty for any other clip.
     pub(crate) fn source_bones(&self, frame: &Frame) -> Vec<[Vec3; 2]> {
-        let Some(clip) = frame.moment.clip_id().map(|clip| &self.clips[clip]) else { return Vec::new() };
-        let take = if let ClipOrigin::Cut { take, .. } = clip.origin { &self.clips[take] } else { clip };
-        let ClipOrigin::Added { file, place } = &take.origin else { return Vec::new() };
+        let Some(clip) = frame.moment.clip_id() else { return Vec::new() };
+        let Some((file, place, start)) = self.added_take(clip) else { return Vec::new() };
         let Some(retargeter) = &file.retargeter else { return Vec::new() };
-        let time = clip.start - take.start + frame.moment.time.clamp(0.0, clip.duration);
-        retargeter.source_beside(*place, time as f32, &frame.world, frame.moment.mirror)
+        let time = start + frame.moment.time.clamp(0.0, self.clips[clip].duration);
+        retargeter.source_beside(place, time as f32, &frame.world, frame.moment.mirror)
     }
 }

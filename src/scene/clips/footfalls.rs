@@ -1,28 +1,17 @@
 //! When a clip's feet are on the floor, and how fast it covers ground.
 
-use std::ops::Range;
-
 use glam::{Affine3A, Vec3};
 
 use super::motion::Scratch;
 use crate::anim::Pose;
 use crate::anim::compose::World;
 use crate::asset::NodeId;
-use crate::body::anatomy::{Leg, Side, Spot};
-use crate::body::contacts::{SolePoints, Steps, lowest};
+use crate::body::anatomy::{Side, SolePoints, Spot};
+use crate::body::contacts::{Steps, level, without_skids};
 use crate::scene::document::RootMode;
 use crate::scene::{ClipId, Moment, Scene};
 
 const MOST_FRAMES: usize = 20_000;
-/// Captures float, tilt and drift, so the floor is taken to be where the feet are lowest within this many seconds.
-const FLOOR_SECONDS: f64 = 0.8;
-/// In lengths of a leg: the most that this floor lies above the model's own, and that one foot's lies above the other's.
-const HIGHEST_FLOOR: f32 = 0.2;
-const UNEVEN_FLOOR: f32 = 0.04;
-/// In seconds.
-const LONGEST_SKID: f64 = 0.25;
-/// In lengths of a leg: a foot that goes farther has taken a step, however low.
-const FARTHEST_SKID: f32 = 0.4;
 /// The body's path is measured in steps of about a stride, which leaves out its sway.
 const PATH_STEP_SECONDS: f64 = 1.0;
 /// A body that is slower than this many leg lengths a second only shifts its weight.
@@ -102,7 +91,7 @@ impl Scene {
         let Some(hips) = anatomy.trunk.hips.filter(|_| leg_length > 0.0) else { return Footfalls::default() };
         // The contacts' own space has the model's up along +Y.
         let upright = Affine3A::from_quat(glam::Quat::from_rotation_arc(anatomy.up, Vec3::Y));
-        let spots: Vec<[Spot; 3]> = anatomy.legs.iter().map(|leg| self.sole(leg)).collect();
+        let spots: Vec<[Spot; 3]> = anatomy.legs.iter().map(|leg| leg.sole.spots).collect();
 
         let steps = (0..clip.steps()).step_by(clip.steps() / MOST_FRAMES + 1);
         let times: Vec<f64> = steps.map(|step| clip.time_at_step(step)).chain([clip.duration]).collect();
@@ -129,7 +118,7 @@ impl Scene {
 
         let mut contacts = Vec::new();
         for (leg, runs) in found.runs.iter().enumerate() {
-            let runs = &joined(runs, &times, &soles[leg], leg_length, floor_velocity);
+            let runs = &without_skids(runs, &times, &soles[leg], leg_length, floor_velocity);
             let bone = anatomy.legs[leg].limb.last();
             // A loop's first frame is also its last. A foot lands there if it is down in no frame before the last, and
             // that landing counts once.
@@ -152,67 +141,6 @@ impl Scene {
             floor_velocity: upright.inverse().transform_vector3(floor_velocity),
         }
     }
-
-    /// The heel, the ball and the tip.
-    fn sole(&self, leg: &Leg) -> [Spot; 3] {
-        let anatomy = self.anatomy();
-        let ball = leg.toes.map_or(leg.toe_tip, |toes| {
-            let joint = anatomy.world.position(toes);
-            Spot::new(&anatomy.world, leg.limb.last(), joint + anatomy.up * (anatomy.floor - joint.dot(anatomy.up)))
-        });
-        [leg.heel, ball, leg.toe_tip]
-    }
-}
-
-/// Makes the heights of the soles count from the floor that is under them.
-fn level(soles: &mut [Vec<SolePoints>], times: &[f64], standing_floor: f32, leg_length: f32) {
-    let lows_of = |sole: &Vec<SolePoints>| -> Vec<f32> {
-        let heights: Vec<f32> = sole.iter().map(lowest).collect();
-        let low = |&time: &f64| {
-            let from = times.partition_point(|&other| other < time - FLOOR_SECONDS);
-            let to = times.partition_point(|&other| other <= time + FLOOR_SECONDS);
-            // A foot that dips through the floor does not take it down.
-            heights[from..to].iter().copied().fold(f32::INFINITY, f32::min).max(standing_floor)
-        };
-        times.iter().map(low).collect()
-    };
-    let lows: Vec<Vec<f32>> = soles.iter().map(lows_of).collect();
-    for frame in 0..times.len() {
-        let shared = lows.iter().map(|lows| lows[frame]).fold(f32::INFINITY, f32::min);
-        let is_in_the_air = shared - standing_floor > HIGHEST_FLOOR * leg_length;
-        for (sole, lows) in soles.iter_mut().zip(&lows) {
-            let floor =
-                if is_in_the_air { standing_floor } else { lows[frame].min(shared + UNEVEN_FLOOR * leg_length) };
-            for point in &mut sole[frame] {
-                point.y -= floor;
-            }
-        }
-    }
-}
-
-/// A foot that skids for a moment without leaving the floor has made one step, and not two.
-fn joined(
-    runs: &[Range<usize>],
-    times: &[f64],
-    sole: &[SolePoints],
-    leg_length: f32,
-    floor_velocity: Vec3,
-) -> Vec<Range<usize>> {
-    let mut joined: Vec<Range<usize>> = Vec::new();
-    for run in runs {
-        let is_skid = |from: usize| {
-            let carried = floor_velocity * (times[run.start] - times[from - 1]) as f32;
-            let over_floor = (sole[run.start][1] - sole[from - 1][1] - carried).with_y(0.0);
-            times[run.start] - times[from] < LONGEST_SKID
-                && over_floor.length() < FARTHEST_SKID * leg_length
-                && sole[from..run.start].iter().all(|sole| lowest(sole) < UNEVEN_FLOOR * leg_length)
-        };
-        match joined.last_mut() {
-            Some(last) if is_skid(last.end) => last.end = run.end,
-            _ => joined.push(run.clone()),
-        }
-    }
-    joined
 }
 
 /// How fast the body goes over a floor that moves.

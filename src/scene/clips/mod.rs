@@ -1,6 +1,7 @@
 //! The scene's list of clips: the model's own, those of other files, cuts of takes, and blends.
 
 pub(super) mod added;
+pub(super) mod carried;
 pub(super) mod closed_loop;
 pub(super) mod cuts;
 pub(super) mod events;

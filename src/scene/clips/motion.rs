@@ -49,17 +49,22 @@ impl Motion {
         }
     }
 
-    /// How fast a walk on the spot stands for, in the model's space. A layer goes as fast as what it lies on.
-    pub fn velocity(&self, clips: &[SceneClip]) -> Vec3 {
-        let of = |clip: ClipId| clips[clip].motion.velocity(clips);
-        let either = |own: Vec3, other: Option<ClipId>| other.filter(|_| own == Vec3::ZERO).map_or(own, of);
+    /// The procedural walk whose speed this motion goes at. A layer goes as fast as what it lies on.
+    pub fn walk<'a>(&'a self, clips: &'a [SceneClip]) -> Option<&'a Generator> {
+        let of = |clip: ClipId| clips[clip].motion.walk(clips);
         match self {
-            Self::Keys { .. } | Self::Closed(_) | Self::Planted(_) => Vec3::ZERO,
-            Self::Procedural(generator) => either(generator.velocity, generator.base),
+            Self::Keys { .. } | Self::Closed(_) | Self::Planted(_) => None,
+            Self::Procedural(generator) if generator.velocity != Vec3::ZERO => Some(generator),
+            Self::Procedural(generator) => generator.base.and_then(of),
             // A crossfade has no one speed.
-            Self::Blend(blend) if blend.kind == BlendKind::Crossfade => Vec3::ZERO,
-            Self::Blend(blend) => either(of(blend.base), Some(blend.clip)),
+            Self::Blend(blend) if blend.kind == BlendKind::Crossfade => None,
+            Self::Blend(blend) => of(blend.base).or_else(|| of(blend.clip)),
         }
+    }
+
+    /// How fast a walk on the spot stands for, in the model's space.
+    pub fn velocity(&self, clips: &[SceneClip]) -> Vec3 {
+        self.walk(clips).map_or(Vec3::ZERO, |walk| walk.velocity)
     }
 
     fn depth(&self) -> usize {

@@ -32,6 +32,8 @@ pub(crate) enum Rule {
     NotHeld,
     OddSize,
     PropClipping,
+    SelfClipping,
+    MissedContact,
     LoopPop,
     FootSlide,
     BoneFlip,
@@ -78,6 +80,7 @@ impl fmt::Display for Severity {
 pub(crate) struct Thresholds {
     pub off_hand_gap: Option<Threshold>,
     pub prop_clipping: Option<Threshold>,
+    pub self_clipping: Option<Threshold>,
     pub loop_pop: Option<Threshold>,
     pub foot_slide: Option<Threshold>,
     pub bone_flip: Option<Threshold>,

@@ -23,7 +23,7 @@ pub(crate) use prop_file::{Description, PropFile};
 pub use prop_keys::WhichHand;
 pub(crate) use prop_keys::{Axis, OffHand, Point, Prop};
 pub use retargeting::RetargetRule;
-pub(crate) use retargeting::Retargeting;
+pub(crate) use retargeting::{Release, Retargeting};
 pub(crate) use schema::*;
 
 /// `wanted`, or else the first of `wanted_2`, `wanted_3`, … that is not taken.

@@ -31,6 +31,19 @@ pub(crate) struct Retargeting {
     /// Corrections to the body in `file`.
     #[serde(skip_serializing_if = "is_default")]
     pub body: BodyTable,
+    #[serde(skip_serializing_if = "is_default")]
+    pub release: Vec<Release>,
+}
+
+/// A contact that is not to be carried over.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Release {
+    /// A pattern for what the clip is called in its own file.
+    pub clip: String,
+    pub part: String,
+    /// Seconds from the clip's start, within the contact. Without it, all of that part's contacts are meant.
+    pub time: Option<f64>,
 }
 
 impl Document {

@@ -60,6 +60,9 @@ pub(crate) struct Document {
     pub textures: Vec<PathBuf>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub retarget: RetargetRule,
+    /// Whether to leave out all that is added to a clip: contacts, grips and off hands.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub as_authored: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub hide: Vec<String>,
     pub fps: Option<f64>,

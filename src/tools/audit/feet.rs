@@ -1,7 +1,7 @@
 //! Feet that slide while they are on the floor.
 //!
-//! That needs the ground's speed. It is zero where a clip travels. Where it plays on the spot it is unknown, except
-//! while one foot stands still.
+//! That needs the ground's speed. It is zero where a clip travels, and a procedural walk states it. Where any other
+//! clip plays on the spot it is unknown, except while one foot stands still.
 
 use std::collections::BTreeMap;
 
@@ -9,8 +9,8 @@ use glam::Vec3;
 
 use super::body::Body;
 use super::clip_kinds::{self, Cut, TRAVEL, is_seam, loops};
+use super::fault::Fault;
 use super::finding::length;
-use super::playback::Fault;
 use super::{Finding, threshold};
 use crate::asset::NodeId;
 use crate::base::math::Bounds;
@@ -106,21 +106,24 @@ pub(super) struct Footwork<'a> {
     body: &'a Body,
     feet: &'a Feet,
     last_points: Vec<Vec3>,
+    last_time: f64,
     stances: Vec<Stance>,
 }
 
 impl<'a> Footwork<'a> {
     pub fn new(scene: &'a Scene, body: &'a Body, feet: &'a Feet) -> Self {
-        Self { scene, body, feet, last_points: Vec::new(), stances: Vec::new() }
+        Self { scene, body, feet, last_points: Vec::new(), last_time: 0.0, stances: Vec::new() }
     }
 
     pub fn add(&mut self, frame: &Frame, points: Vec<Vec3>) {
         let last = &self.last_points;
+        let scroll = self.scene.floor_scroll(frame.moment, frame.moment.time - self.last_time);
         // A foot that rolls or pivots has one point that stays, so the slowest point of contact speaks for it.
         let slip = |foot: &Foot| {
             let touches =
                 |&&point: &&usize| last.get(point).is_some_and(|last| points[point].y.max(last.y) < self.feet.touching);
-            let slip = |&point: &usize| Slip { by: (points[point] - last[point]).with_y(0.0), to: points[point] };
+            let slip =
+                |&point: &usize| Slip { by: (points[point] - last[point] - scroll).with_y(0.0), to: points[point] };
             foot.points.iter().filter(touches).map(slip).min_by(|a, b| a.by.length().total_cmp(&b.by.length()))
         };
         let middle =
@@ -131,14 +134,14 @@ impl<'a> Footwork<'a> {
             slips: self.feet.all.iter().map(slip).collect(),
         });
         self.last_points = points;
+        self.last_time = frame.moment.time;
     }
 
     /// The longest slide of each foot.
     pub fn slides(&self, moment: Moment, times: &[f64]) -> Vec<Finding> {
         let Self { scene, body, .. } = *self;
-        // A procedural walk takes its stride from its speed, and its stiff legs brush the floor by design.
-        let is_procedural_walk = scene.floor_scroll(moment, 1.0) != Vec3::ZERO;
-        if is_procedural_walk {
+        // Stiff legs that swing brush the floor by design.
+        if scene.only_swings_legs(moment) {
             return Vec::new();
         }
         let least = threshold(scene, body, Rule::FootSlide);
@@ -191,7 +194,8 @@ impl<'a> Footwork<'a> {
         let stance_at =
             |time: f64| &self.stances[times.partition_point(|&other| other < time - 1e-4).min(times.len() - 1)];
         let [first, last] = [from, (from + LONGEST_MOVE).min(end)].map(stance_at);
-        if !moment.in_place && (last.hips - first.hips).with_y(0.0).length() > TRAVEL * body.size {
+        let travels = !moment.in_place && (last.hips - first.hips).with_y(0.0).length() > TRAVEL * body.size;
+        if travels || scene.floor_scroll(moment, 1.0) != Vec3::ZERO {
             return Some(slip);
         }
         // On the spot, a foot that skims out and back is a lunge. One that is left elsewhere, or moves in a loop, slides.

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::body::Body;
 use super::clip_kinds::{self, is_seam};
+use super::fault::Fault;
 use super::finding::length;
-use super::playback::Fault;
 use super::{Finding, threshold};
 use crate::asset::NodeId;
 use crate::base::diagnostic::counted;

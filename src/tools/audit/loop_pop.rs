@@ -4,8 +4,8 @@ use glam::{Affine3A, Vec3};
 
 use super::body::Body;
 use super::clip_kinds::{loops, travels};
+use super::fault::Fault;
 use super::finding::length;
-use super::playback::Fault;
 use super::{Finding, threshold};
 use crate::asset::NodeId;
 use crate::base::math::inverse;

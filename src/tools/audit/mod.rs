@@ -3,6 +3,8 @@
 mod body;
 mod clip_kinds;
 mod clipping;
+mod contacts;
+mod fault;
 mod feet;
 pub(super) mod finding;
 mod holding;
@@ -74,7 +76,14 @@ fn accepts(exception: &Exception, finding: &Finding) -> bool {
 fn grouped(findings: Vec<Finding>) -> Vec<Finding> {
     let cause = |finding: &Finding| {
         let is_shared = |rule: &Rule| {
-            matches!(rule, Rule::OffHandGap | Rule::PropClipping | Rule::ThroughFloor | Rule::StretchedTriangles)
+            matches!(
+                rule,
+                Rule::OffHandGap
+                    | Rule::PropClipping
+                    | Rule::SelfClipping
+                    | Rule::ThroughFloor
+                    | Rule::StretchedTriangles
+            )
         };
         // What is looked for once in the whole scene, such as a hand through its shield, has no span of frames.
         finding.span?;
@@ -100,7 +109,7 @@ fn grouped(findings: Vec<Finding>) -> Vec<Finding> {
 fn found(rule: Rule, subject: &str, message: String) -> Finding {
     let severity = match rule {
         Rule::OffHandGap => Severity::Error,
-        Rule::UnpairedBone | Rule::MissingTwin => Severity::Note,
+        Rule::MissedContact | Rule::UnpairedBone | Rule::MissingTwin => Severity::Note,
         _ => Severity::Warning,
     };
     Finding { rule: Some(rule), ..Finding::new(rule, severity, subject, message) }
@@ -115,6 +124,9 @@ fn threshold(scene: &Scene, body: &Body, rule: Rule) -> f32 {
         _ if settings.severities.get(&rule) == Some(&Severity::Off) => (None, f32::INFINITY),
         Rule::OffHandGap => (thresholds.off_hand_gap, 0.002 * size),
         Rule::PropClipping => (thresholds.prop_clipping, 0.02 * size),
+        Rule::SelfClipping => {
+            (thresholds.self_clipping, 0.025 * scene.anatomy().height * scene.placement.matrix3.x_axis.length())
+        }
         Rule::LoopPop => (thresholds.loop_pop, 0.015 * size),
         Rule::FootSlide => (thresholds.foot_slide, 0.06 * size),
         Rule::BoneFlip => (thresholds.bone_flip, 30.0),

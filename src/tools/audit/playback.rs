@@ -7,53 +7,27 @@ use glam::Vec3;
 
 use super::body::Body;
 use super::clipping::{Hold, Solid};
+use super::contacts;
+use super::fault::Fault;
 use super::feet::{Feet, Footwork};
 use super::finding::length;
 use super::jumps::Steps;
 use super::stray_weights::Stray;
 use super::stretching::Edges;
-use super::{Finding, clip_kinds, found, loop_pop, threshold};
+use super::{Finding, clip_kinds, loop_pop, threshold};
 use crate::asset::NodeId;
-use crate::picture::view::Evidence;
+use crate::body::anatomy::Side;
 use crate::scene::document::check::Rule;
 use crate::scene::{Frame, Moment, PropId, Reach, Scene};
 
 /// A clip with more frames than this is played in wider steps.
 const MOST_FRAMES: usize = 100_000;
 
-/// A fault in one frame.
-pub(super) struct Fault {
-    pub rule: Rule,
-    pub subject: String,
-    /// Metres, or degrees for a flip.
-    pub size: f32,
-    pub place: Vec3,
-    pub message: String,
-    pub evidence: Evidence,
-}
-
-impl Fault {
-    pub fn new(rule: Rule, subject: &str, size: f32, place: Vec3, message: String) -> Self {
-        Self { rule, subject: subject.to_owned(), size, place, message, evidence: Evidence::None }
-    }
-
-    /// `span` is the stretch of time around the moment that has the fault.
-    pub fn at(self, scene: &Scene, moment: Moment, span: [f64; 2]) -> Finding {
-        let is_angle = self.rule == Rule::BoneFlip;
-        Finding {
-            metres: (!is_angle).then_some(self.size),
-            degrees: is_angle.then_some(self.size),
-            span: moment.clip_id().map(|_| span),
-            evidence: self.evidence,
-            ..found(self.rule, &self.subject, self.message).at(scene, moment, self.place)
-        }
-    }
-}
-
 /// A clip has one finding of a rule for each of these.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Culprit {
     Body,
+    Arm(Side),
     Mesh(NodeId),
     Prop(PropId),
 }
@@ -129,6 +103,13 @@ impl<'a> Auditor<'a> {
             scene.evaluate_into(moment.at(time), &mut frame);
             let points = body.points(scene, &frame);
             tally.add(step, Culprit::Body, self.body_below_floor(&points).filter(|_| has_floor));
+            for side in Side::BOTH {
+                tally.add(
+                    step,
+                    Culprit::Arm(side),
+                    contacts::self_clipping(scene, &frame, side, threshold(scene, body, Rule::SelfClipping)),
+                );
+            }
             for edges in &self.edges {
                 tally.add(step, Culprit::Mesh(edges.mesh_node), edges.stretching(scene, body, &frame, &points));
             }
@@ -142,6 +123,7 @@ impl<'a> Auditor<'a> {
             footwork.add(&frame, points);
         }
         let mut findings = tally.findings(scene, moment, &times);
+        findings.extend(contacts::missed(scene, moment));
         findings.extend(footwork.slides(moment, &times));
         findings.extend(steps.jumps(moment, &times));
         findings.extend(loop_pop::find(scene, body, moment, &times));

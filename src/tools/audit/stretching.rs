@@ -5,8 +5,8 @@ use std::collections::{BTreeSet, HashSet};
 use glam::Vec3;
 
 use super::body::Body;
+use super::fault::Fault;
 use super::finding::length;
-use super::playback::Fault;
 use super::stray_weights::Stray;
 use super::threshold;
 use crate::asset::NodeId;

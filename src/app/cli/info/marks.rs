@@ -2,6 +2,8 @@
 
 use serde_json::{Value, json};
 
+use crate::body::retarget::CarriedContact;
+use crate::scene::ClipContact;
 use crate::scene::{ClipId, Jump, Moment, PropId, Scene};
 
 /// A prop's move in a clip.
@@ -62,6 +64,11 @@ pub(super) fn add_contacts(scene: &Scene, moment: Moment, clips: &mut Value) {
         let contacts = scene.contacts(moment.with_clip(Some(clip))).into_iter();
         let entries = contacts.map(|contact| json!({ "bone": scene.asset().label(contact.bone), "time": contact.time, "until": contact.until }));
         clips[clip.index()]["contacts"] = entries.collect();
+        let carried = |contact: ClipContact| {
+            let CarriedContact { bearer, on, is_released, .. } = contact.carried;
+            json!({ "part": bearer.to_string(), "on": on.to_string(), "time": contact.time, "until": contact.until, "released": is_released, "miss": contact.miss })
+        };
+        clips[clip.index()]["carried"] = scene.carried_contacts(clip).into_iter().map(carried).collect();
         clips[clip.index()]["ground_speed"] = scene.footfalls(clip).ground_speed.into();
     }
 }

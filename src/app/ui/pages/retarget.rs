@@ -57,6 +57,8 @@ impl Page for Retarget {
         if listed.is_some() {
             widgets::row(ui, "Retarget", |ui| widgets::segmented(ui, &mut edits.draft.retarget, &RULES));
         }
+        ui.checkbox(&mut edits.draft.as_authored, "As authored")
+            .on_hover_text("Leave out all that rigscope adds to a clip: contacts, grips and off hands");
         for problem in scene.problems.iter().filter(|problem| problem.section == Section::Retargeting) {
             widgets::notice(ui, ui.visuals().error_fg_color, problem.error.message());
         }
@@ -82,9 +84,9 @@ impl Retarget {
         let mut table = before.clone();
         if file.method() == Method::Retargeted {
             let sliders = [
-                ("Arm spacing", &mut table.arm_spacing, file.taste.arm_spacing, ARM_SPACINGS, "°"),
-                ("Stride", &mut table.stride, file.taste.stride, STRIDES, "×"),
-                ("Planting", &mut table.planting, file.taste.planting, PLANTINGS, ""),
+                ("Arm spacing", &mut table.arm_spacing, file.settings.taste.arm_spacing, ARM_SPACINGS, "°"),
+                ("Stride", &mut table.stride, file.settings.taste.stride, STRIDES, "×"),
+                ("Planting", &mut table.planting, file.settings.taste.planting, PLANTINGS, ""),
             ];
             for (label, key, in_effect, range, unit) in sliders {
                 let mut value = key.unwrap_or(in_effect.into());
@@ -94,7 +96,8 @@ impl Retarget {
             }
             ui.horizontal(|ui| {
                 Action::Show(Overlay::Source).button(view, edits, ui, "Show the source");
-                let is_adjusted = table.arm_spacing.or(table.stride).or(table.planting).is_some();
+                let is_adjusted =
+                    table.arm_spacing.or(table.stride).or(table.planting).is_some() || !table.release.is_empty();
                 if ui.add_enabled(is_adjusted, egui::Button::new("Reset")).clicked() {
                     table = Retargeting { file: table.file.take(), body: table.body.clone(), ..Retargeting::default() };
                 }

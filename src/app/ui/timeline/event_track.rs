@@ -5,7 +5,7 @@ use egui::{
     UiBuilder, pos2, vec2,
 };
 
-use super::Scale;
+use super::scale::Scale;
 use crate::app::ui::panel::{Edits, View};
 use crate::app::ui::player::Cue;
 use crate::app::ui::{takes, widgets};

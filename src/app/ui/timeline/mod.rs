@@ -1,6 +1,8 @@
 //! The ruler in the animator's frame numbers, with keys, cuts, findings, the range that plays and the playhead.
 
+mod contact_track;
 mod event_track;
+mod scale;
 
 use egui::{
     Align2, Color32, CursorIcon, FontId, Painter, PointerButton, Rangef, Rect, Response, Sense, Shape, Stroke, Ui,
@@ -9,6 +11,7 @@ use egui::{
 
 use self::event_track::EventTrack;
 pub(super) use self::event_track::add_event;
+use self::scale::Scale;
 use super::pages::{Mark, Pages};
 use super::panel::{Edits, View};
 use super::player::Cue;
@@ -43,22 +46,6 @@ pub(super) struct Timeline {
     events: EventTrack,
 }
 
-/// Maps a clip's seconds to the screen.
-struct Scale {
-    span: Rangef,
-    seconds: [f64; 2],
-}
-
-impl Scale {
-    fn x(&self, time: f64) -> f32 {
-        self.span.min + ((time - self.seconds[0]) / (self.seconds[1] - self.seconds[0])) as f32 * self.span.span()
-    }
-
-    fn time(&self, x: f32) -> f64 {
-        self.seconds[0] + f64::from((x - self.span.min) / self.span.span()) * (self.seconds[1] - self.seconds[0])
-    }
-}
-
 /// The playhead and the range, as the pointer has just left them.
 #[derive(Clone, Copy)]
 struct Handles {
@@ -78,12 +65,18 @@ impl Timeline {
                     "No clips. Drop a file with clips on the window.",
                     "No clips. Add some from the File menu.",
                 )
+            } else if view.player.awaited(view.scene).is_some() {
+                "Retargeting…"
             } else {
                 "Choose a clip to play it."
             };
             let ink = ui.visuals().weak_text_color();
             painter.text(rect.center(), Align2::CENTER_CENTER, text, FontId::proportional(12.0), ink);
-            return EventTrack::show_empty(ui);
+            EventTrack::show_empty(ui);
+            if contact_track::is_needed(view.scene) {
+                contact_track::background(ui);
+            }
+            return;
         };
         let clip = &view.scene.clips[id];
         if self.clip != Some(id) {
@@ -117,6 +110,9 @@ impl Timeline {
         }
         playhead(&painter, clip, handles.time.min(clip.duration), &scale, rect);
         self.events.show(view, edits, id, &scale, ui);
+        if contact_track::is_needed(view.scene) {
+            contact_track::show(view, edits, id, &scale, ui);
+        }
     }
 
     /// The wheel zooms about the pointer; sideways scrolling and the other buttons pan.

@@ -20,6 +20,7 @@ pub(super) struct Job {
 #[derive(Default)]
 pub(super) struct Jobs {
     running: Vec<Job>,
+    is_retargeting: bool,
 }
 
 impl Jobs {
@@ -61,6 +62,22 @@ impl Workbench {
         });
         self.context.request_repaint();
         self.jobs.running.push_mut(Job { progress, finish: receiver, is_export: false })
+    }
+
+    /// Retargets the clip that the player waits for. One at a time, so that a dragged slider does not pile them up.
+    pub(super) fn retarget_awaited_clip(&mut self) {
+        let scene = self.session.scene.clone();
+        let Some(clip) = self.player.awaited(&scene).filter(|_| !self.jobs.is_retargeting) else { return };
+        self.jobs.is_retargeting = true;
+        let label = format!("Retargeting {}", scene.clips[clip].name);
+        self.spawn(
+            &label,
+            move |_| Ok(scene.carried_contacts(clip)),
+            |bench, _| {
+                bench.jobs.is_retargeting = false;
+                Ok(())
+            },
+        );
     }
 
     pub(in crate::app::ui) fn finish_jobs(&mut self) {

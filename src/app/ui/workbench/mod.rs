@@ -209,6 +209,7 @@ impl Workbench {
         self.show_welcome(ui);
         self.show_dialog(ui);
         self.commit_draft();
+        self.retarget_awaited_clip();
     }
 
     /// Poses the viewport's cast. A change of clip lets go of what was bent by hand.
@@ -276,6 +277,8 @@ impl Workbench {
             Some("Select a bone to see its weights".to_owned())
         } else if let Some(problem) = scene.problems.first() {
             Some(problem.error.message().to_owned())
+        } else if scene.document.as_authored {
+            Some("Clips play as authored, without contacts, grips and off hands. Exports do too.".to_owned())
         } else {
             stances::summary(&self.player, scene)
         }

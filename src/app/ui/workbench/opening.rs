@@ -12,6 +12,7 @@ use crate::app::ui::{pages, theme};
 use crate::base::diagnostic::{Error, Result};
 use crate::base::io::paths;
 use crate::picture::options::{LookOptions, MomentOptions, SceneOptions};
+use crate::picture::view::Overlay;
 use crate::picture::view::{Look, Subject};
 use crate::scene::Moment;
 use crate::tools::sweep::Sweep;
@@ -76,7 +77,7 @@ impl Workbench {
             background: start.look.background.unwrap_or(theme::background(self.settings.light_theme)),
             ..look
         };
-        self.look.overlays.insert(crate::picture::view::Overlay::Treadmill);
+        self.look.overlays.extend([Overlay::Treadmill, Overlay::Buried]);
         self.player.start(&self.session.scene, moment, &start.moment);
         self.viewport.start(start.look);
         self.pose();

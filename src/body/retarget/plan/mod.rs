@@ -133,6 +133,11 @@ impl Plan {
         })
     }
 
+    /// Each bone that has a leader, with that leader. Leaders come first.
+    pub fn leaders(&self) -> impl Iterator<Item = (NodeId, NodeId)> + '_ {
+        self.steps.iter().filter_map(|step| Some((step.node, step.leader?)))
+    }
+
     /// Raises the body, but not the root below it.
     pub fn lift(&self, posture: &mut Posture, height: f32) {
         for &node in &self.on_hips {

@@ -140,7 +140,7 @@ impl<'a> Played<'a> {
                     let drift = |played: &Self, leg: &Leg, of_heel: bool| {
                         let place = |frame: usize| {
                             if of_heel {
-                                played.upright(leg.heel.position(&played.worlds[frame]))
+                                played.upright(leg.sole.spots[0].position(&played.worlds[frame]))
                             } else {
                                 played.at(frame, foot)
                             }

@@ -29,7 +29,7 @@ fn clip_named<'a>(character: &'a Character, name: &str) -> &'a Arc<Clip> {
 }
 
 fn retargeted<'a>(source: &Arc<Character>, clip: &Arc<Clip>, target: &'a Arc<Character>, taste: Taste) -> Played<'a> {
-    let result = Retargeter::new(source, target).unwrap().clip(clip, taste);
+    let result = Retargeter::new(source, target).unwrap().clip(clip, taste, &[]).clip;
     assert_eq!(result.duration, clip.duration);
     Played::new(target, &Arc::new(result))
 }

@@ -121,6 +121,10 @@ impl BodyClip {
         Some(stride.unwrap_or(STANDING_TIME))
     }
 
+    pub(super) fn is_planted(&self) -> bool {
+        self.planting.is_some()
+    }
+
     /// Gives the seconds of a stride if the walk is planted. One that stands or sits has nothing to plant.
     fn read_planting(&mut self, anatomy: &Anatomy, survey: &Survey, reader: &mut Reader) -> Option<Option<f64>> {
         let source = reader.source;

@@ -169,6 +169,12 @@ impl Scene {
         let velocity = clip.map_or(Vec3::ZERO, |clip| clip.motion.velocity(&self.clips));
         self.placement.transform_vector3(velocity).with_y(0.0) * -elapsed as f32
     }
+
+    /// Whether a clip is a procedural walk that only swings its legs, and does not mean to plant its feet.
+    pub(crate) fn only_swings_legs(&self, moment: Moment) -> bool {
+        let walk = moment.clip_id().and_then(|clip| self.clips[clip].motion.walk(&self.clips));
+        walk.is_some_and(|walk| !matches!(&walk.driver, Driver::Body(body) if body.is_planted()))
+    }
 }
 
 #[cfg(test)]

@@ -12,8 +12,9 @@ use crate::anim::compose::World;
 use crate::anim::ik::Posing;
 use crate::anim::procedural::Figure;
 use crate::asset::NodeId;
-use crate::base::math::{inverse, nearest_rotation};
-use crate::body::anatomy::{Anatomy, Spot, Survey};
+use crate::base::math::nearest_rotation;
+use crate::base::math::smoothstep;
+use crate::body::anatomy::{Anatomy, Spot, Survey, underside};
 
 const GRAVITY: f32 = 9.81;
 /// Alexander's rule for walking animals: a stride covers 2.3 leg lengths times the Froude number to the power of 0.3.
@@ -30,6 +31,9 @@ const SWEEP_OF_FOOT: f32 = 0.88;
 const SWEEP_OF_HOOF: f32 = 0.65;
 /// How high a foot is lifted, in leg lengths: walking and running.
 const LIFT: [f32; 2] = [0.07, 0.24];
+/// In parts of the height: a swinging foot stays this far above the floor, but for this share of the swing at each end.
+const CLEARANCE: f32 = 0.011;
+const CLEARING: f32 = 0.12;
 /// A foot lands with its toes this many degrees up, and leaves with its heel this many up.
 const HEEL_STRIKE: f32 = 16.0;
 const TOE_OFF: f32 = 48.0;
@@ -41,8 +45,6 @@ const FLAT: [f32; 2] = [0.15, 0.6];
 const STRAIGHTEST: f32 = 0.995;
 /// A leg that is nearly straight has no side to bend to, and is first bent forwards by this many degrees.
 const FIRST_BEND: f32 = 40.0;
-/// Vertices within this share of a leg's length from its lowest are of the sole.
-const SOLE_THICKNESS: f32 = 0.03;
 /// The body's height is worked out at this many points of a stride, and smoothed over this many on each side.
 const SAMPLES: usize = 64;
 const SMOOTHING: usize = 3;
@@ -84,6 +86,8 @@ struct Step {
     /// In radians; positive raises the heel.
     pitch: f32,
     toe_pitch: f32,
+    /// The height that no part of it may be below.
+    floor: f32,
 }
 
 #[derive(Debug)]
@@ -96,6 +100,7 @@ pub(super) struct PlantedWalk {
     /// The share of a cycle for which a foot is down.
     down: f32,
     lift: f32,
+    clearance: f32,
     /// How far the body sinks so that every foot is in reach, at even steps of the cycle.
     sinking: Vec<f32>,
 }
@@ -121,7 +126,7 @@ impl PlantedWalk {
             legs.push(Leg::new(anatomy, survey, bones, points, ground, lands)?);
         }
         let froude = speed * speed / (GRAVITY * figure.leg_length);
-        let running = ease((froude - RUNNING[0]) / (RUNNING[1] - RUNNING[0]));
+        let running = smoothstep((froude - RUNNING[0]) / (RUNNING[1] - RUNNING[0]));
         let walking = if in_four_beats { DOWN_IN_FOUR_BEATS } else { DOWN_WALKING };
         let down = walking + (DOWN_RUNNING - walking) * running;
         let widest = |leg: &Leg| {
@@ -135,7 +140,15 @@ impl PlantedWalk {
         let stride = (STRIDE_FACTOR * froude.powf(STRIDE_POWER) * figure.leg_length).min(widest / down);
         let shortest = legs.iter().map(|leg| leg.length).fold(f32::INFINITY, f32::min);
         let lift = lift * shortest * (LIFT[0] + (LIFT[1] - LIFT[0]) * running);
-        Some(Self { legs, ground, stride, down, lift, sinking: Vec::new() })
+        Some(Self {
+            legs,
+            ground,
+            stride,
+            down,
+            lift,
+            clearance: (CLEARANCE * survey.height).min(lift),
+            sinking: Vec::new(),
+        })
     }
 
     /// The shares of the cycle at which [`PlantedWalk::measure`] needs the body.
@@ -177,10 +190,10 @@ impl PlantedWalk {
             for _ in 0..4 {
                 leg.put(posing, &step);
                 let lowest = leg.outline.iter().map(|spot| spot.position(posing.world).y).fold(f32::INFINITY, f32::min);
-                if lowest >= self.ground - 1e-5 * leg.length {
+                if lowest >= step.floor - 1e-5 * leg.length {
                     break;
                 }
-                step.end.y += self.ground - lowest;
+                step.end.y += step.floor - lowest;
             }
         }
     }
@@ -196,21 +209,23 @@ impl PlantedWalk {
         let front = sweep * (0.5 - 0.05 * roll);
         let (ahead, lift, pitch, toes_flat) = if since_landing < self.down {
             let share = since_landing / self.down;
-            let landing = 1.0 - ease(share / FLAT[0]);
+            let landing = 1.0 - smoothstep(share / FLAT[0]);
             let leaving = ((share - FLAT[1]) / (1.0 - FLAT[1])).max(0.0).powi(2);
             (front - sweep * share, 0.0, heel_strike * landing + toe_off * leaving, 1.0)
         } else {
             let share = (since_landing - self.down) / (1.0 - self.down);
             // Seen from the floor, the foot starts and ends at rest.
-            let ahead = front - sweep + self.stride * (ease(share) - (1.0 - self.down) * share);
+            let ahead = front - sweep + self.stride * (smoothstep(share) - (1.0 - self.down) * share);
             let overshoot = 0.35 * (TAU * share).sin().max(0.0) * (1.0 - share);
-            let pitch = toe_off * (1.0 + overshoot) + (heel_strike - toe_off) * ease(share);
-            (ahead, self.lift * (PI * share.powf(0.8)).sin().max(0.0).powf(1.5), pitch, 1.0 - ease(share * 2.5))
+            let pitch = toe_off * (1.0 + overshoot) + (heel_strike - toe_off) * smoothstep(share);
+            (ahead, self.lift * (PI * share.powf(0.8)).sin().max(0.0).powf(1.5), pitch, 1.0 - smoothstep(share * 2.5))
         };
         let pivot = if pitch > 0.0 { leg.ball } else { leg.heel };
         let rolled = pivot + Quat::from_rotation_x(pitch) * (leg.home - pivot);
         let toe_pitch = pitch - pitch.max(0.0) * toes_flat;
-        Step { end: rolled + Vec3::new(0.0, lift, ahead), pitch, toe_pitch }
+        let from_floor = (since_landing - self.down).min(1.0 - since_landing) / (1.0 - self.down);
+        let floor = self.ground + self.clearance * smoothstep(from_floor / CLEARING);
+        Step { end: rolled + Vec3::new(0.0, lift, ahead), pitch, toe_pitch, floor }
     }
 }
 
@@ -230,8 +245,7 @@ impl Leg {
         let knee_place = survey.position(knee);
         let places: Vec<Vec3> = points.iter().map(|spot| spot.position(world)).collect();
         let lowest = places.iter().map(|place| place.y).reduce(f32::min)?;
-        let is_of_sole = |place: &Vec3| place.y <= lowest + SOLE_THICKNESS * (hip_place.y - lowest).abs();
-        let sole = crate::base::math::Bounds::of(places.iter().copied().filter(is_of_sole));
+        let sole = underside(&places, (hip_place.y - lowest).abs());
         let end = foot.map_or(sole.centre().with_y(lowest), |foot| survey.position(foot));
         // The joints of a bare skeleton have no heel.
         let heel = end.with_y(lowest).with_z(if places.len() > 8 { sole.min.z } else { sole.min.z.min(end.z) });
@@ -287,21 +301,9 @@ impl Leg {
 
 /// The vertices of the end of a leg, or the origins of its last bones if it has none.
 fn foot_points(anatomy: &Anatomy, survey: &Survey, bones: &LegBones) -> Vec<Spot> {
-    let asset = survey.asset;
-    let tops = [bones.ankle.or(bones.loose_foot), bones.knee, Some(bones.hip)];
-    for top in tops.into_iter().flatten() {
-        let mut points = Vec::new();
-        for &node in asset.subtree(top) {
-            let Some(node_from_model) = inverse(anatomy.world.nodes[node]) else { continue };
-            let spot = |&point: &Vec3| Spot { node, local: node_from_model.transform_point3(point) };
-            points.extend(anatomy.skin_points(node).iter().map(spot));
-        }
-        if !points.is_empty() {
-            return points;
-        }
-    }
-    let last = tops.into_iter().flatten().next().unwrap_or(bones.hip);
-    asset.subtree(last).iter().map(|&node| Spot { node, local: Vec3::ZERO }).collect()
+    let tops: Vec<NodeId> =
+        [bones.ankle.or(bones.loose_foot), bones.knee, Some(bones.hip)].into_iter().flatten().collect();
+    anatomy.skin_below(survey.asset, &tops)
 }
 
 /// For each bone, the few of its points that are lowest at some pitch and some lean to the side.
@@ -320,10 +322,4 @@ fn outline(points: &[Spot], places: &[Vec3]) -> Vec<Spot> {
     chosen.sort_unstable();
     chosen.dedup();
     chosen.into_iter().map(|point| points[point]).collect()
-}
-
-/// From 0 to 1, at rest at both ends.
-fn ease(share: f32) -> f32 {
-    let share = share.clamp(0.0, 1.0);
-    share * share * (3.0 - 2.0 * share)
 }

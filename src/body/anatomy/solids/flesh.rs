@@ -1,0 +1,190 @@
+//! The skin of each piece of a body, without hair, capes, skirts and what it carries.
+
+use glam::Vec3;
+
+use super::part::{Part, Piece, Pieces};
+use super::probe::{Probe, Pull};
+use crate::anim::skinning;
+use crate::asset::{Asset, NodeId};
+use crate::base::math::Bounds;
+use crate::base::spatial::Triangle;
+use crate::base::words::Words;
+use crate::body::anatomy::Anatomy;
+
+/// Words for what hangs from a body and gives way.
+const HANGING: [&str; 12] =
+    ["hair", "ponytail", "braid", "cape", "cloak", "mantle", "skirt", "scarf", "ribbon", "tail", "wing", "wings"];
+/// An unknown bone is of a piece if the middle of its skin is in the box of the piece's own, grown by this share.
+const LEEWAY: f32 = 0.2;
+
+/// What a solid is made from, on the standing body in the upright space.
+#[derive(Clone, Default)]
+pub(super) struct Flesh {
+    pub vertices: Vec<Probe>,
+    /// The triangles that have a corner in it.
+    pub triangles: Vec<Triangle>,
+}
+
+/// One primitive of a mesh.
+struct Sheet<'a> {
+    vertices: Vec<Probe>,
+    /// For each vertex, the bone that it follows most.
+    bones: &'a [NodeId],
+    triangles: &'a [[u32; 3]],
+    is_rigid: bool,
+}
+
+fn hangs(name: &str) -> bool {
+    Words::of(name).has(&HANGING)
+}
+
+/// For each piece.
+pub(super) fn of_pieces(asset: &Asset, anatomy: &Anatomy, pieces: &Pieces) -> Vec<Flesh> {
+    let mut sheets = sheets(asset, anatomy);
+    let has_skin = sheets.iter().any(|sheet| !sheet.is_rigid);
+    let cores = cores(&sheets, pieces, has_skin);
+    let is_within = |piece: usize, point: Vec3| {
+        let core = cores[piece];
+        let half = core.size() / 2.0 + LEEWAY * core.size().max_element();
+        core.is_empty() || (point - core.centre()).abs().cmple(half).all()
+    };
+    // A helmet is as hard as the head. A quiver or a sword on the back is no part of the trunk.
+    sheets.retain(|sheet| {
+        let member = sheet.bones.first().and_then(|&bone| pieces.members[bone]);
+        let Some(member) = member.filter(|_| has_skin && sheet.is_rigid) else { return true };
+        let Piece { part, line, .. } = pieces.all[member.piece];
+        let bounds = Bounds::of(sheet.vertices.iter().map(|vertex| vertex.point));
+        let core = cores[member.piece];
+        let on_line = line[0] + (bounds.centre() - line[0]).project_onto(line[1] - line[0]);
+        let surrounds_line = (on_line - bounds.centre()).abs().cmple(bounds.size() / 4.0).all();
+        let is_no_larger = bounds.diagonal() < (1.0 + 2.0 * LEEWAY) * core.diagonal();
+        part == Part::Head || core.is_empty() || surrounds_line && is_no_larger
+    });
+
+    let upright = anatomy.upright_from_model();
+    let piece_of_bone = |bone: NodeId| {
+        let member = pieces.members[bone]?;
+        let middle = upright.transform_point3(Bounds::of(anatomy.skin_points(bone).iter().copied()).centre());
+        // What swings from a head is a chain. A lone bone there is the crown, a jaw or an ear.
+        let is_lone = asset.children[bone].is_empty() && asset.nodes[bone].parent == anatomy.trunk.head;
+        let is_flesh = !hangs(&asset.nodes[bone].name) && (!has_skin || is_lone || is_within(member.piece, middle));
+        (member.is_known || is_flesh).then_some(member.piece)
+    };
+    let piece_of_bone: Vec<Option<usize>> = asset.node_ids().map(piece_of_bone).collect();
+
+    let mut flesh = vec![Flesh::default(); pieces.all.len()];
+    for sheet in &sheets {
+        let piece_of =
+            |vertex: usize| piece_of_bone[sheet.bones[vertex]].filter(|_| sheet.vertices[vertex].point.is_finite());
+        for (place, &vertex) in sheet.vertices.iter().enumerate() {
+            if let Some(piece) = piece_of(place) {
+                flesh[piece].vertices.push(vertex);
+            }
+        }
+        for corners in sheet.triangles {
+            let [Some(a), Some(b), Some(c)] = corners.map(|corner| piece_of(corner as usize)) else { continue };
+            add_triangle(&mut flesh, [a, b, c], corners.map(|corner| sheet.vertices[corner as usize]));
+        }
+    }
+    flesh
+}
+
+/// An edge between two pieces belongs to each up to its middle, which matters where a mesh has few vertices.
+fn add_triangle(flesh: &mut [Flesh], pieces: [usize; 3], corners: [Probe; 3]) {
+    for (corner, &piece) in pieces.iter().enumerate() {
+        if !pieces[..corner].contains(&piece) {
+            flesh[piece].triangles.push(corners.map(|corner| corner.point));
+        }
+        let next = (corner + 1) % 3;
+        if pieces[next] != piece {
+            let middle = between(corners[corner], corners[next], 0.5);
+            flesh[piece].vertices.push(middle);
+            flesh[pieces[next]].vertices.push(middle);
+        }
+    }
+}
+
+/// A point on the edge between two vertices, moved by the two strongest bones of each.
+fn between(from: Probe, to: Probe, share: f32) -> Probe {
+    let strongest = |probe: Probe, share: f32| {
+        let [first, second, ..] = probe.pulls;
+        [first, second].map(|pull| Pull { weight: share * pull.weight / (first.weight + second.weight), ..pull })
+    };
+    let [a, b] = strongest(from, 1.0 - share);
+    let [c, d] = strongest(to, share);
+    let mut pulls = [a, b, c, d];
+    pulls.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+    Probe { point: from.point.lerp(to.point, share), pulls }
+}
+
+/// For each piece, the box around the skin of its known bones.
+fn cores(sheets: &[Sheet], pieces: &Pieces, has_skin: bool) -> Vec<Bounds> {
+    let mut cores = vec![Bounds::EMPTY; pieces.all.len()];
+    for sheet in sheets.iter().filter(|sheet| !has_skin || !sheet.is_rigid) {
+        for (&bone, vertex) in sheet.bones.iter().zip(&sheet.vertices) {
+            if let Some(member) = pieces.members[bone].filter(|member| member.is_known) {
+                cores[member.piece] = cores[member.piece].union(Bounds::of([vertex.point]));
+            }
+        }
+    }
+    cores
+}
+
+fn sheets<'a>(asset: &'a Asset, anatomy: &'a Anatomy) -> Vec<Sheet<'a>> {
+    let upright = anatomy.upright_from_model();
+    let mut sheets = Vec::new();
+    for (node, mesh) in asset.mesh_nodes() {
+        for (place, primitive) in mesh.primitives.iter().enumerate() {
+            let bones = anatomy.vertex_bones.of(node, place);
+            let material = primitive.material.map(|material| asset.materials[material].name.as_str());
+            let is_named_hanging = asset.mesh_names(node).into_iter().chain(material).any(hangs);
+            // A whole body may be called after its cloak, but a cloak has no hands and feet.
+            let has_limb_ends = || {
+                let ends = anatomy.arms.iter().chain(anatomy.legs.iter().map(|leg| &leg.limb)).map(|limb| limb.last());
+                ends.into_iter().any(|end| bones.contains(&end))
+            };
+            if bones.is_empty() || is_named_hanging && !has_limb_ends() {
+                continue;
+            }
+            let skin = asset.nodes[node].skin.map(|skin| &asset.skins[skin]).zip(primitive.influences.as_ref());
+            let vertex = |(vertex, position): (usize, Vec3)| {
+                let mut probe = Probe::rigid(bones[vertex], upright.transform_point3(position));
+                if let Some((skin, influences)) = skin {
+                    let strongest = || influences.of(vertex).take(Probe::PULLS);
+                    let whole: f32 = strongest().map(|(_, weight)| weight).sum();
+                    for (slot, (joint, weight)) in strongest().enumerate() {
+                        probe.pulls[slot] = Pull { bone: skin.joints[joint], weight: weight / whole };
+                    }
+                }
+                probe
+            };
+            let positions = skinning::positions(asset, &anatomy.standing, &anatomy.world, node, place);
+            let vertices = positions.into_iter().enumerate().map(vertex).collect();
+            sheets.push(Sheet { vertices, bones, triangles: primitive.triangles(), is_rigid: skin.is_none() });
+        }
+    }
+    sheets
+}
+
+impl Flesh {
+    /// What lies between two shares of a piece's centre line. Edges are cut where they leave, and ride on `bone` there.
+    pub fn slice(&self, piece: &Piece, [from, to]: [f32; 2], bone: NodeId) -> Self {
+        let is_within = |point: Vec3| (from..=to).contains(&piece.share_at(point));
+        let vertices = self.vertices.iter().filter(|vertex| is_within(vertex.point)).copied().collect();
+        let mut slice = Self { vertices, triangles: Vec::new() };
+        for &triangle in &self.triangles {
+            let shares = triangle.map(|corner| piece.share_at(corner));
+            if shares.iter().all(|&share| share < from) || shares.iter().all(|&share| share > to) {
+                continue;
+            }
+            slice.triangles.push(triangle);
+            for (a, b) in [(0, 1), (1, 2), (2, 0)] {
+                for level in [from, to].into_iter().filter(|&level| (shares[a] < level) != (shares[b] < level)) {
+                    let cut = triangle[a].lerp(triangle[b], (level - shares[a]) / (shares[b] - shares[a]));
+                    slice.vertices.push(Probe::rigid(bone, cut));
+                }
+            }
+        }
+        slice
+    }
+}

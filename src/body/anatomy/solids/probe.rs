@@ -1,0 +1,93 @@
+//! A few points of the skin that stand for all of it.
+
+use std::f32::consts::PI;
+
+use glam::Vec3;
+
+use crate::asset::NodeId;
+use crate::base::math::Bounds;
+
+/// In parts of the height: how far the skin may stand out between the outermost points that are kept.
+const ROUNDNESS: f32 = 0.004;
+/// The points that are outermost in N even directions miss at most this many radii over N of a ball.
+const MISSED_RADII: f32 = 2.9;
+const MOST_DIRECTIONS: usize = 200;
+
+/// A bone, and its weight on a point.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pull {
+    pub bone: NodeId,
+    pub weight: f32,
+}
+
+/// A point of the standing body in the upright space, with the bones that move it as they move the skin.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Probe {
+    pub point: Vec3,
+    /// Strongest first. The weights add up to one.
+    pub pulls: [Pull; Self::PULLS],
+}
+
+impl Probe {
+    pub const PULLS: usize = 4;
+
+    pub fn rigid(bone: NodeId, point: Vec3) -> Self {
+        Self { point, pulls: [1.0, 0.0, 0.0, 0.0].map(|weight| Pull { bone, weight }) }
+    }
+}
+
+/// A stretch of skin that moves with one bone, more or less.
+#[derive(Clone, Debug)]
+pub(crate) struct Patch {
+    pub bone: NodeId,
+    /// Never empty.
+    pub probes: Vec<Probe>,
+    /// A ball around the probes.
+    pub centre: Vec3,
+    pub radius: f32,
+}
+
+impl Patch {
+    /// `None` without probes.
+    pub(super) fn new(bone: NodeId, probes: Vec<Probe>) -> Option<Self> {
+        let centre = Bounds::of(probes.iter().map(|probe| probe.point)).centre();
+        let radius = probes.iter().map(|probe| probe.point.distance(centre)).reduce(f32::max)?;
+        Some(Self { bone, probes, centre, radius })
+    }
+
+    /// The radius of a ball that holds the probes in any pose, though fingers, toes and neighbouring bones move them.
+    pub fn loose_radius(&self) -> f32 {
+        1.35 * self.radius
+    }
+}
+
+/// Directions spread evenly over the sphere, along a spiral.
+pub(super) fn directions(count: usize) -> impl Iterator<Item = Vec3> {
+    let golden_angle = PI * (3.0 - 5.0_f32.sqrt());
+    (0..count).map(move |place| {
+        let height = 1.0 - (2 * place + 1) as f32 / count as f32;
+        let (sine, cosine) = (golden_angle * place as f32).sin_cos();
+        Vec3::new(cosine, 0.0, sine) * (1.0 - height * height).sqrt() + Vec3::Y * height
+    })
+}
+
+/// The probes that lie farthest out, as many as it takes to give the outline of a part of a body of that height.
+pub(super) fn outermost(probes: &[Probe], height: f32) -> Vec<Probe> {
+    let radius = Bounds::of(probes.iter().map(|probe| probe.point)).diagonal() / 3.0;
+    let count = ((MISSED_RADII * radius / (ROUNDNESS * height)) as usize).min(MOST_DIRECTIONS);
+    let axes = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
+    let farthest = |direction: Vec3| {
+        let mut best = (f32::MIN, None);
+        for (place, probe) in probes.iter().enumerate() {
+            let reach = probe.point.dot(direction);
+            if reach > best.0 {
+                best = (reach, Some(place));
+            }
+        }
+        best.1
+    };
+    let mut places: Vec<usize> = axes.chain(directions(count)).filter_map(farthest).collect();
+    places.sort_unstable();
+    places.dedup();
+    places.into_iter().map(|place| probes[place]).collect()
+}

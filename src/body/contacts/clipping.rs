@@ -1,0 +1,44 @@
+//! How deep the arms are in the body, in any pose.
+
+use glam::Vec3;
+
+use super::touches::is_touchable;
+use crate::anim::compose::World;
+use crate::base::math::{inverse, percentile};
+use crate::body::anatomy::{Patch, Side, Solid, Solids};
+
+/// A forearm or a hand is as deep as this share of its skin is. A fingertip that sinks in does not show.
+const VISIBLE_SHARE: f32 = 0.3;
+
+/// A forearm or a hand inside the head, the trunk or a leg.
+pub(crate) struct Clipping<'a> {
+    pub limb: &'a Patch,
+    pub solid: &'a Solid,
+    /// In the world.
+    pub depth: f32,
+    pub place: Vec3,
+}
+
+/// The deeper of an arm's two parts, if that is deeper than `least`.
+pub(crate) fn clipping<'a>(solids: &'a Solids, world: &World, side: Side, least: f32) -> Option<Clipping<'a>> {
+    let of_limb = |limb: &'a Patch| {
+        let points: Vec<Vec3> = limb.probes.iter().map(|probe| solids.position(world, probe)).collect();
+        let mut depths = vec![0.0_f32; points.len()];
+        let mut deepest: Option<Clipping> = None;
+        for solid in solids.all.iter().filter(|solid| is_touchable(solid.part)) {
+            let world_from_upright = solids.world_from_upright(world, solid.patch.bone);
+            let Some(upright_from_world) = inverse(world_from_upright) else { continue };
+            let scale = world_from_upright.matrix3.determinant().abs().cbrt();
+            for (&place, known) in points.iter().zip(&mut depths) {
+                let depth = solid.depth_under_skin(upright_from_world.transform_point3(place), least / scale) * scale;
+                *known = known.max(depth);
+                if depth > deepest.as_ref().map_or(least, |deepest| deepest.depth) {
+                    deepest = Some(Clipping { limb, solid, depth, place });
+                }
+            }
+        }
+        let depth = percentile(depths, 1.0 - VISIBLE_SHARE).filter(|&depth| depth > least)?;
+        Some(Clipping { depth, ..deepest? })
+    };
+    solids.reaching_parts(side).filter_map(of_limb).max_by(|a, b| a.depth.total_cmp(&b.depth))
+}

@@ -1,0 +1,172 @@
+//! When a hand lies on the head, the trunk or a leg, and where.
+
+use glam::Vec3;
+
+use super::contact::{Contact, Touched, lasts, runs_below};
+use crate::body::anatomy::{Bearer, Part, Patch, Side, Solid};
+use crate::body::posture::{Physique, Posture};
+use crate::body::timeline::Timeline;
+
+/// In statures: a hand that is nearer than this touches. Guessed flesh may be further out.
+const NEAR: f32 = 0.016;
+const NEAR_GUESSED: f32 = 0.024;
+const LIFTING: f32 = 1.6;
+/// In statures: a touch that seems to leave less than this open is meant to be closed.
+const CLOSED: f32 = 0.01;
+/// In statures: the points of a hand that are this much further away than its nearest have little part in a touch.
+const SPREAD: f32 = 0.006;
+/// In statures a second: a hand that goes faster over the body only passes by.
+const FASTEST: f32 = 0.22;
+/// In seconds.
+const BRIEFEST: f32 = 0.12;
+/// In radians: an arm hangs if it is bent by less than the first, and it and its thigh are within the second of the trunk's line.
+const HANGING_BEND: f32 = 0.95;
+const HANGING_ANGLE: f32 = 0.75;
+
+/// Where a hand touches in one frame.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Place {
+    /// From the wrist to the skin that touches, on the axes of the upright space.
+    pub from_wrist: Vec3,
+    /// From the middle of the touched solid to the place, in halves of the solid's size, on the same axes.
+    pub from_middle: Vec3,
+    /// The solid's place among those of its part, and how many those are.
+    pub solid: usize,
+    pub solids: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Touch {
+    pub contact: Contact,
+    /// For each of its frames.
+    pub places: Vec<Place>,
+}
+
+/// A hand against the nearest solid.
+#[derive(Clone, Copy)]
+struct Approach {
+    part: Part,
+    distance: f32,
+    place: Place,
+}
+
+pub(crate) fn is_touchable(part: Part) -> bool {
+    matches!(part, Part::Trunk | Part::Head | Part::Thigh(_) | Part::Shin(_))
+}
+
+pub(crate) fn touches(body: &Physique, postures: &[Posture], timeline: Timeline) -> Vec<Touch> {
+    let solids = body.solids();
+    // Bare bones do not say how large a toy figure's head and belly are.
+    if solids.are_guessed && solids.toy_share > 0.5 {
+        return Vec::new();
+    }
+    let near = solids.stature * if solids.are_guessed { NEAR_GUESSED } else { NEAR };
+    let closed = if solids.are_guessed { near } else { CLOSED * solids.stature };
+    let mut touches = Vec::new();
+    for side in Side::BOTH {
+        let bearer = Bearer::Hand(side);
+        let Some(hand) = solids.patch(bearer) else { continue };
+        let approaches: Vec<Option<Approach>> =
+            postures.iter().map(|posture| nearest(body, posture, side, hand, LIFTING * near)).collect();
+        let distance = |frame: usize| {
+            let stays =
+                |approach: &Approach| speed(body, postures, timeline, side, approach, frame) < FASTEST * solids.stature;
+            approaches[frame].filter(stays).map_or(f32::INFINITY, |approach| approach.distance)
+        };
+        let distances: Vec<f32> = (0..postures.len()).map(distance).collect();
+        for frames in runs_below(&distances, near, LIFTING * near) {
+            if !lasts(timeline.times, &frames, BRIEFEST) || frames.len() < postures.len().min(3) {
+                continue;
+            }
+            let run: Vec<Approach> = approaches[frames.clone()].iter().flatten().copied().collect();
+            let mut start = frames.start;
+            for stretch in run.chunk_by(|a, b| a.part == b.part) {
+                let gaps = stretch.iter().map(|approach| (approach.distance - closed).max(0.0)).collect();
+                let contact =
+                    Contact { bearer, on: Touched::Body(stretch[0].part), frames: start..start + stretch.len(), gaps };
+                touches.push(Touch { contact, places: stretch.iter().map(|approach| approach.place).collect() });
+                start += stretch.len();
+            }
+        }
+    }
+    touches
+}
+
+/// How fast a hand goes over the solid that it is near.
+fn speed(
+    body: &Physique,
+    postures: &[Posture],
+    timeline: Timeline,
+    side: Side,
+    approach: &Approach,
+    frame: usize,
+) -> f32 {
+    /// In seconds on each side, so that a capture's jitter does not count.
+    const SPAN: f32 = 0.05;
+    let Some(solid) = body.solids().of(approach.part).nth(approach.place.solid) else { return 0.0 };
+    let span = timeline.radius(SPAN).max(1);
+    let place = |step: isize| {
+        let posture = &postures[timeline.frame(frame as isize + step)];
+        let bone = solid.patch.bone;
+        posture.turns[bone].conjugate() * (body.palm(posture, side) - posture.places[bone])
+    };
+    place(-span).distance(place(span)) / (2.0 * span as f32 * timeline.step()).max(f32::MIN_POSITIVE)
+}
+
+/// Hands that hang beside the thighs are near them, and do not touch them on purpose.
+fn hangs(body: &Physique, posture: &Posture, side: Side) -> bool {
+    let arm = body.arm(side);
+    let leg = body.leg(side);
+    let shoulder = posture.places[arm.upper];
+    let wrist = body.posed_wrist(posture, side);
+    let elbow = arm.lower.map_or(shoulder.midpoint(wrist), |elbow| posture.places[elbow]);
+    let down = posture.places[leg.upper] - shoulder;
+    let thigh = posture.turns[leg.upper] * (body.ankle(side) - body.places[leg.upper]);
+    (elbow - shoulder).angle_between(wrist - elbow) < HANGING_BEND
+        && [wrist - shoulder, thigh].iter().all(|limb| limb.angle_between(down) < HANGING_ANGLE)
+}
+
+fn nearest(body: &Physique, posture: &Posture, side: Side, hand: &Patch, reach: f32) -> Option<Approach> {
+    if hangs(body, posture, side) {
+        return None;
+    }
+    let solids = body.solids();
+    let middle = body.carried(posture, hand.bone, hand.centre);
+    let standing = |solid: &Solid, point: Vec3| body.uncarried(posture, solid.patch.bone, point);
+    let mut points = Vec::new();
+    let mut best: Option<(&Solid, Vec<f32>, f32)> = None;
+    for solid in solids.all.iter().filter(|solid| is_touchable(solid.part)) {
+        let middle = standing(solid, middle);
+        let screen = solid.face_at(middle);
+        if screen.distance(middle) > hand.loose_radius() + reach {
+            continue;
+        }
+        if points.is_empty() {
+            points.extend(body.skin(posture, hand));
+        }
+        let distance = |&point: &Vec3| {
+            let point = standing(solid, point);
+            Some(screen.distance(point))
+                .filter(|&far| far > 2.0 * reach)
+                .unwrap_or_else(|| solid.face_at(point).distance(point))
+        };
+        let distances: Vec<f32> = points.iter().map(distance).collect();
+        let least = distances.iter().copied().fold(f32::INFINITY, f32::min);
+        if least < best.as_ref().map_or(reach, |best| best.2) {
+            best = Some((solid, distances, least));
+        }
+    }
+
+    let (solid, distances, distance) = best?;
+    let weights = distances.iter().map(|other| ((distance - other) / (SPREAD * solids.stature)).exp());
+    let point =
+        points.iter().zip(weights.clone()).map(|(&point, weight)| point * weight).sum::<Vec3>() / weights.sum::<f32>();
+    let in_halves = solid.axes.conjugate() * (standing(solid, point) - solid.centre) / solid.half_size;
+    let place = Place {
+        from_wrist: point - body.posed_wrist(posture, side),
+        from_middle: posture.turns[solid.patch.bone] * solid.axes * in_halves,
+        solid: solids.of(solid.part).position(|other| std::ptr::eq(other, solid))?,
+        solids: solids.of(solid.part).count(),
+    };
+    Some(Approach { part: solid.part, distance, place })
+}

@@ -1,0 +1,152 @@
+//! The corrections of a whole clip.
+//!
+//! Each frame is solved, the corrections (and not the motion) are smoothed, and each frame is solved again from
+//! there, over ever shorter times. So a limb gets ready for a contact before it comes, and the last word is the goals'.
+
+use glam::{Quat, Vec3};
+
+use super::goal::Goal;
+use super::linkage::{Joint, Linkage, Motion};
+use super::steps::Stepper;
+use crate::body::posture::Posture;
+use crate::body::timeline::Timeline;
+
+/// In seconds on each side: the first smoothing. Each later one is shorter by a factor.
+const WIDEST_SMOOTHING: f32 = 0.24;
+const NARROWING: f32 = 0.45;
+/// How many steps a frame gets with nothing to start from, in the first pass, and in each later one.
+const COLD_STEPS: usize = 12;
+const FIRST_STEPS: usize = 4;
+const LATER_STEPS: usize = 3;
+/// In radians a second: a correction that changes faster than this is a jerk.
+const FASTEST: f32 = 6.5;
+/// In seconds on each side: over how long a jerk is spread.
+const SPREADING: f32 = 0.07;
+/// How often it is spread and solved again, and how often at most it is spread in all. If the goals keep asking for
+/// it, as when an arm is caught between the floor and the head, they are given up for those few frames.
+const SOLVED_SPREADS: usize = 4;
+const MOST_SPREADS: usize = 10;
+/// In radians: a smaller correction is none.
+const NEGLIGIBLE: f32 = 1e-4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Finish {
+    /// Smooth, and only near the goals. Enough to see where limbs will come to lie.
+    Rough,
+    Exact,
+}
+
+/// Corrects a clip's postures. `goals` adds those of a frame to a list.
+pub(crate) fn bake<'a>(
+    linkage: &'a Linkage<'a>,
+    timeline: Timeline,
+    postures: &mut [Posture],
+    finish: Finish,
+    goals: impl Fn(usize, &Posture, &mut Vec<Goal<'a>>),
+) {
+    let joints = linkage.joints.len();
+    let mut stepper = Stepper::new(linkage);
+    let mut list = Vec::new();
+    let mut solve = |frame: usize, wanted: &[Vec3], corrections: &mut [Vec3], steps: usize| {
+        list.clear();
+        goals(frame, &postures[frame], &mut list);
+        stepper.solve(&postures[frame], &list, wanted, corrections, steps);
+        for correction in corrections.iter_mut().filter(|correction| correction.length() < NEGLIGIBLE) {
+            *correction = Vec3::ZERO;
+        }
+    };
+
+    // Each frame starts from the one before, and so stays on that side of what it has to go around.
+    let none = vec![Vec3::ZERO; joints];
+    let mut corrections = vec![none.clone(); postures.len()];
+    for frame in 0..postures.len() {
+        if frame > 0 {
+            corrections[frame] = corrections[frame - 1].clone();
+        }
+        solve(frame, &none, &mut corrections[frame], if frame == 0 { COLD_STEPS } else { FIRST_STEPS });
+    }
+    if corrections.iter().all(|frame| *frame == none) {
+        return;
+    }
+
+    let mut seconds = WIDEST_SMOOTHING;
+    loop {
+        corrections = smoothed(linkage, timeline, postures, &corrections, seconds);
+        if finish == Finish::Rough {
+            break;
+        }
+        for (frame, corrections) in corrections.iter_mut().enumerate() {
+            solve(frame, &corrections.clone(), corrections, LATER_STEPS);
+        }
+        seconds *= NARROWING;
+        if seconds < timeline.step() || postures.len() < 2 {
+            break;
+        }
+    }
+
+    for round in 0..MOST_SPREADS {
+        let frames = frames_near_jerks(linkage, timeline, postures, &corrections);
+        if frames.is_empty() {
+            break;
+        }
+        let spread = smoothed(linkage, timeline, postures, &corrections, SPREADING);
+        for frame in frames {
+            corrections[frame].clone_from(&spread[frame]);
+            if round < SOLVED_SPREADS {
+                solve(frame, &spread[frame], &mut corrections[frame], 2);
+            }
+        }
+    }
+
+    let mut displacements = Vec::new();
+    for (posture, corrections) in postures.iter_mut().zip(&corrections).filter(|(_, frame)| **frame != none) {
+        linkage.displace(posture, corrections, &mut displacements);
+        linkage.apply(&displacements, posture);
+    }
+}
+
+/// The axes on which a joint's correction stays the same while the body rolls.
+fn own_axes(joint: &Joint, posture: &Posture) -> Quat {
+    match joint.motion {
+        Motion::Shift => Quat::IDENTITY,
+        _ => posture.turns[joint.bone],
+    }
+}
+
+fn smoothed(
+    linkage: &Linkage,
+    timeline: Timeline,
+    postures: &[Posture],
+    corrections: &[Vec<Vec3>],
+    seconds: f32,
+) -> Vec<Vec<Vec3>> {
+    let mut smoothed = corrections.to_vec();
+    for (place, joint) in linkage.joints.iter().enumerate() {
+        let own = |(posture, frame): (&Posture, &Vec<Vec3>)| own_axes(joint, posture).conjugate() * frame[place];
+        let values: Vec<Vec3> = postures.iter().zip(corrections).map(own).collect();
+        for ((frame, posture), value) in smoothed.iter_mut().zip(postures).zip(timeline.smoothed(&values, seconds)) {
+            frame[place] = own_axes(joint, posture) * value;
+        }
+    }
+    smoothed
+}
+
+fn frames_near_jerks(
+    linkage: &Linkage,
+    timeline: Timeline,
+    postures: &[Posture],
+    corrections: &[Vec<Vec3>],
+) -> Vec<usize> {
+    let jerks = |frame: usize| {
+        let before = timeline.frame(frame as isize - 1);
+        let is_sudden = |(place, joint): (usize, &Joint)| {
+            let [from, to] =
+                [before, frame].map(|at| own_axes(joint, &postures[at]).conjugate() * corrections[at][place]);
+            from.distance(to) > FASTEST * timeline.step()
+        };
+        f32::from(linkage.joints.iter().enumerate().any(is_sudden))
+    };
+    let jerks: Vec<f32> = (0..postures.len()).map(jerks).collect();
+    let near = timeline.smoothed(&jerks, SPREADING);
+    (0..postures.len()).filter(|&frame| near[frame] > 0.0).collect()
+}

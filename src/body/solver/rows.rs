@@ -1,0 +1,213 @@
+//! Goals as rows: how far each is missed in a corrected posture, and how each joint would change that.
+
+use glam::{Affine3A, Vec3, Vec3A};
+
+use super::equations::{JointSet, members};
+use super::goal::{Anchor, Goal, Obstacle};
+use super::linkage::{Displacement, Linkage, Motion};
+use crate::asset::NodeId;
+use crate::body::anatomy::Patch;
+use crate::body::posture::Posture;
+
+/// In heights: a point this near to an obstacle could be pushed into it by one step.
+const MARGIN: f32 = 0.02;
+/// How many points of a patch are kept out of one obstacle in one step.
+const MOST_POINTS: usize = 4;
+/// In heights: beyond this miss a goal pulls no harder, so that one that is out of reach does not wreck the pose.
+const FULL_PULL: f32 = 0.02;
+
+pub(super) struct Row {
+    /// In heights, or in radians.
+    pub error: f32,
+    pub weight: f32,
+    /// Whether only an error below zero costs.
+    pub is_bound: bool,
+    slopes: std::ops::Range<usize>,
+}
+
+/// A point of a patch against an obstacle, in the corrected posture.
+#[derive(Clone, Copy)]
+struct Approach {
+    point: Vec3,
+    normal: Vec3,
+    distance: f32,
+}
+
+#[derive(Default)]
+pub(super) struct Rows<'a> {
+    pub all: Vec<Row>,
+    slopes: Vec<(usize, Vec3A)>,
+    /// The patches that were needed in this frame, with where their points begin in `points`.
+    posed: Vec<(&'a Patch, usize)>,
+    /// In the uncorrected posture.
+    points: Vec<Vec3>,
+    approaches: Vec<Approach>,
+}
+
+/// A posture with its corrections so far.
+#[derive(Clone, Copy)]
+pub(super) struct Corrected<'a> {
+    pub linkage: &'a Linkage<'a>,
+    pub posture: &'a Posture,
+    pub displacements: &'a [Displacement],
+}
+
+impl Corrected<'_> {
+    fn displacement(&self, bone: Option<NodeId>) -> Displacement {
+        self.linkage.joint_of(bone).map_or(Displacement::NONE, |joint| self.displacements[joint])
+    }
+
+    fn chain(&self, bone: Option<NodeId>) -> JointSet {
+        self.linkage.chain(self.linkage.joint_of(bone))
+    }
+
+    fn position(&self, anchor: Anchor) -> Vec3 {
+        self.displacement(anchor.bone).matrix.transform_point3(anchor.point)
+    }
+}
+
+impl<'a> Rows<'a> {
+    pub fn start_frame(&mut self) {
+        self.posed.clear();
+        self.points.clear();
+    }
+
+    pub fn slopes(&self, row: &Row) -> &[(usize, Vec3A)] {
+        &self.slopes[row.slopes.clone()]
+    }
+
+    pub fn measure(&mut self, corrected: Corrected, goals: &[Goal<'a>]) {
+        self.all.clear();
+        self.slopes.clear();
+        let height = corrected.linkage.body.height();
+        let capped = |weight: f32, miss: f32| weight * (FULL_PULL * height / miss.abs()).min(1.0);
+        for &goal in goals {
+            match goal {
+                Goal::StayOut { patch, obstacle, leeway, weight } => {
+                    self.approach(corrected, patch, obstacle, MARGIN * height - leeway);
+                    for place in 0..self.approaches.len().min(MOST_POINTS) {
+                        let Approach { point, normal, distance } = self.approaches[place];
+                        let ends = [Anchor::on(patch.bone, point), Anchor { bone: obstacle.bone(), point }];
+                        self.add_distance(corrected, ends, normal, distance + leeway, weight).is_bound = true;
+                    }
+                }
+                Goal::Touch { patch, obstacle, gap, weight } => {
+                    self.approach(corrected, patch, obstacle, f32::INFINITY);
+                    let Some(&Approach { point, normal, distance }) = self.approaches.first() else { continue };
+                    let ends = [Anchor::on(patch.bone, point), Anchor { bone: obstacle.bone(), point }];
+                    self.add_distance(corrected, ends, normal, distance - gap, capped(weight, distance - gap));
+                }
+                Goal::Meet { point, place, offset, along, weight } => {
+                    let ends = [point, place].map(|anchor| Anchor { point: corrected.position(anchor), ..anchor });
+                    let miss = ends[0].point - ends[1].point - offset;
+                    let length = along.directions().map(|direction| miss.dot(direction).powi(2)).sum::<f32>().sqrt();
+                    for direction in along.directions() {
+                        self.add_distance(corrected, ends, direction, miss.dot(direction), capped(weight, length));
+                    }
+                }
+                Goal::Point { bone, turn, weight } => {
+                    let miss =
+                        corrected.displacement(Some(bone)).turn * corrected.posture.turns[bone] * turn.conjugate();
+                    let miss = if miss.w < 0.0 { -miss } else { miss }.to_scaled_axis();
+                    let turns = |&joint: &usize| !matches!(corrected.linkage.joints[joint].motion, Motion::Shift);
+                    for axis in Vec3::AXES {
+                        let start = self.slopes.len();
+                        self.slopes.extend(
+                            members(corrected.chain(Some(bone))).filter(turns).map(|joint| (joint, axis.into())),
+                        );
+                        self.all.push(Row {
+                            error: miss.dot(axis),
+                            weight,
+                            is_bound: false,
+                            slopes: start..self.slopes.len(),
+                        });
+                    }
+                }
+            }
+        }
+        self.all.retain(|row| !row.slopes.is_empty() && row.error.is_finite());
+    }
+
+    /// A row for how far one corrected point is beyond another, in a direction.
+    fn add_distance(
+        &mut self,
+        corrected: Corrected,
+        ends: [Anchor; 2],
+        direction: Vec3,
+        miss: f32,
+        weight: f32,
+    ) -> &mut Row {
+        let height = corrected.linkage.body.height();
+        let chains = ends.map(|end| corrected.chain(end.bone));
+        let start = self.slopes.len();
+        // A joint that carries both points changes nothing between them.
+        for place in members(chains[0] ^ chains[1]) {
+            let joint = &corrected.linkage.joints[place];
+            let (point, sign) = if chains[0] & 1 << place != 0 { (ends[0].point, 1.0) } else { (ends[1].point, -1.0) };
+            let pivot = corrected.displacements[place].matrix.transform_point3(corrected.posture.places[joint.bone]);
+            let slope = match joint.motion {
+                Motion::Shift => direction,
+                _ => (point - pivot).cross(direction) / height,
+            };
+            self.slopes.push((place, (slope * sign).into()));
+        }
+        self.all.push(Row { error: miss / height, weight, is_bound: false, slopes: start..self.slopes.len() });
+        let last = self.all.len() - 1;
+        &mut self.all[last]
+    }
+
+    /// Finds the points of a patch that are within `reach` of an obstacle, nearest first.
+    fn approach(&mut self, corrected: Corrected, patch: &'a Patch, obstacle: Obstacle, reach: f32) {
+        self.approaches.clear();
+        let body = corrected.linkage.body;
+        let moved = corrected.displacement(Some(patch.bone)).matrix;
+        let of_obstacle = obstacle.bone().map_or(Affine3A::IDENTITY, |bone| {
+            corrected.displacement(Some(bone)).matrix * body.carrier(corrected.posture, bone)
+        });
+        let unturn = of_obstacle.matrix3.transpose();
+        let to_obstacle = Affine3A { matrix3: unturn, translation: -(unturn * of_obstacle.translation) } * moved;
+
+        let centre = to_obstacle.transform_point3(body.carried(corrected.posture, patch.bone, patch.centre));
+        if let Obstacle::Solid { solid, .. } = obstacle
+            && centre.distance(solid.patch.centre) > patch.loose_radius() + solid.patch.radius + reach
+        {
+            return;
+        }
+        // No point is nearer to a convex thing than to the plane of any of its faces.
+        let screen = obstacle.face_at(centre);
+        if screen.distance(centre) > patch.loose_radius() + reach {
+            return;
+        }
+        let start = self.pose(corrected, patch);
+        let mut reach = reach;
+        for &point in &self.points[start..start + patch.probes.len()] {
+            let local = to_obstacle.transform_point3(point);
+            if screen.distance(local) >= reach {
+                continue;
+            }
+            let face = obstacle.face_at(local);
+            let distance = face.distance(local);
+            if distance < reach {
+                let approach = Approach {
+                    point: moved.transform_point3(point),
+                    normal: of_obstacle.transform_vector3(face.normal),
+                    distance,
+                };
+                self.approaches.insert(self.approaches.partition_point(|other| other.distance < distance), approach);
+                self.approaches.truncate(MOST_POINTS);
+                reach = self.approaches.get(MOST_POINTS - 1).map_or(reach, |last| last.distance);
+            }
+        }
+    }
+
+    /// Where a patch's points begin in `points`.
+    fn pose(&mut self, corrected: Corrected, patch: &'a Patch) -> usize {
+        if let Some(&(_, start)) = self.posed.iter().find(|(other, _)| std::ptr::eq(*other, patch)) {
+            return start;
+        }
+        let start = self.points.len();
+        self.points.extend(corrected.linkage.body.skin(corrected.posture, patch));
+        self.posed.push((patch, start));
+        start
+    }
+}
