@@ -178,7 +178,8 @@ impl fmt::Display for WarningCode {
 pub struct Warning {
     /// What it is about.
     pub code: WarningCode,
-    /// A sentence for the user.
+    /// A sentence for the user. In JSON it has no absolute paths.
+    #[serde(serialize_with = "super::redact::serialize")]
     pub message: String,
     /// The name of the one thing that it is about, if that is kept.
     #[serde(skip)]

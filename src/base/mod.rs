@@ -5,5 +5,6 @@ pub(crate) mod id;
 pub(crate) mod io;
 pub(crate) mod limits;
 pub(crate) mod math;
+pub(crate) mod redact;
 pub(crate) mod spatial;
 pub(crate) mod words;

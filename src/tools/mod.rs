@@ -4,6 +4,7 @@
 pub(crate) mod audit;
 #[cfg(feature = "app")]
 pub(crate) mod diff;
+mod event_changes;
 #[cfg(feature = "app")]
 pub(crate) mod export;
 pub mod regress;

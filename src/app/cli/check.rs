@@ -27,6 +27,7 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     let scene = arguments.input.load_quietly()?;
+    output::check_reports(&scene.guard(), arguments.report.as_deref(), None)?;
     let moments: Vec<Moment> =
         whole_clips(&arguments.input.moment, &scene)?.into_iter().map(|(_, moment)| moment).collect();
     for warning in scene.warnings.iter().filter(|warning| !audit::is_a_finding(warning)) {

@@ -44,6 +44,9 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     for warning in old.warnings.iter().chain(new.warnings.iter().filter(|warning| !old.warnings.contains(warning))) {
         output::warning(warning);
     }
+    let mut guard = old.guard();
+    guard.merge(new.guard());
+    output::check_reports(&guard, arguments.report.as_deref(), None)?;
     let scenes = Versions { old: &old, new: &new };
     // A chosen clip that only one side has was added or removed.
     let clips = match scenes.map(|scene| whole_clips(&arguments.moment, scene)) {
@@ -54,8 +57,6 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     let summary = if findings.is_empty() { "no differences".to_owned() } else { counted(findings.len(), "difference") };
     let outcome = report(&findings, arguments.json, &summary)?;
     if let Some(folder) = &arguments.report {
-        let mut guard = old.guard();
-        guard.merge(new.guard());
         let scenes = Versions { old, new }.map(Arc::new);
         let mut worst_first = findings;
         worst_first.sort_by(|a, b| b.metres.unwrap_or(f32::INFINITY).total_cmp(&a.metres.unwrap_or(f32::INFINITY)));

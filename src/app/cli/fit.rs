@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::Outcome;
 use super::output::{self, DOUBTFUL, fixed, plain, styled};
 use crate::base::diagnostic::{Error, Result, WarningCode, counted, listing};
-use crate::base::io::{Guard, paths};
+use crate::base::io::{FileKind, Guard, paths};
 use crate::picture::options::SceneOptions;
 use crate::props::shape::Kind;
 use crate::scene::Library;
@@ -127,7 +127,7 @@ fn write_scene(arguments: &Arguments) -> Result<Vec<Fit>> {
     }
     let before = source.file.as_ref().map(|file| file.document.clone()).unwrap_or_default();
     let text = SceneFile::render(&scene.pinned_since(&before), path, source.file.as_ref())?;
-    scene.guard().except(&arguments.file).write(path, text.as_bytes())?;
+    scene.guard().except(&arguments.file).write(path, FileKind::KNOWN, text.as_bytes())?;
     Ok(fits)
 }
 
@@ -142,7 +142,7 @@ fn write_prop_file(arguments: &Arguments) -> Result<Vec<Fit>> {
     let (description, fit) = edits::describe(&arguments.request(&arguments.file), &mut Library::default())?;
     let original = PropFile::is_prop_file(&arguments.file).then(|| PropFile::open(&arguments.file)).transpose()?;
     let text = PropFile::render(&description, path, original.as_ref())?;
-    Guard::of([&description.model]).write(path, text.as_bytes())?;
+    Guard::of([&description.model]).write(path, FileKind::KNOWN, text.as_bytes())?;
     Ok(vec![fit])
 }
 

@@ -2,12 +2,15 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
+use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use crate::base::diagnostic::{Error, Result, Warning};
+use crate::base::io::Guard;
+use crate::tools::reports::{self, junit};
 
 pub(super) const HEADING: Style = Style::new().bold();
 pub(super) const FAINT: Style = Style::new().dimmed();
@@ -63,6 +66,12 @@ pub(super) fn warning(warning: &Warning) {
 pub(super) fn error(error: &Error) {
     let lines: Vec<String> = error.to_string().lines().map(plain).collect();
     note(format_args!("{}: {}", styled(BAD, "error"), lines.join("\n")));
+}
+
+/// Refuses a `--report` or a `--junit` that cannot be written, before the work that it would tell of.
+pub(super) fn check_reports(guard: &Guard, report: Option<&Path>, junit: Option<&Path>) -> Result<()> {
+    report.map_or(Ok(()), |folder| guard.check(&reports::file_in(folder), reports::PAGE))?;
+    junit.map_or(Ok(()), |file| guard.check(file, junit::JUNIT))
 }
 
 /// A progress bar on stderr, hidden unless that is a terminal.

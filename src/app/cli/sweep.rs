@@ -1,6 +1,5 @@
 //! `rigscope sweep`
 
-use std::borrow::Cow;
 use std::path::PathBuf;
 
 use serde::Serialize;
@@ -11,7 +10,8 @@ use super::output::{self, BAD, DOUBTFUL, FAINT, HEADING, plain, styled, table};
 use crate::app::ui::Start;
 use crate::app::window;
 use crate::base::diagnostic::{Result, Warning, counted};
-use crate::base::io::paths;
+use crate::base::io::{Guard, paths};
+use crate::base::redact;
 use crate::picture::headless::Headless;
 use crate::picture::options::{MomentOptions, SceneOptions, Shard};
 use crate::props::shape::Kind;
@@ -76,11 +76,8 @@ pub(super) fn run(arguments: Arguments) -> Result<Outcome> {
         return Ok(Outcome::Done);
     }
     let page = arguments.report.as_deref().map(reports::file_in);
-    let replaced: Vec<&PathBuf> = page.iter().chain(&arguments.junit).filter(|file| paths::is_taken(file)).collect();
-    if !replaced.is_empty() {
-        let guard = sweep.guard_of_all_shards();
-        replaced.into_iter().try_for_each(|output| guard.check(output))?;
-    }
+    let guard = Guard::of(sweep.characters.iter().chain(&sweep.props));
+    output::check_reports(&guard, arguments.report.as_deref(), arguments.junit.as_deref())?;
 
     let mut headless = page.is_some().then(Headless::new).transpose()?;
     let bar = output::progress("sweeping");
@@ -126,8 +123,8 @@ struct Document<'a> {
 
 #[derive(Serialize)]
 struct PairEntry<'a> {
-    character: Cow<'a, str>,
-    prop: Cow<'a, str>,
+    character: String,
+    prop: String,
     sure: bool,
     kind: Option<Kind>,
     hand: Option<WhichHand>,
@@ -143,7 +140,8 @@ enum Findings<'a> {
 }
 
 fn pair_entry<'a>(results: &'a Results, pair: &'a Pair) -> PairEntry<'a> {
-    let prop = &results.sweep.props[pair.prop];
+    let Sweep { characters, props, .. } = &results.sweep;
+    let prop = &props[pair.prop];
     let fit = pair.trial.as_ref().ok().map(|trial| &trial.fit);
     let findings = match &pair.trial {
         Ok(trial) => Findings::Audited(&trial.findings),
@@ -152,14 +150,14 @@ fn pair_entry<'a>(results: &'a Results, pair: &'a Pair) -> PairEntry<'a> {
             "severity": "error",
             "clip": null,
             "time": null,
-            "subject": error.file().unwrap_or(prop).to_string_lossy(),
+            "subject": redact::path(error.file().unwrap_or(prop)),
             "metres": null,
-            "message": pair.reasons().concat(),
+            "message": redact::text(&pair.reasons().concat()),
         })]),
     };
     PairEntry {
-        character: results.sweep.characters[pair.character].to_string_lossy(),
-        prop: prop.to_string_lossy(),
+        character: redact::path_among(&characters[pair.character], characters),
+        prop: redact::path_among(prop, props),
         sure: fit.is_some_and(|fit| fit.doubt.is_none()),
         kind: fit.map(|fit| fit.kind),
         hand: fit.and_then(|fit| fit.hand),

@@ -9,6 +9,8 @@ use serde_json::{Value, json};
 use super::Outcome;
 use super::output::{self, BAD, DOUBTFUL, FAINT, plain, styled};
 use crate::base::diagnostic::Result;
+use crate::base::io::Guard;
+use crate::base::redact;
 use crate::picture::options::Shard;
 use crate::tools::regress::{self, Report, ShotResult, Status, Suite};
 use crate::tools::reports;
@@ -55,12 +57,13 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     let started = Instant::now();
     let path = &arguments.suite;
+    output::check_reports(&Guard::of([path]), arguments.report.as_deref(), arguments.junit.as_deref())?;
     if let Some(file) = &arguments.init {
         regress::init(path, file)?;
         if !arguments.update {
             let name = plain(&path.to_string_lossy());
             return match arguments.json {
-                true => output::json(&json!({ "suite": path.to_string_lossy(), "shots": [] })),
+                true => output::json(&json!({ "suite": redact::path(path), "shots": [] })),
                 false => output::text(&format!("wrote {name}\nnext: rigscope test {name} --update\n")),
             }
             .map(|()| Outcome::Done);
@@ -100,27 +103,28 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
 }
 
 fn document(report: &Report) -> Value {
+    let cause = |shot: &ShotResult| shot.cause().map(|cause| redact::text(&cause).into_owned());
     let shot = |shot: &ShotResult| {
         json!({
             "name": shot.name(),
             "status": shot.status(),
-            "cause": shot.cause(),
-            "causes": shot.causes.iter().map(|cause| &cause.text).collect::<Vec<_>>(),
+            "cause": cause(shot),
+            "causes": shot.causes.iter().map(|cause| redact::text(&cause.text)).collect::<Vec<_>>(),
             "clip": shot.clip.as_ref().map(|clip| &clip.name),
             "time": shot.clip.as_ref().map(|clip| clip.time),
             "worst_time": shot.worst_time,
             "pixels": shot.pixels,
-            "reference": shot.reference.to_string_lossy(),
+            "reference": report.shown(&shot.reference),
         })
     };
-    let group = |shots: Vec<&ShotResult>| json!({ "cause": shots[0].cause(), "shots": shots.iter().map(|shot| shot.name()).collect::<Vec<_>>() });
+    let group = |shots: Vec<&ShotResult>| json!({ "cause": cause(shots[0]), "shots": shots.iter().map(|shot| shot.name()).collect::<Vec<_>>() });
     json!({
         "passed": report.passed(),
         "adapter": report.adapter,
         "shots": report.shots().iter().map(shot).collect::<Vec<_>>(),
         "groups": report.groups().into_iter().map(group).collect::<Vec<_>>(),
         "filtered_out": report.filtered_out,
-        "stale": report.stale().iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>(),
+        "stale": report.stale().iter().map(|path| report.shown(path)).collect::<Vec<_>>(),
         "warnings": report.warnings(),
     })
 }

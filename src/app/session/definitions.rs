@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::Session;
 use crate::base::diagnostic::Result;
-use crate::base::io::{paths, text};
+use crate::base::io::{FileKind, paths, text};
 use crate::scene::document::definitions;
 
 impl Session {
@@ -15,7 +15,7 @@ impl Session {
             // Whatever else this file is, it is not ours to add to.
             definitions::parse(&before).map_err(|error| error.in_file(path))?;
         }
-        self.scene.guard().except(path).write(path, change(before).as_bytes())?;
+        self.scene.guard().except(path).write(path, FileKind::KNOWN, change(before).as_bytes())?;
         self.library.forget(|other| paths::settled(other) == paths::settled(path));
         Ok(())
     }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::io::{Guard, demo, paths, text};
+use crate::base::io::{FileKind, Guard, demo, paths, text};
 use crate::picture::view::Quality;
 
 const FILE: &str = "settings.json";
@@ -52,7 +52,7 @@ impl Settings {
     /// Nor are settings that cannot be written a reason to trouble the user.
     pub fn store(&self, home: &Path) {
         if let Ok(bytes) = serde_json::to_vec_pretty(self) {
-            let _ = Guard::default().write(&home.join(FILE), &bytes);
+            let _ = Guard::default().write(&home.join(FILE), FileKind::KNOWN, &bytes);
         }
     }
 

@@ -10,7 +10,7 @@ use std::fs::{self, File};
 use std::io::{ErrorKind, Read};
 use std::path::Path;
 
-pub(crate) use self::guard::Guard;
+pub(crate) use self::guard::{FileKind, Guard};
 use crate::base::diagnostic::{Error, Result, nearest};
 use crate::base::limits::Limit;
 

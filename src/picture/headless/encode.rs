@@ -8,7 +8,7 @@ use image::{Delay, RgbaImage};
 
 use super::{Headless, Shot};
 use crate::base::diagnostic::{Error, Result};
-use crate::base::io::paths;
+use crate::base::io::{FileKind, paths};
 use crate::picture::options::ShotOptions;
 use crate::scene::{Moment, Scene};
 
@@ -18,6 +18,9 @@ const FASTEST_GIF: f64 = 50.0;
 const SAME_POSE: f32 = 1e-3;
 /// and none is turned by more than this many radians.
 const SAME_TURN: f32 = 5e-3;
+
+const PNG: FileKind = FileKind { noun: "a PNG picture", fits: |bytes| bytes.starts_with(b"\x89PNG") };
+const GIF: FileKind = FileKind { noun: "a GIF", fits: |bytes| bytes.starts_with(b"GIF8") };
 
 pub(crate) fn png(image: &RgbaImage) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
@@ -124,20 +127,21 @@ impl Output {
             guard.merge(compared.guard());
         }
         match self {
-            Self::Png(path) => guard.write(path, &png(&shot.picture(headless)?)?),
+            Self::Png(path) => guard.write(path, PNG, &png(&shot.picture(headless)?)?),
             Self::Numbered { .. } => {
                 let first =
                     shot.moments[0].clip.map_or(0, |clip| shot.scene.clips[clip].frame_at(0.0).round() as usize);
                 let file = |index: usize| self.numbered(first + index).unwrap_or_default();
                 for index in 0..shot.moments.len() {
-                    guard.check(&file(index))?;
+                    guard.check(&file(index), PNG)?;
                 }
                 shot.each(headless, |index, image| {
                     progress(index + 1, shot.moments.len());
-                    guard.write(&file(index), &png(&image)?)
+                    guard.write(&file(index), PNG, &png(&image)?)
                 })
             }
             Self::Gif(path) => {
+                guard.check(path, GIF)?;
                 let mut bytes = Vec::new();
                 let mut encoder = GifEncoder::new_with_speed(&mut bytes, 10);
                 encoder.set_repeat(Repeat::Infinite).map_err(failed)?;
@@ -149,7 +153,7 @@ impl Output {
                     encoder.encode_frame(image::Frame::from_parts(image, 0, 0, delay)).map_err(failed)
                 })?;
                 drop(encoder);
-                guard.write(path, &bytes)
+                guard.write(path, GIF, &bytes)
             }
         }
     }

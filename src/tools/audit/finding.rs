@@ -6,6 +6,7 @@ use glam::Vec3;
 use serde::Serialize;
 
 use crate::base::diagnostic::counted;
+use crate::base::redact;
 use crate::picture::view::{Evidence, Highlight};
 use crate::scene::document::check::{Exception, Rule, Severity};
 use crate::scene::{Moment, Scene};
@@ -22,11 +23,16 @@ pub(crate) struct Finding {
     pub frame: Option<f64>,
     /// The times of the first and the last frame of the stretch around the worst one.
     pub span: Option<[f64; 2]>,
+    #[serde(serialize_with = "redact::serialize")]
     pub subject: String,
+    /// The prop in whose file the subject is, if that is not the character's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub prop: Option<String>,
     pub metres: Option<f32>,
     pub degrees: Option<f32>,
     /// Where in the world to look.
     pub place: Option<[f32; 3]>,
+    #[serde(serialize_with = "redact::serialize")]
     pub message: String,
     /// The same fault in other clips, worst first.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -51,6 +57,7 @@ impl Finding {
             frame: None,
             span: None,
             subject: subject.to_owned(),
+            prop: None,
             metres: None,
             degrees: None,
             place: None,

@@ -61,8 +61,11 @@ fn of_files(scene: &Scene) -> Vec<Finding> {
     let mut findings = of_file(scene.asset(), &|node| !scene.hidden[node]);
     let mut seen = HashSet::new();
     for prop in scene.props.iter().filter(|prop| seen.insert(&prop.model.path)) {
-        let of_prop =
-            |finding: Finding| Finding { message: format!("prop `{}`: {}", prop.name, finding.message), ..finding };
+        let of_prop = |finding: Finding| Finding {
+            message: format!("prop `{}`: {}", prop.name, finding.message),
+            prop: Some(prop.name.clone()),
+            ..finding
+        };
         findings.extend(of_file(&prop.model.asset, &|_| true).into_iter().map(of_prop));
     }
     findings

@@ -2,17 +2,18 @@
 
 use rayon::prelude::*;
 
-use super::movement::Digest;
+use super::movement::{Digest, SAME_LENGTH, duration};
 use super::{Comparison, Fate, Kind, Versions, matching};
-use crate::scene::{ClipId, Event, Moment, Scene};
+use crate::base::io::text;
+use crate::scene::{ClipId, Event, Moment};
 use crate::tools::audit::Finding;
-
-/// Lengths that are closer than this, in seconds, differ by an exporter's rounding.
-pub(super) const SAME_LENGTH: f64 = 1e-3;
+use crate::tools::event_changes::{EventChanges, when};
+use crate::tools::export::{exported_name, is_exported_as_loop};
 
 /// A clip of one export, and what plays for it after stances.
 #[derive(Clone, Copy)]
 struct Played<'a> {
+    id: ClipId,
     name: &'a str,
     moment: Moment,
 }
@@ -26,7 +27,7 @@ impl Played<'_> {
 impl Comparison<'_> {
     pub(super) fn clips(&self, clips: Versions<&[(ClipId, Moment)]>) -> Vec<Finding> {
         let clips: Versions<Vec<Played>> = self.scenes.with(clips, |scene, clips| {
-            clips.iter().map(|&(clip, moment)| Played { name: &scene.clips[clip].name, moment }).collect()
+            clips.iter().map(|&(clip, moment)| Played { id: clip, name: &scene.clips[clip].name, moment }).collect()
         });
         let partners = matching::by_name(clips.as_ref().map(|clips| clips.iter().map(|clip| clip.name)));
         let mut kept = Vec::new();
@@ -39,7 +40,8 @@ impl Comparison<'_> {
         }
         let added = matching::left_over(&partners, clips.new.len()).into_iter().map(|place| clips.new[place]).collect();
         let mut findings = self.unpaired_clips(Versions { old: removed, new: added });
-        findings.par_extend(kept.into_par_iter().filter_map(|clip| self.clip_change(clip)));
+        findings.par_extend(kept.par_iter().filter_map(|&clip| self.clip_change(clip)));
+        findings.extend(kept.iter().filter_map(|&clip| self.export_change(clip)));
         findings
     }
 
@@ -75,17 +77,39 @@ impl Comparison<'_> {
     /// The first event that only one version of a clip has at its time.
     fn event_change(&self, clip: Versions<Played>) -> Option<Finding> {
         let Versions { old, new } = self.scenes.with(clip, |scene, clip| scene.events(clip.moment));
-        let only_in = |own: &[Event], other: &[Event]| {
-            let event = own.iter().find(|event| !other.iter().any(|it| it.is_same(event)))?;
-            Some(format!("the event `{}` at {:.3} s", event.name, event.time))
-        };
-        let what = match (only_in(&old, &new), only_in(&new, &old)) {
+        let EventChanges { lost, gained } = EventChanges::between(&old, &new);
+        let described = |event: &&Event| format!("the event `{}` at {}", event.name, when(event));
+        let what = match (lost.first().map(described), gained.first().map(described)) {
             (None, None) => return None,
             (Some(lost), None) => format!("lost {lost}"),
             (None, Some(gained)) => format!("gained {gained}"),
             (Some(lost), Some(gained)) => format!("has {gained} in place of {lost}"),
         };
         Some(clip.old.finding(Kind::Clip.finding(Fate::Changed, clip.old.name, &what)))
+    }
+
+    /// What a game would get otherwise because of the `[export]` table.
+    fn export_change(&self, clip: Versions<Played>) -> Option<Finding> {
+        let is_exported = self.scenes.with(clip, |scene, clip| scene.is_exported(clip.id));
+        let names = self.scenes.with(clip, |scene, clip| exported_name(scene, clip.id));
+        let settings = self.scenes.with(clip, |scene, clip| scene.export_settings(clip.id));
+        let loops = self.scenes.with(clip, |scene, clip| is_exported_as_loop(scene, clip.id));
+        let mut changes = Vec::new();
+        for (is_on, what) in [
+            (is_exported, "exported"),
+            (settings.map(|settings| settings.mirror), "exported with its mirror image"),
+            (settings.map(|settings| settings.in_place), "exported in place"),
+            (loops, "exported as a loop"),
+        ] {
+            if is_on.old != is_on.new {
+                changes.push(format!("is {} {what}", if is_on.new { "now" } else { "no longer" }));
+            }
+        }
+        if !text::same(names.old, names.new) {
+            changes.push(format!("is exported as `{}` instead of `{}`", names.new, names.old));
+        }
+        let finding = Kind::Clip.finding(Fate::Changed, clip.old.name, &changes.join("; "));
+        (!changes.is_empty()).then(|| clip.old.finding(Finding { code: "export-changed".to_owned(), ..finding }))
     }
 
     fn clip_change(&self, clip: Versions<Played>) -> Option<Finding> {
@@ -101,8 +125,4 @@ impl Comparison<'_> {
             None => clip.old.finding(Kind::Clip.finding(Fate::Changed, clip.old.name, &what)),
         })
     }
-}
-
-pub(super) fn duration(scene: &Scene, moment: Moment) -> f64 {
-    moment.clip_id().map_or(0.0, |clip| scene.clips[clip].duration)
 }

@@ -1,5 +1,6 @@
 //! How a mesh differs between two exports.
 
+use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
 use glam::{Affine3A, Vec2, Vec3};
@@ -119,6 +120,7 @@ impl Comparison<'_> {
             changes.push(MeshChange::new(if is_skinned.old { "lost its skin" } else { "has a skin now" }, middle));
         }
         changes.extend(shape_change(&overlap, self.tolerance));
+        changes.extend(doubling_change(&overlap));
         changes.extend(winding_change(&overlap));
         for attribute in Attribute::ALL {
             if attribute != Attribute::Weights || is_skinned.old == is_skinned.new {
@@ -169,6 +171,30 @@ fn shape_change(overlap: &Overlap, tolerance: f32) -> Option<MeshChange> {
         ([], []) => None,
         (rejoined, _) => Some(MeshChange::new("joins its vertices by other triangles", central(rejoined))),
     }
+}
+
+/// Triangles that lie on one another all find a match, so only their number tells that some were doubled.
+fn doubling_change(overlap: &Overlap) -> Option<MeshChange> {
+    let geometries = overlap.geometries();
+    let mut partners = geometries.map(|geometry| vec![0_usize; geometry.triangles.len()]);
+    for found in &overlap.matches {
+        let triangles = geometries.with(found.triangle, Geometry::triangle);
+        if !overlap.is_sliver(triangles.old) && !overlap.is_sliver(triangles.new) {
+            partners.old[found.triangle.old] += 1;
+            partners.new[found.triangle.new] += 1;
+        }
+    }
+    let matched = partners.as_ref().map(|partners| partners.iter().filter(|&&count| count > 0).count());
+    let count = counted(matched.old.abs_diff(matched.new), "doubled triangle");
+    // In the version that has fewer, each triangle of the doubled places has several partners.
+    let (what, geometry, partners) = match matched.new.cmp(&matched.old) {
+        Ordering::Equal => return None,
+        Ordering::Greater => (format!("gained {count}"), geometries.old, partners.old),
+        Ordering::Less => (format!("lost {count}"), geometries.new, partners.new),
+    };
+    let doubled = (0..partners.len()).filter(|&triangle| partners[triangle] > 1);
+    let places: Vec<Vec3> = doubled.map(|triangle| geometry.triangle(triangle)[0]).collect();
+    Some(MeshChange::new(what, central(&places)))
 }
 
 /// Measures how far the corners of some triangles lie from the other version's surface.

@@ -3,7 +3,6 @@
 use glam::{Affine3A, Vec3, Vec3A};
 use rayon::prelude::*;
 
-use super::clips::{SAME_LENGTH, duration};
 use super::{Comparison, Fate, Kind, Versions, matching};
 use crate::asset::NodeId;
 use crate::base::math::angle_between;
@@ -11,6 +10,8 @@ use crate::scene::{Frame, Moment, PropId, Scene};
 use crate::tools::audit::Finding;
 use crate::tools::audit::finding::length;
 
+/// Lengths that are closer than this, in seconds, differ by an exporter's rounding.
+pub(super) const SAME_LENGTH: f64 = 1e-3;
 /// Morph weights closer than this are equal.
 const SAME_WEIGHT: f32 = 2e-3;
 /// Times closer than this, in seconds, are one key that two exporters rounded differently.
@@ -255,4 +256,8 @@ impl Comparison<'_> {
         times.extend(middles);
         times
     }
+}
+
+pub(super) fn duration(scene: &Scene, moment: Moment) -> f64 {
+    moment.clip_id().map_or(0.0, |clip| scene.clips[clip].duration)
 }

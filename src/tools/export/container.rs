@@ -11,6 +11,7 @@ use gltf::json::validation::Checked::Valid;
 use gltf::json::{Accessor, Buffer, Extras, Index, Root, Value};
 
 use crate::base::diagnostic::{Error, Result, bail};
+use crate::base::io::FileKind;
 
 /// What an accessor holds, which decides its view's target and whether it states its range.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -155,7 +156,7 @@ impl Glb {
             let byte_length = self.binary.len().into();
             self.root.push(Buffer { byte_length, name: None, uri: None, extensions: None, extras: None });
         }
-        self.root.asset.generator = Some(concat!("rigscope ", env!("CARGO_PKG_VERSION")).to_owned());
+        self.root.asset.generator = Some(format!("{GENERATOR}{}", env!("CARGO_PKG_VERSION")));
         let json = self.root.to_vec().map_err(|error| Error::new(error.to_string()))?;
         /// The file's header, and those of its two chunks.
         const HEADERS: usize = 12 + 2 * 8;
@@ -166,6 +167,24 @@ impl Glb {
         let glb = gltf::Glb { header, json: json.into(), bin: has_binary.then_some(self.binary.into()) };
         glb.to_vec().map_err(|error| Error::new(error.to_string()))
     }
+}
+
+/// Any other GLB is somebody's model.
+pub(super) const EXPORT: FileKind = FileKind { noun: "a GLB that rigscope exported", fits: is_export };
+
+/// The start of what an export says that it was made by.
+const GENERATOR: &str = "rigscope ";
+
+fn is_export(bytes: &[u8]) -> bool {
+    #[derive(serde::Deserialize)]
+    struct Header {
+        asset: gltf::json::Asset,
+    }
+    /// The file's header is followed by the length and the type of its first chunk, which is the JSON.
+    const JSON_START: usize = 20;
+    let json = bytes.get(JSON_START..).filter(|_| bytes.starts_with(b"glTF")).unwrap_or_default();
+    let header = serde_json::Deserializer::from_slice(json).into_iter::<Header>().next().and_then(Result::ok);
+    header.and_then(|header| header.asset.generator).is_some_and(|generator| generator.starts_with(GENERATOR))
 }
 
 /// An accessor without a view, which glTF reads as all zeros.

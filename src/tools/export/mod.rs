@@ -23,11 +23,11 @@ use rayon::prelude::*;
 use serde_json::json;
 
 use self::bake::Baker;
-use self::container::{Glb, Usage, extras};
+use self::container::{EXPORT, Glb, Usage, extras};
 pub(crate) use self::engine::{Engine, engine_text, engine_text_at};
 use self::graph::Graph;
 use self::numbering::Numbering;
-pub(crate) use self::takes::{Request, Take};
+pub(crate) use self::takes::{Request, Take, exported_name, is_exported_as_loop};
 use crate::anim::frame_rate::RateSource;
 
 use crate::asset::{Interpolation, NodeId, Property, Track};
@@ -47,7 +47,7 @@ pub(crate) fn write_glb(scene: &Scene, path: &Path, with_mirrored: bool) -> Resu
 /// As [`write_glb`], with these animations.
 pub(crate) fn write_takes(scene: &Scene, path: &Path, takes: &[Take]) -> Result<Vec<Warning>> {
     let guard = scene.guard();
-    guard.check(path)?;
+    guard.check(path, EXPORT)?;
     if paths::extension(path) != "glb" {
         return Err(Error::new("an export is a GLB file").in_file(path).with_hint("end its name with .glb"));
     }
@@ -57,7 +57,7 @@ pub(crate) fn write_takes(scene: &Scene, path: &Path, takes: &[Take]) -> Result<
     // Baking adds nodes and keys, so the result may be over any of the limits that its inputs were under.
     let read_again = limits::FILE_BYTES.check(bytes.len()).and_then(|()| import::from_bytes(&bytes, path));
     read_again.map_err(|error| unreadable(&error, path))?;
-    guard.write(path, &bytes)?;
+    guard.write(path, EXPORT, &bytes)?;
     Ok(warnings.into_vec())
 }
 

@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use crate::anim::mirror::sides;
 use crate::base::diagnostic::{Error, Result, unknown_name};
 use crate::base::io::text;
-use crate::scene::document::{ClipExport, unique_name};
+use crate::scene::document::unique_name;
 use crate::scene::{ClipId, Moment, Scene};
 
 /// One animation of an export: its name, and what plays in it.
@@ -45,9 +45,9 @@ impl Request {
                 to_mirror.push(takes.len());
             }
             takes.push(Take {
-                name: exported_name(scene, clip, settings).to_owned(),
+                name: exported_name(scene, clip).to_owned(),
                 moment: scene.with_stances(moment, self.stances),
-                loops: settings.loops || scene.clips[clip].is_closed(),
+                loops: is_exported_as_loop(scene, clip),
                 resample: self.resample,
             });
         }
@@ -66,8 +66,7 @@ impl Request {
     }
 
     fn clips(&self, scene: &Scene) -> Result<Vec<ClipId>> {
-        let names =
-            |clip: ClipId| [scene.clips[clip].name.as_str(), exported_name(scene, clip, scene.export_settings(clip))];
+        let names = |clip: ClipId| [scene.clips[clip].name.as_str(), exported_name(scene, clip)];
         let fits = |pattern: &str, clip: ClipId| {
             names(clip).iter().any(|name| text::matches(pattern, name)) || scene.clip_named(pattern) == Ok(clip)
         };
@@ -93,8 +92,12 @@ impl Request {
     }
 }
 
-fn exported_name<'a>(scene: &'a Scene, clip: ClipId, settings: &'a ClipExport) -> &'a str {
-    settings.name.as_deref().filter(|name| !name.is_empty()).unwrap_or(&scene.clips[clip].name)
+pub(crate) fn is_exported_as_loop(scene: &Scene, clip: ClipId) -> bool {
+    scene.export_settings(clip).loops || scene.clips[clip].is_closed()
+}
+
+pub(crate) fn exported_name(scene: &Scene, clip: ClipId) -> &str {
+    scene.export_settings(clip).name.as_deref().filter(|name| !name.is_empty()).unwrap_or(&scene.clips[clip].name)
 }
 
 /// A model may have two clips of one name, but a new name must not make that so.

@@ -4,11 +4,12 @@ use std::path::Path;
 
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, Value};
 
+use super::entry::{Entry, Lists};
 use super::keys::Keys;
-use super::schema::{Entry, FORMAT, Lists, SuiteFile};
-use super::{names, plan};
+use super::names;
+use super::schema::{FORMAT, SuiteFile};
 use crate::base::diagnostic::{Error, Result};
-use crate::base::io::{Guard, paths, text};
+use crate::base::io::{FileKind, Guard, paths, text};
 use crate::picture::options::{MomentOptions, ShotOptions};
 use crate::scene::document::unique_name;
 use crate::scene::{Library, Moment, Scene, Source, TELLING_PHASE};
@@ -72,7 +73,7 @@ pub(crate) fn init(suite: &Path, file: &Path) -> Result<()> {
             add("A close-up of one prop, in a clip in which it is held, on both sides.", &name, entry)?;
         }
     }
-    scene.guard().write(suite, text.as_bytes())
+    scene.guard().write(suite, FileKind::KNOWN, text.as_bytes())
 }
 
 /// A shot of one prop alone. `None` for one that nothing shows.
@@ -115,7 +116,7 @@ pub(crate) fn add_shot(suite: &Path, file: &Path, moment: &MomentOptions, shot: 
         *number = (*number as f32).to_string().parse().unwrap_or(*number);
     }
 
-    let name_of = |entry: &Entry| names::safe(&plan::base_name(entry));
+    let name_of = |entry: &Entry| names::safe(&entry.base_name());
     let taken: Vec<String> = old.entries.iter().map(|entry| name_of(entry).to_lowercase()).collect();
     let name = unique_name(&name_of(&entry).replace(' ', "_"), |name| taken.contains(&name.to_lowercase()));
     entry.name = Some(name.clone());
@@ -147,7 +148,7 @@ pub(crate) fn add_shot(suite: &Path, file: &Path, moment: &MomentOptions, shot: 
     }
     let new = document.to_string().replace("\r\n", "\n");
     let new = if old.text.contains("\r\n") { new.replace('\n', "\r\n") } else { new };
-    Guard::of([file]).write(suite, SuiteFile::parse(suite, new)?.text.as_bytes())?;
+    Guard::of([file]).write(suite, FileKind::KNOWN, SuiteFile::parse(suite, new)?.text.as_bytes())?;
     Ok(name)
 }
 

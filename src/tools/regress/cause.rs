@@ -3,7 +3,7 @@
 use std::fmt;
 
 /// How many causes fit in one sentence.
-const CAUSES_IN_BRIEF: usize = 3;
+pub(super) const CAUSES_IN_BRIEF: usize = 3;
 
 /// What a part of a pose is called.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 
 use crate::asset::{AlphaMode, Asset, Material, NodeId, Texture};
+use crate::base::redact;
 use crate::scene::Scene;
 use crate::scene::document::unique_name;
 
@@ -81,7 +82,10 @@ impl Contents {
     }
 
     pub fn lacks_texture(&self, name: &str) -> bool {
-        self.textures.get(name).is_some_and(|print| print == MISSING)
+        // A record may have the whole path that a model gives its texture.
+        let file = |name: &str| name.rsplit(['/', '\\']).next().map(str::to_owned);
+        let is_meant = |known: &str| known == name || !self.textures.contains_key(name) && file(known) == file(name);
+        self.textures.iter().any(|(known, print)| print == MISSING && is_meant(known))
     }
 
     /// The meshes that have come or gone since `old`.
@@ -106,7 +110,7 @@ impl Contents {
 }
 
 fn surface_name(owner: &str, index: usize, name: &str) -> String {
-    if name.is_empty() { format!("{owner}#{index}") } else { format!("{owner}{name}") }
+    if name.is_empty() { format!("{owner}#{index}") } else { format!("{owner}{}", redact::name(name)) }
 }
 
 /// The textures of a scene's shown meshes for which a placeholder is drawn. Only with `decoding`, which is slow, are

@@ -1,10 +1,12 @@
 //! A suite's report as a web page. Shots with one cause share a section, and only a few of them have pictures.
 
+use std::path::Path;
+
 use rayon::prelude::*;
 
-use super::report::Pictures;
-use super::{Report, ShotResult, Status};
-use crate::base::diagnostic::counted;
+use super::report::Report;
+use super::result::{Pictures, ShotResult, Status};
+use crate::base::diagnostic::{Result, counted};
 use crate::base::{io, limits};
 use crate::tools::reports::{Badge, Figure, Layout, Page, Picture, Tone};
 
@@ -18,10 +20,18 @@ const MOST_THUMBNAILS: usize = 96;
 const LARGE: u32 = 640;
 const SMALL: u32 = 192;
 
-pub(super) fn page(report: &Report) -> Page {
+impl Report {
+    /// Writes `index.html` into a folder. The page holds its pictures, and needs no other file.
+    /// It replaces only a report that rigscope wrote.
+    pub fn write_html(&self, folder: impl AsRef<Path>) -> Result<()> {
+        page(self).write(folder.as_ref(), &self.guard)
+    }
+}
+
+fn page(report: &Report) -> Page {
     let verdict = badge(if report.passed() { Status::Passed } else { Status::Failed });
     let summary = format!("{} · {}", report.totals(), report.adapter.as_deref().unwrap_or("poses only"));
-    let mut page = Page::new(verdict, report.suite.display(), summary);
+    let mut page = Page::new(verdict, report.shown(&report.suite), summary);
     let mut thumbnails = MOST_THUMBNAILS;
     for (index, group) in report.groups().iter().enumerate() {
         let (first, others) = (group[0], &group[1..]);
@@ -45,7 +55,10 @@ pub(super) fn page(report: &Report) -> Page {
             page.folded_list(counted(others.len(), "more shot"), others.iter().map(line));
         });
     }
-    page.folded_list(counted(report.stale.len(), "stale reference"), report.stale.iter().map(|path| path.display()));
+    page.folded_list(
+        counted(report.stale.len(), "stale reference"),
+        report.stale.iter().map(|path| report.shown(path)),
+    );
     if !report.warnings.is_empty() {
         page.heading("Warnings");
         page.list(&report.warnings);

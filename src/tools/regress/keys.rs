@@ -6,7 +6,7 @@ use serde::de::{self, DeserializeSeed, MapAccess};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 
-use super::schema::{Entry, Limits, Lists};
+use super::entry::{Entry, Limits, Lists};
 use crate::base::diagnostic::{Error, Result};
 
 /// Keys that say the same thing in different ways. A table has one of each group at most, and a shot's key replaces

@@ -6,8 +6,8 @@ use glam::{DQuat, DVec3};
 use indexmap::IndexMap;
 
 use super::cause::{Cause, PartKind};
-use super::record::{Eye, Place, Pose};
-use super::schema::Limits;
+use super::entry::Limits;
+use super::pose::{Eye, Place, Pose};
 use crate::asset::{Asset, NodeId};
 use crate::base::diagnostic::counted;
 use crate::scene::{Frame, Moment, PropId, Scene, SocketId};

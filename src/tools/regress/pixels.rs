@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use glam::{Mat3, UVec2, Vec3};
 use image::{Rgba, RgbaImage};
 
-use super::schema::Limits;
+use super::entry::Limits;
 
 /// The side of the square in which the local limit counts.
 const PATCH: usize = 8;

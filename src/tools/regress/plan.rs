@@ -1,15 +1,20 @@
 //! Loading a suite's scenes, and expanding its entries into single shots.
 
 use std::collections::{HashMap, HashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::contents::{self, Contents};
+use indexmap::{IndexMap, IndexSet};
+
+use super::contents::{self, Contents, Fingerprint};
+use super::entry::{Entry, Limits, Lists};
+use super::keys::Keys;
+use super::listing::{List, Listing, Origin};
 use super::names;
-use super::schema::{Entry, Lists, SuiteFile};
+use super::schema::SuiteFile;
 use super::variants::{self, Variant};
 use crate::base::diagnostic::{Error, Result, Warning};
-use crate::base::io::{Guard, paths};
+use crate::base::io::{self, Guard, paths};
 use crate::base::limits;
 use crate::picture::options::SceneOptions;
 use crate::picture::view::open_compared;
@@ -18,6 +23,9 @@ use crate::scene::{Library, Moment, Scene};
 /// A scene that any number of shots show.
 pub(super) struct Loaded {
     pub scene: Scene,
+    /// The model or the scene file that the suite names.
+    file: PathBuf,
+    files: OnceLock<Fingerprint>,
     contents: OnceLock<Contents>,
     missing_textures: OnceLock<Vec<String>>,
 }
@@ -47,17 +55,48 @@ impl Setup {
     pub fn is_of_whole_clip(&self) -> bool {
         self.entry.whole_clip && self.moment.clip.is_some()
     }
+
+    /// A fingerprint of all that the user has a say in: the shot's keys, apart from its limits, and its files.
+    pub fn inputs(&self) -> String {
+        let Loaded { scene, file, files, .. } = &*self.loaded;
+        let mut print = *files.get_or_init(|| with_files(with_file(Fingerprint::default(), file), scene));
+        if let Some(compared) = &self.compared {
+            print = with_files(print, compared);
+        }
+        let keys = Keys::of(&Entry { limits: Limits::default(), ..self.entry.clone() }).unwrap_or_default();
+        print.add(&serde_json::to_vec(&keys).unwrap_or_default()).to_string()
+    }
+}
+
+fn with_files(print: Fingerprint, scene: &Scene) -> Fingerprint {
+    let added = scene.clips.iter().filter_map(|clip| clip.origin.added_file()).map(|file| &file.source.model);
+    let mut files: IndexSet<PathBuf> = scene.document.clone().paths_mut().map(|path| path.clone()).collect();
+    files.extend(scene.models().chain(added).flat_map(|model| model.asset.sources.iter().cloned()));
+    files.iter().fold(print, |print, file| with_file(print, file))
+}
+
+fn with_file(print: Fingerprint, file: &Path) -> Fingerprint {
+    let mut bytes = io::read(file, limits::FILE_BYTES).unwrap_or_default();
+    // Git may end the lines of text otherwise on each system.
+    bytes.retain(|&byte| byte != b'\r');
+    print.add(&bytes)
 }
 
 pub(super) struct Case {
     pub name: String,
+    /// `None` unless it comes from a list of files or clips.
+    pub origin: Option<Origin>,
     /// A shot that cannot be set up fails alone.
     pub setup: Result<Setup>,
 }
 
+/// An entry's place in the suite, one of its lists, and the values of the lists before that.
+type ListingKey = (usize, List, Origin);
+
 #[derive(Default)]
 pub(super) struct Plan {
     pub cases: Vec<Case>,
+    pub listings: IndexMap<ListingKey, Listing>,
     pub warnings: Vec<Warning>,
     /// Knows the suite and all that it names, also what could not be loaded.
     pub guard: Guard,
@@ -81,17 +120,19 @@ impl Plan {
         let mut earlier = HashSet::new();
         let count = suite.entries.iter().map(|entry| plan.count(suite, entry)).fold(0, usize::saturating_add);
         limits::SHOTS.check(count).map_err(|error| error.in_file(&suite.path))?;
-        for entry in &suite.entries {
+        for (place, entry) in suite.entries.iter().enumerate() {
             let first = wanted.len();
             for Expanded { variant, mut setup } in plan.expand(suite, entry) {
-                let joined = |parts: Vec<String>| [vec![base_name(&variant.entry)], parts].concat().join("-");
-                let name = names::safe(&joined(variant.parts.iter().map(|part| part.replace(' ', "_")).collect()));
-                let text = joined(variant.parts);
+                let mut words = vec![variant.entry.base_name()];
+                let text = [&words[..], &variant.parts].concat().join("-");
+                words.extend(variant.parts.iter().map(|part| part.replace(' ', "_")));
+                let name = names::safe(&words.join("-"));
+                let origin = plan.enlist(place, entry, &variant, &words);
                 if earlier.contains(&text) {
                     let repeated = Error::new(format!("an earlier shot is named `{name}` too"));
                     setup = Err(repeated.with_hint("give each a `name`"));
                 }
-                plan.cases.push(Case { name: String::new(), setup });
+                plan.cases.push(Case { name: String::new(), origin, setup });
                 wanted.push((name, text));
             }
             earlier.extend(wanted[first..].iter().map(|(_, text)| text.clone()));
@@ -101,6 +142,28 @@ impl Plan {
         }
         plan.guard.add(plan.library.sources());
         Ok(plan)
+    }
+
+    /// Adds a variant of the entry at `place` to the listings that it is in, and gives its origin. Its name is made of `words`.
+    fn enlist(&mut self, place: usize, entry: &Entry, variant: &Variant, words: &[String]) -> Option<Origin> {
+        // The clips of a lone file are told from those of another by the name that its shots have after it.
+        let name = if entry.lists.files.is_empty() { words.first() } else { entry.given_name() };
+        let mut origin = Origin::of_entry(name);
+        for member in &variant.members {
+            let listing = self.listings.entry((place, member.list, origin.clone())).or_insert_with(|| {
+                let before = &words[..member.place];
+                Listing {
+                    list: member.list,
+                    patterns: member.list.patterns(&entry.lists),
+                    above: origin.clone(),
+                    start: if before.is_empty() { String::new() } else { names::safe(&(before.join("-") + "-")) },
+                    values: IndexSet::new(),
+                }
+            });
+            listing.values.insert(member.value.clone());
+            origin = origin.with(member.list, member.value.clone());
+        }
+        (!variant.members.is_empty()).then_some(origin)
     }
 
     /// How many shots an entry expands to.
@@ -129,7 +192,13 @@ impl Plan {
             }
             let scene = source.resolve(&mut self.library)?;
             self.warn(scene.warnings.iter().cloned());
-            Ok(Arc::new(Loaded { scene, contents: OnceLock::new(), missing_textures: OnceLock::new() }))
+            Ok(Arc::new(Loaded {
+                scene,
+                file: file.clone(),
+                files: OnceLock::new(),
+                contents: OnceLock::new(),
+                missing_textures: OnceLock::new(),
+            }))
         });
         self.scenes.push((file, options, loaded.clone()));
         loaded
@@ -180,10 +249,4 @@ impl Plan {
         let variants = variants::moments(of_scene, lists, scene)?;
         Ok(variants.into_iter().map(|variant| Expanded { setup: set_up(&variant.entry), variant }).collect())
     }
-}
-
-/// What the names of an entry's shots start with.
-pub(super) fn base_name(entry: &Entry) -> String {
-    let given = entry.name.as_ref().or(entry.moment.clip.as_ref());
-    given.cloned().unwrap_or_else(|| paths::stem(&entry.file.clone().unwrap_or_default()))
 }

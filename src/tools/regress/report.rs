@@ -4,127 +4,15 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
-use serde::Serialize;
 
-use super::cause::{Cause, brief};
-use super::plan::Setup;
-use super::trial::PICTURE_ENDING;
-use super::{html, junit};
-use crate::base::diagnostic::{Error, Result, Warning};
+use super::cause::brief;
+use super::result::{ShotResult, Status};
+use crate::base::diagnostic::Warning;
 use crate::base::io::Guard;
+use crate::base::redact;
 
 /// Up to this many shots with one cause are still told of one by one.
 const LARGEST_UNGROUPED: usize = 2;
-
-/// How a shot came out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Status {
-    /// It is like its reference.
-    Passed,
-    /// It is unlike its reference, or it cannot be taken.
-    Failed,
-    /// It has no reference.
-    Missing,
-    /// Its reference was written.
-    Updated,
-}
-
-impl Status {
-    /// Whether a shot with this status lets its suite pass.
-    pub fn is_ok(self) -> bool {
-        matches!(self, Self::Passed | Self::Updated)
-    }
-}
-
-impl fmt::Display for Status {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
-
-/// The PNG files of a shot that did not pass.
-#[derive(Clone, Default)]
-pub(super) struct Pictures {
-    pub expected: Option<Vec<u8>>,
-    pub actual: Option<Vec<u8>>,
-    pub difference: Option<Vec<u8>>,
-    pub worst_frame: Option<Vec<u8>>,
-}
-
-impl fmt::Debug for Pictures {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Pictures").finish_non_exhaustive()
-    }
-}
-
-/// The clip that played in a shot, after stances.
-#[derive(Clone, Debug)]
-pub(crate) struct ShownClip {
-    pub name: String,
-    pub time: f64,
-}
-
-/// How one shot came out, and why.
-#[derive(Clone, Debug)]
-pub struct ShotResult {
-    pub(super) name: String,
-    pub(super) status: Status,
-    pub(crate) causes: Vec<Cause>,
-    pub(crate) reference: PathBuf,
-    pub(crate) clip: Option<ShownClip>,
-    /// When the whole clip is farthest from its reference, if that was compared and differs.
-    pub(crate) worst_time: Option<f64>,
-    /// How many pixels differ by more than the tolerance, if two pictures were compared.
-    pub(crate) pixels: Option<usize>,
-    pub(super) pictures: Pictures,
-}
-
-impl ShotResult {
-    pub(super) fn new(name: &str, references: &Path, setup: Option<&Setup>) -> Self {
-        let clip = |setup: &Setup| {
-            let name = setup.loaded.scene.clips[setup.moment.clip_id()?].name.clone();
-            Some(ShownClip { name, time: setup.moment.time })
-        };
-        Self {
-            name: name.to_owned(),
-            status: Status::Passed,
-            causes: Vec::new(),
-            reference: references.join(format!("{name}{PICTURE_ENDING}")),
-            clip: setup.and_then(clip),
-            worst_time: None,
-            pixels: None,
-            pictures: Pictures::default(),
-        }
-    }
-
-    pub(super) fn reject(&mut self, status: Status, cause: Cause) {
-        self.status = status;
-        self.causes.push(cause);
-    }
-
-    /// Fails a shot that cannot be taken or written.
-    pub(super) fn break_down(&mut self, error: &Error) {
-        self.status = Status::Failed;
-        self.causes = vec![Cause::new(error.to_string().replace("\n  hint: ", "; "))];
-    }
-
-    /// The shot's name. Its reference is `references/NAME.png`.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// How it came out.
-    pub fn status(&self) -> Status {
-        self.status
-    }
-
-    /// Why it did not pass, for a person to read: "prop `bat` moved 12 mm". The wording may change.
-    pub fn cause(&self) -> Option<String> {
-        (!self.causes.is_empty()).then(|| brief(&self.causes))
-    }
-}
 
 /// The results of a run. It displays as its failures and a line of totals.
 #[derive(Clone, Debug)]
@@ -173,14 +61,10 @@ impl Report {
         &self.warnings
     }
 
-    /// Writes `index.html` into a folder. The page holds its pictures, and needs no other file.
-    pub fn write_html(&self, folder: impl AsRef<Path>) -> Result<()> {
-        html::page(self).write(folder.as_ref(), &self.guard)
-    }
-
-    /// Writes the results as JUnit XML.
-    pub fn write_junit(&self, file: impl AsRef<Path>) -> Result<()> {
-        self.guard.write(file.as_ref(), junit::document(self).as_bytes())
+    /// The path of the suite or of a reference, as a report for others gives it.
+    pub(crate) fn shown(&self, file: &Path) -> String {
+        let from_suite = file.strip_prefix(self.suite.with_file_name("")).unwrap_or(file);
+        Path::new(&redact::path(&self.suite)).with_file_name(from_suite).to_string_lossy().into_owned()
     }
 
     pub(crate) fn failures(&self) -> impl Iterator<Item = &ShotResult> {

@@ -1,7 +1,6 @@
 //! Running a suite. One or two threads draw while others decode and compare, so a run takes about as long as its drawing.
 
 use std::collections::HashSet;
-use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::thread;
@@ -10,9 +9,12 @@ use image::RgbaImage;
 use rayon::prelude::*;
 
 use super::plan::{Case, Plan};
-use super::stale::{self, LostClip};
+use super::references::References;
+use super::report::Report;
+use super::result::{ShotResult, Status};
+use super::stale::{self, LostShot};
+use super::suite::Suite;
 use super::trial::Trial;
-use super::{Report, ShotResult, Status, Suite};
 use crate::base::diagnostic::{Error, ErrorKind, Result, unknown_name};
 use crate::base::io::text;
 use crate::picture::headless::{Headless, Pending};
@@ -38,7 +40,8 @@ enum Progress<'a> {
 }
 
 impl<'a> From<Trial<'a>> for Progress<'a> {
-    fn from(trial: Trial<'a>) -> Self {
+    fn from(mut trial: Trial<'a>) -> Self {
+        trial.conclude();
         match trial.result.status {
             Status::Passed => Self::Settled(trial.result.into()),
             _ => Self::Rejected(trial.into()),
@@ -50,20 +53,35 @@ impl<'a> From<Trial<'a>> for Progress<'a> {
 struct Prepared {
     /// With only the shots that the filters choose.
     plan: Plan,
-    lost_clips: Vec<LostClip>,
+    lost_shots: Vec<LostShot>,
     textures: Vec<DecodedTextures>,
     /// It has no results yet.
     report: Report,
 }
 
-pub(super) fn run(suite: &Suite, progress: &dyn Fn(usize, usize)) -> Result<Report> {
-    let references = suite.file.references();
+impl Suite {
+    /// Takes every shot, on one adapter and with each model loaded once.
+    ///
+    /// Shots that fail, or cannot be taken at all, are in the report. It is an error only if there is no working
+    /// adapter, if a filter fits no shot, or if there are more shots than the limit.
+    pub fn run(&self) -> Result<Report> {
+        self.run_with_progress(&|_, _| {})
+    }
+
+    /// As [`Suite::run`]. `progress` hears how many shots of how many are done.
+    pub(crate) fn run_with_progress(&self, progress: &dyn Fn(usize, usize)) -> Result<Report> {
+        run(self, progress)
+    }
+}
+
+fn run(suite: &Suite, progress: &dyn Fn(usize, usize)) -> Result<Report> {
+    let references = References::of(&suite.file.path);
     let draws = !suite.poses_only && !suite.file.entries.is_empty();
     let (headless, prepared) = thread::scope(|scope| {
         let loading = scope.spawn(|| prepare(suite, &references, draws));
         (draws.then(Headless::new), joined(loading))
     });
-    let Prepared { plan, lost_clips, textures, mut report } = prepared?;
+    let Prepared { plan, lost_shots, textures, mut report } = prepared?;
     let headless = headless.transpose().map_err(|error| {
         let hint = format!("{}; `--poses-only` needs no adapter", error.hint().unwrap_or_default());
         error.with_hint(hint)
@@ -94,15 +112,15 @@ pub(super) fn run(suite: &Suite, progress: &dyn Fn(usize, usize)) -> Result<Repo
         }
     };
     report.shots = shots.into_par_iter().map(settle).collect();
-    report.shots.extend(lost_clips.into_iter().map(|lost| lost.settle(&references, update)));
-    report.guard.add(stale::files_in(&references));
+    report.shots.extend(lost_shots.into_iter().map(|lost| lost.settle(update)));
+    report.guard.add(references.files());
     Ok(report)
 }
 
-fn prepare(suite: &Suite, references: &Path, draws: bool) -> Result<Prepared> {
+fn prepare(suite: &Suite, references: &References, draws: bool) -> Result<Prepared> {
     let mut plan = Plan::new(&suite.file)?;
     let stale = stale::unused(&plan.cases, references);
-    let mut lost_clips = LostClip::among(&stale, &plan.cases);
+    let mut lost_shots = LostShot::among(&stale, &plan);
     let total = plan.cases.len();
     let fits_name = |filter: &str, name: &str| {
         if filter.contains('*') { text::matches(filter, name) } else { name.contains(filter) }
@@ -113,17 +131,17 @@ fn prepare(suite: &Suite, references: &Path, draws: bool) -> Result<Prepared> {
     };
     let is_idle = |filter: &&String| {
         !plan.cases.iter().any(|case| fits(filter, case))
-            && !lost_clips.iter().any(|lost| fits_name(filter, &lost.name))
+            && !lost_shots.iter().any(|lost| fits_name(filter, &lost.name))
     };
     if let Some(idle) = suite.filters.iter().find(is_idle) {
         return Err(unknown_name("shot", idle, plan.cases.iter().map(|case| &*case.name)).in_file(&suite.file.path));
     }
     if !suite.filters.is_empty() {
         plan.cases.retain(|case| suite.filters.iter().any(|filter| fits(filter, case)));
-        lost_clips.retain(|lost| suite.filters.iter().any(|filter| fits_name(filter, &lost.name)));
+        lost_shots.retain(|lost| suite.filters.iter().any(|filter| fits_name(filter, &lost.name)));
     }
     suite.shard.keep(&mut plan.cases);
-    suite.shard.keep(&mut lost_clips);
+    suite.shard.keep(&mut lost_shots);
 
     let mut seen = HashSet::new();
     let setups = plan.cases.iter().flat_map(|case| &case.setup);
@@ -140,7 +158,7 @@ fn prepare(suite: &Suite, references: &Path, draws: bool) -> Result<Prepared> {
         filtered_out: total - plan.cases.len(),
         guard: plan.guard.clone(),
     };
-    Ok(Prepared { plan, lost_clips, textures, report })
+    Ok(Prepared { plan, lost_shots, textures, report })
 }
 
 /// The adapter with its driver's version, since a new driver may draw edges another way.
@@ -160,7 +178,7 @@ fn joined<T>(thread: thread::ScopedJoinHandle<T>) -> T {
 
 struct Run<'a> {
     cases: &'a [Case],
-    references: &'a Path,
+    references: &'a References,
     update: bool,
 }
 
@@ -179,15 +197,14 @@ struct Drawn<'a> {
 
 impl<'a> Run<'a> {
     fn begin(&self, index: usize) -> Result<Trial<'a>, Progress<'a>> {
-        let Case { name, setup } = &self.cases[index];
-        let trial = setup.as_ref().map_err(Error::clone);
-        let trial = trial.and_then(|setup| Trial::begin(setup, name, self.references, self.update));
+        let trial = Trial::begin(&self.cases[index], self.references, self.update);
         trial.map_err(|error| self.broken(index, &error))
     }
 
     fn broken(&self, index: usize, error: &Error) -> Progress<'a> {
         let case = &self.cases[index];
-        let mut result = ShotResult::new(&case.name, self.references, case.setup.as_ref().ok());
+        let mut result =
+            ShotResult::new(&case.name, self.references.to_read(&case.name).picture, case.setup.as_ref().ok());
         result.break_down(error);
         Progress::Settled(result.into())
     }

@@ -1,77 +1,74 @@
-//! References that no shot uses, and among them those of clips that have gone.
+//! References that no shot uses, and among them those of files and clips that have gone.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::cause::Cause;
-use super::plan::{Case, Setup, base_name};
+use super::listing::Listing;
+use super::plan::{Case, Plan};
 use super::record::Record;
-use super::trial::{PICTURE_ENDING, RECORD_ENDING};
-use super::{ShotResult, Status};
-use crate::base::io::Guard;
+use super::references::{ReferenceFiles, References};
+use super::result::{ShotResult, Status};
+use crate::base::io::{FileKind, Guard};
 
-/// All the files in the folder of references.
-pub(super) fn files_in(references: &Path) -> Vec<PathBuf> {
-    let mut files: Vec<PathBuf> =
-        std::fs::read_dir(references).into_iter().flatten().flatten().map(|file| file.path()).collect();
-    files.sort();
-    files
-}
-
-/// The references that no shot uses. Those that a broken entry may have made are not among them.
-pub(super) fn unused(cases: &[Case], references: &Path) -> Vec<PathBuf> {
-    let used: HashSet<&str> = cases.iter().map(|case| case.name.as_str()).collect();
+/// The files of this suite's references that no shot uses. Those that a broken entry may have made are not among them.
+pub(super) fn unused(cases: &[Case], references: &References) -> Vec<PathBuf> {
+    let used: HashSet<PathBuf> = cases.iter().map(|case| references.to_read(&case.name).record).collect();
     let broken: Vec<String> =
         cases.iter().filter(|case| case.setup.is_err()).map(|case| case.name.clone() + "-").collect();
-    let is_unused = |path: &PathBuf| {
-        let file = path.file_name().unwrap_or_default().to_string_lossy();
-        let name = file.strip_suffix(PICTURE_ENDING).or_else(|| file.strip_suffix(RECORD_ENDING));
-        name.is_some_and(|name| !used.contains(name) && !broken.iter().any(|start| name.starts_with(start)))
+    let is_unused = |(shot, files): (String, ReferenceFiles)| {
+        !used.contains(&files.record)
+            && !broken.iter().any(|start| shot.starts_with(start))
+            && !references.is_foreign(&shot, &files)
     };
-    files_in(references).into_iter().filter(is_unused).collect()
+    references.files().into_iter().filter(|file| ReferenceFiles::of_file(file).is_some_and(is_unused)).collect()
 }
 
-/// A shot that the suite made of a whole clip, which its model no longer has.
-pub(super) struct LostClip {
+/// A shot that the suite made of a file or a clip, which its `*` no longer finds.
+pub(super) struct LostShot {
     pub name: String,
-    clip: String,
-    path: PathBuf,
+    cause: Cause,
+    files: ReferenceFiles,
     record: Record,
 }
 
-impl LostClip {
-    pub fn among(unused: &[PathBuf], cases: &[Case]) -> Vec<Self> {
-        let setups: Vec<&Setup> =
-            cases.iter().flat_map(|case| &case.setup).filter(|setup| setup.is_of_whole_clip()).collect();
-        let lost = |path: &PathBuf| {
-            let name = path.file_name()?.to_str()?.strip_suffix(RECORD_ENDING).filter(|_| !setups.is_empty())?;
-            let record = Record::read(path).ok()?;
-            let kept = record.whole_clip.as_ref()?;
-            let is_its_entry = |setup: &&&Setup| {
-                setup.entry.file.as_ref() == Some(&kept.file) && base_name(&setup.entry) == kept.shots
-            };
-            let scene = &setups.iter().find(is_its_entry)?.loaded.scene;
-            let clip = kept.clip.clone();
-            scene.clips.iter().all(|other| other.name != clip).then(|| Self {
-                name: name.to_owned(),
-                clip,
-                path: path.clone(),
-                record,
-            })
+impl LostShot {
+    pub fn among(unused: &[PathBuf], plan: &Plan) -> Vec<Self> {
+        if plan.listings.is_empty() {
+            return Vec::new();
+        }
+        let taken: HashSet<&String> = plan.cases.iter().map(|case| &case.name).collect();
+        let lost = |file: &PathBuf| {
+            let (name, files) = ReferenceFiles::of_file(file)?;
+            if files.record != *file || taken.contains(&name) {
+                return None;
+            }
+            let record = Record::read(file).ok().filter(|record| !record.given_up)?;
+            let cause = plan.listings.values().find_map(|listing| loss(listing, &name, &record))?;
+            Some(Self { name, cause, files, record })
         };
         unused.iter().filter_map(lost).collect()
     }
 
-    /// Fails, unless this is an update. That takes the clip's poses out of the reference, which is then only stale.
-    pub fn settle(self, references: &Path, update: Option<&Guard>) -> ShotResult {
-        let mut result = ShotResult::new(&self.name, references, None);
-        result.reject(Status::Failed, Cause::new(format!("clip `{}` is missing", self.clip)));
-        let accepted = Record { whole_clip: None, ..self.record };
-        match update.map(|guard| guard.write(&self.path, accepted.to_string().as_bytes())) {
+    /// Fails, unless this is an update. That marks the reference as given up, after which it is only stale.
+    pub fn settle(self, update: Option<&Guard>) -> ShotResult {
+        let mut result = ShotResult::new(&self.name, self.files.picture, None);
+        result.reject(Status::Failed, self.cause);
+        let accepted = Record { given_up: true, ..self.record };
+        match update.map(|guard| guard.write(&self.files.record, FileKind::KNOWN, accepted.to_string().as_bytes())) {
             Some(Ok(())) => result.status = Status::Updated,
             Some(Err(error)) => result.break_down(&error),
             None => {}
         }
         result
     }
+}
+
+fn loss(listing: &Listing, name: &str, record: &Record) -> Option<Cause> {
+    let value = match &record.origin {
+        Some(origin) => listing.lost_value(origin)?,
+        None if record.version.is_some() => return None,
+        None => listing.lost_by_name(name, record.poses.first().and_then(|pose| pose.clip.as_deref()))?,
+    };
+    Some(Cause::new(format!("{} `{value}` is missing", listing.list.noun())))
 }

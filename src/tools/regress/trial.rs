@@ -1,30 +1,29 @@
 //! One shot on its way to a verdict: against its reference's pose, then its picture, and into the references.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use glam::DVec3;
 use image::RgbaImage;
 
-use super::cause::{Cause, PartKind, brief};
+use super::cause::{CAUSES_IN_BRIEF, Cause, PartKind, brief};
+use super::events;
 use super::keys::Keys;
 use super::moves::{PoseLimits, Poses};
 use super::pixels::{Difference, PixelLimits};
-use super::plan::Setup;
-use super::record::{KeptCamera, Pose, Record};
-use super::report::Pictures;
+use super::plan::{Case, Setup};
+use super::pose::Pose;
+use super::record::{KeptCamera, Record, UNSTATED_VERSION, VERSION};
+use super::references::{ReferenceFiles, References};
+use super::result::{Pictures, ShotResult, Status};
 use super::whole_clip::WholeClip;
-use super::{ShotResult, Status};
 use crate::asset::Image;
 use crate::base::diagnostic::{Error, Result};
-use crate::base::io::{self, Guard};
-use crate::base::limits;
+use crate::base::io::{self, FileKind, Guard};
+use crate::base::{limits, redact};
 use crate::picture::headless::{self, Headless, Shot};
 use crate::picture::options::{Point, ShotOptions};
 use crate::picture::view::{Background, Shading};
 use crate::scene::Frame;
-
-pub(super) const PICTURE_ENDING: &str = ".png";
-pub(super) const RECORD_ENDING: &str = ".pose.toml";
 
 /// The most moments of a sheet whose poses are kept.
 const MOST_POSES: usize = 16;
@@ -48,10 +47,20 @@ const FRAMING: [&str; 11] = [
     "side_by_side",
 ];
 
+/// A picture with no record beside it may be anybody's, unless it is encoded just as references are.
+const LONE_PICTURE: FileKind = FileKind {
+    noun: "a reference that rigscope wrote",
+    fits: |bytes| {
+        let pixels = Image::new(String::new(), bytes.to_vec()).and_then(|image| image.decode());
+        pixels.and_then(|pixels| headless::png(&pixels)).is_ok_and(|encoded| encoded == bytes)
+    },
+};
+
 pub(super) struct Trial<'a> {
     setup: &'a Setup,
     pub shot: Shot<'a>,
-    record_path: PathBuf,
+    references: &'a References,
+    files: ReferenceFiles,
     update: bool,
     old: Option<Record>,
     new: Record,
@@ -59,42 +68,65 @@ pub(super) struct Trial<'a> {
     is_empty: bool,
     /// Nor does one that shows a placeholder, unless the suite allows that.
     lacks_a_texture: bool,
+    fails_by_picture_alone: bool,
     /// The verdict so far.
     pub result: ShotResult,
 }
 
 impl<'a> Trial<'a> {
     /// Frames the shot and compares its poses.
-    pub fn begin(setup: &'a Setup, name: &str, references: &Path, update: bool) -> Result<Self> {
+    pub fn begin(case: &'a Case, references: &'a References, update: bool) -> Result<Self> {
+        let setup = case.setup.as_ref().map_err(Error::clone)?;
         let scene = &setup.loaded.scene;
-        let record_path = references.join(format!("{name}{RECORD_ENDING}"));
-        let mut result = ShotResult::new(name, references, Some(setup));
-        let old = record_path.exists().then(|| Record::read(&record_path));
+        let files = if update { references.to_write(&case.name) } else { references.to_read(&case.name) };
+        let mut result = ShotResult::new(&case.name, files.picture.clone(), Some(setup));
+        let old = files.record.exists().then(|| Record::read(&files.record));
         match &old {
             None => result.reject(Status::Missing, Cause::new("there is no reference")),
             Some(Err(error)) => result.reject(Status::Failed, damaged(error)),
+            Some(Ok(old)) if old.given_up => {
+                result.reject(Status::Missing, Cause::new("the reference was given up while its shot was gone"));
+            }
             Some(Ok(_)) => {}
         }
         let old = old.and_then(Result::ok);
 
-        let options = Keys::of(&setup.entry.shot)?;
+        let options = recorded_options(setup)?;
         let is_framed_alike = |old: &&Record| old.options.differing(&options).all(|key| !FRAMING.contains(&key));
         let kept = old.as_ref().filter(is_framed_alike).and_then(|old| old.camera);
         let shot = framed(setup, kept).or_else(|_| framed(setup, None))?;
         let moments = shot.moments.iter().step_by(shot.moments.len().div_ceil(MOST_POSES));
         let frames: Vec<Frame> = moments.map(|&moment| scene.evaluate(moment)).collect();
         let new = Record {
+            version: Some(VERSION.to_owned()),
+            suite: Some(references.suite_name()),
+            origin: case.origin.clone(),
+            given_up: false,
+            inputs: update.then(|| setup.inputs()),
             adapter: None,
             camera: camera_of(&shot),
             options,
             contents: setup.loaded.contents().clone(),
+            events: events::of(scene, setup.moment),
             poses: frames.iter().map(|frame| Pose::of(scene, frame, shot.look.first_person)).collect(),
-            whole_clip: (update && setup.is_of_whole_clip()).then(|| WholeClip::of(setup)).flatten(),
+            whole_clip: (update && setup.is_of_whole_clip()).then(|| WholeClip::of(scene, setup.moment)).flatten(),
         };
-        let mut trial =
-            Self { setup, shot, record_path, update, old, new, is_empty: false, lacks_a_texture: false, result };
+        let mut trial = Self {
+            setup,
+            shot,
+            references,
+            files,
+            update,
+            old,
+            new,
+            is_empty: false,
+            lacks_a_texture: false,
+            fails_by_picture_alone: false,
+            result,
+        };
         trial.compare_poses(&frames);
         trial.compare_whole_clip();
+        trial.compare_events();
         trial.look_for_missing_textures();
         if let Some(kept) = kept.filter(|_| update) {
             trial.frame_again_if_strayed(kept)?;
@@ -144,9 +176,17 @@ impl<'a> Trial<'a> {
             }
             Ok(_) => {}
             Err(part) => {
-                let error = Error::new(format!("the numbers of `{part}` are damaged")).in_file(&self.record_path);
+                let error = Error::new(format!("the numbers of `{part}` are damaged")).in_file(&self.files.record);
                 self.result.reject(Status::Failed, damaged(&error));
             }
+        }
+    }
+
+    fn compare_events(&mut self) {
+        let kept = self.old.as_ref().and_then(|old| old.events.as_ref());
+        let Some((old, new)) = kept.zip(self.new.events.as_ref()) else { return };
+        for cause in events::causes(old, new) {
+            self.result.reject(Status::Failed, cause);
         }
     }
 
@@ -197,17 +237,67 @@ impl<'a> Trial<'a> {
         }
         if self.result.status != Status::Passed {
             self.result.pictures = Pictures { actual: Some(headless::png(actual)?), ..pictures };
-        } else if let Some(old) = self.old.as_ref().filter(|old| self.update && old.contents != self.new.contents) {
-            // The picture stays, but fingerprints that are out of date would be blamed for the next failure.
-            self.new = Record { contents: self.new.contents.clone(), ..old.clone() };
-            self.result.reject(Status::Updated, Cause::new("the model changed, but not its pose or picture"));
         }
         Ok(())
     }
 
+    /// Ends the comparing, whether or not a picture was judged.
+    pub fn conclude(&mut self) {
+        match self.result.status {
+            Status::Passed if self.update => self.refresh_record(),
+            Status::Failed => self.tell_who_made_the_reference(),
+            _ => {}
+        }
+    }
+
+    /// The poses and the picture of a shot that passes stay, but the rest of its record may be out of date.
+    fn refresh_record(&mut self) {
+        let Some(old) = &self.old else { return };
+        let new = &self.new;
+        let was_drawn = new.adapter.is_some();
+        // Fingerprints that are out of date would be blamed for the next failure.
+        let reason = if was_drawn && old.contents != new.contents {
+            "the model changed, but not its pose or picture"
+        } else if old.events.is_none() && new.events.as_ref().is_some_and(|events| !events.is_empty()) {
+            "the reference did not have the clip's events"
+        } else if old.version.is_some() && (old.origin != new.origin || old.suite != new.suite) {
+            "the suite changed, but not this shot"
+        } else {
+            return;
+        };
+        let Record { adapter, camera, options, poses, whole_clip, contents, .. } = old.clone();
+        let contents = if was_drawn { new.contents.clone() } else { contents };
+        self.new = Record { adapter, camera, options, poses, whole_clip, contents, ..new.clone() };
+        self.result.reject(Status::Updated, Cause::new(reason));
+    }
+
+    /// Says so if a reference that fails is from another suite, or from another version of rigscope.
+    fn tell_who_made_the_reference(&mut self) {
+        let Some(old) = &self.old else { return };
+        let causes = &mut self.result.causes;
+        if let Some(suite) = self.references.other_suite(old) {
+            let text = format!("the reference was made for `{suite}`, and `--update` gives this suite its own");
+            return causes.insert(0, Cause::new(text));
+        }
+        let version = old.version.as_deref().unwrap_or(UNSTATED_VERSION);
+        if version == VERSION {
+            return;
+        }
+        let versions = format!("the reference is from rigscope {version}, and this is version {VERSION}");
+        let may_be_the_adapter = self.fails_by_picture_alone && old.adapter != self.new.adapter;
+        if !may_be_the_adapter && old.inputs.as_ref().is_some_and(|inputs| *inputs == self.setup.inputs()) {
+            causes.insert(0, Cause::new(format!("only rigscope has changed: {versions}")));
+        } else {
+            causes.insert(
+                causes.len().min(CAUSES_IN_BRIEF - 1),
+                Cause::new(format!("{versions}, which may be the cause")),
+            );
+        }
+    }
+
     /// Fails the shot if there is no picture to compare with.
     fn reference_picture(&mut self) -> Option<ReferencePicture> {
-        let has_record = self.record_path.exists();
+        let has_record = self.files.record.exists();
         match self.result.reference.exists().then(|| ReferencePicture::read(&self.result.reference)) {
             Some(Ok(picture)) if has_record => return Some(picture),
             Some(Ok(_)) if self.lacks_a_texture => {}
@@ -240,6 +330,7 @@ impl<'a> Trial<'a> {
         }
         self.result.pixels = Some(difference.count());
         if let Some(excess) = difference.excess(limits).filter(|_| is_passing) {
+            self.fails_by_picture_alone = true;
             self.result.reject(Status::Failed, Cause::with_detail(explain(old, new), &format!("; {excess}")));
         }
         (self.result.status != Status::Passed).then(|| difference.picture(actual))
@@ -286,17 +377,27 @@ impl<'a> Trial<'a> {
         if self.is_empty || self.lacks_a_texture {
             return Ok(());
         }
+        if !self.files.record.exists() {
+            guard.check(&self.files.picture, LONE_PICTURE)?;
+        }
         let Pictures { expected, actual, .. } = &self.result.pictures;
         if let Some(actual) = actual.as_ref().filter(|_| actual != expected) {
-            guard.write(&self.result.reference, actual)?;
+            guard.write(&self.files.picture, FileKind::KNOWN, actual)?;
         }
         let text = self.new.to_string();
         if self.old.as_ref().is_none_or(|old| old.to_string() != text) {
-            guard.write(&self.record_path, text.as_bytes())?;
+            guard.write(&self.files.record, FileKind::KNOWN, text.as_bytes())?;
         }
         self.result.status = Status::Updated;
         Ok(())
     }
+}
+
+/// The keys that say how a shot looks, without an absolute path.
+fn recorded_options(setup: &Setup) -> Result<Keys> {
+    let mut options = setup.entry.shot.clone();
+    options.look.compare = options.look.compare.map(|file| redact::name(&file.to_string_lossy()).into());
+    Keys::of(&options)
 }
 
 /// The shot's options, without `compare`, whose scene the setup has loaded.

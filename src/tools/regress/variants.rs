@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use serde::de::IntoDeserializer;
 
-use super::schema::{Entry, Lists, SuiteFile};
+use super::entry::{Entry, Lists};
+use super::listing::{self, List};
+use super::schema::SuiteFile;
 use crate::base::diagnostic::{Error, Result};
 use crate::base::io::paths;
 use crate::picture::view::NamedView;
@@ -18,11 +20,29 @@ pub(super) struct Variant {
     pub entry: Entry,
     /// What those values add to its name.
     pub parts: Vec<String>,
+    pub members: Vec<Member>,
+}
+
+/// A variant's value of a list that may have a `*`.
+#[derive(Clone)]
+pub(super) struct Member {
+    pub list: List,
+    pub value: String,
+    /// How many words of its name come before the value's: the base name, and then the parts.
+    pub place: usize,
+}
+
+/// A file of a list.
+struct Listed {
+    /// As a suite would write it.
+    path: PathBuf,
+    /// See [`listing::ending`].
+    ending: String,
 }
 
 impl Variant {
     pub fn plain(entry: &Entry) -> Self {
-        Self { entry: Entry { lists: Lists::default(), ..entry.clone() }, parts: Vec::new() }
+        Self { entry: Entry { lists: Lists::default(), ..entry.clone() }, parts: Vec::new(), members: Vec::new() }
     }
 }
 
@@ -43,18 +63,26 @@ fn multiply<T>(variants: &mut Vec<Variant>, values: &[T], apply: impl Fn(&mut En
     }
 }
 
+/// Notes which value of a list each variant has, just after they were multiplied by it.
+fn enlist<'a>(variants: &mut [Variant], list: List, values: impl Iterator<Item = &'a String> + Clone) {
+    for (variant, value) in variants.iter_mut().zip(values.cycle()) {
+        variant.members.push(Member { list, value: value.clone(), place: variant.parts.len() });
+    }
+}
+
 /// One variant for each scene that an entry shows: each of its files with each of its props.
 pub(super) fn scenes(suite: &SuiteFile, entry: &Entry) -> Result<Vec<Variant>> {
     let files = matching_files(suite, &entry.lists.files)?;
     let props = matching_files(suite, &entry.lists.props)?;
     crate::base::limits::SHOTS.check(files.len().saturating_mul(props.len()))?;
     let mut variants = vec![Variant::plain(entry)];
-    multiply(&mut variants, &files, |entry, file| {
+    multiply(&mut variants, &files, |entry, Listed { path: file, .. }| {
         entry.file = Some(file.clone());
         // A shot with no other name is called after its file already.
-        if entry.name.is_some() || entry.moment.clip.is_some() { paths::stem(file) } else { String::new() }
+        if entry.given_name().is_some() { paths::stem(file) } else { String::new() }
     });
-    multiply(&mut variants, &props, |entry, prop| {
+    enlist(&mut variants, List::Files, files.iter().map(|file| &file.ending));
+    multiply(&mut variants, &props, |entry, Listed { path: prop, .. }| {
         entry.scene.attach.push(prop.clone());
         // What follows an `@` is a bone, whose name may have a dot in it.
         let written = prop.to_string_lossy();
@@ -62,6 +90,7 @@ pub(super) fn scenes(suite: &SuiteFile, entry: &Entry) -> Result<Vec<Variant>> {
             written.rsplit_once('@').filter(|_| !suite.find(prop).is_file()).map_or(prop, |(file, _)| file.as_ref()),
         )
     });
+    enlist(&mut variants, List::Props, props.iter().map(|prop| &prop.ending));
     Ok(variants)
 }
 
@@ -82,10 +111,12 @@ pub(super) fn count_moments(lists: &Lists, scene: &Scene) -> usize {
 /// One variant for each shot of one scene.
 pub(super) fn moments(of_scene: &Variant, lists: &Lists, scene: &Scene) -> Result<Vec<Variant>> {
     let mut variants = vec![of_scene.clone()];
-    multiply(&mut variants, &scene.clips_matching(&lists.clips)?, |entry, &clip: &ClipId| {
+    let clips = scene.clips_matching(&lists.clips)?;
+    multiply(&mut variants, &clips, |entry, &clip: &ClipId| {
         entry.moment.clip_index = Some(clip.index());
         scene.clips[clip].name.clone()
     });
+    enlist(&mut variants, List::Clips, clips.iter().map(|&clip| &scene.clips[clip].name));
     multiply(&mut variants, &lists.times, |entry, &time| format!("{}s", entry.moment.time.insert(time)));
     multiply(&mut variants, &lists.frames, |entry, &frame| format!("f{}", entry.moment.frame.insert(frame)));
     multiply(&mut variants, &lists.phases, |entry, &phase| format!("p{}", entry.phase.insert(phase)));
@@ -116,12 +147,12 @@ fn aim(entry: &mut Entry, camera: &str) {
 }
 
 /// The paths as they are written, with each that has a `*` replaced by the files that fit it.
-fn matching_files(suite: &SuiteFile, written: &[PathBuf]) -> Result<Vec<PathBuf>> {
+fn matching_files(suite: &SuiteFile, written: &[PathBuf]) -> Result<Vec<Listed>> {
     let mut files = Vec::new();
     for path in written {
         let pattern = [suite.find(path)];
         if !path.to_string_lossy().contains('*') || pattern[0].exists() {
-            files.push(path.clone());
+            files.push(Listed { path: path.clone(), ending: listing::ending(path, path) });
             continue;
         }
         let found = paths::expanded(&pattern);
@@ -129,7 +160,9 @@ fn matching_files(suite: &SuiteFile, written: &[PathBuf]) -> Result<Vec<PathBuf>
             let error = Error::new(format!("no file matches `{}`", path.display()));
             return Err(error.with_hint("paths are relative to the suite"));
         }
-        files.extend(found.iter().map(|file| paths::relative_to(&suite.path, file)));
+        for file in &found {
+            files.push(Listed { path: paths::relative_to(&suite.path, file), ending: listing::ending(file, path) });
+        }
     }
     Ok(files)
 }

@@ -4,7 +4,6 @@
 
 use std::collections::HashSet;
 use std::fmt;
-use std::path::PathBuf;
 
 use glam::{DQuat, DVec3, Vec3};
 use indexmap::IndexMap;
@@ -14,8 +13,7 @@ use toml_edit::Value;
 use super::cause::{Cause, PartKind};
 use super::curves;
 use super::moves::{Change, MORPH_SLACK, PoseLimits, node_kind, off_arm};
-use super::plan::{Setup, base_name};
-use super::record::{is_recorded, section, shown_morphs};
+use super::pose::{is_recorded, section, shown_morphs};
 use crate::asset::NodeId;
 use crate::base::math::Transform;
 use crate::scene::{Frame, Moment, PropId, Scene, SceneClip};
@@ -37,9 +35,6 @@ const SAME_LENGTH: f64 = 1e-3;
 /// The `[whole_clip]` table of a reference.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 pub(super) struct WholeClip {
-    /// The name and the file of the suite's entry that it was made for.
-    pub shots: String,
-    pub file: PathBuf,
     pub clip: String,
     seconds: f64,
     /// How many poses are kept for each second.
@@ -94,12 +89,9 @@ struct Deviation<'a> {
 
 impl WholeClip {
     /// `None` for a shot that has no clip.
-    pub fn of(setup: &Setup) -> Option<Self> {
-        let scene = &setup.loaded.scene;
-        let clip = &scene.clips[setup.moment.clip_id()?];
+    pub fn of(scene: &Scene, moment: Moment) -> Option<Self> {
+        let clip = &scene.clips[moment.clip_id()?];
         let mut whole = Self {
-            shots: base_name(&setup.entry),
-            file: setup.entry.file.clone().unwrap_or_default(),
             clip: clip.name.clone(),
             seconds: (clip.duration * 1e5).round() / 1e5,
             rate: clip.fps / (clip.steps() / MOST_SAMPLES + 1) as f64,
@@ -108,7 +100,7 @@ impl WholeClip {
             morphs: IndexMap::new(),
         };
         let samples = whole.samples();
-        for track in whole.play(scene, setup.moment) {
+        for track in whole.play(scene, moment) {
             if track.target.at_rest(scene, samples).as_ref() == Some(&track.rows) {
                 continue;
             }
@@ -296,8 +288,7 @@ impl Track {
 
 impl fmt::Display for WholeClip {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "\n[whole_clip]\nshots = {}", Value::from(&self.shots))?;
-        writeln!(f, "file = {}", Value::from(&*self.file.to_string_lossy()))?;
+        writeln!(f, "\n[whole_clip]")?;
         writeln!(f, "clip = {}\nseconds = {}\nrate = {}", Value::from(&self.clip), self.seconds, self.rate)?;
         for (title, table) in [("bones", &self.bones), ("props", &self.props), ("morphs", &self.morphs)] {
             section(f, &format!("whole_clip.{title}"), table.iter().map(|(name, text)| (name, Value::from(text))))?;

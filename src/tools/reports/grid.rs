@@ -1,6 +1,7 @@
 //! A table of pictures, each of which opens a part of the page over it.
 
-use super::{Badge, Escaped, Page, Picture};
+use super::escaped::Escaped;
+use super::{Badge, Page, Picture};
 
 pub(crate) struct Cell {
     pub picture: Option<Picture>,

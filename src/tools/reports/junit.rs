@@ -1,6 +1,19 @@
 //! Results as JUnit XML, which CI services show.
 
-use super::Escaped;
+use std::path::Path;
+
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+
+use crate::base::diagnostic::{Error, Result};
+use crate::base::io::{FileKind, Guard};
+use crate::base::redact;
+
+pub(crate) const JUNIT: FileKind = FileKind {
+    noun: "a JUnit file that rigscope wrote",
+    fits: |bytes| {
+        bytes.starts_with(b"<?xml") && String::from_utf8_lossy(bytes).contains("<testsuites name=\"rigscope\"")
+    },
+};
 
 pub(crate) struct Case {
     pub class: String,
@@ -15,25 +28,31 @@ pub(crate) struct Failure {
     pub message: String,
 }
 
-pub(crate) fn document(suite: &str, cases: &[Case]) -> String {
-    let failures = cases.iter().filter(|case| case.failure.is_some()).count();
-    let counts = format!(r#"tests="{}" failures="{failures}" errors="0""#, cases.len());
-    let mut text = format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"rigscope\" {counts}>\n");
-    text += &format!("  <testsuite name=\"{}\" {counts}>\n", Escaped(suite));
-    for case in cases {
-        text += &format!(r#"    <testcase classname="{}" name="{}""#, Escaped(&case.class), Escaped(&case.name));
-        let lines: String = case.lines.iter().map(|line| format!("{}\n", Escaped(line))).collect();
-        let inner = match &case.failure {
-            Some(Failure { kind, message }) => {
-                format!(r#"<failure type="{}" message="{}">{lines}</failure>"#, Escaped(kind), Escaped(message))
-            }
-            None if lines.is_empty() => {
-                text += "/>\n";
-                continue;
-            }
-            None => format!("<system-out>{lines}</system-out>"),
-        };
-        text += &format!(">\n      {inner}\n    </testcase>\n");
+impl Case {
+    fn to_junit(&self) -> TestCase {
+        let details: String = self.lines.iter().map(|line| shown(line) + "\n").collect();
+        let mut case = TestCase::new(shown(&self.name), TestCaseStatus::success());
+        case.set_classname(shown(&self.class));
+        if let Some(Failure { kind, message }) = &self.failure {
+            case.status = TestCaseStatus::non_success(NonSuccessKind::Failure);
+            case.status.set_type(kind).set_message(shown(message)).set_description(details);
+        } else if !details.is_empty() {
+            case.set_system_out(details);
+        }
+        case
     }
-    text + "  </testsuite>\n</testsuites>\n"
+}
+
+/// XML cannot hold these characters. quick-junit drops the first kind without a trace, and keeps the second.
+fn shown(text: &str) -> String {
+    redact::text(text).replace(|letter: char| letter.is_control() || "\u{fffe}\u{ffff}".contains(letter), "\u{fffd}")
+}
+
+pub(crate) fn write(file: &Path, guard: &Guard, name: &str, cases: &[Case]) -> Result<()> {
+    let mut suite = TestSuite::new(shown(name));
+    suite.add_test_cases(cases.iter().map(Case::to_junit));
+    let mut bytes = Vec::new();
+    let written = Report::new("rigscope").add_test_suite(suite).serialize(&mut bytes);
+    written.map_err(|error| Error::new(format!("cannot be written: {error}")).in_file(file))?;
+    guard.write(file, JUNIT, &bytes)
 }

@@ -1,5 +1,6 @@
 //! Reports as one web page that holds its own pictures. All text that goes in stays text.
 
+mod escaped;
 #[cfg(feature = "app")]
 pub(crate) mod grid;
 pub(crate) mod junit;
@@ -10,9 +11,10 @@ pub(crate) mod review;
 use std::fmt::{self, Display, Write};
 use std::path::{Path, PathBuf};
 
+use self::escaped::Escaped;
 pub(crate) use self::picture::Picture;
 use crate::base::diagnostic::Result;
-use crate::base::io::Guard;
+use crate::base::io::{FileKind, Guard};
 
 const STYLE: &str = include_str!("page.css");
 
@@ -23,6 +25,12 @@ const SLIDER: &str = r#"<figure><div class="slider"><img data-from="1" alt=""><i
 <figcaption>◂ drag to compare ▸</figcaption></figure>"#;
 const FILL_SLIDERS: &str = "for (const copy of document.querySelectorAll('.slider img')) \
                             copy.src = copy.closest('.row').querySelectorAll('img')[copy.dataset.from].src";
+
+/// A page is known by the script that fills its sliders.
+pub(crate) const PAGE: FileKind = FileKind {
+    noun: "a report that rigscope wrote",
+    fits: |bytes| String::from_utf8_lossy(bytes).contains(&format!("<body onload=\"{FILL_SLIDERS}\">")),
+};
 
 /// Where the page for a folder lies.
 pub(crate) fn file_in(folder: &Path) -> PathBuf {
@@ -158,28 +166,6 @@ impl Page {
     /// Writes the page into a folder, as [`file_in`] names it.
     pub fn write(mut self, folder: &Path, guard: &Guard) -> Result<()> {
         self.line("</body>\n</html>");
-        guard.write(&file_in(folder), self.text.as_bytes())
-    }
-}
-
-/// Text as it stands in HTML or XML, between tags or in a quoted attribute.
-pub(crate) struct Escaped<T>(pub T);
-
-impl<T: Display> Display for Escaped<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for letter in self.0.to_string().chars() {
-            match letter {
-                '&' => f.write_str("&amp;")?,
-                '<' => f.write_str("&lt;")?,
-                '>' => f.write_str("&gt;")?,
-                '"' => f.write_str("&quot;")?,
-                '\'' => f.write_str("&#39;")?,
-                '\n' => f.write_str("&#10;")?,
-                // XML cannot hold these, even as references.
-                _ if letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}') => f.write_char('\u{fffd}')?,
-                _ => f.write_char(letter)?,
-            }
-        }
-        Ok(())
+        guard.write(&file_in(folder), PAGE, self.text.as_bytes())
     }
 }

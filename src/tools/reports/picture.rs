@@ -5,7 +5,7 @@ use base64::engine::general_purpose::STANDARD;
 use image::codecs::jpeg::JpegEncoder;
 use image::{DynamicImage, ImageFormat, Pixel, Rgba, RgbaImage, imageops};
 
-use super::Escaped;
+use super::escaped::Escaped;
 
 /// A PNG up to this long goes in as it is.
 const SMALL_PNG: usize = 24_000;

@@ -2,6 +2,7 @@
 
 mod pictures;
 mod report;
+mod request;
 mod results;
 
 use std::collections::BTreeSet;
@@ -10,29 +11,16 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
+pub(crate) use self::request::Sweep;
 pub(crate) use self::results::{Pair, Results, Trial, Verdict};
 use crate::base::diagnostic::{Error, Result, Warning, WarningCode, listing, unknown_name};
-use crate::base::io::Guard;
+use crate::base::io::{Guard, paths};
 use crate::base::limits;
 use crate::picture::headless::Headless;
-use crate::picture::options::{MomentOptions, SceneOptions, Shard};
-use crate::scene::document::{Prop, PropFile};
+use crate::scene::document::{Document, Prop, PropFile};
 use crate::scene::fit::edits::Fit;
 use crate::scene::{ClipPatterns, Library, Moment, Scene, Source};
 use crate::tools::audit;
-
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Sweep {
-    /// Models or scenes.
-    pub characters: Vec<PathBuf>,
-    /// Models or prop files.
-    pub props: Vec<PathBuf>,
-    /// Patterns for the clips to audit; by default all.
-    pub clips: Vec<String>,
-    pub scene: SceneOptions,
-    pub moment: MomentOptions,
-    pub shard: Shard,
-}
 
 /// A character that is ready for any prop. All that is worked out about it lies in its library.
 struct Wearer {
@@ -79,28 +67,6 @@ impl Sweep {
             }
         }
         Ok(results)
-    }
-
-    /// Knows every file of every pair, whichever shard has it. This loads them all.
-    pub fn guard_of_all_shards(&self) -> Guard {
-        let mut guard = Guard::of(self.characters.iter().chain(&self.props));
-        for path in &self.props {
-            let mut library = Library::default();
-            library.look_for_textures_in(&self.scene.textures);
-            let described = PropFile::is_prop_file(path).then(|| library.prop_file(path).ok()).flatten();
-            let model = described.as_ref().map_or(path, |file| &file.description.model);
-            guard.add([model]);
-            // What cannot be loaded is reported by its own pairs.
-            _ = library.model(model);
-            guard.add(library.sources());
-        }
-        for source in self.characters.iter().filter_map(|path| self.scene.open(path).ok()) {
-            let mut library = Library::default();
-            guard.add([&source.document.model]);
-            _ = source.resolve_leniently(&mut library);
-            guard.add(library.sources());
-        }
-        guard
     }
 
     /// The props that this shard tries on a character.
@@ -209,12 +175,33 @@ impl Row {
 impl Wearer {
     fn try_on(&self, prop: &Path) -> Result<(Trial, Scene)> {
         let mut source = self.source.clone();
-        let name = source.document.add_prop(Prop::using(prop));
+        let mut library = self.library.clone();
+        let name = self.put_in(&mut source.document, prop, &mut library);
         source.document.choose_loadout(std::slice::from_ref(&name), &[], None)?;
-        let scene = source.resolve(&mut self.library.clone())?;
+        let scene = source.resolve(&mut library)?;
         let fit = Fit::of(&scene, &name).ok_or_else(|| Error::new("could not be fitted").in_file(prop))?;
         let findings = audit::check(&scene, &self.clips, || {});
         let in_use = scene.showcase(&name, &self.clips);
         Ok((Trial { fit, findings, in_use, pictures: None }, scene))
+    }
+
+    /// Adds a prop to the character's document, and gives its name. If the scene has that model already, it stays the
+    /// scene's prop, so that what the scene says of it by name still applies.
+    fn put_in(&self, document: &mut Document, file: &Path, library: &mut Library) -> String {
+        let described = PropFile::is_prop_file(file).then(|| library.prop_file(file).ok()).flatten();
+        let model = paths::settled(described.as_ref().map_or(file, |described| &described.description.model));
+        let uses_file = |prop: &Prop| prop.source.as_deref().map(paths::settled) == Some(paths::settled(file));
+        let same_model = self.bare.props.iter().filter(|prop| paths::settled(&prop.model.path) == model);
+        let names = same_model.map(|prop| &prop.name).filter(|&name| document.props.contains_key(name));
+        let Some(name) = names.min_by_key(|&name| (!uses_file(&document.props[name]), *name != paths::stem(file)))
+        else {
+            return document.add_prop(Prop::using(file));
+        };
+        let own = &mut document.props[name];
+        if !uses_file(own) {
+            // Other props may hang from its points.
+            *own = Prop { points: std::mem::take(&mut own.points), ..Prop::using(file) };
+        }
+        name.clone()
     }
 }

@@ -1,9 +1,8 @@
 //! Drawing a pair.
 
 use glam::{Quat, Vec3};
-use image::RgbaImage;
 
-use super::Trial;
+use super::results::{Detail, Pictures, Trial};
 use crate::base::diagnostic::Result;
 use crate::base::math::Bounds;
 use crate::picture::headless::{Headless, Shot};
@@ -18,17 +17,6 @@ const MOST_FINDINGS: usize = 2;
 const TURNS: [f32; 5] = [0.0, 60.0, -30.0, 90.0, -60.0];
 /// Another view has to show the prop this many times as well to be preferred to one that comes before it.
 const CLEARLY_BETTER: f32 = 1.15;
-
-pub(crate) struct Pictures {
-    /// The character and the prop, in a clip that uses it.
-    pub whole: RgbaImage,
-    pub details: Vec<Detail>,
-}
-
-pub(crate) struct Detail {
-    pub image: RgbaImage,
-    pub caption: String,
-}
 
 pub(super) fn draw(scene: &Scene, trial: &Trial, headless: &mut Headless) -> Result<Pictures> {
     let prop = scene.prop_named(&trial.fit.name)?;

@@ -6,6 +6,7 @@ use image::RgbaImage;
 
 use super::{Pair, Results, Verdict};
 use crate::base::diagnostic::Result;
+use crate::base::redact;
 use crate::tools::reports::grid::{Cell, Row};
 use crate::tools::reports::junit::{self, Case, Failure};
 use crate::tools::reports::{Badge, Figure, Layout, Page, Picture, Tone};
@@ -84,9 +85,9 @@ impl Results {
 
     /// The command that opens a pair in the window, with the sweep's files of clips.
     fn command(&self, pair: &Pair) -> String {
-        let quoted = |path: &Path| match path.to_string_lossy() {
+        let quoted = |path: &Path| match redact::path(path) {
             text if text.contains(' ') => format!("\"{text}\""),
-            text => text.into_owned(),
+            text => text,
         };
         let character = quoted(&self.sweep.characters[pair.character]);
         let mut command = format!("rigscope {character} --attach {}", quoted(&self.sweep.props[pair.prop]));
@@ -110,6 +111,6 @@ impl Results {
             }
         };
         let cases: Vec<Case> = self.pairs.iter().map(case).collect();
-        self.guard.write(file, junit::document("sweep", &cases).as_bytes())
+        junit::write(file, &self.guard, "sweep", &cases)
     }
 }

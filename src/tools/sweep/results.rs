@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::Sweep;
-use super::pictures::Pictures;
+use image::RgbaImage;
+
+use super::request::Sweep;
 use crate::base::diagnostic::{Result, Warning, counted};
 use crate::base::io::{Guard, paths};
+use crate::base::redact;
 use crate::scene::Moment;
 use crate::scene::document::check::Severity;
 use crate::scene::fit::edits::Fit;
@@ -20,6 +22,17 @@ pub(crate) enum Verdict {
     Unsure,
     Warning,
     Fine,
+}
+
+pub(crate) struct Pictures {
+    /// The character and the prop, in a clip that uses it.
+    pub whole: RgbaImage,
+    pub details: Vec<Detail>,
+}
+
+pub(crate) struct Detail {
+    pub image: RgbaImage,
+    pub caption: String,
 }
 
 /// A prop that was fitted to a character and audited.
@@ -39,11 +52,15 @@ impl Trial {
     }
 
     pub fn prop_findings(&self) -> impl Iterator<Item = &Finding> {
-        self.findings.iter().filter(|finding| finding.subject == self.fit.name)
+        self.findings.iter().filter(|finding| self.is_of_prop(finding))
     }
 
     pub fn other_findings(&self) -> impl Iterator<Item = &Finding> {
-        self.findings.iter().filter(|finding| finding.subject != self.fit.name)
+        self.findings.iter().filter(|finding| !self.is_of_prop(finding))
+    }
+
+    fn is_of_prop(&self, finding: &Finding) -> bool {
+        *finding.prop.as_ref().unwrap_or(&finding.subject) == self.fit.name
     }
 }
 
@@ -199,9 +216,9 @@ impl Results {
     }
 }
 
-/// A file's stem, or its whole path if another file has that stem too.
+/// A file's stem, or its path if another file has that stem too.
 fn short_name(files: &[PathBuf], place: usize) -> String {
     let stem = paths::stem(&files[place]);
     let is_shared = files.iter().any(|other| *other != files[place] && paths::stem(other) == stem);
-    if is_shared { files[place].display().to_string() } else { stem }
+    if is_shared { redact::path_among(&files[place], files) } else { stem }
 }

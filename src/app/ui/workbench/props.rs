@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::Workbench;
 use crate::app::ui::panel::Wanted;
 use crate::base::diagnostic::Result;
+use crate::base::io::FileKind;
 use crate::picture::view::Subject;
 use crate::scene::document::{Prop, PropFile, Socket};
 use crate::scene::fit::edits::{self, Correction, Request};
@@ -88,7 +89,7 @@ impl Workbench {
         // It is read afresh, so that a comment that was typed a moment ago is kept. What is no prop file is left alone.
         let original = path.exists().then(|| PropFile::open(path)).transpose()?;
         let text = PropFile::render(&description, path, original.as_ref())?;
-        scene.guard().except(path).write(path, text.as_bytes())?;
+        scene.guard().except(path).write(path, FileKind::KNOWN, text.as_bytes())?;
         self.session.library.forget(|known| known == path);
         self.session.library.prop_file(path)?;
         self.status.say(format!("Wrote {}", path.display()));

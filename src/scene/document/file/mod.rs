@@ -7,7 +7,10 @@ use std::path::{Path, PathBuf};
 
 use super::{Document, FORMAT, merge, toml};
 use crate::base::diagnostic::{Error, Result};
-use crate::base::io::{Guard, demo, paths, text};
+use crate::base::io::{FileKind, Guard, demo, paths, text};
+
+const SCENE: FileKind =
+    FileKind { noun: "a scene file", fits: |bytes| toml::parse::<Document>(&text::decode(bytes), FORMAT).is_ok() };
 
 /// A scene file as it was last read or written.
 #[derive(Clone, Debug)]
@@ -69,7 +72,10 @@ impl SceneFile {
 
     pub fn save(document: &Document, path: &Path, original: Option<&Self>) -> Result<Self> {
         let text = Self::render(document, path, original)?;
-        Guard::of(document.clone().paths_mut()).write(path, text.as_bytes())?;
+        // The file that was opened is a scene even while a merge has left it unreadable.
+        let is_original = original.is_some_and(|original| paths::settled(&original.path) == paths::settled(path));
+        let kind = if is_original { FileKind::KNOWN } else { SCENE };
+        Guard::of(document.clone().paths_mut()).write(path, kind, text.as_bytes())?;
         Ok(Self { path: path.to_owned(), text, document: document.clone() })
     }
 
