@@ -2,14 +2,15 @@
 
 mod encode;
 mod shot;
+mod sights;
 pub(crate) mod text;
-mod ties;
 
 use glam::UVec2;
 use image::RgbaImage;
 
 pub(crate) use self::encode::{Output, png};
 pub(crate) use self::shot::Shot;
+pub(crate) use self::sights::Sight;
 use crate::base::diagnostic::{Result, Warning};
 use crate::picture::render::{DecodedTextures, Gpu, Readback, Renderer, Target};
 use crate::picture::view::{Camera, Cast, Label, Look, Picture};

@@ -81,6 +81,13 @@ impl Contents {
         }
     }
 
+    /// Whether all is the same but for the names of textures.
+    pub fn draws_like(&self, other: &Self) -> bool {
+        let Self { meshes, props, materials, textures } = self;
+        (meshes, props, materials) == (&other.meshes, &other.props, &other.materials)
+            && textures.values().eq(other.textures.values())
+    }
+
     pub fn lacks_texture(&self, name: &str) -> bool {
         // A record may have the whole path that a model gives its texture.
         let file = |name: &str| name.rsplit(['/', '\\']).next().map(str::to_owned);

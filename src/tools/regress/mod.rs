@@ -16,6 +16,7 @@ mod author;
 mod cause;
 mod contents;
 mod curves;
+mod drivers;
 mod entry;
 mod events;
 mod html;

@@ -11,13 +11,11 @@ use super::entry::Limits;
 const PATCH: usize = 8;
 /// About the smallest distance in CIELAB that an eye can see.
 const JUST_NOTICEABLE: f64 = 2.3;
-/// The largest share of a picture that can be excused.
-const MOST_EXCUSED: f64 = 0.02;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct PixelLimits {
     /// The distance in CIELAB above which a pixel differs.
-    tolerance: f32,
+    pub tolerance: f32,
     /// The share of all pixels that may differ.
     budget: f64,
     /// The share of any one patch that may differ.
@@ -63,59 +61,44 @@ fn over([colour @ .., alpha]: [u8; 4], grey: u8) -> [u8; 3] {
 }
 
 /// How different two pixels look, in front of black or white, whichever shows it more.
-fn distance(a: [u8; 4], b: [u8; 4]) -> f32 {
+pub(super) fn distance(a: [u8; 4], b: [u8; 4]) -> f32 {
+    if a == b {
+        return 0.0;
+    }
     let before = |grey: u8| lab(over(a, grey)).distance(lab(over(b, grey)));
     if a[3] == 255 && b[3] == 255 { before(0) } else { before(0).max(before(255)) }
 }
 
-/// The colour nearest to `pixel` that blending the pixels around a place can give.
-fn nearest_blend(pixel: [u8; 4], image: &RgbaImage, [x, y]: [u32; 2]) -> [u8; 4] {
-    let around = |centre: u32, end: u32| centre.saturating_sub(1)..(centre + 2).min(end);
-    let mut low = [u8::MAX; 4];
-    let mut high = [0; 4];
-    for (x, y) in around(y, image.height()).flat_map(|y| around(x, image.width()).map(move |x| (x, y))) {
-        for (channel, part) in image[(x, y)].0.into_iter().enumerate() {
-            (low[channel], high[channel]) = (low[channel].min(part), high[channel].max(part));
-        }
-    }
-    std::array::from_fn(|channel| pixel[channel].clamp(low[channel], high[channel]))
-}
-
 impl Difference {
-    /// `None` if no pixel differs. Adapters cover edges and filter textures each in their own way, so with
-    /// `forgive_edges` a pixel is the same if each picture could have blended it from the other's neighbours.
-    pub fn between(old: &RgbaImage, new: &RgbaImage, limits: PixelLimits, forgive_edges: bool) -> Option<Self> {
+    /// `None` if no pixel differs.
+    pub fn between(old: &RgbaImage, new: &RgbaImage, limits: PixelLimits) -> Option<Self> {
         if old.as_raw() == new.as_raw() {
             return None;
         }
-        let width = old.width() as usize;
-        let is_far = |a: [u8; 4], b: [u8; 4]| a != b && distance(a, b) > limits.tolerance;
-        let differs = |(index, (&a, &b)): (usize, (&[u8; 4], &[u8; 4]))| {
-            let place = || [index % width, index / width].map(|part| part as u32);
-            let stands_out = || is_far(a, nearest_blend(a, new, place())) || is_far(b, nearest_blend(b, old, place()));
-            is_far(a, b) && (!forgive_edges || stands_out())
-        };
         let pairs = old.as_raw().as_chunks().0.iter().zip(new.as_raw().as_chunks().0);
-        let differs: Vec<bool> = pairs.enumerate().map(differs).collect();
+        let differs: Vec<bool> = pairs.map(|(&a, &b)| distance(a, b) > limits.tolerance).collect();
         let count = differs.iter().filter(|&&differs| differs).count();
-        (count > 0).then_some(Self { width, differs, count })
+        (count > 0).then_some(Self { width: old.width() as usize, differs, count })
     }
 
     pub fn count(&self) -> usize {
         self.count
     }
 
-    /// Takes those pixels for equal that `choose` picks from the ones that differ, unless far too many do.
-    pub fn excuse(&mut self, choose: impl FnOnce(&[UVec2]) -> Vec<UVec2>) {
-        if self.count as f64 > MOST_EXCUSED * self.differs.len() as f64 {
-            return;
-        }
+    pub fn share(&self) -> f64 {
+        self.count as f64 / self.differs.len() as f64
+    }
+
+    /// Those that differ.
+    pub fn pixels(&self) -> Vec<UVec2> {
         let place = |index: usize| UVec2::new((index % self.width) as u32, (index / self.width) as u32);
-        let differing: Vec<UVec2> = (0..self.differs.len()).filter(|&index| self.differs[index]).map(place).collect();
-        for pixel in choose(&differing) {
-            self.differs[pixel.y as usize * self.width + pixel.x as usize] = false;
-            self.count -= 1;
-        }
+        (0..self.differs.len()).filter(|&index| self.differs[index]).map(place).collect()
+    }
+
+    /// Takes a pixel for equal.
+    pub fn excuse(&mut self, pixel: UVec2) {
+        let differs = &mut self.differs[pixel.y as usize * self.width + pixel.x as usize];
+        self.count -= usize::from(std::mem::take(differs));
     }
 
     /// How many pixels differ in the worst patch, and where its middle is.
@@ -139,7 +122,7 @@ impl Difference {
     /// Says which limit is broken, if one is.
     pub fn excess(&self, limits: PixelLimits) -> Option<String> {
         let count = self.count;
-        let share = self.count as f64 / self.differs.len() as f64;
+        let share = self.share();
         if share > limits.budget {
             return Some(format!("{count} pixels differ, {:.2}% of the picture", share * 100.0));
         }
@@ -170,9 +153,9 @@ mod tests {
         RgbaImage::from_fn(200, 200, |x, y| if is_red(x, y) { RED } else { GREY })
     }
 
-    fn excess(old: &RgbaImage, new: &RgbaImage, forgive_edges: bool) -> Option<String> {
+    fn excess(old: &RgbaImage, new: &RgbaImage) -> Option<String> {
         let limits = PixelLimits::of(Limits::default());
-        Difference::between(old, new, limits, forgive_edges)?.excess(limits)
+        Difference::between(old, new, limits)?.excess(limits)
     }
 
     #[test]
@@ -191,18 +174,10 @@ mod tests {
     #[test]
     fn the_budget_allows_specks_and_the_local_limit_catches_a_blot() {
         let plain = picture(|_, _| false);
-        assert_eq!(excess(&plain, &picture(|x, y| x % 40 == 0 && y % 40 == 0), false), None);
+        assert_eq!(excess(&plain, &picture(|x, y| x % 40 == 0 && y % 40 == 0)), None);
         let blot = picture(|x, y| (62..67).contains(&x) && (30..35).contains(&y));
-        assert_eq!(excess(&plain, &blot, true).unwrap(), "25 pixels differ, 25 of them close to (62, 30)");
+        assert_eq!(excess(&plain, &blot).unwrap(), "25 pixels differ, 25 of them close to (62, 30)");
         let rash = picture(|x, y| x % 20 == 0 && y % 20 == 0);
-        assert_eq!(excess(&plain, &rash, true).unwrap(), "100 pixels differ, 0.25% of the picture");
-    }
-
-    #[test]
-    fn an_edge_may_move_by_one_pixel_only_between_adapters() {
-        let edge = |at: u32| picture(move |x, _| x < at);
-        assert_eq!(excess(&edge(100), &edge(101), true), None);
-        assert!(excess(&edge(100), &edge(101), false).is_some());
-        assert!(excess(&edge(100), &edge(102), true).is_some());
+        assert_eq!(excess(&plain, &rash).unwrap(), "100 pixels differ, 0.25% of the picture");
     }
 }

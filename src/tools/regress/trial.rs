@@ -6,7 +6,6 @@ use glam::DVec3;
 use image::RgbaImage;
 
 use super::cause::{CAUSES_IN_BRIEF, Cause, PartKind, brief};
-use super::events;
 use super::keys::Keys;
 use super::moves::{PoseLimits, Poses};
 use super::pixels::{Difference, PixelLimits};
@@ -16,6 +15,7 @@ use super::record::{KeptCamera, Record, UNSTATED_VERSION, VERSION};
 use super::references::{ReferenceFiles, References};
 use super::result::{Pictures, ShotResult, Status};
 use super::whole_clip::WholeClip;
+use super::{drivers, events};
 use crate::asset::Image;
 use crate::base::diagnostic::{Error, Result};
 use crate::base::io::{self, FileKind, Guard};
@@ -323,10 +323,11 @@ impl<'a> Trial<'a> {
         let is_other_adapter = old.adapter.is_some() && old.adapter != new.adapter;
         let limits = PixelLimits::of(self.setup.entry.limits);
         self.result.pixels = Some(0);
-        let mut difference = Difference::between(expected, actual, limits, is_other_adapter)?;
-        let has_same_inputs = is_passing && old.options == new.options && old.contents == new.contents;
+        let mut difference = Difference::between(expected, actual, limits)?;
+        // If the model changed too, what is excused as the driver's might be the change's.
+        let has_same_inputs = is_passing && old.options == new.options && old.contents.draws_like(&new.contents);
         if is_other_adapter && has_same_inputs && difference.excess(limits).is_some() {
-            difference.excuse(|pixels| self.shot.depth_ties(pixels));
+            drivers::excuse(&mut difference, [expected, actual], &self.shot, limits);
         }
         self.result.pixels = Some(difference.count());
         if let Some(excess) = difference.excess(limits).filter(|_| is_passing) {

@@ -1,4 +1,4 @@
-//! The pixels at which two surfaces lie in one plane. Rounding decides which of them shows, so adapters differ there.
+//! What a shot shows at some of its pixels, found by casting rays.
 
 use glam::{Affine3A, UVec2, Vec2, Vec3};
 
@@ -20,6 +20,15 @@ const SAMPLES: [Vec2; 5] = [
 ];
 /// Of a larger crowd, only the first are looked at.
 const MOST_TRIANGLES: usize = 4_000_000;
+
+/// Later ones count for more within one pixel.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Sight {
+    Backdrop,
+    Surface,
+    /// The two nearest surfaces lie in one plane. Rounding decides which of them shows, so adapters differ there.
+    Tie,
+}
 
 /// All that one moment of a shot draws.
 #[derive(Default)]
@@ -73,8 +82,7 @@ impl View {
         Self { surface: Surface::new(faces.triangles), is_two_sided: faces.is_two_sided, projector }
     }
 
-    /// Whether the two nearest faces that are drawn at a point of the picture are tied.
-    fn is_tied(&self, point: Vec2) -> bool {
+    fn sight(&self, point: Vec2) -> Sight {
         let ray = self.projector.ray(point);
         let facing =
             |hit: &Hit| spatial::normal(self.surface.triangles()[hit.triangle]).normalize().dot(-ray.direction);
@@ -84,17 +92,18 @@ impl View {
             is_past_near && (self.is_two_sided[hit.triangle] || facing(hit) > 0.0)
         };
         let mut hits = self.surface.hits(ray).into_iter().filter(is_drawn);
-        let (Some(first), Some(second)) = (hits.next(), hits.next()) else { return false };
+        let Some(first) = hits.next() else { return Sight::Backdrop };
+        let Some(second) = hits.next() else { return Sight::Surface };
         let gap = (second.distance - first.distance) * facing(&first).abs();
-        gap < TIE * self.projector.metres_per_pixel(ray.at(first.distance))
+        if gap < TIE * self.projector.metres_per_pixel(ray.at(first.distance)) { Sight::Tie } else { Sight::Surface }
     }
 }
 
 impl Shot<'_> {
-    /// Those of some pixels of the whole picture at which the two nearest surfaces lie in one plane.
-    pub fn depth_ties(&self, pixels: &[UVec2]) -> Vec<UVec2> {
+    /// What some pixels of the whole picture show.
+    pub fn sights(&self, pixels: &[UVec2]) -> Vec<(UVec2, Sight)> {
         let size = UVec2::from(self.cell_size());
-        let mut ties = Vec::new();
+        let mut sights = Vec::new();
         for index in 0..self.moments.len() {
             let corner = UVec2::from(self.cell_corner(index));
             let is_in_cell = |pixel: &UVec2| pixel.cmpge(corner).all() && pixel.cmplt(corner + size).all();
@@ -103,10 +112,11 @@ impl Shot<'_> {
                 continue;
             }
             let view = View::new(self, index);
-            let is_tied =
-                |&pixel: &UVec2| SAMPLES.iter().any(|&sample| view.is_tied((pixel - corner).as_vec2() + sample));
-            ties.extend(own.into_iter().filter(is_tied));
+            for pixel in own {
+                let seen = SAMPLES.map(|sample| view.sight((pixel - corner).as_vec2() + sample));
+                sights.extend(seen.into_iter().max().map(|sight| (pixel, sight)));
+            }
         }
-        ties
+        sights
     }
 }
