@@ -263,3 +263,37 @@ fn a_point_or_an_event_that_moved_is_a_change() {
     assert_eq!(summary(&found), ["prop-changed bat", "clip-changed walk"]);
     assert!(found[0]["message"].as_str().unwrap().contains("`tip` 300 mm"), "{found:?}");
 }
+
+#[test]
+fn doubled_triangles_are_a_change() {
+    let faces = cuboid([0.0; 3], [0.1; 3]);
+    let [plain, doubled] = [faces.clone(), [&faces[..], &faces[..6]].concat()].map(|corners| {
+        let mut gltf = Gltf::new(json!([{ "name": "box", "mesh": 0 }]));
+        gltf.mesh(&corners);
+        gltf
+    });
+    assert!(run(&plain, &doubled, "").exits(1).stdout.contains("mesh `box` gained 2 doubled triangles"));
+    assert!(run(&doubled, &plain, "").exits(1).stdout.contains("mesh `box` lost 2 doubled triangles"));
+    run(&doubled, &doubled, "").exits(0);
+}
+
+#[test]
+fn other_export_settings_and_an_event_that_fires_twice_are_changes() {
+    let folder = Folder::new();
+    let scene = "format = 1\nmodel = 'a.glb'\nfps = 30\n[[events]]\nclip = 'wave'\nname = 'hi'\nframe = 3\n";
+    folder.write("a.glb", waving(30.0).glb()).write("a.toml", scene);
+    let diff = |added: &str| folder.write("b.toml", format!("{scene}{added}")).run("diff a.toml b.toml --json");
+    for (added, code, expected) in [
+        ("[export]\nonly = ['idle']", "export-changed", "is no longer exported"),
+        ("[export.clips.wave]\nname = 'greet'", "export-changed", "is exported as `greet` instead of `wave`"),
+        ("[export.clips.wave]\nloop = true", "export-changed", "is now exported as a loop"),
+        ("[export.clips.wave]\nin_place = true", "export-changed", "is now exported in place"),
+        ("[export.clips.wave]\nmirror = true", "export-changed", "is now exported with its mirror image"),
+        ("[[events]]\nclip = 'wave'\nname = 'hi'\nframe = 3", "clip-changed", "gained the event `hi` at 0.100 s"),
+    ] {
+        let found = findings(diff(added), 1);
+        assert_eq!(summary(&found), [format!("{code} wave")]);
+        assert_eq!(found[0]["message"], format!("clip `wave` {expected}"));
+    }
+    diff("[export]\nonly = ['*']\nclips.wave.name = 'wave'").exits(0);
+}

@@ -4,6 +4,7 @@ mod damaged;
 mod limits;
 mod mutation;
 #[cfg(unix)]
+mod outputs;
 mod paths;
 
 use serde_json::json;

@@ -52,7 +52,8 @@ fn paths_need_not_be_utf8() {
 #[test]
 fn a_write_that_fails_leaves_the_old_file_and_nothing_else() {
     let folder = Folder::new();
-    folder.write("out.glb", "old");
+    folder.run("export demo:bird -o out.glb").exits(0);
+    let old = fs::read(folder.path("out.glb")).unwrap();
     // A limit on the size of files stands in for a full disk.
     let full = folder.run_after("trap '' XFSZ; ulimit -f 1", "export demo:hero -o out.glb");
     full.refuses(&["out.glb", "cannot be written"]);
@@ -62,7 +63,8 @@ fn a_write_that_fails_leaves_the_old_file_and_nothing_else() {
     fs::set_permissions(folder.path("out.glb"), permissions).unwrap();
     folder.run("export demo:hero -o out.glb").refuses(&["out.glb", "read-only"]);
     folder.run("export demo:hero -o out.glb/below.glb").refuses(&["below.glb", "cannot be written"]);
-    assert_eq!((folder.read("out.glb").as_str(), fs::read_dir(folder.path("")).unwrap().count()), ("old", 1));
+    assert!(fs::read(folder.path("out.glb")).unwrap() == old);
+    assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 1);
 }
 
 /// The system kills a program at the moment when it writes past a limit on the size of files.
@@ -70,7 +72,8 @@ fn a_write_that_fails_leaves_the_old_file_and_nothing_else() {
 fn being_killed_in_the_middle_of_an_export_or_an_update_leaves_the_old_files() {
     let folder = Folder::new();
     let suite = |time: f64| format!("format = 1\nshots = [{{ file = 'demo:hero', clip = 'run', time = {time} }}]");
-    folder.write("out/a.glb", "old").write("suite.toml", suite(0.0)).run("test suite.toml --update").exits(0);
+    folder.run("export demo:bird -o out/a.glb").exits(0);
+    folder.write("suite.toml", suite(0.0)).run("test suite.toml --update").exits(0);
     folder.write("suite.toml", suite(0.2));
     let leftovers = |folder: &std::path::Path| {
         let names = fs::read_dir(folder).unwrap().map(|file| file.unwrap().file_name());

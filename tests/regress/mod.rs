@@ -1,6 +1,8 @@
 //! `rigscope test` and `rigscope::regress`.
 
 mod causes;
+mod losses;
+mod makers;
 mod outputs;
 mod references;
 mod suite_file;

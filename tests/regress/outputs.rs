@@ -35,10 +35,10 @@ fn the_summary_and_junit_count_and_explain() {
     assert!(!summary.contains(['\u{1}', '\u{1b}']));
     let xml = folder.read("out/junit.xml");
     for part in [
-        r#"<testsuite name="suite" tests="3" failures="2" errors="0">"#,
-        r#"<testcase classname="suite" name="still"/>"#,
-        r#"<failure type="missing" message="there is no reference">"#,
-        &format!(r#"<failure type="failed" message="clip `{AS_TEXT}` plays 3 frames late; "#),
+        r#"<testsuite name="suite" tests="3" skipped="0" errors="0" failures="2">"#,
+        r#"<testcase name="still" classname="suite"/>"#,
+        r#"<failure message="there is no reference" type="missing">"#,
+        &format!(r#"<failure message="clip `{AS_TEXT}` plays 3 frames late; "#),
     ] {
         assert!(xml.contains(part), "{xml}");
     }

@@ -30,9 +30,10 @@ fn an_update_writes_only_what_changed() {
     assert_eq!(written, ["wave.png", "wave.pose.toml"]);
     let [old, new] = [&before, &after].map(|files| str::from_utf8(&files["wave.pose.toml"].0).unwrap().lines());
     let changed: Vec<&str> = old.zip(new).filter(|(old, new)| old != new).map(|(_, new)| new).collect();
+    assert!(changed[0].starts_with("inputs = "));
     // Half a metre and a centimetre from the shoulder, at 45°.
     let place = "[860.62, 1160.62, 150,  0, 0, 45]";
-    assert_eq!(changed, [format!("palm = {place}"), format!("sword = {place}")]);
+    assert_eq!(changed[1..], [format!("palm = {place}"), format!("sword = {place}")]);
     results(&folder, "", 0);
 }
 

@@ -143,7 +143,7 @@ fn no_output_replaces_the_suite_or_what_it_reads() {
     for input in ["suite.toml", "arm.rig.toml", "new/../sword.glb", "skin.png", "references/wave.pose.toml"] {
         let path = folder.path(&input.replace("new/../", ""));
         let before = std::fs::read(&path).unwrap();
-        folder.run(&format!("test --poses-only --junit {input}")).refuses(&["is an input"]);
+        folder.run(&format!("test --poses-only --junit {input}")).refuses(&["is not overwritten"]);
         assert_eq!(std::fs::read(&path).unwrap(), before);
     }
 }

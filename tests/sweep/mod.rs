@@ -45,7 +45,10 @@ fn a_bad_file_fails_its_own_pairs_and_comes_first_in_the_report() {
     let finding = &results["pairs"][1]["findings"][0];
     assert_eq!((&finding["code"], &finding["severity"]), (&json!("broken-pair"), &json!("error")));
     let junit = folder.read("junit.xml");
-    assert!(junit.contains(r#"tests="2" failures="1""#) && junit.contains(r#"classname="b&amp;d""#), "{junit}");
+    assert!(
+        junit.contains(r#"tests="2" skipped="0" failures="1""#) && junit.contains(r#"classname="b&amp;d""#),
+        "{junit}"
+    );
     let page = folder.read("report/index.html");
     assert!(page.find(">b&amp;d</th>").unwrap() < page.find(">a</th>").unwrap());
     assert!(
@@ -98,8 +101,10 @@ fn a_shard_does_not_write_over_the_files_of_another() {
     let sword = std::fs::read(folder.path("sword.glb")).unwrap();
     folder
         .run("sweep a.glb --props demo:axe.glb sword.prop.toml --shard 1/2 --junit sword.glb")
-        .refuses(&["is an input"]);
-    folder.run("sweep demo:hero b.rig.toml --props demo:axe.glb --shard 1/2 --junit a.glb").refuses(&["is an input"]);
+        .refuses(&["is not overwritten"]);
+    folder
+        .run("sweep demo:hero b.rig.toml --props demo:axe.glb --shard 1/2 --junit a.glb")
+        .refuses(&["is not overwritten"]);
     assert_eq!(std::fs::read(folder.path("sword.glb")).unwrap(), sword);
 }
 
@@ -110,4 +115,32 @@ fn a_file_that_is_never_replaced_is_not_reached_through_a_missing_folder() {
     folder.run("fit a.glb sword.glb -o no/../mine.toml").refuses(&["exists already"]);
     folder.run("test no/../mine.toml --init a.glb").exits(2);
     assert_eq!(folder.read("mine.toml"), "# mine");
+}
+
+#[test]
+fn a_prop_that_the_scene_has_keeps_its_name_and_its_exceptions() {
+    let folder = arsenal();
+    folder.write("sword.prop.toml", "format = 1\nmodel = 'sword.glb'\nlength = 9.0\n");
+    let strict = "[check.severities]\nodd-size = 'error'\n";
+    let exception = "[[check.exceptions]]\nsubject = 'blade'\n";
+    for held in ["use = 'sword.prop.toml'", "use = 'sword.glb'", "model = 'sword.glb'\nsocket = 'hand'"] {
+        let scene =
+            format!("format = 1\nmodel = 'a.glb'\nsockets.hand.bone = 'hand.R'\n[props.blade]\n{held}\n{strict}");
+        let sweep = "sweep c.rig.toml --props sword.prop.toml --clips idle";
+        assert!(folder.write("c.rig.toml", &scene).run(sweep).exits(1).stdout.contains("`blade`"));
+        folder.write("c.rig.toml", scene + exception).run(sweep).exits(0);
+    }
+}
+
+#[test]
+fn a_props_missing_texture_is_the_props_warning() {
+    let folder = arsenal();
+    let mut sword = fixture::Gltf::from_glb(&std::fs::read(folder.path("sword.glb")).unwrap());
+    sword.texture(0, json!({ "uri": "steel.png" }));
+    let summary =
+        folder.write("sword.glb", sword.glb()).run("sweep a.glb --props sword.glb --clips idle").exits(0).stdout;
+    assert!(
+        summary.starts_with("a with sword: 1 warning\n  missing-texture") && !summary.contains("any prop"),
+        "{summary}"
+    );
 }

@@ -9,9 +9,8 @@ use std::ops::Range;
 use glam::Quat;
 
 use super::Take;
-use super::graph::Graph;
+use super::graph::{Graph, target_weights};
 use super::keys::{WIDEST_TURN, hold_until, is_sparse, window};
-use super::mesh::target_weights;
 use super::numbering::Numbering;
 use crate::anim::sample::value_at;
 use crate::asset::{Interpolation, Node, NodeId, Property, Track};

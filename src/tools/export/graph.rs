@@ -5,9 +5,8 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use glam::{Affine3A, Quat, Vec3};
 
 use super::Take;
-use super::mesh::{drawn, target_weights};
 use crate::anim::Pose;
-use crate::asset::{Asset, Node, NodeId, Property, Skin};
+use crate::asset::{Asset, Mesh, Node, NodeId, Primitive, Property, Skin};
 use crate::base::io::paths;
 use crate::base::math::{Transform, inverse};
 use crate::scene::document::{RootMode, unique_name};
@@ -257,4 +256,16 @@ fn is_scaled_unevenly(scene: &Scene, bone: NodeId) -> bool {
     let mut scales = tracks.filter(|track| track.property == Property::Scale && track.node == bone);
     is_uneven(scene.asset().nodes[bone].rest.scale)
         || scales.any(|track| (0..track.times.len()).any(|key| is_uneven(Vec3::from_slice(track.value(key)))))
+}
+
+/// glTF has no in-between shapes, so each shape is a target with a weight of its own.
+pub(super) fn target_weights(mesh: &Mesh, channel_weights: &[f32]) -> Vec<f32> {
+    let mut weights = vec![0.0; mesh.target_count()];
+    mesh.visit_targets(channel_weights, |target, weight| weights[target] = weight);
+    weights
+}
+
+/// The primitives that have something to draw.
+pub(super) fn drawn(mesh: &Mesh) -> impl Iterator<Item = &Primitive> {
+    mesh.primitives.iter().filter(|primitive| !primitive.indices.is_empty())
 }

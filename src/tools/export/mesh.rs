@@ -12,7 +12,7 @@ use gltf::json::{self, Accessor, Index};
 use serde_json::json;
 
 use super::container::{Glb, Usage, extras};
-use super::graph::Graph;
+use super::graph::{Graph, drawn};
 use super::material::Materials;
 use super::numbering::Numbering;
 use crate::asset::{Asset, Influences, Mesh, Primitive, Skin, Topology};
@@ -83,18 +83,6 @@ fn has_one_rigid_bind_pose(skins: &[Skin]) -> bool {
                 && own.translation.distance(earlier.translation) < 0.005 * reach
         })
     })
-}
-
-/// glTF has no in-between shapes, so each shape is a target with a weight of its own.
-pub(super) fn target_weights(mesh: &Mesh, channel_weights: &[f32]) -> Vec<f32> {
-    let mut weights = vec![0.0; mesh.target_count()];
-    mesh.visit_targets(channel_weights, |target, weight| weights[target] = weight);
-    weights
-}
-
-/// The primitives that have something to draw.
-pub(super) fn drawn(mesh: &Mesh) -> impl Iterator<Item = &Primitive> {
-    mesh.primitives.iter().filter(|primitive| !primitive.indices.is_empty())
 }
 
 struct Writer<'a, 'm> {

@@ -4,6 +4,7 @@ mod bake;
 mod bone_names;
 mod container;
 mod engine;
+mod engine_text;
 mod events;
 mod graph;
 mod hold;
@@ -24,7 +25,8 @@ use serde_json::json;
 
 use self::bake::Baker;
 use self::container::{EXPORT, Glb, Usage, extras};
-pub(crate) use self::engine::{Engine, engine_text, engine_text_at};
+pub(crate) use self::engine::Engine;
+pub(crate) use self::engine_text::{engine_text, engine_text_at};
 use self::graph::Graph;
 use self::numbering::Numbering;
 pub(crate) use self::takes::{Request, Take, exported_name, is_exported_as_loop};

@@ -15,7 +15,8 @@ use crate::picture::view::Overlay;
 const FEWEST_IN_A_PATCH: usize = 5;
 /// A pixel that is this many tolerances beyond all that its surroundings explain counts even alone.
 const GLARING: f32 = 10.0;
-/// Lines have no agreed width, so in a wireframe even a patch may be lighter or darker by this share of its contrast.
+/// Lines have no agreed width, and some drivers drop short ones. So in a wireframe only a glaring patch counts, and its
+/// surroundings explain this share of their contrast more.
 const WIRE_SLACK: f32 = 0.35;
 /// The shadow is blurred from a small map. One more row of texels darkens the floor by up to so many tolerances.
 const SHADOW_SLACK: f32 = 4.0;
@@ -24,8 +25,7 @@ const MOST_TRACED: f64 = 0.05;
 
 /// Takes out of a difference between two pictures of one shot what their drivers may have made.
 pub(super) fn excuse(difference: &mut Difference, pictures: [&RgbaImage; 2], shot: &Shot, limits: PixelLimits) {
-    let slack = if shot.look.shows(Overlay::Wireframe) { WIRE_SLACK } else { 0.0 };
-    excuse_edges(difference, pictures, slack, limits);
+    excuse_edges(difference, pictures, shot.look.shows(Overlay::Wireframe), limits);
     if difference.excess(limits).is_none() || difference.share() > MOST_TRACED {
         return;
     }
@@ -37,7 +37,12 @@ pub(super) fn excuse(difference: &mut Difference, pictures: [&RgbaImage; 2], sho
     }
 }
 
-fn excuse_edges(difference: &mut Difference, pictures @ [old, new]: [&RgbaImage; 2], slack: f32, limits: PixelLimits) {
+fn excuse_edges(
+    difference: &mut Difference,
+    pictures @ [old, new]: [&RgbaImage; 2],
+    has_wires: bool,
+    limits: PixelLimits,
+) {
     let size = UVec2::from(old.dimensions());
     let index = |pixel: UVec2| (pixel.y * size.x + pixel.x) as usize;
     let unexplained = |pixel: UVec2, slack: f32| {
@@ -45,15 +50,17 @@ fn excuse_edges(difference: &mut Difference, pictures @ [old, new]: [&RgbaImage;
         let blend = |colour, picture| nearest_blend(colour, picture, pixel, slack);
         distance(in_old, blend(in_old, new)).max(distance(in_new, blend(in_new, old)))
     };
+    let glaring = GLARING * limits.tolerance;
+    let (slack, least) = if has_wires { (WIRE_SLACK, glaring) } else { (0.0, limits.tolerance) };
     let pixels = difference.pixels();
     let mut stands_out = vec![false; old.pixels().len()];
     for &pixel in &pixels {
-        stands_out[index(pixel)] = unexplained(pixel, slack) > limits.tolerance;
+        stands_out[index(pixel)] = unexplained(pixel, slack) > least;
     }
     let standing_out_around = |pixel: UVec2| around(pixel, 1, size).filter(|&other| stands_out[index(other)]);
     let is_in_a_patch =
         |pixel| standing_out_around(pixel).any(|it| standing_out_around(it).count() >= FEWEST_IN_A_PATCH);
-    let is_glaring = |pixel| unexplained(pixel, 1.0) > GLARING * limits.tolerance;
+    let is_glaring = |pixel| !has_wires && unexplained(pixel, 1.0) > glaring;
     for pixel in pixels {
         if !(stands_out[index(pixel)] && (is_in_a_patch(pixel) || is_glaring(pixel))) {
             difference.excuse(pixel);
@@ -107,7 +114,7 @@ mod tests {
         let limits = PixelLimits::of(Limits::default());
         let mut difference = Difference::between(&old, &new, limits).unwrap();
         assert!(difference.excess(limits).is_some());
-        excuse_edges(&mut difference, [&old, &new], 0.0, limits);
+        excuse_edges(&mut difference, [&old, &new], false, limits);
         difference.excess(limits).is_none()
     }
 

@@ -44,7 +44,7 @@ impl LostShot {
                 return None;
             }
             let record = Record::read(file).ok().filter(|record| !record.given_up)?;
-            let cause = plan.listings.values().find_map(|listing| loss(listing, &name, &record))?;
+            let cause = loss(plan, &name, &record)?;
             Some(Self { name, cause, files, record })
         };
         unused.iter().filter_map(lost).collect()
@@ -64,11 +64,18 @@ impl LostShot {
     }
 }
 
-fn loss(listing: &Listing, name: &str, record: &Record) -> Option<Cause> {
-    let value = match &record.origin {
-        Some(origin) => listing.lost_value(origin)?,
-        None if record.version.is_some() => return None,
-        None => listing.lost_by_name(name, record.poses.first().and_then(|pose| pose.clip.as_deref()))?,
-    };
-    Some(Cause::new(format!("{} `{value}` is missing", listing.list.noun())))
+fn loss(plan: &Plan, name: &str, record: &Record) -> Option<Cause> {
+    let missing = |listing: &Listing, value: &str| Cause::new(format!("{} `{value}` is missing", listing.list.noun()));
+    if let Some(origin) = &record.origin {
+        return plan.listings.values().find_map(|listing| Some(missing(listing, listing.lost_value(origin)?)));
+    }
+    if record.version.is_some() {
+        return None;
+    }
+    // `held-knight-red-axe` is a shot of `knight-red` if there is such a file, and else one of `knight`.
+    let fitting = || plan.listings.values().filter(|listing| name.starts_with(&listing.start));
+    let longest = fitting().map(|listing| listing.start.len()).max()?;
+    let clip = record.poses.first().and_then(|pose| pose.clip.as_deref());
+    let mut nearest = fitting().filter(|listing| listing.start.len() == longest);
+    nearest.find_map(|listing| Some(missing(listing, listing.lost_by_name(name, clip)?)))
 }

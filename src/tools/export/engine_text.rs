@@ -1,0 +1,162 @@
+//! Each prop's offset from its bone, and what an engine cannot keep of it.
+
+use glam::Vec3;
+use indexmap::IndexMap;
+use serde_json::json;
+
+use super::engine::{Engine, Offset, short};
+use super::events::{self, Marked};
+use super::hold::Hold;
+use super::{Request, Take, bone_names, snippets};
+use crate::anim::model::Model;
+use crate::asset::{NodeId, Property};
+use crate::base::diagnostic::{Error, Result, Warning, WarningCode, Warnings};
+use crate::base::io::paths;
+use crate::base::math::{Transform, inverse};
+use crate::scene::{Frame, Moment, PropId, Scene};
+
+/// Paste-ready text that attaches one prop, or all of them, as they are held at rest, and lists the clips' events.
+pub(crate) fn engine_text(scene: &Scene, engine: Engine, prop: Option<PropId>) -> Result<(String, Vec<Warning>)> {
+    engine_text_at(scene, engine, prop, Moment::default(), &Request::default().takes(scene)?)
+}
+
+/// As [`engine_text`], at any moment. Mirrored, the offsets are those for the other hand.
+pub(crate) fn engine_text_at(
+    scene: &Scene,
+    engine: Engine,
+    prop: Option<PropId>,
+    moment: Moment,
+    takes: &[Take],
+) -> Result<(String, Vec<Warning>)> {
+    // The text for one prop goes where that prop is attached, and the events are no part of it.
+    let marked = events::marked(scene, if prop.is_some() { &[] } else { takes });
+    if scene.props.is_empty() && marked.is_empty() && engine != Engine::Json {
+        let error = Error::new("nothing is attached, so there is no offset to print").in_file(&scene.model().path);
+        return Err(error.with_hint("add a prop to the scene, or pass --attach PROP@BONE"));
+    }
+    let frame = scene.evaluate(moment);
+    let mut warnings = Warnings::default();
+    let chosen = scene.prop_ids().filter(|&index| prop.is_none_or(|prop| prop == index));
+    let holds: Vec<Hold> = chosen.clone().map(|prop| Hold::new(scene, &frame, prop)).collect();
+    let markers: Vec<_> = holds.iter().map(Hold::markers).collect();
+    let mut offsets =
+        chosen.map(|prop| offset(scene, &frame, prop, engine, &mut warnings)).collect::<Result<Vec<_>>>()?;
+    for (place, hold) in holds.iter().enumerate().filter(|_| engine != Engine::Json) {
+        for marker in &markers[place] {
+            offsets.push(hold.offset(marker, &offsets[place]));
+        }
+    }
+    let is_fbx = is_fbx(scene.model());
+    if is_fbx && !matches!(engine, Engine::Unreal | Engine::Json) {
+        let message =
+            format!("{engine} may give an FBX's bones other units or axes; these offsets fit its export as GLB");
+        warnings.add(WarningCode::LossyExport, message);
+    }
+    let mut text = match engine {
+        Engine::Godot => snippets::godot(&offsets),
+        Engine::Unity => snippets::unity(&offsets, scene.asset().is_vrm_0),
+        Engine::Unreal => snippets::unreal(&offsets, is_fbx),
+        Engine::Bevy => snippets::bevy(&offsets),
+        Engine::Three => snippets::three(&offsets),
+        Engine::Babylon => snippets::babylon(&offsets),
+        Engine::Json => as_json(&offsets, &holds, &marked),
+    };
+    let mut taken = Vec::new();
+    text.extend(holds.iter().map(|hold| hold.finger_functions(engine, is_fbx, &mut taken)));
+    let events = events::as_text(&marked, engine);
+    if !events.is_empty() {
+        text = format!("{text}\n{events}").trim_start().to_owned();
+    }
+    Ok((text, warnings.into_vec()))
+}
+
+fn offset<'a>(
+    scene: &'a Scene,
+    frame: &Frame,
+    index: PropId,
+    engine: Engine,
+    warnings: &mut Warnings,
+) -> Result<Offset<'a>> {
+    let asset = scene.asset();
+    let prop = &scene.props[index];
+    let bone = frame.sockets[frame.props[index].socket].bone;
+    let world = frame.nodes()[bone];
+    let label = asset.label(bone);
+    let exact = inverse(world)
+        .map(|inverted| inverted * frame.props[index].world)
+        .filter(|exact| exact.is_finite())
+        .ok_or_else(|| {
+            Error::new(format!(
+                "prop `{}`: bone `{label}` is scaled to nothing, so no offset from it exists",
+                prop.name
+            ))
+            .in_file(&scene.model().path)
+            .with_hint("choose a moment at which it has a size, with --clip and --time")
+        })?;
+    let local = Transform::from_affine(exact);
+    let name = &asset.nodes[bone].name;
+    let is_sheared = !local.to_affine().matrix3.abs_diff_eq(exact.matrix3, 1e-3 * local.scale.abs().max_element());
+    let is_rescaled = !scene.sockets[frame.props[index].socket].inherit_scale && is_scale_animated(scene, bone);
+    let is_fbx = is_fbx(scene.model());
+    let is_lost = bone_names::is_lost(asset, bone, engine);
+    let is_doubtful = engine == Engine::Unreal && !is_fbx && bone_names::has_unreal_marks(name);
+    for (applies, what) in [
+        (is_sheared, "is scaled unevenly, which shears the offset; no engine's transform holds that"),
+        (is_rescaled, "is scaled by some clips, and in an engine the prop will grow and shrink with it"),
+        (is_lost, "has no name of its own, so the engine may find another node or none"),
+        (is_doubtful, "has a mark that Unreal's glTF importer may change in another way; check its name there"),
+    ] {
+        if applies {
+            warnings.add(WarningCode::LossyExport, format!("prop `{}`: bone `{label}` {what}", prop.name));
+        }
+    }
+    let format = paths::extension(&prop.model.path).to_uppercase();
+    if ["FBX", "OBJ"].contains(&format.as_str()) && !matches!(engine, Engine::Unreal | Engine::Json) {
+        let what = format!("{engine} may give an {format} other units or axes; this offset fits its export as GLB");
+        warnings.add(WarningCode::LossyExport, format!("prop `{}`: {what}", prop.name));
+    }
+    let unit = Transform::from_affine(world).scale.abs().max_element();
+    Ok(Offset {
+        prop: &prop.name,
+        bone: bone_names::in_engine(asset, bone, engine, is_fbx),
+        is_joint: asset.nodes[bone].joint,
+        local,
+        unit,
+    })
+}
+
+fn is_fbx(model: &Model) -> bool {
+    paths::extension(&model.path) == "fbx"
+}
+
+fn is_scale_animated(scene: &Scene, bone: NodeId) -> bool {
+    let asset = scene.asset();
+    let tracks = scene.clips.iter().filter_map(|clip| clip.keys()).flat_map(|(keys, _)| &keys.tracks);
+    tracks.filter(|track| track.property == Property::Scale && asset.is_within(bone, track.node)).any(|track| {
+        let rest = asset.nodes[track.node].rest.scale;
+        let is_rest = |key| Vec3::from_slice(track.value(key)).abs_diff_eq(rest, 0.01 * rest.abs().max_element());
+        !(0..track.times.len()).all(is_rest)
+    })
+}
+
+fn as_json(offsets: &[Offset], holds: &[Hold], marked: &[Marked]) -> String {
+    let entry = |Offset { bone, local, .. }: &Offset, hold: &Hold| {
+        let mut entry = json!({
+            "bone": bone,
+            "translation": short(&local.translation.to_array()),
+            "rotation": short(&local.rotation.to_array()),
+            "scale": short(&local.scale.to_array()),
+        });
+        for (key, value) in hold.as_json() {
+            entry[key] = value;
+        }
+        entry
+    };
+    let props: IndexMap<&str, _> =
+        offsets.iter().zip(holds).map(|(offset, hold)| (offset.prop, entry(offset, hold))).collect();
+    let mut document = json!({ "format": 1, "props": props });
+    if !marked.is_empty() {
+        document["events"] = events::as_json(marked);
+    }
+    format!("{document}\n")
+}
