@@ -82,6 +82,8 @@ pub(crate) struct Parts {
     pub face: Face,
     /// VRM 0.x, which Unity converts otherwise than every other glTF.
     pub is_vrm_0: bool,
+    /// A raw capture, whose floor is wherever the studio's was.
+    pub has_unknown_floor: bool,
     /// The frame rate that the file states, if it does.
     pub declared_fps: Option<f64>,
     pub warnings: Vec<Warning>,

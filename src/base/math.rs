@@ -129,6 +129,19 @@ pub(crate) fn arc(from: Vec3, to: Vec3) -> Quat {
     Quat::from_vec4(from.cross(halfway).extend(from.dot(halfway))).normalize()
 }
 
+/// The turn that takes `along` to `onto`, and `side` as near as it can to `side_onto`.
+pub(crate) fn laid(along: Vec3, side: Vec3, onto: Vec3, side_onto: Vec3) -> Quat {
+    let axes = |along: Vec3, side: Vec3| {
+        let along = along.try_normalize()?;
+        let side = side.reject_from_normalized(along).try_normalize()?;
+        Some(Mat3A::from_cols(along.into(), side.into(), along.cross(side).into()))
+    };
+    match axes(along, side).zip(axes(onto, side_onto)) {
+        Some((from, to)) => Quat::from_mat3a(&(to * from.transpose())).normalize(),
+        None => arc(along, onto),
+    }
+}
+
 /// From 0 to 1 as `share` goes from 0 to 1, at rest at both ends.
 pub(crate) fn smoothstep(share: f32) -> f32 {
     let share = share.clamp(0.0, 1.0);

@@ -106,6 +106,11 @@ impl Physique {
         self.anatomy().trunk.spine.last().copied().unwrap_or(self.hips)
     }
 
+    /// The bone that turns the hip joints: the hips, or a bone of their own beside the spine.
+    pub fn pelvis(&self) -> NodeId {
+        self.anatomy().pelvis(self.asset()).unwrap_or(self.hips)
+    }
+
     /// The top joints of the last pair of legs.
     fn hip_joints(&self) -> [NodeId; 2] {
         let legs = &self.anatomy().legs;

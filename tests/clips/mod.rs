@@ -5,3 +5,4 @@ mod cuts;
 mod folders;
 mod pins;
 mod retargeted;
+mod rigs;

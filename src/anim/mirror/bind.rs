@@ -17,6 +17,8 @@ const ANCHOR_MARGIN: f32 = 1.5;
 const HIGHEST_ROOT: f32 = 0.02;
 /// How many joints from the top are tried as the anchor.
 const ANCHORS: usize = 3;
+/// How many of the largest skins are looked at for skeletons of their own.
+const MOST_SKINS: usize = 32;
 
 /// A joint, and where it was in the mesh's space when the mesh was bound.
 struct Bound {
@@ -24,10 +26,36 @@ struct Bound {
     bind: Affine3A,
 }
 
-/// The bind pose of the largest skin. Nodes outside it keep their rest transforms.
+/// The bind pose of the largest skin, and of each other skeleton in the file. Other nodes keep their rest transforms.
 pub(crate) fn bind_pose(asset: &Asset) -> Option<Pose> {
-    let (index, skin) = asset.skins.iter().enumerate().rev().max_by_key(|(_, skin)| skin.joints.len())?;
+    let mut skins: Vec<usize> = (0..asset.skins.len()).collect();
+    skins.sort_by_key(|&skin| std::cmp::Reverse(asset.skins[skin].joints.len()));
     let rest = rest_world(asset);
+    let mut pose = Pose::rest(asset);
+    let mut is_taken = vec![false; asset.nodes.len()];
+    for (place, &skin) in skins.iter().enumerate().take(MOST_SKINS) {
+        let joints = &asset.skins[skin].joints;
+        if joints.iter().any(|&joint| is_taken[joint]) {
+            continue;
+        }
+        if set_bound(asset, skin, &rest, &mut pose).is_none() && place == 0 {
+            return None;
+        }
+        for &joint in joints {
+            for node in asset.lineage(joint).filter(|&above| asset.nodes[above].joint) {
+                is_taken[node] = true;
+            }
+        }
+        for &node in &asset.order {
+            is_taken[node] |= asset.nodes[node].parent.is_some_and(|parent| is_taken[parent]);
+        }
+    }
+    (!skins.is_empty()).then_some(pose)
+}
+
+/// Puts the joints of one skin where they were bound.
+fn set_bound(asset: &Asset, index: usize, rest: &World, pose: &mut Pose) -> Option<()> {
+    let skin = &asset.skins[index];
     let mut bound = vec![None; asset.nodes.len()];
     for (&joint, &matrix) in skin.joints.iter().zip(&skin.joint_from_mesh) {
         if asset.nodes[joint].joint {
@@ -35,10 +63,9 @@ pub(crate) fn bind_pose(asset: &Asset) -> Option<Pose> {
         }
     }
     let joints: Vec<Bound> = asset.order.iter().filter_map(|&node| Some(Bound { node, bind: bound[node]? })).collect();
-    let space = mesh_space(asset, index, &joints, &rest)?;
+    let space = mesh_space(asset, index, &joints, rest)?;
 
-    let mut pose = Pose::rest(asset);
-    let mut world = rest;
+    let mut world = rest.clone();
     for &node in &asset.order {
         let above = world.above(asset, node);
         if let Some(local) = bound[node].and_then(|bind| Some(inverse(above)? * space * bind)) {
@@ -53,7 +80,7 @@ pub(crate) fn bind_pose(asset: &Asset) -> Option<Pose> {
         }
         world.nodes[node] = above * pose.get(node).to_affine();
     }
-    Some(pose)
+    Some(())
 }
 
 /// Where the space that a skin's inverse bind matrices count from lies in the model.

@@ -10,13 +10,20 @@ mod scale_helpers;
 #[cfg(test)]
 mod tests;
 
+use std::collections::HashSet;
+
 use glam::{Affine3A, Mat3A, Quat, Vec3};
 
 use self::axes::{Export, Link};
 use super::Pose;
 use super::compose::{World, rest_world};
 use crate::asset::{Asset, Clip, Interpolation, NodeId, Property, Track};
-use crate::base::math::{Transform, inverse};
+use crate::base::math::{Transform, angle_between, inverse};
+
+/// Bones are as long as each other if they differ by less than this share.
+const SAME_LENGTH: f32 = 0.02;
+/// In radians: a bone that rests within this of the model's needs no key.
+const SAME_TURN: f32 = 1e-3;
 
 pub(crate) struct Rebind<'a> {
     source: &'a Asset,
@@ -25,6 +32,8 @@ pub(crate) struct Rebind<'a> {
     pub is_same_rig: bool,
     /// How many times larger the model is than the source, where that is a slip of units. Otherwise 1.
     pub unit: f32,
+    /// Whether most bones are as long in both, so that where one differs, that is pose.
+    has_same_lengths: bool,
     /// For each node of the source, the model's node and how to carry its keys over.
     matches: Vec<Option<(NodeId, Carry)>>,
 }
@@ -69,12 +78,20 @@ impl<'a> Rebind<'a> {
         let unchanged = Carry { before: Transform::IDENTITY, after: Transform::IDENTITY };
         let matched =
             |(node, partner): (NodeId, &Option<NodeId>)| partner.map(|to| (to, carry(node, to).unwrap_or(unchanged)));
-        Self { source, model, is_same_rig, unit, matches: NodeId::enumerate(&partners).map(matched).collect() }
+        let matches = NodeId::enumerate(&partners).map(matched).collect();
+        let lengths = links.iter().map(|link| link.steps([&from, &to]).map(Vec3::length));
+        let alike = lengths.filter(|[from, to]| (from * unit / to - 1.0).abs() < SAME_LENGTH).count();
+        Self { source, model, is_same_rig, unit, has_same_lengths: alike * 4 >= links.len() * 3, matches }
     }
 
     /// The model's node that has the name of a node of the source.
     pub fn partner(&self, node: NodeId) -> Option<NodeId> {
         self.matches[node].map(|(partner, _)| partner)
+    }
+
+    /// The rotation from the axes of a node of the source to those of its partner.
+    pub fn axes(&self, node: NodeId) -> Option<Quat> {
+        self.matches[node].map(|(_, carry)| carry.after.rotation.conjugate())
     }
 
     /// The keyed nodes of the source that the model lacks.
@@ -104,8 +121,35 @@ impl<'a> Rebind<'a> {
                 _ => tracks.push(Track { node, values: carried(track, carry).into(), ..track.clone() }),
             }
         }
+        let keyed: HashSet<(NodeId, Property)> = tracks.iter().map(|track| (track.node, track.property)).collect();
+        let held = self.held_tracks().filter(|track| !keyed.contains(&(track.node, track.property)));
+        tracks.extend(held);
         tracks.extend(expressions::morph_tracks(self.source, clip, self.model));
         Clip { name: clip.name.clone(), tracks, ..*clip }
+    }
+
+    /// What has no keys stays as the clip's own file has it, which may not be how the model rests.
+    fn held_tracks(&self) -> impl Iterator<Item = Track> {
+        let has_joints = self.model.nodes.iter().any(|node| node.joint);
+        let is_bone = move |&node: &NodeId| {
+            let partner = self.partner(node).map(|partner| &self.model.nodes[partner]);
+            partner.is_some_and(|partner| if has_joints { partner.joint } else { partner.parent.is_some() })
+        };
+        let bones = self.source.node_ids().filter(is_bone).filter(|_| self.is_same_rig);
+        let differing = |track: Track| {
+            let (node, carry) = self.matches[track.node]?;
+            let values = carried(&track, carry);
+            let rest = self.model.nodes[node].rest;
+            let differs = match track.property {
+                Property::Rotation => angle_between(Quat::from_slice(&values).normalize(), rest.rotation) > SAME_TURN,
+                _ => {
+                    let step = Vec3::from_slice(&values).distance(rest.translation);
+                    self.has_same_lengths && step > SAME_LENGTH * rest.translation.length() + 1e-5
+                }
+            };
+            differs.then(|| Track { node, values: values.into(), ..track })
+        };
+        bones.flat_map(|bone| rest_tracks(self.source, bone)).filter_map(differing)
     }
 
     /// One track for each keyed morph channel that the model has too.
@@ -122,6 +166,19 @@ impl<'a> Rebind<'a> {
         };
         keyed.clone().enumerate().filter_map(single).collect()
     }
+}
+
+/// One key of a node's rotation at rest, and one of its translation.
+fn rest_tracks(asset: &Asset, node: NodeId) -> [Track; 2] {
+    let Transform { rotation, translation, .. } = asset.nodes[node].rest;
+    let track = |property: Property, value: &[f32]| Track {
+        node,
+        property,
+        interpolation: Interpolation::Linear,
+        times: [0.0].into(),
+        values: value.into(),
+    };
+    [track(Property::Rotation, &rotation.to_array()), track(Property::Translation, &translation.to_array())]
 }
 
 fn carried(track: &Track, Carry { before, after }: Carry) -> Vec<f32> {

@@ -2,11 +2,13 @@
 
 use glam::Vec3;
 
+use super::limb::Limb;
+use super::names;
+use super::role::Digit;
 use super::skeleton::{Skeleton, best_by};
-use super::{Digit, Limb, names};
 use crate::asset::NodeId;
 
-/// A hand with more bones than this is something else.
+/// A hand with more bones than this is something else. Those that move no vertex may be four times as many.
 const MOST_BONES: usize = 96;
 /// A chain beside the hand is a finger too if it starts within this share of the forearm's length from the wrist.
 const BESIDE_WRIST: f32 = 0.3;
@@ -63,11 +65,17 @@ pub(super) fn find(skeleton: &Skeleton, wrist: NodeId, arm: Option<&Limb>) -> Ve
 /// The chains of bones that could be fingers, each from the last fork above it to its tip.
 pub(super) fn chains(skeleton: &Skeleton, wrist: NodeId, elbow: Option<NodeId>) -> Vec<Vec<NodeId>> {
     let asset = skeleton.asset;
-    if asset.subtree(wrist).len() > MOST_BONES {
+    let bones = asset.subtree(wrist);
+    let showing = bones.iter().filter(|&&bone| skeleton.carries_mesh[bone] || !skeleton.has_mesh);
+    if showing.count() > MOST_BONES || bones.len() > 4 * MOST_BONES {
         return Vec::new();
     }
     let branches = |bone: NodeId| -> Vec<NodeId> {
-        let children = skeleton.children[bone].iter().copied().filter(|&child| !names::is_auxiliary(asset, child));
+        // A rig with its controls has several chains in each finger, of which one moves the skin.
+        let has_skin_below = bone != wrist && skeleton.children[bone].iter().any(|&child| skeleton.is_skinned[child]);
+        let is_control = |child: NodeId| has_skin_below && !skeleton.is_skinned[bone] && !skeleton.carries_mesh[child];
+        let children = skeleton.children[bone].iter().copied();
+        let children = children.filter(|&child| !names::is_auxiliary(asset, child) && !is_control(child));
         let (long, short): (Vec<NodeId>, Vec<NodeId>) =
             children.partition(|&child| !skeleton.children[child].is_empty());
         // A lone bone beside a chain corrects a knuckle's skin, or holds a prop.

@@ -1,10 +1,13 @@
 //! Hands: their bones, and how the palm lies.
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec2, Vec3};
 
+use super::fingers::{self, Finger};
+use super::limb::Limb;
+use super::names;
+use super::role::{Digit, Role, Roles};
 use super::skeleton::Skeleton;
-use super::{Digit, Finger, Limb, Role, Roles, Side, fingers, names};
-use crate::anim::mirror::sides;
+use crate::anim::mirror::sides::{self, Side};
 use crate::asset::{Asset, NodeId};
 use crate::base::math::Bounds;
 
@@ -15,6 +18,15 @@ const PALM_OF_FOREARM: f32 = 0.36;
 const NARROWEST_PALM: f32 = 0.6;
 /// An arm of one piece has its wrist at least this share of the way down.
 const SHORTEST_STUMP: f32 = 0.6;
+/// In radians: the most that an index finger's knuckle lies off the line of its hand.
+const WIDEST_KNUCKLE: f32 = 0.5;
+/// In radians: the most that a thumb stands out of the plane of its palm, and how far it usually does.
+const STEEPEST_THUMB: f32 = 1.1;
+const USUAL_THUMB: f32 = 0.5;
+/// A hand's skin shows how the palm lies if it is this many times as wide as it is thick.
+const FLAT_HAND: f32 = 1.4;
+/// In radians: a finger that is bent this far shows its hinge.
+const PLAIN_CURL: f32 = 0.3;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Hand {
@@ -97,6 +109,20 @@ pub(super) fn looks_like_hand(skeleton: &Skeleton, node: NodeId) -> bool {
     names::is_hand(asset, node) || is_fan()
 }
 
+/// The line at right angles to `axis` along which some points spread most, if they are plainly flat.
+/// `side` is any unit direction at right angles to `axis`.
+fn widest_line(points: impl Iterator<Item = Vec3>, axis: Vec3, side: Vec3) -> Option<Vec3> {
+    let normal = axis.cross(side);
+    let flat: Vec<Vec2> = points.map(|point| Vec2::new(point.dot(side), point.dot(normal))).collect();
+    let centre = flat.iter().sum::<Vec2>() / flat.len() as f32;
+    // Squaring as complex numbers makes opposite offsets agree.
+    let doubled: Vec2 = flat.iter().map(|&point| (point - centre).rotate(point - centre)).sum();
+    let whole: f32 = flat.iter().map(|point| point.distance_squared(centre)).sum();
+    let is_flat = whole + doubled.length() > FLAT_HAND.powi(2) * (whole - doubled.length());
+    let (sine, cosine) = (doubled.to_angle() / 2.0).sin_cos();
+    is_flat.then(|| side * cosine + normal * sine)
+}
+
 struct Builder<'a> {
     skeleton: &'a Skeleton<'a>,
     left: Vec3,
@@ -119,8 +145,8 @@ impl Builder<'_> {
         } else {
             Vec3::ZERO
         };
-        let along = [to_knuckles, bare].into_iter().find(is_long_enough).unwrap_or(forearm * PALM_OF_FOREARM);
-        let direction = along.normalize_or(self.left * side.sign());
+        let mut along = [to_knuckles, bare].into_iter().find(is_long_enough).unwrap_or(forearm * PALM_OF_FOREARM);
+        let mut direction = along.normalize_or(self.left * side.sign());
 
         let span = knuckles.first().zip(knuckles.last()).map_or(Vec3::ZERO, |(index, little)| *index - *little);
         let thumb = fingers.iter().find(|finger| finger.digit == Digit::Thumb);
@@ -128,7 +154,16 @@ impl Builder<'_> {
         // Without fingers: the palm is down in a T, and turns with the arm by the shortest way from there.
         let usual = Quat::from_rotation_arc(self.left * side.sign(), direction) * self.facing;
         let mut sideways = [span, to_thumb].into_iter().map(|step| step.reject_from_normalized(direction));
-        let across = sideways.find(|step| step.length() > 0.05 * along.length()).map_or(usual, Vec3::normalize);
+        let mut across = sideways.find(|step| step.length() > 0.05 * along.length()).map_or(usual, Vec3::normalize);
+        let index = fingers.iter().find(|finger| finger.digit != Digit::Thumb);
+        if let Some(index) = index.filter(|_| thumb.is_some() && knuckles.len() <= 2) {
+            if knuckles.len() == 1 {
+                across = self.across_one_finger(side, bone, index, direction, [across, usual]);
+            }
+            along = self.centre_line(index, along, across, forearm);
+            direction = along.normalize_or(direction);
+            across = across.reject_from_normalized(direction).normalize_or(across);
+        }
         Hand {
             side,
             wrist,
@@ -141,6 +176,42 @@ impl Builder<'_> {
             prop_bones: self.prop_bones(wrist.unwrap_or(last), bone, &fingers),
             fingers,
         }
+    }
+
+    /// The line of the knuckles of a hand that has only one beside its thumb, which stands out of the palm.
+    fn across_one_finger(
+        &self,
+        side: Side,
+        palm: NodeId,
+        finger: &Finger,
+        direction: Vec3,
+        [to_thumb, usual]: [Vec3; 2],
+    ) -> Vec3 {
+        let skeleton = self.skeleton;
+        let joints = skeleton.longest_chain(finger.joints[0]);
+        let steps: Vec<Vec3> =
+            joints.windows(2).map(|pair| skeleton.position(pair[1]) - skeleton.position(pair[0])).collect();
+        let is_curled = |(first, last): &(&Vec3, &Vec3)| first.angle_between(**last) > PLAIN_CURL;
+        let hinge = steps.first().zip(steps.last()).filter(is_curled).map(|(first, last)| first.cross(*last));
+        let skin = [palm, finger.joints[0]].into_iter().flat_map(|bone| skeleton.points[bone].iter().copied());
+        let towards_thumb = |line: Vec3| line * line.dot(to_thumb).signum();
+        let lines = [widest_line(skin, direction, to_thumb).map(towards_thumb), hinge.map(towards_thumb), Some(usual)];
+        let mut level = lines.into_iter().flatten().filter_map(|line| line.reject_from(direction).try_normalize());
+        let beside_thumb = Quat::from_axis_angle(direction, -USUAL_THUMB * side.sign()) * to_thumb;
+        level.find(|line| line.angle_between(to_thumb) < STEEPEST_THUMB).unwrap_or(beside_thumb)
+    }
+
+    /// The step to the middle of the knuckles, on a hand that may have only those on the side of its thumb.
+    fn centre_line(&self, finger: &Finger, to_knuckles: Vec3, across: Vec3, forearm: Vec3) -> Vec3 {
+        let skeleton = self.skeleton;
+        let direction = to_knuckles.normalize_or_zero();
+        let knuckle = finger.joints[0];
+        let phalanx =
+            skeleton.children[knuckle].first().map(|&next| skeleton.position(next) - skeleton.position(knuckle));
+        let angle_to_little_finger = |line: Vec3| (-line.dot(across)).atan2(line.dot(direction));
+        let mut angles = [forearm].into_iter().chain(phalanx).map(angle_to_little_finger);
+        let angle = angles.find(|angle| (-0.05..WIDEST_KNUCKLE).contains(angle)).unwrap_or(0.0);
+        (direction * angle.cos() - across * angle.sin()) * to_knuckles.length() * angle.cos()
     }
 
     fn last_below(&self, bone: NodeId) -> NodeId {
@@ -186,8 +257,18 @@ impl Builder<'_> {
             // A tip lies straight ahead of its bone, and a place for a prop lies before the palm.
             let offset = skeleton.position(bone) - skeleton.position(palm);
             let is_aside = offset.angle_between(self.forearm(top, skeleton.position(top))) > 0.2;
-            let is_bare = !skeleton.is_skinned[bone] && skeleton.is_skinned[palm] && !names::is_end(asset, bone);
-            let looks_right = is_bare && (is_aside || skeleton.carries_mesh[bone] || !fingers.is_empty());
+            // Without a mesh, only its keys tell such a bone from a marker.
+            let mut tracks = asset.clips.iter().flat_map(|clip| &clip.tracks);
+            let is_told = skeleton.is_skinned[palm]
+                || !skeleton.has_mesh && tracks.any(|track| track.node == bone && !track.is_constant());
+            let is_bare = is_told && !skeleton.is_skinned[bone] && !names::is_end(asset, bone);
+            let is_at_finger = |finger: &Finger| {
+                let mut above = skeleton.lineage(finger.joints[0]).take_while(|&above| above != palm && above != top);
+                above.any(|above| skeleton.distance(above, bone) < 0.01 * offset.length())
+            };
+            let looks_right = is_bare
+                && !fingers.iter().any(is_at_finger)
+                && (is_aside || skeleton.carries_mesh[bone] || !fingers.is_empty());
             asset.nodes[bone].mesh.is_none()
                 && !fingers.iter().any(is_of_finger)
                 && bone != palm

@@ -2,9 +2,9 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::Side;
 use super::skeleton::Skeleton;
 use super::sole::{Foot, Sole};
+use crate::anim::mirror::sides::Side;
 use crate::asset::NodeId;
 
 /// A twist bone lies within this share of its segment's length from the segment's axis.

@@ -5,8 +5,11 @@
 
 mod creature;
 mod fingers;
+mod followers;
+mod frames;
 mod hand;
 mod humanoid;
+mod layout;
 mod limb;
 pub(crate) mod limits;
 mod names;
@@ -28,7 +31,11 @@ use std::sync::OnceLock;
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
 pub(crate) use self::fingers::Finger;
+pub(crate) use self::followers::Follower;
+pub(crate) use self::frames::Frames;
 pub(crate) use self::hand::Hand;
+pub(crate) use self::humanoid::spine_directions;
+use self::layout::Layout;
 pub(crate) use self::limb::{Leg, Limb};
 pub(crate) use self::role::{Digit, Role, Roles};
 use self::skeleton::Skeleton;
@@ -57,8 +64,10 @@ pub(crate) struct RoleCorrection {
 /// What a character's bones are. Points and directions are in the model's space, in the `standing` pose.
 #[derive(Debug)]
 pub(crate) struct Anatomy {
-    /// The rest pose; or, where that is lopsided or no body at all, the bind pose or a frame of a clip.
+    /// The rest pose; or, where that is a frame of some action or no body at all, the bind pose or a T.
     pub standing: Pose,
+    /// Whether `standing` is a T that was made by straightening a bare skeleton, and has none of a spine's own curves.
+    pub is_straightened: bool,
     /// Where `standing` puts the nodes.
     pub world: World,
     /// One of the model's axes, and nearly always +Y.
@@ -78,6 +87,8 @@ pub(crate) struct Anatomy {
     pub arms: Vec<Limb>,
     /// The hand of each arm in turn, and then any others.
     pub hands: Vec<Hand>,
+    /// The bones that go with a part of the body which they do not hang from. Parents come first.
+    pub followers: Vec<Follower>,
     /// Whether any vertex follows the bones.
     pub has_mesh: bool,
     pub vertex_bones: VertexBones,
@@ -101,15 +112,16 @@ impl Anatomy {
         for &RoleCorrection { role, bone } in corrections {
             roles.correct(role, bone);
         }
-        let body = match humanoid::body(&skeleton, roles) {
-            Some(body) => body,
+        let layout = match humanoid::layout(&skeleton, roles) {
+            Some(layout) => layout,
             None => creature.unwrap_or_else(|| creature::find(&skeleton, &vertex_bones)),
         };
-        Self::measured(skeleton, body, vertex_bones)
+        Self::measured(skeleton, layout, vertex_bones)
     }
 
-    fn measured(skeleton: Skeleton, body: Body, vertex_bones: VertexBones) -> Self {
-        let Body { up, facing, roles, trunk, legs, arms } = body;
+    fn measured(skeleton: Skeleton, layout: Layout, vertex_bones: VertexBones) -> Self {
+        let followers = followers::find(&skeleton, &layout, &vertex_bones.is_weighted);
+        let Layout { up, facing, roles, trunk, legs, arms } = layout;
         let hands = hand::all(&skeleton, &arms, roles.as_ref(), up, facing);
         let floor = limb::floor(&skeleton, &legs, up);
         let height = trunk.top(&skeleton, &hands, up) - floor;
@@ -121,6 +133,7 @@ impl Anatomy {
         Self {
             has_mesh: skeleton.has_mesh,
             standing: skeleton.pose,
+            is_straightened: skeleton.is_straightened,
             world: skeleton.world,
             skin_points: skeleton.points,
             solids: OnceLock::new(),
@@ -133,11 +146,12 @@ impl Anatomy {
             legs,
             arms,
             hands,
+            followers,
             vertex_bones,
         }
     }
 
-    /// The rest pose, unless some bone is far higher in it than its partner; then the bind pose or `standing`.
+    /// The rest pose, unless some bone is far higher in it than its partner; then `standing` or the bind pose.
     pub fn level_pose(&self, asset: &Asset) -> Pose {
         let limbs = || self.arms.iter().chain(self.legs.iter().map(|leg| &leg.limb));
         let of_side = |side: Side| limbs().filter(move |limb| limb.side == side);
@@ -148,7 +162,7 @@ impl Anatomy {
         }
         pairs.extend(names::pairs(asset));
         let rest = Pose::rest(asset);
-        let mut others = bind_pose(asset).into_iter().chain([self.standing.clone()]);
+        let mut others = [self.standing.clone()].into_iter().chain(bind_pose(asset));
         others.find(|other| survey::is_more_level(asset, other, &rest, &pairs, self.height)).unwrap_or(rest)
     }
 
@@ -229,6 +243,29 @@ impl Anatomy {
         self.hands.iter().find(|hand| hand.side == side)
     }
 
+    /// The bone that was made to hold things in a hand, whether it hangs from that or only lies in it.
+    pub fn prop_bone(&self, asset: &Asset, side: Side) -> Option<NodeId> {
+        let hand = self.hand(side)?;
+        let in_hand = self.followers.iter().filter(|follower| hand.includes(asset, follower.leader));
+        let mut loose = in_hand.map(|follower| follower.bone).filter(|&bone| names::is_for_props(asset, bone));
+        hand.prop_bones.first().copied().or_else(|| loose.next())
+    }
+
+    /// A bone beside the spine that carries both legs, as in Daz's, Character Creator's and MMD's rigs.
+    pub fn pelvis(&self, asset: &Asset) -> Option<NodeId> {
+        let hips = self.trunk.hips?;
+        let [left, right] = self.roles.as_ref()?.pair(Role::UpperLeg)?;
+        let fork = asset.lineage(left).find(|&above| asset.is_within(right, above))?;
+        let is_of_spine = self.trunk.bones().iter().any(|&bone| asset.is_within(bone, fork));
+        (asset.is_within(fork, hips) && !is_of_spine).then_some(fork)
+    }
+
+    /// The bone that a node goes with: its parent, unless it is one of the followers.
+    pub fn carrier(&self, asset: &Asset, node: NodeId) -> Option<NodeId> {
+        let follower = self.followers.iter().find(|follower| follower.bone == node);
+        follower.map(|follower| follower.leader).or(asset.nodes[node].parent)
+    }
+
     /// The hand that a node is a part of, or hangs from.
     pub fn hand_of(&self, asset: &Asset, node: NodeId) -> Option<&Hand> {
         self.hands.iter().find(|hand| hand.includes(asset, node))
@@ -290,14 +327,4 @@ impl Anatomy {
 fn upright_from_model(up: Vec3, facing: Vec3, floor: f32) -> Affine3A {
     let turn = Mat3::from_cols(up.cross(facing), up, facing).transpose();
     Affine3A::from_mat3_translation(turn, Vec3::NEG_Y * floor)
-}
-
-/// The bones of a body, before it is measured.
-struct Body {
-    up: Vec3,
-    facing: Vec3,
-    roles: Option<Roles>,
-    trunk: Trunk,
-    legs: Vec<Limb>,
-    arms: Vec<Limb>,
 }

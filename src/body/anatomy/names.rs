@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::Digit;
+use super::role::Digit;
 use crate::anim::mirror::sides;
 use crate::asset::{Asset, NodeId};
 use crate::base::words::Words;

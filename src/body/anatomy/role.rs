@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::Side;
+use crate::anim::mirror::sides::Side;
 use crate::asset::NodeId;
 use crate::base::diagnostic::{Result, unknown_name};
 
@@ -130,6 +130,15 @@ pub(crate) struct Roles(BTreeMap<Role, NodeId>);
 impl Roles {
     pub fn get(&self, role: Role) -> Option<NodeId> {
         self.0.get(&role).copied()
+    }
+
+    /// The left bone and the right one.
+    pub fn pair(&self, role: fn(Side) -> Role) -> Option<[NodeId; 2]> {
+        Some([self.get(role(Side::Left))?, self.get(role(Side::Right))?])
+    }
+
+    pub fn has_fingers(&self, hand: Side) -> bool {
+        self.0.keys().any(|role| matches!(*role, Role::Finger { side, .. } if side == hand))
     }
 
     pub fn of_bone(&self, bone: NodeId) -> Option<Role> {

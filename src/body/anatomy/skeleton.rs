@@ -1,12 +1,13 @@
 //! A rig in one pose, as the finders see it: a tree of bones, and the vertices that each one moves.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
-use super::{VertexBones, names};
+use super::names;
+use super::skin::VertexBones;
 use crate::anim::Pose;
 use crate::anim::compose::{World, model_world};
 use crate::asset::{Asset, NodeId};
-use crate::base::math::Bounds;
+use crate::base::math::{Bounds, nearest_rotation};
 
 pub(super) struct Skeleton<'a> {
     pub asset: &'a Asset,
@@ -27,6 +28,8 @@ pub(super) struct Skeleton<'a> {
     pub carries_mesh: Vec<bool>,
     /// For each bone, the length of the longest way down from it.
     pub depth: Vec<f32>,
+    /// Whether the pose was made by straightening a frame of some action.
+    pub is_straightened: bool,
     has_joints: bool,
 }
 
@@ -47,6 +50,7 @@ impl<'a> Skeleton<'a> {
             is_skinned: asset.node_ids().map(|node| vertex_bones.is_skinned(node)).collect(),
             carries_mesh: vec![false; count],
             depth: vec![0.0; count],
+            is_straightened: false,
             has_joints: asset.nodes.iter().any(|node| node.joint),
         };
         skeleton.link(&vertex_bones.is_bone);
@@ -87,6 +91,10 @@ impl<'a> Skeleton<'a> {
 
     pub fn position(&self, node: NodeId) -> Vec3 {
         self.world.position(node)
+    }
+
+    pub fn rotation(&self, node: NodeId) -> Quat {
+        nearest_rotation(self.world.nodes[node].matrix3).unwrap_or_default()
     }
 
     pub fn distance(&self, a: NodeId, b: NodeId) -> f32 {

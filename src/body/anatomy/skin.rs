@@ -18,6 +18,8 @@ pub(crate) struct VertexBones {
     meshes: BTreeMap<NodeId, Vec<Vec<NodeId>>>,
     /// For each node, whether it is the bone of a skinned vertex.
     is_skinned: Vec<bool>,
+    /// For each node, whether any vertex follows it at all.
+    pub(super) is_weighted: Vec<bool>,
     /// For each node, whether it could be a joint of the body.
     pub(super) is_bone: Vec<bool>,
     /// Whether the model is a rig of groups.
@@ -63,6 +65,7 @@ impl VertexBones {
 
         let mut meshes = BTreeMap::new();
         let mut is_skinned = vec![false; asset.nodes.len()];
+        let mut is_weighted = vec![false; asset.nodes.len()];
         for (node, mesh) in asset.mesh_nodes() {
             let mut primitives = Vec::new();
             for primitive in &mesh.primitives {
@@ -73,13 +76,18 @@ impl VertexBones {
                             *bone = nearest_bone[asset.skins[skin].joints[joint]];
                             is_skinned[*bone] = true;
                         }
+                        for (joint, _) in influences.of(vertex) {
+                            is_weighted[nearest_bone[asset.skins[skin].joints[joint]]] = true;
+                        }
                     }
+                } else {
+                    is_weighted[nearest_bone[node]] = true;
                 }
                 primitives.push(bones);
             }
             meshes.insert(node, primitives);
         }
-        Self { meshes, is_skinned, is_bone, is_of_groups: !parts.is_empty() }
+        Self { meshes, is_skinned, is_weighted, is_bone, is_of_groups: !parts.is_empty() }
     }
 
     /// The bone of each vertex of a primitive. Empty for a mesh that the file does not show.

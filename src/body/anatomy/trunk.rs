@@ -2,7 +2,8 @@
 
 use glam::Vec3;
 
-use super::Hand;
+use super::hand::Hand;
+use super::names;
 use super::skeleton::Skeleton;
 use crate::asset::NodeId;
 
@@ -29,7 +30,22 @@ pub(crate) struct Tail {
     pub is_named: bool,
 }
 
+pub(super) fn named_tail(skeleton: &Skeleton) -> Option<Tail> {
+    let asset = skeleton.asset;
+    let is_on_head = |bone: NodeId| [names::HEAD, names::HAIR].iter().any(|parts| names::is_called(asset, bone, parts));
+    let is_tail = |&bone: &NodeId| {
+        let shows = skeleton.carries_mesh[bone] || !skeleton.has_mesh;
+        names::is_called(asset, bone, names::TAIL) && shows && !skeleton.lineage(bone).any(is_on_head)
+    };
+    skeleton.bones.iter().copied().find(is_tail).map(|bone| Tail { bone, is_named: true })
+}
+
 impl Trunk {
+    /// The hips, the spine, the neck and the head, from the bottom up.
+    pub fn bones(&self) -> Vec<NodeId> {
+        [self.hips.as_slice(), &self.spine, &self.neck, self.head.as_slice()].concat()
+    }
+
     /// How far along `up` the top of the body is.
     pub(super) fn top(&self, skeleton: &Skeleton, hands: &[Hand], up: Vec3) -> f32 {
         let asset = skeleton.asset;

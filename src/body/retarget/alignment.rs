@@ -3,21 +3,19 @@
 //! Limbs are measured by where they point and how they bend. A trunk that stands upright is left as it is, because
 //! its curves are anatomy and no pose.
 
-use glam::{Mat3, Quat, Vec3};
+use glam::{Quat, Vec3};
 
-use super::source;
-use super::twins::Twins;
+use crate::anim::rebind::Rebind;
 use crate::asset::NodeId;
-use crate::base::math::arc;
-use crate::body::anatomy::{Hand, Limb, Side};
+use crate::base::math::{angle_between, arc, laid, nearest_rotation};
+use crate::body::anatomy::{Frames, Hand, Limb, Side, spine_directions};
 use crate::body::posture::Physique;
 
 /// In radians: a limb that is bent more than this shows its hinge, and a straighter one may show it.
 const PLAIN_BEND: f32 = 0.35;
 const SLIGHT_BEND: f32 = 0.06;
-/// In radians: a trunk is in some action if it is twisted or tilted by this, or leans by that.
-const MOST_TWIST: f32 = 0.06;
-const MOST_LEAN: f32 = 0.3;
+/// In radians: the most that a bone of a standing trunk slopes. A namesake that differs by more has other axes.
+const MOST_CURVE: f32 = 0.7;
 /// In radians: bare bones whose shins are further than this from plumb do not say how the feet stand.
 const MOST_SPLAY: f32 = 0.2;
 /// In radians: a hand without fingers that points this near to its forearm is straight.
@@ -28,19 +26,20 @@ const STRAIGHT_HAND: f32 = 0.5;
 pub(super) struct Alignment(pub Vec<Quat>);
 
 impl Alignment {
-    pub fn of_pair(source: &Physique, target: &Physique, twins: Option<&Twins>) -> [Self; 2] {
-        let straighten = is_posed(source) || is_posed(target);
-        let of_source = Self::new(source, straighten);
-        let of_target = match twins {
-            Some(twins) => twins.align(source, target, &of_source, Self::new(target, straighten)),
-            None => Self::new(target, straighten),
-        };
-        [of_source, of_target]
+    /// The source's, and then the character's.
+    pub fn of_pair(source: &Physique, target: &Physique, rebind: &Rebind) -> [Self; 2] {
+        let as_target = trunk_as_target(source, target, rebind);
+        // A trunk that was stood up has lost its curves, so the other must lose them too.
+        let is_straight = as_target.is_none() && [source, target].iter().any(|body| body.anatomy().is_straightened);
+        let trunk = |body: &Physique| if is_straight { straightened_trunk(body) } else { Vec::new() };
+        [Self::new(source, as_target.unwrap_or_else(|| trunk(source))), Self::new(target, trunk(target))]
     }
 
-    fn new(body: &Physique, straighten: bool) -> Self {
+    fn new(body: &Physique, trunk: Vec<(NodeId, Quat)>) -> Self {
         let mut builder = Builder { body, turns: vec![None; body.places.len()] };
-        builder.trunk(straighten);
+        for (bone, turn) in trunk {
+            builder.turns[bone] = Some(turn);
+        }
         for side in Side::BOTH {
             builder.arm(side);
             builder.leg(side);
@@ -55,29 +54,35 @@ impl Alignment {
     }
 }
 
-fn across(body: &Physique, limb: fn(&Physique, Side) -> &Limb) -> Vec3 {
-    (body.places[limb(body, Side::Left).upper] - body.places[limb(body, Side::Right).upper]).normalize_or(Vec3::X)
-}
-
-fn shoulder_centre(body: &Physique) -> Vec3 {
-    body.places[body.arm(Side::Left).upper].midpoint(body.places[body.arm(Side::Right).upper])
-}
-
-/// Whether the trunk is in a frame of some action.
-fn is_posed(body: &Physique) -> bool {
-    let lean = (shoulder_centre(body) - body.standing_hip_centre()).angle_between(Vec3::Y);
-    let is_twisted = |limb: fn(&Physique, Side) -> &Limb| across(body, limb).angle_between(Vec3::X) > MOST_TWIST;
-    // What a mesh was bound in, or a VRM's T-pose, is how its author meant it to stand.
-    !body.anatomy().has_mesh && (is_twisted(Physique::arm) || is_twisted(Physique::leg) || lean > MOST_LEAN)
-}
-
-/// The turn that takes `along` to `onto`, and `side` as near as it can to `side_onto`, which is at right angles.
-fn laid(along: Vec3, side: Vec3, onto: Vec3, side_onto: Vec3) -> Quat {
-    let Some((along, side)) = along.try_normalize().zip(side.reject_from(along).try_normalize()) else {
-        return arc(along, onto);
+/// The turns that make a source which was stood up hold its trunk as the character does, if it is the same make of rig.
+fn trunk_as_target(source: &Physique, target: &Physique, rebind: &Rebind) -> Option<Vec<(NodeId, Quat)>> {
+    if !source.anatomy().is_straightened || !rebind.is_same_rig {
+        return None;
+    }
+    let orientation = |body: &Physique, bone: NodeId| {
+        nearest_rotation((body.upright_from_model * body.anatomy().world.nodes[bone]).matrix3)
     };
-    let from = Mat3::from_cols(along, side, along.cross(side));
-    Quat::from_mat3(&(Mat3::from_cols(onto, side_onto, onto.cross(side_onto)) * from.transpose())).normalize()
+    let turn = |bone: NodeId| {
+        let turn =
+            orientation(target, rebind.partner(bone)?)? * rebind.axes(bone)? * orientation(source, bone)?.conjugate();
+        (angle_between(turn, Quat::IDENTITY) < MOST_CURVE).then_some((bone, turn))
+    };
+    let mut turns: Vec<_> = source.anatomy().trunk.bones().into_iter().map(turn).collect::<Option<_>>()?;
+    turns.extend(source.anatomy().arms.iter().filter_map(|arm| turn(arm.girdle?)));
+    Some(turns)
+}
+
+fn straightened_trunk(body: &Physique) -> Vec<(NodeId, Quat)> {
+    let trunk = &body.anatomy().trunk;
+    let bones = trunk.bones();
+    let marks: Vec<Vec3> = bones.iter().map(|&bone| body.places[bone]).collect();
+    let [left, right] = Side::BOTH.map(|side| body.places[body.arm(side).upper]);
+    let directions = spine_directions(&marks, body.standing_hip_centre(), left.midpoint(right));
+    let turn = |(bone, direction): (NodeId, Vec3)| match Some(bone) == trunk.head {
+        true => (bone, Quat::IDENTITY),
+        false => (bone, arc(direction, Vec3::Y)),
+    };
+    bones.into_iter().zip(directions).map(turn).collect()
 }
 
 struct Builder<'a> {
@@ -87,34 +92,6 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    fn trunk(&mut self, straighten: bool) {
-        if !straighten {
-            return;
-        }
-        let body = self.body;
-        let trunk = &body.anatomy().trunk;
-        let hips = across(body, Physique::leg);
-        let shoulders = across(body, Physique::arm);
-        let base = body.standing_hip_centre();
-        let height = base.distance(shoulder_centre(body));
-        let bones: Vec<NodeId> = [&[body.hips], &trunk.spine[..], &trunk.neck[..]].concat();
-        let marks: Vec<Vec3> = bones.iter().chain(&trunk.head).map(|&bone| body.places[bone]).collect();
-        for (place, &bone) in bones.iter().enumerate() {
-            let from = if place == 0 { base } else { marks[place] };
-            // Short bones slope by anatomy, so the direction is taken over a longer way.
-            let far = marks[place + 1..].iter().copied().find(|mark| mark.distance(from) > 0.3 * height);
-            let along = far.map_or(marks[marks.len() - 1] - marks[place.saturating_sub(1)], |mark| mark - from);
-            let share = (place as f32 / trunk.spine.len().max(1) as f32).min(1.0);
-            self.turns[bone] = Some(laid(along, hips.lerp(shoulders, share), Vec3::Y, Vec3::X));
-        }
-        if let Some(head) = trunk.head {
-            let crown = body.asset().children[head].iter().map(|&child| body.places[child] - body.places[head]);
-            let crown = crown.max_by(|a, b| a.y.total_cmp(&b.y)).filter(|step| step.angle_between(Vec3::Y) < 0.8);
-            let posed = || laid(crown.unwrap_or(Vec3::Y), shoulders, Vec3::Y, Vec3::X);
-            self.turns[head] = Some(if is_posed(body) { posed() } else { Quat::IDENTITY });
-        }
-    }
-
     /// Lays a limb along `straight`, with its hinge such that its end would swing towards `flex`.
     /// Gives the turn of its lower bone.
     fn limb(&mut self, limb: &Limb, end: Vec3, straight: Vec3, flex: Vec3) -> Quat {
@@ -144,7 +121,7 @@ impl Builder<'_> {
         let arm = body.arm(side);
         let outwards = Vec3::X * side.sign();
         if let Some(girdle) = arm.girdle {
-            self.turns[girdle] = Some(self.turns[body.chest()].unwrap_or_default());
+            self.turns[girdle] = self.turns[girdle].or(self.turns[body.chest()]).or(Some(Quat::IDENTITY));
         }
         let forearm = self.limb(arm, body.wrist(side), outwards, Vec3::Z);
         let hand = &body.anatomy().hands[side as usize];
@@ -184,10 +161,17 @@ impl Builder<'_> {
             (knee - body.ankle(side)).angle_between(Vec3::Y) < MOST_SPLAY
         };
         let are_even = (body.ankle(Side::Left).y - body.ankle(Side::Right).y).abs() < 0.01 * body.leg_length;
-        let stands = are_even && (body.anatomy().has_mesh || Side::BOTH.into_iter().all(is_level));
+        let stands = body.anatomy().is_straightened
+            || are_even && (body.anatomy().has_mesh || Side::BOTH.into_iter().all(is_level));
+        let planted_up = || {
+            let anatomy = body.anatomy();
+            let frames = Frames::new(body.asset());
+            let up = frames.planted([leg.upper, foot], body.leg_length, anatomy.up).up_of(foot, &anatomy.world)?;
+            Some(body.direction(up))
+        };
         let level = match stands {
             true => Quat::IDENTITY,
-            false => source::planted_up(body, foot).map_or(shin, |up| arc(shin * up, Vec3::Y) * shin),
+            false => planted_up().map_or(shin, |up| arc(shin * up, Vec3::Y) * shin),
         };
         // A standing foot keeps its slope, and is only turned to point ahead.
         let toes = body.anatomy().legs[side as usize].toes;

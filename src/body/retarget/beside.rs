@@ -40,9 +40,7 @@ impl Retargeter {
         };
 
         let anatomy = self.source.anatomy();
-        let trunk = &anatomy.trunk;
-        let spine = [&[self.source.hips], &trunk.spine[..], &trunk.neck[..], trunk.head.as_slice()].concat();
-        let mut chains = vec![spine];
+        let mut chains = vec![anatomy.trunk.bones()];
         for side in Side::BOTH {
             let arm = self.source.arm(side);
             let leg = self.source.leg(side);

@@ -52,7 +52,8 @@ pub(crate) fn is_one_rig(source: &Character, target: &Character, rebind: &Rebind
             || is_on_other
             || target.asset().is_within(partner, partner_of_parent) && (in_source - in_target).abs() < tolerance
     };
-    rebind.is_same_rig && are_limbs_alike && roles.iter().all(is_alike)
+    let has_same_pelvis = from.pelvis(source.asset()).is_none_or(|pelvis| rebind.partner(pelvis).is_some());
+    rebind.is_same_rig && are_limbs_alike && has_same_pelvis && roles.iter().all(is_alike)
 }
 
 /// The roles that `body` has and `other` lacks. A spine or a neck of fewer bones lacks nothing: the bend is shared out.

@@ -11,8 +11,10 @@ mod beside;
 mod carried;
 mod feet;
 mod floor;
+mod following;
 mod keys;
 mod method;
+mod pairing;
 mod plan;
 mod source;
 #[cfg(test)]
@@ -28,11 +30,12 @@ use glam::Vec3;
 use self::alignment::Alignment;
 pub(crate) use self::carried::{CarriedContact, Release};
 use self::feet::{Footing, Gait};
+pub(crate) use self::following::with_followers;
 pub(crate) use self::method::{Method, is_one_rig, missing_roles};
+use self::pairing::Pairing;
 use self::plan::Plan;
 use self::source::Reading;
 use self::toy::Moderation;
-use self::twins::Twins;
 use crate::anim::rebind::Rebind;
 use crate::asset::{Clip, NodeId, Property, Track};
 use crate::body::anatomy::{Side, Sole};
@@ -94,18 +97,18 @@ impl Retargeter {
     pub fn new(source: &Arc<Character>, target: &Arc<Character>) -> Option<Self> {
         let source = Physique::of_humanoid(source)?;
         let target = Physique::of_humanoid(target)?;
-        let twins = Twins::find(&source, &target);
-        let alignments = Alignment::of_pair(&source, &target, twins.as_ref());
+        let pairing = Pairing::new(&source, &target);
+        let alignments = &pairing.alignments;
         let standing = |bone: NodeId, common: Vec3| alignments[1].0[bone].conjugate() * common;
         Some(Self {
             knee_directions: Side::BOTH.map(|side| standing(target.leg(side).upper, Vec3::Z)),
             elbow_directions: Side::BOTH.map(|side| standing(target.arm(side).upper, Vec3::NEG_Z)),
             source_soles: soles(&source, &alignments[0]),
             target_soles: soles(&target, &alignments[1]),
-            plan: Plan::new(&source, &target, &alignments, twins.as_ref()),
+            plan: Plan::new(&pairing),
             moderation: Moderation::new(&source, &target),
-            is_same_build: twins.is_some(),
-            is_same_body: twins.is_some() && source.solids().are_like(target.solids()),
+            is_same_build: pairing.twins.is_some(),
+            is_same_body: pairing.twins.is_some() && source.solids().are_like(target.solids()),
             source,
             target,
         })
@@ -157,20 +160,17 @@ impl Retargeter {
             let of_toy = if is_toy_walk { self.moderation.arm_spacing(&self.target, &postures, side) } else { 0.0 };
             taste.arm_spacing.to_radians() + of_toy
         });
-        for (posture, before) in postures.iter_mut().zip(&swung) {
+        for posture in &mut postures {
             for side in Side::BOTH.into_iter().filter(|&side| spacings[side as usize] != 0.0) {
                 arms::spread(&self.target, posture, side, spacings[side as usize]);
             }
-            self.plan.finish(&self.target, posture, before);
         }
+        self.plan.finish(&self.target, &mut postures, &swung);
         if (!self.is_same_body || taste.arm_spacing != 0.0) && !taste.is_as_authored {
             contacts.extend(touching::carry_over(self, &reading, floor, taste.stride, releases, &mut postures));
             // The twist bones take their share of what the solver has turned.
-            for (posture, before) in postures.iter_mut().zip(&mut swung) {
-                before.turns.clone_from(&posture.turns);
-                before.places.clone_from(&posture.places);
-                self.plan.finish(&self.target, posture, before);
-            }
+            swung.clone_from(&postures);
+            self.plan.finish(&self.target, &mut postures, &swung);
         }
         let tracks = keys::tracks(&self.target, &postures, times.into());
         Retargeted {

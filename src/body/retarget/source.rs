@@ -22,9 +22,6 @@ const NEAR_FLOOR: f32 = 0.12;
 const FAR_START: f32 = 1.0;
 /// In lengths of a leg: a clip whose last pose is this near to its first is a loop.
 const LOOP_GAP: f32 = 0.03;
-/// How many frames of how many clips are looked at to see how a foot stands.
-const FRAMES_SEEN: usize = 120;
-const CLIPS_SEEN: usize = 3;
 
 /// Every frame of a clip on the source.
 pub(super) struct Reading<'a> {
@@ -89,7 +86,10 @@ impl<'a> Reading<'a> {
                 && self.postures.iter().filter(is_upright).count() * 2 > frames
         };
         let is_near = (level - stated).abs() < NEAR_FLOOR * body.leg_length;
-        if is_near || !body.anatomy().has_mesh && stands_on_level() { level } else { stated }
+        // Any other file that has its body stand on zero means that to be its floor.
+        let is_unknown = body.asset().has_unknown_floor
+            || !body.anatomy().has_mesh && body.anatomy().floor.abs() > NEAR_FLOOR * body.leg_length;
+        if is_near || is_unknown && stands_on_level() { level } else { stated }
     }
 }
 
@@ -124,19 +124,4 @@ fn postures(body: &Physique, clip: &Arc<Clip>, times: &[f32]) -> Vec<Posture> {
 fn rotation_of(matrix: Mat3A) -> Option<Quat> {
     let is_rotation = (matrix.transpose() * matrix).abs_diff_eq(Mat3A::IDENTITY, 1e-4) && matrix.determinant() > 0.0;
     if is_rotation { Some(Quat::from_mat3a(&matrix).normalize()) } else { nearest_rotation(matrix) }
-}
-
-/// The direction of a standing body's foot that points up while the foot is planted in the body's own clips.
-pub(super) fn planted_up(body: &Physique, foot: NodeId) -> Option<Vec3> {
-    let mut sum = Vec3::ZERO;
-    for clip in body.asset().clips.iter().filter(|clip| !clip.tracks.is_empty()).take(CLIPS_SEEN) {
-        let times: Vec<f32> =
-            (0..FRAMES_SEEN).map(|frame| clip.duration as f32 * frame as f32 / FRAMES_SEEN as f32).collect();
-        let mut frames = postures(body, clip, &times);
-        frames.retain(|posture| body.hip_centre(posture).y - posture.places[foot].y > 0.6 * body.leg_length);
-        frames.sort_by(|a, b| a.places[foot].y.total_cmp(&b.places[foot].y));
-        frames.truncate((FRAMES_SEEN as f32 * PLANTED_SHARE) as usize);
-        sum += frames.iter().map(|posture| posture.turns[foot].conjugate() * Vec3::Y).sum::<Vec3>();
-    }
-    sum.try_normalize()
 }

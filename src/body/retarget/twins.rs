@@ -3,11 +3,11 @@
 
 use std::sync::Arc;
 
-use glam::{Mat3, Quat, Vec3};
+use glam::{Quat, Vec3};
 
 use super::alignment::Alignment;
 use crate::asset::NodeId;
-use crate::base::math::arc;
+use crate::base::math::{arc, laid};
 use crate::body::anatomy::{Role, Side};
 use crate::body::posture::Physique;
 
@@ -25,6 +25,9 @@ impl Twins {
     pub fn find(source: &Physique, target: &Physique) -> Option<Self> {
         if Arc::ptr_eq(&source.character, &target.character) {
             return Some(Self(target.asset().node_ids().map(Some).collect()));
+        }
+        if (source.pelvis() == source.hips) != (target.pelvis() == target.hips) {
+            return None;
         }
         let mut twins = Self(vec![None; target.places.len()]);
         let [from, to] = [source, target].map(main_chains);
@@ -150,18 +153,12 @@ fn fitted(steps: &[Step], above: Quat, measured: Option<Quat>) -> Quat {
         let guess = measured.unwrap_or(above);
         return if is_kept(guess) { guess } else { arc(guess * longest.own, longest.twin) * guess };
     };
-    let axes = |along: Vec3, side: Vec3| {
-        let along = along.normalize();
-        let side = side.reject_from_normalized(along).normalize_or(along.any_orthonormal_vector());
-        Mat3::from_cols(along, side, along.cross(side))
-    };
-    Quat::from_mat3(&(axes(longest.twin, widest.twin) * axes(longest.own, widest.own).transpose())).normalize()
+    laid(longest.own, widest.own, longest.twin, widest.twin)
 }
 
 /// The trunk and the four limbs, each from its root outwards.
 fn main_chains(body: &Physique) -> Vec<Vec<NodeId>> {
-    let trunk = &body.anatomy().trunk;
-    let mut chains = vec![[&[body.hips], &trunk.spine[..], &trunk.neck[..], trunk.head.as_slice()].concat()];
+    let mut chains = vec![body.anatomy().trunk.bones(), vec![body.hips, body.pelvis()]];
     for side in Side::BOTH {
         for limb in [body.arm(side), body.leg(side)] {
             chains.push([limb.girdle, Some(limb.upper), limb.lower, limb.end].into_iter().flatten().collect());

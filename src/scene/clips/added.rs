@@ -93,7 +93,7 @@ impl AddedFile {
                     found.get_or_init(|| retargeted.contacts);
                     retargeted.clip
                 }),
-                None => Sampler::new(Arc::new(rebind.clip(clip))),
+                None => retarget::with_followers(target, rebind.clip(clip)),
             }));
         }
         let warnings = if retargeter.is_some() { Vec::new() } else { warnings_by_name(source, target, &rebind, rule) };

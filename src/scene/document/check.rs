@@ -39,6 +39,7 @@ pub(crate) enum Rule {
     BoneFlip,
     BoneJump,
     ThroughFloor,
+    BoneLeftBehind,
     StrayWeights,
     StretchedTriangles,
     MissingSkin,
@@ -86,6 +87,7 @@ pub(crate) struct Thresholds {
     pub bone_flip: Option<Threshold>,
     pub bone_jump: Option<Threshold>,
     pub through_floor: Option<Threshold>,
+    pub bone_left_behind: Option<Threshold>,
     pub stray_weights: Option<Threshold>,
     pub stretched_triangles: Option<Threshold>,
 }

@@ -9,6 +9,7 @@ mod feet;
 pub(super) mod finding;
 mod holding;
 mod jumps;
+mod left_behind;
 mod loop_pop;
 mod notes;
 mod playback;
@@ -48,6 +49,7 @@ pub(crate) fn check(scene: &Scene, clips: &[Moment], advance: impl Fn() + Sync) 
     };
     let mut findings = rig::findings(scene, &body);
     findings.extend(holding::findings(scene, clips));
+    findings.extend(left_behind::find(scene, clips, threshold(scene, &body, Rule::BoneLeftBehind)));
     findings.extend(strays.iter().map(|stray| stray.finding(scene, &body, clips)));
     findings.par_extend(clips.par_iter().flat_map_iter(audit));
 
@@ -132,6 +134,7 @@ fn threshold(scene: &Scene, body: &Body, rule: Rule) -> f32 {
         Rule::BoneFlip => (thresholds.bone_flip, 30.0),
         Rule::BoneJump => (thresholds.bone_jump, 0.05 * size),
         Rule::ThroughFloor => (thresholds.through_floor, 0.05 * size),
+        Rule::BoneLeftBehind => (thresholds.bone_left_behind, 0.03 * size),
         Rule::StrayWeights => (thresholds.stray_weights, 0.01 * size),
         Rule::StretchedTriangles => (thresholds.stretched_triangles, 0.15 * size),
         _ => (None, 0.0),

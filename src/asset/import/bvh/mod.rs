@@ -34,6 +34,7 @@ pub(super) fn import(bytes: &[u8], path: &Path) -> Result<Parts> {
         nodes: bvh.joints.iter().map(|joint| node(joint, &space)).collect(),
         clips,
         declared_fps: Some(fps).filter(|fps| (0.1..=10_000.0).contains(fps)),
+        has_unknown_floor: true,
         warnings: warnings.into_vec(),
         sources: vec![path.to_owned()],
         ..Parts::default()

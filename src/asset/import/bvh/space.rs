@@ -3,7 +3,7 @@
 //! Lengths here are shares of the skeleton's *span*: the longest way along its bones from one tip to another. That
 //! does not depend on the pose. A person's runs from the toes to the fingers.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use glam::{Quat, Vec3};
 
@@ -60,7 +60,7 @@ impl Space {
         let span = spans.find(|span| span.is_normal()).unwrap_or(USUAL_SPAN);
         let unit = unit(span);
 
-        let body = Body::of(joints, span);
+        let body = Outline::of(joints, span);
         let rest_up = body.as_ref().and_then(|body| UP_AXES.into_iter().find(|&up| body.is_erect(&zero_pose, up)));
         let expected_up = rest_up.unwrap_or(Vec3::Y);
         let motion_up = body.as_ref().map_or(expected_up, |body| body.up_in(&poses, expected_up));
@@ -97,17 +97,19 @@ fn unit(span: f32) -> f32 {
 }
 
 /// As much of a body as tells which way is up. An importer runs before there is a character to ask.
-struct Body {
+struct Outline {
     /// The first fork of the tree.
     hips: NodeId,
     /// The last fork on the way through the larger part of the tree.
     chest: NodeId,
     /// The hips and the joints below them, which follow them in the list.
-    joints: std::ops::Range<usize>,
+    joints: Range<usize>,
+    /// The same for each large branch at the hips other than the trunk.
+    legs: Vec<Range<usize>>,
     span: f32,
 }
 
-impl Body {
+impl Outline {
     fn of(joints: &[Joint], span: f32) -> Option<Self> {
         let mut sizes = vec![1_usize; joints.len()];
         let mut children = vec![Vec::new(); joints.len()];
@@ -125,7 +127,10 @@ impl Body {
         let hips = forks.next()?;
         let above_hips = forks.next()?;
         let chest = forks.take_while(|&fork| 2 * sizes[fork] > sizes[hips]).last().unwrap_or(above_hips);
-        Some(Self { hips, chest, joints: hips.index()..hips.index() + sizes[hips], span })
+        let below = |top: NodeId| top.index()..top.index() + sizes[top];
+        let branches = children[hips].iter().filter(|&&child| sizes[child] > 2).map(|&child| below(child));
+        let legs = branches.filter(|branch| !branch.contains(&chest.index())).collect();
+        Some(Self { hips, chest, joints: below(hips), legs, span })
     }
 
     /// The height of the lowest joint.
@@ -139,8 +144,11 @@ impl Body {
 
     /// Whether the trunk points up and the legs down.
     fn is_erect(&self, pose: &[Vec3], up: Vec3) -> bool {
+        let depth = |joint: usize| (pose[self.hips] - pose[joint]).dot(up) / self.span;
+        // Where the offsets lie along the bones, one leg may point down and the other up.
+        let points_up = |leg: &Range<usize>| leg.clone().any(|joint| depth(joint) < -SHORTEST_LEGS);
         let legs = pose[self.hips].dot(up) / self.span - self.lowest(pose, up);
-        self.is_upright(pose, up) && legs > SHORTEST_LEGS
+        self.is_upright(pose, up) && legs > SHORTEST_LEGS && !self.legs.iter().any(points_up)
     }
 
     /// The motion's up: the expected one, unless the body never rests on that floor and stands on another.
@@ -150,13 +158,17 @@ impl Body {
             let stands = |pose: &&Vec<Vec3>| self.is_upright(pose, up) && self.lowest(pose, up).abs() < STANDING_GAP;
             poses.iter().filter(stands).count()
         };
-        let lies = |pose: &Vec<Vec3>| {
-            LYING_GAP.contains(&self.lowest(pose, expected)) && pose[self.hips].dot(expected) > LOWEST_HIPS * self.span
+        let lies = |up: Vec3| {
+            let is_down = |pose: &Vec<Vec3>| {
+                LYING_GAP.contains(&self.lowest(pose, up)) && pose[self.hips].dot(up) > LOWEST_HIPS * self.span
+            };
+            poses.iter().all(is_down)
         };
         // One frame proves nothing, as converters put a T-pose in front.
-        if standing(expected) > 1 || poses.iter().all(lies) {
+        if standing(expected) > 1 || lies(expected) {
             return expected;
         }
-        UP_AXES.into_iter().find(|&up| 2 * standing(up) >= poses.len()).unwrap_or(expected)
+        let stood_on = UP_AXES.into_iter().find(|&up| 2 * standing(up) >= poses.len());
+        stood_on.or_else(|| [Vec3::Y, Vec3::Z].into_iter().find(|&up| lies(up))).unwrap_or(expected)
     }
 }

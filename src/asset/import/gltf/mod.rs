@@ -47,6 +47,7 @@ pub(super) fn import(bytes: &[u8], mut files: SideFiles) -> Result<Parts> {
     let clips = animation::read(&root, &reader, &meshes, &mut warnings)?;
     let images = materials.images(&root, &buffers, &mut files, &mut warnings);
     Ok(Parts {
+        has_unknown_floor: false,
         humanoid_map: vrm::humanoid_map(&root),
         events: events::read(&root, &clips),
         face: vrm::face(&root, &nodes, &meshes)?,

@@ -7,9 +7,10 @@ use glam::Vec3;
 
 use self::facing::facing;
 use super::hand::looks_like_hand;
+use super::layout::Layout;
 use super::skeleton::{Skeleton, best_by};
-use super::trunk::Tail;
-use super::{Body, Limb, Role, Roles, Side, Survey, Trunk, VertexBones, fingers, humanoid, names, survey};
+use super::trunk::{Tail, named_tail};
+use super::{Limb, Role, Roles, Side, Survey, Trunk, VertexBones, fingers, humanoid, names, survey};
 use crate::anim::Pose;
 use crate::anim::compose::World;
 use crate::anim::mirror::{self, Mirror};
@@ -24,7 +25,7 @@ const LOWEST_BODY: f32 = 0.05;
 /// In parts of the height: the least size of an arm that no name calls one.
 const SHORTEST_ARM: f32 = 0.2;
 
-pub(super) fn find(skeleton: &Skeleton, vertex_bones: &VertexBones) -> Body {
+pub(super) fn find(skeleton: &Skeleton, vertex_bones: &VertexBones) -> Layout {
     let facing = facing(skeleton, vertex_bones.is_of_groups);
     let survey = Survey::new(skeleton.asset, vertex_bones, skeleton.pose.clone(), facing, 1.0);
     let finder = Finder { skeleton, survey: &survey };
@@ -32,7 +33,7 @@ pub(super) fn find(skeleton: &Skeleton, vertex_bones: &VertexBones) -> Body {
     let head = finder.head(&hips);
     let shoulders = finder.shoulders(&hips, head);
     let trunk = Trunk { hips: finder.carrier(), head, tail: finder.tail(&hips, head), ..Trunk::default() };
-    Body {
+    Layout {
         up: Vec3::Y,
         facing,
         roles: None,
@@ -52,7 +53,7 @@ pub(super) fn level_bind_pose(rest: &Skeleton) -> Option<Pose> {
     survey::is_more_level(asset, &bind, &rest.pose, &pairs, height).then_some(bind)
 }
 
-impl Body {
+impl Layout {
     /// The roles of a creature that stands upright on two legs and has two arms, as a figure of boxes does.
     pub(super) fn roles(&self, skeleton: &Skeleton) -> Roles {
         let mut roles = Roles::default();
@@ -362,16 +363,6 @@ impl Finder<'_> {
         let found = trunk.clone().find(is_body).filter(|node| carries_most(node) || is_holder_of_one);
         found.or(trunk.take_while(carries_most).last())
     }
-}
-
-pub(super) fn named_tail(skeleton: &Skeleton) -> Option<Tail> {
-    let asset = skeleton.asset;
-    let is_on_head = |bone: NodeId| [names::HEAD, names::HAIR].iter().any(|parts| names::is_called(asset, bone, parts));
-    let is_tail = |&bone: &NodeId| {
-        let shows = skeleton.carries_mesh[bone] || !skeleton.has_mesh;
-        names::is_called(asset, bone, names::TAIL) && shows && !skeleton.lineage(bone).any(is_on_head)
-    };
-    skeleton.bones.iter().copied().find(is_tail).map(|bone| Tail { bone, is_named: true })
 }
 
 /// The two joints above `end` that work best as a shoulder and an elbow, and do not move `fixed`.

@@ -2,10 +2,11 @@
 
 use glam::Vec3;
 
+use super::super::fingers;
+use super::super::role::Digit;
 use super::super::skeleton::Skeleton;
-use super::super::{Digit, Side, fingers};
 use super::joints::LimbPair;
-use crate::anim::mirror::sides;
+use crate::anim::mirror::sides::{self, Side};
 use crate::asset::NodeId;
 use crate::base::math::Bounds;
 

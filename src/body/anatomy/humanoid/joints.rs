@@ -1,9 +1,11 @@
 //! Which bones of a pair of chains would be the shoulders, elbows and wrists, or the hips, knees and ankles.
 
+use super::super::limb::Limb;
+use super::super::names;
 use super::super::skeleton::{Skeleton, best_by};
-use super::super::{Limb, Side, names};
 use super::chains::ChainPair;
-use super::likelihood;
+use super::proportion::likelihood;
+use crate::anim::mirror::sides::Side;
 use crate::asset::NodeId;
 
 /// Joints within this share of their limb's length are in one place.

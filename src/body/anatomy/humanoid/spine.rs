@@ -1,10 +1,14 @@
 //! The roles on a humanoid's centre line, given its limbs.
 
+use std::ops::Range;
+
 use glam::Vec3;
 
+use super::super::names;
+use super::super::role::{Digit, Role, Roles};
 use super::super::skeleton::{Skeleton, best_by};
-use super::super::{Digit, Role, Roles, Side, names};
-use super::{likelihood, pair};
+use super::proportion::likelihood;
+use crate::anim::mirror::sides::Side;
 use crate::asset::{NodeId, Property};
 use crate::base::math::Bounds;
 
@@ -16,15 +20,16 @@ const USUAL_NECK: f32 = 0.3;
 const HIGH_FORK: f32 = 0.15;
 /// What a bone's distance from the hip joints is taken to be longer by, if it does not carry the legs.
 const WITHOUT_LEGS: f32 = 0.35;
+/// Where a collar bone starts, as [`Trunk::offset`] and [`Trunk::level`] measure.
+const COLLAR_OFFSETS: Range<f32> = 0.02..0.6;
+const COLLAR_LEVELS: Range<f32> = 0.82..1.18;
+/// In radians: the skin of a collar bone lies this near to the line from its joint to the shoulder.
+const COLLAR_SKIN_ANGLE: f32 = 0.7;
 
 /// Gives the hips, the spine, the neck, the head and the face their roles. The limbs have theirs already.
 pub(in crate::body::anatomy) fn set_trunk(skeleton: &Skeleton, roles: &mut Roles, known_head: Option<NodeId>) {
-    let (Some(shoulders), Some(thighs)) = (pair(roles, Role::UpperArm), pair(roles, Role::UpperLeg)) else { return };
-    let axis = skeleton.middle(shoulders) - skeleton.middle(thighs);
-    let left = (skeleton.position(shoulders[0]) - skeleton.position(shoulders[1])).normalize_or_zero();
-    let tips = [Role::Toes(Side::Left), Role::Finger { side: Side::Left, digit: Digit::Index, joint: 2 }];
-    let marks_ends = tips.into_iter().filter_map(|role| roles.get(role)).any(|tip| !skeleton.children[tip].is_empty());
-    let trunk = Trunk { skeleton, shoulders, thighs, axis, left, marks_ends };
+    let Some(trunk) = Trunk::new(skeleton, roles) else { return };
+    let Trunk { shoulders, axis, .. } = trunk;
     let fork = skeleton.common_ancestor(shoulders[0], shoulders[1]);
     let head = known_head.or_else(|| trunk.head(fork));
     let Some(top) = head.or(fork) else { return };
@@ -51,6 +56,17 @@ pub(in crate::body::anatomy) fn set_trunk(skeleton: &Skeleton, roles: &mut Roles
     }
 }
 
+/// Finds the collar bones of arms that do not hang from them, as in Rigify's deform bones.
+pub(super) fn set_loose_collar_bones(skeleton: &Skeleton, roles: &mut Roles) {
+    let (Some(trunk), Some(hips)) = (Trunk::new(skeleton, roles), roles.get(Role::Hips)) else { return };
+    let found = Side::BOTH.map(|side| trunk.loose_collar_bone(side, hips));
+    if roles.pair(Role::Shoulder).is_none() && found.iter().all(Option::is_some) {
+        for side in Side::BOTH {
+            roles.set(Role::Shoulder(side), found[side as usize]);
+        }
+    }
+}
+
 struct Trunk<'a> {
     skeleton: &'a Skeleton<'a>,
     shoulders: [NodeId; 2],
@@ -62,7 +78,40 @@ struct Trunk<'a> {
     marks_ends: bool,
 }
 
-impl Trunk<'_> {
+impl<'a> Trunk<'a> {
+    fn new(skeleton: &'a Skeleton<'a>, roles: &Roles) -> Option<Self> {
+        let shoulders = roles.pair(Role::UpperArm)?;
+        let thighs = roles.pair(Role::UpperLeg)?;
+        let axis = skeleton.middle(shoulders) - skeleton.middle(thighs);
+        let left = (skeleton.position(shoulders[0]) - skeleton.position(shoulders[1])).normalize_or_zero();
+        let tips = [Role::Toes(Side::Left), Role::Finger { side: Side::Left, digit: Digit::Index, joint: 2 }];
+        let marks_ends =
+            tips.into_iter().filter_map(|role| roles.get(role)).any(|tip| !skeleton.children[tip].is_empty());
+        Some(Self { skeleton, shoulders, thighs, axis, left, marks_ends })
+    }
+
+    /// A bone outside the body's own tree that starts beside the breastbone, and whose skin leads to the shoulder.
+    fn loose_collar_bone(&self, side: Side, hips: NodeId) -> Option<NodeId> {
+        let skeleton = self.skeleton;
+        let asset = skeleton.asset;
+        let shoulder = self.shoulders[side as usize];
+        let is_named = |bone: NodeId| names::is_called(asset, bone, names::GIRDLE);
+        let is_candidate = |&bone: &NodeId| {
+            let is_loose = !asset.is_within(bone, hips) && !asset.is_within(bone, shoulder);
+            let is_placed = COLLAR_OFFSETS.contains(&(self.offset(bone) * side.sign()))
+                && COLLAR_LEVELS.contains(&self.level(bone));
+            let leads_to_shoulder = || {
+                let to_skin = skeleton.skin_bounds(bone).centre() - skeleton.position(bone);
+                to_skin.angle_between(skeleton.position(shoulder) - skeleton.position(bone)) < COLLAR_SKIN_ANGLE
+            };
+            is_loose && is_placed && (is_named(bone) || skeleton.is_skinned[bone] && leads_to_shoulder())
+        };
+        let score = |&bone: &NodeId| {
+            f32::from(is_named(bone)) + f32::from(skeleton.is_skinned[bone]) - (self.level(bone) - 1.0).abs()
+        };
+        best_by(skeleton.bones.iter().copied().filter(is_candidate), score)
+    }
+
     /// 0 at the hip joints and 1 at the shoulder joints.
     fn level(&self, bone: NodeId) -> f32 {
         (self.skeleton.position(bone) - self.skeleton.middle(self.thighs)).dot(self.axis) / self.axis.length_squared()
@@ -89,7 +138,10 @@ impl Trunk<'_> {
         let is_tip = |bone: NodeId| {
             let is_last = skeleton.children[bone].is_empty() && !is_first(bone);
             let has_neck = is_fork_high || !is_first(skeleton.parent[bone].unwrap_or(bone));
-            is_last && has_neck && (self.marks_ends || skeleton.is_end_marker(bone))
+            let extent =
+                |bone: NodeId| (!skeleton.points[bone].is_empty()).then(|| skeleton.skin_bounds(bone).diagonal());
+            let is_skull = extent(bone) > skeleton.parent[bone].and_then(extent);
+            is_last && has_neck && (self.marks_ends && !is_skull || skeleton.is_end_marker(bone))
         };
         let size = |bone: NodeId| {
             let tips = skeleton.children[bone].iter().copied().filter(|&child| is_tip(child));
@@ -98,6 +150,11 @@ impl Trunk<'_> {
         };
         let largest = candidates.iter().map(|&bone| size(bone)).fold(f32::MIN_POSITIVE, f32::max);
         let turns = self.turning_bones();
+        // A control rig has a head too, which moves no vertex of its own.
+        let is_control = |bone: NodeId| {
+            let is_there = |&other: &NodeId| skeleton.distance(bone, other) < SAME_PLACE * self.axis.length();
+            skeleton.points[bone].is_empty() && candidates.iter().filter(|it| skeleton.is_skinned[**it]).any(is_there)
+        };
         let score = |&bone: &NodeId| {
             let is_on_trunk = fork.is_some_and(|fork| asset.is_within(bone, fork));
             let is_named = names::is_called(asset, bone, names::HEAD) && !names::is_end(asset, bone);
@@ -117,6 +174,7 @@ impl Trunk<'_> {
                 (is_first(bone) && !is_last, -1.5),
                 (is_of_face, -2.0),
                 (asset.nodes[self.shoulders[0]].joint && !carries_joint, -3.0),
+                (is_control(bone), -6.0),
                 (is_never_turned, -0.7),
                 (is_tip(bone), -5.0),
                 (names::is_auxiliary(asset, bone), -4.0),
@@ -167,7 +225,12 @@ impl Trunk<'_> {
             let is_neck = fork > 0 && fork + 2 >= chain.len() && rise > if is_last { SAME_PLACE } else { HIGH_FORK };
             if is_neck { Some(fork) } else { (!is_last).then_some(fork + 1) }
         };
-        by_name.or_else(by_shape)
+        // A name may be on the neck's last bone, or on the head.
+        let is_first = |&place: &usize| {
+            let below = &chain[..place];
+            !below.iter().skip_while(|&&bone| Some(bone) != fork).skip(1).any(|&bone| self.level(bone) > 1.0)
+        };
+        by_name.filter(is_first).or_else(by_shape)
     }
 
     /// A face has too many bones in too little room for their places to tell, so only names count.

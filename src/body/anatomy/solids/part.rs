@@ -80,7 +80,7 @@ impl Pieces {
         let is_for_props = |node: NodeId| anatomy.hands.iter().any(|hand| hand.prop_bones.contains(&node));
         let is_tail = |node: NodeId| anatomy.trunk.tail.is_some_and(|tail| tail.bone == node);
         for &node in asset.order.iter().filter(|&&node| !is_for_props(node) && !is_tail(node)) {
-            let above = asset.nodes[node].parent.and_then(|parent| pieces.members[parent]);
+            let above = anatomy.carrier(asset, node).and_then(|carrier| pieces.members[carrier]);
             pieces.members[node] = pieces.members[node].or(above.map(|member| Member { is_known: false, ..member }));
         }
         Some(pieces)

@@ -2,48 +2,39 @@
 
 use glam::Vec3;
 
-use super::{Drive, Partner, Plan, Slide, Step};
+use super::step::{Drive, Partner, Slide, Step};
+use crate::anim::rebind::Rebind;
 use crate::asset::NodeId;
 use crate::body::anatomy::{Digit, Limb, Role, Side};
 use crate::body::posture::Physique;
 use crate::body::retarget::alignment::Alignment;
+use crate::body::retarget::pairing::Pairing;
 use crate::body::retarget::twins::Twins;
 
-/// In lengths of a leg: a bare joint this near to a wrist or an ankle is an IK marker of it.
-const MARKER_REACH: f32 = 0.02;
+/// In lengths of a leg: a joint this near to a wrist is a second wrist.
+const AT_WRIST: f32 = 0.02;
 /// In lengths of a leg: a joint above the hips that is lower than this stands for the body's place on the floor.
 const HIGHEST_ROOT: f32 = 0.1;
 /// How much of a limb's twist a helper at the shoulder or the hip takes back.
 const COUNTER_TWIST: f32 = 0.8;
 
-impl Plan {
-    pub fn new(source: &Physique, target: &Physique, alignments: &[Alignment; 2], twins: Option<&Twins>) -> Self {
-        let asset = target.asset();
-        let step =
-            |node: NodeId| Step { node, leader: asset.nodes[node].parent, drive: Drive::Carried, slide: Slide::Never };
-        let mut builder = Builder { source, target, alignments, steps: asset.node_ids().map(step).collect() };
-        match twins {
-            Some(twins) => builder.copy_twins(twins),
-            None => builder.copy_roles(),
-        }
-        builder.attach_loose_bones();
-        let partner = |step: &Step| if let Drive::Copies(partner) = step.drive { Some(partner.bone) } else { None };
-        let mut is_of_limb = vec![false; asset.nodes.len()];
-        for limb in Side::BOTH.into_iter().flat_map(|side| [target.arm(side), target.leg(side)]) {
-            for bone in [Some(limb.upper), limb.lower, limb.end].into_iter().flatten() {
-                is_of_limb[bone] = true;
-            }
-        }
-        for toes in target.anatomy().legs.iter().filter_map(|leg| leg.toes) {
-            is_of_limb[toes] = true;
-        }
-        Self {
-            partners: builder.steps.iter().map(partner).collect(),
-            on_hips: asset.node_ids().filter(|&node| builder.leads(target.hips, node)).collect(),
-            steps: builder.leaders_first(),
-            is_of_limb,
-        }
+/// A step for each node of the character, leaders first.
+pub(super) fn steps(pairing: &Pairing) -> Vec<Step> {
+    let Pairing { source, target, ref alignments, .. } = *pairing;
+    let asset = target.asset();
+    let step =
+        |node: NodeId| Step { node, leader: asset.nodes[node].parent, drive: Drive::Carried, slide: Slide::Never };
+    let mut builder = Builder { source, target, alignments, steps: asset.node_ids().map(step).collect() };
+    match &pairing.twins {
+        Some(twins) => builder.copy_twins(twins),
+        None => builder.copy_roles(),
     }
+    builder.attach_loose_bones();
+    builder.ride_namesakes(&pairing.rebind);
+    for side in Side::BOTH {
+        builder.ride_prop_bone(side);
+    }
+    builder.leaders_first()
 }
 
 struct Builder<'a> {
@@ -85,7 +76,8 @@ impl Builder<'_> {
     fn copy_roles(&mut self) {
         let source = self.source;
         let target = self.target;
-        let [from, to] = [source, target].map(|body| [&[body.hips], &body.anatomy().trunk.spine[..]].concat());
+        let from = [&[source.pelvis()], &source.anatomy().trunk.spine[..]].concat();
+        let to = [&[target.hips], &target.anatomy().trunk.spine[..]].concat();
         self.spread(&from, &to, 0);
         let [from, to] = [source, target].map(|body| {
             let trunk = &body.anatomy().trunk;
@@ -133,6 +125,11 @@ impl Builder<'_> {
         self.copy(Some(to.upper), Some(from.upper));
         self.copy(to.lower, from.lower.or(Some(from.upper)));
         self.copy(to.end, from.end);
+        // Some rigs have a bone for the wrist and another for the palm.
+        let [from_palm, to_palm] = [self.source, target].map(|body| body.anatomy().hands[side as usize].bone);
+        if is_arm && from.end.is_some() && to.end.is_some() {
+            self.copy(Some(to_palm), Some(from_palm));
+        }
         let end = if is_arm { target.wrist(side) } else { target.ankle(side) };
         if to.lower.is_none() {
             let partner = self.partner(to.upper, from.upper);
@@ -197,12 +194,52 @@ impl Builder<'_> {
             for finger in &hand.fingers {
                 self.attach_finger(finger.joints[0], side);
             }
-            for end in [arm.end, leg.end].into_iter().flatten() {
-                self.attach_markers(end);
-            }
         }
         if let Some(head) = target.anatomy().trunk.head {
             self.attach(head, target.chest());
+        }
+        for follower in &target.anatomy().followers {
+            let step = self.steps[follower.bone];
+            let is_free = step.leader == target.asset().nodes[follower.bone].parent
+                && (follower.is_weighted || matches!(step.drive, Drive::Carried));
+            if is_free && !self.leads(follower.bone, follower.leader) {
+                self.steps[follower.bone].leader = Some(follower.leader);
+            }
+        }
+    }
+
+    /// Lets a bone that only goes with its leader move on that as the source's `bone` does on `anchor`.
+    fn ride(&mut self, node: NodeId, bone: NodeId, anchor: NodeId) {
+        if let Step { leader: Some(leader), drive: Drive::Carried, .. } = self.steps[node] {
+            self.steps[node].drive = Drive::Rides { bone, anchor: self.partner(leader, anchor) };
+        }
+    }
+
+    /// A tail, a cape or a face plays the keys of its namesake, where what carries it has one too.
+    fn ride_namesakes(&mut self, rebind: &Rebind) {
+        let [source, target] = [self.source, self.target];
+        let mut namesakes = vec![None; self.steps.len()];
+        for bone in source.asset().node_ids() {
+            if let Some(node) = rebind.partner(bone) {
+                namesakes[node] = Some(bone);
+            }
+        }
+        let [is_of_source_body, is_of_target_body] = [source, target].map(leads_to_role);
+        let is_keyed = keyed_bones(source);
+        for node in target.asset().node_ids().filter(|&node| !is_of_target_body[node]) {
+            let anchor = self.steps[node].leader.filter(|&leader| self.leads(target.hips, leader));
+            let bone = namesakes[node].filter(|&bone| is_keyed[bone] && !is_of_source_body[bone]);
+            if let (Some(bone), Some(anchor)) = (bone, anchor.and_then(|leader| namesakes[leader])) {
+                self.ride(node, bone, anchor);
+            }
+        }
+    }
+
+    /// A bone for a weapon turns and slides in the hand as the source's does.
+    fn ride_prop_bone(&mut self, side: Side) {
+        let [from, to] = [self.source, self.target].map(|body| body.anatomy().prop_bone(body.asset(), side));
+        if let (Some(bone), Some(node)) = (from, to) {
+            self.ride(node, bone, self.source.anatomy().hands[side as usize].bone);
         }
     }
 
@@ -242,26 +279,10 @@ impl Builder<'_> {
         if target.asset().is_within(top, hand) {
             return;
         }
-        if target.places[top].distance(target.places[hand]) < MARKER_REACH * target.leg_length {
+        if target.places[top].distance(target.places[hand]) < AT_WRIST * target.leg_length {
             self.attach(top, hand);
         } else if let Drive::Carried = self.steps[top].drive {
             self.steps[top].drive = self.steps[hand].drive;
-        }
-    }
-
-    fn attach_markers(&mut self, end: NodeId) {
-        let target = self.target;
-        let asset = target.asset();
-        for node in asset.node_ids() {
-            let is_near = target.places[node].distance(target.places[end]) < MARKER_REACH * target.leg_length;
-            let is_free = |&below: &NodeId| {
-                matches!(self.steps[below].drive, Drive::Carried)
-                    && self.steps[below].leader == asset.nodes[below].parent
-            };
-            let is_marker = is_near && asset.nodes[node].joint && !asset.is_within(node, target.hips);
-            if is_marker && is_free(&node) && !self.leads(node, end) {
-                self.steps[node].leader = Some(end);
-            }
         }
     }
 
@@ -287,6 +308,26 @@ impl Builder<'_> {
         }
         ordered
     }
+}
+
+/// For each node, whether it or a bone below it has a role.
+fn leads_to_role(body: &Physique) -> Vec<bool> {
+    let mut leads = vec![false; body.places.len()];
+    for (_, bone) in body.anatomy().roles.iter().flat_map(|roles| roles.iter()) {
+        for above in body.asset().lineage(bone) {
+            leads[above] = true;
+        }
+    }
+    leads
+}
+
+/// For each node, whether any of the body's clips has a track for it.
+fn keyed_bones(body: &Physique) -> Vec<bool> {
+    let mut is_keyed = vec![false; body.places.len()];
+    for track in body.asset().clips.iter().flat_map(|clip| &clip.tracks) {
+        is_keyed[track.node] = true;
+    }
+    is_keyed
 }
 
 /// The joint on the floor that a rig's travel may be keyed on.

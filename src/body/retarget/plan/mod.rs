@@ -1,10 +1,14 @@
 //! What moves each bone of the character, and the pose that comes of it.
 
 mod builder;
+mod step;
+mod twist;
 
 use glam::{Quat, Vec3};
 
+use self::step::{Drive, Slide, Step};
 use super::Retargeter;
+use super::pairing::Pairing;
 use crate::asset::NodeId;
 use crate::base::math::arc;
 use crate::body::anatomy::Side;
@@ -12,64 +16,6 @@ use crate::body::posture::{Physique, Posture};
 
 /// In parts of the height: a clip that moves a joint further than this along the bones stretches the rig on purpose.
 const PLAIN_STRETCH: f32 = 0.01;
-
-/// A bone of the source, and the turn from how one of the character's bones stands to how that one does.
-#[derive(Clone, Copy, Debug)]
-struct Partner {
-    bone: NodeId,
-    offset: Quat,
-}
-
-impl Partner {
-    fn turn(self, source: &Posture) -> Quat {
-        source.turns[self.bone] * self.offset
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Drive {
-    /// It goes with its leader.
-    Carried,
-    Copies(Partner),
-    /// A bone of a spine that has another number of them.
-    Between {
-        below: Partner,
-        above: Partner,
-        share: f32,
-    },
-    /// A limb of one piece points as the source's does from its top to its end.
-    Points {
-        partner: Partner,
-        direction: Vec3,
-        side: Side,
-        is_arm: bool,
-    },
-    /// A twist bone rolls about `axis` by a share of how `far` is twisted against `near`.
-    Twists {
-        near: NodeId,
-        far: NodeId,
-        axis: Vec3,
-        share: f32,
-    },
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Step {
-    node: NodeId,
-    /// The bone that carries this one in the body. It is the parent, but for a loose foot and the like.
-    leader: Option<NodeId>,
-    drive: Drive,
-    slide: Slide,
-}
-
-/// Whether a bone also takes its partner's movement along its parent.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Slide {
-    Never,
-    /// Only in a clip that stretches the same rig on purpose.
-    WhenStretched,
-    Always,
-}
 
 #[derive(Debug)]
 pub(super) struct Plan {
@@ -84,6 +30,30 @@ pub(super) struct Plan {
 }
 
 impl Plan {
+    pub fn new(pairing: &Pairing) -> Self {
+        let target = pairing.target;
+        let steps = builder::steps(pairing);
+        let mut partners = vec![None; steps.len()];
+        let mut is_on_hips = vec![false; steps.len()];
+        for step in &steps {
+            if let Drive::Copies(partner) = step.drive {
+                partners[step.node] = Some(partner.bone);
+            }
+            is_on_hips[step.node] = step.node == target.hips || step.leader.is_some_and(|leader| is_on_hips[leader]);
+        }
+        let mut is_of_limb = vec![false; steps.len()];
+        for limb in Side::BOTH.into_iter().flat_map(|side| [target.arm(side), target.leg(side)]) {
+            for bone in [Some(limb.upper), limb.lower, limb.end].into_iter().flatten() {
+                is_of_limb[bone] = true;
+            }
+        }
+        for toes in target.anatomy().legs.iter().filter_map(|leg| leg.toes) {
+            is_of_limb[toes] = true;
+        }
+        let on_hips = target.asset().node_ids().filter(|&node| is_on_hips[node]).collect();
+        Self { steps, partners, on_hips, is_of_limb }
+    }
+
     /// The character in the source's pose, with the point between its hip joints at `hips`.
     pub fn pose(&self, retargeter: &Retargeter, source: &Posture, hips: Vec3, stretches: bool) -> Posture {
         let target = &retargeter.target;
@@ -99,9 +69,17 @@ impl Plan {
                     let turn = partner.turn(source);
                     arc(turn * direction, chord(&retargeter.source, source, side, is_arm)) * turn
                 }
+                Drive::Rides { bone, anchor } => {
+                    carried * anchor.turn(source).conjugate() * source.turns[bone] * anchor.offset
+                }
             };
             if let Some(leader) = step.leader {
                 posture.places[node] = target.carried(&posture, leader, target.places[node]);
+            }
+            if let Drive::Rides { bone, anchor } = step.drive {
+                let body = &retargeter.source;
+                let slide = source.places[bone] - body.carried(source, anchor.bone, body.places[bone]);
+                posture.places[node] += carried * anchor.turn(source).conjugate() * slide * retargeter.scale();
             }
             if step.slide == Slide::Always || step.slide == Slide::WhenStretched && stretches {
                 posture.places[node] += self.slide(&retargeter.source, source, step) * retargeter.scale();
@@ -145,24 +123,27 @@ impl Plan {
         }
     }
 
-    /// Turns the twist bones, and brings all that the limbs carry up to date after those were corrected.
-    pub fn finish(&self, target: &Physique, posture: &mut Posture, before: &Posture) {
+    /// Turns the twist bones in each frame of a clip, and brings all that the limbs carry up to date after those were
+    /// corrected. `before` has the frames without the corrections.
+    pub fn finish(&self, target: &Physique, postures: &mut [Posture], before: &[Posture]) {
         for step in &self.steps {
             let node = step.node;
             let Some(leader) = step.leader else { continue };
-            let correction = posture.turns[leader] * before.turns[leader].conjugate();
-            if node != target.hips {
-                posture.places[node] =
-                    posture.places[leader] + correction * (before.places[node] - before.places[leader]);
-            }
-            match step.drive {
-                Drive::Twists { near, far, axis, share } => {
-                    let between = posture.turns[near].conjugate() * posture.turns[far];
-                    let twist = 2.0 * (between.xyz().dot(axis) * between.w.signum()).atan2(between.w.abs());
-                    posture.turns[node] = posture.turns[leader] * Quat::from_axis_angle(axis, twist * share);
+            for (posture, before) in postures.iter_mut().zip(before) {
+                let correction = posture.turns[leader] * before.turns[leader].conjugate();
+                if node != target.hips {
+                    posture.places[node] =
+                        posture.places[leader] + correction * (before.places[node] - before.places[leader]);
                 }
-                _ if self.is_of_limb[node] => {}
-                _ => posture.turns[node] = correction * before.turns[node],
+                if !self.is_of_limb[node] {
+                    posture.turns[node] = correction * before.turns[node];
+                }
+            }
+            if let Drive::Twists { near, far, axis, share } = step.drive {
+                let turns: Vec<Quat> = postures.iter().map(|it| it.turns[near].conjugate() * it.turns[far]).collect();
+                for (posture, roll) in postures.iter_mut().zip(twist::rolls(&turns, axis)) {
+                    posture.turns[node] = posture.turns[leader] * Quat::from_axis_angle(axis, roll * share);
+                }
             }
         }
     }

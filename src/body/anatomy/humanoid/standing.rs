@@ -1,0 +1,329 @@
+//! Standing a bare skeleton up in a T, where its file holds it only in frames of an action.
+
+use std::ops::RangeInclusive;
+
+use glam::{Affine3A, Quat, Vec3};
+
+use super::super::frames::{self, Frames, Planted};
+use super::super::layout::Layout;
+use super::super::limb::Limb;
+use super::super::role::Role;
+use super::super::skeleton::{Skeleton, best_by};
+use super::axes::{Bearing, nearest_axis};
+use crate::anim::Pose;
+use crate::anim::compose::World;
+use crate::asset::NodeId;
+use crate::base::math::{Transform, angle_between, arc, inverse, laid};
+
+/// In lengths of the trunk: shorter bones slope by anatomy, so the direction of the spine is taken over this much.
+const SHORTEST_SPINE_STEP: f32 = 0.15;
+/// In radians: the most that the line from between the hip joints to the spine slopes against the spine.
+const MOST_PELVIS_SLOPE: f32 = 0.35;
+/// In radians: a limb that is bent more than this shows its hinge.
+const PLAIN_BEND: f32 = 0.35;
+/// In radians: how far below the ankle the ball of a flat foot may be, and how far it usually is.
+const FLAT_SLOPES: RangeInclusive<f32> = -0.1..=0.9;
+const USUAL_SLOPES: RangeInclusive<f32> = 0.3..=0.55;
+/// In radians: in the pose that a rig is built in, the most that a leg points away from straight down, a foot from
+/// straight ahead, and an arm from half way between out and down.
+const WIDEST_SPLAY: f32 = 0.45;
+const WIDEST_FOOT: f32 = 1.1;
+const WIDEST_ARM: f32 = 1.0;
+/// In radians: the most that a wrist is taken to be bent or rolled. Beyond that the hand has other axes.
+const WIDEST_WRIST: f32 = 1.4;
+/// In lengths of a leg: how high an ankle usually is, and how thick a sole may be under the foot's lowest joint.
+const USUAL_ANKLE: f32 = 0.09;
+const THICKEST_SOLE: f32 = 0.12;
+
+/// A skeleton upright along +Y, with straight limbs and flat feet, over its place at rest.
+pub(super) struct Standing {
+    pub pose: Pose,
+    /// Whether its spine was straightened, and so has lost its own curves.
+    pub is_straightened: bool,
+}
+
+pub(super) fn pose(skeleton: &Skeleton, layout: &Layout, facing: Vec3) -> Option<Standing> {
+    let frames = Frames::new(skeleton.asset);
+    let mut builder = Builder { skeleton, layout, frames: &frames, facing, placed: vec![None; skeleton.parent.len()] };
+    let hips = layout.trunk.hips?;
+    let unturned = builder.unturned_orientation(hips);
+    match unturned {
+        Some(orientation) => builder.unturn(hips, orientation),
+        None => builder.straighten(hips),
+    }
+    let rise = layout.legs.iter().filter_map(|leg| builder.rise(leg)).reduce(f32::min)?;
+    Some(Standing { pose: builder.finish(hips, rise)?, is_straightened: unturned.is_none() })
+}
+
+/// Where a bone goes, and its turn from how it lies in the skeleton.
+#[derive(Clone, Copy)]
+struct Placed {
+    place: Vec3,
+    turn: Quat,
+}
+
+struct Builder<'a> {
+    skeleton: &'a Skeleton<'a>,
+    layout: &'a Layout,
+    frames: &'a Frames,
+    facing: Vec3,
+    /// `None` for a node that goes with its parent.
+    placed: Vec<Option<Placed>>,
+}
+
+impl<'a> Builder<'a> {
+    fn left(&self) -> Vec3 {
+        Vec3::Y.cross(self.facing)
+    }
+
+    fn step(&self, from: NodeId, to: NodeId) -> Vec3 {
+        self.skeleton.position(to) - self.skeleton.position(from)
+    }
+
+    fn turn(&self, bone: NodeId) -> Quat {
+        self.placed[bone].map_or(Quat::IDENTITY, |placed| placed.turn)
+    }
+
+    /// Turns a bone, and puts it where `leader` carries it.
+    fn place(&mut self, bone: NodeId, leader: NodeId, turn: Quat) {
+        let origin = self.placed[leader].map_or(Vec3::ZERO, |placed| placed.place);
+        self.placed[bone] = Some(Placed { place: origin + self.turn(leader) * self.step(leader, bone), turn });
+    }
+
+    /// How the hips lie when the rig stands, if it stands when no bone is turned against its parent.
+    fn unturned_orientation(&self, hips: NodeId) -> Option<Quat> {
+        let Self { skeleton, layout, .. } = *self;
+        let own_step = |from: NodeId, to: NodeId| skeleton.rotation(from).conjugate() * self.step(from, to);
+        let [left, right] = [0, 1].map(|side| &layout.legs[side]);
+        let up = nearest_axis(-own_step(left.lower?, left.end?));
+        let across = nearest_axis(skeleton.rotation(hips).conjugate() * self.step(right.upper, left.upper));
+        let orientation = laid(up, across, Vec3::Y, self.left());
+        let points = |from: NodeId, to: NodeId, direction: Vec3, most: f32| {
+            (orientation * own_step(from, to)).angle_between(direction) < most
+        };
+        let stands = |leg: &Limb| {
+            let [knee, ankle] = [leg.lower?, leg.end?];
+            let is_ahead = |ball: NodeId| points(ankle, ball, self.facing, WIDEST_FOOT);
+            let hangs =
+                [[leg.upper, knee], [knee, ankle]].iter().all(|&[a, b]| points(a, b, Vec3::NEG_Y, WIDEST_SPLAY));
+            Some(hangs && self.ball(leg).is_none_or(is_ahead))
+        };
+        let reaches_out = |arm: &Limb| {
+            let slanting = self.left() * arm.side.sign() - Vec3::Y;
+            Some(points(arm.upper, arm.lower?, slanting, WIDEST_ARM))
+        };
+        let trunk = layout.trunk.bones();
+        let mut steps = trunk.windows(2).map(|pair| orientation * own_step(pair[0], pair[1]));
+        let is_whole = up.dot(across) == 0.0
+            && steps.all(|step| step.y >= -0.5 * step.length())
+            && layout.legs.iter().all(|leg| stands(leg) == Some(true) && skeleton.asset.is_within(leg.last(), hips))
+            && layout.arms.iter().all(|arm| reaches_out(arm) == Some(true));
+        is_whole.then_some(orientation)
+    }
+
+    /// Gives the hips and every bone below them one orientation.
+    fn unturn(&mut self, hips: NodeId, orientation: Quat) {
+        let skeleton = self.skeleton;
+        for &bone in skeleton.asset.subtree(hips) {
+            let leader = skeleton.asset.nodes[bone].parent.filter(|_| bone != hips).unwrap_or(hips);
+            self.place(bone, leader, orientation * skeleton.rotation(bone).conjugate());
+        }
+    }
+
+    fn straighten(&mut self, hips: NodeId) {
+        let layout = self.layout;
+        self.trunk(hips);
+        let chest = layout.trunk.spine.last().copied().unwrap_or(hips);
+        self.collar_bones(chest);
+        for arm in &layout.arms {
+            self.arm(arm, arm.girdle.unwrap_or(chest));
+        }
+        for leg in &layout.legs {
+            self.limb(leg, hips, Vec3::NEG_Y, -self.facing);
+        }
+        self.feet();
+    }
+
+    fn trunk(&mut self, hips: NodeId) {
+        let Self { skeleton, layout, .. } = *self;
+        let trunk = &layout.trunk;
+        let bearing = Bearing::new(skeleton, layout);
+        let [hip_centre, shoulder_centre] =
+            [&layout.legs, &layout.arms].map(|limbs| skeleton.middle([0, 1].map(|side| limbs[side].upper)));
+        let bones: Vec<NodeId> = [&[hips], &trunk.spine[..], &trunk.neck[..]].concat();
+        let marks: Vec<Vec3> = trunk.bones().into_iter().map(|bone| skeleton.position(bone)).collect();
+        let directions = spine_directions(&marks, hip_centre, shoulder_centre);
+        let mut leader = hips;
+        for (place, &bone) in bones.iter().enumerate() {
+            let share = (place as f32 / trunk.spine.len().max(1) as f32).min(1.0);
+            let by_lines = bearing.hips_left.lerp(bearing.chest_left, share);
+            let left = bearing.left_of(bone).filter(|_| bone != hips).unwrap_or(by_lines);
+            self.place(bone, leader, laid(directions[place], left, Vec3::Y, self.left()));
+            leader = bone;
+        }
+        if let Some(head) = trunk.head {
+            let as_neck = |direction: Vec3| self.turn(leader).conjugate() * direction;
+            let up = bearing.head_up().unwrap_or(as_neck(Vec3::Y));
+            let left = bearing.head_left().unwrap_or(as_neck(self.left()));
+            self.place(head, leader, laid(up, left, Vec3::Y, self.left()));
+        }
+    }
+
+    /// Makes each the mirror image of the other.
+    fn collar_bones(&mut self, chest: NodeId) {
+        let arms = &self.layout.arms;
+        let Some((left, right)) = arms[0].girdle.zip(arms[1].girdle) else { return };
+        let turn = self.turn(chest);
+        let steps = [(left, &arms[0]), (right, &arms[1])].map(|(girdle, arm)| turn * self.step(girdle, arm.upper));
+        let mean = steps[0] + steps[1].reflect(self.left());
+        self.place(left, chest, arc(steps[0], mean) * turn);
+        self.place(right, chest, arc(steps[1], mean.reflect(self.left())) * turn);
+    }
+
+    /// Lays a limb along `straight`, with its hinge such that its end would swing towards `flex`.
+    /// Gives its lower bone and its end.
+    fn limb(&mut self, limb: &Limb, leader: NodeId, straight: Vec3, flex: Vec3) -> Option<[NodeId; 2]> {
+        let [upper, lower, end] = [limb.upper, limb.lower?, limb.end?];
+        let segments = |world: &World| {
+            [world.position(lower) - world.position(upper), world.position(end) - world.position(lower)]
+        };
+        let bend = |world: &&World| segments(world)[0].angle_between(segments(world)[1]);
+        let shown = |world: &World| {
+            frames::turn_between(world, &self.skeleton.world, upper) * segments(world)[0].cross(segments(world)[1])
+        };
+        let own = segments(&self.skeleton.world);
+        let common_hinge = straight.cross(flex);
+        // A limb that never bends is taken to have come from the T by the shortest way.
+        let carried = self.turn(leader);
+        let usual = carried.conjugate() * arc(straight, carried * own[0]) * common_hinge;
+        let most_bent = best_by(self.frames.all().chain([&self.skeleton.world]), bend);
+        let hinge = most_bent.filter(|world| bend(world) > PLAIN_BEND).map_or(usual, shown);
+
+        let of_upper = laid(own[0], hinge, straight, common_hinge);
+        self.place(upper, leader, of_upper);
+        self.place(lower, upper, arc(of_upper * own[1], straight) * of_upper);
+        self.place(end, lower, self.turn(lower));
+        Some([lower, end])
+    }
+
+    fn arm(&mut self, arm: &Limb, leader: NodeId) {
+        let skeleton = self.skeleton;
+        let outwards = self.left() * arm.side.sign();
+        let Some([forearm, wrist]) = self.limb(arm, leader, outwards, self.facing) else { return };
+        if self.layout.roles.as_ref().is_some_and(|roles| roles.has_fingers(arm.side)) {
+            return;
+        }
+        // Without fingers, a hand is straight where it has the forearm's axes, or else where it points as that does.
+        let as_forearm = self.turn(forearm) * skeleton.rotation(forearm);
+        let mut leader = forearm;
+        for bone in skeleton.longest_chain(wrist).into_iter().take(2) {
+            let Some(&next) = skeleton.children[bone].first() else { break };
+            let carried = self.turn(leader);
+            let by_axes = as_forearm * skeleton.rotation(bone).conjugate();
+            let is_plain = angle_between(by_axes, carried) < WIDEST_WRIST
+                && (by_axes * self.step(bone, next)).angle_between(outwards) < WIDEST_SPLAY + PLAIN_BEND;
+            let by_tip = arc(carried * self.step(bone, next), outwards) * carried;
+            self.place(bone, leader, if is_plain { by_axes } else { by_tip });
+            leader = bone;
+        }
+    }
+
+    /// The joint at the ball of a foot, or else at its tip.
+    fn ball(&self, leg: &Limb) -> Option<NodeId> {
+        self.toes(leg).or(self.skeleton.children[leg.end?].first().copied())
+    }
+
+    fn toes(&self, leg: &Limb) -> Option<NodeId> {
+        self.layout.roles.as_ref()?.get(Role::Toes(leg.side))
+    }
+
+    fn planted(&self, leg: &Limb) -> Planted<'a> {
+        self.frames.planted([leg.upper, leg.last()], leg.length(self.skeleton), Vec3::Y)
+    }
+
+    /// How far below the ankle the ball of a foot is after a turn, in radians.
+    fn slope(&self, leg: &Limb, turn: Quat) -> Option<f32> {
+        let ahead = turn * self.step(leg.end?, self.ball(leg)?);
+        Some((-ahead.y).atan2(ahead.dot(self.facing)))
+    }
+
+    /// The turn nearest to `turn` that lays a bone of a foot as it lies when that is planted.
+    fn levelled(&self, leg: &Limb, bone: NodeId, turn: Quat) -> Option<Quat> {
+        Some(arc(turn * self.planted(leg).up_of(bone, &self.skeleton.world)?, Vec3::Y) * turn)
+    }
+
+    fn feet(&mut self) {
+        let legs = &self.layout.legs;
+        let flat = |leg: &Limb| {
+            let turn = self.levelled(leg, leg.end?, self.turn(leg.end?))?;
+            self.slope(leg, turn).is_none_or(|slope| FLAT_SLOPES.contains(&slope)).then_some(turn)
+        };
+        let flats: Vec<Option<Quat>> = legs.iter().map(flat).collect();
+        // One heel may never come down.
+        let slopes = legs.iter().zip(&flats).filter_map(|(leg, &flat)| self.slope(leg, flat?));
+        let flattest = slopes.reduce(f32::min);
+        for (leg, flat) in legs.iter().zip(flats) {
+            let (Some(shin), Some(foot)) = (leg.lower, leg.end) else { continue };
+            let turn = flat.unwrap_or(self.turn(shin));
+            let excess =
+                |slope: f32| slope - flattest.unwrap_or(slope.clamp(*USUAL_SLOPES.start(), *USUAL_SLOPES.end()));
+            let turn = Quat::from_axis_angle(self.left(), -self.slope(leg, turn).map_or(0.0, excess)) * turn;
+            self.place(foot, shin, turn);
+            if let Some(toes) = self.toes(leg) {
+                self.place(toes, foot, flat.and_then(|_| self.levelled(leg, toes, turn)).unwrap_or(turn));
+            }
+        }
+    }
+
+    /// How far the body must rise for this foot to stand on its floor.
+    fn rise(&self, leg: &Limb) -> Option<f32> {
+        let foot = leg.end?;
+        let length = leg.length(self.skeleton);
+        let ankle = self.placed[foot]?.place.y;
+        let ball = self.ball(leg).map(|ball| self.turn(foot) * self.step(foot, ball));
+        let tip = self
+            .toes(leg)
+            .and_then(|toes| Some(self.turn(toes) * self.step(toes, *self.skeleton.children[toes].first()?)));
+        let depth = ball.map_or(0.0, |ball| -ball.y - tip.map_or(0.0, |tip| tip.y.min(0.0))).max(0.0);
+        // Feet that stand far under zero are of a file that has its hips at the origin.
+        let is_stated = |height: &f32| {
+            (depth..depth + THICKEST_SOLE * length).contains(height) || *height < -THICKEST_SOLE * length
+        };
+        Some(self.planted(leg).height_of(foot).filter(is_stated).unwrap_or(depth.max(USUAL_ANKLE * length)) - ankle)
+    }
+
+    fn finish(self, hips: NodeId, rise: f32) -> Option<Pose> {
+        let asset = self.skeleton.asset;
+        let mut pose = self.skeleton.pose.clone();
+        for root in asset.lineage(hips) {
+            pose.set(root, asset.nodes[root].rest);
+        }
+        let mut world = World::default();
+        world.compose(asset, &pose, Affine3A::IDENTITY);
+        let origin = world.position(hips).with_y(rise);
+        for &node in &asset.order {
+            let above = world.above(asset, node);
+            if let Some(Placed { place, turn }) = self.placed[node] {
+                let mut wanted = Affine3A::from_quat(turn) * self.skeleton.world.nodes[node];
+                wanted.translation = (origin + place).into();
+                pose.set(node, Some(Transform::from_affine(inverse(above)? * wanted)).filter(|it| it.is_finite())?);
+            }
+            world.nodes[node] = above * pose.get(node).to_affine();
+        }
+        Some(pose)
+    }
+}
+
+/// The direction of a spine at each of its joints. `marks` are those joints, from the hips to the head.
+pub(crate) fn spine_directions(marks: &[Vec3], hip_centre: Vec3, shoulder_centre: Vec3) -> Vec<Vec3> {
+    let least = SHORTEST_SPINE_STEP * hip_centre.distance(shoulder_centre);
+    let step = |from: Vec3, place: usize, least: f32| {
+        let far = marks[place + 1..].iter().copied().find(|mark| mark.distance(from) > least);
+        far.map_or(marks[marks.len() - 1] - marks[place.saturating_sub(1)], |mark| mark - from)
+    };
+    let mut directions: Vec<Vec3> = (0..marks.len()).map(|place| step(marks[place], place, least)).collect();
+    // The hips' own joint may lie anywhere in the pelvis, but some rigs have the hip joints far ahead of the spine.
+    let [from_joint, from_centre] = [marks[0], hip_centre].map(|from| step(from, 0, 2.0 * least));
+    directions[0] = if from_centre.angle_between(from_joint) < MOST_PELVIS_SLOPE { from_centre } else { from_joint };
+    directions
+}
