@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use serde::de::DeserializeOwned;
+use serde_json::Value as Json;
 use serde_path_to_error::Segment;
-use toml_edit::{Document, Item, Value};
+use toml_edit::{Document, Item, TableLike, Value};
 
 use crate::base::diagnostic::{Error, Result, listing, nearest};
 use crate::base::io::text::line_of;
@@ -18,10 +19,7 @@ pub(crate) fn parse<T: DeserializeOwned>(text: &str, format: u32) -> Result<T> {
         Some(span) if span.end > 0 => error.at_line(line_of(text, span.start)),
         _ => error,
     };
-    // Looked for first, so that a large file's two readings are never in memory together.
-    let overlong = overlong_array::<T>(text);
-    let document =
-        Document::parse(text.to_owned()).map_err(|error| placed(syntax_error(text, &error), error.span()))?;
+    let document = Document::parse(text).map_err(|error| placed(syntax_error(text, &error), error.span()))?;
     match document.get("format") {
         Some(found) if found.as_integer() == Some(format.into()) => {}
         Some(found) => {
@@ -35,38 +33,57 @@ pub(crate) fn parse<T: DeserializeOwned>(text: &str, format: u32) -> Result<T> {
         // Serde reports the missing key, or a misspelling of it.
         None => {}
     }
-    if let Some(value) = values(document.as_item()).into_iter().find(|value| is_wild(value)).and_then(Value::span) {
-        let error = Error::new(format!("`{}` is not a usable number", &text[value.clone()]))
-            .with_hint("use a finite number below 1e9");
-        return Err(placed(error, Some(value)));
-    }
-    let parsed = toml_edit::de::from_document(document)
-        .map_err(|error| placed(schema_error(error.message(), format), error.span()))?;
-    match overlong {
-        Some(array) => {
-            let error = Error::new(format!("`{}` has too many values", &text[array.clone()]))
-                .with_hint("write fractions with a point, and a rotation as three angles in degrees");
-            Err(placed(error, Some(array)))
-        }
-        None => Ok(parsed),
+    let plain = plain(document.as_item()).map_err(|number| {
+        let error = Error::new(format!("`{}` is not a usable number", &text[number.clone()]));
+        placed(error.with_hint("use a finite number below 1e9"), Some(number))
+    })?;
+    serde_path_to_error::deserialize(plain).map_err(|error| {
+        let keys: Vec<String> = error.path().iter().filter_map(key_of).collect();
+        let span = span_of_key(document.as_item(), &keys);
+        let message = error.inner().to_string();
+        let error = match span.clone().filter(|_| message.ends_with("fewer elements in array")) {
+            Some(array) => Error::new(format!("`{}` has too many values", &text[array]))
+                .with_hint("write fractions with a point, and a rotation as three angles in degrees"),
+            None => schema_error(&message, format),
+        };
+        placed(error, span)
+    })
+}
+
+/// An item as JSON's kind of value. Its reader notices an array that has more values than its key takes, as `[0, 0, 0,5]`
+/// has, where TOML's drops them. The error is the place of a wild number.
+fn plain(item: &Item) -> Result<Json, Range<usize>> {
+    match item {
+        Item::Value(value) => plain_value(value),
+        Item::Table(table) => plain_table(table),
+        Item::ArrayOfTables(tables) => tables.iter().map(|table| plain_table(table)).collect(),
+        Item::None => Ok(Json::Null),
     }
 }
 
-/// An array that has more values than its key takes, as `[0, 0, 0,5]` has. The TOML reader drops those silently.
-fn overlong_array<T: DeserializeOwned>(text: &str) -> Option<Range<usize>> {
-    // The JSON reader notices.
-    let json: serde_json::Value = toml_edit::de::from_str(text).ok()?;
-    let error = serde_path_to_error::deserialize::<_, T>(json).err()?;
-    let document = Document::parse(text).ok()?;
-    let mut item = document.as_item();
-    for segment in error.path() {
-        item = match segment {
-            Segment::Map { key } => item.get(key)?,
-            Segment::Seq { index } => item.get(*index)?,
-            Segment::Enum { .. } | Segment::Unknown => return None,
-        };
+fn plain_table(table: &dyn TableLike) -> Result<Json, Range<usize>> {
+    table.iter().map(|(key, item)| Ok((key, plain(item)?))).collect()
+}
+
+fn plain_value(value: &Value) -> Result<Json, Range<usize>> {
+    match value {
+        _ if is_wild(value) => Err(value.span().unwrap_or_default()),
+        Value::String(text) => Ok(text.value().as_str().into()),
+        Value::Integer(number) => Ok((*number.value()).into()),
+        Value::Float(number) => Ok((*number.value()).into()),
+        Value::Boolean(switch) => Ok((*switch.value()).into()),
+        Value::Datetime(date) => Ok(date.value().to_string().into()),
+        Value::Array(array) => array.iter().map(plain_value).collect(),
+        Value::InlineTable(table) => plain_table(table),
     }
-    item.as_array()?.span()
+}
+
+fn key_of(segment: &Segment) -> Option<String> {
+    match segment {
+        Segment::Map { key } => Some(key.clone()),
+        Segment::Seq { index } => Some(index.to_string()),
+        Segment::Enum { .. } | Segment::Unknown => None,
+    }
 }
 
 fn syntax_error(text: &str, error: &toml_edit::TomlError) -> Error {
@@ -114,33 +131,18 @@ fn is_wild(value: &Value) -> bool {
     number.is_some_and(|number| number.is_nan() || number.abs() > LARGEST_NUMBER)
 }
 
-/// Every value in an item, at any depth.
-fn values(item: &Item) -> Vec<&Value> {
-    fn within(value: &Value) -> Vec<&Value> {
-        let inner = match value {
-            Value::Array(array) => array.iter().flat_map(within).collect(),
-            Value::InlineTable(table) => table.iter().flat_map(|(_, value)| within(value)).collect(),
-            _ => Vec::new(),
-        };
-        [vec![value], inner].concat()
-    }
-    match item {
-        Item::Value(value) => within(value),
-        Item::Table(table) => table.iter().flat_map(|(_, item)| values(item)).collect(),
-        Item::ArrayOfTables(tables) => tables.iter().flatten().flat_map(|(_, item)| values(item)).collect(),
-        Item::None => Vec::new(),
-    }
-}
-
 /// The line of the deepest part of a path of keys that the text has. A number indexes an array.
 pub(crate) fn line_of_key(text: &str, keys: &[String]) -> Option<usize> {
     let document = Document::parse(text).ok()?;
-    let mut item = document.as_item();
+    span_of_key(document.as_item(), keys).map(|span| line_of(text, span.start))
+}
+
+fn span_of_key(mut item: &Item, keys: &[String]) -> Option<Range<usize>> {
     let mut span = None;
     for key in keys {
         let Some(inner) = item.get(key).or_else(|| item.get(key.parse::<usize>().ok()?)) else { break };
         item = inner;
         span = inner.span().or(span);
     }
-    span.map(|span| line_of(text, span.start))
+    span
 }
