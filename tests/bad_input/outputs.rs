@@ -105,5 +105,7 @@ fn no_report_or_reference_has_an_absolute_path() {
             assert_eq!(text.lines().find(|line| line.contains("secret")), None, "{}", command[0]);
         }
     }
+    let info = folder.run_with(["info", "demo:hero", "--animations", &model, "--json"]).exits(0).stdout;
+    assert!(info.contains("flag.glb") && !info.contains("secret"));
     assert!(folder.read("a.xml").contains("gone.glb: no such file"));
 }

@@ -48,13 +48,12 @@ pub(crate) fn relative_to(file: &Path, path: &Path) -> PathBuf {
     }
     let base = settled(folder(file));
     let target = settled(folder(path)).join(path.file_name().unwrap_or_default());
-    let shared = base.components().zip(target.components()).take_while(|(a, b)| a == b).count();
-    if shared == 0 {
-        return target;
+    // No relative path leads from one of Windows' drives to another.
+    let is_on_one_drive = base.components().next() == target.components().next();
+    match pathdiff::diff_paths(&target, base).filter(|_| is_on_one_drive) {
+        Some(relative) => relative.iter().collect::<Vec<_>>().join("/".as_ref()).into(),
+        None => target,
     }
-    let up = base.components().skip(shared).map(|_| Component::ParentDir);
-    let parts: Vec<_> = up.chain(target.components().skip(shared)).map(Component::as_os_str).collect();
-    parts.join("/".as_ref()).into()
 }
 
 /// The files that each path stands for, where a `*` in any of its parts is a wildcard. Windows' shells leave those to the

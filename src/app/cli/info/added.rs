@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::base::redact;
 use crate::body::anatomy::Role;
 use crate::body::retarget::Method;
 use crate::scene::{AddedFile, Scene, SceneClip};
@@ -11,7 +12,7 @@ pub(super) fn as_json(scene: &Scene, clip: &SceneClip) -> Value {
     let Some(file) = clip.added_file(&scene.clips) else { return Value::Null };
     let names = |roles: Vec<Role>| roles.iter().map(Role::to_string).collect::<Value>();
     json!({
-        "file": file.path().to_string_lossy(),
+        "file": redact::path(file.path()),
         "method": file.method(),
         "missing_roles": names(file.missing_roles()),
         "unused_roles": names(file.unused_roles()),

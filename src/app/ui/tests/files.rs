@@ -165,13 +165,13 @@ fn numbered_pictures_are_finished_before_quitting_and_are_not_replaced_unasked()
     let scene = desk.bench().scene();
     let count = || std::fs::read_dir(folder.path()).unwrap().count();
     desk.click("bite");
-    std::fs::write(&first, "mine").unwrap();
+    std::fs::write(&first, b"\x89PNG of mine").unwrap();
     desk.bench().browse(Purpose::Export(Export::Frames));
     desk.settle();
     desk.type_into("File name", folder.path().join("a.png").to_str().unwrap());
     assert!(desk.shows("Replace the pictures?"));
     desk.click("Cancel");
-    assert_eq!(std::fs::read(&first).unwrap(), b"mine");
+    assert_eq!(std::fs::read(&first).unwrap(), b"\x89PNG of mine");
 
     let before = count();
     desk.bench().export(Export::Frames, pattern);

@@ -183,3 +183,19 @@ fn being_killed_in_the_middle_of_a_save_leaves_the_old_file() {
     assert_eq!((status.code(), std::fs::read_dir(folder.path()).unwrap().count()), (None, 2));
     assert_eq!(std::fs::read_to_string(&path).unwrap(), TEXT);
 }
+
+#[test]
+fn a_scene_is_saved_over_a_scene_and_over_no_other_toml() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.toml");
+    let document = Document::of_model("demo:hero.glb".as_ref());
+    for other in ["[package]\nname = 'game'", "format = 1\nshots = []", "format = 1\nmodel = 'a.glb'\nkind = 'blade'"] {
+        std::fs::write(&path, other).unwrap();
+        assert!(SceneFile::save(&document, &path, None).unwrap_err().message().contains("is not a scene file"));
+        assert_eq!(std::fs::read_to_string(&path).unwrap(), other);
+    }
+    std::fs::write(&path, TEXT).unwrap();
+    let saved = SceneFile::save(&document, &path, None).unwrap();
+    std::fs::write(&path, "<<<<<<< HEAD").unwrap();
+    SceneFile::save(&document, &path, Some(&saved)).unwrap();
+}

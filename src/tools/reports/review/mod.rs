@@ -3,8 +3,8 @@
 mod studio;
 
 use std::path::Path;
-use std::sync::Arc;
 
+pub(crate) use self::studio::Reviewed;
 use self::studio::Studio;
 use crate::base::diagnostic::{Error, ErrorKind, Result, counted};
 use crate::base::io::Guard;
@@ -12,19 +12,11 @@ use crate::picture::headless::Headless;
 use crate::scene::Scene;
 use crate::scene::document::check::Severity;
 use crate::tools::audit::Finding;
-use crate::tools::diff::Versions;
 use crate::tools::reports::{Badge, Layout, Page, Tone};
 
 /// So many findings of a page have pictures, and so many of those a loop.
 const MOST_PICTURED: usize = 30;
 const MOST_LOOPS: usize = 8;
-
-/// What the findings are about.
-#[derive(Clone, Copy)]
-pub(crate) enum Reviewed<'a> {
-    One(&'a Scene),
-    Two(Versions<&'a Arc<Scene>>),
-}
 
 /// A page that is being filled.
 pub(crate) struct Review {

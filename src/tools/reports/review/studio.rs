@@ -1,9 +1,10 @@
 //! Takes the pictures of a finding, from a side on which its place can be seen.
 
+use std::sync::Arc;
+
 use glam::{Quat, Vec3};
 use image::RgbaImage;
 
-use super::Reviewed;
 use crate::base::diagnostic::Result;
 use crate::base::math::{Bounds, Ray};
 use crate::base::spatial::{self, Triangle};
@@ -11,6 +12,7 @@ use crate::picture::headless::Headless;
 use crate::picture::view::{Camera, Cast, Evidence, Highlight, Look, NamedView, scene_size};
 use crate::scene::{Moment, Scene};
 use crate::tools::audit::Finding;
+use crate::tools::diff::Versions;
 use crate::tools::reports::{Figure, Picture};
 
 /// The sides of pictures, in pixels.
@@ -26,6 +28,13 @@ const HOLD: usize = 3;
 const FRAME_LENGTH: f64 = 0.12;
 /// Turns from the usual three-quarter view, in degrees, the nearest first.
 const TURNS: [f32; 8] = [0.0, 60.0, -45.0, 105.0, -90.0, 150.0, -135.0, 195.0];
+
+/// What the findings are about.
+#[derive(Clone, Copy)]
+pub(crate) enum Reviewed<'a> {
+    One(&'a Scene),
+    Two(Versions<&'a Arc<Scene>>),
+}
 
 pub(super) struct Studio {
     headless: Headless,
