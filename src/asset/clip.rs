@@ -12,6 +12,16 @@ pub(crate) struct Clip {
     pub tracks: Vec<Track>,
 }
 
+/// What a file says of a clip besides its keys.
+#[derive(Clone, Debug, Default, serde::Deserialize)]
+#[serde(default)]
+pub(crate) struct ClipMarks {
+    pub events: Vec<ClipEvent>,
+    /// Whether it is to be played in a loop.
+    #[serde(rename = "loop")]
+    pub loops: bool,
+}
+
 /// A named instant or range that a file gives a clip, in seconds from its start.
 #[derive(Clone, Debug, serde::Deserialize)]
 pub(crate) struct ClipEvent {

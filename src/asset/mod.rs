@@ -15,7 +15,7 @@ use std::sync::{Arc, OnceLock};
 use glam::Affine3A;
 
 pub(crate) use self::image::Image;
-pub(crate) use clip::{Clip, ClipEvent, Interpolation, Property, Track};
+pub(crate) use clip::{Clip, ClipEvent, ClipMarks, Interpolation, Property, Track};
 pub(crate) use face::{Expression, ExpressionDriver, Face, MorphBind, Override};
 pub(crate) use material::{AlphaMode, Material, Minification, Texture, TextureRole, Wrap};
 pub(crate) use mesh::{InfluenceBuilder, Influences, Mesh, MorphChannel, MorphTarget, Primitive, Topology};
@@ -76,7 +76,7 @@ pub(crate) struct Parts {
     pub images: Vec<Image>,
     pub clips: Vec<Arc<Clip>>,
     /// For each clip. Empty for a format that has none.
-    pub events: Vec<Vec<ClipEvent>>,
+    pub marks: Vec<ClipMarks>,
     /// The humanoid bones that a VRM or a VRM animation lists, by their names in VRM 1.0. Empty for other files.
     pub humanoid_map: Vec<(String, NodeId)>,
     pub face: Face,

@@ -204,7 +204,7 @@ impl Library {
 fn load_model(path: &Path, texture_folders: &[PathBuf]) -> Result<Asset> {
     if SceneFile::is_scene(path) {
         let error = Error::new("is a scene, where a model is needed").in_file(path);
-        return Err(error.with_hint("name a .glb, .gltf, .vrm, .fbx, .bvh or .obj file"));
+        return Err(error.with_hint(format!("name a {} file", import::endings(import::is_model))));
     }
     import::load_with(path, texture_folders)
 }

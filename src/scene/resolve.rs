@@ -133,6 +133,9 @@ fn exports(document: &Document, clips: &[SceneClip], notes: &mut Notes) -> Vec<E
             exports[clip].settings = settings.clone();
         }
     }
+    for (export, clip) in exports.iter_mut().zip(clips) {
+        export.settings.loops |= clip.marks.loops;
+    }
     exports
 }
 

@@ -297,3 +297,14 @@ fn other_export_settings_and_an_event_that_fires_twice_are_changes() {
     }
     diff("[export]\nonly = ['*']\nclips.wave.name = 'wave'").exits(0);
 }
+
+#[test]
+fn an_export_keeps_its_loops_for_a_later_diff() {
+    let folder = Folder::new();
+    folder
+        .write("a.glb", waving(30.0).glb())
+        .write("a.toml", "format = 1\nmodel = 'a.glb'\nexport.clips.wave.loop = true");
+    folder.run("export a.toml -o looping.glb").exits(0);
+    folder.run("diff a.toml looping.glb").exits(0);
+    assert_eq!(summary(&findings(folder.run("diff looping.glb a.glb --json"), 1)), ["export-changed wave"]);
+}

@@ -12,7 +12,7 @@ fn run_in(fault: &str, arguments: &str) -> Run {
     Run::of(command(&fixture(fault)).args(arguments.split(' ')))
 }
 
-fn fixture(path: &str) -> PathBuf {
+pub(super) fn fixture(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/faults").join(path)
 }
 
@@ -24,7 +24,7 @@ fn with_copy(path: &str) -> Folder {
 }
 
 /// The JSON of a model's export.
-fn exported(folder: &Folder, file: &str) -> Value {
+pub(super) fn exported(folder: &Folder, file: &str) -> Value {
     folder.run(&format!("export {file} -o out.glb")).exits(0);
     let bytes = std::fs::read(folder.path("out.glb")).unwrap();
     let end = 20 + u32::from_le_bytes(bytes[12..16].try_into().unwrap()) as usize;
@@ -242,4 +242,113 @@ fn a_texture_reads_any_uv_set_and_keeps_its_filter() {
         folder.run(&format!("shot {file} -o b.png --size 8x8 --eye 0.3,0.3,0.3 --target 0.3,0.3,0")).exits(0);
         assert_eq!(folder.image("b.png")[(4, 4)].0, [0, 255, 0, 255]);
     }
+}
+
+/// Each cut of the take, with a star if it is exported as a loop.
+fn cuts_and_loops(folder: &Folder, list: &str) -> Vec<String> {
+    let export = exported(folder.write("cuts.txt", list), "take.glb --split cuts.txt");
+    let star = |clip: &Value| if clip["extras"]["loop"] == true { "*" } else { "" };
+    let cuts = export["animations"].as_array().unwrap()[1..].iter();
+    cuts.map(|clip| format!("{}{}", clip["name"].as_str().unwrap(), star(clip))).collect()
+}
+
+#[test]
+fn a_frame_list_says_which_cuts_loop_and_its_total_is_no_cut() {
+    let folder = with_copy("cuts/take.glb");
+    for list in [
+        "0-40 loop Stroll\n41-80 Hit\n0-80 Total",
+        "0-40 (Looping) Stroll\n41-80 no loop Hit\nTotal: 81 frames",
+        "0-40 loop: \"Stroll\"\n41-80 once - Hit",
+        "0-40 Stroll (loop)\n41-80 Hit [no loop]",
+        "0-40\tloop\tStroll\n41-80\t\tHit\n\t\tTOTAL",
+        "0,40,loop,Stroll\n41,80,once,Hit",
+        "Stroll 0-40 loop\nHit 41-80 (does not loop)\nTotal 0-80",
+        "\"Stroll\" 0 40 looped\n\"Hit\" 41 80",
+        "Stroll,0,40,loop\nHit,41,80,\nTotal,41,120,",
+        "name;start;end;loop\nStroll;0;40;yes\nHit;41;80;no\nGrand total;;81;",
+    ] {
+        assert_eq!(cuts_and_loops(&folder, list), ["Stroll*", "Hit"], "{list}");
+    }
+    let names = "0-9 Loop\n10-19 Idle loop\n20-29 loop 2\nTotal recall 30 39\n\"Total\" 40 49\nloops,50,59";
+    assert_eq!(cuts_and_loops(&folder, names), ["Loop", "Idle loop", "loop 2", "Total recall", "Total", "loops"]);
+}
+
+#[test]
+fn a_unity_file_gives_its_events_and_loops() {
+    let mut model = triangle();
+    model.keys("Take", 0, "translation", &[0.0, 2.0], &[[0.0; 3], [3.0, 0.0, 0.0]]);
+    model.keys("Whole", 0, "translation", &[0.0, 1.0], &[[0.0; 3], [0.0, 3.0, 0.0]]);
+    let meta = "fileFormatVersion: 2
+ModelImporter:
+  animations:
+    clipAnimations:
+    - serializedVersion: 16
+      name: Walk
+      takeName: Take
+      firstFrame: 30
+      lastFrame: 45
+      loop: 0
+      loopTime: 1
+      curves: []
+      events:
+      - time: 0.5
+        functionName: Footstep
+        data: left
+        objectReferenceParameter: {instanceID: 0}
+      - time: 1
+        functionName: OnAnimationEvent
+        data: dust
+      transformMask:
+      - path: Hips
+        weight: 1
+    - name: Still
+      takeName: Take
+      firstFrame: 0
+      lastFrame: 9
+      events: []
+      loopTime: 0
+    - name: Whole
+      takeName: Whole
+      firstFrame: 0
+      lastFrame: 30
+      loopTime: 1
+      events:
+      - time: 0.25
+        functionName: Hit
+    isReadable: 0
+";
+    let folder = Folder::new();
+    let export = exported(folder.write("a.glb", model.glb()).write("a.meta", meta), "a.glb --split a.meta --fps 30");
+    let extras =
+        |name: &str| &export["animations"].as_array().unwrap().iter().find(|it| it["name"] == name).unwrap()["extras"];
+    let event = |name: &str, time: f64| json!({ "name": name, "time": time, "until": null });
+    assert_eq!(*extras("Walk"), json!({ "events": [event("Footstep", 0.25), event("dust", 0.5)], "loop": true }));
+    assert_eq!(*extras("Still"), json!({ "events": [] }));
+    assert_eq!(*extras("Whole"), json!({ "events": [event("Hit", 0.25)], "loop": true }));
+}
+
+#[test]
+fn a_toon_material_is_unlit_without_saying_so() {
+    let version_0 = json!({ "VRM": { "materialProperties": [{ "shader": "VRM/MToon" }] } });
+    let version_1 = json!({ "extensions": { "VRMC_materials_mtoon": { "specVersion": "1.0" } } });
+    for (material, extensions) in [(json!({}), version_0), (version_1, json!({}))] {
+        let mut model = triangle();
+        model.primitive(0)["material"] = model.add("materials", material).into();
+        model.json["materials"][0]["pbrMetallicRoughness"] = json!({ "baseColorFactor": [0.8, 0.5, 0.3, 1.0] });
+        model.json["extensions"] = extensions;
+        let folder = Folder::new();
+        folder
+            .write("a.vrm", model.glb())
+            .run("shot a.vrm -o a.png --size 8x8 --eye 0.2,0.2,0.1 --target 0.2,0.2,0")
+            .exits(0);
+        let seen = folder.image("a.png")[(4, 4)].0;
+        assert!(seen.iter().zip([231, 188, 149]).all(|(seen, wanted)| seen.abs_diff(wanted) <= 1), "{seen:?}");
+    }
+}
+
+#[test]
+fn an_ascii_fbx_may_end_its_lines_in_any_way_and_a_zero_in_it_is_told_of() {
+    let info = |text: String| Folder::new().write("a.fbx", text).run("info a.fbx --json").json();
+    assert_eq!(info(FLAG_FBX.replace('\n', "\r")), info(FLAG_FBX.to_owned()));
+    assert_eq!(warning_codes(&info(FLAG_FBX.replacen("\n", "\n;\0\n", 1))), ["repaired-data"]);
 }

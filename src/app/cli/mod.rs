@@ -20,6 +20,7 @@ use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use crate::app::ui::Start;
 use crate::app::window;
+use crate::asset::import;
 use crate::base::diagnostic::{Error, ErrorKind, Result};
 use crate::picture::options::{LookOptions, MomentOptions, SceneOptions};
 use crate::scene::{Library, Moment, Scene};
@@ -44,7 +45,7 @@ Exit status: 0 done; 1 test, check, sweep or diff found something; 2 bad input; 
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
-    /// A model (.glb, .gltf, .vrm, .fbx, .bvh, .obj), a scene (.toml) or demo:NAME to open in the window [default: demo:hero]
+    #[arg(help = file_help() + " to open in the window [default: demo:hero]")]
     file: Option<PathBuf>,
     #[command(flatten)]
     scene: SceneOptions,
@@ -80,10 +81,14 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
+fn file_help() -> String {
+    format!("A model ({}), a scene (.toml) or demo:NAME", import::endings(import::is_model))
+}
+
 /// The file and the options that every command shares.
 #[derive(Args)]
 struct Input {
-    /// A model (.glb, .gltf, .vrm, .fbx, .bvh, .obj), a scene (.toml) or demo:NAME
+    #[arg(help = file_help())]
     file: PathBuf,
     #[command(flatten)]
     scene: SceneOptions,

@@ -48,6 +48,16 @@ pub(crate) fn is_model(path: &Path) -> bool {
     EXTENSIONS.contains(&paths::extension(path).as_str())
 }
 
+/// Such as ".glb, .fbx or .obj": the endings of the model files that `is_wanted` accepts, for messages.
+pub(crate) fn endings(is_wanted: fn(&Path) -> bool) -> String {
+    let all = EXTENSIONS.map(|extension| format!(".{extension}"));
+    let wanted: Vec<String> = all.into_iter().filter(|ending| is_wanted(format!("a{ending}").as_ref())).collect();
+    match &wanted[..] {
+        [others @ .., last] if !others.is_empty() => format!("{} or {last}", others.join(", ")),
+        _ => wanted.concat(),
+    }
+}
+
 pub(crate) fn may_hold_clips(path: &Path) -> bool {
     is_model(path) && paths::extension(path) != "obj"
 }
@@ -60,7 +70,7 @@ pub(crate) fn load(path: &Path) -> Result<Asset> {
 /// Reads a model. Textures that are not near it are looked for in `texture_folders`.
 pub(crate) fn load_with(path: &Path, texture_folders: &[PathBuf]) -> Result<Asset> {
     if !is_model(path) && path.is_file() {
-        let hint = "a model is a .glb, .gltf, .vrm, .vrma, .fbx, .bvh or .obj file, and a scene is a .toml file";
+        let hint = format!("a model is a {} file, and a scene is a .toml file", endings(is_model));
         return Err(Error::new("is not a kind of model that rigscope reads").in_file(path).with_hint(hint));
     }
     decode(&io::read(path, limits::FILE_BYTES)?, SideFiles::new(path, texture_folders))

@@ -76,7 +76,7 @@ pub(in crate::scene) fn resolve(document: &Document, clips: &[SceneClip], notes:
     let mut total = 0;
     for (id, clip) in ClipId::enumerate(clips) {
         let mut events = std::mem::take(&mut all[id]);
-        let of_file = clip.file_events.iter();
+        let of_file = clip.marks.events.iter();
         events.extend(of_file.map(|event| Event {
             name: event.name.clone(),
             time: event.time,

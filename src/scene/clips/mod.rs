@@ -22,6 +22,7 @@ pub(super) mod times;
 pub(super) mod travel;
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -31,7 +32,7 @@ use super::problem::Notes;
 use super::{AddedFile, ClipId, Library, Section};
 use crate::anim::frame_rate::FrameRate;
 use crate::anim::{Pose, Sampler};
-use crate::asset::{Asset, Clip, ClipEvent, Track};
+use crate::asset::{Asset, Clip, ClipEvent, ClipMarks, Track};
 use crate::base::diagnostic::{Error, Result, WarningCode, listing};
 use crate::base::io::text;
 use crate::base::limits;
@@ -74,8 +75,8 @@ pub(crate) struct SceneClip {
     pub fps: f64,
     pub origin: ClipOrigin,
     pub(super) motion: Motion,
-    /// The events that its file gives it. [`super::Scene::events`] has all of them.
-    pub(super) file_events: Vec<ClipEvent>,
+    /// What its file or its definitions file says of it. [`super::Scene::events`] has all its events.
+    pub(super) marks: ClipMarks,
 }
 
 impl SceneClip {
@@ -85,7 +86,7 @@ impl SceneClip {
     }
 
     pub(super) fn computed(name: String, duration: f64, fps: f64, origin: ClipOrigin, motion: Motion) -> Self {
-        Self { name, duration, start: 0.0, fps, origin, motion, file_events: Vec::new() }
+        Self { name, duration, start: 0.0, fps, origin, motion, marks: ClipMarks::default() }
     }
 
     /// The animator's frame number at a time of the clip.
@@ -156,6 +157,20 @@ impl SceneClip {
     /// Whether these are the clip's first and last frames.
     fn spans(&self, [first, last]: [f64; 2]) -> bool {
         (first - self.frame_at(0.0)).abs() <= FRAME_SLACK && (last - self.frame_at(self.duration)).abs() <= FRAME_SLACK
+    }
+
+    /// Takes on what a definitions file says of it besides its frames.
+    fn mark(&mut self, definition: &Definition) {
+        self.marks.loops |= definition.loops;
+        // A model that was exported with its events has them already.
+        let own: HashSet<String> = self.marks.events.iter().map(|event| event.name.clone()).collect();
+        for event in definition.events.iter().filter(|event| !own.contains(&event.name)) {
+            self.marks.events.push(ClipEvent {
+                name: event.name.clone(),
+                time: event.phase * self.duration,
+                until: None,
+            });
+        }
     }
 
     fn cut(&self, name: &str, [first, last]: [f64; 2], origin: ClipOrigin) -> Result<Self> {
@@ -280,13 +295,17 @@ fn add_cuts(
             // Unity also lists the takes that were left whole, under their own names.
             let is_namesake = definition.take.is_some() && clips[take].name == *name;
             if is_namesake && clips[take].spans(*frames) {
+                clips[take].mark(definition);
                 continue;
             }
             let name = if is_namesake { format!("{name}_cut") } else { name.clone() };
             let origin = ClipOrigin::Cut { take, definitions: Some(path.clone()) };
             let cut = ensure_free(clips, &name).and_then(|()| clips[take].cut(&name, *frames, origin));
             let placed = |error: Error| error.about(format!("cut `{name}`")).at_line(*line).in_file(path);
-            clips.extend(notes.keep(Section::Splits, &[&place, "definitions"], cut.map_err(placed)));
+            if let Some(mut cut) = notes.keep(Section::Splits, &[&place, "definitions"], cut.map_err(placed)) {
+                cut.mark(definition);
+                clips.push(cut);
+            }
         }
     }
     for (name, cut) in &document.clips {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::added;
 use crate::anim::frame_rate::{FrameRate, RateSource};
 use crate::anim::model::Model;
-use crate::asset::{Clip, Track};
+use crate::asset::{Clip, Track, import};
 use crate::base::diagnostic::{Error, Result, WarningCode};
 use crate::base::io::paths;
 use crate::base::limits;
@@ -52,9 +52,7 @@ impl Takes {
         for (place, sampler) in model.samplers.iter().enumerate() {
             let fps = chosen.unwrap_or(model.clip_rates[place]).fps;
             let clip = SceneClip::keyed(sampler.original.name.clone(), sampler, fps, ClipOrigin::Model);
-            takes
-                .clips
-                .push(SceneClip { file_events: model.asset.events.get(place).cloned().unwrap_or_default(), ..clip });
+            takes.clips.push(SceneClip { marks: model.asset.marks.get(place).cloned().unwrap_or_default(), ..clip });
         }
         added::check_tables(document, notes);
         for Listed { entry, path } in listed_files(document, library, notes) {
@@ -110,8 +108,7 @@ impl Takes {
             let fps = self.chosen.unwrap_or(source.clip_rates[place].or(self.rate)).fps;
             let clip =
                 SceneClip::keyed(name, &file.samplers[place], fps, ClipOrigin::Added { file: file.clone(), place });
-            self.clips
-                .push(SceneClip { file_events: source.asset.events.get(place).cloned().unwrap_or_default(), ..clip });
+            self.clips.push(SceneClip { marks: source.asset.marks.get(place).cloned().unwrap_or_default(), ..clip });
         }
         Ok(())
     }
@@ -138,7 +135,7 @@ fn listed_files(document: &Document, library: &mut Library, notes: &mut Notes) -
     let fruitful: HashSet<usize> = files.iter().map(|file| file.entry).collect();
     for (entry, folder) in document.animations.iter().enumerate().filter(|(entry, _)| !fruitful.contains(entry)) {
         let error = Error::new("is a folder with no files of clips").in_file(folder);
-        let hint = "clips are in .glb, .gltf, .vrma, .fbx and .bvh files";
+        let hint = format!("clips are in {} files", import::endings(import::may_hold_clips));
         notes.keep::<()>(Section::Animations, &[&entry.to_string()], Err(error.with_hint(hint)));
     }
     files

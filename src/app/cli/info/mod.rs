@@ -11,6 +11,7 @@ use super::{Input, Outcome};
 use crate::asset::{Asset, Mesh, NodeId};
 use crate::base::diagnostic::{Result, Warning, listing};
 use crate::scene::{ClipId, ClipOrigin, Moment, Scene, SceneClip, SocketId};
+use crate::tools::export::is_exported_as_loop;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -67,6 +68,7 @@ fn as_json(scene: &Scene, moment: Moment, warnings: &[Warning]) -> Value {
     let clip = |(index, clip): (ClipId, &SceneClip)| {
         let twin = scene.twin(index).map(|twin| &scene.clips[twin].name);
         json!({ "name": clip.name, "duration": clip.duration, "fps": clip.fps, "frames": frames(clip), "twin": twin,
+                "loop": is_exported_as_loop(scene, index),
                 "added": added::as_json(scene, clip), "events": scene.events(moment.with_clip(Some(index))),
                 "moves": marks::moves_json(scene, index) })
     };

@@ -1,9 +1,9 @@
-//! FBX and MTL materials, approximated as metal and roughness.
+//! FBX materials, approximated as metal and roughness.
 
-use glam::{Affine2, Vec2, Vec3};
+use glam::{Affine2, Vec3};
 use indexmap::IndexMap;
 
-use super::{Dialect, linear_from_srgb, rgb};
+use super::{rgb, with_v_from_top};
 use crate::asset::import::side_files::SideFiles;
 use crate::asset::import::uv_slots::UvSlots;
 use crate::asset::{AlphaMode, Image, Material, Minification, Parts, Texture, TextureRole, Wrap};
@@ -17,24 +17,22 @@ pub(super) struct Converted {
 }
 
 /// Converts each material and image once, when a mesh first uses it.
-pub(super) struct Materials<'a> {
-    files: SideFiles<'a>,
-    dialect: Dialect,
+pub(super) struct Materials<'a, 'b> {
+    files: &'a mut SideFiles<'b>,
     materials: Vec<Material>,
     /// By ufbx's id. `None` stands for the faces that have no material.
     converted: IndexMap<Option<u32>, Converted>,
     images: IndexMap<String, Image>,
 }
 
-impl<'a> Materials<'a> {
-    pub fn new(files: SideFiles<'a>, dialect: Dialect) -> Self {
-        Self { files, dialect, materials: Vec::new(), converted: IndexMap::new(), images: IndexMap::new() }
+impl<'a, 'b> Materials<'a, 'b> {
+    pub fn new(files: &'a mut SideFiles<'b>) -> Self {
+        Self { files, materials: Vec::new(), converted: IndexMap::new(), images: IndexMap::new() }
     }
 
     pub fn move_into(self, parts: &mut Parts) {
         parts.materials = self.materials;
         parts.images = self.images.into_values().collect();
-        parts.sources = self.files.sources;
     }
 
     pub fn get(&mut self, source: Option<&ufbx::Material>, mesh: &ufbx::Mesh, warnings: &mut Warnings) -> Converted {
@@ -55,19 +53,18 @@ impl<'a> Materials<'a> {
         let pbr = &source.pbr;
         let fbx = &source.fbx;
         let mut material = Material { name: source.element.name.to_string(), ..Material::default() };
-        let normals = if self.dialect == Dialect::Obj { &fbx.normal_map } else { &pbr.normal_map };
         for (role, map) in [
             (TextureRole::BaseColour, &pbr.base_color),
-            (TextureRole::Normal, normals),
+            (TextureRole::Normal, &pbr.normal_map),
             (TextureRole::Emissive, &pbr.emission_color),
         ] {
             material.textures[role as usize] =
                 map.texture.as_ref().and_then(|texture| self.texture(texture, mesh, warnings));
         }
         let opacity = opacity(source);
-        let base_colour = self.colour(&pbr.base_color).unwrap_or(material.base_colour.truncate());
+        let base_colour = colour(&pbr.base_color).unwrap_or(material.base_colour.truncate());
         material.base_colour = base_colour.min(Vec3::ONE).extend(opacity);
-        let emission = self.colour(&pbr.emission_color).unwrap_or(Vec3::ZERO);
+        let emission = colour(&pbr.emission_color).unwrap_or(Vec3::ZERO);
         material.emissive = emission * factor(&pbr.emission_factor).unwrap_or(1.0);
         material.metallic = factor(&pbr.metalness).unwrap_or(0.0).clamp(0.0, 1.0);
         material.roughness = factor(&pbr.roughness).unwrap_or(material.roughness).clamp(0.0, 1.0);
@@ -78,26 +75,15 @@ impl<'a> Materials<'a> {
         material
     }
 
-    /// A texture replaces the colour here, instead of being multiplied by it.
-    fn colour(&self, map: &ufbx::MaterialMap) -> Option<Vec3> {
-        if map.texture.is_some() {
-            return Some(Vec3::ONE);
-        }
-        let stored = map.has_value.then(|| rgb(map.value_vec4))?;
-        Some(if self.dialect == Dialect::Obj { linear_from_srgb(stored) } else { stored })
-    }
-
     fn texture(&mut self, source: &ufbx::Texture, mesh: &ufbx::Mesh, warnings: &mut Warnings) -> Option<Texture> {
         let file = source.file_textures.iter().next()?;
         let wrap = |mode| if matches!(mode, ufbx::WrapMode::Clamp) { Wrap::Clamp } else { Wrap::Repeat };
-        // FBX counts V from the bottom of the image.
-        let flip = Affine2::from_scale_angle_translation(Vec2::new(1.0, -1.0), 0.0, Vec2::Y);
         let m = &file.texture_to_uv;
         let placed = Affine2::from_cols_array(&[m.m00, m.m10, m.m01, m.m11, m.m03, m.m13].map(|number| number as f32));
         Some(Texture {
             image: self.image(file, warnings)?,
             uv_set: mesh.uv_sets.iter().position(|set| *set.name == *file.uv_set).unwrap_or(0),
-            transform: if file.has_uv_transform { flip * placed * flip } else { Affine2::IDENTITY },
+            transform: if file.has_uv_transform { with_v_from_top(placed) } else { Affine2::IDENTITY },
             wrap: [wrap(file.wrap_u), wrap(file.wrap_v)],
             nearest: false,
             minification: Minification::default(),
@@ -119,6 +105,11 @@ impl<'a> Materials<'a> {
     }
 }
 
+/// A texture replaces the colour here, instead of being multiplied by it.
+fn colour(map: &ufbx::MaterialMap) -> Option<Vec3> {
+    if map.texture.is_some() { Some(Vec3::ONE) } else { map.has_value.then(|| rgb(map.value_vec4)) }
+}
+
 fn factor(map: &ufbx::MaterialMap) -> Option<f32> {
     map.has_value.then_some(map.value_vec4.x as f32)
 }
@@ -127,7 +118,7 @@ fn opacity(source: &ufbx::Material) -> f32 {
     let property = |name: &str| source.element.props.find_prop(name).map(|prop| prop.value_vec4.x as f32);
     let stated = factor(&source.pbr.opacity).or(property("Opacity"));
     // Maya leaves the factor at one and puts the transparency in the colour; other tools use the factor alone.
-    let transparency = match factor(&source.fbx.transparency_factor).or(property("Tr")) {
+    let transparency = match factor(&source.fbx.transparency_factor) {
         Some(1.0) => rgb(source.fbx.transparency_color.value_vec4).element_sum() / 3.0,
         factor => factor.unwrap_or(0.0),
     };

@@ -15,8 +15,10 @@ use crate::base::limits;
 const CORNERS_A_VERTEX: usize = 6;
 
 /// Gives each node of `parts` its mesh and skin. Materials belong to nodes in FBX, so instances are not shared.
+/// `white` is what a vertex colour counts up to.
 pub(super) fn read(
     scene: &ufbx::Scene,
+    white: f32,
     parts: &mut Parts,
     materials: &mut Materials,
     warnings: &mut Warnings,
@@ -26,7 +28,7 @@ pub(super) fn read(
     limits::VERTICES.check(vertices.sum::<usize>())?;
     for holder in &scene.nodes {
         let Some((node, source)) = id_of(holder).zip(holder.mesh.as_deref()) else { continue };
-        let mesh = mesh(parts.nodes[node].name.clone(), holder, source, materials, warnings)?;
+        let mesh = mesh(parts.nodes[node].name.clone(), holder, source, white, materials, warnings)?;
         if let Some(deformer) = skin_deformer(source) {
             parts.nodes[node].skin = Some(parts.skins.len());
             parts.skins.push(skin(deformer, node, &mesh)?);
@@ -42,6 +44,7 @@ fn mesh(
     name: String,
     holder: &ufbx::Node,
     source: &ufbx::Mesh,
+    white: f32,
     materials: &mut Materials,
     warnings: &mut Warnings,
 ) -> Result<Mesh> {
@@ -54,7 +57,7 @@ fn mesh(
     for part in source.material_parts.iter().filter(|part| part.num_triangles > 0) {
         let material = holder.materials.get(part.index as usize).map(|material| &**material);
         let converted = materials.get(material, source, warnings);
-        let Welded { mut primitive, control_points } = weld(source, part, converted.uv_slots);
+        let Welded { mut primitive, control_points } = weld(source, part, converted.uv_slots, white);
         primitive.material = Some(converted.index);
         // A texture already holds the colour; exporters often leave unrelated data in the colour set.
         if material.is_some_and(|material| material.pbr.base_color.texture.is_some()) {
@@ -101,17 +104,19 @@ struct Corner {
 }
 
 impl Corner {
-    fn read(mesh: &ufbx::Mesh, corner: usize, uv_slots: UvSlots) -> Self {
+    fn read(mesh: &ufbx::Mesh, corner: usize, uv_slots: UvSlots, white: f32) -> Self {
         let uv = |set: usize| {
             let uv = mesh.uv_sets.get(set).filter(|set| set.vertex_uv.exists)?.vertex_uv[corner];
             Some(Vec2::new(uv.x as f32, 1.0 - uv.y as f32))
         };
+        // ufbx fills in an alpha of 1 where the file has none.
+        let alpha = |alpha: f32| if alpha > 1.0 { alpha / white } else { alpha };
         let colour = mesh.vertex_color.exists.then(|| mesh.vertex_color[corner]);
         Self {
             control_point: mesh.vertex_indices[corner],
             normal: mesh.vertex_normal.exists.then(|| vec3(mesh.vertex_normal[corner]).normalize_or(Vec3::Y)),
             uvs: uv_slots.0.map(uv),
-            colour: colour.map(|colour| rgb(colour).extend(colour.w as f32)),
+            colour: colour.map(|colour| (rgb(colour) / white).extend(alpha(colour.w as f32))),
         }
     }
 
@@ -147,14 +152,14 @@ impl Welded {
 }
 
 /// Triangulates one material's faces, and makes one vertex of equal corners.
-fn weld(mesh: &ufbx::Mesh, part: &ufbx::MeshPart, uv_slots: UvSlots) -> Welded {
+fn weld(mesh: &ufbx::Mesh, part: &ufbx::MeshPart, uv_slots: UvSlots, white: f32) -> Welded {
     let mut welded = Welded::default();
     let mut vertices = HashMap::with_capacity(part.num_triangles);
     let mut corners = vec![0; mesh.max_face_triangles * 3];
     for &face in &part.face_indices {
         let triangles = mesh.triangulate_face(&mut corners, mesh.faces[face as usize]) as usize;
         for &index in &corners[..triangles * 3] {
-            let corner = Corner::read(mesh, index as usize, uv_slots);
+            let corner = Corner::read(mesh, index as usize, uv_slots, white);
             let position = vec3(mesh.vertex_position[index as usize]);
             let vertex = *vertices.entry(corner.key()).or_insert_with(|| welded.push_vertex(position, &corner));
             welded.primitive.indices.push(vertex);

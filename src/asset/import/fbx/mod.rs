@@ -4,7 +4,9 @@ mod animation;
 mod material;
 mod mesh;
 
-use glam::{Affine3A, DQuat, DVec3, Quat, Vec3};
+use std::borrow::Cow;
+
+use glam::{Affine2, Affine3A, DQuat, DVec3, Quat, Vec2, Vec3};
 
 use self::material::Materials;
 use super::side_files::SideFiles;
@@ -17,46 +19,59 @@ use crate::base::math::Transform;
 const EXPANSION: usize = 200;
 const ALLOWANCE: usize = 64 << 20;
 
-/// What ufbx read, where that changes what its materials mean.
+/// A colour with a part above this counts from 0 to 255. One that counts to 1 may go a little over.
+pub(super) const BRIGHTEST_SHARE: f32 = 2.0;
+
+/// What ufbx read.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Dialect {
     Fbx,
-    /// Colours are sRGB, and a bump map holds heights.
+    /// Its materials have only their names, and its colours may count to 255.
     Obj,
-    /// Colours are linear, and a bump map holds normals.
-    BlenderObj,
 }
 
-pub(super) fn import(bytes: &[u8], files: SideFiles) -> Result<Parts> {
+pub(super) fn import(bytes: &[u8], mut files: SideFiles) -> Result<Parts> {
+    let bytes = &*with_line_feeds(bytes);
     let outline = load(bytes, ufbx::LoadOpts { ignore_all_content: true, ..fbx_options(bytes) })?;
     let scene = load(bytes, ufbx::LoadOpts { space_conversion: space_conversion(&outline), ..fbx_options(bytes) })?;
     let mut warnings = Warnings::default();
     if scene.metadata.ascii && is_cut_short(bytes) {
         warnings.add(WarningCode::RepairedData, "the file is cut short, so meshes, skins or clips may be missing");
     }
-    let parts = convert(&scene, Dialect::Fbx, files, warnings)?;
+    let parts = convert(&scene, Dialect::Fbx, &mut files, &mut warnings)?;
     let fps = scene.settings.frames_per_second;
     let is_declared = !matches!(scene.settings.time_mode, ufbx::TimeMode::Default) && (1.0..=1000.0).contains(&fps);
-    Ok(Parts { declared_fps: is_declared.then_some(fps), ..parts })
+    Ok(Parts {
+        declared_fps: is_declared.then_some(fps),
+        sources: files.sources,
+        warnings: warnings.into_vec(),
+        ..parts
+    })
 }
 
 pub(super) fn convert(
     scene: &ufbx::Scene,
     dialect: Dialect,
-    files: SideFiles,
-    mut warnings: Warnings,
+    files: &mut SideFiles,
+    warnings: &mut Warnings,
 ) -> Result<Parts> {
     limits::NODES.check(scene.nodes.len())?;
-    report_repairs(scene, dialect, &mut warnings);
+    report_repairs(scene, dialect, warnings);
     let nodes = scene.nodes.iter().skip(1).map(|source| node(source)).collect();
     let mut parts = Parts { nodes, ..Parts::default() };
     hide_coarser_levels(scene, &mut parts.nodes);
-    let mut materials = Materials::new(files, dialect);
-    mesh::read(scene, &mut parts, &mut materials, &mut warnings)?;
+    let mut materials = Materials::new(files);
+    mesh::read(scene, white(scene, dialect), &mut parts, &mut materials, warnings)?;
     materials.move_into(&mut parts);
-    parts.clips = animation::read(scene, &mut warnings)?;
-    parts.warnings = warnings.into_vec();
+    parts.clips = animation::read(scene, warnings)?;
     Ok(parts)
+}
+
+/// The number that each part of a white vertex has.
+fn white(scene: &ufbx::Scene, dialect: Dialect) -> f32 {
+    let mut colours = scene.meshes.iter().flat_map(|mesh| mesh.vertex_color.values.iter());
+    let is_in_bytes = dialect == Dialect::Obj && colours.any(|&colour| rgb(colour).max_element() > BRIGHTEST_SHARE);
+    if is_in_bytes { 255.0 } else { 1.0 }
 }
 
 fn load(bytes: &[u8], options: ufbx::LoadOpts) -> Result<ufbx::SceneRoot> {
@@ -106,8 +121,19 @@ pub(super) fn failure(what: &str, error: &ufbx::Error) -> Error {
     Error::new(format!("{what}: {} {}", &*error.description, error.info()).trim_end())
 }
 
-/// Whether an ASCII file ends inside a block, which ufbx lets pass.
+/// In an ASCII file whose lines end in carriage returns alone, ufbx would read all as its first comment.
+fn with_line_feeds(bytes: &[u8]) -> Cow<'_, [u8]> {
+    if bytes.starts_with(b"Kaydara FBX") || bytes.contains(&b'\n') {
+        return bytes.into();
+    }
+    bytes.iter().map(|&byte| if byte == b'\r' { b'\n' } else { byte }).collect()
+}
+
+/// Whether an ASCII file ends inside a block or goes on after a zero, at which ufbx stops. It lets both pass.
 fn is_cut_short(text: &[u8]) -> bool {
+    if text.iter().skip_while(|&&byte| byte != 0).any(u8::is_ascii_graphic) {
+        return true;
+    }
     let mut lines = text.rsplit(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end);
     let last = lines.find(|line| !line.is_empty() && !line.trim_ascii().starts_with(b";"));
     // Only a block of the top level closes at the start of a line.
@@ -208,6 +234,12 @@ fn rgb(v: ufbx::Vec4) -> Vec3 {
     DVec3::new(v.x, v.y, v.z).as_vec3().max(Vec3::ZERO)
 }
 
-fn linear_from_srgb(colour: Vec3) -> Vec3 {
+/// A transform of UVs that count V from the bottom of the image, for those that count it from the top.
+pub(super) fn with_v_from_top(transform: Affine2) -> Affine2 {
+    let flip = Affine2::from_scale_angle_translation(Vec2::new(1.0, -1.0), 0.0, Vec2::Y);
+    if transform == Affine2::IDENTITY { transform } else { flip * transform * flip }
+}
+
+pub(super) fn linear_from_srgb(colour: Vec3) -> Vec3 {
     colour.map(|part| if part <= 0.04045 { part / 12.92 } else { ((part + 0.055) / 1.055).powf(2.4) })
 }

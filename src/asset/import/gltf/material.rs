@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use serde_json::Value;
 
 use super::buffers::{Buffers, Uri};
-use super::{at, each, extension};
+use super::{at, each, extension, vrm};
 use crate::asset::import::side_files::SideFiles;
 use crate::asset::import::uv_slots::UvSlots;
 use crate::asset::{AlphaMode, Image, Material, Minification, Texture, TextureRole, Wrap};
@@ -32,6 +32,13 @@ pub(super) struct Materials {
 impl Materials {
     pub fn read(root: &Root, warnings: &mut Warnings) -> Result<Self> {
         let mut materials = each(&root.materials, "material", |source| material(source, root))?;
+        // Many VRM files lack the unlit extension that tells other readers so, and glTF's default is metal.
+        for (index, material) in materials.iter_mut().enumerate() {
+            if !material.unlit && vrm::has_own_shader(root, index) {
+                material.unlit = true;
+                material.metallic = 0.0;
+            }
+        }
         let mut uv_slots = Vec::new();
         let mut used_images = IndexSet::new();
         for material in &mut materials {

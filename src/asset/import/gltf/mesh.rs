@@ -22,7 +22,7 @@ pub(super) fn read(mesh: &json::Mesh, reader: &Reader, uv_slots: &[UvSlots], war
         let material = source.material.map(|material| checked(&root.materials, material, "material")).transpose()?;
         let uv_slots = material.map_or(UvSlots::default(), |material| uv_slots[material]);
         let mut primitive = Primitive { material, ..primitive(&attributes, uv_slots, &name, warnings)? };
-        if material.is_some_and(|material| vrm::ignores_vertex_colours(root, material)) {
+        if material.is_some_and(|material| vrm::has_own_shader(root, material)) {
             primitive.colours.clear();
         }
         Ok(primitive)

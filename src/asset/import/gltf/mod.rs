@@ -9,7 +9,7 @@ mod budget;
 mod buffers;
 mod compression;
 mod container;
-mod events;
+mod marks;
 mod material;
 mod mesh;
 mod nodes;
@@ -49,7 +49,7 @@ pub(super) fn import(bytes: &[u8], mut files: SideFiles) -> Result<Parts> {
     Ok(Parts {
         has_unknown_floor: false,
         humanoid_map: vrm::humanoid_map(&root),
-        events: events::read(&root, &clips),
+        marks: marks::read(&root, &clips),
         face: vrm::face(&root, &nodes, &meshes)?,
         is_vrm_0: vrm::is_version_0(&root),
         nodes,

@@ -79,8 +79,8 @@ pub(super) fn face(root: &Root, nodes: &[Node], meshes: &[Mesh]) -> Result<Face>
     Ok(face)
 }
 
-/// Whether a material is drawn by one of VRM's shaders, which take no notice of vertex colours.
-pub(super) fn ignores_vertex_colours(root: &Root, material: usize) -> bool {
+/// Whether a material is drawn by one of VRM's shaders, which take no notice of vertex colours, metal or roughness.
+pub(super) fn has_own_shader(root: &Root, material: usize) -> bool {
     let shader = extension!(root, "VRM").and_then(|vrm| vrm["materialProperties"][material]["shader"].as_str());
     extension!(root.materials[material], "VRMC_materials_mtoon").is_some()
         || shader.is_some_and(|shader| shader.starts_with("VRM/"))

@@ -4,6 +4,7 @@
 //! `table` finds the columns, and `words` reads what is not in columns.
 
 mod line;
+mod marks;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -31,6 +32,16 @@ pub(crate) struct Definition {
     pub take: Option<String>,
     /// What else the line could mean, if the rest of the file makes that unlikely but does not rule it out.
     pub other_reading: Option<String>,
+    /// Whether the file says that it is played in a loop.
+    pub loops: bool,
+    pub events: Vec<DefinedEvent>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct DefinedEvent {
+    pub name: String,
+    /// Its time as a share of the cut's length.
+    pub phase: f64,
 }
 
 /// What one line says, by itself.
@@ -38,6 +49,7 @@ pub(crate) struct Definition {
 struct Cut {
     name: String,
     frames: [f64; 2],
+    loops: bool,
     doubt: Option<Doubt>,
 }
 
@@ -50,7 +62,11 @@ enum Doubt {
 
 impl Cut {
     fn new(name: String, frames: [f64; 2]) -> Self {
-        Self { name, frames, doubt: None }
+        Self { name, frames, loops: false, doubt: None }
+    }
+
+    fn looping(self, loops: bool) -> Self {
+        Self { loops: self.loops || loops, ..self }
     }
 
     /// The name without a number that may not be part of it.
@@ -114,7 +130,15 @@ fn parse_list(text: &str) -> Result<Vec<Definition>> {
             Some(Doubt::TooManyNumbers) => return Err(table::too_many_numbers().at_line(row.number)),
         };
         let name = cut.name.clone();
-        definitions.push(Definition { name, frames: cut.frames, line: row.number, take: None, other_reading });
+        definitions.push(Definition {
+            name,
+            frames: cut.frames,
+            line: row.number,
+            take: None,
+            other_reading,
+            loops: cut.loops,
+            events: Vec::new(),
+        });
     }
     Ok(definitions)
 }
@@ -126,7 +150,8 @@ pub(crate) fn with_definition(text: &str, replaced: Option<&str>, name: &str, [f
     let model = old.or(table.rows.last()).map(|row| &row.line).or(table.header.as_ref().map(|header| &header.line));
 
     let values = [format!("\"{}\"", name.replace('"', "\"\"")), first.to_string(), last.to_string()];
-    let in_columns = model.and_then(|model| {
+    // In columns, a cut of such a name would be taken for the sum of the others.
+    let in_columns = model.filter(|_| !marks::is_total(name)).and_then(|model| {
         let Columns { name, first, last } = table.columns(model)?;
         let kept = |field: &&str| if old.is_some() { field.to_string() } else { String::new() };
         let mut fields: Vec<String> = model.fields.iter().map(kept).collect();
@@ -137,7 +162,8 @@ pub(crate) fn with_definition(text: &str, replaced: Option<&str>, name: &str, [f
         }
         Some(fields.join(&model.separator?.to_string()))
     });
-    let written = in_columns.unwrap_or_else(|| values.join(" "));
+    let loops = old.is_some_and(|row| table.read(&row.line).is_ok_and(|cut| cut.loops));
+    let written = in_columns.unwrap_or_else(|| values.join(" ") + if loops { " loop" } else { "" });
 
     let mut lines: Vec<String> = text.lines().map(str::to_owned).collect();
     match old {

@@ -1,7 +1,7 @@
 //! The lines of a definitions file as a table: its titles, its header row and its columns.
 
 use super::line::{Line, number, quoted, tidied, unquoted};
-use super::{Cut, EXAMPLE, words};
+use super::{Cut, EXAMPLE, marks, words};
 use crate::base::diagnostic::{Error, Result, bail};
 use crate::base::limits;
 
@@ -22,6 +22,8 @@ pub(super) struct Row<'a> {
 pub(super) struct Header<'a> {
     pub line: Line<'a>,
     columns: Columns,
+    /// The column that says whether a cut loops.
+    loops: Option<usize>,
 }
 
 /// Places among a line's fields.
@@ -38,7 +40,7 @@ impl<'a> Table<'a> {
         for (number, text) in (1..).zip(text.lines()) {
             limits::LINE_BYTES.check(text.len()).map_err(|error| error.at_line(number).with_hint(EXAMPLE))?;
             let line = Line::new(text);
-            if !line.is_blank() {
+            if !line.is_blank() && !is_total(&line) {
                 table.rows.push(Row { number, line });
                 limits::CLIPS.check(table.rows.len())?;
             }
@@ -49,7 +51,8 @@ impl<'a> Table<'a> {
             let Row { number, line } = table.rows.remove(place);
             table.rows.drain(..place);
             let columns = named_columns(&line).map_err(|error| error.at_line(number))?;
-            table.header = columns.map(|columns| Header { line, columns });
+            let loops = line.fields.iter().position(|field| field.to_lowercase().contains("loop"));
+            table.header = columns.map(|columns| Header { line, columns, loops });
         } else {
             let titles = table.rows[..above].iter().take_while(|row| is_title(&row.line)).count();
             table.rows.drain(..titles);
@@ -62,7 +65,7 @@ impl<'a> Table<'a> {
     pub fn columns(&self, line: &Line) -> Option<Columns> {
         let filled = line.filled();
         let Some(header) = &self.header else {
-            let &[a, b, c] = filled.first_chunk()?;
+            let &[a, b, c] = unmarked(line).first_chunk()?;
             return match [a, b, c].map(|place| number(line.fields[place]).is_ok()) {
                 [true, true, false] => Some(Columns { name: c, first: a, last: b }),
                 [_, false, false] => None,
@@ -81,22 +84,28 @@ impl<'a> Table<'a> {
 
     pub fn read(&self, line: &Line) -> Result<Cut> {
         let fields = &line.fields;
-        let filled = line.filled();
+        let filled = unmarked(line);
         let cut = match (self.columns(line), &filled[..]) {
             (Some(_), &[_, _, _, more, ..]) if self.header.is_none() && number(fields[more]).is_ok() => {
                 return Err(too_many_numbers());
             }
             (Some(Columns { name, first, last }), _) => {
-                Cut::new(name_in(fields[name]), [number(fields[first])?, number(fields[last])?])
+                let frames = [number(fields[first])?, number(fields[last])?];
+                let follows_frames = name > last && self.header.is_none();
+                if follows_frames {
+                    words::named_last(fields[name], frames)
+                } else {
+                    Cut::new(name_in(fields[name]), frames)
+                }
             }
             (None, &[name, frames, ..]) if let Some(frames) = words::range(fields[frames]) => {
-                Cut::new(name_in(fields[name]), frames)
+                Cut::new(name_in(fields[name]), frames).looping(marks::remarks_say_loop(&fields[name + 1..].join(" ")))
             }
             (None, &[frames, name, ..])
                 if line.separator != Some(',')
                     && let Some(frames) = words::range(fields[frames]) =>
             {
-                Cut::new(name_in(fields[name]), frames)
+                words::named_last(fields[name], frames)
             }
             (None, &[only]) => words::read(fields[only])?.ok_or_else(|| unreadable(line))?,
             (None, _) => words::read(line.data)?.ok_or_else(|| unreadable(line))?,
@@ -104,8 +113,35 @@ impl<'a> Table<'a> {
         if cut.name.is_empty() {
             bail!("the cut has no name");
         }
-        Ok(cut)
+        Ok(cut.looping(self.is_marked_as_loop(line)))
     }
+
+    /// Whether a field of its own says that a line's cut loops.
+    fn is_marked_as_loop(&self, line: &Line) -> bool {
+        if let Some(column) = self.header.as_ref().and_then(|header| header.loops) {
+            return line.fields.get(column).is_some_and(|field| marks::affirms(field));
+        }
+        let unmarked = unmarked(line);
+        line.filled()
+            .iter()
+            .any(|place| !unmarked.contains(place) && marks::loop_mark(line.fields[*place]) == Some(true))
+    }
+}
+
+/// The places of the fields that are neither blank nor a mark such as `loop`. If nothing else is a name, the first mark is.
+fn unmarked(line: &Line) -> Vec<usize> {
+    let mut places = line.filled();
+    let is_mark = |place: usize| marks::loop_mark(line.fields[place]).is_some();
+    let is_name = |place: usize| number(line.fields[place]).is_err() && words::range(line.fields[place]).is_none();
+    let mut names = places.iter().copied().filter(|&place| is_name(place));
+    let name = names.clone().find(|&place| !is_mark(place)).or(names.next());
+    places.retain(|&place| !is_mark(place) || Some(place) == name);
+    places
+}
+
+/// A quoted name that is not in columns is a cut's, whatever it says.
+fn is_total(line: &Line) -> bool {
+    marks::is_total(line.data) && (line.separator.is_some() || quoted(line.data).is_none())
 }
 
 fn name_in(field: &str) -> String {

@@ -1,7 +1,7 @@
 //! A definition that is not in columns, read by this grammar:
 //!
 //! ```text
-//! line   = [bullet] ( name range remark* | range name )
+//! line   = [bullet] ( name range remark* | range ["loop"] name ["(loop)"] )
 //! range  = ["from"] ["frames"] number [joint] number          0 40, 0-40, 0..40, 0~40, 0 to 40
 //! remark = "loop" | number "frames" | "(" … ")" | mark …
 //! ```
@@ -11,7 +11,7 @@
 use std::ops::Range;
 
 use super::line::{folded, is_padding, number, quoted, tidied};
-use super::{Cut, Doubt};
+use super::{Cut, Doubt, marks};
 use crate::base::diagnostic::{Error, Result};
 
 /// They join two frames, and part a name from its frames.
@@ -20,7 +20,7 @@ const SEPARATORS: &str = ":=,;|\t";
 const OPENERS: &str = "([{【";
 const CLOSERS: &str = ")]}】";
 const BULLETS: &str = "-–—*+•·●○▪■‣◦・>";
-/// Words that may follow the frames, and say nothing about them.
+/// Words that may follow the frames, and say nothing about where they lie.
 const REMARKS: [&str; 9] = ["loop", "loops", "looped", "looping", "loopable", "cycle", "once", "no", "not"];
 const FRAME_WORDS: [&str; 2] = ["frame", "frames"];
 const UNITS: [&str; 4] = ["frame", "frames", "f", "fps"];
@@ -65,7 +65,9 @@ pub(super) fn read(text: &str) -> Result<Option<Cut>> {
     match quoted(text) {
         // A spreadsheet that took the whole line for one cell has quoted it again.
         Some((whole, rest)) if rest.trim().is_empty() => read(&whole),
-        Some((name, rest)) => Ok(range(rest).map(|frames| Cut::new(tidied(&name), frames))),
+        Some((name, rest)) => {
+            Ok(range(rest).map(|frames| Cut::new(tidied(&name), frames).looping(marks::remarks_say_loop(rest))))
+        }
         None if text.starts_with(['"', '“', '„']) => Ok(None),
         None => Words::new(text).cut(),
     }
@@ -76,6 +78,26 @@ pub(super) fn range(text: &str) -> Option<[f64; 2]> {
     let text = text.replace('"', " ");
     let words = Words::new(&text);
     words.leading_pair().filter(|pair| words.are_remarks(pair.tokens.end)).map(|pair| pair.frames)
+}
+
+/// The cut whose name follows its frames. A mark such as `loop` may come before the name, or after it in brackets.
+pub(super) fn named_last(text: &str, frames: [f64; 2]) -> Cut {
+    let text = text.trim_matches(is_padding);
+    let is_name = |text: &str| text.contains(char::is_alphabetic);
+    let is_gap = |c: char| is_padding(c) || [JOINTS, SEPARATORS].iter().any(|marks| marks.contains(folded(c)));
+    if let Some((name, remarks)) = quoted(text) {
+        return Cut::new(tidied(&name), frames).looping(marks::remarks_say_loop(remarks));
+    }
+    let leading = text.match_indices(is_padding).take(2).map(|(at, _)| text.split_at(at));
+    let trailing = text.rfind(|c: char| OPENERS.contains(folded(c))).map(|at| (&text[at..], &text[..at]));
+    for (mark, name) in leading.chain(trailing).filter(|(_, name)| is_name(name)) {
+        if let Some(loops) = marks::loop_mark(mark) {
+            let name = name.trim_start_matches(is_gap);
+            let name = quoted(name).map_or_else(|| bare_name(name), |(name, _)| tidied(&name));
+            return Cut::new(name, frames).looping(loops);
+        }
+    }
+    Cut::new(bare_name(text), frames)
 }
 
 /// A name that has no quotes, without the marks of the list or the sentence that it stands in.
@@ -198,7 +220,8 @@ impl<'a> Words<'a> {
 
     fn name_first(&self, pair: &Pair) -> Option<Cut> {
         let name = self.name_before(pair.tokens.start)?;
-        Some(Cut { doubt: self.doubt(pair), ..Cut::new(name, pair.frames) })
+        let remarks = &self.text[self.tokens[pair.tokens.end - 1].place.end..];
+        Some(Cut { doubt: self.doubt(pair), ..Cut::new(name, pair.frames).looping(marks::remarks_say_loop(remarks)) })
     }
 
     fn name_before(&self, token: usize) -> Option<String> {
@@ -233,9 +256,8 @@ impl<'a> Words<'a> {
             |&token: &usize| matches!(self.kind(token), Some(Kind::Number(_))) && self.is_one_of(token + 1, &UNITS);
         let end =
             (first..self.tokens.len()).find(is_count).map_or(self.text.len(), |token| self.tokens[token].place.start);
-        let written = &self.text[self.tokens[first].place.start..end];
-        let name = quoted(written).map_or_else(|| bare_name(written), |(name, _)| tidied(&name));
-        Some(Cut::new(name, pair.frames))
+        let cut = named_last(&self.text[self.tokens[first].place.start..end], pair.frames);
+        Some(cut.looping(marks::remarks_say_loop(&self.text[end..])))
     }
 }
 
