@@ -2,6 +2,7 @@
 //!
 //! Nothing here knows of the window. Slow work is handed out as a [`Reload`], to be run on any thread.
 
+mod combine;
 mod definitions;
 pub(crate) mod desktop;
 mod history;
@@ -44,6 +45,8 @@ pub(crate) struct Session {
     options: SceneOptions,
     /// The document as it was opened or last saved.
     saved: Document,
+    /// Whether restored edits replace something that was changed in the scene file after they were made.
+    overrules_file: bool,
     history: History,
     recovery: Recovery,
     watcher: Watcher,
@@ -61,6 +64,7 @@ impl Session {
         let scene = Scene::resolve(&Document::of_model(nowhere), &mut library)?;
         Ok(Self {
             saved: scene.document.clone(),
+            overrules_file: false,
             scene: Arc::new(scene),
             path: PathBuf::new(),
             library,
@@ -76,6 +80,7 @@ impl Session {
     /// Leaves the open scene, with its history, for one that [`Loaded::open`] has loaded.
     pub fn open(&mut self, path: PathBuf, options: SceneOptions, loaded: Loaded) {
         self.saved = loaded.scene.document.clone();
+        self.overrules_file = false;
         self.scene = Arc::new(loaded.scene);
         self.path = path;
         self.library = loaded.library;
@@ -83,7 +88,7 @@ impl Session {
         self.options = options;
         self.history = History::default();
         self.textures = loaded.textures;
-        self.recovery.look_for(&self.path, &self.saved);
+        self.look_for_recovered_edits();
         self.watch_sources();
     }
 

@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::combine::combine;
+use super::recovery::Recovered;
 use super::{Changes, Loaded, Report, Session, named_files};
 use crate::base::diagnostic::Result;
 use crate::base::io::paths;
@@ -17,6 +19,8 @@ enum Cause {
     TakingTheirs,
     /// This document names files that are not loaded yet.
     Edit(Box<Document>),
+    /// The user takes back edits from before a crash, which give this document.
+    Restoring { recovered: Box<Recovered>, document: Box<Document> },
 }
 
 /// Loading that is yet to be done. It has its own copy of all that it needs, so it can run on another thread.
@@ -56,6 +60,8 @@ impl Reload {
             Cause::Edit(document) => {
                 Loaded::new(in_memory(document), library, report)?.unless_worse_than(&self.before)?
             }
+            // A file that they name and that has gone is a problem of the scene, and no reason to lose the rest.
+            Cause::Restoring { document, .. } => Loaded::new(in_memory(document), library, report)?,
         };
         Ok(Reloaded { reload: self, loaded })
     }
@@ -85,6 +91,13 @@ impl Session {
         self.plan(Cause::TakingTheirs)
     }
 
+    /// Plans to bring back the edits that are on offer from before a crash.
+    pub fn plan_to_restore(&mut self) -> Option<Reload> {
+        let recovered = Box::new(self.recovery.take_found()?);
+        let document = Box::new(recovered.applied_to(self).document);
+        Some(self.plan(Cause::Restoring { recovered, document }))
+    }
+
     /// Plans an edit that has to wait for files to load. `None` if it names no new ones, and can be made at once.
     pub fn plan_edit(&self, document: &Document) -> Option<Reload> {
         let current = named_files(self.document());
@@ -107,7 +120,7 @@ impl Session {
         let reload = &reloaded.reload;
         match reload.cause {
             Cause::Edit(_) => !Arc::ptr_eq(reload.before.model(), self.scene.model()),
-            Cause::FilesChanged { .. } | Cause::TakingTheirs => reload.path != self.path,
+            Cause::FilesChanged { .. } | Cause::TakingTheirs | Cause::Restoring { .. } => reload.path != self.path,
         }
     }
 
@@ -120,12 +133,22 @@ impl Session {
         self.library = library;
         self.textures.extend(textures);
         match (reloaded.reload.cause, file) {
-            (Cause::Edit(_), _) => self.edit(&scene.document, None),
+            (Cause::Edit(_), _) => self.edit_late(&reloaded.reload.before.document, &scene.document),
+            (Cause::Restoring { recovered, .. }, _) => self.restore(*recovered),
             (Cause::TakingTheirs, Some(file)) => self.adopt(file, &scene.document),
             // The user may have gone on editing in the meantime.
             (Cause::FilesChanged { .. }, Some(file)) if !self.is_modified() => self.adopt(file, &scene.document),
             _ => self.refresh(),
         }
+    }
+
+    /// Makes an edit of `before` that had to wait, and keeps what else has changed in the meantime.
+    fn edit_late(&mut self, before: &Document, edited: &Document) -> Result<()> {
+        if before == self.document() {
+            return self.edit(edited, None);
+        }
+        let combined = combine(Some(before), edited, self.document(), &self.path);
+        self.edit(&combined.document, None)
     }
 
     /// Replaces the document by what a scene file now says. The edits so far can be had back by undoing.
@@ -137,6 +160,7 @@ impl Session {
         }
         self.file = Some(file);
         self.saved = document.clone();
+        self.overrules_file = false;
         Ok(())
     }
 }

@@ -40,7 +40,7 @@ impl Session {
     pub fn save_target(&self) -> SaveTarget {
         match self.own_file() {
             None => SaveTarget::Unnamed,
-            Some(_) if self.changed_on_disk() => SaveTarget::Contested,
+            Some(_) if self.changed_on_disk() || self.overrules_file && self.is_modified() => SaveTarget::Contested,
             Some(file) => SaveTarget::File(file.path.clone()),
         }
     }
@@ -49,9 +49,11 @@ impl Session {
     pub fn save_as(&mut self, path: &Path) -> Result<()> {
         self.file = Some(SceneFile::save(self.document(), path, self.file.as_ref())?);
         self.discard_recovery();
+        if path != self.path {
+            self.recovery.leave_found();
+        }
         self.path = path.to_owned();
-        // Edits that were left behind for a file of this name are not edits of this one.
-        self.discard_recovery();
+        self.overrules_file = false;
         self.saved = self.document().clone();
         // What the flags added is now in the file.
         self.options = SceneOptions::default();

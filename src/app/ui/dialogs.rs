@@ -106,7 +106,7 @@ impl Dialog {
             Self::Conflict(then) => Question {
                 title: "The file has changed",
                 text: format!(
-                    "Someone else has changed {name} since you opened it. If you load theirs, Undo brings your edits back."
+                    "Someone else has changed {name} since you began your edits. If you load theirs, Undo brings your edits back."
                 ),
                 answers: vec![
                     ("Save a copy…", Some(FileRequest::Browse(Purpose::SaveScene(then.clone())))),
@@ -117,7 +117,14 @@ impl Dialog {
             },
             Self::Recover => Question {
                 title: "Restore unsaved edits?",
-                text: format!("rigscope stopped before your last edits to {name} were saved."),
+                text: match view.session.recovered_clashes().as_slice() {
+                    [] => format!("rigscope stopped before your last edits to {name} were saved."),
+                    clashes => format!(
+                        "rigscope stopped before your last edits to {name} were saved. This may also have been \
+                         changed since: {}. Restore shows your version, and Undo the other.",
+                        clashes.join(", ")
+                    ),
+                },
                 answers: vec![
                     ("Restore", Some(FileRequest::Restore)),
                     ("Discard", Some(FileRequest::DiscardRecovered)),

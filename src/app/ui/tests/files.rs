@@ -31,6 +31,12 @@ fn edited_project() -> (Desk, PathBuf) {
     (desk, file)
 }
 
+fn after_a_crash(crashed: Desk, file: &Path) -> Desk {
+    let folder = crashed.folder.clone();
+    drop(crashed);
+    Desk::open_in(folder, file)
+}
+
 /// Runs frames until the file watcher has had its effect.
 #[track_caller]
 fn wait_until(desk: &mut Desk, done: impl Fn(&mut Desk) -> bool) {
@@ -74,13 +80,25 @@ fn closing_with_unsaved_changes_asks() {
 #[test]
 fn edits_are_offered_back_after_a_crash() {
     let (crashed, file) = edited_project();
-    let folder = crashed.folder.clone();
-    drop(crashed);
-    let mut desk = Desk::open_in(folder.clone(), &file);
+    let mut desk = after_a_crash(crashed, &file);
     desk.click("Restore");
     desk.press(Modifiers::COMMAND, Key::S);
     assert_eq!(fs::read_to_string(&file).unwrap(), SCENE.replace("0.10", "0.25"));
-    assert!(!Desk::open_in(folder, &file).shows("Restore"));
+    assert!(!after_a_crash(desk, &file).shows("Restore"));
+}
+
+#[test]
+fn restoring_names_what_was_also_changed_since_and_saving_then_asks() {
+    let (crashed, file) = edited_project();
+    let theirs = SCENE.replace("0.10", "0.4").replace("hand.R", "hand.L");
+    fs::write(&file, &theirs).unwrap();
+    let mut desk = after_a_crash(crashed, &file);
+    assert!(desk.shows("props.bat.pivot"));
+    desk.click("Restore");
+    desk.press(Modifiers::COMMAND, Key::S);
+    assert_eq!(fs::read_to_string(&file).unwrap(), theirs);
+    desk.click("Overwrite");
+    assert_eq!(fs::read_to_string(&file).unwrap(), theirs.replace("0.4", "0.25"));
 }
 
 #[test]
@@ -204,21 +222,25 @@ fn an_ending_that_we_add_to_the_system_dialogs_name_replaces_nothing_unasked() {
 }
 
 #[test]
-fn edits_are_kept_while_a_key_stays_down_and_after_leaving_has_failed() {
+fn edits_are_kept_while_a_key_stays_down() {
     let (mut desk, file) = project();
-    let is_offered = |desk: &Desk| Desk::open_in(desk.folder.clone(), &file).shows("Restore");
     desk.harness.key_down(Key::F9);
     desk.settle();
     desk.bench().draft.placement.scale = 2.0;
     wait_until(&mut desk, |desk| {
         desk.bench().session.is_modified() && desk.bench().session.recovery_due_in().is_none()
     });
-    assert!(is_offered(&desk));
-    desk.harness.key_up(Key::F9);
+    assert!(after_a_crash(desk, &file).shows("Restore"));
+}
+
+#[test]
+fn edits_are_kept_after_leaving_has_failed() {
+    let (mut desk, file) = edited_project();
     desk.bench().receive(file.with_file_name("absent.rig.toml"));
     desk.settle();
     desk.click("Don't save");
-    assert!(desk.shows("no such file") && is_offered(&desk));
+    assert!(desk.shows("no such file"));
+    assert!(after_a_crash(desk, &file).shows("Restore"));
 }
 
 #[test]

@@ -64,11 +64,11 @@ impl Workbench {
             FileRequest::Save { then } => self.save(then),
             FileRequest::TakeTheirs => self.load("Reloading", self.session.plan_to_take_theirs()),
             FileRequest::Restore => {
-                if let Some(document) = self.session.take_recovered_edits() {
-                    self.draft = document;
+                if let Some(reload) = self.session.plan_to_restore() {
+                    self.load("Restoring", reload);
                 }
             }
-            FileRequest::DiscardRecovered => self.session.discard_recovery(),
+            FileRequest::DiscardRecovered => self.session.discard_recovered_edits(),
             FileRequest::Export { export, path } => self.export(export, path),
             FileRequest::Redefine { path, old, name, frames } => {
                 let redefine = |text: String| definitions::with_definition(&text, Some(&old), &name, frames);

@@ -293,7 +293,7 @@ impl Workbench {
     }
 
     fn show_dialog(&mut self, ui: &Ui) {
-        if self.dialog.is_none() && self.session.has_recovered_edits() {
+        if self.dialog.is_none() && self.session.has_recovered_edits() && self.is_idle() {
             self.dialog = Some(Dialog::Recover);
         }
         let Some(mut dialog) = self.dialog.take() else { return };
