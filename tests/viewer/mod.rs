@@ -2,6 +2,10 @@
 
 mod blends;
 mod commands;
+#[cfg(target_os = "linux")]
+mod desktop;
+#[cfg(target_os = "linux")]
+mod drivers;
 #[cfg(unix)]
 mod manual;
 mod pictures;

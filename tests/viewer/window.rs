@@ -1,9 +1,10 @@
 //! The real window under Xvfb, driven with xdotool.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
+use std::os::unix::fs::PermissionsExt;
+use std::process::{Command, Stdio};
 use std::time::Duration;
 
+use super::desktop::{Desktop, Killed, WITH_BAT, eventually};
 use crate::support::*;
 
 /// Where things are in a new window of 1280×720.
@@ -12,58 +13,6 @@ const MIRROR_BUTTON: &str = "1128 591";
 const ADJUST_BAT: &str = "1020 230";
 const PIVOT_Y: (u32, u32) = (1155, 317);
 
-struct Killed(Child);
-
-impl Drop for Killed {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
-
-struct Desktop {
-    display: String,
-    _server: Killed,
-}
-
-impl Desktop {
-    fn start() -> Self {
-        let arguments = ["-displayfd", "1", "-screen", "0", "1400x800x24", "-nolisten", "tcp", "-noreset"];
-        let mut server = Killed(
-            Command::new("Xvfb")
-                .args(arguments)
-                .stdout(Stdio::piped())
-                .stderr(Stdio::null())
-                .spawn()
-                .expect("Xvfb is needed; scripts/test installs it"),
-        );
-        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        Self { display: format!(":{number}"), _server: server }
-    }
-
-    fn xdotool(&self, arguments: &str) -> String {
-        Run::of(Command::new("xdotool").env("DISPLAY", &self.display).args(arguments.split(' ')))
-            .stdout
-            .trim()
-            .to_owned()
-    }
-
-    fn click(&self, at: &str) {
-        self.xdotool(&format!("mousemove {at} sleep 0.3 click 1"));
-    }
-
-    /// Waits for a window whose title has this text, and gives its id.
-    #[track_caller]
-    fn wait_for(&self, text: &str) -> String {
-        let titled = |_| {
-            std::thread::sleep(Duration::from_millis(100));
-            let window = self.xdotool("search --name rigscope");
-            self.xdotool(&format!("getwindowname {window}")).contains(text).then_some(window)
-        };
-        (0..900).find_map(titled).unwrap_or_else(|| panic!("no window's title has `{text}`"))
-    }
-}
-
 #[test]
 fn a_user_picks_a_clip_mirrors_it_nudges_a_pivot_and_saves() {
     const SCENE: &str = "format = 1\nmodel = 'demo:hero.glb'\nsockets.hand.bone = 'hand.R'\n\n\
@@ -71,11 +20,7 @@ fn a_user_picks_a_clip_mirrors_it_nudges_a_pivot_and_saves() {
     let desktop = Desktop::start();
     let folder = Folder::new();
     folder.write("s.rig.toml", SCENE);
-    let mut program = command(&folder.path(""));
-    program
-        .env("DISPLAY", &desktop.display)
-        .env("RIGSCOPE_HOME", folder.path("home"))
-        .env_remove("DBUS_SESSION_BUS_ADDRESS");
+    let mut program = desktop.program(&folder);
     let mut program = Killed(program.args(["s.rig.toml", "--time", "0", "--quality", "low"]).spawn().unwrap());
     let window = desktop.wait_for("s.rig.toml – idle");
 
@@ -98,13 +43,7 @@ fn a_user_picks_a_clip_mirrors_it_nudges_a_pivot_and_saves() {
     // The edit survives the window being made tiny, hidden and shown again.
     desktop.xdotool(&format!("windowsize {window} 3 2 sleep 0.3 windowunmap {window} sleep 0.3 windowmap --sync {window} windowsize {window} 1280 720 sleep 1"));
     desktop.xdotool(&format!("windowfocus --sync {window} sleep 0.5 key ctrl+s sleep 0.5 key ctrl+q"));
-    let status = (0..900).find_map(|_| {
-        program.0.try_wait().unwrap().or_else(|| {
-            std::thread::sleep(Duration::from_millis(100));
-            None
-        })
-    });
-    assert_eq!(status.and_then(|status| status.code()), Some(0));
+    assert_eq!(program.exit_code(), Some(0));
 
     let saved = folder.read("s.rig.toml");
     let nudged = saved.split("pivot = [0, ").nth(1).and_then(|rest| rest.split(',').next()).unwrap();
@@ -137,4 +76,65 @@ fn on_wayland_the_window_opens_and_keeps_drawing() {
         log.split_once("– run").is_some_and(|(_, after_title)| after_title.matches(".attach(wl_buffer").count() >= 10)
     };
     assert!((0..900).any(is_playing), "no ten frames were shown: {:.3000}", folder.read("log"));
+}
+
+#[test]
+fn restored_edits_keep_what_was_pulled_after_the_crash() {
+    let desktop = Desktop::start();
+    let folder = Folder::new();
+    folder.write("s.rig.toml", WITH_BAT);
+    let crashed = desktop.open(&mut desktop.program(&folder));
+    desktop.delete_the_bat();
+    drop(crashed);
+    let pulled = "\n# From a colleague.\n[sockets.hat]\nbone = 'head'\n";
+    folder.write("s.rig.toml", format!("{WITH_BAT}{pulled}"));
+
+    let reopened = desktop.open(&mut desktop.program(&folder));
+    desktop.restore();
+    desktop.save_and_quit(reopened);
+    let saved = folder.read("s.rig.toml");
+    assert!(saved.contains(pulled) && !saved.contains("bat"), "{saved}");
+}
+
+#[test]
+fn a_second_window_leaves_the_first_ones_edits_alone() {
+    let desktops = [Desktop::start(), Desktop::start()];
+    let folder = Folder::new();
+    folder.write("s.rig.toml", WITH_BAT);
+    let first = desktops[0].open(&mut desktops[0].program(&folder));
+    desktops[0].delete_the_bat();
+
+    // A question about a crash would keep these keys from working.
+    let mut second = desktops[1].open(&mut desktops[1].program(&folder));
+    desktops[1].delete_the_bat();
+    desktops[1].xdotool("key ctrl+z sleep 0.5 key ctrl+q");
+    assert_eq!(second.exit_code(), Some(0));
+
+    drop(first);
+    let reopened = desktops[0].open(&mut desktops[0].program(&folder));
+    desktops[0].restore();
+    desktops[0].save_and_quit(reopened);
+    assert!(!folder.read("s.rig.toml").contains("bat"));
+}
+
+/// With no portal to ask, the dialog is zenity's. A script in its place shows what it is told.
+#[test]
+fn the_systems_dialog_lists_every_format_in_any_letter_case() {
+    let desktop = Desktop::start();
+    let folder = Folder::new();
+    folder.write("s.rig.toml", WITH_BAT).write("bin/zenity", "#!/bin/sh\necho \"$@\" > asked\nexit 1\n");
+    std::fs::set_permissions(folder.path("bin/zenity"), PermissionsExt::from_mode(0o755)).unwrap();
+    let mut program = desktop.program(&folder);
+    program.env("PATH", folder.path("bin"));
+    program.env("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={}", folder.path("no-bus").display()));
+    let _program = desktop.open(&mut program);
+    desktop.xdotool("key ctrl+o");
+    let asked = eventually(|| std::fs::read_to_string(folder.path("asked")).ok().filter(|asked| asked.ends_with('\n')));
+    let asked = asked.expect("no dialog was opened");
+    let patterns: Vec<_> = asked.split(' ').filter(|word| word.starts_with("*.")).map(glob::Pattern::new).collect();
+    let lists = |name: &str| patterns.iter().flatten().any(|pattern| pattern.matches(name));
+    for name in ["a.fbx", "a.FBX", "a.Fbx", "a.GLB", "a.glTF", "a.VRM", "a.Vrma", "a.BVH", "a.OBJ", "a.rig.TOML"] {
+        assert!(lists(name), "{name} is hidden by {asked}");
+    }
+    assert!(!lists("a.png"), "{asked}");
 }

@@ -110,8 +110,7 @@ fn frame_ms(headless: &mut Headless, shot: &Shot, played: impl Fn(usize) -> f64)
         let moment = shot.moments[0].at(played(step));
         let first_person = || shot.scene.first_person_view(&shot.scene.evaluate(moment)).as_ref().map(Camera::from);
         let camera = shot.camera.or_else(first_person).unwrap_or_default();
-        headless.draw(shot.scene, moment, &shot.look, &camera, shot.size)?;
-        headless.renderer.gpu.wait(None)
+        headless.draw(shot.scene, moment, &shot.look, &camera, shot.size)
     });
     Ok(seconds? * 1e3)
 }

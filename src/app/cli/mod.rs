@@ -23,6 +23,7 @@ use crate::app::window;
 use crate::asset::import;
 use crate::base::diagnostic::{Error, ErrorKind, Result};
 use crate::picture::options::{LookOptions, MomentOptions, SceneOptions};
+use crate::picture::render::Gpu;
 use crate::scene::{Library, Moment, Scene};
 
 const EXAMPLES: &str = "\
@@ -135,7 +136,11 @@ pub fn run() -> ExitCode {
         unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
     }
     // A fault of our own still ends in a message and a documented exit status.
-    std::panic::set_hook(Box::new(|fault| output::note(format_args!("internal error: {fault}"))));
+    std::panic::set_hook(Box::new(|fault| {
+        if !Gpu::explains_panic() {
+            output::note(format_args!("internal error: {fault}"));
+        }
+    }));
     let result = std::panic::catch_unwind(|| dispatch(cli)).unwrap_or_else(|_| {
         Err(Error::new("rigscope failed on this input")
             .with_hint("please report it, with the file and the message above"))

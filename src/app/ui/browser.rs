@@ -101,6 +101,18 @@ impl Purpose {
     }
 }
 
+/// Extensions, as the system's dialog must be given them to list `.fbx`, `.FBX` and `.Fbx` alike. Windows and macOS do
+/// so by themselves; elsewhere each becomes part of a shell pattern.
+fn in_any_case(extensions: &[&str]) -> Vec<String> {
+    // The plain ones come first, since a dialog may add the first to a name that is being saved.
+    let mut patterns: Vec<String> = extensions.iter().map(|&extension| extension.to_owned()).collect();
+    if !cfg!(any(windows, target_os = "macos")) {
+        let either = |letter: char| format!("[{letter}{}]", letter.to_ascii_uppercase());
+        patterns.extend(extensions.iter().map(|extension| extension.chars().map(either).collect()));
+    }
+    patterns
+}
+
 struct Entry {
     name: String,
     is_folder: bool,
@@ -138,7 +150,7 @@ impl Browser {
         if self.purpose.wants_folder() {
             return dialog.pick_folder();
         }
-        let dialog = dialog.set_file_name(&self.typed).add_filter(extensions.join(", "), &extensions);
+        let dialog = dialog.set_file_name(&self.typed).add_filter(extensions.join(", "), &in_any_case(&extensions));
         if self.purpose.ending().is_some() { dialog.save_file() } else { dialog.pick_file() }
     }
 

@@ -112,6 +112,7 @@ impl Viewport {
     pub(super) fn connect(&mut self, texture: TextureId, can_copy: bool) {
         self.can_copy = can_copy;
         self.texture = Some(texture);
+        self.failure = None;
         self.inputs = None;
     }
 

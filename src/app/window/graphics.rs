@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
+use egui::TextureId;
 use egui::epaint::ImageDelta;
-use egui::{TextureFilter, TextureId};
+use egui_wgpu::{RendererOptions, ScreenDescriptor};
 
-use super::painter::Painter;
 use crate::app::ui::Workbench;
 use crate::base::diagnostic::Result;
 use crate::picture::render::{Gpu, Renderer, Target};
@@ -17,13 +17,15 @@ type Uploads = HashMap<TextureId, Vec<ImageDelta>>;
 pub(super) const PLAIN_FORMATS: [wgpu::TextureFormat; 2] =
     [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
 
-/// The viewport's picture, as egui knows it.
-const PICTURE: TextureId = TextureId::User(0);
+/// The picture has one texel for each pixel of the screen.
+const UNFILTERED: wgpu::FilterMode = wgpu::FilterMode::Nearest;
 
 pub(crate) struct Graphics {
     pub renderer: Renderer,
-    painter: Painter,
+    painter: egui_wgpu::Renderer,
     target: Option<Target>,
+    /// The viewport's picture, as egui knows it.
+    picture: TextureId,
     /// Whether the screen takes copies of the picture.
     can_copy: bool,
     uploads: Uploads,
@@ -36,13 +38,16 @@ impl Graphics {
         if can_copy {
             gpu.picture_format = format;
         }
-        let painter = Painter::new(gpu.clone(), format);
-        Ok(Self { renderer: Renderer::new(gpu)?, painter, target: None, can_copy, uploads: HashMap::new() })
+        let options = RendererOptions { dithering: false, ..Default::default() };
+        let mut painter = gpu.attempt(|| egui_wgpu::Renderer::new(&gpu.device, format, options))?;
+        let blank = gpu.texture("no picture yet", [1, 1], gpu.picture_format, wgpu::TextureUsages::TEXTURE_BINDING);
+        let picture = painter.register_native_texture(&gpu.device, &blank.create_view(&Default::default()), UNFILTERED);
+        Ok(Self { renderer: Renderer::new(gpu)?, painter, target: None, picture, can_copy, uploads: HashMap::new() })
     }
 
-    /// Lets go of the device, and keeps what the next one must be given.
-    pub fn into_uploads(self) -> Uploads {
-        self.uploads
+    /// Gives up what the next device must be given.
+    pub fn take_uploads(&mut self) -> Uploads {
+        std::mem::take(&mut self.uploads)
     }
 
     /// Takes over egui's textures from a device that was lost.
@@ -57,12 +62,13 @@ impl Graphics {
     /// Tells the workbench what it is drawn with.
     pub fn introduce(&self, bench: &mut Workbench) {
         if self.target.is_none() {
-            bench.connect(PICTURE, self.can_copy, &self.renderer.gpu);
+            bench.connect(self.picture, self.can_copy, &self.renderer.gpu);
         }
     }
 
     fn upload(&mut self, id: TextureId, delta: ImageDelta) {
-        self.painter.update(id, &delta);
+        let Gpu { device, queue, .. } = &self.renderer.gpu;
+        self.painter.update_texture(device, queue, id, &delta);
         let history = self.uploads.entry(id).or_default();
         if delta.is_whole() {
             history.clear();
@@ -82,48 +88,60 @@ impl Graphics {
             size.map(|side| side.clamp(1, gpu.largest_texture())),
             bench.look.quality.samples(),
         )?;
-        self.painter.show(PICTURE, &target.colour, TextureFilter::Nearest);
+        self.painter.update_egui_texture_from_wgpu_texture(&gpu.device, &target.colour, UNFILTERED, self.picture);
         self.renderer.draw(list, target)
     }
 
+    /// Fails if the device has. egui's textures are then still kept, for the next one.
     pub fn paint(
         &mut self,
         onto: &wgpu::Texture,
         context: &egui::Context,
         output: &mut egui::FullOutput,
         bench: &mut Workbench,
-    ) {
-        if let Err(error) = self.draw_viewport(bench) {
-            bench.viewport.failure = Some(error);
-        }
+    ) -> Result<()> {
         for (id, deltas) in output.textures_delta.set.drain() {
             for delta in deltas {
                 self.upload(id, delta);
             }
         }
-        let Gpu { device, queue, .. } = &self.renderer.gpu;
-        let shapes = context.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point);
-        let screen = egui::vec2(onto.width() as f32, onto.height() as f32);
-        let mut encoder = device.create_command_encoder(&Default::default());
-        // The panels have no fill of their own: clearing is far cheaper on a software adapter.
-        let [r, g, b, a] = context.global_style().visuals.panel_fill.to_normalized_gamma_f32().map(f64::from);
-        let mut load = wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a });
-        if let Some(target) = &self.target
-            && let Some(corner) = bench.viewport.copied_to()
-        {
-            drop(begin_pass(&mut encoder, onto, load));
-            copy_picture(&mut encoder, target, onto, corner * output.pixels_per_point);
-            load = wgpu::LoadOp::Load;
-        }
-        match self.painter.upload(&shapes, screen, output.pixels_per_point) {
-            Ok(triangles) => self.painter.draw(&mut begin_pass(&mut encoder, onto, load), &triangles),
-            Err(error) => bench.viewport.failure = Some(error),
-        }
-        queue.submit([encoder.finish()]);
+        let painted = self.renderer.gpu.clone().attempt(|| {
+            if let Err(error) = self.draw_viewport(bench) {
+                bench.viewport.failure = Some(error);
+            }
+            self.draw_panels(onto, context, output, bench.viewport.copied_to());
+        });
         for id in output.textures_delta.free.drain() {
-            self.painter.free(id);
+            self.painter.free_texture(&id);
             self.uploads.remove(&id);
         }
+        painted
+    }
+
+    /// The viewport's picture is first copied under them, if it has a `corner` to go to.
+    fn draw_panels(
+        &mut self,
+        onto: &wgpu::Texture,
+        context: &egui::Context,
+        output: &mut egui::FullOutput,
+        corner: Option<egui::Pos2>,
+    ) {
+        let Gpu { device, queue, .. } = &self.renderer.gpu;
+        let pixels_per_point = output.pixels_per_point;
+        let shapes = context.tessellate(std::mem::take(&mut output.shapes), pixels_per_point);
+        let screen = ScreenDescriptor { size_in_pixels: [onto.width(), onto.height()], pixels_per_point };
+        let mut encoder = device.create_command_encoder(&Default::default());
+        let of_callbacks = self.painter.update_buffers(device, queue, &mut encoder, &shapes, &screen);
+        // The panels have no fill of their own.
+        let [r, g, b, a] = context.global_style().visuals.panel_fill.to_normalized_gamma_f32().map(f64::from);
+        let mut load = wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a });
+        if let Some((target, corner)) = self.target.as_ref().zip(corner) {
+            drop(begin_pass(&mut encoder, onto, load));
+            copy_picture(&mut encoder, target, onto, corner * pixels_per_point);
+            load = wgpu::LoadOp::Load;
+        }
+        self.painter.render(&mut begin_pass(&mut encoder, onto, load).forget_lifetime(), &shapes, &screen);
+        queue.submit(of_callbacks.into_iter().chain([encoder.finish()]));
     }
 }
 

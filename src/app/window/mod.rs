@@ -1,7 +1,6 @@
 //! The window: winit's event loop, which sleeps unless egui asks for a frame.
 
 mod graphics;
-mod painter;
 mod screen;
 
 use std::sync::Arc;
@@ -92,7 +91,7 @@ impl App {
                 .map_err(|error| Error::graphics(format!("no window could be opened: {error}")))?,
         );
         let screen = Screen::new(window.clone(), events.owned_display_handle())?;
-        let side = screen.graphics.renderer.gpu.largest_texture() as usize;
+        let side = screen.graphics().renderer.gpu.largest_texture() as usize;
         let input = egui_winit::State::new(
             self.context.clone(),
             egui::ViewportId::ROOT,
@@ -117,7 +116,7 @@ impl App {
             }
         };
         let started = Instant::now();
-        screen.graphics.introduce(&mut self.bench);
+        screen.graphics().introduce(&mut self.bench);
         let mut output = self.context.run_ui(input.take_egui_input(&screen.window), |ui| self.bench.show(ui));
         input.handle_platform_output(&screen.window, std::mem::take(&mut output.platform_output));
         screen.set_title(self.bench.title());
@@ -193,6 +192,9 @@ impl ApplicationHandler<Instant> for App {
     fn exiting(&mut self, _: &ActiveEventLoop) {
         self.bench.shut_down();
         // The clipboard and the surface must go while the display is still there.
-        self.window = None;
+        if let Some((screen, input)) = self.window.take() {
+            drop(input);
+            screen.close();
+        }
     }
 }

@@ -9,10 +9,10 @@ use winit::window::Window;
 use super::graphics::{Graphics, PLAIN_FORMATS};
 use crate::app::ui::Workbench;
 use crate::base::diagnostic::{Error, Result};
-use crate::picture::render::Gpu;
+use crate::picture::render::{Adapters, Gpu};
 
-/// How often the device may be opened again without one good frame between.
-const MOST_RESTARTS: u32 = 3;
+/// An adapter's failures are forgotten after this many good frames. One that it fails on shows within two or three.
+const FRAMES_TO_FORGIVE: u32 = 10;
 
 /// What comes of asking for a texture to draw the next frame into.
 pub(super) enum Acquired {
@@ -23,93 +23,127 @@ pub(super) enum Acquired {
     NotYet,
 }
 
+/// A device, and the window's surface as that device draws to it.
+struct Connection {
+    surface: wgpu::Surface<'static>,
+    configuration: wgpu::SurfaceConfiguration,
+    graphics: Graphics,
+    is_outdated: bool,
+    is_surface_lost: bool,
+    good_frames: u32,
+}
+
+impl Connection {
+    /// On the best adapter that can show something in this window.
+    fn open(adapters: &Adapters, window: &Arc<Window>, display: &OwnedDisplayHandle) -> Result<Self> {
+        let descriptor = || wgpu::InstanceDescriptor::new_with_display_handle(Box::new(display.clone()));
+        adapters.open(descriptor, |instance, gpu| Self::new(instance, gpu, window))
+    }
+
+    fn new(instance: &wgpu::Instance, gpu: Gpu, window: &Arc<Window>) -> Result<Self> {
+        let unfit = || {
+            Error::graphics(format!("the graphics adapter {} cannot draw to this window", gpu.name()))
+                .with_hint("update its driver, or try another WGPU_BACKEND")
+        };
+        let surface = instance.create_surface(window.clone()).map_err(|_| unfit())?;
+        let [width, height] = drawn_size(window, &gpu).map(|side| side.max(1));
+        let mut configuration = surface.get_default_config(&gpu.adapter, width, height).ok_or_else(unfit)?;
+        let capabilities = surface.get_capabilities(&gpu.adapter);
+        let plain = capabilities.formats.into_iter().find(|format| PLAIN_FORMATS.contains(format));
+        configuration.format = plain.unwrap_or(configuration.format);
+        configuration.usage |= capabilities.usages & wgpu::TextureUsages::COPY_DST;
+        configuration.present_mode = wgpu::PresentMode::AutoVsync;
+        // On a laptop with two GPUs, one may offer to draw to a window and then refuse.
+        gpu.attempt(|| surface.configure(&gpu.device, &configuration)).map_err(|_| unfit())?;
+        let graphics = Graphics::new(gpu, configuration.format, configuration.usage)?;
+        Ok(Self { surface, configuration, graphics, is_outdated: false, is_surface_lost: false, good_frames: 0 })
+    }
+
+    /// Dropping it would do, but wgpu panics over a surface whose device was lost in mid-frame.
+    fn close(self) {
+        _ = self.gpu().clone().attempt(|| drop(self));
+    }
+
+    fn gpu(&self) -> &Gpu {
+        &self.graphics.renderer.gpu
+    }
+
+    fn check(&self) -> Result<()> {
+        self.gpu().check()?;
+        if self.is_surface_lost { Err(Error::graphics("the window's surface was lost")) } else { Ok(()) }
+    }
+
+    fn acquire(&mut self, size @ [width, height]: [u32; 2]) -> Result<Acquired> {
+        let gpu = &self.graphics.renderer.gpu;
+        if std::mem::take(&mut self.is_outdated) || [self.configuration.width, self.configuration.height] != size {
+            self.configuration.width = width;
+            self.configuration.height = height;
+            gpu.attempt(|| self.surface.configure(&gpu.device, &self.configuration))?;
+        }
+        match gpu.attempt(|| self.surface.get_current_texture())? {
+            CurrentSurfaceTexture::Success(texture) => return Ok(Acquired::Texture(texture)),
+            CurrentSurfaceTexture::Suboptimal(texture) => {
+                self.is_outdated = true;
+                return Ok(Acquired::Texture(texture));
+            }
+            CurrentSurfaceTexture::Outdated => self.is_outdated = true,
+            CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => self.is_surface_lost = true,
+            CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => {}
+        }
+        Ok(Acquired::NotYet)
+    }
+}
+
+fn drawn_size(window: &Window, gpu: &Gpu) -> [u32; 2] {
+    let size = window.inner_size();
+    [size.width, size.height].map(|side| side.min(gpu.largest_texture()))
+}
+
 pub(super) struct Screen {
+    connection: Connection,
     pub window: Arc<Window>,
-    pub graphics: Graphics,
     pub is_hidden: bool,
     display: OwnedDisplayHandle,
-    /// `None` after it was lost.
-    surface: Option<wgpu::Surface<'static>>,
-    configuration: wgpu::SurfaceConfiguration,
-    is_configured: bool,
-    restarts: u32,
+    adapters: Adapters,
     title: String,
 }
 
 impl Screen {
     pub fn new(window: Arc<Window>, display: OwnedDisplayHandle) -> Result<Self> {
-        let descriptor = || wgpu::InstanceDescriptor::new_with_display_handle(Box::new(display.clone()));
-        let (gpu, surface) = Gpu::find(descriptor, |instance| instance.create_surface(window.clone()).ok().map(Some))?;
-        let offered = surface.as_ref().and_then(|surface| {
-            Some((surface.get_default_config(&gpu.adapter, 1, 1)?, surface.get_capabilities(&gpu.adapter)))
-        });
-        let (mut configuration, capabilities) =
-            offered.ok_or_else(|| Error::graphics("the graphics adapter cannot draw to this window"))?;
-        configuration.usage |= capabilities.usages & wgpu::TextureUsages::COPY_DST;
-        configuration.format = capabilities
-            .formats
-            .into_iter()
-            .find(|format| PLAIN_FORMATS.contains(format))
-            .unwrap_or(configuration.format);
-        configuration.present_mode = wgpu::PresentMode::AutoVsync;
-        let graphics = Graphics::new(gpu, configuration.format, configuration.usage)?;
-        Ok(Self {
-            window,
-            graphics,
-            is_hidden: false,
-            display,
-            surface,
-            configuration,
-            is_configured: false,
-            restarts: 0,
-            title: String::new(),
-        })
+        let adapters = Adapters::default();
+        let connection = Connection::open(&adapters, &window, &display)?;
+        Ok(Self { connection, window, is_hidden: false, display, adapters, title: String::new() })
+    }
+
+    pub fn close(self) {
+        self.connection.close();
+    }
+
+    pub fn graphics(&self) -> &Graphics {
+        &self.connection.graphics
     }
 
     /// The same screen or, if its device or its surface was lost, one with new ones. The scene lives on the CPU, so
     /// nothing of the user's is lost.
-    pub fn recovered(self) -> Result<Self> {
-        let cause = match self.graphics.renderer.gpu.check() {
-            Err(error) => error,
-            Ok(()) if self.surface.is_none() => Error::graphics("the window's surface was lost"),
-            Ok(()) => return Ok(self),
-        };
-        let Self { window, graphics, display, surface, restarts, .. } = self;
-        if restarts == MOST_RESTARTS {
-            return Err(cause.with_hint("unsaved edits will be offered when the same file is opened again"));
-        }
+    pub fn recovered(mut self) -> Result<Self> {
+        let Err(cause) = self.connection.check() else { return Ok(self) };
+        self.adapters.blame(self.connection.gpu(), cause);
+        let uploads = self.connection.graphics.take_uploads();
         // DX12 gives out the same, lost device for as long as anything still holds it.
-        drop(surface);
-        let uploads = graphics.into_uploads();
-        let mut fresh = Self::new(window, display)?;
-        fresh.graphics.inherit(uploads);
-        Ok(Self { restarts: restarts + 1, ..fresh })
+        self.connection.close();
+        self.connection = Connection::open(&self.adapters, &self.window, &self.display)
+            .map_err(|error| error.with_hint("unsaved edits will be offered when the same file is opened again"))?;
+        self.connection.graphics.inherit(uploads);
+        Ok(self)
     }
 
     pub fn acquire(&mut self) -> Acquired {
-        let gpu = &self.graphics.renderer.gpu;
-        let size = self.window.inner_size();
-        let [width, height] = [size.width, size.height].map(|side| side.min(gpu.largest_texture()));
-        let Some(surface) = self.surface.as_ref().filter(|_| width > 0 && height > 0 && !self.is_hidden) else {
+        let size = drawn_size(&self.window, self.connection.gpu());
+        if self.is_hidden || size.contains(&0) {
             return Acquired::Unseen;
-        };
-        if !self.is_configured || (self.configuration.width, self.configuration.height) != (width, height) {
-            self.configuration.width = width;
-            self.configuration.height = height;
-            self.is_configured = true;
-            surface.configure(&gpu.device, &self.configuration);
         }
-        match surface.get_current_texture() {
-            CurrentSurfaceTexture::Success(texture) => return Acquired::Texture(texture),
-            CurrentSurfaceTexture::Suboptimal(texture) => {
-                self.is_configured = false;
-                return Acquired::Texture(texture);
-            }
-            CurrentSurfaceTexture::Outdated => self.is_configured = false,
-            CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => self.surface = None,
-            CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => {}
-        }
-        Acquired::NotYet
+        // A device that has failed is replaced before the next try.
+        self.connection.acquire(size).unwrap_or(Acquired::NotYet)
     }
 
     pub fn set_title(&mut self, title: String) {
@@ -126,15 +160,20 @@ impl Screen {
         output: &mut egui::FullOutput,
         bench: &mut Workbench,
     ) {
-        self.graphics.paint(&texture.texture, context, output, bench);
-        self.window.pre_present_notify();
-        let gpu = &self.graphics.renderer.gpu;
-        gpu.queue.present(texture);
-        // A software adapter would otherwise queue up frames, and the pointer would lag behind.
-        let health = if gpu.is_software() { gpu.wait(None) } else { gpu.check() };
-        match health {
-            Ok(()) => self.restarts = 0,
-            Err(_) => context.request_repaint(),
+        let painted = self.connection.graphics.paint(&texture.texture, context, output, bench);
+        let gpu = self.connection.gpu().clone();
+        let presented = painted.and_then(|()| {
+            self.window.pre_present_notify();
+            gpu.attempt(|| gpu.queue.present(texture))?;
+            // A software adapter would otherwise queue up frames, and the pointer would lag behind.
+            if gpu.is_software() { gpu.wait(None) } else { Ok(()) }
+        });
+        if presented.is_err() {
+            return context.request_repaint();
+        }
+        self.connection.good_frames = self.connection.good_frames.saturating_add(1);
+        if self.connection.good_frames == FRAMES_TO_FORGIVE {
+            self.adapters.forgive(&gpu);
         }
     }
 }

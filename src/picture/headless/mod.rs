@@ -12,25 +12,29 @@ pub(crate) use self::encode::{Output, png};
 pub(crate) use self::shot::Shot;
 pub(crate) use self::sights::Sight;
 use crate::base::diagnostic::{Result, Warning};
-use crate::picture::render::{DecodedTextures, Gpu, Readback, Renderer, Target};
-use crate::picture::view::{Camera, Cast, Label, Look, Picture};
+use crate::picture::render::{Adapters, DecodedTextures, Gpu, Readback, Renderer, Target};
+use crate::picture::view::{Camera, Cast, Look, Picture};
 use crate::scene::{Moment, Scene};
 
-/// A device and what is reused from one picture to the next.
+/// A device and what is reused from one picture to the next. A device that fails is replaced.
 pub(crate) struct Headless {
     pub renderer: Renderer,
+    adapters: Adapters,
     target: Option<Target>,
     cast: Cast,
+}
+
+/// All that it takes to draw a picture, on whichever device.
+struct Composed {
     picture: Picture,
+    size: [u32; 2],
+    samples: u32,
 }
 
 impl Headless {
     pub fn new() -> Result<Self> {
-        Self::on(Gpu::headless()?)
-    }
-
-    pub fn on(gpu: Gpu) -> Result<Self> {
-        Ok(Self { renderer: Renderer::new(gpu)?, target: None, cast: Cast::default(), picture: Picture::default() })
+        let adapters = Adapters::default();
+        Ok(Self { renderer: Renderer::new(adapters.open_headless()?)?, adapters, target: None, cast: Cast::default() })
     }
 
     /// Loads a scene and decodes its textures while the adapter starts. Bad input is reported before a missing adapter.
@@ -51,15 +55,14 @@ impl Headless {
         Ok((headless, scene, rest, warnings))
     }
 
-    /// Poses and submits one picture, without reading it back.
+    /// Poses and draws one picture, and waits for it without reading it back.
+    #[cfg(feature = "app")]
     pub fn draw(&mut self, scene: &Scene, moment: Moment, look: &Look, camera: &Camera, size: [u32; 2]) -> Result<()> {
-        let target = Target::reuse(&mut self.target, &self.renderer.gpu, size, look.quality.samples())?;
-        self.cast.pose(scene, moment, look);
-        self.cast.compose(scene, look, camera, UVec2::from(size).as_vec2(), moment.time, &mut self.picture);
-        self.renderer.draw(&self.picture.list, target)
+        let composed = self.compose(scene, moment, look, camera, size);
+        self.draw_on_a_sound_device(&composed, |_, gpu| gpu.wait(None))
     }
 
-    /// Starts one picture. It can be finished on another thread while the next is drawn.
+    /// Starts one picture. The next can be started before it is finished.
     pub fn start(
         &mut self,
         scene: &Scene,
@@ -68,22 +71,53 @@ impl Headless {
         camera: &Camera,
         size: [u32; 2],
     ) -> Result<Pending> {
-        self.draw(scene, moment, look, camera, size)?;
-        let readback =
-            Target::reuse(&mut self.target, &self.renderer.gpu, size, look.quality.samples())?.read(&self.renderer.gpu);
-        Ok(Pending { readback, labels: std::mem::take(&mut self.picture.labels) })
+        let composed = self.compose(scene, moment, look, camera, size);
+        let readback = self.draw_on_a_sound_device(&composed, |target, gpu| Ok(target.read(gpu)))?;
+        Ok(Pending { readback, composed: composed.into() })
+    }
+
+    fn compose(&mut self, scene: &Scene, moment: Moment, look: &Look, camera: &Camera, size: [u32; 2]) -> Composed {
+        let mut picture = Picture::default();
+        self.cast.pose(scene, moment, look);
+        self.cast.compose(scene, look, camera, UVec2::from(size).as_vec2(), moment.time, &mut picture);
+        Composed { picture, size, samples: look.quality.samples() }
+    }
+
+    /// Submits a picture and calls `then`. If the device fails meanwhile, both are done again on another.
+    fn draw_on_a_sound_device<T>(
+        &mut self,
+        composed: &Composed,
+        then: impl Fn(&Target, &Gpu) -> Result<T>,
+    ) -> Result<T> {
+        loop {
+            let gpu = self.renderer.gpu.clone();
+            let drawn = gpu.attempt(|| {
+                let target = Target::reuse(&mut self.target, &gpu, composed.size, composed.samples)?;
+                self.renderer.draw(&composed.picture.list, target)?;
+                then(target, &gpu)
+            });
+            match drawn {
+                Ok(outcome) => return outcome,
+                Err(failure) => self.adapters.blame(&gpu, failure),
+            }
+            self.target = None;
+            self.renderer = Renderer::new(self.adapters.open_headless()?)?;
+        }
     }
 }
 
+/// A picture that is on the device still.
 pub(crate) struct Pending {
     readback: Readback,
-    labels: Vec<Label>,
+    composed: Box<Composed>,
 }
 
 impl Pending {
-    pub fn finish(self) -> Result<RgbaImage> {
-        let mut image = self.readback.finish()?;
-        for label in &self.labels {
+    /// Waits for the picture. If it was lost with its device, `headless` draws it again.
+    pub fn finish(self, headless: &mut Headless) -> Result<RgbaImage> {
+        let again = |_| headless.draw_on_a_sound_device(&self.composed, |target, gpu| target.read(gpu).finish());
+        let mut image = self.readback.finish().or_else(again)?;
+        for label in &self.composed.picture.labels {
             text::draw(&mut image, label, 13.0);
         }
         Ok(image)

@@ -175,15 +175,15 @@ impl<'a> Shot<'a> {
     pub fn each(&self, headless: &mut Headless, mut take: impl FnMut(usize, RgbaImage) -> Result<()>) -> Result<()> {
         let mut pending = self.start(headless, 0)?;
         for next in 1..self.moments.len() {
-            take(next - 1, std::mem::replace(&mut pending, self.start(headless, next)?).finish()?)?;
+            take(next - 1, std::mem::replace(&mut pending, self.start(headless, next)?).finish(headless)?)?;
         }
-        take(self.moments.len() - 1, pending.finish()?)
+        take(self.moments.len() - 1, pending.finish(headless)?)
     }
 
     /// The picture of a still or a sheet.
     pub fn picture(&self, headless: &mut Headless) -> Result<RgbaImage> {
         if self.grid.is_none() {
-            return self.start(headless, 0)?.finish();
+            return self.start(headless, 0)?.finish(headless);
         }
         let [width, height] = self.cell_size();
         let mut sheet = RgbaImage::from_pixel(self.size[0], self.size[1], Rgba(self.look.background.colour()));

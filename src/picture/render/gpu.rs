@@ -1,13 +1,18 @@
-//! Finding an adapter and opening a device on it.
+//! A device, and noticing that it has failed.
 
-use std::sync::{Arc, Mutex, PoisonError};
-
-use wgpu::Backends;
+use std::cell::RefCell;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Arc, OnceLock};
 
 use crate::base::diagnostic::{Error, Result};
 
-const NO_ADAPTER_HINT: &str = "without a GPU, install Mesa's software driver (Debian and Ubuntu: mesa-vulkan-drivers and libvulkan1), \
-                               and check WGPU_BACKEND if it is set";
+/// The first thing that went wrong on a device.
+type Failure = Arc<OnceLock<String>>;
+
+thread_local! {
+    /// The failure of the device that this thread is using through [`Gpu::attempt`].
+    static ATTEMPTED: RefCell<Option<Failure>> = const { RefCell::new(None) };
+}
 
 /// A device and its queue. Cheap to clone.
 #[derive(Clone, Debug)]
@@ -19,43 +24,10 @@ pub(crate) struct Gpu {
     /// alike. A window sets its surface's order of channels, and reads nothing back.
     pub picture_format: wgpu::TextureFormat,
     is_software: bool,
-    /// The first thing that went wrong on the device. wgpu would otherwise panic.
-    failure: Arc<Mutex<Option<String>>>,
+    failure: Failure,
 }
 
 impl Gpu {
-    pub fn headless() -> Result<Self> {
-        Self::find(wgpu::InstanceDescriptor::new_without_display_handle, |_| Some(None)).map(|(gpu, _)| gpu)
-    }
-
-    /// Opens the best adapter that can draw to the surface, if `surface` makes one. GL is started only if nothing
-    /// else works, because starting it is slow.
-    pub fn find(
-        descriptor: impl Fn() -> wgpu::InstanceDescriptor,
-        surface: impl Fn(&wgpu::Instance) -> Option<Option<wgpu::Surface<'static>>>,
-    ) -> Result<(Self, Option<wgpu::Surface<'static>>)> {
-        let chosen =
-            Backends::from_env().filter(|_| std::env::var_os("WGPU_BACKEND").is_some_and(|name| !name.is_empty()));
-        let mut error = Error::graphics("no graphics adapter was found").with_hint(NO_ADAPTER_HINT);
-        for backends in chosen.map_or(vec![Backends::PRIMARY, Backends::GL], |chosen| vec![chosen]) {
-            let flags = wgpu::InstanceFlags::empty().with_env();
-            let instance = wgpu::Instance::new(wgpu::InstanceDescriptor { backends, flags, ..descriptor() });
-            let Some(surface) = surface(&instance) else { continue };
-            let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
-            let options = wgpu::RequestAdapterOptions {
-                power_preference,
-                compatible_surface: surface.as_ref(),
-                ..Default::default()
-            };
-            match pollster::block_on(instance.request_adapter(&options)).map(Self::open) {
-                Ok(Ok(gpu)) => return Ok((gpu, surface)),
-                Ok(Err(refusal)) => error = refusal,
-                Err(_) => {}
-            }
-        }
-        Err(error)
-    }
-
     pub(super) fn open(adapter: wgpu::Adapter) -> Result<Self> {
         // WebGL 2's limits are asked for everywhere, so that what works here works on the least adapter too.
         let own = adapter.limits();
@@ -65,15 +37,12 @@ impl Gpu {
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         };
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(|error| {
-            Error::graphics(format!("{} cannot be used: {error}", adapter.get_info().name)).with_hint(NO_ADAPTER_HINT)
-        })?;
-        let failure = Arc::new(Mutex::new(None));
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+            .map_err(|error| Error::graphics(format!("{} cannot be used: {error}", adapter.get_info().name)))?;
+        let failure = Failure::default();
         let recorder = || {
             let failure = Arc::clone(&failure);
-            move |what: String| {
-                failure.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(what);
-            }
+            move |what: String| _ = failure.set(what)
         };
         let on_error = recorder();
         let on_loss = recorder();
@@ -85,18 +54,33 @@ impl Gpu {
 
     /// Fails once anything has gone wrong on the device.
     pub fn check(&self) -> Result<()> {
-        match &*self.failure.lock().unwrap_or_else(PoisonError::into_inner) {
-            Some(what) => Err(Error::graphics(format!("the graphics adapter failed: {what}"))
+        match self.failure.get() {
+            Some(what) => Err(Error::graphics(format!("the graphics adapter {} failed: {what}", self.name()))
                 .with_hint("try a smaller size, or another WGPU_BACKEND")),
             None => Ok(()),
         }
     }
 
+    /// Does something with the device, and fails if the device has. Where it is lost, some calls of wgpu and egui-wgpu
+    /// panic instead of reporting that, and such a panic ends here.
+    pub fn attempt<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
+        let outer = ATTEMPTED.replace(Some(self.failure.clone()));
+        let outcome = panic::catch_unwind(AssertUnwindSafe(work));
+        ATTEMPTED.set(outer);
+        self.check()?;
+        Ok(outcome.unwrap_or_else(|panic| panic::resume_unwind(panic)))
+    }
+
+    /// Whether a panic on this thread now is one that [`Gpu::attempt`] turns into an error.
+    #[cfg(feature = "app")]
+    pub fn explains_panic() -> bool {
+        ATTEMPTED.with_borrow(|failure| failure.as_ref().is_some_and(|failure| failure.get().is_some()))
+    }
+
     /// Waits until the device has done one submission, or all.
     pub fn wait(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<()> {
-        let waited = self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None });
-        self.check()
-            .and(waited.map(drop).map_err(|error| Error::graphics(format!("the graphics adapter stopped: {error}"))))
+        let waited = self.attempt(|| self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None }))?;
+        waited.map(drop).map_err(|error| Error::graphics(format!("the graphics adapter stopped: {error}")))
     }
 
     /// The adapter's name and backend.

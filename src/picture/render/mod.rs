@@ -1,5 +1,6 @@
 //! Draws a [`DrawList`] with wgpu. It knows nothing of scenes, clocks or windows.
 
+mod adapters;
 mod canvas;
 mod depth_map;
 mod draw;
@@ -20,6 +21,7 @@ mod target;
 mod tests;
 mod textures;
 
+pub(crate) use adapters::Adapters;
 pub(crate) use draw_list::*;
 pub(crate) use gpu::Gpu;
 pub(crate) use renderer::Renderer;

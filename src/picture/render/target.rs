@@ -60,7 +60,7 @@ impl Target {
     }
 }
 
-/// A picture on its way from the device. It may be finished on any thread, while the next is drawn.
+/// A picture on its way from the device. The next may be drawn meanwhile.
 pub(crate) struct Readback {
     gpu: Gpu,
     buffer: wgpu::Buffer,

@@ -316,9 +316,9 @@ impl<'a> Run<'a> {
         }
         drop(textures);
 
-        let finish = |(index, trial, drawing)| {
+        let finish = |(index, trial, drawing), headless: &mut Headless| {
             let image = match drawing {
-                Drawing::Pending(pending) => pending.finish(),
+                Drawing::Pending(pending) => pending.finish(headless),
                 Drawing::Done(image) => Ok(image),
             };
             image.map(|image| drop(judges.send(Drawn { index, trial, image })))
@@ -338,10 +338,12 @@ impl<'a> Run<'a> {
                 false => trial.shot.start(headless, 0).map(Drawing::Pending),
             };
             match drawing {
-                Ok(drawing) => previous.replace((index, trial, drawing)).map_or(Ok(()), finish)?,
+                Ok(drawing) => {
+                    previous.replace((index, trial, drawing)).map_or(Ok(()), |shot| finish(shot, headless))?
+                }
                 Err(error) => broken.push((index, self.broken(index, &fatal_if_graphics(error)?))),
             }
         }
-        previous.map_or(Ok(()), finish).map(|()| broken)
+        previous.map_or(Ok(()), |shot| finish(shot, headless)).map(|()| broken)
     }
 }

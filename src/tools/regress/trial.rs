@@ -364,7 +364,7 @@ impl<'a> Trial<'a> {
         for shrink in [shrink, 1] {
             shot.size = size.map(|side| side.div_ceil(shrink));
             for index in 0..shot.moments.len() {
-                if shot.start(headless, index)?.finish()?.pixels().any(|pixel| pixel[3] > 0) {
+                if shot.start(headless, index)?.finish(headless)?.pixels().any(|pixel| pixel[3] > 0) {
                     return Ok(());
                 }
             }

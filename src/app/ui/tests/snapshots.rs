@@ -5,7 +5,7 @@ use image::RgbaImage;
 use super::*;
 use crate::app::ui::pages::{Body, Cut, Inspect, Symmetry};
 use crate::app::window::Graphics;
-use crate::picture::render::{Gpu, Target};
+use crate::picture::render::{Adapters, Target};
 use crate::picture::view::Subject;
 
 /// Text and edges are smoothed a little differently by each adapter; a changed word is hundreds of pixels.
@@ -24,7 +24,7 @@ struct Window {
 }
 
 fn graphics(usage: wgpu::TextureUsages) -> Graphics {
-    Graphics::new(Gpu::headless().unwrap(), wgpu::TextureFormat::Rgba8Unorm, usage).unwrap()
+    Graphics::new(Adapters::default().open_headless().unwrap(), wgpu::TextureFormat::Rgba8Unorm, usage).unwrap()
 }
 
 impl Window {
@@ -52,7 +52,7 @@ impl Window {
                 self.context.run_ui(egui::RawInput { screen_rect, predicted_dt: 1.0, ..Default::default() }, |ui| {
                     self.bench.show(ui)
                 });
-            self.graphics.paint(target.colour.texture(), &self.context, &mut output, &mut self.bench);
+            self.graphics.paint(target.colour.texture(), &self.context, &mut output, &mut self.bench).unwrap();
         }
         target.read(&gpu).finish().unwrap()
     }
@@ -110,8 +110,8 @@ fn a_new_device_that_cannot_copy_to_the_screen_shows_the_same_window_with_the_sa
     let gpu = window.graphics.renderer.gpu.clone();
     gpu.device.destroy();
     assert!(gpu.wait(None).is_err(), "the loss is noticed");
-    let lost = std::mem::replace(&mut window.graphics, graphics(wgpu::TextureUsages::empty()));
-    window.graphics.inherit(lost.into_uploads());
+    let mut lost = std::mem::replace(&mut window.graphics, graphics(wgpu::TextureUsages::empty()));
+    window.graphics.inherit(lost.take_uploads());
     assert!(window.picture() == before);
     assert_eq!(window.bench.draft.props[0].scale, Some(2.0));
 }

@@ -33,7 +33,7 @@ fn renderers() -> Vec<Renderer> {
     let gpus = if cfg!(target_os = "linux") {
         vec![open(Backends::VULKAN), open(Backends::GL)]
     } else {
-        vec![Gpu::headless()]
+        vec![super::Adapters::default().open_headless()]
     };
     gpus.into_iter().map(|gpu| Renderer::new(gpu.unwrap()).unwrap()).collect()
 }

@@ -106,7 +106,7 @@ impl Studio {
     }
 
     fn draw(&mut self, scene: &Scene, moment: Moment, look: &Look, camera: &Camera, side: u32) -> Result<RgbaImage> {
-        self.headless.start(scene, moment, look, camera, [side; 2])?.finish()
+        self.headless.start(scene, moment, look, camera, [side; 2])?.finish(&mut self.headless)
     }
 }
 
