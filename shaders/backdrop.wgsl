@@ -21,7 +21,6 @@ struct Pixel {
 fn vertex(@builtin(vertex_index) index: u32) -> Pixel {
     let at = screen_corner(index);
     var out: Pixel;
-    // On the far plane, so that it leaves the depths as a clear would.
     out.clip = vec4f(at, 1.0, 1.0);
     out.origin = (globals.rays[0] + at.x * globals.rays[1] + at.y * globals.rays[2] - globals.floor).xyz;
     out.direction = (globals.rays[3] + at.x * globals.rays[4] + at.y * globals.rays[5]).xyz;

@@ -16,7 +16,7 @@ pub(super) struct Draw {
     pub key: Key,
     pub vertices: wgpu::Buffer,
     pub indices: Indices,
-    /// What the camera is shown instead: with backs as triangles of their own, or without the hidden triangles.
+    /// What the camera is shown instead, where hidden triangles are left out.
     pub for_camera: Option<Indices>,
     pub material: wgpu::BindGroup,
     pub morphs: Option<wgpu::BindGroup>,

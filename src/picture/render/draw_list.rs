@@ -58,8 +58,6 @@ pub(crate) struct Batch {
     pub skinned: bool,
     /// Whether the transform reflects, so that clockwise triangles face the front.
     pub reflected: bool,
-    /// Whether it is known that the view starts outside every closed part, and that no joint turns one inside out.
-    pub seen_from_outside: bool,
     pub style: Style,
     pub instances: Range<u32>,
     /// The distance from the eye, by which see-through batches are ordered.

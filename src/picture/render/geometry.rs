@@ -1,23 +1,14 @@
 //! A primitive's vertices, indices and morph targets on the GPU.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use glam::Vec4;
 use wgpu::{BufferUsages, TextureUsages, VertexFormat};
 
+use super::Gpu;
 use super::features::Features;
-use super::{Gpu, projection, solids};
 use crate::asset::Primitive;
 use crate::base::diagnostic::{Error, Result};
-
-/// A software adapter takes as long to build one more pipeline as to draw a primitive of this size many times.
-/// So a primitive up to it is stored in a way that lets it share the pipeline of skinned, one-sided ones.
-const SMALL_VERTICES: usize = 4096;
-/// Enough for the triangles of a primitive that is small enough to be projected.
-const MOST_COPIED_INDICES: usize = 6 * projection::MOST_VERTICES;
-/// The joints and the weights of a vertex that follows the first matrix alone.
-const ONE_JOINT: [u16; 8] = [0, 0, 0, 0, u16::MAX, 0, 0, 0];
 
 /// The optional attributes, in the order of their shader locations from 3 on. They follow the position.
 const ATTRIBUTES: [(Features, VertexFormat); 10] = [
@@ -54,12 +45,6 @@ pub(super) struct Geometry {
     pub stored: Features,
     pub vertices: wgpu::Buffer,
     pub indices: Indices,
-    /// How many of the first indices are of closed parts, which need no back faces.
-    pub solid: u32,
-    /// For a small, double-sided primitive: its triangles, and the backs of the open ones as triangles of their own.
-    pub fronts: Option<Indices>,
-    /// Whether it is a small, rigid primitive that is stored as if skinned to one joint.
-    pub has_one_joint: bool,
     /// Built when a wireframe is first drawn.
     pub edges: Option<Indices>,
     pub morphs: Option<wgpu::BindGroup>,
@@ -69,8 +54,6 @@ pub(super) struct Geometry {
 pub(super) struct Indices {
     pub buffer: wgpu::Buffer,
     pub range: Range<u32>,
-    /// The whole buffer, where hidden triangles may be looked for in it.
-    pub copy: Option<Arc<[u32]>>,
 }
 
 impl Indices {
@@ -78,7 +61,6 @@ impl Indices {
         Ok(Self {
             buffer: gpu.buffer("indices", bytemuck::cast_slice(indices), BufferUsages::INDEX)?,
             range: 0..indices.len() as u32,
-            copy: (gpu.is_software() && indices.len() <= MOST_COPIED_INDICES).then(|| indices.into()),
         })
     }
 
@@ -92,59 +74,37 @@ impl Indices {
 }
 
 impl Geometry {
-    pub fn new(
-        gpu: &Gpu,
-        primitive: &Primitive,
-        finds_solids: bool,
-        morph_layout: &wgpu::BindGroupLayout,
-    ) -> Result<Self> {
+    pub fn new(gpu: &Gpu, primitive: &Primitive, morph_layout: &wgpu::BindGroupLayout) -> Result<Self> {
         let skin = primitive.influences.as_ref();
         let (starts, deltas) = morph_deltas(primitive);
-        let is_small = gpu.is_software() && primitive.positions.len() <= SMALL_VERTICES && deltas.is_empty();
-        let has_one_joint = is_small && skin.is_none();
         let stored = Features::NORMALS.when(!primitive.normals.is_empty())
             | Features::UV0.when(!primitive.uvs[0].is_empty())
             | Features::UV1.when(!primitive.uvs[1].is_empty())
             | Features::COLOURS.when(!primitive.colours.is_empty())
-            | Features::SKIN.when(skin.is_some() || has_one_joint)
+            | Features::SKIN.when(skin.is_some())
             | Features::SKIN8.when(skin.is_some_and(|skin| skin.per_vertex > 4))
             | Features::DUAL.when(skin.is_some_and(|skin| !skin.dual_quaternion.is_empty()))
             | Features::MORPHS.when(!deltas.is_empty());
 
-        let mut bytes = interleaved(primitive, stored, &starts, 1.0);
-        let (solid, open) = if finds_solids { solids::partition(primitive) } else { Default::default() };
-        let sorted = (!solid.is_empty()).then(|| [&solid[..], &open].concat().into_flattened());
-        let mut fronts = None;
-        // Mesa's GL rounds the depths of a triangle that is turned over in another way than those of its back.
-        if is_small && !open.is_empty() && !gpu.is_gl() {
-            bytes.extend(interleaved(primitive, stored, &starts, -1.0));
-            let backs_start = primitive.positions.len() as u32;
-            let both_sides =
-                open.iter().flat_map(|&[a, b, c]| [[a, b, c], [a, c, b].map(|vertex| backs_start + vertex)]);
-            let triangles: Vec<[u32; 3]> = solid.iter().copied().chain(both_sides).collect();
-            fronts = Some(Indices::new(gpu, triangles.as_flattened())?);
-        }
+        let bytes = interleaved(primitive, stored, &starts);
         Ok(Self {
             stored,
             vertices: gpu.buffer("vertices", &bytes, BufferUsages::VERTEX)?,
-            indices: Indices::new(gpu, sorted.as_ref().unwrap_or(&primitive.indices))?,
-            solid: solid.len() as u32 * 3,
-            fronts,
-            has_one_joint,
+            indices: Indices::new(gpu, &primitive.indices)?,
             edges: None,
             morphs: (!deltas.is_empty()).then(|| morph_texture(gpu, deltas, morph_layout)).transpose()?,
         })
     }
 }
 
-/// The vertices as [`layout`] has them, with their normals multiplied by `side`.
-fn interleaved(primitive: &Primitive, stored: Features, morph_starts: &[u32], side: f32) -> Vec<u8> {
+/// The vertices as [`layout`] has them.
+fn interleaved(primitive: &Primitive, stored: Features, morph_starts: &[u32]) -> Vec<u8> {
     let mut bytes: Vec<u8> = Vec::with_capacity(primitive.positions.len() * layout(stored, stored).0 as usize);
     for (vertex, position) in primitive.positions.iter().enumerate() {
         let mut put = |part: &[u8]| bytes.extend_from_slice(part);
         put(bytemuck::bytes_of(position));
         if let Some(normal) = primitive.normals.get(vertex) {
-            let steps = (normal.normalize_or_zero() * side * 32_767.0).round();
+            let steps = (normal.normalize_or_zero() * 32_767.0).round();
             put(bytemuck::bytes_of(&steps.extend(0.0).to_array().map(|part| part as i16)));
         }
         for uv in primitive.uvs.iter().filter_map(|set| set.get(vertex)) {
@@ -163,8 +123,6 @@ fn interleaved(primitive: &Primitive, stored: Features, morph_starts: &[u32], si
             if let Some(share) = skin.dual_quaternion.get(vertex) {
                 put(bytemuck::bytes_of(share));
             }
-        } else if stored.intersects(Features::SKIN) {
-            put(bytemuck::bytes_of(&ONE_JOINT));
         }
         if stored.intersects(Features::MORPHS) {
             put(bytemuck::cast_slice(&morph_starts[vertex..vertex + 2]));

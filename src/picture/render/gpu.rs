@@ -93,11 +93,7 @@ impl Gpu {
         self.is_software
     }
 
-    pub fn is_gl(&self) -> bool {
-        self.adapter.get_info().backend == wgpu::Backend::Gl
-    }
-
-    /// The same device, for which none of the work that a software adapter is spared is left out.
+    /// The same device, for which hidden triangles are not left out.
     #[cfg(test)]
     pub(super) fn as_if_hardware(&self) -> Self {
         Self { is_software: false, ..self.clone() }

@@ -2,20 +2,16 @@
 
 mod adapters;
 mod canvas;
-mod depth_map;
 mod draw;
 mod draw_list;
 mod features;
 mod geometry;
 mod globals;
 mod gpu;
+mod hidden;
 mod materials;
-mod occlusion;
 mod pipelines;
-mod projection;
-mod region;
 mod renderer;
-mod solids;
 mod target;
 #[cfg(test)]
 mod tests;

@@ -20,11 +20,7 @@ pub(super) enum Pass {
     Shadow,
     Blur,
     Backdrop,
-    /// The backdrop around the part of a picture that has meshes, drawn without a depth buffer.
-    Surroundings,
     Overlay,
-    /// Averages the samples of a part of a picture. Mesa's own way does the whole canvas, and is compiled at every start.
-    Resolve,
 }
 
 impl Pass {
@@ -38,8 +34,7 @@ impl Pass {
             ],
             Self::Shadow => &[GLOBALS, SKINNING, include_str!("../../../shaders/shadow.wgsl")],
             Self::Blur => &[GLOBALS, include_str!("../../../shaders/blur.wgsl")],
-            Self::Backdrop | Self::Surroundings => &[GLOBALS, include_str!("../../../shaders/backdrop.wgsl")],
-            Self::Resolve => &[GLOBALS, include_str!("../../../shaders/resolve.wgsl")],
+            Self::Backdrop => &[GLOBALS, include_str!("../../../shaders/backdrop.wgsl")],
             Self::Overlay => &[include_str!("../../../shaders/overlay.wgsl")],
         }
     }
@@ -84,8 +79,6 @@ pub(super) struct Pipelines {
     pub morph_layout: wgpu::BindGroupLayout,
     /// One filtered texture and its sampler.
     pub map_layout: wgpu::BindGroupLayout,
-    /// One multisampled texture.
-    pub samples_layout: wgpu::BindGroupLayout,
     built: HashMap<Key, wgpu::RenderPipeline>,
 }
 
@@ -96,14 +89,13 @@ impl Pipelines {
             has_dynamic_offset: false,
             min_binding_size: None,
         };
-        let texture = |filterable: bool, multisampled: bool| BindingType::Texture {
+        let texture = |filterable: bool| BindingType::Texture {
             sample_type: wgpu::TextureSampleType::Float { filterable },
             view_dimension: wgpu::TextureViewDimension::D2,
-            multisampled,
+            multisampled: false,
         };
-        let data = texture(false, false);
-        let image = texture(true, false);
-        let samples = texture(false, true);
+        let data = texture(false);
+        let image = texture(true);
         let map = [image, BindingType::Sampler(wgpu::SamplerBindingType::Filtering)];
         let layout = |label: &str, visibility: ShaderStages, types: &[BindingType]| {
             let entries: Vec<_> = (0..)
@@ -122,7 +114,6 @@ impl Pipelines {
             ),
             morph_layout: layout("morph deltas", ShaderStages::VERTEX, &[data]),
             map_layout: layout("map", ShaderStages::FRAGMENT, &map),
-            samples_layout: layout("samples", ShaderStages::FRAGMENT, &[samples]),
             picture_format,
             built: HashMap::new(),
         }
@@ -146,8 +137,7 @@ impl Pipelines {
         let mut groups = vec![Some(&self.frame_layout)];
         match key.pass {
             Pass::Mesh | Pass::Shadow => groups.push(Some(&self.material_layout)),
-            Pass::Blur | Pass::Backdrop | Pass::Surroundings => groups.push(Some(&self.map_layout)),
-            Pass::Resolve => groups.push(Some(&self.samples_layout)),
+            Pass::Blur | Pass::Backdrop => groups.push(Some(&self.map_layout)),
             Pass::Overlay => {}
         }
         groups.extend(key.features.intersects(Features::MORPHS).then_some(Some(&self.morph_layout)));
@@ -168,7 +158,7 @@ impl Pipelines {
                 buffer(stride, VertexStepMode::Vertex, &attributes),
             ],
             Pass::Overlay => vec![buffer(size_of::<OverlayVertex>() as u64, VertexStepMode::Vertex, &per_corner[..])],
-            Pass::Blur | Pass::Backdrop | Pass::Surroundings | Pass::Resolve => Vec::new(),
+            Pass::Blur | Pass::Backdrop => Vec::new(),
         };
         let darkest = wgpu::BlendComponent {
             src_factor: wgpu::BlendFactor::One,
@@ -186,7 +176,7 @@ impl Pipelines {
         };
         let depth = wgpu::DepthStencilState {
             format: DEPTH_FORMAT,
-            depth_write_enabled: Some(matches!(key.pass, Pass::Mesh | Pass::Backdrop) && !key.is_see_through()),
+            depth_write_enabled: Some(key.pass == Pass::Mesh && !key.is_see_through()),
             depth_compare: Some(if key.pass == Pass::Mesh {
                 wgpu::CompareFunction::LessEqual
             } else {

@@ -5,7 +5,6 @@ use std::collections::hash_map::Entry;
 use std::sync::{Arc, Weak};
 
 use bytemuck::Zeroable;
-use glam::UVec2;
 use wgpu::{BindingResource, BufferUsages, TextureUsages};
 
 use super::canvas::Canvas;
@@ -14,11 +13,9 @@ use super::features::Features;
 use super::geometry::{Geometry, Indices};
 use super::globals::{Globals, unit_colour};
 use super::gpu::Stream;
+use super::hidden::HiddenTriangles;
 use super::materials::{self, GpuMaterial};
-use super::occlusion::Seen;
 use super::pipelines::{Key, Pass, Pipelines, SHADOW_FORMAT};
-use super::projection::Projection;
-use super::region::Region;
 use super::{DecodedTextures, DrawList, Floor, Gpu, Shadow, Slot, Style, Target};
 use crate::anim::model::Model;
 use crate::asset::Topology;
@@ -44,23 +41,6 @@ struct Inputs {
     overlay: Option<wgpu::Buffer>,
 }
 
-impl Inputs {
-    /// Draws every pixel of a region with a pipeline that reads `texture`.
-    fn fill(
-        &self,
-        pass: &mut wgpu::RenderPass,
-        pipeline: &wgpu::RenderPipeline,
-        texture: &wgpu::BindGroup,
-        region: Region,
-    ) {
-        pass.set_pipeline(pipeline);
-        pass.set_scissor_rect(region.corner.x, region.corner.y, region.size.x, region.size.y);
-        pass.set_bind_group(0, &self.frame, &[]);
-        pass.set_bind_group(1, texture, &[]);
-        pass.draw(0..3, 0..1);
-    }
-}
-
 pub(crate) struct Renderer {
     pub gpu: Gpu,
     pipelines: Pipelines,
@@ -69,7 +49,7 @@ pub(crate) struct Renderer {
     slots: Option<(wgpu::Texture, wgpu::BindGroup)>,
     instances: Stream,
     overlay: Stream,
-    seen_indices: Stream,
+    hidden: HiddenTriangles,
     /// The shadow map and the one that it is blurred through, with their side.
     shadow: Option<(u32, [(wgpu::TextureView, wgpu::BindGroup); 2])>,
     canvas: Option<Canvas>,
@@ -88,7 +68,7 @@ impl Renderer {
             slots: None,
             instances: Stream::new("instances", BufferUsages::VERTEX),
             overlay: Stream::new("overlays", BufferUsages::VERTEX),
-            seen_indices: Stream::new("indices", BufferUsages::INDEX),
+            hidden: HiddenTriangles::new(),
             shadow: None,
             canvas: None,
             draws: Vec::new(),
@@ -106,10 +86,9 @@ impl Renderer {
     /// Submits one picture, and returns without waiting for it.
     pub fn draw(&mut self, list: &DrawList, target: &Target) -> Result<()> {
         self.residents.retain(|_, resident| resident.model.strong_count() > 0);
-        let projection = self.gpu.is_software().then(|| Projection::new(list, target));
         let mut draws = std::mem::take(&mut self.draws);
         for batch in (0..list.batches.len()).filter(|&batch| !list.batches[batch].instances.is_empty()) {
-            self.prepare(list, batch, projection.as_ref(), target.samples, &mut draws)?;
+            self.prepare(list, batch, target.samples, &mut draws)?;
         }
         // Solid things from the front, to shade less; see-through things from the back.
         let order = |draw: &Draw| {
@@ -133,60 +112,23 @@ impl Renderer {
         let overlay =
             (!list.overlay.is_empty()).then(|| self.overlay.upload(&self.gpu, bytemuck::cast_slice(&list.overlay)));
         let inputs = Inputs { frame, shadow_map: maps[0].1.clone(), instances, overlay: overlay.transpose()? };
-        let mut part = None;
-        // Multisampling is most of a software adapter's work, so it is kept to what is seen of the meshes.
-        if let Some(projection) = projection.filter(|_| target.samples > 1) {
-            // On GL, a shader cannot read the samples of a pixel.
-            if !self.gpu.is_gl() {
-                self.surround(list, &inputs, target, projection.drawn);
-                part = Some(projection.drawn);
-            }
-            self.leave_out_hidden(&mut draws, &projection)?;
-        }
-        self.paint(list, &draws, &inputs, target, part);
+        self.hidden.leave_out(&self.gpu, list, target, &mut draws)?;
+        self.paint(list, &draws, &inputs, target);
         draws.clear();
         self.draws = draws;
         self.gpu.check()
     }
 
-    fn leave_out_hidden(&mut self, draws: &mut [Draw], projection: &Projection) -> Result<()> {
-        let Some(seen) = Seen::find(draws, projection) else { return Ok(()) };
-        let buffer = self.seen_indices.upload(&self.gpu, bytemuck::cast_slice(&seen.indices))?;
-        for (draw, range) in seen.ranges {
-            draws[draw].for_camera = Some(Indices { buffer: buffer.clone(), range, copy: None });
-        }
-        Ok(())
-    }
-
-    /// Submits the backdrop around a part of the picture, where it needs no multisampling.
-    fn surround(&mut self, list: &DrawList, inputs: &Inputs, target: &Target, part: Region) {
+    /// Submits the backdrop, the meshes and the overlay.
+    fn paint(&mut self, list: &DrawList, draws: &[Draw], inputs: &Inputs, target: &Target) {
+        let canvas = Canvas::reuse(&mut self.canvas, &self.gpu, target);
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        let mut pass = begin(&mut encoder, "surroundings", &target.colour, wgpu::LoadOp::Clear(background(list)));
-        if let Some(floor) = list.floor {
-            let pipeline = self.pipelines.get(Key::new(Pass::Surroundings, backdrop_features(floor), 1));
-            for region in Region::of_floor(floor, &list.viewpoint, target.size.into()).without(part) {
-                inputs.fill(&mut pass, pipeline, &inputs.shadow_map, region);
-            }
-        }
-        drop(pass);
-        self.gpu.queue.submit([encoder.finish()]);
-    }
-
-    /// Submits the backdrop, the meshes and the overlay: of the whole picture, or of a part that holds the meshes.
-    fn paint(&mut self, list: &DrawList, draws: &[Draw], inputs: &Inputs, target: &Target, part: Option<Region>) {
-        let size = UVec2::from(target.size);
-        let painted = part.unwrap_or(Region::whole(size));
-        let canvas = Canvas::reuse(&mut self.canvas, &self.gpu, target, part);
-        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        // The backdrop fills the colours and depths of a part sooner than its whole canvas is cleared.
-        let is_filled = part.is_some() && list.floor.is_some();
-        let clear = (!is_filled).then(|| background(list));
-        let mut pass = canvas.begin(&mut encoder, &target.colour, clear);
-        pass.set_viewport(0.0, 0.0, size.x as f32, size.y as f32, 0.0, 1.0);
+        let mut pass = canvas.begin(&mut encoder, &target.colour, background(list));
         pass.set_bind_group(0, &inputs.frame, &[]);
         if let Some(floor) = list.floor {
-            let pipeline = self.pipelines.get(Key::new(Pass::Backdrop, backdrop_features(floor), target.samples));
-            inputs.fill(&mut pass, pipeline, &inputs.shadow_map, painted);
+            pass.set_pipeline(self.pipelines.get(Key::new(Pass::Backdrop, backdrop_features(floor), target.samples)));
+            pass.set_bind_group(1, &inputs.shadow_map, &[]);
+            pass.draw(0..3, 0..1);
         }
         for draw in draws.iter().filter(|draw| !draw.shown().range.is_empty()) {
             draw.encode(&mut pass, self.pipelines.get(draw.key), draw.shown(), &inputs.instances);
@@ -197,24 +139,11 @@ impl Renderer {
             pass.draw(0..list.overlay.len() as u32, 0..1);
         }
         drop(pass);
-        if let Some((region, samples)) = part.zip(canvas.multisampled.as_ref()) {
-            let resources = vec![BindingResource::TextureView(samples)];
-            let samples = self.gpu.bind("samples", &self.pipelines.samples_layout, resources);
-            let mut pass = begin(&mut encoder, "resolve", &target.colour, wgpu::LoadOp::Load);
-            inputs.fill(&mut pass, self.pipelines.get(Key::new(Pass::Resolve, Features::empty(), 1)), &samples, region);
-        }
         self.gpu.queue.submit([encoder.finish()]);
     }
 
     /// Adds the draws of a batch.
-    fn prepare(
-        &mut self,
-        list: &DrawList,
-        number: usize,
-        projection: Option<&Projection>,
-        samples: u32,
-        draws: &mut Vec<Draw>,
-    ) -> Result<()> {
+    fn prepare(&mut self, list: &DrawList, number: usize, samples: u32, draws: &mut Vec<Draw>) -> Result<()> {
         let batch = &list.batches[number];
         let address = Arc::as_ptr(&batch.model).addr();
         if !self.residents.contains_key(&address) {
@@ -228,11 +157,10 @@ impl Renderer {
         let is_opaque =
             material.is_all_opaque && (!material.features.intersects(Features::BLEND) || primitive.colours.is_empty());
         let surface = material.features.difference(Features::BLEND.when(is_opaque));
-        let finds_solids = material.double_sided && is_opaque && self.gpu.is_software();
         let geometry = match resident.geometry.entry([batch.mesh, batch.primitive]) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => entry.insert(
-                Geometry::new(&self.gpu, primitive, finds_solids, &self.pipelines.morph_layout)
+                Geometry::new(&self.gpu, primitive, &self.pipelines.morph_layout)
                     .map_err(|error| error.in_file(&batch.model.path))?,
             ),
         };
@@ -240,9 +168,7 @@ impl Renderer {
         if is_wire && geometry.edges.is_none() {
             geometry.edges = Some(Indices::edges(&self.gpu, primitive)?);
         }
-        // In a crowd, the vertices cost more than another pipeline does.
-        let shares_pipeline = batch.instances.len() == 1;
-        let is_skinned = batch.skinned && primitive.influences.is_some() || geometry.has_one_joint && shares_pipeline;
+        let is_skinned = batch.skinned && primitive.influences.is_some();
         let features = features(batch.style, is_skinned, geometry.stored, surface, primitive.topology);
         let key = Key {
             stored: geometry.stored,
@@ -254,7 +180,7 @@ impl Renderer {
         let indices = geometry.edges.as_ref().filter(|_| is_wire).unwrap_or(&geometry.indices).clone();
         let vertices = geometry.vertices.clone();
         let morphs = geometry.morphs.clone();
-        let mut draw = Draw {
+        let draw = Draw {
             batch: number,
             key,
             vertices,
@@ -269,21 +195,7 @@ impl Renderer {
             let features = key.features.difference(Features::BLEND) | Features::OPAQUE_PART;
             draws.push(Draw { key: Key { features, ..key }, ..draw.clone() });
         }
-        // The debugging styles show a fold of the skin that has turned inside out.
-        let hides_backs = batch.seen_from_outside && batch.style == Style::Material;
-        // A normal map needs to know which side it is on.
-        let fronts = geometry.fronts.as_ref().filter(|_| shares_pipeline && !features.intersects(Features::NORMAL_MAP));
-        // Clipped, a triangle that is turned over has other depths, and of two in one plane the other might show.
-        let is_in_view = || projection.is_some_and(|projection| projection.is_all_in_view(number));
-        if let Some(fronts) = fronts.filter(|_| hides_backs && is_in_view()) {
-            draw.key.culled = true;
-            draw.for_camera = Some(fronts.clone());
-        } else if hides_backs && geometry.solid > 0 {
-            let indices = Indices { range: 0..geometry.solid, ..draw.indices.clone() };
-            draws.push(Draw { key: Key { culled: true, ..key }, indices, ..draw.clone() });
-            draw.indices.range.start = geometry.solid;
-        }
-        draws.extend((!draw.indices.range.is_empty()).then_some(draw));
+        draws.push(draw);
         Ok(())
     }
 

@@ -8,7 +8,7 @@ use super::Projector;
 use crate::anim::model::{MeshPose, Model};
 use crate::anim::skinning::DualQuaternion;
 use crate::asset::NodeId;
-use crate::base::math::{Bounds, handedness};
+use crate::base::math::handedness;
 use crate::picture::render::{Batch, Colour, DrawList, Instance, Style, matrix_slot};
 use crate::scene::{Frame, Prop, PropId, Scene};
 
@@ -39,7 +39,6 @@ struct Paint {
     tint: Colour,
     /// The node whose weights a heat map shows.
     heated: Option<NodeId>,
-    seen_from_outside: bool,
 }
 
 pub(super) struct MeshWriter<'a> {
@@ -67,27 +66,13 @@ impl<'a> MeshWriter<'a> {
         heated: Option<NodeId>,
     ) {
         let copies = actors.iter().map(|actor| (&actor.meshes, None));
-        let seen_from_outside =
-            self.is_outside(scene.model(), copies.clone().map(|(pose, _)| (pose, scene.model().posed_bounds(pose))));
-        self.add_model(scene.model(), copies, |node| !hidden[node], Paint { style, tint, heated, seen_from_outside });
+        self.add_model(scene.model(), copies, |node| !hidden[node], Paint { style, tint, heated });
         let style = if style == Style::Heat { Style::Clay } else { style };
         for (index, Prop { model, .. }) in PropId::enumerate(&scene.props) {
             let shown = actors.iter().filter_map(|actor| actor.props[index]);
-            let seen_from_outside = self
-                .is_outside(model, shown.clone().map(|world| (&model.rest_meshes, model.bounds().transformed(world))));
             let copies = shown.map(|world| (&model.rest_meshes, Some(world)));
-            self.add_model(model, copies, |_| true, Paint { style, tint, heated: None, seen_from_outside });
+            self.add_model(model, copies, |_| true, Paint { style, tint, heated: None });
         }
-    }
-
-    /// See [`Batch::seen_from_outside`]. It is worked out only for a model that has something double-sided.
-    fn is_outside<'f>(&self, model: &Model, mut copies: impl Iterator<Item = (&'f MeshPose, Bounds)>) -> bool {
-        let near_plane = self.projector.viewpoint.clip_from_world.row(2);
-        model.asset.materials.iter().any(|material| material.double_sided)
-            && copies.all(|(pose, bounds)| {
-                bounds.corners().iter().all(|corner| near_plane.dot(corner.extend(1.0)) > 0.0)
-                    && pose.palette.iter().all(|matrix| matrix.matrix3.determinant() >= 0.0)
-            })
     }
 
     /// Draws all that has been added once more, in another style.
@@ -181,7 +166,6 @@ impl<'a> MeshWriter<'a> {
                             primitive: index,
                             skinned: skin.is_some(),
                             reflected,
-                            seen_from_outside: paint.seen_from_outside,
                             style: paint.style,
                             instances,
                             depth,

@@ -2,9 +2,8 @@
 
 mod allocation;
 mod deforming;
+mod hidden;
 mod shading;
-mod solids;
-mod sparing;
 
 use std::path::Path;
 
@@ -114,7 +113,7 @@ fn the_shaders_validate_in_every_variant() {
     let variants = meshes
         .flat_map(|mesh| [F::NORMALS, F::DERIVED].map(|normals| (Pass::Mesh, mesh | normals)))
         .chain(deforming.iter().map(|&deform| (Pass::Shadow, deform)))
-        .chain([Pass::Blur, Pass::Backdrop, Pass::Overlay, Pass::Resolve].map(|pass| (pass, F::empty())))
+        .chain([Pass::Blur, Pass::Backdrop, Pass::Overlay].map(|pass| (pass, F::empty())))
         .chain([(Pass::Backdrop, F::SHADOW)]);
     for (pass, features) in variants {
         let source = features.select(pass.files());

@@ -1,50 +1,65 @@
-//! Finds the triangles that solid meshes hide.
+//! Leaves out the triangles that solid meshes hide. This is all that is drawn in another way on a software adapter.
 //!
-//! In a multisampled picture, Mesa's software adapter shades a triangle even where it fails the depth test.
+//! In a multisampled picture, Mesa's software adapter shades a triangle even where it fails the depth test. So the
+//! vertices are skinned and projected in memory too, and a depth map is drawn there first.
 
-use std::ops::Range;
+pub(super) mod depth_map;
+mod projection;
 
 use glam::Vec3A;
 
-use super::depth_map::{DepthMap, Triangle};
+use self::depth_map::{DepthMap, Region, Triangle};
+use self::projection::Projection;
 use super::draw::Draw;
 use super::features::Features;
-use super::projection::Projection;
-use super::region::Region;
+use super::geometry::Indices;
+use super::gpu::Stream;
+use super::{DrawList, Gpu, Target};
 use crate::asset::Topology;
+use crate::base::diagnostic::Result;
 
 /// Rounding may turn over a triangle that is thinner than this many pixels.
 const SLIVER: f32 = 1.0 / 64.0;
 
-/// The triangles that may be seen, in the order that they had.
-#[derive(Default)]
-pub(super) struct Seen {
-    pub indices: Vec<u32>,
-    /// The number of each draw that was searched, and which of the indices are left of it.
-    pub ranges: Vec<(usize, Range<u32>)>,
+pub(super) struct HiddenTriangles {
+    /// Of the triangles that may be seen, in the order that they had.
+    indices: Stream,
 }
 
-impl Seen {
-    /// `None` if no draw can be searched.
-    pub fn find(draws: &[Draw], projection: &Projection) -> Option<Self> {
+impl HiddenTriangles {
+    pub fn new() -> Self {
+        Self { indices: Stream::new("indices", wgpu::BufferUsages::INDEX) }
+    }
+
+    /// Takes them out of what the camera is shown of each draw, where that saves time. The picture stays the same.
+    pub fn leave_out(&mut self, gpu: &Gpu, list: &DrawList, target: &Target, draws: &mut [Draw]) -> Result<()> {
+        if !gpu.is_software() || target.samples == 1 {
+            return Ok(());
+        }
+        let projection = Projection::new(list, target);
         let region = projection.region;
-        let faces_of = |(number, draw)| Some((number, Searched::new(draw, projection)?.faces(region)));
+        let faces_of = |(number, draw)| Some((number, Searched::new(draw, list, &projection)?.faces(region)));
         let meshes: Vec<(usize, Vec<Face>)> = draws.iter().enumerate().filter_map(faces_of).collect();
         if meshes.is_empty() {
-            return None;
+            return Ok(());
         }
         let solid = meshes.iter().flat_map(|(_, faces)| faces).filter(|face| face.is_solid);
         let depths = DepthMap::new(solid.map(|face| &face.triangle), region);
 
-        let mut seen = Self::default();
+        let mut seen: Vec<u32> = Vec::new();
+        let mut ranges = Vec::new();
         for (number, faces) in meshes {
-            let start = seen.indices.len() as u32;
+            let start = seen.len() as u32;
             for face in faces.iter().filter(|face| !depths.hides(&face.triangle)) {
-                seen.indices.extend(face.indices);
+                seen.extend(face.indices);
             }
-            seen.ranges.push((number, start..seen.indices.len() as u32));
+            ranges.push((number, start..seen.len() as u32));
         }
-        Some(seen)
+        let buffer = self.indices.upload(gpu, bytemuck::cast_slice(&seen))?;
+        for (number, range) in ranges {
+            draws[number].for_camera = Some(Indices { buffer: buffer.clone(), range });
+        }
+        Ok(())
     }
 }
 
@@ -56,8 +71,7 @@ struct Face {
     is_solid: bool,
 }
 
-/// A draw of one instance of some triangles. Their indices are in memory, and their vertices are projected and lie
-/// between the near and the far plane.
+/// A draw of one instance of some triangles, whose vertices are projected and lie between the near and the far plane.
 struct Searched<'a> {
     draw: &'a Draw,
     triangles: &'a [[u32; 3]],
@@ -65,13 +79,11 @@ struct Searched<'a> {
 }
 
 impl<'a> Searched<'a> {
-    fn new(draw: &'a Draw, projection: &'a Projection) -> Option<Self> {
-        let shown = draw.shown();
-        let indices = &shown.copy.as_ref()?[shown.range.start as usize..shown.range.end as usize];
+    fn new(draw: &'a Draw, list: &'a DrawList, projection: &'a Projection) -> Option<Self> {
         let points = projection.batches[draw.batch].as_ref()?;
         let is_unclipped = points.iter().all(|point| (0.0..1.0).contains(&point.z));
-        let is_known = is_unclipped && draw.instances.len() == 1 && draw.key.topology == Topology::Triangles;
-        is_known.then_some(Self { draw, triangles: indices.as_chunks().0, points })
+        let is_known = is_unclipped && draw.key.topology == Topology::Triangles;
+        is_known.then_some(Self { draw, triangles: list.batches[draw.batch].primitive().triangles(), points })
     }
 
     /// Its triangles, but for those that the adapter is sure to cull.
@@ -79,8 +91,8 @@ impl<'a> Searched<'a> {
         let key = self.draw.key;
         let has_holes = key.is_see_through() || key.features.intersects(Features::MASK | Features::OPAQUE_PART);
         let mut faces = Vec::with_capacity(self.triangles.len());
-        for &indices @ [a, b, c] in self.triangles {
-            let corners = [self.corner(a), self.corner(b), self.corner(c)];
+        for &indices in self.triangles {
+            let corners = indices.map(|index| self.points[index as usize]);
             let area = self.area(corners);
             if area >= -SLIVER * extent(corners) {
                 let is_solid = area > 0.0 && !has_holes;
@@ -88,12 +100,6 @@ impl<'a> Searched<'a> {
             }
         }
         faces
-    }
-
-    fn corner(&self, index: u32) -> Vec3A {
-        // The vertices of backs that are triangles of their own repeat those of the fronts.
-        let index = index as usize;
-        self.points[index.checked_sub(self.points.len()).unwrap_or(index)]
     }
 
     /// Twice a triangle's area in pixels, which is negative if the adapter culls it as a back face.

@@ -1,10 +1,13 @@
 //! How far a picture sees, found in memory at the same four samples a pixel that the adapter draws.
 
-use glam::{UVec2, Vec2, Vec3A, Vec4};
+use glam::{UVec2, Vec2, Vec3, Vec3A, Vec4};
 
-use super::projection::DEPTH_ROUNDING;
-use super::region::Region;
+use crate::base::math::Bounds;
 
+/// How far a depth here may be from the adapter's.
+pub(super) const DEPTH_ROUNDING: f32 = 1e-5;
+/// Pixels around the meshes that belong to their region, for rounding.
+const BORDER: f32 = 2.0;
 /// Where in a pixel its samples are. This is the standard pattern of Vulkan and Direct3D, and Mesa's GL has it too.
 const SAMPLE_X: Vec4 = Vec4::new(0.375, 0.875, 0.125, 0.625);
 const SAMPLE_Y: Vec4 = Vec4::new(0.125, 0.375, 0.625, 0.875);
@@ -18,6 +21,23 @@ const BAND: u32 = 32;
 const MARGIN: f32 = 0.5;
 /// A level edge is given this slope, so that each row crosses it somewhere.
 const ALL_BUT_LEVEL: f32 = 1e-12;
+
+/// A rectangle of a picture, in pixels from its top left.
+#[derive(Clone, Copy)]
+pub(crate) struct Region {
+    pub corner: UVec2,
+    pub size: UVec2,
+}
+
+impl Region {
+    /// The pixels around a box, in a picture of this size. Never empty.
+    pub fn around(covered: Bounds, size: UVec2) -> Self {
+        let covered = if covered.is_empty() { Bounds::of([Vec3::ZERO]) } else { covered };
+        let corner = (covered.min.truncate() - BORDER).as_uvec2().min(size - 1);
+        let end = (covered.max.truncate() + BORDER).ceil().as_uvec2().clamp(corner + 1, size);
+        Self { corner, size: end - corner }
+    }
+}
 
 /// A value that changes evenly over the picture.
 #[derive(Clone, Copy)]
@@ -38,7 +58,7 @@ impl Ramp {
 }
 
 /// A triangle, ready to be scanned.
-pub(super) struct Triangle {
+pub(crate) struct Triangle {
     /// The corners of its box, in pixels from the region's top left. Its ramps start at `low`.
     low: Vec2,
     high: Vec2,
@@ -139,7 +159,7 @@ impl Band {
 }
 
 /// For each tile of a region, a depth that none of its samples sees past.
-pub(super) struct DepthMap {
+pub(crate) struct DepthMap {
     /// In tiles.
     size: UVec2,
     farthest: Vec<f32>,

@@ -1,12 +1,11 @@
-//! The work that a software adapter is spared must not change the picture.
+//! Leaving out hidden triangles must not change the picture.
 
 use fastrand::Rng;
 use glam::{Vec3A, Vec3Swizzles, Vec4};
 
 use super::*;
 use crate::asset::{AlphaMode, Material};
-use crate::picture::render::depth_map::{DepthMap, Triangle};
-use crate::picture::render::region::Region;
+use crate::picture::render::hidden::depth_map::{DepthMap, Region, Triangle};
 use crate::picture::view::Overlay;
 use crate::testing::{random_rotation, random_vector};
 
@@ -26,13 +25,8 @@ impl Twins {
     }
 
     #[track_caller]
-    fn assert_alike(&mut self, mut list: DrawList, case: &str) {
-        let case = format!("{case} on {}", self.spared.gpu.name());
-        // The floor's rays are rounded in another way where it is not multisampled.
-        let steps = self.differences(&list);
-        assert!(steps.len() <= 25 && steps.iter().all(|&step| step == 1), "{case}: {steps:?}");
-        list.floor = None;
-        assert_eq!(self.differences(&list), [0_u8; 0], "{case}, with no floor");
+    fn assert_alike(&mut self, list: DrawList, case: &str) {
+        assert_eq!(self.differences(&list), [0_u8; 0], "{case} on {}", self.spared.gpu.name());
     }
 
     /// The largest step in a channel, for each pixel that differs.
@@ -48,12 +42,12 @@ impl Twins {
     }
 }
 
-fn composed(scene: &Scene, moment: Moment, look: &Look, camera: impl Fn(&[Vec3]) -> Camera) -> (DrawList, Projector) {
+fn composed(scene: &Scene, moment: Moment, look: &Look, camera: impl Fn(&[Vec3]) -> Camera) -> DrawList {
     let mut cast = Cast::default();
     let mut picture = Picture::default();
     cast.pose(scene, moment, look);
-    let projector = cast.compose(scene, look, &camera(&cast.outline(scene)), SIZE.as_vec2(), 0.0, &mut picture);
-    (picture.list, projector)
+    cast.compose(scene, look, &camera(&cast.outline(scene)), SIZE.as_vec2(), 0.0, &mut picture);
+    picture.list
 }
 
 /// From any side, near or far, and not always at the character.
@@ -79,7 +73,7 @@ fn a_character_looks_the_same_from_anywhere() {
     for mut twins in Twins::all() {
         for (seed, look) in (0..48).zip(looks.iter().cycle()) {
             let moment = Moment::of(clip, seed as f64 / 40.0);
-            let (list, _) = composed(&scene, moment, look, |outline| random_camera(outline, seed));
+            let list = composed(&scene, moment, look, |outline| random_camera(outline, seed));
             twins.assert_alike(list, &format!("view {seed}"));
         }
     }
@@ -93,7 +87,7 @@ fn a_character_far_from_the_origin_looks_the_same() {
             scene.placement.translation = Vec3A::new(distance, 0.0, distance);
             for seed in [1, 2, 4] {
                 let camera = |outline: &[Vec3]| random_camera(outline, seed);
-                let (list, _) = composed(&scene, Moment::default(), &Look::default(), camera);
+                let list = composed(&scene, Moment::default(), &Look::default(), camera);
                 twins.assert_alike(DrawList { floor: None, ..list }, &format!("view {seed} at {distance} m"));
             }
         }
@@ -113,7 +107,7 @@ fn a_huge_triangle_hides_nothing_beside_it() {
             let mut parts = parts_of(huge, Transform::IDENTITY);
             parts.meshes[0].primitives.push(triangle([[-0.4, 0.0, -0.2], [0.0, 0.4, -0.2], [-0.4, 0.4, -0.2]]));
             let camera = Camera { eye: Vec3::Z * 2.0, target: Vec3::ZERO, near: Some(0.5), ..Camera::default() };
-            let (list, _) = composed(&scene_of(parts), Moment::default(), &Look::default(), |_| camera);
+            let list = composed(&scene_of(parts), Moment::default(), &Look::default(), |_| camera);
             twins.assert_alike(DrawList { floor: None, ..list }, &format!("{far} m across"));
         }
     }
@@ -144,7 +138,7 @@ fn what_is_behind_a_wall_shows_unless_the_wall_is_drawn_solid() {
             parts.meshes[0].primitives.push(plate(0.3, -0.2 * side, 1));
             parts.materials = vec![material, red.clone()];
             let camera = Camera { eye: Vec3::Z * 5.0 * side, target: Vec3::ZERO, near, ..Camera::default() };
-            let (list, _) = composed(&scene_of(parts), Moment::default(), &Look::default(), |_| camera);
+            let list = composed(&scene_of(parts), Moment::default(), &Look::default(), |_| camera);
             twins.assert_alike(list, &format!("a wall that is {name}"));
         }
     }
@@ -167,8 +161,7 @@ fn of_two_surfaces_in_one_plane_the_same_one_shows() {
     let scene = scene_of(parts);
     for mut twins in Twins::all() {
         for seed in 0..42 {
-            let (list, _) =
-                composed(&scene, Moment::default(), &Look::default(), |outline| random_camera(outline, seed));
+            let list = composed(&scene, Moment::default(), &Look::default(), |outline| random_camera(outline, seed));
             twins.assert_alike(list, &format!("view {seed}"));
         }
     }
@@ -196,26 +189,4 @@ fn a_triangle_is_hidden_only_if_no_sample_near_it_sees_so_far() {
     assert!(!hides(70.0, 50.0, [0.6, 0.6]), "behind a crack");
     assert!(!hides(40.0, 81.0, [0.6, 0.6]), "with a corner past the edge");
     assert!(!hides(20.1, 50.0, [0.6, 0.6]), "within rounding of the edge");
-}
-
-#[test]
-fn no_ray_above_the_floors_region_meets_the_floor() {
-    let scene = Scene::open("demo:hero").unwrap();
-    let mut spared_rows = 0;
-    let mut rng = Rng::with_seed(1000);
-    for seed in 0..400 {
-        let up = if seed % 3 == 0 { random_vector(&mut rng).normalize() } else { Vec3::Y };
-        let camera = |outline: &[Vec3]| Camera { up, ..random_camera(outline, seed) };
-        let (list, projector) = composed(&scene, Moment::default(), &Look::default(), camera);
-        let floor = list.floor.unwrap();
-        let top = Region::of_floor(floor, &list.viewpoint, SIZE).corner.y;
-        spared_rows += top;
-        for (x, y) in (0..top).flat_map(|y| (0..SIZE.x).step_by(10).map(move |x| (x, y))) {
-            let ray = projector.ray(UVec2::new(x, y).as_vec2() + 0.5);
-            let distance = (floor.centre.y - ray.origin.y) / ray.direction.y;
-            let is_ahead = distance > 0.0 || list.viewpoint.eye.w == 0.0;
-            assert!(!is_ahead || ray.at(distance).distance(floor.centre) > floor.radius, "view {seed} at {x}, {y}");
-        }
-    }
-    assert!(spared_rows > 400 * SIZE.y / 10, "only {spared_rows} rows are left out");
 }
