@@ -99,13 +99,6 @@ impl Gpu {
         Self { is_software: false, ..self.clone() }
     }
 
-    /// Whether a second device would draw while this one waits. Mesa's software Vulkan does a good part of each
-    /// picture on one thread.
-    pub fn leaves_cores_idle(&self) -> bool {
-        let has_cores = std::thread::available_parallelism().is_ok_and(|cores| cores.get() > 1);
-        has_cores && self.is_software && self.adapter.get_info().backend == wgpu::Backend::Vulkan
-    }
-
     pub fn largest_texture(&self) -> u32 {
         self.device.limits().max_texture_dimension_2d
     }

@@ -46,11 +46,6 @@ impl DecodedTextures {
         let (chains, warnings): (BTreeMap<_, _>, Vec<_>) = keys.into_par_iter().map(decode).unzip();
         Self { model: model.clone(), chains, warnings: warnings.into_iter().flatten().collect() }
     }
-
-    /// The memory that their pixels take.
-    pub fn bytes(&self) -> usize {
-        self.chains.values().flatten().map(|level| level.len()).sum()
-    }
 }
 
 /// Linear light in steps of 1/4095 for each sRGB byte, and the byte nearest to each such step.

@@ -1,7 +1,6 @@
-//! Running a suite. One or two threads draw while others decode and compare, so a run takes about as long as its drawing.
+//! Running a suite. One thread draws while others decode and compare, so a run takes about as long as its drawing.
 
 use std::collections::HashSet;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::thread;
 
@@ -18,19 +17,12 @@ use super::trial::Trial;
 use crate::base::diagnostic::{Error, ErrorKind, Result, unknown_name};
 use crate::base::io::text;
 use crate::picture::headless::{Headless, Pending};
-use crate::picture::options::Size;
 use crate::picture::render::DecodedTextures;
 
 /// Each of these threads may hold several pictures in memory.
 const MOST_JUDGES: usize = 6;
 /// The most shots whose worst frame is drawn. A report has no room for more.
 const MOST_WORST_FRAMES: usize = 16;
-/// From this many shots on, a second device saves more time than it takes to start.
-const SHOTS_FOR_TWO_DEVICES: usize = 24;
-/// Each device has its own copy of the textures, so there is no second one for more bytes of them than this.
-const MOST_BYTES_COPIED: usize = 256 << 20;
-/// Nor for a picture of more pixels than this, for each of which a device takes about 40 bytes.
-const MOST_PIXELS_TWICE: u64 = 1920 * 1080;
 
 /// A shot, as far as it has come.
 enum Progress<'a> {
@@ -91,9 +83,9 @@ fn run(suite: &Suite, progress: &dyn Fn(usize, usize)) -> Result<Report> {
     let tell = |&index: &usize| progress(index, plan.cases.len());
     let shots = match headless {
         Some(mut headless) => {
-            report.adapter = Some(adapter(&headless));
             let mut shots = run.compare_pictures(&mut headless, textures, tell)?;
             run.look_again(&mut shots, &mut headless)?;
+            report.adapter = Some(adapter(&headless));
             shots
         }
         None => {
@@ -193,6 +185,8 @@ struct Drawn<'a> {
     index: usize,
     trial: Trial<'a>,
     image: RgbaImage,
+    /// It changes during a run if one fails.
+    adapter: String,
 }
 
 impl<'a> Run<'a> {
@@ -230,9 +224,8 @@ impl<'a> Run<'a> {
         textures: Vec<DecodedTextures>,
         tell: impl Fn(&usize),
     ) -> Result<Vec<Progress<'a>>> {
-        let adapter = adapter(headless);
         let (sender, receiver) = mpsc::sync_channel::<Drawn<'a>>(2);
-        let judge = |Drawn { index, mut trial, image }: Drawn<'a>| match trial.judge(&image, &adapter) {
+        let judge = |Drawn { index, mut trial, image, adapter }: Drawn<'a>| match trial.judge(&image, &adapter) {
             Ok(()) => (index, trial.into()),
             Err(error) => {
                 trial.result.break_down(&error);
@@ -257,14 +250,8 @@ impl<'a> Run<'a> {
         Ok(shots.into_iter().map(|(_, shot)| shot).collect())
     }
 
-    fn suits_two_devices(&self, textures: &[DecodedTextures]) -> bool {
-        let bytes: usize = textures.iter().map(DecodedTextures::bytes).sum();
-        let mut sizes = self.cases.iter().flat_map(|case| &case.setup).filter_map(|setup| setup.entry.shot.size);
-        let are_small = sizes.all(|Size([width, height])| u64::from(width) * u64::from(height) <= MOST_PIXELS_TWICE);
-        self.cases.len() >= SHOTS_FOR_TWO_DEVICES && bytes <= MOST_BYTES_COPIED && are_small
-    }
-
-    /// Sends every picture to the judges, and gives the shots that could not be drawn.
+    /// Sends each picture on once the next is under way, and gives the shots that could not be drawn.
+    /// Pictures are read back on this thread, because GL has one context that other threads would wait for.
     fn draw_all(
         &self,
         headless: &mut Headless,
@@ -272,60 +259,21 @@ impl<'a> Run<'a> {
         judges: mpsc::SyncSender<Drawn<'a>>,
         tell: impl Fn(&usize),
     ) -> Result<Vec<(usize, Progress<'a>)>> {
-        let is_worth_two = self.suits_two_devices(&textures) && headless.renderer.gpu.leaves_cores_idle();
-        let first_adapter = adapter(headless);
-        let textures: Arc<[DecodedTextures]> = textures.into();
-        let taken = AtomicUsize::new(0);
-        let untaken = || {
-            let take = || Some(taken.fetch_add(1, Ordering::Relaxed)).filter(|&index| index < self.cases.len());
-            std::iter::from_fn(take)
-        };
-        let help = |textures| match Headless::new() {
-            Ok(mut second) if adapter(&second) == first_adapter => {
-                self.draw_some(&mut second, textures, untaken(), &judges)
-            }
-            // The first device draws them all.
-            _ => Ok(Vec::new()),
-        };
-        thread::scope(|scope| {
-            let helper = is_worth_two.then(|| {
-                let textures = textures.clone();
-                scope.spawn(|| help(textures))
-            });
-            let drawn = self.draw_some(headless, textures, untaken().inspect(tell), &judges);
-            // After an error, the second device is left nothing more to draw.
-            taken.store(self.cases.len(), Ordering::Relaxed);
-            let mut broken = drawn?;
-            broken.extend(helper.map_or(Ok(Vec::new()), joined)?);
-            Ok(broken)
-        })
-    }
-
-    /// Sends each picture on once the next is under way, and gives the shots that could not be drawn.
-    /// Pictures are read back on this thread, because GL has one context that other threads would wait for.
-    fn draw_some(
-        &self,
-        headless: &mut Headless,
-        textures: Arc<[DecodedTextures]>,
-        indices: impl Iterator<Item = usize>,
-        judges: &mpsc::SyncSender<Drawn<'a>>,
-    ) -> Result<Vec<(usize, Progress<'a>)>> {
         // What cannot be uploaded is tried again by the shots that show it, and fails only those.
-        for decoded in textures.iter() {
-            drop(headless.renderer.adopt(decoded));
+        for decoded in textures {
+            drop(headless.renderer.adopt(&decoded));
         }
-        drop(textures);
 
         let finish = |(index, trial, drawing), headless: &mut Headless| {
             let image = match drawing {
                 Drawing::Pending(pending) => pending.finish(headless),
                 Drawing::Done(image) => Ok(image),
             };
-            image.map(|image| drop(judges.send(Drawn { index, trial, image })))
+            image.map(|image| drop(judges.send(Drawn { index, trial, image, adapter: adapter(headless) })))
         };
         let mut broken = Vec::new();
         let mut previous = None;
-        for index in indices {
+        for index in (0..self.cases.len()).inspect(tell) {
             let trial = match self.begin(index) {
                 Ok(trial) => trial,
                 Err(shot) => {
