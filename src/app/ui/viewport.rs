@@ -17,7 +17,7 @@ use crate::base::math::{Bounds, nearest_rotation};
 use crate::picture::options::LookOptions;
 use crate::picture::render::DrawList;
 use crate::picture::view::picking::{self, VertexId};
-use crate::picture::view::{Background, Camera, Cast, Look, Picture, Projector, Subject, scene_size};
+use crate::picture::view::{Camera, Cast, Look, Picture, Projector, Subject, scene_size};
 use crate::scene::{Frame, Moment, Scene};
 
 const RADIANS_PER_POINT: f32 = 0.008;
@@ -104,13 +104,11 @@ pub(crate) struct Viewport {
     is_fresh: bool,
     pub(super) was_drawn: bool,
     texture: Option<TextureId>,
-    can_copy: bool,
     pub failure: Option<Error>,
 }
 
 impl Viewport {
-    pub(super) fn connect(&mut self, texture: TextureId, can_copy: bool) {
-        self.can_copy = can_copy;
+    pub(super) fn connect(&mut self, texture: TextureId) {
         self.texture = Some(texture);
         self.failure = None;
         self.inputs = None;
@@ -122,22 +120,10 @@ impl Viewport {
         self.inputs.as_ref().filter(|_| self.was_drawn).map(|inputs| (&self.picture.list, inputs.pixels))
     }
 
-    /// Where on the screen the picture is to be copied to, under the panels. That is far cheaper on a software adapter
-    /// than having egui draw it. `None` if egui does, as it must to blend a transparent picture.
-    pub fn copied_to(&self) -> Option<Pos2> {
-        let is_opaque = self.inputs.as_ref()?.look.background != Background::Transparent;
-        Some(self.rect?.min).filter(|_| self.can_copy && is_opaque)
-    }
-
     pub(super) fn start(&mut self, options: LookOptions) {
         let follow = if options.eye.is_some() { Follow::Nothing } else { Follow::default() };
-        *self = Self {
-            framing: Some(Framing::Start(Box::new(options))),
-            follow,
-            texture: self.texture,
-            can_copy: self.can_copy,
-            ..Self::default()
-        };
+        *self =
+            Self { framing: Some(Framing::Start(Box::new(options))), follow, texture: self.texture, ..Self::default() };
     }
 
     /// Frames a subject closely, or everything.
@@ -256,7 +242,7 @@ impl Viewport {
             self.navigate(scene, &response, ui);
         }
         self.compose(scene, look, elapsed, Vec2::new(rect.width(), rect.height()), ui.pixels_per_point());
-        if let Some(texture) = self.texture.filter(|_| self.copied_to().is_none()) {
+        if let Some(texture) = self.texture {
             painter.image(texture, rect, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
         }
         for label in &self.picture.labels {

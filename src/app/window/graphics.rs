@@ -8,14 +8,10 @@ use egui_wgpu::{RendererOptions, ScreenDescriptor};
 
 use crate::app::ui::Workbench;
 use crate::base::diagnostic::Result;
-use crate::picture::render::{Gpu, Renderer, Target};
+use crate::picture::render::{Gpu, PICTURE_FORMAT, Renderer, Target};
 
 /// What egui has put in its textures, for a new device to be given too.
 type Uploads = HashMap<TextureId, Vec<ImageDelta>>;
-
-/// The formats of eight bits a channel that take colours as they are, which is how egui blends and our shaders write.
-pub(super) const PLAIN_FORMATS: [wgpu::TextureFormat; 2] =
-    [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
 
 /// The picture has one texel for each pixel of the screen.
 const UNFILTERED: wgpu::FilterMode = wgpu::FilterMode::Nearest;
@@ -26,23 +22,17 @@ pub(crate) struct Graphics {
     target: Option<Target>,
     /// The viewport's picture, as egui knows it.
     picture: TextureId,
-    /// Whether the screen takes copies of the picture.
-    can_copy: bool,
     uploads: Uploads,
 }
 
 impl Graphics {
-    /// `format` and `usage` are those of the textures that it will paint onto.
-    pub fn new(mut gpu: Gpu, format: wgpu::TextureFormat, usage: wgpu::TextureUsages) -> Result<Self> {
-        let can_copy = PLAIN_FORMATS.contains(&format) && usage.contains(wgpu::TextureUsages::COPY_DST);
-        if can_copy {
-            gpu.picture_format = format;
-        }
+    /// `format` is that of the textures that it will paint onto.
+    pub fn new(gpu: Gpu, format: wgpu::TextureFormat) -> Result<Self> {
         let options = RendererOptions { dithering: false, ..Default::default() };
         let mut painter = gpu.attempt(|| egui_wgpu::Renderer::new(&gpu.device, format, options))?;
-        let blank = gpu.texture("no picture yet", [1, 1], gpu.picture_format, wgpu::TextureUsages::TEXTURE_BINDING);
+        let blank = gpu.texture("no picture yet", [1, 1], PICTURE_FORMAT, wgpu::TextureUsages::TEXTURE_BINDING);
         let picture = painter.register_native_texture(&gpu.device, &blank.create_view(&Default::default()), UNFILTERED);
-        Ok(Self { renderer: Renderer::new(gpu)?, painter, target: None, picture, can_copy, uploads: HashMap::new() })
+        Ok(Self { renderer: Renderer::new(gpu)?, painter, target: None, picture, uploads: HashMap::new() })
     }
 
     /// Gives up what the next device must be given.
@@ -62,7 +52,7 @@ impl Graphics {
     /// Tells the workbench what it is drawn with.
     pub fn introduce(&self, bench: &mut Workbench) {
         if self.target.is_none() {
-            bench.connect(self.picture, self.can_copy, &self.renderer.gpu);
+            bench.connect(self.picture, &self.renderer.gpu);
         }
     }
 
@@ -109,7 +99,7 @@ impl Graphics {
             if let Err(error) = self.draw_viewport(bench) {
                 bench.viewport.failure = Some(error);
             }
-            self.draw_panels(onto, context, output, bench.viewport.copied_to());
+            self.draw_panels(onto, context, output);
         });
         for id in output.textures_delta.free.drain() {
             self.painter.free_texture(&id);
@@ -118,14 +108,7 @@ impl Graphics {
         painted
     }
 
-    /// The viewport's picture is first copied under them, if it has a `corner` to go to.
-    fn draw_panels(
-        &mut self,
-        onto: &wgpu::Texture,
-        context: &egui::Context,
-        output: &mut egui::FullOutput,
-        corner: Option<egui::Pos2>,
-    ) {
+    fn draw_panels(&mut self, onto: &wgpu::Texture, context: &egui::Context, output: &mut egui::FullOutput) {
         let Gpu { device, queue, .. } = &self.renderer.gpu;
         let pixels_per_point = output.pixels_per_point;
         let shapes = context.tessellate(std::mem::take(&mut output.shapes), pixels_per_point);
@@ -134,12 +117,7 @@ impl Graphics {
         let of_callbacks = self.painter.update_buffers(device, queue, &mut encoder, &shapes, &screen);
         // The panels have no fill of their own.
         let [r, g, b, a] = context.global_style().visuals.panel_fill.to_normalized_gamma_f32().map(f64::from);
-        let mut load = wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a });
-        if let Some((target, corner)) = self.target.as_ref().zip(corner) {
-            drop(begin_pass(&mut encoder, onto, load));
-            copy_picture(&mut encoder, target, onto, corner * pixels_per_point);
-            load = wgpu::LoadOp::Load;
-        }
+        let load = wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a });
         self.painter.render(&mut begin_pass(&mut encoder, onto, load).forget_lifetime(), &shapes, &screen);
         queue.submit(of_callbacks.into_iter().chain([encoder.finish()]));
     }
@@ -161,18 +139,4 @@ fn begin_pass<'a>(
         color_attachments: &[Some(attachment)],
         ..Default::default()
     })
-}
-
-/// Copies as much of the picture as fits, with its top left at the pixel nearest to `corner`.
-fn copy_picture(encoder: &mut wgpu::CommandEncoder, picture: &Target, onto: &wgpu::Texture, corner: egui::Pos2) {
-    let origin = wgpu::Origin3d { x: corner.x.round() as u32, y: corner.y.round() as u32, z: 0 };
-    let width = picture.size[0].min(onto.width().saturating_sub(origin.x));
-    let height = picture.size[1].min(onto.height().saturating_sub(origin.y));
-    if width > 0 && height > 0 {
-        encoder.copy_texture_to_texture(
-            picture.colour.texture().as_image_copy(),
-            wgpu::TexelCopyTextureInfo { origin, ..onto.as_image_copy() },
-            wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-        );
-    }
 }

@@ -6,11 +6,13 @@ use wgpu::CurrentSurfaceTexture;
 use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
-use super::graphics::{Graphics, PLAIN_FORMATS};
+use super::graphics::Graphics;
 use crate::app::ui::Workbench;
 use crate::base::diagnostic::{Error, Result};
 use crate::picture::render::{Adapters, Gpu};
 
+/// The formats of eight bits a channel that take colours as they are, which is how egui blends.
+const PLAIN_FORMATS: [wgpu::TextureFormat; 2] = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
 /// An adapter's failures are forgotten after this many good frames. One that it fails on shows within two or three.
 const FRAMES_TO_FORGIVE: u32 = 10;
 
@@ -51,11 +53,10 @@ impl Connection {
         let capabilities = surface.get_capabilities(&gpu.adapter);
         let plain = capabilities.formats.into_iter().find(|format| PLAIN_FORMATS.contains(format));
         configuration.format = plain.unwrap_or(configuration.format);
-        configuration.usage |= capabilities.usages & wgpu::TextureUsages::COPY_DST;
         configuration.present_mode = wgpu::PresentMode::AutoVsync;
         // On a laptop with two GPUs, one may offer to draw to a window and then refuse.
         gpu.attempt(|| surface.configure(&gpu.device, &configuration)).map_err(|_| unfit())?;
-        let graphics = Graphics::new(gpu, configuration.format, configuration.usage)?;
+        let graphics = Graphics::new(gpu, configuration.format)?;
         Ok(Self { surface, configuration, graphics, is_outdated: false, is_surface_lost: false, good_frames: 0 })
     }
 

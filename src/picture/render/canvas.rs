@@ -3,7 +3,7 @@
 use wgpu::{TextureFormat, TextureUsages};
 
 use super::gpu::texture_descriptor;
-use super::{Gpu, Target};
+use super::{Gpu, PICTURE_FORMAT, Target};
 
 pub(super) const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 
@@ -32,7 +32,7 @@ impl Canvas {
             size,
             samples,
             depth: attachment("depth", DEPTH_FORMAT),
-            multisampled: (samples > 1).then(|| attachment("samples", gpu.picture_format)),
+            multisampled: (samples > 1).then(|| attachment("samples", PICTURE_FORMAT)),
         }
     }
 

@@ -20,9 +20,6 @@ pub(crate) struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
-    /// What pictures are drawn in. The shaders encode sRGB themselves, so the default serves egui, GL and PNG files
-    /// alike. A window sets its surface's order of channels, and reads nothing back.
-    pub picture_format: wgpu::TextureFormat,
     is_software: bool,
     failure: Failure,
 }
@@ -49,7 +46,7 @@ impl Gpu {
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| on_error(error.to_string())));
         device.set_device_lost_callback(move |_, reason| on_loss(format!("the device was lost. {reason}")));
         let is_software = adapter.get_info().device_type == wgpu::DeviceType::Cpu;
-        Ok(Self { adapter, device, queue, picture_format: wgpu::TextureFormat::Rgba8Unorm, is_software, failure })
+        Ok(Self { adapter, device, queue, is_software, failure })
     }
 
     /// Fails once anything has gone wrong on the device.

@@ -21,5 +21,5 @@ pub(crate) use adapters::Adapters;
 pub(crate) use draw_list::*;
 pub(crate) use gpu::Gpu;
 pub(crate) use renderer::Renderer;
-pub(crate) use target::{Readback, Target};
+pub(crate) use target::{PICTURE_FORMAT, Readback, Target};
 pub(crate) use textures::DecodedTextures;

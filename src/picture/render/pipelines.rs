@@ -6,7 +6,7 @@ use wgpu::{BindingType, ShaderStages, TextureFormat, VertexStepMode, vertex_attr
 
 use super::canvas::DEPTH_FORMAT;
 use super::features::Features;
-use super::{Instance, OverlayVertex, geometry};
+use super::{Instance, OverlayVertex, PICTURE_FORMAT, geometry};
 use crate::asset::Topology;
 
 pub(super) const SHADOW_FORMAT: TextureFormat = TextureFormat::R8Unorm;
@@ -73,7 +73,6 @@ impl Key {
 
 pub(super) struct Pipelines {
     device: wgpu::Device,
-    picture_format: TextureFormat,
     pub frame_layout: wgpu::BindGroupLayout,
     pub material_layout: wgpu::BindGroupLayout,
     pub morph_layout: wgpu::BindGroupLayout,
@@ -83,7 +82,7 @@ pub(super) struct Pipelines {
 }
 
 impl Pipelines {
-    pub fn new(device: &wgpu::Device, picture_format: TextureFormat) -> Self {
+    pub fn new(device: &wgpu::Device) -> Self {
         let uniform = BindingType::Buffer {
             ty: wgpu::BufferBindingType::Uniform,
             has_dynamic_offset: false,
@@ -114,7 +113,6 @@ impl Pipelines {
             ),
             morph_layout: layout("morph deltas", ShaderStages::VERTEX, &[data]),
             map_layout: layout("map", ShaderStages::FRAGMENT, &map),
-            picture_format,
             built: HashMap::new(),
         }
     }
@@ -169,7 +167,7 @@ impl Pipelines {
             // The blur is drawn on nothing. Without a blend, Mesa would compile it twice.
             Pass::Shadow | Pass::Blur => (SHADOW_FORMAT, Some(wgpu::BlendState { color: darkest, alpha: darkest })),
             pass => (
-                self.picture_format,
+                PICTURE_FORMAT,
                 (pass == Pass::Overlay || key.is_see_through())
                     .then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
             ),

@@ -59,7 +59,7 @@ pub(crate) struct Renderer {
 impl Renderer {
     pub fn new(gpu: Gpu) -> Result<Self> {
         let globals = gpu.buffer("globals", bytemuck::bytes_of(&Globals::zeroed()), BufferUsages::UNIFORM)?;
-        let pipelines = Pipelines::new(&gpu.device, gpu.picture_format);
+        let pipelines = Pipelines::new(&gpu.device);
         Ok(Self {
             gpu,
             pipelines,

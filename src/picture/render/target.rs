@@ -6,6 +6,9 @@ use wgpu::TextureUsages;
 use super::Gpu;
 use crate::base::diagnostic::{Error, Result};
 
+/// The shaders encode sRGB themselves, so this serves egui, GL and PNG files alike.
+pub(crate) const PICTURE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+
 pub(crate) struct Target {
     pub size: [u32; 2],
     pub samples: u32,
@@ -30,8 +33,8 @@ impl Target {
         let texture = gpu.texture(
             "picture",
             size,
-            gpu.picture_format,
-            usage | TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC | TextureUsages::COPY_DST,
+            PICTURE_FORMAT,
+            usage | TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC,
         );
         let colour = texture.create_view(&Default::default());
         Ok(Self { size, samples, texture, colour })

@@ -23,8 +23,8 @@ struct Window {
     _home: tempfile::TempDir,
 }
 
-fn graphics(usage: wgpu::TextureUsages) -> Graphics {
-    Graphics::new(Adapters::default().open_headless().unwrap(), wgpu::TextureFormat::Rgba8Unorm, usage).unwrap()
+fn graphics() -> Graphics {
+    Graphics::new(Adapters::default().open_headless().unwrap(), wgpu::TextureFormat::Rgba8Unorm).unwrap()
 }
 
 impl Window {
@@ -38,7 +38,7 @@ impl Window {
         while !bench.is_idle() {
             bench.finish_jobs();
         }
-        Self { context, bench, graphics: graphics(wgpu::TextureUsages::COPY_DST), _home: home }
+        Self { context, bench, graphics: graphics(), _home: home }
     }
 
     fn picture(&mut self) -> RgbaImage {
@@ -103,14 +103,14 @@ fn the_panels_look_as_they_did() {
 }
 
 #[test]
-fn a_new_device_that_cannot_copy_to_the_screen_shows_the_same_window_with_the_same_edits() {
+fn a_new_device_shows_the_same_window_with_the_same_edits() {
     let mut window = Window::open("demo:hero", "idle", 0.0);
     window.bench.draft.props[0].scale = Some(2.0);
     let before = window.picture();
     let gpu = window.graphics.renderer.gpu.clone();
     gpu.device.destroy();
     assert!(gpu.wait(None).is_err(), "the loss is noticed");
-    let mut lost = std::mem::replace(&mut window.graphics, graphics(wgpu::TextureUsages::empty()));
+    let mut lost = std::mem::replace(&mut window.graphics, graphics());
     window.graphics.inherit(lost.take_uploads());
     assert!(window.picture() == before);
     assert_eq!(window.bench.draft.props[0].scale, Some(2.0));

@@ -100,9 +100,9 @@ impl Workbench {
         Ok(bench)
     }
 
-    /// Says which texture the viewport is drawn into, whether that can be copied to the screen, and what draws it.
-    pub fn connect(&mut self, picture: egui::TextureId, can_copy: bool, gpu: &Gpu) {
-        self.viewport.connect(picture, can_copy);
+    /// Says which texture the viewport is drawn into, and what draws it.
+    pub fn connect(&mut self, picture: egui::TextureId, gpu: &Gpu) {
+        self.viewport.connect(picture);
         self.status.adapter = gpu.name();
     }
 
