@@ -3,7 +3,7 @@
 use egui::{Color32, Pos2, RichText, Sense, Stroke, Ui, vec2};
 use glam::{Vec2, Vec3};
 
-use super::{Body, side_name};
+use super::{Rig, side_name};
 use crate::app::ui::{theme, widgets};
 use crate::asset::NodeId;
 use crate::picture::view::overlays::{drawn_bones, links};
@@ -21,7 +21,7 @@ struct Part {
     colour: Color32,
 }
 
-fn parts(body: Body, ui: &Ui) -> Vec<Part> {
+fn parts(body: Rig, ui: &Ui) -> Vec<Part> {
     let anatomy = body.anatomy;
     let mut parts = Vec::new();
     if let Some(bone) = anatomy.trunk.head {
@@ -46,7 +46,7 @@ fn parts(body: Body, ui: &Ui) -> Vec<Part> {
 }
 
 /// Gives the first bone of the part that was just clicked.
-pub(super) fn show(body: Body, selected: Option<NodeId>, ui: &mut Ui) -> Option<NodeId> {
+pub(super) fn show(body: Rig, selected: Option<NodeId>, ui: &mut Ui) -> Option<NodeId> {
     let parts = parts(body, ui);
     widgets::hint(
         ui,
@@ -67,8 +67,8 @@ pub(super) fn show(body: Body, selected: Option<NodeId>, ui: &mut Ui) -> Option<
 }
 
 /// Draws the standing pose from the side, and a little from the front and above, so that no leg hides its partner.
-fn skeleton(body: Body, parts: &[Part], ui: &mut Ui) {
-    let Body { asset, anatomy } = body;
+fn skeleton(body: Rig, parts: &[Part], ui: &mut Ui) {
+    let Rig { asset, anatomy } = body;
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::hover());
     let painter = ui.painter_at(rect);
     painter.rect_filled(rect, 5.0, ui.visuals().extreme_bg_color);

@@ -2,7 +2,7 @@
 
 use egui::{Align2, Color32, CursorIcon, FontId, Id, Painter, Pos2, Rect, Sense, Stroke, Ui, Vec2, vec2};
 
-use super::{Body, Casting, Origin, side_name, title};
+use super::{Casting, Origin, Rig, side_name, title};
 use crate::app::ui::{theme, widgets};
 use crate::asset::NodeId;
 use crate::body::anatomy::{Digit, Role, Side};
@@ -59,7 +59,7 @@ fn radius(role: Role) -> f32 {
 
 /// Draws a dot for each role. `editing` is ringed, as is the role of `selected`. Gives the role that was just clicked.
 pub(super) fn show(
-    body: Body,
+    body: Rig,
     table: &BodyTable,
     editing: Option<Role>,
     selected: Option<NodeId>,
@@ -88,7 +88,7 @@ pub(super) fn show(
 }
 
 /// Says whether it was clicked.
-fn dot(body: Body, role: Role, casting: Casting, centre: Pos2, is_marked: bool, figure: Id, ui: &Ui) -> bool {
+fn dot(body: Rig, role: Role, casting: Casting, centre: Pos2, is_marked: bool, figure: Id, ui: &Ui) -> bool {
     let radius = radius(role);
     let reach = Rect::from_center_size(centre, Vec2::splat(2.0 * radius + 5.0));
     let response = ui.interact(reach, figure.with(role), Sense::click()).on_hover_cursor(CursorIcon::PointingHand);

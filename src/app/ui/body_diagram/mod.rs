@@ -47,7 +47,7 @@ impl Origin {
 
 /// A rig with what is known of its body.
 #[derive(Clone, Copy)]
-pub(super) struct Body<'a> {
+pub(super) struct Rig<'a> {
     pub asset: &'a Asset,
     pub anatomy: &'a Anatomy,
 }
@@ -59,7 +59,7 @@ struct Casting {
     origin: Origin,
 }
 
-impl Body<'_> {
+impl Rig<'_> {
     fn casting(self, table: &BodyTable, role: Role) -> Casting {
         let (bone, origin) = match table.get(&role.to_string()).map(String::as_str) {
             None => match self.anatomy.bone(role) {
@@ -87,7 +87,7 @@ impl BodyDiagram {
     /// `selected` is marked on the figure. Gives the bone that was just clicked.
     pub fn show(
         &mut self,
-        body: Body,
+        body: Rig,
         table: &mut BodyTable,
         selected: Option<NodeId>,
         ui: &mut Ui,
@@ -120,7 +120,7 @@ impl BodyDiagram {
 
     fn roles(
         &mut self,
-        body: Body,
+        body: Rig,
         table: &mut BodyTable,
         selected: Option<NodeId>,
         ui: &mut Ui,
@@ -136,7 +136,7 @@ impl BodyDiagram {
         clicked.and_then(|role| body.casting(table, role).bone)
     }
 
-    fn editor(&self, body: Body, table: &mut BodyTable, role: Role, ui: &mut Ui, more: impl FnOnce(&mut Ui)) {
+    fn editor(&self, body: Rig, table: &mut BodyTable, role: Role, ui: &mut Ui, more: impl FnOnce(&mut Ui)) {
         let asset = body.asset;
         let key = role.to_string();
         let Casting { bone, origin } = body.casting(table, role);

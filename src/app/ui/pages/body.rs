@@ -12,13 +12,13 @@ use crate::picture::view::Subject;
 use crate::scene::Section;
 
 #[derive(Default)]
-pub(in crate::app::ui) struct Body {
+pub(in crate::app::ui) struct BodyPage {
     diagram: BodyDiagram,
     /// The bone that was selected when the page was last shown.
     selected: Option<NodeId>,
 }
 
-impl Page for Body {
+impl Page for BodyPage {
     fn title(&self) -> &'static str {
         "Body"
     }
@@ -50,7 +50,7 @@ impl Page for Body {
             widgets::notice(ui, ui.visuals().error_fg_color, problem.error.message());
         }
 
-        let body = body_diagram::Body { asset: scene.asset(), anatomy };
+        let body = body_diagram::Rig { asset: scene.asset(), anatomy };
         let is_picking = view.viewport.picking == Some(Picking::Bone);
         let mut toggles_picking = false;
         let clicked = self.diagram.show(body, &mut edits.draft.body, selected, ui, |ui| {

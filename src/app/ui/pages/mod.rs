@@ -19,7 +19,7 @@ use std::path::Path;
 use egui::{Color32, ScrollArea, Ui};
 
 #[cfg(test)]
-pub(super) use self::body::Body;
+pub(super) use self::body::BodyPage;
 #[cfg(test)]
 pub(super) use self::cut::Cut;
 pub(super) use self::inspect::{Inspect, correct, remove_selection};
@@ -36,7 +36,7 @@ use crate::scene::ClipId;
 fn all() -> Vec<Box<dyn Page>> {
     vec![
         Box::<Inspect>::default(),
-        Box::<body::Body>::default(),
+        Box::<body::BodyPage>::default(),
         Box::<retarget::Retarget>::default(),
         Box::<symmetry::Symmetry>::default(),
         Box::<cut::Cut>::default(),

@@ -6,7 +6,7 @@ use egui::Ui;
 
 use super::Page;
 use crate::app::ui::actions::Action;
-use crate::app::ui::body_diagram::{Body, BodyDiagram};
+use crate::app::ui::body_diagram::{BodyDiagram, Rig};
 use crate::app::ui::panel::{Edits, View};
 use crate::app::ui::player::Cue;
 use crate::app::ui::widgets;
@@ -104,7 +104,7 @@ impl Retarget {
             });
         }
         egui::CollapsingHeader::new("The body in this file").default_open(!table.body.is_empty()).show(ui, |ui| {
-            let body = Body { asset: file.source.asset(), anatomy: file.source.anatomy() };
+            let body = Rig { asset: file.source.asset(), anatomy: file.source.anatomy() };
             self.diagram.show(body, &mut table.body, None, ui, |_| {});
         });
         if table != before {

@@ -3,7 +3,7 @@
 use image::RgbaImage;
 
 use super::*;
-use crate::app::ui::pages::{Body, Cut, Inspect, Symmetry};
+use crate::app::ui::pages::{BodyPage, Cut, Inspect, Symmetry};
 use crate::app::window::Graphics;
 use crate::picture::render::{Adapters, Target};
 use crate::picture::view::Subject;
@@ -86,7 +86,7 @@ fn the_panels_look_as_they_did() {
     window.matches("bone", RIGHT_PANEL);
     window.matches("browse", LEFT_PANEL);
     window.matches("keys", TIMELINE);
-    window.bench.panels.pages.turn_to::<Body>();
+    window.bench.panels.pages.turn_to::<BodyPage>();
     window.matches("body", RIGHT_PANEL);
     window.bench.panels.pages.turn_to::<Symmetry>();
     window.matches("symmetry", RIGHT_PANEL);
