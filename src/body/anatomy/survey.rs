@@ -2,9 +2,10 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::{Side, VertexBones};
+use super::skin::VertexBones;
 use crate::anim::Pose;
 use crate::anim::compose::{World, model_world};
+use crate::anim::mirror::sides::Side;
 use crate::asset::{Asset, NodeId};
 use crate::base::math::Bounds;
 

@@ -128,22 +128,23 @@ impl Retargeter {
 
     fn bones(&self, clip: &Arc<Clip>, taste: Taste, releases: &[Release], footing: Footing) -> Retargeted {
         let times = self.key_times(clip);
-        let reading = Reading::new(self, clip, &times);
-        let floor = if self.is_same_build { reading.stated_floor(self) } else { reading.floor(self) };
+        let reading = Reading::new(&self.source, &self.source_soles, clip, &times);
+        let floor = if self.is_same_build { reading.stated_floor(&self.source) } else { reading.floor(&self.source) };
         let is_toy_walk =
             self.moderation.share > 0.0 && !taste.is_as_authored && feet::is_walk(&self.source, &reading, floor);
         let shortening = if is_toy_walk { self.moderation.stride(&self.source, &reading.postures) } else { 1.0 };
         let taste = Taste { stride: taste.stride * shortening, ..taste };
+        let bodies = [&self.source, &self.target];
         let swing = |stretches: bool| -> Vec<Posture> {
             let hips = |source: &Posture| self.hips_for(source, &reading, floor, taste.stride);
-            reading.postures.iter().map(|source| self.plan.pose(self, source, hips(source), stretches)).collect()
+            reading.postures.iter().map(|source| self.plan.pose(bodies, source, hips(source), stretches)).collect()
         };
         let mut swung = swing(false);
         if reading
             .postures
             .iter()
             .zip(&swung)
-            .any(|(source, posture)| self.plan.needs_stretching(self, source, posture))
+            .any(|(source, posture)| self.plan.needs_stretching(bodies, source, posture))
         {
             swung = swing(true);
         }

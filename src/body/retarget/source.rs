@@ -4,13 +4,12 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Mat3A, Quat, Vec3};
 
-use super::Retargeter;
 use crate::anim::compose::World;
 use crate::anim::{Pose, Sampler};
 use crate::asset::{Clip, NodeId};
 use crate::base::math::{inverse, nearest_rotation};
-use crate::body::anatomy::SolePoints;
-use crate::body::contacts::{self};
+use crate::body::anatomy::{Sole, SolePoints};
+use crate::body::contacts;
 use crate::body::posture::{Physique, Posture};
 use crate::body::timeline::Timeline;
 
@@ -35,11 +34,9 @@ pub(super) struct Reading<'a> {
 }
 
 impl<'a> Reading<'a> {
-    pub fn new(retargeter: &Retargeter, clip: &Arc<Clip>, times: &'a [f32]) -> Self {
-        let body = &retargeter.source;
+    pub fn new(body: &Physique, soles: &[Sole; 2], clip: &Arc<Clip>, times: &'a [f32]) -> Self {
         let postures = postures(body, clip, times);
-        let soles = [0, 1]
-            .map(|side| postures.iter().map(|posture| body.sole(posture, &retargeter.source_soles[side])).collect());
+        let soles = [0, 1].map(|side| postures.iter().map(|posture| body.sole(posture, &soles[side])).collect());
         let first = &postures[0];
         let last = &postures[postures.len() - 1];
         let start = body.hip_centre(first).with_y(0.0);
@@ -65,17 +62,15 @@ impl<'a> Reading<'a> {
     }
 
     /// The floor that the file has: under its standing body, or else at zero, if the clip is nearer to that.
-    pub fn stated_floor(&self, retargeter: &Retargeter) -> f32 {
-        let body = &retargeter.source;
+    pub fn stated_floor(&self, body: &Physique) -> f32 {
         let zero = body.point(Vec3::ZERO).y;
         let level = self.planted_level();
         if !body.anatomy().has_mesh && (level - zero).abs() < level.abs() { zero } else { 0.0 }
     }
 
     /// The floor that the clip was made on. A clip that swims or hangs keeps its distance from the file's.
-    pub fn floor(&self, retargeter: &Retargeter) -> f32 {
-        let body = &retargeter.source;
-        let stated = self.stated_floor(retargeter);
+    pub fn floor(&self, body: &Physique) -> f32 {
+        let stated = self.stated_floor(body);
         let level = self.planted_level();
         // A capture's floor is wherever the studio's was, and so is known only by the feet that stand on it.
         let stands_on_level = || {

@@ -7,7 +7,6 @@ mod twist;
 use glam::{Quat, Vec3};
 
 use self::step::{Drive, Slide, Step};
-use super::Retargeter;
 use super::pairing::Pairing;
 use crate::asset::NodeId;
 use crate::base::math::arc;
@@ -27,6 +26,8 @@ pub(super) struct Plan {
     on_hips: Vec<NodeId>,
     /// For each node, whether it is one of a limb's own bones, which corrections turn.
     is_of_limb: Vec<bool>,
+    /// How many times as long the character's legs are as the source's.
+    scale: f32,
 }
 
 impl Plan {
@@ -51,12 +52,11 @@ impl Plan {
             is_of_limb[toes] = true;
         }
         let on_hips = target.asset().node_ids().filter(|&node| is_on_hips[node]).collect();
-        Self { steps, partners, on_hips, is_of_limb }
+        Self { steps, partners, on_hips, is_of_limb, scale: target.leg_length / pairing.source.leg_length }
     }
 
     /// The character in the source's pose, with the point between its hip joints at `hips`.
-    pub fn pose(&self, retargeter: &Retargeter, source: &Posture, hips: Vec3, stretches: bool) -> Posture {
-        let target = &retargeter.target;
+    pub fn pose(&self, [body, target]: [&Physique; 2], source: &Posture, hips: Vec3, stretches: bool) -> Posture {
         let mut posture = Posture { turns: vec![Quat::IDENTITY; target.places.len()], places: target.places.clone() };
         for step in &self.steps {
             let node = step.node;
@@ -67,7 +67,7 @@ impl Plan {
                 Drive::Between { below, above, share } => below.turn(source).slerp(above.turn(source), share),
                 Drive::Points { partner, direction, side, is_arm } => {
                     let turn = partner.turn(source);
-                    arc(turn * direction, chord(&retargeter.source, source, side, is_arm)) * turn
+                    arc(turn * direction, chord(body, source, side, is_arm)) * turn
                 }
                 Drive::Rides { bone, anchor } => {
                     carried * anchor.turn(source).conjugate() * source.turns[bone] * anchor.offset
@@ -77,12 +77,11 @@ impl Plan {
                 posture.places[node] = target.carried(&posture, leader, target.places[node]);
             }
             if let Drive::Rides { bone, anchor } = step.drive {
-                let body = &retargeter.source;
                 let slide = source.places[bone] - body.carried(source, anchor.bone, body.places[bone]);
-                posture.places[node] += carried * anchor.turn(source).conjugate() * slide * retargeter.scale();
+                posture.places[node] += carried * anchor.turn(source).conjugate() * slide * self.scale;
             }
             if step.slide == Slide::Always || step.slide == Slide::WhenStretched && stretches {
-                posture.places[node] += self.slide(&retargeter.source, source, step) * retargeter.scale();
+                posture.places[node] += self.slide(body, source, step) * self.scale;
             }
             if node == target.hips {
                 posture.places[node] =
@@ -100,11 +99,10 @@ impl Plan {
     }
 
     /// Whether a pose of the same rig, made without stretching, leaves a joint far from where the source has it.
-    pub fn needs_stretching(&self, retargeter: &Retargeter, source: &Posture, posture: &Posture) -> bool {
-        let target = &retargeter.target;
-        let origins = [source.places[retargeter.source.hips], posture.places[target.hips]];
+    pub fn needs_stretching(&self, [body, target]: [&Physique; 2], source: &Posture, posture: &Posture) -> bool {
+        let origins = [source.places[body.hips], posture.places[target.hips]];
         self.steps.iter().filter(|step| step.slide == Slide::WhenStretched).any(|step| {
-            let wanted = self.partners[step.node].map(|bone| (source.places[bone] - origins[0]) * retargeter.scale());
+            let wanted = self.partners[step.node].map(|bone| (source.places[bone] - origins[0]) * self.scale);
             wanted.is_some_and(|wanted| {
                 wanted.distance(posture.places[step.node] - origins[1]) > PLAIN_STRETCH * target.anatomy().height
             })
