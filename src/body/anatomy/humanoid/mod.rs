@@ -90,7 +90,9 @@ fn has_bones_in_line(skeleton: &Skeleton, roles: &Roles) -> bool {
     };
     let shin = skeleton.position(ankle) - skeleton.position(knee);
     let is_in_line = |toes: NodeId| shin.angle_between(skeleton.position(toes) - skeleton.position(ankle)) < IN_LINE;
-    roles.get(Role::Toes(Side::Left)).is_some_and(is_in_line)
+    let toes = roles.get(Role::Toes(Side::Left)).map(|toes| skeleton.longest_chain(toes));
+    let mut apart = toes.into_iter().flatten().filter(|&joint| skeleton.distance(ankle, joint) > 0.0);
+    apart.next_back().is_some_and(is_in_line)
 }
 
 /// Looks for a better pose than the rest pose.

@@ -138,10 +138,7 @@ impl<'a> Trunk<'a> {
         let is_tip = |bone: NodeId| {
             let is_last = skeleton.children[bone].is_empty() && !is_first(bone);
             let has_neck = is_fork_high || !is_first(skeleton.parent[bone].unwrap_or(bone));
-            let extent =
-                |bone: NodeId| (!skeleton.points[bone].is_empty()).then(|| skeleton.skin_bounds(bone).diagonal());
-            let is_skull = extent(bone) > skeleton.parent[bone].and_then(extent);
-            is_last && has_neck && (self.marks_ends && !is_skull || skeleton.is_end_marker(bone))
+            is_last && has_neck && (self.marks_ends || skeleton.is_end_marker(bone))
         };
         let size = |bone: NodeId| {
             let tips = skeleton.children[bone].iter().copied().filter(|&child| is_tip(child));

@@ -31,6 +31,8 @@ const WIDEST_FOOT: f32 = 1.1;
 const WIDEST_ARM: f32 = 1.0;
 /// In radians: the most that a wrist is taken to be bent or rolled. Beyond that the hand has other axes.
 const WIDEST_WRIST: f32 = 1.4;
+/// In lengths of a leg: the ball of a foot is at least this far from the ankle.
+const NEAREST_BALL: f32 = 0.08;
 /// In lengths of a leg: how high an ankle usually is, and how thick a sole may be under the foot's lowest joint.
 const USUAL_ANKLE: f32 = 0.09;
 const THICKEST_SOLE: f32 = 0.12;
@@ -230,7 +232,10 @@ impl<'a> Builder<'a> {
 
     /// The joint at the ball of a foot, or else at its tip.
     fn ball(&self, leg: &Limb) -> Option<NodeId> {
-        self.toes(leg).or(self.skeleton.children[leg.end?].first().copied())
+        let foot = leg.end?;
+        let joints = self.skeleton.longest_chain(self.toes(leg).unwrap_or(foot));
+        // Some captures have a joint in the sole, right under the ankle.
+        joints.into_iter().find(|&joint| self.skeleton.distance(foot, joint) > NEAREST_BALL * leg.length(self.skeleton))
     }
 
     fn toes(&self, leg: &Limb) -> Option<NodeId> {
@@ -280,11 +285,13 @@ impl<'a> Builder<'a> {
         let foot = leg.end?;
         let length = leg.length(self.skeleton);
         let ankle = self.placed[foot]?.place.y;
-        let ball = self.ball(leg).map(|ball| self.turn(foot) * self.step(foot, ball));
-        let tip = self
-            .toes(leg)
-            .and_then(|toes| Some(self.turn(toes) * self.step(toes, *self.skeleton.children[toes].first()?)));
-        let depth = ball.map_or(0.0, |ball| -ball.y - tip.map_or(0.0, |tip| tip.y.min(0.0))).max(0.0);
+        let below = self.skeleton.asset.subtree(foot).iter().map(|&bone| match self.toes(leg) {
+            Some(toes) if self.skeleton.asset.is_within(bone, toes) => {
+                self.turn(foot) * self.step(foot, toes) + self.turn(toes) * self.step(toes, bone)
+            }
+            _ => self.turn(foot) * self.step(foot, bone),
+        });
+        let depth = below.map(|step| -step.y).fold(0.0, f32::max);
         // Feet that stand far under zero are of a file that has its hips at the origin.
         let is_stated = |height: &f32| {
             (depth..depth + THICKEST_SOLE * length).contains(height) || *height < -THICKEST_SOLE * length

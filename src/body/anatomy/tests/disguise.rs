@@ -11,7 +11,7 @@ use crate::base::math::Transform;
 use crate::body::anatomy::Anatomy;
 use crate::testing::{random_rotation, random_vector};
 
-/// Every disguise has no names, no clips and random bone axes, and is turned and scaled. Nodes keep their numbers.
+/// Every disguise has no names, no clips, no materials and random bone axes, and is turned and scaled. Nodes keep their numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Disguise {
     Plain,
@@ -67,7 +67,11 @@ impl Disguise {
                 *matrix = Affine3A::from_quat(axes[joint].conjugate()) * *matrix;
             }
         }
-        let parts = Parts { nodes, skins, meshes: asset.meshes.clone(), ..Parts::default() };
+        let mut meshes = asset.meshes.clone();
+        for primitive in meshes.iter_mut().flat_map(|mesh| &mut mesh.primitives) {
+            primitive.material = None;
+        }
+        let parts = Parts { nodes, skins, meshes, ..Parts::default() };
         (Asset::new(parts).unwrap(), root.to_affine())
     }
 

@@ -68,9 +68,8 @@ impl<'a> Played<'a> {
         let palm = |played: &Self, frame: usize, side: usize| {
             let anatomy = played.character.anatomy();
             let hand = &anatomy.hands[side];
-            let wrist = hand.wrist.unwrap();
             played.upright(
-                (played.worlds[frame].nodes[wrist] * anatomy.world.nodes[wrist].inverse())
+                (played.worlds[frame].nodes[hand.bone] * anatomy.world.nodes[hand.bone].inverse())
                     .transform_vector3(hand.facing),
             )
         };
