@@ -75,10 +75,10 @@ impl Model {
         skinning::all_positions(&self.asset, &self.rest_pose, &self.rest, |_| true)
     }
 
-    /// The corners of every triangle at rest.
-    pub fn rest_triangles(&self) -> Vec<[Vec3; 3]> {
+    /// The corners of every triangle in a pose.
+    pub fn triangles_in(&self, pose: &Pose, world: &World) -> Vec<[Vec3; 3]> {
         let mut triangles = Vec::new();
-        for (node, primitive, positions) in self.rest_positions() {
+        for (node, primitive, positions) in skinning::all_positions(&self.asset, pose, world, |_| true) {
             let Some(mesh) = self.asset.nodes[node].mesh else { continue };
             let indices = self.asset.meshes[mesh].primitives[primitive].triangles();
             triangles.extend(indices.iter().map(|corners| corners.map(|corner| positions[corner as usize])));
@@ -88,10 +88,16 @@ impl Model {
 
     /// The box around the meshes at rest, or around the nodes if there is no mesh.
     pub fn bounds(&self) -> Bounds {
-        *self.bounds.get_or_init(|| match Bounds::of(self.rest_positions().flat_map(|(.., positions)| positions)) {
-            meshes if meshes.is_empty() => Bounds::of(self.rest.nodes.iter().map(|node| node.translation.into())),
+        *self.bounds.get_or_init(|| self.bounds_in(&self.rest_pose, &self.rest))
+    }
+
+    /// The same in any pose.
+    pub fn bounds_in(&self, pose: &Pose, world: &World) -> Bounds {
+        let vertices = skinning::all_positions(&self.asset, pose, world, |_| true);
+        match Bounds::of(vertices.flat_map(|(.., positions)| positions)) {
+            meshes if meshes.is_empty() => Bounds::of(world.nodes.iter().map(|node| node.translation.into())),
             meshes => meshes,
-        })
+        }
     }
 
     /// A box that holds the posed meshes, apart from morphs, found without skinning a vertex.

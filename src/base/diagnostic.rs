@@ -164,6 +164,8 @@ pub enum WarningCode {
     UnsureFit,
     /// A prop is put away, because the hand that it belongs in is full.
     NotEquipped,
+    /// A prop's model is not the one that its prop file describes.
+    StalePropFile,
 }
 
 impl fmt::Display for WarningCode {

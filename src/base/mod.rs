@@ -1,5 +1,6 @@
 //! What every other folder stands on: errors, typed ids, geometry, words, bounds on input, and files.
 
+pub(crate) mod alignment;
 pub(crate) mod diagnostic;
 pub(crate) mod id;
 pub(crate) mod io;

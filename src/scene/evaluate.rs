@@ -169,6 +169,7 @@ impl Scene {
         for socket in &self.sockets {
             frame.sockets.push(self.place_socket(socket, &frame.pose, &frame.world, moment.mirror));
         }
+        self.pose_props(&mut frame.prop_poses);
         frame.props.clear();
         for prop in &self.props {
             let mut placed = self.place_prop(prop, moment, &|socket| frame.sockets[socket]);

@@ -1,5 +1,7 @@
 //! What goes into an evaluation, and what comes out.
 
+use std::sync::Arc;
+
 use glam::{Affine3A, Vec3};
 
 use super::SocketId;
@@ -8,6 +10,7 @@ use super::{ClipId, Scene};
 use crate::anim::compose::World;
 use crate::anim::{Pose, skinning};
 use crate::asset::NodeId;
+use crate::props::PropPose;
 
 /// An off hand this near to its point, in metres, is on it.
 pub(crate) const IN_REACH: f32 = 1e-3;
@@ -98,6 +101,8 @@ pub struct Frame {
     pub(crate) world: World,
     pub(crate) sockets: Vec<PlacedSocket>,
     pub(crate) props: Vec<PlacedProp>,
+    /// For each prop, where its parts lie in its model.
+    pub(crate) prop_poses: Vec<Arc<PropPose>>,
     pub(super) scratch: Scratch,
 }
 

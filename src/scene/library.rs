@@ -16,7 +16,7 @@ use crate::base::diagnostic::{Error, Result};
 use crate::base::io::{paths, text};
 use crate::body::anatomy::RoleCorrection;
 use crate::body::character::{Character, Corrections};
-use crate::props::holding::Gear;
+use crate::props::PropGeometry;
 use crate::scene::document::definitions::{self, Definition};
 use crate::scene::document::{PropFile, SceneFile};
 
@@ -31,7 +31,7 @@ pub(crate) struct Library {
     texture_folders: Vec<PathBuf>,
     definitions: HashMap<PathBuf, Arc<[Definition]>>,
     prop_files: HashMap<PathBuf, Arc<PropFile>>,
-    gear: HashMap<PathBuf, Arc<Gear>>,
+    geometries: HashMap<PathBuf, Arc<PropGeometry>>,
     pub(super) fits: FitCache,
     /// By the model and the file of clips.
     added: HashMap<[PathBuf; 2], Arc<AddedFile>>,
@@ -79,9 +79,9 @@ impl Library {
     }
 
     /// A model as a prop. Copies of the library that are made afterwards share what is worked out about it.
-    pub fn gear(&mut self, path: &Path) -> Result<Arc<Gear>> {
+    pub fn prop_geometry(&mut self, path: &Path) -> Result<Arc<PropGeometry>> {
         let model = self.model(path)?;
-        Ok(self.gear.entry(path.to_owned()).or_insert_with(|| Arc::new(Gear::new(model))).clone())
+        Ok(self.geometries.entry(path.to_owned()).or_insert_with(|| Arc::new(PropGeometry::new(model))).clone())
     }
 
     pub fn prop_file(&mut self, path: &Path) -> Result<Arc<PropFile>> {
@@ -192,7 +192,7 @@ impl Library {
         self.clip_folders.retain(|folder, files| !changed(folder) && !files.iter().any(|file| changed(file)));
         self.definitions.retain(|path, _| !changed(path));
         self.prop_files.retain(|path, _| !changed(path));
-        self.gear.retain(|path, _| self.models.contains_key(path));
+        self.geometries.retain(|path, _| self.models.contains_key(path));
         self.fits = FitCache::default();
         self.clip_sources.retain(|_, sources| !sources[0].asset().sources.iter().any(|source| changed(source)));
         let is_loaded = |path: &PathBuf| self.models.contains_key(path) || self.clip_sources.contains_key(path);

@@ -13,7 +13,7 @@ use crate::asset::{Asset, NodeId};
 use crate::base::diagnostic::{Error, Result, WarningCode, Warnings, bail, unknown_name};
 use crate::base::io::{Guard, paths, text};
 use crate::body::character::Corrections;
-use crate::scene::document::{ClipExport, Document, MirrorSettings, NamedPose, ReferenceSetting, vector};
+use crate::scene::document::{ClipExport, Document, MirrorSettings, NamedPose, ReferenceSetting, usable_scale, vector};
 
 /// A morph weight that the scene fixes.
 #[derive(Clone, Copy, Debug)]
@@ -143,14 +143,6 @@ fn check_texture_folders(document: &Document, notes: &mut Notes) {
     for (place, folder) in document.textures.iter().enumerate().filter(|(_, folder)| !folder.is_dir()) {
         let error = Error::new("is not a folder").in_file(folder).with_hint("name the folder that holds the textures");
         notes.keep::<()>(Section::Textures, &[&place.to_string()], Err(error));
-    }
-}
-
-pub(super) fn usable_scale(scale: f64) -> Result<f32> {
-    if scale.abs() >= 1e-9 {
-        Ok(scale as f32)
-    } else {
-        Err(Error::new("`scale` is zero").with_hint("1.0 keeps the size"))
     }
 }
 

@@ -3,7 +3,7 @@
 use rigscope::glam::{Affine3A, EulerRot, Quat, Vec3, vec3};
 use rigscope::{Moment, Scene};
 
-use super::{Hand, Label, prop};
+use super::{Hand, Label, demo_model, prop};
 use crate::support::{Folder, assert_near, node, origin, world};
 
 /// From the frame in which a weapon was built to the one in which it is shipped.
@@ -45,10 +45,7 @@ fn each_kind_is_held_by_its_handle_at_a_believable_size_and_so_is_its_mirror_ima
         ("rifle", "rifle", "right", 0.65..1.1),
     ] {
         // Under a name that says nothing.
-        folder.write(
-            "thing.glb",
-            std::fs::read(format!("{}/assets/demos/{name}.glb", env!("CARGO_MANIFEST_DIR"))).unwrap(),
-        );
+        folder.write("thing.glb", demo_model(name));
         let fit =
             &folder.run(&format!("fit demo:hero.glb thing.glb -o {name}.rig.toml --json")).json()["props"]["thing"];
         assert_eq!((&fit["kind"], &fit["hand"], &fit["sure"]), (&kind.into(), &hand.into(), &true.into()), "{name}");

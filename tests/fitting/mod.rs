@@ -2,7 +2,9 @@
 
 mod arsenal;
 mod holds;
+mod reexports;
 mod samples;
+mod sizes;
 
 use rigscope::glam::{Mat4, Vec3};
 use serde_json::Value;
@@ -63,4 +65,8 @@ struct Label {
 
 fn prop(pose: &Value, name: &str) -> Mat4 {
     world(&pose["props"][name])
+}
+
+fn demo_model(name: &str) -> Vec<u8> {
+    std::fs::read(format!("{}/assets/demos/{name}.glb", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }

@@ -17,6 +17,10 @@ pub(crate) enum Side {
 impl Side {
     pub const BOTH: [Self; 2] = [Self::Left, Self::Right];
 
+    pub fn other(self) -> Self {
+        if self == Self::Left { Self::Right } else { Self::Left }
+    }
+
     /// 1 on the left, and -1 on the right.
     pub fn sign(self) -> f32 {
         if self == Self::Left { 1.0 } else { -1.0 }

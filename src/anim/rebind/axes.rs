@@ -1,11 +1,12 @@
 //! How the axes of each bone differ between two exports of a rig, as they do after a trip through a tool that
 //! reorients bones.
 
-use glam::{Mat3, Quat, Vec3};
+use glam::{Quat, Vec3};
 
 use crate::anim::compose::World;
 use crate::anim::mirror::bind_pose;
 use crate::asset::{Asset, NodeId};
+use crate::base::alignment::right_angle_turns;
 use crate::base::math::{angle_between, nearest_rotation};
 
 /// Directions that are nearer than this, in radians, are taken for the same; those past `ASKEW` for different.
@@ -119,11 +120,4 @@ fn convention(directions: &[[Vec3; 2]]) -> Quat {
     let is_clear =
         |&turn: &Quat| fitting(turn) * 4 >= directions.len() * 3 && fitting(turn) > fitting(Quat::IDENTITY) + 1;
     best.filter(is_clear).unwrap_or_default()
-}
-
-/// The 24 rotations that take axes to axes, starting with none.
-fn right_angle_turns() -> impl Iterator<Item = Quat> {
-    let axes = || [Vec3::X, Vec3::Y, Vec3::Z, -Vec3::X, -Vec3::Y, -Vec3::Z].into_iter();
-    let turns = move |x: Vec3| axes().filter(move |y| y.dot(x) == 0.0).map(move |y| Mat3::from_cols(x, y, x.cross(y)));
-    axes().flat_map(turns).map(|matrix| Quat::from_mat3(&matrix))
 }

@@ -50,6 +50,8 @@ struct Placed<'a> {
     off_hand_gap: Option<f32>,
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     points: IndexMap<&'a str, Placed<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    nodes: Vec<Placed<'a>>,
 }
 
 #[derive(Serialize)]
@@ -89,7 +91,7 @@ fn report<'a>(scene: &'a Scene, frame: &Frame, meshes: Option<Vec<Vertices>>) ->
     let at = |world: Affine3A| Placed { world: Mat4::from(world).to_cols_array(), ..Placed::default() };
     let asset = scene.asset();
     let sockets = scene.sockets.iter().zip(&frame.sockets);
-    let props = scene.props.iter().zip(&frame.props);
+    let props = scene.props.iter().zip(&frame.props).zip(&frame.prop_poses);
     Report {
         clip: frame.moment.clip_id().map(|clip| scene.clips[clip].name.as_str()),
         time: frame.moment.time,
@@ -106,11 +108,15 @@ fn report<'a>(scene: &'a Scene, frame: &Frame, meshes: Option<Vec<Vertices>>) ->
             })
             .collect(),
         props: props
-            .map(|(prop, placed)| {
+            .map(|((prop, placed), pose)| {
                 let off_hand_gap = placed.off_hand.map(|reach| reach.gap);
                 let points =
                     prop.points.iter().map(|point| (point.name.as_str(), at(placed.world * point.prop_from_point)));
                 let points = points.collect();
+                let own = &prop.model.asset;
+                let is_rigged = !own.clips.is_empty() || !own.skins.is_empty();
+                let nodes = own.nodes.iter().zip(&pose.world.nodes).filter(|_| is_rigged);
+                let nodes = nodes.map(|(node, &world)| Placed { name: Some(&node.name), ..at(placed.world * world) });
                 (
                     prop.name.as_str(),
                     Placed {
@@ -118,6 +124,7 @@ fn report<'a>(scene: &'a Scene, frame: &Frame, meshes: Option<Vec<Vertices>>) ->
                         visible: Some(placed.shown),
                         off_hand_gap,
                         points,
+                        nodes: nodes.collect(),
                         ..at(placed.world)
                     },
                 )

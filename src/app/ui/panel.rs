@@ -8,7 +8,6 @@ use super::Start;
 use super::actions::Action;
 use super::browser::Purpose;
 use super::exports::Export;
-use super::gizmo::Part;
 use super::player::{Cue, Player};
 use super::viewport::{Picking, Viewport};
 use crate::app::session::settings::Settings;
@@ -17,6 +16,7 @@ use crate::base::diagnostic::{Error, Result};
 use crate::picture::view::picking::VertexId;
 use crate::picture::view::{Look, Subject};
 use crate::scene::document::Document;
+use crate::scene::fit::edits::Part;
 use crate::scene::{Bend, Frame, Moment, Scene, SceneClip};
 
 /// What a panel sees. It can change none of it.

@@ -3,11 +3,15 @@
 //! A humanoid's roles come from the file's VRM map, or else from its shape (`humanoid`), with names as evidence.
 //! The scene may correct them. Anything else is a creature (`creature`), which has limbs but no roles.
 
+mod build;
 mod creature;
+mod curling;
 mod fingers;
 mod followers;
 mod frames;
+mod fist;
 mod hand;
+mod holsters;
 mod humanoid;
 mod layout;
 mod limb;
@@ -30,12 +34,16 @@ use std::sync::OnceLock;
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
+pub(crate) use self::build::Build;
+pub(crate) use self::curling::{FingerChain, Phalanx, Turn};
 pub(crate) use self::fingers::Finger;
 pub(crate) use self::followers::Follower;
 pub(crate) use self::frames::Frames;
 pub(crate) use self::hand::Hand;
 pub(crate) use self::humanoid::spine_directions;
 use self::layout::Layout;
+pub(crate) use self::fist::Fist;
+pub(crate) use self::holsters::{Berth, Carry};
 pub(crate) use self::limb::{Leg, Limb};
 pub(crate) use self::role::{Digit, Role, Roles};
 use self::skeleton::Skeleton;

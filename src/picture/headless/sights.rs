@@ -72,8 +72,8 @@ impl View {
         for frame in cast.frames(scene, &shot.look) {
             let shown = frame.positions(scene).filter(|&(node, ..)| cast.shows(node));
             faces.add(scene.model(), shown, Affine3A::IDENTITY);
-            for (prop, placed) in scene.props.iter().zip(&frame.props).filter(|(_, placed)| placed.shown) {
-                faces.add(&prop.model, prop.model.rest_positions(), placed.world);
+            for prop in scene.prop_ids().filter(|&prop| frame.props[prop].shown) {
+                faces.add(&scene.props[prop].model, frame.prop_poses[prop].positions(), frame.props[prop].world);
             }
             if faces.triangles.len() > MOST_TRIANGLES {
                 break;

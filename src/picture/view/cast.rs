@@ -168,8 +168,8 @@ impl Cast {
             meshes if meshes.is_empty() => Bounds::of(self.lead.nodes().iter().map(|node| node.translation.into())),
             meshes => meshes,
         };
-        for (prop, placed) in scene.props.iter().zip(&self.lead().props).filter(|(_, placed)| placed.shown) {
-            bounds = bounds.union(prop.model.bounds().transformed(placed.world));
+        for (pose, placed) in self.lead().prop_poses.iter().zip(&self.lead().props).filter(|(_, placed)| placed.shown) {
+            bounds = bounds.union(pose.bounds().transformed(placed.world));
         }
         let spread = Bounds::of(self.actors.iter().map(|actor| actor.origin - self.actors[0].origin));
         let slack = if self.actors.len() > 1 { margin + bounds.size().max_element() / 2.0 } else { 0.0 };
@@ -244,9 +244,9 @@ fn outline(scene: &Scene, frame: &Frame) -> Vec<Vec3> {
     if points.is_empty() {
         points.extend(overlays::drawn_bones(scene.asset()).map(|bone| frame.world.position(bone)));
     }
-    for (prop, placed) in scene.props.iter().zip(&frame.props).filter(|(_, placed)| placed.shown) {
-        let at_rest = prop.model.rest_positions().flat_map(|(.., positions)| positions);
-        points.extend(at_rest.map(|point| placed.world.transform_point3(point)));
+    for (pose, placed) in frame.prop_poses.iter().zip(&frame.props).filter(|(_, placed)| placed.shown) {
+        let in_model = pose.positions().flat_map(|(.., positions)| positions);
+        points.extend(in_model.map(|point| placed.world.transform_point3(point)));
     }
     points
 }

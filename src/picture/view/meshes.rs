@@ -10,6 +10,7 @@ use crate::anim::skinning::DualQuaternion;
 use crate::asset::NodeId;
 use crate::base::math::handedness;
 use crate::picture::render::{Batch, Colour, DrawList, Instance, Style, matrix_slot};
+use crate::props::PropPose;
 use crate::scene::{Frame, Prop, PropId, Scene};
 
 /// What drawing needs of a frame. A large crowd of whole frames would be posed at the speed of memory.
@@ -19,6 +20,7 @@ pub(super) struct Actor {
     pub origin: Vec3,
     /// The matrix of each prop that is shown.
     props: Vec<Option<Affine3A>>,
+    prop_poses: Vec<Arc<PropPose>>,
 }
 
 impl Actor {
@@ -27,6 +29,7 @@ impl Actor {
         self.origin = frame.world.root.translation.into();
         self.props.clear();
         self.props.extend(frame.props.iter().map(|placed| placed.shown.then_some(placed.world)));
+        self.prop_poses.clone_from(&frame.prop_poses);
     }
 }
 
@@ -69,8 +72,8 @@ impl<'a> MeshWriter<'a> {
         self.add_model(scene.model(), copies, |node| !hidden[node], Paint { style, tint, heated });
         let style = if style == Style::Heat { Style::Clay } else { style };
         for (index, Prop { model, .. }) in PropId::enumerate(&scene.props) {
-            let shown = actors.iter().filter_map(|actor| actor.props[index]);
-            let copies = shown.map(|world| (&model.rest_meshes, Some(world)));
+            let shown = actors.iter().filter_map(|actor| Some((&actor.prop_poses[index], actor.props[index]?)));
+            let copies = shown.map(|(pose, world)| (&pose.meshes, Some(world)));
             self.add_model(model, copies, |_| true, Paint { style, tint, heated: None });
         }
     }

@@ -63,8 +63,7 @@ pub(crate) fn pick(
     let mut nearest = body.map_or(f32::INFINITY, |body| body.distance);
     let mut picked = None;
     for prop in scene.prop_ids().filter(|&prop| frame.props[prop].shown) {
-        let triangles = scene.props[prop].model.rest_triangles();
-        let hit = ray_in_prop(frame, prop, ray).and_then(|ray| spatial::cast_once(ray, triangles));
+        let hit = ray_in_prop(frame, prop, ray).and_then(|ray| frame.prop_poses[prop].surface().cast(ray, 0.0));
         if let Some(hit) = hit.filter(|hit| hit.distance <= nearest) {
             nearest = hit.distance;
             picked = Some(prop);

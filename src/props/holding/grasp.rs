@@ -2,9 +2,8 @@
 
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles};
 
-use super::fingers::Joint;
-use super::{Finger, Fist, Held, Turn};
-use crate::body::anatomy::Digit;
+use super::Held;
+use crate::body::anatomy::{Digit, FingerChain, Fist, Phalanx, Turn};
 
 const CLOSING_STEP: f32 = 0.025;
 /// A finger starts closing from the first of these curls at which it is clear of the prop.
@@ -62,8 +61,8 @@ impl Obstacle<'_> {
     }
 
     /// The gap between each bone's skin and the prop.
-    fn clearances(&self, finger: &Finger, turns: &[Quat]) -> Vec<f32> {
-        let clearance = |([head, tail], joint): ([Vec3; 2], &Joint)| {
+    fn clearances(&self, finger: &FingerChain, turns: &[Quat]) -> Vec<f32> {
+        let clearance = |([head, tail], joint): ([Vec3; 2], &Phalanx)| {
             PROBES.map(|share| self.distance(head.lerp(tail, share))).into_iter().fold(f32::MAX, f32::min)
                 - joint.radius
         };
@@ -71,76 +70,74 @@ impl Obstacle<'_> {
     }
 }
 
-impl Fist {
-    /// The turns that close `fingers` on a prop that `model_from_prop` places. `centre` and `axis` give the handle's
-    /// centre line in the prop's model.
-    pub fn close_on(
-        &self,
-        fingers: &[Finger],
-        held: Held,
-        model_from_prop: Affine3A,
-        [centre, axis]: [Vec3; 2],
-        style: Style,
-    ) -> Vec<Turn> {
-        let scale = model_from_prop.matrix3.x_axis.length();
-        let prop_from_model = model_from_prop.inverse();
-        let own_axes = Quat::from_mat3a(&self.frame.matrix3);
-        let along = model_from_prop.transform_vector3(axis).normalize_or(own_axes * Vec3::Y);
-        let along = along * along.dot(own_axes * Vec3::Y).signum();
-        let axes = Quat::from_rotation_arc(own_axes * Vec3::Y, along) * own_axes;
-        let radius = |local: Vec3| {
-            let direction = prop_from_model.transform_vector3(axes * local).normalize_or_zero();
-            (held.radius(centre, direction).min(held.radius(centre, -direction)) * scale).max(0.02 * self.palm)
-        };
-        let obstacle = Obstacle {
-            held,
-            model_from_prop,
-            prop_from_model,
-            scale,
-            handle: Affine3A::from_rotation_translation(axes, model_from_prop.transform_point3(centre)),
-            radii: Vec2::new(radius(Vec3::X), radius(Vec3::Z)),
-            half_length: 0.7 * self.width,
-            horizon: 0.45 * self.palm,
-            surroundings: match style {
-                Style::Loop => 0.0,
-                Style::Cradle => f32::INFINITY,
-                // A guard does not keep a finger from closing.
-                Style::Wrap | Style::Trigger(_) => 1.6,
-            },
-        };
-        let has_own_index = fingers.iter().filter(|finger| finger.digit != Digit::Thumb).count() > 1;
-        let mut turns = Vec::new();
-        for finger in fingers {
-            let pose = match (finger.digit, style) {
-                (Digit::Thumb, _) => reach(finger, &obstacle, self.thumb_rest(finger, &obstacle, style), self.palm),
-                (Digit::Index, Style::Trigger(trigger)) if has_own_index => {
-                    let beside = self.frame.transform_vector3(-self.facing()) * 0.04 * self.palm;
-                    reach(finger, &obstacle, model_from_prop.transform_point3(trigger) + beside, self.palm)
-                }
-                _ => wrap(finger, &obstacle),
-            };
-            turns.extend(finger.joints.iter().zip(pose).map(|(joint, turn)| joint.turn(turn)));
-        }
-        turns
-    }
-
-    /// Where the tip of the thumb belongs.
-    fn thumb_rest(&self, thumb: &Finger, obstacle: &Obstacle, style: Style) -> Vec3 {
-        let thickness = thumb.joints[thumb.joints.len() - 1].radius;
-        let [side, back] = (obstacle.radii + 1.1 * thickness).to_array();
-        let local = match style {
-            Style::Wrap | Style::Loop => {
-                self.facing() * (side + 0.4 * thickness) + Vec3::new(0.0, 0.3 * self.width, -0.15 * back)
+/// The turns that close `fingers` on a prop that `model_from_prop` places. `centre` and `axis` give the handle's
+/// centre line in the prop's model.
+pub(crate) fn close_fingers(
+    fist: &Fist,
+    fingers: &[FingerChain],
+    held: Held,
+    model_from_prop: Affine3A,
+    [centre, axis]: [Vec3; 2],
+    style: Style,
+) -> Vec<Turn> {
+    let scale = model_from_prop.matrix3.x_axis.length();
+    let prop_from_model = model_from_prop.inverse();
+    let own_axes = Quat::from_mat3a(&fist.frame.matrix3);
+    let along = model_from_prop.transform_vector3(axis).normalize_or(own_axes * Vec3::Y);
+    let along = along * along.dot(own_axes * Vec3::Y).signum();
+    let axes = Quat::from_rotation_arc(own_axes * Vec3::Y, along) * own_axes;
+    let radius = |local: Vec3| {
+        let direction = prop_from_model.transform_vector3(axes * local).normalize_or_zero();
+        (held.radius(centre, direction).min(held.radius(centre, -direction)) * scale).max(0.02 * fist.palm)
+    };
+    let obstacle = Obstacle {
+        held,
+        model_from_prop,
+        prop_from_model,
+        scale,
+        handle: Affine3A::from_rotation_translation(axes, model_from_prop.transform_point3(centre)),
+        radii: Vec2::new(radius(Vec3::X), radius(Vec3::Z)),
+        half_length: 0.7 * fist.width,
+        horizon: 0.45 * fist.palm,
+        surroundings: match style {
+            Style::Loop => 0.0,
+            Style::Cradle => f32::INFINITY,
+            // A guard does not keep a finger from closing.
+            Style::Wrap | Style::Trigger(_) => 1.6,
+        },
+    };
+    let has_own_index = fingers.iter().filter(|finger| finger.digit != Digit::Thumb).count() > 1;
+    let mut turns = Vec::new();
+    for finger in fingers {
+        let pose = match (finger.digit, style) {
+            (Digit::Thumb, _) => reach(finger, &obstacle, thumb_rest(fist, finger, &obstacle, style), fist.palm),
+            (Digit::Index, Style::Trigger(trigger)) if has_own_index => {
+                let beside = fist.frame.transform_vector3(-fist.facing()) * 0.04 * fist.palm;
+                reach(finger, &obstacle, model_from_prop.transform_point3(trigger) + beside, fist.palm)
             }
-            Style::Trigger(_) => self.facing() * side + Vec3::new(0.0, 0.42 * self.width, 0.25 * back),
-            Style::Cradle => self.facing() * 0.45 * side + Vec3::new(0.0, 0.75 * self.width, -back),
+            _ => wrap(finger, &obstacle),
         };
-        obstacle.handle.transform_point3(local)
+        turns.extend(finger.joints.iter().zip(pose).map(|(joint, turn)| joint.turn(turn)));
     }
+    turns
+}
+
+/// Where the tip of the thumb belongs.
+fn thumb_rest(fist: &Fist, thumb: &FingerChain, obstacle: &Obstacle, style: Style) -> Vec3 {
+    let thickness = thumb.joints[thumb.joints.len() - 1].radius;
+    let [side, back] = (obstacle.radii + 1.1 * thickness).to_array();
+    let local = match style {
+        Style::Wrap | Style::Loop => {
+            fist.facing() * (side + 0.4 * thickness) + Vec3::new(0.0, 0.3 * fist.width, -0.15 * back)
+        }
+        Style::Trigger(_) => fist.facing() * side + Vec3::new(0.0, 0.42 * fist.width, 0.25 * back),
+        Style::Cradle => fist.facing() * 0.45 * side + Vec3::new(0.0, 0.75 * fist.width, -back),
+    };
+    obstacle.handle.transform_point3(local)
 }
 
 /// All joints curl together. When a bone touches, the joints above it stop and the rest go on.
-fn wrap(finger: &Finger, obstacle: &Obstacle) -> Vec<Quat> {
+fn wrap(finger: &FingerChain, obstacle: &Obstacle) -> Vec<Quat> {
     let turns = |curls: &[f32]| -> Vec<Quat> {
         finger
             .joints
@@ -172,7 +169,7 @@ fn wrap(finger: &Finger, obstacle: &Obstacle) -> Vec<Quat> {
 }
 
 /// Brings a fingertip to a target around the prop. The first joint swings sideways too, and a thumb's rolls.
-fn reach(finger: &Finger, obstacle: &Obstacle, target: Vec3, palm: f32) -> Vec<Quat> {
+fn reach(finger: &FingerChain, obstacle: &Obstacle, target: Vec3, palm: f32) -> Vec<Quat> {
     let first = &finger.joints[0];
     let length = (first.tail - first.head).normalize_or_zero();
     let sideways = first.axis.cross(length);

@@ -2,10 +2,10 @@
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
-use super::fist::HANDLE_LEAN;
-use super::{Fist, Held};
+use super::Held;
 use crate::base::math::Ray;
-use crate::props::shape::{Kind, PropShape};
+use crate::body::anatomy::Fist;
+use crate::props::shape::{Hold, PropShape};
 
 /// A gun's grip may lean this far before the wrist has to bend, and the wrist bends at most this far.
 const EASY_RAKE: f32 = 18.0_f32.to_radians();
@@ -59,7 +59,7 @@ impl Seat {
             let height = (self.rotation * (trigger - shape.grip)).y * self.scale;
             standoff.y += (INDEX_HEIGHT * fist.width - height).clamp(-0.1 * fist.palm, 0.2 * fist.palm);
         }
-        if shape.kind == Kind::Shield {
+        if shape.is_shield() {
             let face = self.rotation * shape.front;
             standoff += face * room_for_fist(held, fist.extent(face) - standoff.dot(face), fist, self.scale);
         }
@@ -69,14 +69,14 @@ impl Seat {
     /// From the prop's model to the fist's axes.
     fn rotation(shape: &PropShape, fist: &Fist, shield: ShieldHold) -> Quat {
         let from_axes = |y: Vec3, z: Vec3| Quat::from_mat3(&Mat3::from_cols(y.cross(z), y, z)).normalize().conjugate();
-        let lean = if fist.has_fingers { HANDLE_LEAN } else { 0.0 };
+        let lean = fist.lean();
         let square = |direction: Vec3| direction.reject_from_normalized(shape.front).normalize_or(shape.top());
-        match shape.kind {
+        match shape.kind.hold() {
             // The barrel follows the forearm, once the wrist has bent.
-            Kind::Pistol | Kind::Rifle => {
+            Hold::Gun => {
                 Quat::from_rotation_x(-lean - Self::wrist_bend(shape, fist)) * from_axes(shape.top(), shape.front)
             }
-            Kind::Shield if shield == ShieldHold::Aside || shape.strap.is_some() => {
+            Hold::Shield if shield == ShieldHold::Aside || shape.strap.is_some() => {
                 // The face is behind the hand. That fixes the thumb's side once the forearm's is known.
                 let x = shape.front * -fist.facing().x;
                 let z = match shape.strap {
@@ -85,10 +85,8 @@ impl Seat {
                 };
                 Quat::from_rotation_x(-lean) * from_axes(z.cross(x), z)
             }
-            Kind::Shield | Kind::Bow | Kind::Other => {
-                Quat::from_rotation_x(-lean / 2.0) * shape.handle_axes().conjugate()
-            }
-            Kind::Blade | Kind::Hafted | Kind::Pole => shape.handle_axes().conjugate(),
+            Hold::Shield | Hold::Upright => Quat::from_rotation_x(-lean / 2.0) * shape.handle_axes().conjugate(),
+            Hold::Hilt | Hold::Shaft => shape.handle_axes().conjugate(),
         }
     }
 

@@ -2,10 +2,10 @@
 
 use glam::{Mat3, Quat, Vec3};
 
-use super::{Fist, Held, Seat, Style};
+use super::{Held, Seat, Style};
 use crate::base::math::Stretch;
-use crate::body::anatomy::Side;
-use crate::props::shape::Kind;
+use crate::body::anatomy::{Fist, Side};
+use crate::props::shape::SecondHand;
 
 /// A hand under a barrel points forward by this angle, rather than straight across.
 const CRADLE_ANGLE: f32 = 28.0_f32.to_radians();
@@ -54,8 +54,8 @@ impl SecondGrip {
             }
         };
         let is_heavy = shape.length * seat.scale > HEAVY * height;
-        match (shape.kind, shape.second_hand) {
-            (Kind::Rifle, Some(stretch)) => {
+        match (shape.kind.traits().second_hand, shape.second_hand) {
+            (SecondHand::UnderBarrel, Some(stretch)) => {
                 let inwards = shape.front.cross(shape.top()) * if fist.side == Side::Left { 1.0 } else { -1.0 };
                 let y = shape.front * CRADLE_ANGLE.cos() - inwards * CRADLE_ANGLE.sin();
                 let z = inwards * CRADLE_ANGLE.cos() + shape.front * CRADLE_ANGLE.sin();
@@ -70,15 +70,15 @@ impl SecondGrip {
                     ..Self::new(held, seat, fist, whole, share, rotation)
                 }]
             }
-            (Kind::Pole, second) => {
+            (SecondHand::Apart, second) => {
                 let far = second.map_or(3.0 * width, |stretch| (stretch.high - shape.grip).dot(shape.thumb));
                 let above = around(along(1.05 * width, far.max(1.1 * width)), 0.5, 75.0);
                 [above].into_iter().chain(below.map(|stretch| around(stretch, next_to_hand.max(0.4), 75.0))).collect()
             }
-            (Kind::Blade, second) if second.is_some() || (is_heavy && -butt > 1.25 * width) => {
+            (SecondHand::Below, second) if second.is_some() || (is_heavy && -butt > 1.25 * width) => {
                 below.map(|stretch| around(stretch, next_to_hand, 50.0)).into_iter().collect()
             }
-            (Kind::Hafted, second) if second.is_some() || is_heavy => {
+            (SecondHand::Beside, second) if second.is_some() || is_heavy => {
                 let above = around(along(1.05 * width, 2.0 * width), 0.0, 60.0);
                 below.map(|stretch| around(stretch, next_to_hand, 60.0)).into_iter().chain([above]).collect()
             }

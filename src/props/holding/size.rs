@@ -1,84 +1,101 @@
 //! How large a prop should be for a character.
+//!
+//! Every prop has a length in life, for an ordinary person, and one factor turns all of those into this character's.
+//! That keeps its props in proportion to each other.
 
 use std::ops::RangeInclusive;
 
-use super::fist::THICKEST_HANDLE;
-use super::{Fist, Holder};
-use crate::props::shape::{Kind, PERSON_HEIGHT, PropShape};
+use crate::body::anatomy::Build;
+use crate::props::shape::{Kind, PropShape};
 
-/// From the wrist to the knuckles of a person of [`PERSON_HEIGHT`], in metres.
-const PERSON_PALM: f32 = 0.095;
-/// Hands up to this much larger than that are still a person's.
-const LARGE_HAND: f32 = 1.15;
-/// A prop within this factor of the size that it would be given keeps its own.
-const LEEWAY: f32 = 2.0;
-const SHIELD_LEEWAY: f32 = 1.7;
+/// How far props grow with outsize hands, from 0 for not at all to 1 for as much as the hands.
+const FOLLOWING_HANDS: f32 = 0.4;
+/// A model of which a person's is at most this many times as long is taken to have been made to scale.
+const MOST_UNDERSIZE: f32 = 2.0;
+/// A model that is within this factor of the length that it would be given is left as it is.
+const NEAR_ENOUGH: f32 = 1.15;
+/// A model was made for this very character if it has these shares of the length that its proportions suggest. The
+/// second grows with outsize hands up to the third, since a cartoon's props are drawn more freely.
+const MADE_FOR_IT: [f32; 3] = [0.8, 1.33, 2.1];
+/// A handle may be this many times as thick as the thickest that fingers close on.
+const HANDLE_LEEWAY: f32 = 1.1;
 /// A handle that is too thick shrinks its prop, but to no less than this share.
 const MOST_SHRINKING: f32 = 0.72;
 
-/// What matters of a character for the size of its props, in metres.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Sizing {
-    height: f32,
-    palm: f32,
-    thickest_handle: f32,
+/// What is said of a prop's size.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Size {
+    /// Nothing, so it follows from the model. `unit` is the metres that one unit of that was meant to be.
+    Unstated { unit: f32 },
+    /// Its length in metres for a person of 1.8 m.
+    Life(f32),
+    /// Its length in metres on every character.
+    Length(f32),
 }
+
+/// The sizes of props that suit one character.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sizing(pub Build);
 
 impl Sizing {
     /// For no character in particular.
-    pub const PERSON: Self =
-        Self { height: PERSON_HEIGHT, palm: PERSON_PALM, thickest_handle: THICKEST_HANDLE * PERSON_PALM };
+    pub const PERSON: Self = Self(Build::PERSON);
 
-    /// `metres` is the size of one unit of the character's model.
-    pub fn new(holder: Holder, fist: Option<&Fist>, metres: f32) -> Self {
-        let height = (holder.anatomy.height * metres).max(1e-6);
-        let usual = height / PERSON_HEIGHT;
-        Self {
-            height,
-            palm: fist.map_or(usual * PERSON_PALM, |fist| fist.palm * metres),
-            thickest_handle: fist.map_or(usual * Self::PERSON.thickest_handle, |fist| fist.thickest_handle() * metres),
-        }
-    }
-
-    /// How much larger the hands are than a person's of this height. A cartoon's props are larger too.
-    fn exaggeration(&self) -> f32 {
-        ((self.palm / self.height) / (LARGE_HAND * PERSON_PALM / PERSON_HEIGHT)).clamp(1.0, 3.0)
+    /// How many times a person's props its own are.
+    fn factor(&self) -> f32 {
+        self.0.stature() * self.0.exaggeration().powf(FOLLOWING_HANDS)
     }
 
     /// The lengths that such a thing could have in this character's hands.
     pub fn believable(&self, kind: Kind) -> RangeInclusive<f32> {
         let sizes = kind.life_sizes();
-        let stature = self.height / PERSON_HEIGHT;
-        // What is small follows the hand, and what is long follows the body.
-        let power = if matches!(kind, Kind::Pistol | Kind::Other) { 1.0 } else { 0.35 };
-        sizes.start() * stature..=sizes.end() * stature * self.exaggeration().powf(power)
+        let stature = self.0.stature();
+        sizes.start() * stature..=sizes.end() * stature * self.0.exaggeration().powf(kind.traits().follows_hand)
     }
 
     /// If at this scale the handle is far too thick to close on: the factor that would make it snug.
     pub fn shrinking(&self, shape: &PropShape, scale: f32) -> Option<f32> {
-        let thickness = shape.girth * scale / self.thickest_handle;
+        let thickness = shape.girth * scale / self.0.thickest_handle;
         (thickness > 1.5).then(|| 0.68 / thickness)
     }
 
-    /// Metres for each unit of the prop's model. It is 1 if the prop's own size is plausible.
-    pub fn scale(&self, shape: &PropShape) -> f32 {
-        let believable = self.believable(shape.kind);
-        let power = match shape.kind {
-            Kind::Pistol | Kind::Other => 0.8,
-            Kind::Pole | Kind::Bow => 0.0,
-            _ => 0.4,
-        };
-        let suitable = shape.life_size * self.height / PERSON_HEIGHT * self.exaggeration().powf(power);
-        // A shield that is twice as long covers four times as much.
-        let leeway = if shape.kind == Kind::Shield { SHIELD_LEEWAY } else { LEEWAY * self.exaggeration().sqrt() };
-        let is_plausible = believable.contains(&shape.length)
-            && (suitable / LEEWAY..=suitable * leeway).contains(&shape.length)
-            && shape.girth <= 1.1 * self.thickest_handle;
-        if is_plausible {
-            return 1.0;
+    /// Metres for each unit of the prop's model.
+    pub fn scale(&self, shape: &PropShape, size: Size) -> f32 {
+        match size {
+            Size::Length(metres) => metres / shape.length,
+            Size::Life(metres) => metres * self.factor() / shape.length,
+            Size::Unstated { unit } if self.was_made_for_it(shape, unit) => unit,
+            Size::Unstated { unit } => {
+                let scale = self.length_in_life(shape, unit) * self.factor() / shape.length;
+                if (scale / unit).max(unit / scale) < NEAR_ENOUGH && self.closes_on(shape, unit) { unit } else { scale }
+            }
         }
-        let closable = self.thickest_handle * shape.length / shape.girth;
-        let length = suitable.min(closable.max(MOST_SHRINKING * suitable));
-        length.clamp(1.05 * believable.start(), 0.95 * believable.end()) / shape.length
+    }
+
+    fn closes_on(&self, shape: &PropShape, scale: f32) -> bool {
+        shape.girth * scale <= HANDLE_LEEWAY * self.0.thickest_handle
+    }
+
+    fn was_made_for_it(&self, shape: &PropShape, unit: f32) -> bool {
+        let [least, most, most_of_all] = MADE_FOR_IT;
+        let shares = least..=(most * self.0.exaggeration()).min(most_of_all);
+        let modelled = shape.length * unit;
+        shares.contains(&(modelled / (shape.life_size * self.factor())))
+            && self.believable(shape.kind).contains(&modelled)
+            && self.closes_on(shape, unit)
+    }
+
+    /// The model's own length if that is plausible for a person, and else what its proportions and its name suggest.
+    fn length_in_life(&self, shape: &PropShape, unit: f32) -> f32 {
+        let believable = shape.kind.life_sizes();
+        let modelled = shape.length * unit;
+        let plausible = shape.life_size / MOST_UNDERSIZE..=shape.life_size * shape.kind.traits().size_leeway;
+        let is_to_scale = believable.contains(&modelled) && plausible.contains(&modelled);
+        if is_to_scale && self.closes_on(shape, unit * self.factor()) {
+            return modelled;
+        }
+        let closable = self.0.thickest_handle / self.factor() * shape.length / shape.girth;
+        let length = shape.life_size.min(closable.max(MOST_SHRINKING * shape.life_size));
+        length.clamp(1.05 * believable.start(), 0.95 * believable.end())
     }
 }

@@ -1,8 +1,9 @@
 //! Swords and knives: a short handle, then something long and flat that ends in a point.
 
-use super::evidence::{Evidence, vote, vote_on_ratio};
+use super::evidence::{Evidence, Reading, vote, vote_on_ratio};
 use super::profile::{Profile, Section, Zone};
-use super::{HAND_WIDTH, HANDLE_GIRTH, Kind, PropShape, Reading};
+use super::reading::HANDLE_GIRTH;
+use super::{HAND_WIDTH, Kind, PropShape};
 
 /// A hilt for one hand, without guard or pommel, in metres.
 const HILT_LENGTH: f32 = 0.125;

@@ -1,8 +1,9 @@
 //! Bows: two like limbs that bend back from a handle in the middle.
 
-use super::evidence::{Evidence, mean, vote, vote_on_ratio};
+use super::evidence::{Evidence, Reading, mean, vote, vote_on_ratio};
 use super::profile::{Profile, Section, Zone};
-use super::{HANDLE_GIRTH, Kind, PropShape, Reading};
+use super::reading::HANDLE_GIRTH;
+use super::{Kind, PropShape};
 
 pub(super) fn read(profile: &Profile) -> Reading {
     let middle = Zone::new(0.45, 0.55);

@@ -1,5 +1,7 @@
 //! Weighing what speaks for and against one way to hold a prop.
 
+use super::{Kind, PropShape};
+
 /// −1 at `against`, 1 at `in_favour`, linear between them and constant beyond.
 pub(super) fn vote(value: f32, against: f32, in_favour: f32) -> f32 {
     let share = (value - against) / (in_favour - against);
@@ -62,4 +64,22 @@ pub(super) fn mean(values: impl IntoIterator<Item = f32>) -> f32 {
 /// The largest of some sizes, or 0.
 pub(super) fn largest(values: impl IntoIterator<Item = f32>) -> f32 {
     values.into_iter().fold(0.0, f32::max)
+}
+
+/// One way to hold a prop.
+#[derive(Debug)]
+pub(super) struct Reading {
+    pub shape: PropShape,
+    pub score: f32,
+}
+
+impl Reading {
+    pub fn new(shape: PropShape, evidence: &Evidence) -> Self {
+        Self { shape, score: evidence.score() }
+    }
+
+    /// Whether it reads the prop as this kind. One reader serves both kinds of gun.
+    pub fn suits(&self, kind: Option<Kind>) -> bool {
+        kind.is_none_or(|kind| kind == self.shape.kind || (kind.is_gun() && self.shape.kind.is_gun()))
+    }
 }

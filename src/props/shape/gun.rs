@@ -5,9 +5,9 @@ use std::cell::LazyCell;
 use glam::{Vec2, Vec3};
 
 use super::bars::{self, Bar};
-use super::evidence::{Evidence, largest, mean, median, vote, vote_on_ratio};
+use super::evidence::{Evidence, Reading, largest, mean, median, vote, vote_on_ratio};
 use super::relief::{Hole, Relief, Run};
-use super::{Kind, PropShape, Reading};
+use super::{Kind, PropShape};
 use crate::base::math::Stretch;
 
 /// A grip from front to back, in metres.

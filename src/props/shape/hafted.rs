@@ -1,8 +1,9 @@
 //! Axes, hammers, clubs, spears and staffs: a long round shaft, with more at its far end than at its butt.
 
-use super::evidence::{Evidence, median, vote, vote_on_ratio};
+use super::evidence::{Evidence, Reading, median, vote, vote_on_ratio};
 use super::profile::{Profile, Section, Zone};
-use super::{HAND_WIDTH, HANDLE_GIRTH, Kind, PropShape, Reading};
+use super::reading::HANDLE_GIRTH;
+use super::{HAND_WIDTH, Kind, PropShape};
 
 /// From this length in metres, a haft is swung with both hands.
 const TWO_HANDED: f32 = 0.72;

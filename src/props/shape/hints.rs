@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Kind, PropShape};
+use super::{Kind, PropShape, SecondHand};
 use crate::base::words::Words;
 
 /// What agreeing with a hint adds to a reading's score.
@@ -120,7 +120,8 @@ impl Hints {
     pub(super) fn life_size(&self, shape: &PropShape) -> f32 {
         let sizes = self.meaning().filter(|meaning| meaning.kind == shape.kind).and_then(|meaning| meaning.sizes);
         let size = sizes.map_or(shape.life_size, |[least, most]| shape.life_size.clamp(least, most));
-        let is_long = matches!(shape.kind, Kind::Blade | Kind::Hafted) && self.says(TWO_HANDED_WORDS);
+        let is_long = matches!(shape.kind.traits().second_hand, SecondHand::Below | SecondHand::Beside)
+            && self.says(TWO_HANDED_WORDS);
         if is_long { size.max(TWO_HANDED_SIZE) } else { size }
     }
 

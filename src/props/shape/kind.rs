@@ -1,8 +1,12 @@
-//! The kinds of prop, which differ in how they are held and in how large they can be.
+//! The kinds of prop, and the one table of what each does. Other files ask [`Kind::traits`], and match on no kind.
+//!
+//! A new kind is a variant, a row of the table, and a reader beside this file that finds its handle.
 
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
+
+use crate::body::anatomy::Side;
 
 /// What a prop is, which decides how it is held.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -27,64 +31,243 @@ pub enum Kind {
     Other,
 }
 
+/// How the main hand takes a prop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Hold {
+    /// By a hilt that slants through the fist.
+    Hilt,
+    /// The same, but anywhere along a shaft.
+    Shaft,
+    /// By a handle that stands nearly square to the forearm.
+    Upright,
+    /// With the barrel along the forearm, and a finger at the trigger.
+    Gun,
+    /// From behind, by a handle or by straps.
+    Shield,
+}
+
+/// Where a second hand goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum SecondHand {
+    Nowhere,
+    /// Below the first, if the handle is long.
+    Below,
+    /// Below or above it, if the prop is long or heavy.
+    Beside,
+    /// Well apart from it.
+    Apart,
+    UnderBarrel,
+}
+
+/// Which way up a prop is carried when it is not in use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stowed {
+    TipDown,
+    /// A heavy head is carried uppermost.
+    HeadUp,
+    /// The muzzle is up on the back, and down at the hip.
+    Slung,
+    /// As `TipDown`, and at the hip it hangs by its grip.
+    Holstered,
+    FaceOut,
+}
+
+/// A place that a reader finds on a prop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Feature {
+    Base,
+    Tip,
+    Stock,
+}
+
+/// What a kind of prop does.
+#[derive(Debug)]
+pub(crate) struct Traits {
+    /// As in files and flags, and as in a sentence.
+    pub name: &'static str,
+    pub noun: &'static str,
+    /// The lengths that such things have in life, in metres.
+    pub life_sizes: RangeInclusive<f32>,
+    /// A model keeps its own size up to this many times the size that its proportions suggest.
+    pub size_leeway: f32,
+    /// How far its size may follow outsize hands rather than the body, from 0 to 1.
+    pub follows_hand: f32,
+    pub hold: Hold,
+    pub hand: Side,
+    /// Whether it goes to the other hand when its own is full.
+    pub suits_either_hand: bool,
+    pub second_hand: SecondHand,
+    pub stowed: Stowed,
+    /// Whether it hangs straight down when stowed, and not at a slant.
+    pub hangs_straight: bool,
+    /// Whether its points look where it shoots, and not along its handle.
+    pub shoots: bool,
+    /// The points that games usually need.
+    pub points: &'static [(&'static str, Feature)],
+    /// Words in the names of the clips that use it, the most telling first.
+    pub clip_words: &'static [&'static str],
+    /// Words in the names of clips that are for other weapons.
+    pub foreign_clip_words: &'static [&'static str],
+}
+
+const SHOOTING_CLIPS: &[&str] =
+    &["ranged", "pistol", "rifle", "gun", "shotgun", "shoot", "aim", "aiming", "fire", "firing"];
+const STRIKING_CLIPS: &[&str] = &["melee", "sword", "axe", "bat", "swing", "slash", "stab", "chop", "spear"];
+
+const BLADE: Traits = Traits {
+    name: "blade",
+    noun: "a blade",
+    life_sizes: 0.18..=1.6,
+    size_leeway: 2.0,
+    follows_hand: 0.4,
+    hold: Hold::Hilt,
+    hand: Side::Right,
+    suits_either_hand: true,
+    second_hand: SecondHand::Below,
+    stowed: Stowed::TipDown,
+    hangs_straight: false,
+    shoots: false,
+    points: &[("blade_base", Feature::Base), ("blade_tip", Feature::Tip)],
+    clip_words: &["attack", "slash", "swing", "strike", "idle"],
+    foreign_clip_words: SHOOTING_CLIPS,
+};
+
+const HAFTED: Traits = Traits {
+    name: "hafted",
+    noun: "a hafted weapon or tool",
+    life_sizes: 0.25..=1.4,
+    hold: Hold::Shaft,
+    second_hand: SecondHand::Beside,
+    stowed: Stowed::HeadUp,
+    points: &[("head_base", Feature::Base), ("head_tip", Feature::Tip)],
+    ..BLADE
+};
+
+const POLE: Traits =
+    Traits { name: "pole", noun: "a pole", life_sizes: 1.0..=2.7, second_hand: SecondHand::Apart, ..HAFTED };
+
+const BOW: Traits = Traits {
+    name: "bow",
+    noun: "a bow",
+    life_sizes: 0.85..=1.9,
+    hold: Hold::Upright,
+    hand: Side::Left,
+    suits_either_hand: false,
+    second_hand: SecondHand::Nowhere,
+    shoots: true,
+    points: &[("arrow_rest", Feature::Tip)],
+    clip_words: &["aim", "shoot", "fire", "idle"],
+    ..BLADE
+};
+
+const PISTOL: Traits = Traits {
+    name: "pistol",
+    noun: "a pistol",
+    life_sizes: 0.14..=0.48,
+    size_leeway: 2.0,
+    follows_hand: 1.0,
+    hold: Hold::Gun,
+    hand: Side::Right,
+    suits_either_hand: true,
+    second_hand: SecondHand::Nowhere,
+    stowed: Stowed::Holstered,
+    hangs_straight: true,
+    shoots: true,
+    points: &[("muzzle", Feature::Tip)],
+    clip_words: BOW.clip_words,
+    foreign_clip_words: STRIKING_CLIPS,
+};
+
+const RIFLE: Traits = Traits {
+    name: "rifle",
+    noun: "a rifle",
+    life_sizes: 0.55..=1.5,
+    follows_hand: 0.4,
+    suits_either_hand: false,
+    second_hand: SecondHand::UnderBarrel,
+    stowed: Stowed::Slung,
+    hangs_straight: false,
+    points: &[("muzzle", Feature::Tip), ("stock", Feature::Stock)],
+    ..PISTOL
+};
+
+const SHIELD: Traits = Traits {
+    name: "shield",
+    noun: "a shield",
+    life_sizes: 0.35..=1.3,
+    // One that is twice as long covers four times as much.
+    size_leeway: 1.7,
+    hold: Hold::Shield,
+    stowed: Stowed::FaceOut,
+    hangs_straight: true,
+    shoots: false,
+    points: &[],
+    clip_words: &["block", "shield", "idle"],
+    ..BOW
+};
+
+const OTHER: Traits = Traits {
+    name: "other",
+    noun: "an object",
+    life_sizes: 0.06..=0.6,
+    follows_hand: 1.0,
+    hold: Hold::Upright,
+    second_hand: SecondHand::Nowhere,
+    stowed: Stowed::HeadUp,
+    hangs_straight: true,
+    points: &[],
+    ..BLADE
+};
+
 impl Kind {
     pub(crate) const ALL: [Self; 8] =
         [Self::Blade, Self::Hafted, Self::Pole, Self::Bow, Self::Pistol, Self::Rifle, Self::Shield, Self::Other];
 
-    /// As in files and flags.
-    pub(crate) fn name(self) -> &'static str {
+    pub(crate) fn traits(self) -> &'static Traits {
         match self {
-            Self::Blade => "blade",
-            Self::Hafted => "hafted",
-            Self::Pole => "pole",
-            Self::Bow => "bow",
-            Self::Pistol => "pistol",
-            Self::Rifle => "rifle",
-            Self::Shield => "shield",
-            Self::Other => "other",
+            Self::Blade => &BLADE,
+            Self::Hafted => &HAFTED,
+            Self::Pole => &POLE,
+            Self::Bow => &BOW,
+            Self::Pistol => &PISTOL,
+            Self::Rifle => &RIFLE,
+            Self::Shield => &SHIELD,
+            Self::Other => &OTHER,
         }
     }
 
-    /// As in a sentence.
+    pub(crate) fn name(self) -> &'static str {
+        self.traits().name
+    }
+
     pub(crate) fn noun(self) -> &'static str {
-        match self {
-            Self::Blade => "a blade",
-            Self::Hafted => "a hafted weapon or tool",
-            Self::Pole => "a pole",
-            Self::Bow => "a bow",
-            Self::Pistol => "a pistol",
-            Self::Rifle => "a rifle",
-            Self::Shield => "a shield",
-            Self::Other => "an object",
-        }
+        self.traits().noun
+    }
+
+    pub(crate) fn life_sizes(self) -> RangeInclusive<f32> {
+        self.traits().life_sizes.clone()
+    }
+
+    pub(crate) fn hold(self) -> Hold {
+        self.traits().hold
     }
 
     pub(crate) fn is_gun(self) -> bool {
-        matches!(self, Self::Pistol | Self::Rifle)
+        self.hold() == Hold::Gun
+    }
+
+    /// Whether anything is known of how it is used, and so of where its handle and its size should be.
+    pub(crate) fn is_familiar(self) -> bool {
+        self != Self::Other
     }
 
     /// Whether it would be another hold altogether if the prop were rolled about its handle.
-    pub(super) fn has_front(self) -> bool {
-        !matches!(self, Self::Blade | Self::Hafted | Self::Pole)
+    pub(crate) fn has_front(self) -> bool {
+        !matches!(self.hold(), Hold::Hilt | Hold::Shaft)
     }
 
     /// Whether the two are the same, or differ only in size.
     pub(crate) fn is_akin_to(self, other: Self) -> bool {
-        let has_shaft = |kind| matches!(kind, Self::Hafted | Self::Pole);
-        self == other || (self.is_gun() && other.is_gun()) || (has_shaft(self) && has_shaft(other))
-    }
-
-    /// The lengths that such things have in life, in metres.
-    pub(crate) fn life_sizes(self) -> RangeInclusive<f32> {
-        match self {
-            Self::Blade => 0.18..=1.6,
-            Self::Hafted => 0.25..=1.4,
-            Self::Pole => 1.0..=2.7,
-            Self::Bow => 0.85..=1.9,
-            Self::Pistol => 0.14..=0.48,
-            Self::Rifle => 0.55..=1.5,
-            Self::Shield => 0.35..=1.3,
-            Self::Other => 0.06..=0.6,
-        }
+        self == other || self.hold() == other.hold() && matches!(self.hold(), Hold::Gun | Hold::Shaft)
     }
 }

@@ -4,8 +4,12 @@ use std::fmt;
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
-use super::{HAND_WIDTH, Kind};
+use super::{Hold, Kind, SecondHand};
 use crate::base::math::Stretch;
+
+/// The width of the fist of the person for whom life sizes are given, and a handle that suits it, in metres.
+pub(crate) const HAND_WIDTH: f32 = 0.088;
+pub(super) const HANDLE_GIRTH: f32 = 0.031;
 
 /// Why a reading may be wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,8 +18,10 @@ pub(crate) enum Doubt {
     Unfamiliar,
     WhichWay,
     OrKind(Kind),
-    /// Its prop file says so.
+    /// Its prop file or its scene says so.
     Unconfirmed,
+    /// Its prop file seems to be about another shape.
+    Outdated,
 }
 
 impl fmt::Display for Doubt {
@@ -23,7 +29,8 @@ impl fmt::Display for Doubt {
         match self {
             Self::SeveralThings => write!(f, "the file holds several things, and the largest was fitted"),
             Self::Unfamiliar => write!(f, "it has no clear handle"),
-            Self::Unconfirmed => write!(f, "its prop file says `sure = false`"),
+            Self::Unconfirmed => write!(f, "nobody has confirmed this guess (`sure = false`)"),
+            Self::Outdated => write!(f, "its prop file may describe an earlier model"),
             Self::WhichWay => write!(f, "it could be held another way round"),
             Self::OrKind(kind) => write!(f, "it could also be {}", kind.noun()),
         }
@@ -47,7 +54,7 @@ pub(crate) struct PropShape {
     /// How thick the handle is; 0 if the fist closes on nothing.
     pub girth: f32,
     pub length: f32,
-    /// Its length in metres, were it made for a person of [`super::PERSON_HEIGHT`].
+    /// Its length in metres, were it made for a person of 1.8 m.
     pub life_size: f32,
     /// Whether its ends may swap, as those of a bow may.
     pub is_reversible: bool,
@@ -89,6 +96,10 @@ impl PropShape {
         }
     }
 
+    pub fn is_shield(&self) -> bool {
+        self.kind.hold() == Hold::Shield
+    }
+
     /// The normal of its plane of symmetry.
     pub fn side(&self) -> Vec3 {
         self.thumb.cross(self.front).normalize_or(self.thumb.any_orthonormal_vector())
@@ -111,7 +122,7 @@ impl PropShape {
             self.life_size = self.life_size.clamp(1.15 * sizes.start(), 0.85 * sizes.end());
         }
         self.kind = kind;
-        if !matches!(kind, Kind::Blade | Kind::Hafted | Kind::Pole | Kind::Rifle) {
+        if kind.traits().second_hand == SecondHand::Nowhere {
             self.second_hand = None;
             self.stock = None;
         }
@@ -130,8 +141,8 @@ impl PropShape {
         shape.tip = corners.iter().copied().max_by(|a, b| a.dot(heading).total_cmp(&b.dot(heading)));
         shape.base = Some(handle.high);
         let ahead = shape.tip.map(|tip| Stretch { low: tip - heading * (tip - grip).dot(heading), high: tip });
-        shape.second_hand =
-            ahead.filter(|_| matches!(self.kind, Kind::Rifle | Kind::Pole)).map(|ahead| ahead.part(0.3, 0.6));
+        let is_held_apart = matches!(self.kind.traits().second_hand, SecondHand::UnderBarrel | SecondHand::Apart);
+        shape.second_hand = ahead.filter(|_| is_held_apart).map(|ahead| ahead.part(0.3, 0.6));
         shape
     }
 

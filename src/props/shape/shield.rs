@@ -2,10 +2,10 @@
 
 use glam::{Mat3, Vec2, Vec3};
 
-use super::evidence::{Evidence, largest, mean, median, vote};
+use super::evidence::{Evidence, Reading, largest, mean, median, vote};
 use super::relief::{self, Depth, Relief};
 use super::solid::Solid;
-use super::{Kind, PropShape, Reading};
+use super::{Kind, PropShape};
 use crate::base::math::Stretch;
 
 /// The least room for fingers under a handle, as a share of the shield's length.

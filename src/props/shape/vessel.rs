@@ -2,10 +2,10 @@
 
 use glam::{Mat3, Vec2, Vec3};
 
-use super::evidence::{Evidence, largest, mean, median, vote, vote_on_ratio};
+use super::evidence::{Evidence, Reading, largest, mean, median, vote, vote_on_ratio};
 use super::relief::{Hole, Relief};
 use super::solid::Solid;
-use super::{Doubt, Kind, PropShape, Reading};
+use super::{Doubt, Kind, PropShape};
 use crate::base::math::Stretch;
 
 /// What a prop scores that is simply held around its middle. Any other reading must do better.

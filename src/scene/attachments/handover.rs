@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::moves::Mount;
+use super::mounts::Mount;
 use crate::base::math::{Transform, angle_between, inverse};
 use crate::scene::{ClipId, Frame, Moment, PropId, Scene, SocketId};
 

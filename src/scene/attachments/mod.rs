@@ -1,128 +1,36 @@
 //! Sockets, props, grips and off hands, with their names resolved.
 
+mod arms;
 pub(super) mod handover;
+mod hanging;
 pub(super) mod holster;
-pub(super) mod moves;
-pub(super) mod off_hand;
-pub(super) mod placing;
+mod mounts;
+mod moves;
+mod off_hand;
+mod placing;
 pub(super) mod points;
-pub(super) mod reaching;
+mod prop;
+mod reaching;
 #[cfg(feature = "render")]
 pub(super) mod showcase;
-
-use std::sync::Arc;
+mod socket;
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
-use self::moves::Moves;
-use self::placing::SOCKET_FLIP;
-use self::points::{Carrier, Point};
-use self::reaching::{Shouldering, Sliding};
+use self::arms::{Shouldering, Sliding};
+pub(crate) use self::mounts::Grip;
+use self::mounts::Moves;
+use self::points::Point;
+pub(crate) use self::prop::{OffHand, Prop};
+pub(crate) use self::socket::{SOCKET_FLIP, Socket};
 use super::clips::patterns::ClipPatterns;
-use super::frame::PlacedProp;
 use super::problem::Notes;
-use super::resolve::usable_scale;
-use super::{ClipId, Library, Moment, SceneClip, Section, SocketId, position};
-use crate::anim::model::Model;
+use super::{ClipId, Library, SceneClip, Section, SocketId, position};
 use crate::asset::{Asset, NodeId};
 use crate::base::diagnostic::{Error, Result, WarningCode, bail, unknown_name};
-use crate::base::math::Stretch;
-use crate::base::math::Transform;
+use crate::base::math::{Stretch, Transform};
 use crate::body::character::Character;
-use crate::props::holding::Gear;
-use crate::scene::document::{self, Document, rotation, vector};
-
-#[derive(Clone, Debug)]
-pub(crate) struct Socket {
-    pub name: String,
-    pub bone: NodeId,
-    pub bone_from_socket: Affine3A,
-    pub inherit_scale: bool,
-}
-
-/// The local transforms that replace the animation of some bones.
-pub(crate) type Grip = Vec<(NodeId, Transform)>;
-
-/// For each clip, whether something applies in it. `None` means always.
-pub(crate) type ClipFilter = Option<Vec<bool>>;
-
-#[derive(Clone, Debug)]
-pub(crate) struct Prop {
-    pub name: String,
-    pub model: Arc<Model>,
-    pub gear: Arc<Gear>,
-    /// If it hangs from another prop, that prop's socket.
-    pub socket: SocketId,
-    pub carrier: Option<Carrier>,
-    /// The prop's rotation and scale, about its pivot.
-    pub socket_from_pivot: Affine3A,
-    pub pivot: Vec3,
-    /// The reflection that reverses the prop's mirror axis.
-    pub flip: Affine3A,
-    pub points: Vec<Point>,
-    /// The wrist, and a turn about its own axes that is added to the animation.
-    pub wrist_bend: Option<(NodeId, Quat)>,
-    pub shouldering: Option<Shouldering>,
-    is_equipped: bool,
-    pub grip: Grip,
-    pub off_hand: Option<OffHand>,
-    /// Where it is in each clip. The fields above say where it is otherwise.
-    pub moves: Moves,
-    shown: ClipFilter,
-}
-
-impl Prop {
-    /// A prop that is kept to some clips is still shown at rest, where it is fitted.
-    pub fn is_shown(&self, clip: Option<ClipId>) -> bool {
-        self.is_equipped && self.shown.as_ref().zip(clip).is_none_or(|(shown, clip)| shown[clip])
-    }
-
-    /// A point of its model, or the mirror image that stands for it while the prop is in a mirrored socket.
-    pub fn as_seen(&self, placed: &PlacedProp, point: Vec3) -> Vec3 {
-        if placed.is_reflected { placed.pivot + self.flip.transform_vector3(point - placed.pivot) } else { point }
-    }
-
-    /// The axes in the world of an off hand's socket that is turned by `rotation` in the prop's model.
-    pub fn off_hand_axes(&self, placed: &PlacedProp, rotation: Quat) -> Affine3A {
-        let turn = Affine3A::from_quat(rotation);
-        placed.world * if placed.is_reflected { self.flip * turn * Affine3A::from_scale(SOCKET_FLIP) } else { turn }
-    }
-
-    /// Whether its grips apply. The bind pose is shown as the file has it.
-    pub fn is_held(&self, moment: Moment) -> bool {
-        self.is_shown(moment.clip_id()) && !moment.bind_pose
-    }
-
-    /// The off hand and its weight, while it holds on.
-    pub fn off_hand_at(&self, moment: Moment) -> Option<(&OffHand, f32)> {
-        let off_hand =
-            self.off_hand.as_ref().filter(|off_hand| self.is_held(moment) && off_hand.holds(moment.clip_id()))?;
-        let share = self.moves.share(moment, |mount| mount.allows_off_hand);
-        (share > 0.0).then_some((off_hand, off_hand.weight * share))
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct OffHand {
-    pub socket: SocketId,
-    /// In the prop's model.
-    pub point: Vec3,
-    pub rotation: Option<Quat>,
-    pub sliding: Option<Sliding>,
-    pub weight: f32,
-    /// The shoulder and the elbow.
-    pub chain: [NodeId; 2],
-    /// The bone that is turned to give the socket its rotation.
-    pub hand: NodeId,
-    pub grip: Grip,
-    holds: ClipFilter,
-}
-
-impl OffHand {
-    pub fn holds(&self, clip: Option<ClipId>) -> bool {
-        self.weight > 0.0 && self.holds.as_ref().is_none_or(|holds| clip.is_some_and(|clip| holds[clip]))
-    }
-}
+use crate::scene::document::{self, Document, rotation, usable_scale, vector};
 
 pub(super) fn sockets(document: &Document, asset: &Asset, notes: &mut Notes) -> Vec<Socket> {
     let resolve = |(name, socket): (&String, &document::Socket)| {
@@ -225,7 +133,7 @@ impl Context<'_> {
                 .with_hint("add it, or have the prop fitted with `use`");
             notes.keep(Section::Props, &[name], if is_missing { Err(error) } else { Ok(()) })?;
         }
-        let gear = notes.keep(Section::Props, &[name, "model"], library.gear(&source.model))?;
+        let geometry = notes.keep(Section::Props, &[name, "model"], library.prop_geometry(&source.model))?;
         let carrier = notes.keep(Section::Props, &[name, "socket"], self.carrier(&source.socket, earlier))?;
         let socket =
             carrier.map_or_else(|| self.find_socket(&source.socket), |carrier| Ok(earlier[carrier.prop].socket));
@@ -240,7 +148,7 @@ impl Context<'_> {
         let shouldering = (source.shoulder && is_in_a_hand()).then(|| self.shouldering(source, socket));
         Some(Prop {
             name: name.to_owned(),
-            model: gear.model.clone(),
+            model: geometry.model.clone(),
             socket_from_pivot: Affine3A::from_scale_rotation_translation(Vec3::splat(scale), turn, Vec3::ZERO),
             pivot: vector(source.pivot.unwrap_or_default()),
             flip: Affine3A::from_mat3(Mat3::from_cols(x, y, z)),
@@ -252,7 +160,7 @@ impl Context<'_> {
             off_hand: None,
             moves: Moves::default(),
             shown: self.patterns(source.clips.as_deref(), name, notes).map(|patterns| patterns.by_origin()),
-            gear,
+            geometry,
             socket,
             carrier,
         })

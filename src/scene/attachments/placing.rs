@@ -1,17 +1,18 @@
 //! Where sockets and props lie in a pose.
 
+use std::sync::Arc;
+
 use glam::{Affine3A, Quat, Vec3};
 
-use super::moves::Mount;
+use super::SOCKET_FLIP;
+use super::mounts::Mount;
 use super::points::Carrier;
 use crate::anim::Pose;
 use crate::anim::compose::World;
 use crate::base::math::{Transform, handedness, nearest_rotation};
+use crate::props::PropPose;
 use crate::scene::frame::{PlacedProp, PlacedSocket};
 use crate::scene::{Moment, Prop, Scene, Socket, SocketId};
-
-/// A socket's own X axis is reversed to make its mirror image a rotation again.
-pub(in crate::scene) const SOCKET_FLIP: Vec3 = Vec3::new(-1.0, 1.0, 1.0);
 
 impl Scene {
     pub(in crate::scene) fn place_socket(
@@ -78,6 +79,17 @@ impl Scene {
             is_reflected: socket.is_reflected,
             shown,
             off_hand: None,
+        }
+    }
+
+    /// Gives each prop its own pose, which is its rest.
+    #[inline]
+    pub(in crate::scene) fn pose_props(&self, poses: &mut Vec<Arc<PropPose>>) {
+        let rests = || self.props.iter().map(|prop| &prop.geometry.rest);
+        // The threads of a crowd would wait for each other to count the references.
+        if !poses.iter().map(Arc::as_ptr).eq(rests().map(Arc::as_ptr)) {
+            poses.clear();
+            poses.extend(rests().cloned());
         }
     }
 

@@ -2,15 +2,14 @@
 
 use glam::Vec3;
 
+use super::arms::{Arms, Shouldering, Sliding};
 use super::{Context, OffHand};
 use crate::anim::ik::Posing;
 use crate::asset::NodeId;
 use crate::base::diagnostic::{Error, Result};
-use crate::base::math::Stretch;
-use crate::base::math::nearest_rotation;
+use crate::base::math::{Stretch, nearest_rotation, smoothstep};
 use crate::body::anatomy::Torso;
 use crate::body::solver::{Arm, Slide};
-use crate::props::holding::Holder;
 use crate::scene::frame::{PlacedProp, PlacedSocket};
 use crate::scene::{IN_REACH, Moment, Prop, Scene, SocketId};
 
@@ -21,53 +20,16 @@ const POCKET_FORWARDS: f32 = 0.55;
 /// A hand that lets go is back in the animation once it falls short by this many upper arms.
 const LETTING_GO: f32 = 0.8;
 
-/// The arm that a socket is on, and the one that stands in for it in a mirrored pose.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Arms {
-    own: Arm,
-    other: Arm,
-    torso: Option<Torso>,
-}
-
-impl Arms {
-    fn arm(&self, moment: Moment) -> &Arm {
-        if moment.mirror { &self.other } else { &self.own }
-    }
-}
-
-/// How far an off hand may leave its point.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Sliding {
-    /// In the prop's model.
-    pub stretch: Stretch,
-    /// In radians.
-    pub roll: f32,
-    pub lets_go: bool,
-    pub arms: Arms,
-}
-
-/// A stock that goes to the shoulder.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Shouldering {
-    /// In the prop's model.
-    pub stock: Vec3,
-    pub arms: Arms,
-}
-
 impl Context<'_> {
     pub(in crate::scene) fn arms(&self, bone: NodeId) -> Result<Arms> {
-        let holder = Holder { asset: self.character.asset(), anatomy: self.character.anatomy() };
-        let arms = || holder.anatomy.arms.iter().filter_map(|limb| Arm::new(holder.asset, limb));
-        let own = arms().find(|arm| holder.asset.is_within(bone, arm.wrist)).ok_or_else(|| {
-            let error =
-                Error::new(format!("`{}` is not on an arm with an elbow and a wrist", holder.asset.label(bone)));
+        let asset = self.character.asset();
+        let anatomy = self.character.anatomy();
+        let arms = || anatomy.arms.iter().filter_map(|limb| Arm::new(asset, limb));
+        let own = arms().find(|arm| asset.is_within(bone, arm.wrist)).ok_or_else(|| {
+            let error = Error::new(format!("`{}` is not on an arm with an elbow and a wrist", asset.label(bone)));
             error.with_hint("say which bones those are under `[body]`, or leave this key out")
         })?;
-        Ok(Arms {
-            own,
-            other: arms().find(|arm| arm.side != own.side).unwrap_or(own),
-            torso: Torso::new(holder.anatomy),
-        })
+        Ok(Arms { own, other: arms().find(|arm| arm.side != own.side).unwrap_or(own), torso: Torso::new(anatomy) })
     }
 }
 
@@ -122,7 +84,7 @@ impl Scene {
         let kept = |hand: Vec3| {
             let gap = sliding.nearest(prop, off, &placed, hand).distance(hand);
             let gone = if sliding.lets_go && gap > IN_REACH { ((gap - IN_REACH) / span).min(1.0) } else { 0.0 };
-            weight * (1.0 - gone * gone * (3.0 - 2.0 * gone))
+            weight * (1.0 - smoothstep(gone))
         };
         self.bring(posing, &sliding.arms, off.socket, &slide, kept, moment);
     }

@@ -7,20 +7,12 @@ use crate::scene::{Moment, Scene};
 /// How far through a clip a blow is usually under way.
 pub(crate) const TELLING_PHASE: f64 = 0.4;
 
-/// Words in the names of the clips that use a prop of this kind, the most telling first.
-fn telling_words(kind: Option<Kind>) -> &'static [&'static str] {
-    match kind {
-        Some(Kind::Bow | Kind::Pistol | Kind::Rifle) => &["aim", "shoot", "fire", "idle"],
-        Some(Kind::Shield) => &["block", "shield", "idle"],
-        _ => &["attack", "slash", "swing", "strike", "idle"],
-    }
-}
-
 impl Scene {
     /// A moment of one of these clips in which a prop is held: with both hands if it ever is. The rest pose if none
     /// of them shows it.
     pub(crate) fn showcase(&self, prop: &str, clips: &[Moment]) -> Moment {
-        let words = telling_words(self.outfit.fitted.get(prop).map(|described| described.shape.kind));
+        let kind = self.outfit.fitted.get(prop).map_or(Kind::Other, |described| described.shape.kind);
+        let words = kind.traits().clip_words;
         let Ok(prop) = self.prop_named(prop) else { return Moment::default() };
         let mut candidates = Vec::new();
         for &start in clips {

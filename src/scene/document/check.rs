@@ -31,6 +31,7 @@ pub(crate) enum Rule {
     OffHandGap,
     NotHeld,
     OddSize,
+    StalePropFile,
     PropClipping,
     SelfClipping,
     MissedContact,

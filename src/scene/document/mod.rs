@@ -19,7 +19,7 @@ pub(crate) use file::SceneFile;
 pub(crate) use finishing::*;
 pub(crate) use lists::one_or_many;
 pub(crate) use pins::Pin;
-pub(crate) use prop_file::{Description, PropFile};
+pub(crate) use prop_file::{Description, PropFile, RecordedShape};
 pub use prop_keys::WhichHand;
 pub(crate) use prop_keys::{Axis, OffHand, Point, Prop};
 pub use retargeting::RetargetRule;

@@ -24,7 +24,7 @@ pub(crate) struct Description {
     pub handle: Option<Triple>,
     pub thumb: Option<Triple>,
     pub front: Option<Triple>,
-    /// Metres, for a person of 1.8 m. Each character's is in proportion.
+    /// Metres, for a person of 1.8 m. Each character's is in proportion, whatever the model's own size.
     pub life_size: Option<f64>,
     /// Metres, on every character.
     pub length: Option<f64>,
@@ -34,6 +34,26 @@ pub(crate) struct Description {
     pub trigger: Option<Triple>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub points: IndexMap<String, Point>,
+    pub shape: Option<RecordedShape>,
+}
+
+/// Landmarks of the model as it was when the other keys were written.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct RecordedShape {
+    pub centre: Triple,
+    pub spread: f64,
+    pub landmarks: Vec<Triple>,
+    pub at_handle: Vec<Triple>,
+}
+
+impl RecordedShape {
+    const MOST_LANDMARKS: usize = 64;
+
+    fn is_usable(&self) -> bool {
+        let has_size = self.landmarks.iter().any(|&point| vector(point) != vector(self.centre));
+        has_size && self.spread > 0.0 && self.landmarks.len() + self.at_handle.len() <= Self::MOST_LANDMARKS
+    }
 }
 
 impl Description {
@@ -56,6 +76,11 @@ impl Description {
             ),
             (is_tiny(self.length), "length", "give it in metres, above zero"),
             (is_tiny(self.life_size), "life_size", "give it in metres, above zero"),
+            (
+                self.shape.as_ref().is_some_and(|shape| !shape.is_usable()),
+                "shape",
+                "delete this table; `rigscope fit FILE -o FILE` writes it again",
+            ),
         ];
         faults.into_iter().find(|fault| fault.0).map(|(_, key, hint)| (key, hint))
     }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::finishing::Move;
 use super::{Triple, is_default, is_one, one, vector};
+use crate::body::anatomy::Side;
 use crate::props::shape::Kind;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,6 +33,16 @@ pub enum WhichHand {
     Right,
 }
 
+impl WhichHand {
+    pub(crate) fn side(self) -> Side {
+        if self == Self::Left { Side::Left } else { Side::Right }
+    }
+
+    pub(crate) fn on(side: Side) -> Self {
+        if side == Side::Left { Self::Left } else { Self::Right }
+    }
+}
+
 /// A key that is `None` or empty is fitted if there is a `source`, and otherwise has its default.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -42,6 +53,8 @@ pub(crate) struct Prop {
     #[serde(skip_serializing_if = "is_default")]
     pub model: PathBuf,
     pub kind: Option<Kind>,
+    /// False while the hold is a guess that nobody has confirmed, and true once someone has.
+    pub sure: Option<bool>,
     /// A socket's name, or `PROP.POINT`.
     #[serde(skip_serializing_if = "is_default")]
     pub socket: String,

@@ -10,6 +10,7 @@ use super::check::{CheckSettings, Note};
 use super::finishing::{Event, ExportSettings, RootMotion};
 use super::procedural_keys::{FirstPerson, Procedural};
 use super::{Pin, Prop, RetargetRule, Retargeting, one_or_many, unique_name};
+use crate::base::diagnostic::{Error, Result};
 use crate::base::io::paths;
 use crate::base::math::rotation_from_degrees;
 
@@ -30,6 +31,14 @@ pub(crate) fn rotation(degrees: Triple) -> Quat {
 pub(crate) fn rounded(value: Vec3, decimals: i32) -> Triple {
     let unit = 10_f64.powi(decimals);
     value.to_array().map(|part| (f64::from(part) * unit).round() / unit + 0.0)
+}
+
+pub(crate) fn usable_scale(scale: f64) -> Result<f32> {
+    if scale.abs() >= 1e-9 {
+        Ok(scale as f32)
+    } else {
+        Err(Error::new("`scale` is zero").with_hint("1.0 keeps the size"))
+    }
 }
 
 pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -118,6 +127,23 @@ impl Document {
         let pinned = self.pinned.values_mut().filter_map(|pin| pin.file.as_mut());
         let listed = self.animations.iter_mut().chain(&mut self.textures).chain(pinned);
         [&mut self.model].into_iter().chain(listed).chain(retargeted).chain(definitions).chain(props)
+    }
+
+    /// The document without what is known to leave the clips' own poses alone. What is worked out from those poses
+    /// holds for as long as this stays the same.
+    pub fn motion(&self) -> Self {
+        Self {
+            hide: Vec::new(),
+            placement: Placement { scale: self.placement.scale, ..Placement::default() },
+            events: Vec::new(),
+            sockets: IndexMap::new(),
+            props: IndexMap::new(),
+            grips: IndexMap::new(),
+            check: CheckSettings::default(),
+            notes: Vec::new(),
+            export: ExportSettings::default(),
+            ..self.clone()
+        }
     }
 
     /// The name of a socket like this one, which is added if there is none.

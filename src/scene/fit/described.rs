@@ -3,31 +3,34 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use glam::{Mat3, Quat, Vec3};
+use glam::{Affine3A, Mat3, Quat, Vec3};
 use indexmap::IndexMap;
 
 use super::numbers::{angles, in_model, significant};
+use super::recorded::{self, Mismatch};
 use crate::base::diagnostic::Result;
 use crate::base::math::Stretch;
 use crate::body::anatomy::Side;
-use crate::props::holding::{Gear, Held};
-use crate::props::shape::{Doubt, Kind, PropShape};
+use crate::props::holding::{Held, Size, Sizing};
+use crate::props::shape::{Doubt, Feature, PropShape};
+use crate::props::{Change, PropGeometry};
 use crate::scene::Library;
 use crate::scene::document::{Description, Point, Prop, PropFile, WhichHand, rounded, vector};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Described {
-    pub gear: Arc<Gear>,
+    pub geometry: Arc<PropGeometry>,
     pub shape: PropShape,
-    /// In metres, if it is not left to suit the character.
-    pub length: Option<f32>,
+    pub size: Size,
     pub hand: Option<WhichHand>,
     pub two_handed: Option<bool>,
     pub points: IndexMap<String, Point>,
+    /// How its model differs from the one that its prop file describes.
+    pub mismatch: Option<Mismatch>,
 }
 
 impl Described {
-    /// What a scene's prop `use`s, under the scene's own `model` and `kind`.
+    /// What a scene's prop `use`s, under the scene's own `model`, `kind` and `sure`.
     pub fn of(prop: &Prop, library: &mut Library) -> Result<Self> {
         let mut description = Self::description_at(prop.file(), library)?;
         let is_other_kind = prop.kind.is_some_and(|kind| description.kind.is_some_and(|own| !own.is_akin_to(kind)));
@@ -36,16 +39,78 @@ impl Described {
             description = Description { length: description.length, ..Description::of_model(&description.model) };
         }
         description.kind = prop.kind.or(description.kind);
-        let model = if prop.model.as_os_str().is_empty() { &description.model } else { &prop.model };
-        let mut described = Self::new(library.gear(model)?, &description)?;
+        description.sure = prop.sure.or(description.sure);
+        let is_other_model = !prop.model.as_os_str().is_empty() && prop.model != description.model;
+        let geometry = library.prop_geometry(if is_other_model { &prop.model } else { &description.model })?;
         if !PropFile::is_prop_file(prop.file()) || is_other_kind {
-            described.points = usual_points(&described.shape);
+            let described = Self::new(geometry, &description)?;
+            return Ok(Self { points: usual_points(&described.shape), ..described });
+        }
+        // A scene may lend one prop file to a variant of its model, on purpose.
+        match description.shape.as_ref().map(|recorded| geometry.change_since(&recorded::landmarks(recorded))) {
+            Some(Change::None) => Self::new(geometry, &description),
+            Some(Change::Moved(new_from_old)) => {
+                let followed = Self::followed(geometry, description, new_from_old)?;
+                Ok(Self { mismatch: (!is_other_model).then_some(Mismatch::Followed), ..followed })
+            }
+            Some(Change::AroundHandle) if !is_other_model => {
+                Self::read_anew(geometry, &description, Mismatch::Reshaped)
+            }
+            Some(Change::Remodelled) if !is_other_model => {
+                let Description { format, model, kind, hand, life_size, length, two_handed, points, .. } = description;
+                let timeless = Description {
+                    format,
+                    model,
+                    kind,
+                    hand,
+                    life_size,
+                    length,
+                    two_handed,
+                    points,
+                    ..Default::default()
+                };
+                Self::read_anew(geometry, &timeless, Mismatch::Remodelled)
+            }
+            _ => Self::unrecorded(geometry, &description),
+        }
+    }
+
+    /// A prop whose model has another origin, axes or unit than it was described in.
+    fn followed(geometry: Arc<PropGeometry>, mut description: Description, new_from_old: Affine3A) -> Result<Self> {
+        recorded::follow(&mut description, new_from_old, geometry.surface().bounds().diagonal());
+        let mut described = Self::new(geometry, &description)?;
+        if let Size::Unstated { unit } = &mut described.size {
+            *unit = significant(new_from_old.matrix3.x_axis.length().recip(), 3) as f32;
         }
         Ok(described)
     }
 
+    /// A prop whose model has another shape than was described. The usual points are found on it again.
+    fn read_anew(geometry: Arc<PropGeometry>, description: &Description, mismatch: Mismatch) -> Result<Self> {
+        let mut described = Self::new(geometry, description)?;
+        for (name, usual) in usual_points(&described.shape) {
+            described.points.entry(name).and_modify(|point| *point = Point { trail: point.trail, ..usual });
+        }
+        Ok(described.with_mismatch(Some(mismatch)))
+    }
+
+    /// A prop whose file does not say what shape it describes. Its numbers count, whatever speaks against them.
+    fn unrecorded(geometry: Arc<PropGeometry>, description: &Description) -> Result<Self> {
+        let described = Self::new(geometry, description)?;
+        let likeliest = described.geometry.readings()?.best(description.kind);
+        let mismatch = recorded::mismatch_of_unrecorded(description, described.held(), &likeliest);
+        Ok(described.with_mismatch(mismatch))
+    }
+
+    fn with_mismatch(mut self, mismatch: Option<Mismatch>) -> Self {
+        if mismatch.is_some_and(Mismatch::is_doubtful) {
+            self.shape.doubt = Some(Doubt::Outdated);
+        }
+        Self { mismatch, ..self }
+    }
+
     /// What a prop file says, or nothing but the model's path.
-    pub fn description_at(path: &Path, library: &mut Library) -> Result<Description> {
+    fn description_at(path: &Path, library: &mut Library) -> Result<Description> {
         if PropFile::is_prop_file(path) {
             Ok(library.prop_file(path)?.description.clone())
         } else {
@@ -53,8 +118,8 @@ impl Described {
         }
     }
 
-    pub fn new(gear: Arc<Gear>, description: &Description) -> Result<Self> {
-        let readings = gear.readings()?;
+    pub fn new(geometry: Arc<PropGeometry>, description: &Description) -> Result<Self> {
+        let readings = geometry.readings()?;
         let likeliest = readings.best(description.kind);
         let direction = |triple| vector(triple).normalize();
         let mut shape = readings.held_at(
@@ -74,19 +139,31 @@ impl Described {
             shape.second_hand = Some(Stretch { low, high });
         }
         Ok(Self {
-            gear,
+            geometry,
             shape,
-            length: description.length.map(|metres| metres as f32),
+            size: match (description.length, description.life_size) {
+                (Some(metres), _) => Size::Length(metres as f32),
+                (None, Some(metres)) => Size::Life(metres as f32),
+                (None, None) => Size::Unstated { unit: 1.0 },
+            },
+            mismatch: None,
             hand: description.hand,
             two_handed: description.two_handed,
             points: description.points.clone(),
         })
     }
 
-    /// The keys of a prop file that says all of this.
+    /// The keys of a prop file that says all of this. A size that was only guessed is left to be guessed again.
     pub fn description(&self) -> Description {
         let shape = &self.shape;
         let point = |point: Vec3| in_model(point, shape.length);
+        let (life_size, length) = match self.size {
+            Size::Unstated { unit: 1.0 } => (None, None),
+            // The model no longer says how large it was meant to be.
+            Size::Unstated { .. } => (Some(shape.length * Sizing::PERSON.scale(shape, self.size)), None),
+            Size::Life(metres) => (Some(metres), None),
+            Size::Length(metres) => (None, Some(metres)),
+        };
         Description {
             kind: Some(shape.kind),
             sure: shape.doubt.map(|_| false),
@@ -94,43 +171,41 @@ impl Described {
             handle: Some(point(shape.grip)),
             thumb: Some(rounded(shape.thumb, 3)),
             front: Some(rounded(shape.front, 3)),
-            life_size: self.length.is_none().then(|| significant(shape.life_size, 3)),
-            length: self.length.map(|metres| significant(metres, 4)),
+            life_size: life_size.map(|metres| significant(metres, 4)),
+            length: length.map(|metres| significant(metres, 4)),
             second_hand: shape.second_hand.map(|stretch| [stretch.low, stretch.high].map(point)),
             two_handed: self.two_handed,
             trigger: shape.trigger.map(point),
             points: self.points.clone(),
-            ..Description::of_model(&self.gear.model.path)
+            shape: recorded::record(&self.geometry, shape),
+            ..Description::of_model(&self.geometry.model.path)
         }
     }
 
     pub fn held(&self) -> Held<'_> {
-        Held { shape: &self.shape, surface: self.gear.surface() }
+        Held { shape: &self.shape, surface: self.geometry.surface() }
     }
 
     /// The hand that it belongs in.
     pub fn side(&self) -> Side {
-        let usual = if matches!(self.shape.kind, Kind::Bow | Kind::Shield) { Side::Left } else { Side::Right };
-        self.hand.map_or(usual, super::side)
+        self.hand.map_or(self.shape.kind.traits().hand, WhichHand::side)
     }
 }
 
 /// The points that games usually need. Each has +Z along the weapon, away from the hand.
 pub(crate) fn usual_points(shape: &PropShape) -> IndexMap<String, Point> {
-    let named = match shape.kind {
-        Kind::Blade => vec![("blade_base", shape.base), ("blade_tip", shape.tip)],
-        Kind::Hafted | Kind::Pole => vec![("head_base", shape.base), ("head_tip", shape.tip)],
-        Kind::Pistol => vec![("muzzle", shape.tip)],
-        Kind::Rifle => vec![("muzzle", shape.tip), ("stock", shape.stock)],
-        Kind::Bow => vec![("arrow_rest", shape.tip)],
-        Kind::Shield | Kind::Other => Vec::new(),
-    };
-    let shoots = shape.kind.is_gun() || shape.kind == Kind::Bow;
-    let [y, z] = if shoots { [shape.top(), shape.front] } else { [shape.side().cross(shape.thumb), shape.thumb] };
+    let traits = shape.kind.traits();
+    let [y, z] =
+        if traits.shoots { [shape.top(), shape.front] } else { [shape.side().cross(shape.thumb), shape.thumb] };
     let rotation = angles(Quat::from_mat3(&Mat3::from_cols(y.cross(z), y, z)).normalize());
-    let point = |(name, place): (&str, Option<Vec3>)| {
+    let point = |&(name, feature): &(&str, Feature)| {
+        let place = match feature {
+            Feature::Base => shape.base,
+            Feature::Tip => shape.tip,
+            Feature::Stock => shape.stock,
+        };
         let translation = in_model(place?, shape.length);
-        Some((name.to_owned(), Point { translation, rotation, trail: name.ends_with("tip") }))
+        Some((name.to_owned(), Point { translation, rotation, trail: feature == Feature::Tip && !traits.shoots }))
     };
-    named.into_iter().filter_map(point).collect()
+    traits.points.iter().filter_map(point).collect()
 }

@@ -2,23 +2,22 @@
 
 use glam::{Affine3A, Quat, Vec3};
 
-use super::Fitter;
-use super::fitter::InHand;
+use super::{Described, Fitter};
 use crate::anim::Pose;
 use crate::anim::compose::World;
 use crate::anim::ik::Posing;
 use crate::asset::NodeId;
 use crate::base::math::Stretch;
 use crate::base::words::Words;
-use crate::body::anatomy::Torso;
+use crate::body::anatomy::{Fist, Torso};
 use crate::body::solver::{Arm, Slide};
-use crate::props::holding::{Fist, SecondGrip, ShieldHold};
-use crate::props::shape::{Kind, PropShape};
+use crate::props::holding::{Seat, SecondGrip, ShieldHold};
+use crate::props::shape::{PropShape, SecondHand};
 use crate::scene::clips::motion::Scratch;
 use crate::scene::{IN_REACH, SceneClip};
 
 /// How many moments of a clip show what its hands do, and at how many at most the arm's reach is tried.
-const GLIMPSES: usize = 7;
+const SAMPLES: usize = 7;
 const MOST_TRIALS: usize = 240;
 /// The hands are together if the second is within this many fists of the handle, at this share of the moments.
 const TOGETHER: f32 = 1.5;
@@ -54,8 +53,6 @@ const NOT_ARMED_WITH_TWO: &[&str] = &[
     "fixing",
     "pickup",
 ];
-const SHOOTING: &[&str] = &["ranged", "pistol", "rifle", "gun", "shotgun", "shoot", "aim", "aiming", "fire", "firing"];
-const STRIKING: &[&str] = &["melee", "sword", "axe", "bat", "swing", "slash", "stab", "chop", "spear"];
 const SHIELDING: &[&str] = &["block", "blocking", "shield"];
 
 pub(super) struct TwoHanded {
@@ -65,23 +62,34 @@ pub(super) struct TwoHanded {
     pub falls_short: bool,
 }
 
-/// A clip's pose at one moment, with its world matrices.
-#[derive(Default)]
-struct Glimpse {
-    pose: Pose,
-    world: World,
-    scratch: Scratch,
+/// A prop in a hand, in the standing pose.
+pub(super) struct InHand<'a> {
+    pub described: &'a Described,
+    pub fist: Fist,
+    pub bone: NodeId,
+    /// The socket's frame.
+    pub frame: Affine3A,
+    pub seat: Seat,
+    pub wrist_bend: f32,
+}
+
+impl InHand<'_> {
+    pub fn model_from_prop(&self) -> Affine3A {
+        self.frame * self.seat.socket_from_prop()
+    }
 }
 
 impl Fitter<'_> {
     /// Poses the character at evenly spaced moments of a clip.
     fn watch(&self, clip: &SceneClip, count: usize, mut visit: impl FnMut(&mut Posing)) {
-        let asset = self.holder().asset;
-        let Glimpse { pose, world, scratch } = &mut Glimpse::default();
+        let asset = self.asset();
+        let pose = &mut Pose::default();
+        let world = &mut World::default();
+        let scratch = &mut Scratch::default();
         let steps = clip.steps();
         let count = count.min(steps + 1);
-        for glimpse in 0..count {
-            let step = glimpse * steps / (count - 1).max(1);
+        for sample in 0..count {
+            let step = sample * steps / (count - 1).max(1);
             clip.sample(asset, self.clips, clip.time_at_step(step), pose, scratch);
             world.compose(asset, pose, Affine3A::IDENTITY);
             visit(&mut Posing { asset, pose, world });
@@ -90,7 +98,7 @@ impl Fitter<'_> {
 
     /// Where a frame of the standing pose has gone with its bone.
     fn carried(&self, bone: NodeId, frame: Affine3A) -> impl Fn(&Posing) -> Affine3A {
-        let offset = self.holder().bone_frame(bone).inverse() * frame;
+        let offset = self.bone_frame(bone).inverse() * frame;
         move |posing| {
             let rotation = posing.world.rotation(posing.asset, posing.pose, bone);
             Affine3A::from_rotation_translation(rotation, posing.world.position(bone)) * offset
@@ -99,13 +107,13 @@ impl Fitter<'_> {
 
     /// A shield faces the way that is forward in the clips that block with one.
     pub fn shield_hold(&self, shape: &PropShape, fist: &Fist) -> ShieldHold {
-        let Some(torso) = Torso::new(self.holder().anatomy).filter(|_| shape.kind == Kind::Shield) else {
+        let Some(torso) = Torso::new(self.anatomy()).filter(|_| shape.is_shield()) else {
             return ShieldHold::Ahead;
         };
         let frame = self.carried(fist.bone, fist.frame);
         let mut lead = 0.0;
         for clip in self.clips.iter().filter(|clip| is_named(clip, SHIELDING)) {
-            self.watch(clip, GLIMPSES, |posing| {
+            self.watch(clip, SAMPLES, |posing| {
                 let ahead = torso.posed(posing.world).facing;
                 lead += frame(posing).transform_vector3(-fist.facing() - Vec3::Z).dot(ahead);
             });
@@ -115,12 +123,11 @@ impl Fitter<'_> {
 
     /// The one of `places` that the clips favour, and the two-handed clips in which the hand mostly reaches it.
     pub(super) fn two_handed_clips(&self, main: &InHand, fist: &Fist, places: &[SecondGrip]) -> Option<TwoHanded> {
-        let holder = self.holder();
-        let arm = Arm::new(holder.asset, holder.anatomy.arm(fist.side)?).filter(|_| !places.is_empty())?;
+        let arm = Arm::new(self.asset(), self.anatomy().arm(fist.side)?).filter(|_| !places.is_empty())?;
         let shape = &main.described.shape;
         let socket = self.carried(main.bone, main.frame);
         let palm = self.carried(fist.bone, fist.frame);
-        let wrist = holder.anatomy.hand(main.fist.side).and_then(|hand| hand.wrist);
+        let wrist = self.anatomy().hand(main.fist.side).and_then(|hand| hand.wrist);
         let placed_prop = |posing: &mut Posing| {
             if let Some(wrist) = wrist {
                 posing.turn(wrist, Quat::from_scaled_axis(Vec3::from(socket(posing).x_axis) * main.wrist_bend));
@@ -131,10 +138,10 @@ impl Fitter<'_> {
         // Where the animator's second hand is, in the prop's model.
         let mut seen: Vec<Vec3> = Vec::new();
         let mut two_handed = Vec::new();
-        let foreign = if shape.kind.is_gun() { STRIKING } else { SHOOTING };
+        let foreign = shape.kind.traits().foreign_clip_words;
         for clip in self.clips.iter().filter(|clip| !is_named(clip, NOT_ARMED_WITH_TWO) && !is_named(clip, foreign)) {
             let mut hands = Vec::new();
-            self.watch(clip, GLIMPSES, |posing| {
+            self.watch(clip, SAMPLES, |posing| {
                 hands.push(placed_prop(posing).inverse().transform_point3(palm(posing).translation.into()));
             });
             let is_near = |&&hand: &&Vec3| {
@@ -150,11 +157,11 @@ impl Fitter<'_> {
         }
         let distance = |place: &SecondGrip| seen.iter().map(|&hand| place.stretch.distance(hand)).sum::<f32>();
         let mut place = *places.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
-        if shape.kind == Kind::Pole && !seen.is_empty() {
+        if shape.kind.traits().second_hand == SecondHand::Apart && !seen.is_empty() {
             place.centre = place.stretch.nearest(seen.iter().sum::<Vec3>() / seen.len() as f32);
         }
 
-        let torso = Torso::new(holder.anatomy);
+        let torso = Torso::new(self.anatomy());
         let reaches = |posing: &mut Posing| {
             let prop = placed_prop(posing);
             let [point, low, high] = [place.centre, place.stretch.low, place.stretch.high]

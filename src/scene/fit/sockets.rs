@@ -6,8 +6,7 @@ use super::Fitter;
 use super::numbers::{METRES, angles};
 use crate::asset::NodeId;
 use crate::base::math::nearest_rotation;
-use crate::body::anatomy::Side;
-use crate::props::holding::{Carry, Fist};
+use crate::body::anatomy::{Carry, Side};
 use crate::scene::document::{Document, Prop, Socket, rotation, rounded, unique_name, vector};
 
 /// A socket that is within this share of the body's height, and this angle, of one that is needed will do for it.
@@ -36,15 +35,11 @@ impl Place {
 }
 
 impl Fitter<'_> {
-    pub fn fist(&self, side: Side) -> Option<Fist> {
-        Some(Fist::new(self.holder(), self.holder().anatomy.hand(side)?))
-    }
-
     /// `None` if the body has no such part.
     pub fn ready_made(&self, place: Place) -> Option<Socket> {
         let (bone, frame) = match place {
             Place::Hand(side) => self.fist(side).map(|fist| (fist.bone, fist.frame))?,
-            Place::Carry(carry) => carry.socket(self.holder())?,
+            Place::Carry(carry) => carry.on_skin(self.anatomy()).map(|berth| (berth.bone, berth.frame))?,
         };
         Some(self.socket_at(bone, frame))
     }
@@ -60,23 +55,22 @@ impl Fitter<'_> {
 
     /// The socket on `bone` that has this frame in the standing pose.
     pub fn socket_at(&self, bone: NodeId, frame: Affine3A) -> Socket {
-        let offset = self.holder().bone_frame(bone).inverse() * frame;
+        let offset = self.bone_frame(bone).inverse() * frame;
         Socket {
             translation: rounded(Vec3::from(offset.translation) * self.metres, METRES),
             rotation: angles(nearest_rotation(offset.matrix3).unwrap_or_default()),
-            ..Socket::on(self.holder().asset.label(bone))
+            ..Socket::on(self.asset().label(bone))
         }
     }
 
     /// A socket's bone, and its frame in the standing pose. A metre in that frame is a unit of the model's, unless
     /// the socket inherits a scale.
     pub fn frame_of(&self, socket: &Socket) -> Option<(NodeId, Affine3A)> {
-        let holder = self.holder();
-        let bone = holder.asset.find_node(&socket.bone).ok()?;
+        let bone = self.asset().find_node(&socket.bone).ok()?;
         let offset = vector(socket.translation);
         let (base, offset) = match socket.inherit_scale {
-            true => (holder.anatomy.world.nodes[bone], offset),
-            false => (holder.bone_frame(bone), offset / self.metres),
+            true => (self.anatomy().world.nodes[bone], offset),
+            false => (self.bone_frame(bone), offset / self.metres),
         };
         Some((bone, base * Affine3A::from_rotation_translation(rotation(socket.rotation), offset)))
     }
@@ -86,20 +80,12 @@ impl Fitter<'_> {
         let Some(socket) = document.sockets.get(socket) else {
             return READY_MADE.iter().find(|(name, _)| *name == socket).map(|&(_, place)| place);
         };
-        let holder = self.holder();
-        let anatomy = holder.anatomy;
+        let anatomy = self.anatomy();
         let (bone, frame) = self.frame_of(socket)?;
-        if let Some(hand) = anatomy.hand_of(holder.asset, bone) {
+        if let Some(hand) = anatomy.hand_of(self.asset(), bone) {
             return Some(Place::Hand(hand.side));
         }
-        let hips = anatomy.trunk.hips?;
-        let aside = (Vec3::from(frame.translation) - anatomy.world.position(hips)).dot(anatomy.left());
-        let is_low = bone == hips || anatomy.legs.iter().any(|leg| leg.limb.upper == bone);
-        if is_low && aside.abs() > 0.04 * anatomy.height {
-            Some(Place::Carry(Carry::Hip(if aside > 0.0 { Side::Left } else { Side::Right })))
-        } else {
-            (bone == hips || anatomy.trunk.spine.contains(&bone)).then_some(Place::Carry(Carry::Back))
-        }
+        Carry::at(anatomy, bone, frame.translation.into()).map(Place::Carry)
     }
 
     pub fn side_of(&self, document: &Document, socket: &str) -> Option<Side> {
@@ -135,7 +121,7 @@ impl Fitter<'_> {
             self.frame_of(socket).is_some_and(|(own_bone, own)| {
                 own_bone == bone
                     && !socket.inherit_scale
-                    && own.translation.distance(frame.translation) < NEAR * self.holder().anatomy.height
+                    && own.translation.distance(frame.translation) < NEAR * self.anatomy().height
                     && Quat::from_mat3a(&own.matrix3).angle_between(Quat::from_mat3a(&frame.matrix3)) < NEAR_ANGLE
             })
         };

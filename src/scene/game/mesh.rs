@@ -159,8 +159,7 @@ impl<'a> Mesh<'a> {
         'a: 'f,
     {
         let model: &'f Model = self.model;
-        // A prop is posed at rest, and carried as a whole.
-        let world = if self.prop.is_some() { &model.rest } else { &frame.world };
+        let world = self.prop.map_or(&frame.world, |prop| &frame.prop_poses[prop].world);
         let carrier = self.prop.map_or(Affine3A::IDENTITY, |prop| frame.prop(prop));
         let own = match self.skin_index() {
             Some(skin) => &world.palette[model.asset.palette_range(skin)],
@@ -180,7 +179,7 @@ impl<'a> Mesh<'a> {
 
     /// The weight of each of [`Mesh::morph_targets`] in a frame of its scene.
     pub fn morph_weights(&self, frame: &Frame) -> Vec<f32> {
-        let pose = if self.prop.is_some() { &self.model.rest_pose } else { &frame.pose };
+        let pose = self.prop.map_or(&frame.pose, |prop| &frame.prop_poses[prop].pose);
         let mut weights = vec![0.0; self.primitive.targets.len()];
         self.mesh.visit_targets(&pose.weights[self.model.asset.weight_range(self.node)], |target, weight| {
             if let Some(slot) = weights.get_mut(target) {

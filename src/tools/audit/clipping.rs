@@ -6,7 +6,7 @@ use super::body::{Body, Part};
 use crate::asset::NodeId;
 use crate::base::math::{Bounds, Ray, inverse};
 use crate::base::spatial::{self, Penetration, Surface, Triangle};
-use crate::scene::{Frame, Prop, PropId, Scene, SocketId};
+use crate::scene::{Frame, PropId, Scene, SocketId};
 
 /// A second hand this near to the prop's socket, in parts of the character's size, is taken to hold it too.
 const HOLDING_REACH: f32 = 0.2;
@@ -87,11 +87,9 @@ pub(super) struct Contact<'a> {
     pub is_buried: bool,
 }
 
-/// A prop's triangles in its model.
-pub(super) struct Solid {
-    surface: Surface,
-    /// Points of its surface, spread evenly along its length.
-    probes: Vec<Vec3>,
+/// A prop's triangles in its model, as one frame poses them.
+pub(super) struct Solid<'p> {
+    pub surface: &'p Surface,
 }
 
 /// The body in one frame, in the space of a prop's model.
@@ -141,20 +139,15 @@ impl<'a, 'b> Surroundings<'a, 'b> {
     }
 }
 
-impl Solid {
-    pub fn new(prop: &Prop) -> Self {
-        let surface = Surface::new(prop.model.rest_triangles());
-        let bounds = surface.bounds();
+impl Solid<'_> {
+    /// Points of its surface, spread evenly along its length.
+    fn probes(&self) -> impl Iterator<Item = Vec3> {
+        let bounds = self.surface.bounds();
         let axis = bounds.size().max_position();
-        let probe = |index: usize| {
+        (0..PROBES).filter_map(move |index| {
             let along = bounds.size()[axis] * ((index as f32 + 0.5) / PROBES as f32 - 0.5);
-            Some(surface.nearest(bounds.centre() + Vec3::AXES[axis] * along, f32::INFINITY)?.point)
-        };
-        Self { probes: (0..PROBES).filter_map(probe).collect(), surface }
-    }
-
-    pub fn corners(&self) -> &[Vec3] {
-        self.surface.triangles().as_flattened()
+            Some(self.surface.nearest(bounds.centre() + Vec3::AXES[axis] * along, f32::INFINITY)?.point)
+        })
     }
 
     /// The part that the prop is deepest in, if that is over `least`. Depths up to `known` are not measured.
@@ -173,7 +166,7 @@ impl Solid {
             };
             let place = hold.world_from_prop.transform_point3(crossing);
             let least = if hold.is_at_hilt(part, place) { HILT_LENIENCE * least } else { least };
-            let mut penetration = Penetration::new(&self.surface, around.triangles(part).collect());
+            let mut penetration = Penetration::new(self.surface, around.triangles(part).collect());
             if penetration.clears(least / scale) {
                 continue;
             }
@@ -189,8 +182,8 @@ impl Solid {
     /// A prop that is swallowed crosses nothing, or only so little that it could be pushed clear inwards.
     /// Its middle alone does not tell, because a ring or a hat has the body there.
     fn burial<'a>(&self, around: &Surroundings<'a, '_>) -> Option<Contact<'a>> {
-        let mut outside = self.probes.iter().filter(|&&probe| !around.encloses(probe));
-        if self.probes.is_empty() || outside.nth(MOST_OUTSIDE).is_some() {
+        let mut outside = self.probes().filter(|&probe| !around.encloses(probe));
+        if self.surface.triangles().is_empty() || outside.nth(MOST_OUTSIDE).is_some() {
             return None;
         }
         // The way out is past the last surface, since a head has eyes and a neck inside it.

@@ -2,17 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use glam::{Affine3A, Vec3};
+use glam::Vec3;
 
 use super::finding::length;
 use super::{Finding, found};
 use crate::asset::NodeId;
 use crate::base::math::Stretch;
 use crate::base::math::{Ray, inverse};
-use crate::body::anatomy::{Hand, Side};
-use crate::props::holding::Fist;
-use crate::props::shape::{Kind, PropShape};
-use crate::scene::document::check::Rule;
+use crate::body::anatomy::{Fist, Hand, Side};
+use crate::props::shape::{Hold, PropShape};
+use crate::scene::document::check::{Rule, Severity};
+use crate::scene::fit::Mismatch;
 use crate::scene::{Frame, Moment, PropId, Scene};
 
 /// In palms from the middle of the fist: a prop's skin may be this far away, and its handle's centre line that far.
@@ -23,11 +23,11 @@ const SIZE_LEEWAY: f32 = 1.6;
 /// Anything at all in a hand is between these shares of the character's height.
 const ANY_SIZE: [f32; 2] = [0.008, 2.0];
 /// At how many moments of each clip an arm is tried against its shield.
-const SHIELD_GLIMPSES: usize = 8;
+const SHIELD_SAMPLES: usize = 8;
 
 pub(super) fn findings(scene: &Scene, clips: &[Moment]) -> Vec<Finding> {
     let rest = scene.evaluate(Moment::default());
-    let mut findings = Vec::new();
+    let mut findings = stale_prop_files(scene);
     for prop in scene.prop_ids().filter(|&prop| scene.props[prop].carrier.is_none()) {
         if let Some(held) = HeldProp::new(scene, prop, &rest) {
             findings.extend(held.odd_size(&rest));
@@ -38,6 +38,18 @@ pub(super) fn findings(scene: &Scene, clips: &[Moment]) -> Vec<Finding> {
             let held = HeldProp::new(scene, prop, &frame).filter(|_| frame.props[prop].shown);
             findings.extend(held.and_then(|held| held.not_held(&frame)));
         }
+    }
+    findings
+}
+
+/// A prop file that could follow its model into a new export is not at fault.
+fn stale_prop_files(scene: &Scene) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for (name, described) in &scene.outfit.fitted {
+        let Some(mismatch) = described.mismatch.filter(|&mismatch| mismatch != Mismatch::Followed) else { continue };
+        let severity = if mismatch.is_grave() { Severity::Error } else { Severity::Warning };
+        let message = mismatch.message(name, &scene.document.props[name]);
+        findings.push(Finding { severity, ..found(Rule::StalePropFile, name, message) });
     }
     findings
 }
@@ -73,13 +85,13 @@ impl<'a> HeldProp<'a> {
         let shape = match scene.outfit.fitted.get(&prop.name) {
             Some(described) => described.shape.clone(),
             None if hand.is_none() && kind.is_none() => return None,
-            None => prop.gear.readings().ok()?.best(kind),
+            None => prop.geometry.readings().ok()?.best(kind),
         };
         Some(Self { scene, id, name: &prop.name, shape, hand })
     }
 
     fn is_understood(&self) -> bool {
-        self.shape.doubt.is_none() && self.shape.kind != Kind::Other
+        self.shape.doubt.is_none() && self.shape.kind.is_familiar()
     }
 
     fn scale(&self, frame: &Frame) -> f32 {
@@ -127,14 +139,14 @@ impl<'a> HeldProp<'a> {
         let palm = fist.palm * fitter.metres;
         let centre = self.fist_centre(&fist, frame)?;
         let in_prop = inverse(frame.props[self.id].world)?.transform_point3(centre);
-        let surface = self.scene.props[self.id].gear.surface();
+        let surface = frame.prop_poses[self.id].surface();
         let gap = if surface.encloses(in_prop) { 0.0 } else { surface.distance(in_prop) * self.scale(frame) };
         let off_handle = self.handles().iter().map(|handle| handle.distance(in_prop)).fold(f32::MAX, f32::min);
         let off_handle = (off_handle - self.shape.girth / 2.0) * self.scale(frame);
         let (metres, fault) = if gap > FLOATING * palm {
             (gap, format!("floats {} from the hand", length(gap)))
-        } else if self.is_understood() && self.shape.kind != Kind::Shield && off_handle > OFF_HANDLE * palm {
-            let part = if self.shape.kind == Kind::Blade { "by its blade, " } else { "" };
+        } else if self.is_understood() && !self.shape.is_shield() && off_handle > OFF_HANDLE * palm {
+            let part = if self.shape.kind.hold() == Hold::Hilt { "by its blade, " } else { "" };
             (off_handle, format!("is held {part}{} from its handle", length(off_handle)))
         } else {
             return None;
@@ -156,7 +168,7 @@ impl<'a> HeldProp<'a> {
         let shape = &self.shape;
         let mut handles = vec![shape.handle, Stretch::around(shape.grip, Vec3::ZERO)];
         handles.extend(shape.second_hand);
-        if matches!(shape.kind, Kind::Hafted | Kind::Pole) {
+        if shape.kind.hold() == Hold::Shaft {
             let butt = shape.grip - shape.thumb * 0.5 * shape.length;
             handles.extend([butt, shape.base.unwrap_or(shape.grip)].map(|end| Stretch { low: shape.grip, high: end }));
         }
@@ -166,12 +178,12 @@ impl<'a> HeldProp<'a> {
     /// The fingers or the forearm that stand out furthest before a shield's face.
     fn through_shield(&self, clips: &[Moment]) -> Option<Finding> {
         let scene = self.scene;
-        let hand = self.hand.filter(|_| self.shape.kind == Kind::Shield)?;
+        let hand = self.hand.filter(|_| self.shape.is_shield())?;
         let threshold = 0.1 * scene.fitter().fist(hand.side)?.palm * scene.fitter().metres;
         let mut moments = vec![Moment::default()];
         for &moment in clips.iter().filter(|moment| !moment.mirror) {
             let duration = moment.clip_id().map_or(0.0, |clip| scene.clips[clip].duration);
-            moments.extend((0..SHIELD_GLIMPSES).map(|step| moment.at(duration * step as f64 / SHIELD_GLIMPSES as f64)));
+            moments.extend((0..SHIELD_SAMPLES).map(|step| moment.at(duration * step as f64 / SHIELD_SAMPLES as f64)));
         }
         let mut frame = Frame::default();
         let mut worst: Option<Finding> = None;
@@ -181,7 +193,7 @@ impl<'a> HeldProp<'a> {
                 continue;
             }
             for (part, points) in self.arm_points(hand, &frame) {
-                let Some((place, depth)) = self.furthest_through(frame.props[self.id].world, &points) else { continue };
+                let Some((place, depth)) = self.furthest_through(&frame, &points) else { continue };
                 let metres = depth * self.scale(&frame);
                 if metres > worst.as_ref().and_then(|worst| worst.metres).map_or(threshold, |known| 1.01 * known) {
                     let message = format!("the {part} goes {} through the face of `{}`", length(metres), self.name);
@@ -214,9 +226,9 @@ impl<'a> HeldProp<'a> {
     }
 
     /// The point that is furthest before the face, and by how much in the prop's units.
-    fn furthest_through(&self, world_from_prop: Affine3A, points: &[Vec3]) -> Option<(Vec3, f32)> {
-        let prop_from_world = inverse(world_from_prop)?;
-        let surface = self.scene.props[self.id].gear.surface();
+    fn furthest_through(&self, frame: &Frame, points: &[Vec3]) -> Option<(Vec3, f32)> {
+        let prop_from_world = inverse(frame.props[self.id].world)?;
+        let surface = frame.prop_poses[self.id].surface();
         let depth = |&point: &Vec3| {
             let origin = prop_from_world.transform_point3(point);
             let is_clear_ahead = surface.cast(Ray { origin, direction: self.shape.front }, 0.0).is_none();

@@ -77,15 +77,13 @@ impl Tally {
 pub(super) struct Auditor<'a> {
     scene: &'a Scene,
     body: &'a Body,
-    solids: Vec<Solid>,
     feet: Feet,
     edges: Vec<Edges>,
 }
 
 impl<'a> Auditor<'a> {
     pub fn new(scene: &'a Scene, body: &'a Body, strays: &[Stray]) -> Self {
-        let solids = scene.props.iter().map(Solid::new).collect();
-        Self { scene, body, solids, feet: Feet::new(scene, body), edges: Edges::of_each_mesh(scene, body, strays) }
+        Self { scene, body, feet: Feet::new(scene, body), edges: Edges::of_each_mesh(scene, body, strays) }
     }
 
     pub fn clip(&self, moment: Moment) -> Vec<Finding> {
@@ -145,7 +143,8 @@ impl<'a> Auditor<'a> {
 
     fn prop_below_floor(&self, frame: &Frame, prop: PropId) -> Option<Fault> {
         let world = frame.props[prop].world;
-        let corners = self.solids[prop].corners().iter().map(|&corner| world.transform_point3(corner));
+        let corners =
+            frame.prop_poses[prop].surface().triangles().iter().flatten().map(|&corner| world.transform_point3(corner));
         self.below_floor(&self.scene.props[prop].name, corners.min_by(|a, b| a.y.total_cmp(&b.y))?)
     }
 
@@ -167,7 +166,7 @@ impl<'a> Auditor<'a> {
         let rule = Rule::PropClipping;
         let least = Some(threshold(scene, body, rule)).filter(|least| least.is_finite())?;
         let hold = Hold::new(scene, body, frame, prop);
-        let contact = self.solids[prop].contact(&hold, points, least, worst)?;
+        let contact = Solid { surface: frame.prop_poses[prop].surface() }.contact(&hold, points, least, worst)?;
         let name = &scene.props[prop].name;
         let bone = scene.asset().label(contact.part.bone);
         let mesh = scene.asset().label(contact.part.mesh_node);

@@ -92,8 +92,8 @@ impl Sweep {
             library.insert(model);
         }
         models.retain(|path| library.has(path));
-        let gear: Vec<_> = models.iter().filter_map(|path| library.gear(path).ok()).collect();
-        gear.par_iter().for_each(|gear| _ = gear.readings());
+        let geometries: Vec<_> = models.iter().filter_map(|path| library.prop_geometry(path).ok()).collect();
+        geometries.par_iter().for_each(|geometry| _ = geometry.readings());
         library
     }
 

@@ -49,6 +49,45 @@ fn a_correction_that_is_saved_to_a_prop_file_reaches_other_scenes_and_keeps_the_
 }
 
 #[test]
+fn saving_for_every_character_leaves_in_the_scene_what_a_prop_file_cannot_say() {
+    let folder = Rc::new(tempfile::tempdir().unwrap());
+    let [prop_file, scene] = ["sword.prop.toml", "a.rig.toml"].map(|name| folder.path().join(name));
+    fs::write(&prop_file, "format = 1\nmodel = 'demo:sword.glb'\n").unwrap();
+    let tuned = "grip = 'tuned'\nwrist_bend = 7.0\nmirror_axis = 'z'\noff_hand = { socket = 'left_hand', point = [0, 0, -48] }\n\n\
+                 # Clear of the ring\n[grips.tuned.bones]\n'index_1.R' = [40, 0, 0]\n";
+    let start = "format = 1\nmodel = 'demo:hero.glb'\n[props.sword]\nuse = 'sword.prop.toml'\nsocket = 'right_hand'\n";
+    fs::write(&scene, format!("{start}pivot = [0, 0, -38]\n{tuned}")).unwrap();
+    let mut desk = Desk::open_in(folder.clone(), &scene);
+    desk.bench().select(Some(Subject::Prop(PropId::new(0))));
+    desk.settle();
+    desk.click("Save for every character");
+    desk.press(Modifiers::COMMAND, Key::S);
+    assert!(fs::read_to_string(&prop_file).unwrap().contains("handle = [0.0, 0.0, -38.0]"));
+    let saved = fs::read_to_string(&scene).unwrap();
+    assert!(saved.contains(&format!("{start}{tuned}")), "{saved}");
+}
+
+#[test]
+fn the_next_guess_is_still_unsure_and_leaves_the_buttons_where_they_are() {
+    let folder = Rc::new(tempfile::tempdir().unwrap());
+    let [prop_file, scene] = ["axe.prop.toml", "a.rig.toml"].map(|name| folder.path().join(name));
+    fs::write(&prop_file, "format = 1\nmodel = 'demo:axe.glb'\nsure = false\n").unwrap();
+    fs::write(&scene, "format = 1\nmodel = 'demo:hero.glb'\nprops.axe.use = 'axe.prop.toml'\n").unwrap();
+    let mut desk = Desk::open_in(folder.clone(), &scene);
+    desk.bench().select(Some(Subject::Prop(PropId::new(0))));
+    desk.settle();
+    let button = desk.harness.get_by_label("Next guess").rect();
+    let first_guess = desk.bench().scene().evaluate(Moment::default()).prop(0);
+    desk.click("Next guess");
+    assert_ne!(desk.bench().scene().evaluate(Moment::default()).prop(0), first_guess);
+    assert!(desk.harness.query_by_label_contains("Unsure").is_some() && desk.bench().scene().warnings.len() == 1);
+    assert_eq!(desk.harness.get_by_label("Next guess").rect(), button);
+    desk.click("It is held rightly");
+    assert!(desk.harness.query_by_label_contains("Unsure").is_none() && desk.bench().scene().warnings.is_empty());
+    assert_eq!(desk.harness.get_by_label("Next guess").rect(), button);
+}
+
+#[test]
 fn framing_a_held_prop_shows_the_hand() {
     let mut desk = dropped(&["demo:spear.glb"]);
     desk.press(Modifiers::NONE, Key::F);

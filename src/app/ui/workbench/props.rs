@@ -8,9 +8,8 @@ use crate::app::ui::panel::Wanted;
 use crate::base::diagnostic::Result;
 use crate::base::io::FileKind;
 use crate::picture::view::Subject;
-use crate::scene::document::{Prop, PropFile, Socket};
+use crate::scene::document::{Prop, PropFile, Socket, WhichHand};
 use crate::scene::fit::edits::{self, Correction, Request};
-use crate::scene::fit::which_hand;
 
 impl Workbench {
     /// Reads a model or a prop file in the background, and then adds it at `at`.
@@ -37,7 +36,7 @@ impl Workbench {
         match at {
             Some(Subject::Socket(socket)) => request.socket = Some(scene.sockets[socket].name.clone()),
             Some(Subject::Bone(bone)) => match anatomy.hand_of(scene.asset(), bone) {
-                Some(hand) => request.hand = Some(which_hand(hand.side)),
+                Some(hand) => request.hand = Some(WhichHand::on(hand.side)),
                 None => bare_bone = Some(bone),
             },
             _ if anatomy.hands.is_empty() => bare_bone = anatomy.trunk.hips.or(scene.asset().order.first().copied()),
@@ -75,8 +74,8 @@ impl Workbench {
     pub(super) fn swap_prop(&mut self, name: &str, model: &Path) {
         let scene = self.scene();
         let swapped = scene.prop_named(name).and_then(|prop| {
-            let gear = self.session.library.gear(model)?;
-            edits::correct(&scene, &mut self.draft, prop, Correction::Model(gear))
+            let geometry = self.session.library.prop_geometry(model)?;
+            edits::correct(&scene, &mut self.draft, prop, Correction::Model(geometry))
         });
         self.report(swapped);
     }

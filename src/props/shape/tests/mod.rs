@@ -7,6 +7,7 @@ use glam::{Affine3A, Quat, Vec3};
 
 use self::workshop::Workshop;
 use super::*;
+
 use crate::base::math::Stretch;
 
 /// How a prop is really held.

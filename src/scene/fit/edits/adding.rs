@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use crate::base::diagnostic::{Error, Result};
-use crate::props::holding::Sizing;
+use crate::props::holding::{Size, Sizing};
 use crate::props::shape::{Doubt, Kind};
 use crate::scene::document::{Description, Document, Prop, PropFile, WhichHand};
-use crate::scene::fit::{Described, significant, which_hand};
+use crate::scene::fit::{Described, significant};
 use crate::scene::{Library, Scene, Section};
 
 /// A prop to fit, and what the user says about it.
@@ -73,7 +73,7 @@ impl Fit {
         Some(Self {
             name: name.to_owned(),
             kind: shape.kind,
-            hand: scene.fitter().side_of(&scene.outfit.document, &prop.socket).map(which_hand),
+            hand: scene.fitter().side_of(&scene.outfit.document, &prop.socket).map(WhichHand::on),
             doubt: shape.doubt,
             length: shape.length * scale,
             scale,
@@ -136,14 +136,14 @@ fn write_out(scene: &Scene, document: &mut Document, name: &str) {
 pub(crate) fn describe(request: &Request, library: &mut Library) -> Result<(Description, Fit)> {
     let prop = request.entry(library)?;
     let mut described = Described::of(&prop, library)?;
-    described.length = request.length.map(|metres| metres as f32).or(described.length);
+    described.size = request.length.map_or(described.size, |metres| Size::Length(metres as f32));
     described.hand = request.hand.or(described.hand);
     let shape = &described.shape;
-    let length = described.length.unwrap_or(shape.length * Sizing::PERSON.scale(shape));
+    let length = shape.length * Sizing::PERSON.scale(shape, described.size);
     let fit = Fit {
         name: crate::base::io::paths::stem(&request.file),
         kind: shape.kind,
-        hand: Some(which_hand(described.side())),
+        hand: Some(WhichHand::on(described.side())),
         doubt: shape.doubt,
         length,
         scale: length / shape.length,

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
-use super::entries::{forget_what_only_it_used, take_over_socket};
+use super::current::{described, doubt};
+use super::entries::{forget_what_only_it_used, set_off_hand, take_over_socket};
 use crate::base::diagnostic::{Error, Result};
 use crate::body::anatomy::Side;
-use crate::props::holding::Gear;
-use crate::props::shape::{HAND_WIDTH, Kind, PropShape, Readings};
-use crate::scene::document::{Description, Document, Grip, Move, Prop};
-use crate::scene::fit::{Described, FitCache, significant, usual_points, which_hand};
+use crate::props::PropGeometry;
+use crate::props::shape::{HAND_WIDTH, Hold, Kind, PropShape, Readings, SecondHand};
+use crate::scene::document::{Description, Document, Grip, Move, Prop, PropFile, WhichHand};
+use crate::scene::fit::{Described, FitCache, significant, usual_points};
 use crate::scene::{PropId, Scene};
 
 /// Points are in the prop's model.
@@ -30,24 +31,9 @@ pub(crate) enum Correction {
     Ends([Vec3; 2]),
     Hand(Side),
     Socket(String),
-    Model(Arc<Gear>),
+    Model(Arc<PropGeometry>),
     /// Forgets all adjustments.
     Refit,
-}
-
-/// A prop as the scene now holds it, whether it was fitted or placed by hand.
-pub(crate) fn described(scene: &Scene, prop: PropId) -> Result<Described> {
-    let name = &scene.props[prop].name;
-    let written = &scene.outfit.document.props[name];
-    let mut described = match scene.outfit.fitted.get(name) {
-        Some(described) => (**described).clone(),
-        None => {
-            let description = Description { kind: written.kind, ..Description::of_model(&written.model) };
-            Described::new(scene.props[prop].gear.clone(), &description)?
-        }
-    };
-    described.points.clone_from(&written.points);
-    Ok(scene.fitter().as_placed(&scene.outfit.document, written, &described).unwrap_or(described))
 }
 
 pub(crate) fn correct(scene: &Scene, document: &mut Document, prop: PropId, correction: Correction) -> Result<()> {
@@ -63,10 +49,10 @@ pub(crate) fn correct(scene: &Scene, document: &mut Document, prop: PropId, corr
     }
     let before = described(scene, prop)?;
     let mut after = before.clone();
-    if let Correction::Model(gear) = &correction {
-        after = Described::new(gear.clone(), &Description::of_model(&gear.model.path))?;
+    if let Correction::Model(geometry) = &correction {
+        after = Described::new(geometry.clone(), &Description::of_model(&geometry.model.path))?;
     } else {
-        after.shape = corrected(before.gear.readings()?, &before.shape, &correction);
+        after.shape = corrected(before.geometry.readings()?, &before.shape, &correction);
     }
     let is_other_thing = after.shape.kind != before.shape.kind || matches!(correction, Correction::Model(_));
     // A sword that is only turned in the hand has its tip where it was.
@@ -86,17 +72,25 @@ pub(crate) fn correct(scene: &Scene, document: &mut Document, prop: PropId, corr
         equipped: entry.equipped,
         moves: kept_moves(scene, prop, &entry, &correction),
         shoulder: entry.shoulder && after.points.contains_key("stock"),
-        hand: side.map(|side| which_hand(usual_side.unwrap_or(side))),
+        hand: side.map(|side| WhichHand::on(usual_side.unwrap_or(side))),
         two_handed: entry.two_handed.or((was_let_go && !is_other_thing).then_some(false)),
         scale: written.scale.or(Some(1.0)).filter(|_| !is_other_thing),
+        sure: match correction {
+            Correction::NextReading => doubt(scene, prop, &before).map(|_| false),
+            Correction::Length(_) | Correction::Hand(_) | Correction::Socket(_) => entry.sure,
+            _ => None,
+        },
         ..Prop::default()
     };
     if side.is_none() || (usual_side.is_none() && is_socket_adjusted(scene, name, &before)) {
         open.socket.clone_from(&written.socket);
     }
+    if matches!(correction, Correction::Length(_) | Correction::Handle(_)) {
+        (open.mirror_axis, open.mirror_normal) = (entry.mirror_axis, entry.mirror_normal);
+    }
     match &correction {
         Correction::Length(metres) => open.scale = Some(significant(metres / after.shape.length, 5)),
-        Correction::Hand(side) => (open.hand, open.socket) = (Some(which_hand(*side)), String::new()),
+        Correction::Hand(side) => (open.hand, open.socket) = (Some(WhichHand::on(*side)), String::new()),
         Correction::Socket(socket) => open.socket.clone_from(socket),
         Correction::Refit => (open.scale, open.two_handed) = (None, None),
         _ => {}
@@ -125,10 +119,10 @@ pub(crate) fn correct(scene: &Scene, document: &mut Document, prop: PropId, corr
         trial.props[name].off_hand = None;
         forget_what_only_it_used(&mut trial, &fitted);
         if let Some(off_hand) = entry.off_hand.clone() {
-            super::set_off_hand(scene, &mut trial, prop, off_hand);
+            set_off_hand(scene, &mut trial, prop, off_hand);
         }
     }
-    let stays_linked = entry.source.as_deref().is_some_and(crate::scene::document::PropFile::is_prop_file);
+    let stays_linked = entry.source.as_deref().is_some_and(PropFile::is_prop_file);
     if !stays_linked || matches!(correction, Correction::Model(_)) {
         *document = trial;
         return Ok(());
@@ -211,7 +205,7 @@ fn corrected(readings: &Readings, shape: &PropShape, correction: &Correction) ->
 /// The prop held near `butt`, and heading for `tip`.
 fn between(readings: &Readings, shape: &PropShape, butt: Vec3, tip: Vec3) -> PropShape {
     let Some(heading) = (tip - butt).try_normalize() else { return shape.clone() };
-    let kind = if matches!(shape.kind, Kind::Bow | Kind::Shield | Kind::Other) { Kind::Hafted } else { shape.kind };
+    let kind = if matches!(shape.kind.hold(), Hold::Upright | Hold::Shield) { Kind::Hafted } else { shape.kind };
     let agrees = |other: &PropShape| {
         let reach = if kind.is_gun() { 0.12 } else { 0.45 };
         other.heading().dot(heading) > 0.75 && other.grip.distance(butt) < reach * other.length
@@ -222,8 +216,8 @@ fn between(readings: &Readings, shape: &PropShape, butt: Vec3, tip: Vec3) -> Pro
             return readings.held_at(kind, butt, square * square.dot(shape.top()).signum(), heading);
         }
         let hand = HAND_WIDTH * shape.length / shape.life_size;
-        let up =
-            if kind == Kind::Pole { 0.35 * butt.distance(tip) } else { (0.9 * hand).min(0.3 * butt.distance(tip)) };
+        let is_held_apart = kind.traits().second_hand == SecondHand::Apart;
+        let up = if is_held_apart { 0.35 * butt.distance(tip) } else { (0.9 * hand).min(0.3 * butt.distance(tip)) };
         readings.held_at(kind, butt + heading * up, heading, square)
     })
 }
@@ -234,7 +228,7 @@ fn is_socket_adjusted(scene: &Scene, name: &str, described: &Described) -> bool 
     let mut trial = scene.outfit.document.clone();
     let socket = std::mem::take(&mut trial.props[name].socket);
     let prop =
-        Prop { hand: fitter.side_of(&trial, &socket).map(which_hand), two_handed: Some(false), ..Prop::default() };
+        Prop { hand: fitter.side_of(&trial, &socket).map(WhichHand::on), two_handed: Some(false), ..Prop::default() };
     trial.props[name] = Prop { scale: trial.props[name].scale, ..prop };
     fitter.fit(&mut trial, name, described, &mut FitCache::default()).is_err() || trial.props[name].socket != socket
 }

@@ -1,13 +1,6 @@
 //! Edits of a prop's entry that concern more of the document than that entry.
 
-use std::path::Path;
-
-use glam::Vec3;
-
-use super::described;
-use crate::base::diagnostic::Result;
-use crate::base::math::Stretch;
-use crate::scene::document::{Description, Document, OffHand, Prop, Socket, vector};
+use crate::scene::document::{Document, OffHand, Prop, Socket};
 use crate::scene::{PropId, Scene};
 
 /// Removes the grips of a prop's former entry that nothing else uses, and the sockets that were made for it alone.
@@ -104,38 +97,4 @@ pub(crate) fn rename_point(document: &mut Document, prop: &str, old: &str, new: 
     for hanging in document.props.values_mut().filter(|other| other.socket == format!("{prop}.{old}")) {
         hanging.socket = format!("{prop}.{new}");
     }
-}
-
-/// Makes a prop follow a prop file that says how it is held now. Gives what that file must say.
-pub(crate) fn use_prop_file(scene: &Scene, document: &mut Document, prop: PropId, path: &Path) -> Result<Description> {
-    let name = &scene.props[prop].name;
-    let mut described = described(scene, prop)?;
-    let written = &scene.outfit.document.props[name];
-    let scale = written.scale.unwrap_or(1.0) as f32;
-    let suitable = described.length.map_or(scene.fitter().sizing(described.side()).scale(&described.shape), |metres| {
-        metres / described.shape.length
-    });
-    // A size that the user chose holds on every character.
-    if (scale / suitable - 1.0).abs() > 0.01 {
-        described.length = Some(scale * described.shape.length);
-    }
-    described.shape.doubt = None;
-    described.two_handed = scene.document.props[name].two_handed.or(described.two_handed);
-    if let Some((off_hand, stretch)) = scene.document.props[name].off_hand.as_ref().zip(described.shape.second_hand) {
-        let point = vector(off_hand.point);
-        let is_elsewhere = stretch.distance(point) > described.shape.girth;
-        described.shape.second_hand = Some(if is_elsewhere { Stretch::around(point, Vec3::ZERO) } else { stretch });
-    }
-    if let Some(entry) = document.props.get_mut(name) {
-        let kept = Prop {
-            socket: written.socket.clone(),
-            clips: entry.clips.clone(),
-            equipped: entry.equipped,
-            ..Prop::using(path)
-        };
-        let former = std::mem::replace(entry, Prop { shoulder: entry.shoulder, moves: entry.moves.clone(), ..kept });
-        keep_socket(scene, document, &written.socket);
-        forget_what_only_it_used(document, &former);
-    }
-    Ok(described.description())
 }

@@ -2,12 +2,11 @@
 
 use glam::Affine3A;
 
-use super::{METRES, angles};
 use crate::anim::mirror::sides;
 use crate::asset::NodeId;
 use crate::base::math::{inverse, nearest_rotation};
 use crate::scene::document::{Document, Socket, rounded, unique_name};
-use crate::scene::fit::Place;
+use crate::scene::fit::{METRES, Place, angles};
 use crate::scene::{ClipId, Frame, IN_REACH, Moment, PropId, Scene, SceneClip, SocketId};
 
 /// A socket in the fist if `bone` carries a palm or was made for props, and otherwise on the bone itself.

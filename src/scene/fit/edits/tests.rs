@@ -80,7 +80,7 @@ fn a_socket_duplicated_to_the_other_side_is_its_mirror_image() {
 #[test]
 fn a_click_on_the_skin_of_a_handle_finds_its_middle() {
     let scene = hero();
-    let surface = scene.props[0].gear.surface();
+    let surface = scene.props[0].geometry.surface();
     let glancing = Ray { origin: Vec3::new(0.009, 0.15, 1.0), direction: Vec3::NEG_Z };
     assert!(middle_of_handle(surface, glancing).unwrap().abs_diff_eq(Vec3::Y * 0.15, 1e-3));
     assert_eq!(middle_of_handle(surface, Ray { origin: Vec3::new(0.2, 0.15, 1.0), ..glancing }), None);
@@ -189,7 +189,7 @@ fn each_correction_does_what_it_says_and_leaves_nothing_behind() {
 #[test]
 fn a_swapped_model_is_fitted_anew() {
     let mut bench = Bench::new("demo:hero.glb", &["demo:sword.glb"]);
-    let pistol = bench.library.gear(Path::new("demo:pistol.glb")).unwrap();
+    let pistol = bench.library.prop_geometry(Path::new("demo:pistol.glb")).unwrap();
     bench.correct(Correction::Model(pistol));
     let dropped = Bench::new("demo:hero.glb", &["demo:pistol.glb"]).document;
     let keys =
@@ -205,6 +205,63 @@ fn a_figure_of_boxes_holds_a_prop_at_the_end_of_its_arm() {
     let lowest = scene.anatomy().skin_points(socket.bone).iter().map(|point| point.y).fold(f32::MAX, f32::min);
     assert!(socket.world.translation.x < 0.0 && (0.0..0.15).contains(&(socket.world.translation.y - lowest)));
     assert!(frame.prop(0).z_axis.normalize().z > 0.95, "the blade points forward from a hanging arm");
+}
+
+#[test]
+fn the_off_hand_is_fitted_again_when_a_clip_keeps_its_name_and_length_but_not_its_poses() {
+    let mut bench = Bench::new("demo:hero.glb", &[]);
+    bench.document.add_prop(document::Prop::using(Path::new("demo:sword.glb")));
+    let mut holds_in_a_cut_of = |take: &str| {
+        bench.document.clips.insert("cut".into(), document::Cut::new(Some(take.into()), [2.0, 12.0]));
+        let clips = bench.scene().written(FIRST).off_hand.clone().unwrap().clips.unwrap();
+        clips.contains(&"cut".to_owned())
+    };
+    assert!(holds_in_a_cut_of("bat_swing"));
+    assert!(!holds_in_a_cut_of("walk"));
+}
+
+impl Bench {
+    /// Moves the first prop's hold into a prop file, as the window does.
+    fn share(&mut self, folder: &Path) {
+        let path = folder.join("shared.prop.toml");
+        let description = use_prop_file(&self.scene(), &mut self.document, FIRST, &path).unwrap();
+        std::fs::write(&path, document::PropFile::render(&description, &path, None).unwrap()).unwrap();
+        self.library.forget(|known| known == path);
+    }
+}
+
+#[test]
+fn a_prop_file_takes_over_all_that_was_only_fitted() {
+    for prop in ["demo:sword.glb", "demo:rifle.glb", "demo:shield.glb"] {
+        let folder = tempfile::tempdir().unwrap();
+        let mut bench = Bench::new("demo:hero.glb", &[prop]);
+        bench.share(folder.path());
+        let entry = &bench.document.props[0];
+        let bare = document::Prop { socket: entry.socket.clone(), ..document::Prop::using(entry.file()) };
+        assert!(*entry == bare && bench.document.grips.is_empty(), "{entry:?}");
+    }
+}
+
+#[test]
+fn a_scene_poses_as_before_when_a_hold_that_was_made_by_hand_goes_to_a_prop_file() {
+    let mut on_the_back = Bench::new("demo:hero.glb", &["demo:sword.glb"]);
+    on_the_back.correct(Correction::Socket("back".into()));
+    on_the_back.document.props[0].rotation = Some([10.0, 20.0, 30.0]);
+    let mut let_go = Bench::new("demo:hero.glb", &["demo:rifle.glb"]);
+    remove_off_hand(&mut let_go.document, "rifle");
+    let by_hand = Bench { document: hero().document.clone(), library: Library::default() };
+    for mut bench in [on_the_back, let_go, by_hand] {
+        let folder = tempfile::tempdir().unwrap();
+        let swing = Moment::of(bench.scene().find_clip("bat_swing").unwrap(), 0.4).mirrored(true);
+        let before = bench.scene().evaluate(swing);
+        bench.share(folder.path());
+        let after = bench.scene().evaluate(swing);
+        let entry = &bench.document.props[0];
+        assert!(after.prop(0).translation.distance(before.prop(0).translation) < 2e-3, "{entry:?}");
+        for (after, before) in after.nodes().iter().zip(before.nodes()) {
+            assert!(after.translation.distance(before.translation) < 3e-3, "{entry:?}");
+        }
+    }
 }
 
 fn shared(path: &str) -> String {

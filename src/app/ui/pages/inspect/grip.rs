@@ -5,7 +5,7 @@ use egui::Ui;
 use super::hold::correct;
 use crate::app::ui::panel::{Edits, Request, View};
 use crate::app::ui::widgets;
-use crate::props::holding::Finger;
+use crate::body::anatomy::FingerChain;
 use crate::scene::document::{Grip, rotation, unique_name};
 use crate::scene::fit::Described;
 use crate::scene::fit::edits::{self, Correction, angles};
@@ -91,9 +91,9 @@ fn as_held(scene: &Scene, id: PropId) -> Grip {
     grip
 }
 
-fn curl(ui: &mut Ui, label: &str, scene: &Scene, fingers: &[Finger], grip: &mut Grip) {
+fn curl(ui: &mut Ui, label: &str, scene: &Scene, fingers: &[FingerChain], grip: &mut Grip) {
     let asset = scene.asset();
-    let curl_of = |finger: &Finger| finger.curl(|bone| grip.bones.get(asset.label(bone)).copied().map(rotation));
+    let curl_of = |finger: &FingerChain| finger.curl(|bone| grip.bones.get(asset.label(bone)).copied().map(rotation));
     let mut amount = f64::from(fingers.iter().map(curl_of).sum::<f32>()) / fingers.len() as f64;
     if widgets::slider(ui, label, &mut amount, CURL) {
         for turn in fingers.iter().flat_map(|finger| finger.curled(amount as f32)) {

@@ -8,7 +8,7 @@ use crate::app::ui::panel::{Edits, FileRequest, Request, View};
 use crate::app::ui::prop_picking::PropPick;
 use crate::app::ui::widgets;
 use crate::base::io::paths;
-use crate::props::shape::{Doubt, Kind};
+use crate::props::shape::Kind;
 use crate::scene::document::PropFile;
 use crate::scene::fit::edits::{self, Correction};
 use crate::scene::fit::{Described, Place, READY_MADE};
@@ -23,9 +23,6 @@ pub(in crate::app::ui) fn correct(scene: &Scene, edits: &mut Edits, id: PropId, 
 pub(super) fn show(view: &View, edits: &mut Edits, id: PropId, described: &Described, ui: &mut Ui) {
     let scene = view.scene;
     let shape = &described.shape;
-    if let Some(doubt) = doubt(scene, id, described) {
-        widgets::notice(ui, ui.visuals().warn_fg_color, format!("Unsure: {doubt}. Please have a look."));
-    }
     let mut correction = place(scene, id, ui);
     if let Some(kind) = widgets::choice_of(ui, "Kind", shape.kind.name(), Kind::ALL.map(|kind| (kind, kind.name()))) {
         correction = Some(Correction::Kind(kind));
@@ -43,7 +40,7 @@ pub(super) fn show(view: &View, edits: &mut Edits, id: PropId, described: &Descr
             correction = Some(Correction::Refit);
         }
     });
-    let has_others = described.gear.readings().is_ok_and(|readings| readings.alternatives().len() > 1);
+    let has_others = described.geometry.readings().is_ok_and(|readings| readings.alternatives().len() > 1);
     let is_in_hand = scene.fitter().side_of(&scene.outfit.document, &scene.written(id).socket).is_some();
     ui.add_enabled_ui(is_in_hand, |ui| {
         widgets::row(ui, "Turn", |ui| {
@@ -69,19 +66,16 @@ pub(super) fn show(view: &View, edits: &mut Edits, id: PropId, described: &Descr
         let text = if is_gun { "Pick grip, muzzle" } else { "Pick pommel, tip" };
         pick_button(view, edits, PropPick::Ends { is_gun, first: None }, text, ui);
     });
+    // It comes and goes with a click on the buttons, so it stands below them.
+    if let Some(doubt) = edits::doubt(scene, id, described) {
+        widgets::notice(ui, ui.visuals().warn_fg_color, format!("Unsure: {doubt}. Please have a look."));
+        if widgets::row_button(ui, "It is held rightly") {
+            edits.draft.props[&scene.props[id].name].sure = Some(true);
+        }
+    }
     if let Some(correction) = correction {
         correct(scene, edits, id, correction);
     }
-}
-
-/// The doubt of the fit, for as long as the prop is held as that fit had it.
-fn doubt(scene: &Scene, id: PropId, described: &Described) -> Option<Doubt> {
-    let entry = &scene.document.props[&scene.props[id].name];
-    if entry.source.is_some() {
-        return described.shape.doubt;
-    }
-    let guess = described.gear.readings().ok()?.best(None);
-    guess.doubt.filter(|_| entry.kind == Some(guess.kind) && guess.is_held_like(&described.shape))
 }
 
 /// Offers the scene's sockets, the ready-made ones, and the points of other props.
@@ -116,10 +110,12 @@ pub(super) fn prop_file(view: &View, edits: &mut Edits, id: PropId, ui: &mut Ui)
     let is_overruled = entry.pivot.or(entry.rotation).is_some()
         || entry.scale.is_some()
         || entry.kind.is_some()
+        || entry.sure.is_some()
         || entry.two_handed.is_some()
         || !entry.points.is_empty();
-    let is_unsure = view.scene.outfit.fitted.get(name).is_some_and(|described| described.shape.doubt.is_some());
-    if !is_overruled && !is_unsure {
+    let fitted = view.scene.outfit.fitted.get(name);
+    let is_unsettled = fitted.is_some_and(|described| described.shape.doubt.is_some() || described.mismatch.is_some());
+    if !is_overruled && !is_unsettled {
         return widgets::fact(ui, "Prop file", file);
     }
     let tip = format!("Write this hold to {file}. Every scene that uses it then has it");

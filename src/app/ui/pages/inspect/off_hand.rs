@@ -3,14 +3,13 @@
 use egui::{Button, Ui};
 
 use super::prop::{clip_patterns, pick_button};
-use crate::app::ui::gizmo::Part;
 use crate::app::ui::panel::{Edits, Request, View};
 use crate::app::ui::prop_picking::PropPick;
 use crate::app::ui::{theme, widgets};
 use crate::base::diagnostic::listing;
 use crate::picture::view::Subject;
 use crate::scene::document::OffHand;
-use crate::scene::fit::edits;
+use crate::scene::fit::edits::{self, Part};
 use crate::scene::{IN_REACH, PropId, Reach, Section};
 
 pub(super) fn show(view: &View, edits: &mut Edits, id: PropId, ui: &mut Ui) {

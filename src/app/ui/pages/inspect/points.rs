@@ -3,12 +3,11 @@
 use egui::Ui;
 
 use super::prop::pick_button;
-use crate::app::ui::gizmo::Part;
 use crate::app::ui::panel::{Edits, Request, View};
 use crate::app::ui::prop_picking::PropPick;
 use crate::app::ui::widgets;
 use crate::scene::PropId;
-use crate::scene::fit::edits;
+use crate::scene::fit::edits::{self, Part};
 use crate::scene::fit::{Described, usual_points};
 
 pub(super) fn show(view: &View, edits: &mut Edits, id: PropId, described: Option<&Described>, ui: &mut Ui) {

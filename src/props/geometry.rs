@@ -1,29 +1,41 @@
 //! A model taken as a prop, with what is worked out about it once.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use super::shape::{Hints, Readings};
+use super::{Change, Landmarks, PropPose};
 use crate::anim::model::Model;
 use crate::base::diagnostic::{Error, Result};
 use crate::base::io::paths;
 use crate::base::math::Bounds;
 use crate::base::spatial::Surface;
-use crate::props::shape::{Hints, Readings};
 
 #[derive(Debug)]
-pub(crate) struct Gear {
+pub(crate) struct PropGeometry {
     pub model: Arc<Model>,
-    surface: OnceLock<Surface>,
+    /// The pose in which it is understood and fitted.
+    pub rest: Arc<PropPose>,
     readings: OnceLock<Option<Readings>>,
+    /// The landmarks that were last looked for, and what came of it.
+    last_search: Mutex<Option<(Landmarks, Change)>>,
 }
 
-impl Gear {
+impl PropGeometry {
     pub fn new(model: Arc<Model>) -> Self {
-        Self { model, surface: OnceLock::new(), readings: OnceLock::new() }
+        let rest = Arc::new(PropPose::new(model.clone(), model.rest_pose.clone()));
+        Self { model, rest, readings: OnceLock::new(), last_search: Mutex::default() }
     }
 
     /// Its triangles at rest, in its own space.
     pub fn surface(&self) -> &Surface {
-        self.surface.get_or_init(|| Surface::new(self.model.rest_triangles()))
+        self.rest.surface()
+    }
+
+    /// How it differs from the shape that these landmarks were taken from.
+    pub fn change_since(&self, landmarks: &Landmarks) -> Change {
+        let mut last = self.last_search.lock().unwrap_or_else(PoisonError::into_inner);
+        last.take_if(|(known, _)| known != landmarks);
+        last.get_or_insert_with(|| (landmarks.clone(), landmarks.change_in(self.surface()))).1
     }
 
     /// The ways in which it might be held.

@@ -2,14 +2,13 @@
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
-use super::{Finger, Holder};
-use crate::asset::NodeId;
-use crate::base::math::Bounds;
-use crate::base::math::percentile;
-use crate::body::anatomy::{Digit, Hand, Side};
+use super::curling::FingerChain;
+use super::{Anatomy, Digit, Hand, Side};
+use crate::asset::{Asset, NodeId};
+use crate::base::math::{Bounds, percentile};
 
 /// A handle runs from the heel of the hand to the root of the index finger, and so leans forward by this angle.
-pub(super) const HANDLE_LEAN: f32 = 12.0_f32.to_radians();
+const HANDLE_LEAN: f32 = 12.0_f32.to_radians();
 /// In palm lengths: how far out the middle of a fist is, the radius of a handle that fills it, and the thickest
 /// that fingers close on.
 const FIST_ALONG: f32 = 0.9;
@@ -18,7 +17,7 @@ pub(super) const THICKEST_HANDLE: f32 = 0.55;
 /// A hand without fingers has the handle through it, and hides one of up to this share of its own size.
 const THICKEST_THROUGH: f32 = 0.85;
 
-/// A closed hand.
+/// A closed hand. Points and sizes are in the model, in the standing pose.
 #[derive(Clone, Debug)]
 pub(crate) struct Fist {
     pub side: Side,
@@ -36,40 +35,55 @@ pub(crate) struct Fist {
     pub has_fingers: bool,
 }
 
+impl Anatomy {
+    pub fn fist(&self, asset: &Asset, side: Side) -> Option<Fist> {
+        Some(Fist::new(asset, self, self.hand(side)?))
+    }
+
+    /// A bone's position and rotation, as a socket on it counts them.
+    pub fn bone_frame(&self, asset: &Asset, bone: NodeId) -> Affine3A {
+        let rotation = self.world.rotation(asset, &self.standing, bone);
+        Affine3A::from_rotation_translation(rotation, self.world.position(bone))
+    }
+}
+
 impl Fist {
-    pub fn new(holder: Holder, hand: &Hand) -> Self {
+    fn new(asset: &Asset, anatomy: &Anatomy, hand: &Hand) -> Self {
         let has_fingers = hand.fingers.iter().any(|finger| finger.digit != Digit::Thumb);
-        let straightened = (!has_fingers).then(|| in_line_with_forearm(holder, hand)).flatten();
+        let straightened = (!has_fingers).then(|| in_line_with_forearm(anatomy, hand)).flatten();
         let hand = straightened.as_ref().unwrap_or(hand);
         let along = hand.along.normalize_or(Vec3::Z);
         let across = hand.across.reject_from_normalized(along).normalize_or(along.any_orthonormal_vector());
         let axes = Mat3::from_cols(across.cross(along), across, along);
-        let mut fist =
-            if has_fingers { Self::of_fingers(holder, hand, axes) } else { Self::of_lump(holder, hand, axes) };
-        let distance = |bone: NodeId| holder.anatomy.world.position(bone).distance(fist.centre());
+        let mut fist = if has_fingers {
+            Self::of_fingers(asset, anatomy, hand, axes)
+        } else {
+            Self::of_lump(asset, anatomy, hand, axes)
+        };
+        let distance = |bone: NodeId| anatomy.world.position(bone).distance(fist.centre());
         let nearest = hand.prop_bones.iter().copied().min_by(|&a, &b| distance(a).total_cmp(&distance(b)));
         if let Some(bone) = nearest.filter(|&bone| distance(bone) < 1.5 * fist.palm) {
             fist.bone = bone;
             // Fingers show where the handle is. Without them, the rig's author knows best.
             if !has_fingers {
-                fist.frame = squared_to(holder.bone_frame(bone), fist.frame);
+                fist.frame = squared_to(anatomy.bone_frame(asset, bone), fist.frame);
             }
         }
         fist
     }
 
-    fn of_fingers(holder: Holder, hand: &Hand, axes: Mat3) -> Self {
+    fn of_fingers(asset: &Asset, anatomy: &Anatomy, hand: &Hand, axes: Mat3) -> Self {
         let palm = hand.along.length();
         let knuckles = hand.base + hand.along;
         let near_knuckles = |point: &&Vec3| {
             let offset = axes.transpose() * (**point - knuckles) / palm;
             (-0.35..0.1).contains(&offset.z) && offset.y.abs() < 0.3
         };
-        let bones = holder.asset.subtree(hand.bone).iter();
-        let points = bones.flat_map(|&bone| holder.anatomy.skin_points(bone)).filter(near_knuckles);
+        let bones = asset.subtree(hand.bone).iter();
+        let points = bones.flat_map(|&bone| anatomy.skin_points(bone)).filter(near_knuckles);
         let skin = percentile(points.map(|&point| (point - knuckles).dot(hand.facing) / palm), 0.85);
         let depth = skin.unwrap_or(0.16).clamp(0.08, 0.26) + SNUG_RADIUS;
-        let others = Finger::all(holder, hand).into_iter().filter(|finger| finger.digit != Digit::Thumb);
+        let others = FingerChain::all(asset, anatomy, hand).into_iter().filter(|finger| finger.digit != Digit::Thumb);
         let largest_bone =
             others.map(|finger| finger.joints[0].head.distance(finger.joints[0].tail)).fold(0.0, f32::max);
         let centre = hand.base + hand.along * FIST_ALONG + hand.facing * depth * palm;
@@ -86,12 +100,12 @@ impl Fist {
     }
 
     /// A ball, a box or a paddle.
-    fn of_lump(holder: Holder, hand: &Hand, axes: Mat3) -> Self {
-        let is_held = |bone: NodeId| hand.prop_bones.iter().any(|&slot| holder.asset.is_within(bone, slot));
-        let bones = holder.asset.subtree(hand.bone).iter().filter(|&&bone| !is_held(bone));
-        let points = bones.flat_map(|&bone| holder.anatomy.skin_points(bone));
+    fn of_lump(asset: &Asset, anatomy: &Anatomy, hand: &Hand, axes: Mat3) -> Self {
+        let is_held = |bone: NodeId| hand.prop_bones.iter().any(|&slot| asset.is_within(bone, slot));
+        let bones = asset.subtree(hand.bone).iter().filter(|&&bone| !is_held(bone));
+        let points = bones.flat_map(|&bone| anatomy.skin_points(bone));
         let mut bounds = Bounds::of(points.map(|&point| axes.transpose() * (point - hand.base)));
-        let palm = hand.along.length().max(0.01 * holder.anatomy.height).max(1e-6);
+        let palm = hand.along.length().max(0.01 * anatomy.height).max(1e-6);
         if bounds.is_empty() || bounds.max.z <= 0.0 {
             bounds = Bounds { min: Vec3::new(-0.15, -0.45, 0.0) * palm, max: Vec3::new(0.15, 0.45, 1.8) * palm };
         }
@@ -117,6 +131,11 @@ impl Fist {
         }
     }
 
+    /// How far a handle in it leans forward from square to the hand.
+    pub fn lean(&self) -> f32 {
+        if self.has_fingers { HANDLE_LEAN } else { 0.0 }
+    }
+
     pub fn centre(&self) -> Vec3 {
         self.frame.translation.into()
     }
@@ -127,12 +146,12 @@ impl Fist {
     }
 
     /// How far it stands out from its middle, towards its knuckles or its back.
-    pub(super) fn extent(&self, direction: Vec3) -> f32 {
+    pub fn extent(&self, direction: Vec3) -> f32 {
         if direction.z.abs() > direction.x.abs() { self.reach } else { self.back }
     }
 
     /// The radius of the handle for which `frame` is exact.
-    pub(super) fn snug_radius(&self) -> f32 {
+    pub fn snug_radius(&self) -> f32 {
         SNUG_RADIUS * self.palm
     }
 
@@ -142,8 +161,7 @@ impl Fist {
 }
 
 /// A cube has no long side to show which way it points. `None` if the hand follows its forearm already.
-fn in_line_with_forearm(holder: Holder, hand: &Hand) -> Option<Hand> {
-    let anatomy = holder.anatomy;
+fn in_line_with_forearm(anatomy: &Anatomy, hand: &Hand) -> Option<Hand> {
     let arm = anatomy.arm(hand.side)?;
     let forearm = (hand.base - anatomy.world.position(arm.lower.unwrap_or(arm.upper))).try_normalize()?;
     let across = Quat::from_rotation_arc(anatomy.left() * hand.side.sign(), forearm) * anatomy.facing;

@@ -1,0 +1,49 @@
+//! How large a body and its hands are, beside an ordinary person's.
+
+use super::fist::THICKEST_HANDLE;
+use super::{Anatomy, Side};
+use crate::asset::Asset;
+
+/// The height of the person for whom life sizes are given, in metres.
+const PERSON_HEIGHT: f32 = 1.8;
+/// From that person's wrist to the knuckles.
+const PERSON_PALM: f32 = 0.095;
+/// Hands up to this much larger than that are still a person's.
+const LARGE_HAND: f32 = 1.15;
+const MOST_EXAGGERATION: f32 = 3.0;
+
+/// In metres.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Build {
+    height: f32,
+    palm: f32,
+    /// The thickest handle that the hand closes on.
+    pub thickest_handle: f32,
+}
+
+impl Build {
+    pub const PERSON: Self =
+        Self { height: PERSON_HEIGHT, palm: PERSON_PALM, thickest_handle: THICKEST_HANDLE * PERSON_PALM };
+
+    /// Goes by the hand on one side. `metres` is the size of one unit of the model.
+    pub fn new(asset: &Asset, anatomy: &Anatomy, side: Side, metres: f32) -> Self {
+        let height = (anatomy.height * metres).max(1e-6);
+        let stature = height / PERSON_HEIGHT;
+        match anatomy.fist(asset, side) {
+            Some(fist) => Self { height, palm: fist.palm * metres, thickest_handle: fist.thickest_handle() * metres },
+            None => {
+                Self { height, palm: stature * PERSON_PALM, thickest_handle: stature * Self::PERSON.thickest_handle }
+            }
+        }
+    }
+
+    /// How many times a person's height it has.
+    pub fn stature(&self) -> f32 {
+        self.height / PERSON_HEIGHT
+    }
+
+    /// How much larger the hands are than those of a person of this height, as a cartoon's are. At least 1.
+    pub fn exaggeration(&self) -> f32 {
+        (self.palm / (LARGE_HAND * PERSON_PALM * self.stature())).clamp(1.0, MOST_EXAGGERATION)
+    }
+}

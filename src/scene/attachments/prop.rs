@@ -1,0 +1,96 @@
+//! A prop of a scene, with its names resolved.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Quat, Vec3};
+
+use super::arms::{Shouldering, Sliding};
+use super::mounts::{Grip, Moves};
+use super::points::{Carrier, Point};
+use super::socket::SOCKET_FLIP;
+use crate::anim::model::Model;
+use crate::asset::NodeId;
+use crate::props::PropGeometry;
+use crate::scene::frame::PlacedProp;
+use crate::scene::{ClipId, Moment, SocketId};
+
+/// For each clip, whether something applies in it. `None` means always.
+pub(crate) type ClipFilter = Option<Vec<bool>>;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Prop {
+    pub name: String,
+    pub model: Arc<Model>,
+    pub geometry: Arc<PropGeometry>,
+    /// If it hangs from another prop, that prop's socket.
+    pub socket: SocketId,
+    pub carrier: Option<Carrier>,
+    /// The prop's rotation and scale, about its pivot.
+    pub socket_from_pivot: Affine3A,
+    pub pivot: Vec3,
+    /// The reflection that reverses the prop's mirror axis.
+    pub flip: Affine3A,
+    pub points: Vec<Point>,
+    /// The wrist, and a turn about its own axes that is added to the animation.
+    pub wrist_bend: Option<(NodeId, Quat)>,
+    pub shouldering: Option<Shouldering>,
+    pub(super) is_equipped: bool,
+    pub grip: Grip,
+    pub off_hand: Option<OffHand>,
+    /// Where it is in each clip. The fields above say where it is otherwise.
+    pub moves: Moves,
+    pub(super) shown: ClipFilter,
+}
+
+impl Prop {
+    /// A prop that is kept to some clips is still shown at rest, where it is fitted.
+    pub fn is_shown(&self, clip: Option<ClipId>) -> bool {
+        self.is_equipped && self.shown.as_ref().zip(clip).is_none_or(|(shown, clip)| shown[clip])
+    }
+
+    /// A point of its model, or the mirror image that stands for it while the prop is in a mirrored socket.
+    pub fn as_seen(&self, placed: &PlacedProp, point: Vec3) -> Vec3 {
+        if placed.is_reflected { placed.pivot + self.flip.transform_vector3(point - placed.pivot) } else { point }
+    }
+
+    /// The axes in the world of an off hand's socket that is turned by `rotation` in the prop's model.
+    pub fn off_hand_axes(&self, placed: &PlacedProp, rotation: Quat) -> Affine3A {
+        let turn = Affine3A::from_quat(rotation);
+        placed.world * if placed.is_reflected { self.flip * turn * Affine3A::from_scale(SOCKET_FLIP) } else { turn }
+    }
+
+    /// Whether its grips apply. The bind pose is shown as the file has it.
+    pub fn is_held(&self, moment: Moment) -> bool {
+        self.is_shown(moment.clip_id()) && !moment.bind_pose
+    }
+
+    /// The off hand and its weight, while it holds on.
+    pub fn off_hand_at(&self, moment: Moment) -> Option<(&OffHand, f32)> {
+        let off_hand =
+            self.off_hand.as_ref().filter(|off_hand| self.is_held(moment) && off_hand.holds(moment.clip_id()))?;
+        let share = self.moves.share(moment, |mount| mount.allows_off_hand);
+        (share > 0.0).then_some((off_hand, off_hand.weight * share))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct OffHand {
+    pub socket: SocketId,
+    /// In the prop's model.
+    pub point: Vec3,
+    pub rotation: Option<Quat>,
+    pub sliding: Option<Sliding>,
+    pub weight: f32,
+    /// The shoulder and the elbow.
+    pub chain: [NodeId; 2],
+    /// The bone that is turned to give the socket its rotation.
+    pub hand: NodeId,
+    pub grip: Grip,
+    pub(super) holds: ClipFilter,
+}
+
+impl OffHand {
+    pub fn holds(&self, clip: Option<ClipId>) -> bool {
+        self.weight > 0.0 && self.holds.as_ref().is_none_or(|holds| clip.is_some_and(|clip| holds[clip]))
+    }
+}
