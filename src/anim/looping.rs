@@ -7,7 +7,7 @@ use glam::{Quat, Vec3};
 use super::Pose;
 use super::compose::model_world;
 use crate::asset::{Asset, NodeId};
-use crate::base::math::{Transform, inverse};
+use crate::base::math::{Transform, inverse, smoothstep};
 
 /// The poses of a clip's first two frames and its last two.
 pub(crate) struct Ends {
@@ -100,7 +100,7 @@ fn shares(left: f32, frames: f32) -> Gap<f32> {
         return Gap { at_end: 1.0 - left, before: left };
     }
     let share = (frames - left) / lead_in;
-    let rise = share * share * (3.0 - 2.0 * share);
+    let rise = smoothstep(share);
     let slope = share * share * (share - 1.0) * lead_in;
     Gap { at_end: slope, before: rise - slope }
 }

@@ -2,6 +2,8 @@
 
 use std::f64::consts::TAU;
 
+use crate::base::math::smoothstep;
+
 /// `value` kept between 0 and 1. What is not a number becomes 0.
 pub(super) fn unit(value: f32) -> f32 {
     if value > 0.0 { value.min(1.0) } else { 0.0 }
@@ -9,8 +11,7 @@ pub(super) fn unit(value: f32) -> f32 {
 
 /// Goes from 0 at `from` to 1 at `to`, and is level at both.
 pub(super) fn ease(value: f32, from: f32, to: f32) -> f32 {
-    let part = unit((value - from) / (to - from));
-    part * part * (3.0 - 2.0 * part)
+    smoothstep(unit((value - from) / (to - from)))
 }
 
 /// Goes from 0 up to 1 at `peak`, and back to 0 when `progress` is 1.
