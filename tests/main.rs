@@ -12,6 +12,7 @@ mod export;
 mod finishing;
 mod fitting;
 mod game;
+mod garments;
 mod import;
 mod layers;
 mod mirror;

@@ -13,7 +13,7 @@ const KTX2_MAGIC: &[u8] = b"\xABKTX 20\xBB";
 /// Four channels of 16 bits.
 const MOST_BYTES_A_PIXEL: u64 = 8;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Image {
     pub name: String,
     /// The file as stored; empty if it is missing or broken.

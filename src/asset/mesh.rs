@@ -20,6 +20,17 @@ pub(crate) struct MorphChannel {
     pub shapes: Vec<(f32, usize)>,
 }
 
+impl MorphChannel {
+    /// What a target is called that its file gives no name.
+    pub fn name_by_number(target: usize) -> String {
+        format!("morph {target}")
+    }
+
+    pub fn is_nameless(&self) -> bool {
+        self.name.is_empty() || self.shapes.iter().any(|&(_, target)| self.name == Self::name_by_number(target))
+    }
+}
+
 impl Mesh {
     /// One more than the highest joint number that a vertex uses.
     pub fn joints_needed(&self) -> usize {

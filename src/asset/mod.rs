@@ -66,7 +66,7 @@ pub(crate) struct Skin {
 }
 
 /// What an importer read. Its indices must be in range; [`Asset::new`] checks what spans several parts.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Parts {
     /// In the file's order, so a child may come before its parent.
     pub nodes: Vec<Node>,

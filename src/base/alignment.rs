@@ -68,8 +68,9 @@ pub(crate) struct Alignment {
 }
 
 impl Alignment {
-    /// Points in one line are not turned about it. A single point is scaled as if the origin were a second.
-    pub fn of(pairs: &[Pair]) -> Self {
+    /// Points in one line are turned as nearly like `guess` as they allow. A single point is scaled as if the origin
+    /// were a second.
+    pub fn of(pairs: &[Pair], guess: Quat) -> Self {
         let count = pairs.len().max(1) as f32;
         let centre = Pair {
             from: pairs.iter().map(|pair| pair.from).sum::<Vec3>() / count,
@@ -80,7 +81,7 @@ impl Alignment {
         let scale = scales.into_iter().find(|scale| scale.is_normal()).unwrap_or(1.0);
         let centred = |pair: &Pair| Pair { from: (pair.from - centre.from) * scale, to: pair.to - centre.to };
         let arms: Vec<Pair> = pairs.iter().map(centred).collect();
-        let rotation = best_rotation(&arms, rough_rotation(&arms).unwrap_or_default());
+        let rotation = best_rotation(&arms, rough_rotation(&arms).unwrap_or(guess));
         let matrix = Affine3A::from_scale_rotation_translation(Vec3::splat(scale), rotation, centre.to)
             * Affine3A::from_translation(-centre.from);
         let misfit = pairs.iter().map(|pair| matrix.transform_point3(pair.from).distance(pair.to)).fold(0.0, f32::max);
@@ -109,7 +110,8 @@ mod tests {
             let turn = Quat::from_array([(); 4].map(|()| any())).normalize();
             let matrix = Affine3A::from_scale_rotation_translation(Vec3::splat(10_f32.powf(any())), turn, Vec3::X);
             let points = [(); 5].map(|()| Vec3::new(any(), any(), any()));
-            let found = Alignment::of(&points.map(|from| Pair { from, to: matrix.transform_point3(from) }));
+            let found =
+                Alignment::of(&points.map(|from| Pair { from, to: matrix.transform_point3(from) }), Quat::IDENTITY);
             assert!(found.matrix.abs_diff_eq(matrix, 1e-3) && found.misfit < 1e-3, "{found:?} {matrix}");
         }
     }

@@ -73,7 +73,8 @@ impl Landmarks {
         // An exporter may change the handedness too.
         for flip in [Affine3A::IDENTITY, Affine3A::from_scale(Vec3::new(-1.0, 1.0, 1.0))] {
             let found = search.best_placing(&self.transformed(flip));
-            if found.misfit < best.misfit - EXACT {
+            // A touch-up in place shifts the middle a little, and is no move.
+            if found.misfit <= EXACT || in_place.is_infinite() && found.misfit < best.misfit - EXACT {
                 best = Placing { matrix: found.matrix * flip, ..found };
             }
             if best.misfit <= EXACT {
@@ -198,7 +199,8 @@ impl Search<'_> {
             let on_surface = |from: Vec3| {
                 Some(Pair { from, to: self.surface.nearest(matrix.transform_point3(from), f32::INFINITY)?.point })
             };
-            matrix = Alignment::of(&landmarks.points().filter_map(on_surface).collect::<Vec<_>>()).matrix;
+            matrix =
+                Alignment::of(&landmarks.points().filter_map(on_surface).collect::<Vec<_>>(), Quat::IDENTITY).matrix;
             let misfit = self.misfit(landmarks, matrix, best.misfit);
             if misfit < best.misfit {
                 best = Placing { matrix, misfit };

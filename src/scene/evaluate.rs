@@ -92,6 +92,9 @@ impl Scene {
                 frame.pose.copy_from(bound.as_ref().unwrap_or(&self.model().rest_pose));
             }
         }
+        for link in self.dressed.iter().flat_map(|dressed| &dressed.morph_links) {
+            frame.pose.weights[link.follower] = frame.pose.weights[link.leader];
+        }
         for morph in &self.morphs {
             frame.pose.weights[morph.place] = morph.weight;
         }

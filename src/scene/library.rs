@@ -16,12 +16,23 @@ use crate::base::diagnostic::{Error, Result};
 use crate::base::io::{paths, text};
 use crate::body::anatomy::RoleCorrection;
 use crate::body::character::{Character, Corrections};
+use crate::body::garments::Dressed;
 use crate::props::PropGeometry;
 use crate::scene::document::definitions::{self, Definition};
-use crate::scene::document::{PropFile, SceneFile};
+use crate::scene::document::{Document, PropFile, SceneFile};
 
 /// Resolving one scene may ask for a model with two sets of corrections, and an undo for those before.
 const CHARACTERS_PER_MODEL: usize = 4;
+/// The outfit that is worn, and the one that an undo brings back.
+const OUTFITS_PER_BODY: usize = 2;
+
+/// A dressed model without its covered skin, with what that was worked out from.
+#[derive(Debug)]
+struct Trimmed {
+    character: Arc<Character>,
+    document: Document,
+    model: Arc<Model>,
+}
 
 /// Cheap to clone, so that a copy can load in the background.
 #[derive(Clone, Debug, Default)]
@@ -33,6 +44,9 @@ pub(crate) struct Library {
     prop_files: HashMap<PathBuf, Arc<PropFile>>,
     geometries: HashMap<PathBuf, Arc<PropGeometry>>,
     pub(super) fits: FitCache,
+    /// For each body, the outfits last put on it, the newest last.
+    outfits: HashMap<PathBuf, Vec<Arc<Dressed>>>,
+    trimmed: Option<Arc<Trimmed>>,
     /// By the model and the file of clips.
     added: HashMap<[PathBuf; 2], Arc<AddedFile>>,
     /// The files that may hold clips in and below each folder that was named for its clips.
@@ -167,6 +181,26 @@ impl Library {
         character
     }
 
+    /// A body with garments on it. The same files give the same model, so what was worked out about it is kept.
+    pub(super) fn dressed(&mut self, body: &Arc<Model>, garments: &[Arc<Model>]) -> Arc<Dressed> {
+        let kept = self.outfits.entry(body.path.clone()).or_default();
+        let known = kept.iter().position(|dressed| dressed.is_made_from(body, garments));
+        let dressed = known.map_or_else(|| Arc::new(Dressed::new(body, garments)), |place| kept.remove(place));
+        kept.drain(..kept.len().saturating_sub(OUTFITS_PER_BODY - 1));
+        kept.push(dressed.clone());
+        dressed
+    }
+
+    /// What [`Library::keep_trimmed`] was last given, if that was for this character and this document.
+    pub(super) fn trimmed(&self, character: &Arc<Character>, document: &Document) -> Option<Arc<Model>> {
+        let kept = self.trimmed.as_ref()?;
+        (Arc::ptr_eq(&kept.character, character) && kept.document == *document).then(|| kept.model.clone())
+    }
+
+    pub(super) fn keep_trimmed(&mut self, character: &Arc<Character>, document: Document, model: Arc<Model>) {
+        self.trimmed = Some(Arc::new(Trimmed { character: character.clone(), document, model }));
+    }
+
     /// Every file that what is loaded was read from.
     pub fn sources(&self) -> impl Iterator<Item = &PathBuf> {
         let of_clips = self.clip_sources.values().map(|sources| &sources[0].model);
@@ -194,6 +228,8 @@ impl Library {
         self.prop_files.retain(|path, _| !changed(path));
         self.geometries.retain(|path, _| self.models.contains_key(path));
         self.fits = FitCache::default();
+        self.outfits.retain(|path, _| self.models.contains_key(path));
+        self.trimmed = None;
         self.clip_sources.retain(|_, sources| !sources[0].asset().sources.iter().any(|source| changed(source)));
         let is_loaded = |path: &PathBuf| self.models.contains_key(path) || self.clip_sources.contains_key(path);
         self.added.retain(|paths, _| paths.iter().all(is_loaded));

@@ -12,6 +12,7 @@ mod library;
 mod problem;
 mod resolve;
 mod source;
+mod wardrobe;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -47,6 +48,7 @@ use crate::base::diagnostic::{Error, Result, Warning, unknown_name};
 use crate::base::id::{Ids, id};
 use crate::body::anatomy::Anatomy;
 use crate::body::character::Character;
+use crate::body::garments::Dressed;
 use crate::scene::document::Document;
 
 id! {
@@ -85,6 +87,10 @@ pub struct Scene {
     /// The document with all that it leaves to be fitted written out.
     pub(crate) outfit: fit::Outfit,
     pub(crate) character: Arc<Character>,
+    /// What is drawn: the character's model, less any skin that `hide_covered` leaves out.
+    model: Arc<Model>,
+    /// What it wears, which its model has already.
+    dressed: Option<Arc<Dressed>>,
     pub(crate) clips: Vec<SceneClip>,
     /// For each clip.
     events: Vec<Vec<Event>>,
@@ -185,11 +191,11 @@ impl Scene {
     }
 
     pub(crate) fn asset(&self) -> &Asset {
-        self.character.asset()
+        &self.model.asset
     }
 
     pub(crate) fn model(&self) -> &Arc<Model> {
-        &self.character.model
+        &self.model
     }
 
     pub(crate) fn anatomy(&self) -> &Anatomy {

@@ -25,6 +25,7 @@ pub(crate) enum Section {
     Sockets,
     Splits,
     Textures,
+    Wear,
 }
 
 impl Section {
@@ -51,6 +52,7 @@ impl Section {
             Self::Sockets => ("sockets", Some("socket")),
             Self::Splits => ("splits", None),
             Self::Textures => ("textures", None),
+            Self::Wear => ("wear", None),
         }
     }
 }

@@ -6,7 +6,7 @@ use super::ClipId;
 use super::clips::patterns::ClipPatterns;
 use super::fit::Fitter;
 use super::problem::Notes;
-use super::{Library, Scene, SceneClip, Section, attachments, body, clips};
+use super::{Library, Scene, SceneClip, Section, attachments, body, clips, wardrobe};
 use crate::anim::Pose;
 use crate::anim::mirror::{self, Plane, Reference, bind_pose};
 use crate::asset::{Asset, NodeId};
@@ -32,9 +32,11 @@ impl Scene {
     /// Fails only if the character cannot be loaded. Anything else that is wrong is left out, and listed in `problems`.
     pub(crate) fn resolve(document: &Document, library: &mut Library) -> Result<Self> {
         library.look_for_textures_in(&document.textures);
-        let model = library.model(&document.model)?;
-        let asset = &model.asset;
+        let body = library.model(&document.model)?;
         let mut notes = Notes::default();
+        let dressed = wardrobe::dress(document, &body, library, &mut notes);
+        let model = dressed.as_ref().map_or(body, |dressed| dressed.model.clone());
+        let asset = &model.asset;
         for warning in &asset.warnings {
             notes.warnings.add(warning.code, &warning.message);
         }
@@ -71,7 +73,9 @@ impl Scene {
         let hidden = hidden(&outfit.document, asset, &mut notes.warnings);
         let morphs = morphs(document, asset, &mut notes);
         let viewpoint = super::clips::generator::viewpoint(document, &character, &mut notes);
-        Ok(Self {
+        let mut scene = Self {
+            model: model.clone(),
+            dressed,
             viewpoint,
             inputs: library.sources().cloned().collect(),
             document: document.clone(),
@@ -90,7 +94,11 @@ impl Scene {
             sockets,
             props,
             morphs,
-        })
+        };
+        if document.hide_covered && scene.dressed.is_some() {
+            scene.model = scene.without_covered_skin(library)?;
+        }
+        Ok(scene)
     }
 }
 

@@ -30,7 +30,7 @@ fn blocks(language: &str) -> Vec<String> {
 fn folder() -> Folder {
     let folder = Folder::new();
     let demo = |name: &str| std::fs::read(format!("{ROOT}/assets/demos/{name}")).unwrap();
-    for name in ["hero.glb", "knight.glb", "knight-monday.glb", "jump.glb"] {
+    for name in ["hero.glb", "knight.glb", "knight-monday.glb", "jump.glb", "jacket.glb"] {
         folder.write(name, demo("hero.glb"));
     }
     folder.write("knight.rig.toml", demo("hero.rig.toml")).write("run.fbx", FLAG_FBX);

@@ -15,6 +15,7 @@ use std::collections::HashSet;
 use glam::{Affine3A, Mat3A, Quat, Vec3};
 
 use self::axes::{Export, Link};
+pub(crate) use self::names::partners;
 use super::Pose;
 use super::compose::{World, rest_world};
 use crate::asset::{Asset, Clip, Interpolation, NodeId, Property, Track};

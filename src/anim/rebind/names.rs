@@ -10,7 +10,7 @@ use crate::base::io::text;
 const NUMBERED_SHARE: f32 = 0.75;
 
 /// For each node of the source, the model's node of the same name.
-pub(super) fn partners(source: &Asset, model: &Asset) -> Vec<Option<NodeId>> {
+pub(crate) fn partners(source: &Asset, model: &Asset) -> Vec<Option<NodeId>> {
     let [source_names, model_names] = comparable_names(source, model);
     let mut by_name: HashMap<&str, Vec<NodeId>> = HashMap::new();
     for id in model.node_ids().filter(|&id| !model.nodes[id].name.is_empty()) {

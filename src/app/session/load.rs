@@ -40,6 +40,7 @@ impl Loaded {
         let document = &source.document;
         library.look_for_textures_in(&document.textures);
         let mut fresh = vec![&document.model];
+        fresh.extend(&document.wear);
         fresh.extend(document.props.values().map(|prop| &prop.model).filter(|model| !model.as_os_str().is_empty()));
         let known = library.clone();
         fresh.retain(|path| !library.has(path));
@@ -106,6 +107,7 @@ fn is_in_file(file: &Document, problem: &Problem) -> bool {
         Section::Props => file.props.contains_key(entry),
         Section::Animations => is_listed(file.animations.len()),
         Section::Textures => is_listed(file.textures.len()),
+        Section::Wear => is_listed(file.wear.len()),
         Section::Splits => is_listed(file.splits.len()),
         _ => true,
     }

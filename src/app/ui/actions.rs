@@ -14,6 +14,7 @@ pub(super) enum Action {
     Open,
     Attach,
     AddClips,
+    Wear,
     StopComparing,
     Reload,
     Save,
@@ -73,6 +74,7 @@ const fn entry(action: Action, name: &'static str, shortcuts: &'static [Keyboard
 /// A shortcut with Shift comes before the same one without, which would otherwise take it.
 pub(super) const ACTIONS: &[Entry] = &[
     entry(Action::AddClips, "Add clips from a file…", &[command_shift(Key::O)]),
+    entry(Action::Wear, "Wear a garment…", &[]),
     entry(Action::Open, "Open…", &[command(Key::O)]),
     entry(Action::Attach, "Attach a prop…", &[command(Key::P)]),
     entry(Action::StopComparing, "Stop comparing", &[]),

@@ -26,6 +26,7 @@ pub(super) enum Purpose {
     AddClips,
     /// Asks for a folder.
     LocateTextures,
+    Wear,
     Compare,
     /// Goes to the open page.
     ForPage,
@@ -43,6 +44,7 @@ impl Purpose {
             Self::SaveProp(_) => "Save the prop file",
             Self::AddClips => "Choose a file with clips",
             Self::LocateTextures => "Choose the folder with the textures",
+            Self::Wear => "Choose a garment",
             Self::ForPage => "Choose a file",
             Self::Compare => "Choose the other export",
             Self::ReadDefinitions => "Choose a definitions file",
@@ -56,7 +58,7 @@ impl Purpose {
     fn extensions(&self) -> Vec<&'static str> {
         match self {
             Self::Open | Self::ForPage | Self::Compare | Self::Attach(_) => [&EXTENSIONS[..], &["toml"]].concat(),
-            Self::Swap(_) | Self::AddClips => EXTENSIONS.to_vec(),
+            Self::Swap(_) | Self::Wear | Self::AddClips => EXTENSIONS.to_vec(),
             Self::LocateTextures => PICTURES.to_vec(),
             Self::ReadDefinitions => DEFINITIONS_EXTENSIONS.to_vec(),
             Self::WriteDefinitions => DEFINITIONS_EXTENSIONS.into_iter().filter(|&kind| kind != "meta").collect(),

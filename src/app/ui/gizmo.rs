@@ -6,7 +6,6 @@ use transform_gizmo::math::Transform as Handle;
 use transform_gizmo::{GizmoConfig, GizmoInteraction, GizmoMode, GizmoOrientation, GizmoVisuals, mint};
 
 use super::panel::{Edits, Request, View};
-use crate::asset::NodeId;
 use crate::base::math::{inverse, nearest_rotation};
 use crate::picture::view::{AXIS_COLOURS, Projector, Subject};
 use crate::scene::fit::edits::{Dragged, Movement, Part};
@@ -52,30 +51,22 @@ struct Drag {
 pub(super) struct Grabbed {
     subject: Subject,
     world: Affine3A,
-    effect: Effect,
-}
-
-#[derive(Clone, Copy)]
-enum Effect {
-    /// A bone is bent further than it had been already.
-    Bend {
-        bone: NodeId,
-        before: Quat,
-    },
-    Edit(Dragged),
+    /// `None` for a bone, which is bent and not edited.
+    dragged: Option<Dragged>,
+    /// How far a bone had been bent already.
+    bend: Quat,
 }
 
 impl Grabbed {
     fn new(scene: &Scene, frame: &Frame, subject: Subject, part: Part, bends: &[Bend]) -> Self {
         let dragged = match subject {
-            Subject::Bone(bone) => {
-                let before = bends.iter().find(|bend| bend.bone == bone).map_or(Quat::IDENTITY, |bend| bend.turn);
-                return Self { subject, world: subject.world(frame), effect: Effect::Bend { bone, before } };
-            }
-            Subject::Socket(socket) => Dragged::socket(frame, socket),
-            Subject::Prop(prop) => Dragged::prop(scene, frame, prop, part),
+            Subject::Bone(_) => None,
+            Subject::Socket(socket) => Some(Dragged::socket(frame, socket)),
+            Subject::Prop(prop) => Some(Dragged::prop(scene, frame, prop, part)),
         };
-        Self { subject, world: dragged.world, effect: Effect::Edit(dragged) }
+        let world = dragged.map_or(subject.world(frame), |dragged| dragged.world);
+        let bent = bends.iter().find(|bend| subject == Subject::Bone(bend.bone));
+        Self { subject, world, dragged, bend: bent.map_or(Quat::IDENTITY, |bend| bend.turn) }
     }
 
     fn rotation(&self) -> Quat {
@@ -87,15 +78,11 @@ impl Grabbed {
     }
 
     fn apply(&self, scene: &Scene, edits: &mut Edits, movement: Movement) -> Option<()> {
-        match (self.effect, movement) {
-            (Effect::Edit(dragged), _) => dragged.apply(scene, edits.draft, movement)?,
-            (Effect::Bend { bone, before }, Movement::Turn(turn)) => {
-                let own = inverse(self.world)? * Affine3A::from_quat(turn) * self.world;
-                edits.ask(Request::Bend(Bend { bone, turn: before * nearest_rotation(own.matrix3)? }));
-            }
-            (Effect::Bend { .. }, _) => {}
+        if let (Subject::Bone(bone), Movement::Turn(turn)) = (self.subject, movement) {
+            let own = inverse(self.world)? * Affine3A::from_quat(turn) * self.world;
+            edits.ask(Request::Bend(Bend { bone, turn: self.bend * nearest_rotation(own.matrix3)? }));
         }
-        Some(())
+        self.dragged?.apply(scene, edits.draft, movement)
     }
 }
 

@@ -40,6 +40,7 @@ fn file_menu(view: &View, edits: &mut Edits, ui: &mut Ui) {
     ui.separator();
     Action::Attach.menu_item(view, edits, ui);
     Action::AddClips.menu_item(view, edits, ui);
+    Action::Wear.menu_item(view, edits, ui);
     if view.look.compare.is_some() {
         Action::StopComparing.menu_item(view, edits, ui);
     } else if ui.button("Compare with another export…").on_hover_text("Lays it over this one as a ghost").clicked() {

@@ -43,8 +43,8 @@ pub(crate) struct Nearest {
     pub distance: f32,
 }
 
-/// Fixed triangles, sorted so that many questions about them are quick. They need not enclose anything.
-#[derive(Debug)]
+/// Triangles, sorted so that many questions about them are quick. They need not enclose anything.
+#[derive(Clone, Debug)]
 pub(crate) struct Surface {
     triangles: Vec<Triangle>,
     bounds: Bounds,
@@ -55,13 +55,18 @@ impl Surface {
     /// Triangles that are not finite keep their places in the list, and are never met.
     pub fn new(triangles: Vec<Triangle>) -> Self {
         let bounds = Bounds::of(triangles.as_flattened().iter().copied());
-        let margin = BOX_MARGIN * bounds.size().max_element();
-        let leaf = |triangle: &Triangle| match triangle.iter().all(|corner| corner.is_finite()) {
-            true => box_around(*triangle).loosened(margin),
-            false => box_around([bounds.centre(); 3]),
-        };
-        let leaves: Vec<Aabb> = triangles.iter().map(leaf).collect();
+        let leaves: Vec<Aabb> = triangles.iter().map(|&triangle| leaf(triangle, bounds)).collect();
         Self { triangles, bounds, tree: Bvh::from_leaves(BvhBuildStrategy::Binned, &leaves) }
+    }
+
+    /// Moves the triangles, which must be as many as before. They stay sorted as they were, which suits a skin.
+    pub fn deform(&mut self, triangles: Vec<Triangle>) {
+        self.bounds = Bounds::of(triangles.as_flattened().iter().copied());
+        for (place, &triangle) in triangles.iter().enumerate() {
+            self.tree.update_partially_if_present(leaf(triangle, self.bounds), place as u32, 0.0);
+        }
+        self.tree.refit_without_opt();
+        self.triangles = triangles;
     }
 
     pub fn triangles(&self) -> &[Triangle] {
@@ -74,11 +79,20 @@ impl Surface {
 
     /// Where a ray first meets either face of the surface, beyond the distance `past`.
     pub fn cast(&self, ray: Ray, past: f32) -> Option<Hit> {
+        self.first_hit(ray, f32::MAX, |triangle| hit(ray, self.triangles[triangle]).filter(|&distance| distance > past))
+    }
+
+    /// Where a ray first meets one of the triangles that `counts` accepts by its place, within the distance `reach`.
+    pub fn cast_among(&self, ray: Ray, reach: f32, counts: impl Fn(usize) -> bool) -> Option<Hit> {
+        self.first_hit(ray, reach, |triangle| counts(triangle).then(|| hit(ray, self.triangles[triangle]))?)
+    }
+
+    fn first_hit(&self, ray: Ray, reach: f32, distance_to: impl Fn(usize) -> Option<f32>) -> Option<Hit> {
         let converted = to_parry_ray(ray);
         let (triangle, distance) = self.tree.find_best(
-            f32::MAX,
+            reach,
             |node, nearest| node.cast_ray(&converted, nearest),
-            |triangle, _| hit(ray, self.triangles[triangle as usize]).filter(|&distance| distance > past),
+            |triangle, _| distance_to(triangle as usize),
         )?;
         Some(Hit { distance, triangle: triangle as usize })
     }
@@ -97,13 +111,19 @@ impl Surface {
 
     /// The nearest point of the surface, unless it is farther than `reach`, which may be infinite.
     pub fn nearest(&self, point: Vec3, reach: f32) -> Option<Nearest> {
+        self.nearest_among(point, reach, |_| true).map(|(_, nearest)| nearest)
+    }
+
+    /// The same among the triangles that `counts` accepts by their place, with the place of the one that it is on.
+    pub fn nearest_among(&self, point: Vec3, reach: f32, counts: impl Fn(usize) -> bool) -> Option<(usize, Nearest)> {
         let converted = to_parry(point);
         let project = |triangle: u32, _| {
             let [a, b, c] = self.triangles[triangle as usize].map(to_parry);
-            Some(parry3d::shape::Triangle::new(a, b, c).project_local_point(converted, true))
+            counts(triangle as usize)
+                .then(|| parry3d::shape::Triangle::new(a, b, c).project_local_point(converted, true))
         };
-        let (_, (distance, projection)) = self.tree.project_point(converted, reach, project)?;
-        Some(Nearest { point: projection.point.to_array().into(), distance })
+        let (triangle, (distance, projection)) = self.tree.project_point(converted, reach, project)?;
+        Some((triangle as usize, Nearest { point: projection.point.to_array().into(), distance }))
     }
 
     /// How far a point is from the surface. Infinite if there are no triangles.
@@ -183,6 +203,14 @@ fn piercing(edges: Triangle, face: Triangle) -> Option<Vec3> {
         let edge = Ray { origin: edges[from], direction: edges[to] - edges[from] };
         hit(edge, face).filter(|&distance| distance <= 1.0).map(|distance| edge.at(distance))
     })
+}
+
+/// The box by which a triangle of a surface with these bounds is found.
+fn leaf(triangle: Triangle, bounds: Bounds) -> Aabb {
+    match triangle.iter().all(|corner| corner.is_finite()) {
+        true => box_around(triangle).loosened(BOX_MARGIN * bounds.size().max_element()),
+        false => box_around([bounds.centre(); 3]),
+    }
 }
 
 fn box_around([a, b, c]: Triangle) -> Aabb {

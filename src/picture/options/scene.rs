@@ -34,6 +34,13 @@ pub(crate) struct SceneOptions {
     #[cfg_attr(feature = "app", arg(long, value_name = "PATTERN"))]
     #[serde(deserialize_with = "one_or_many")]
     pub hide: Vec<String>,
+    /// Put a file's skinned meshes on the character's skeleton; repeatable
+    #[cfg_attr(feature = "app", arg(long, value_name = "FILE"))]
+    #[serde(deserialize_with = "one_or_many")]
+    pub wear: Vec<PathBuf>,
+    /// Leave out the skin that what is worn covers in every clip
+    #[cfg_attr(feature = "app", arg(long))]
+    pub hide_covered: bool,
     /// Add the clips of a glTF, FBX, BVH or VRMA file, or of all such files in and below a folder; repeatable
     #[cfg_attr(feature = "app", arg(long, value_name = "FILE"))]
     #[serde(deserialize_with = "one_or_many")]
@@ -70,7 +77,8 @@ impl SceneOptions {
     /// The same options, if their paths were written in `file`.
     pub fn written_in(&self, file: &Path) -> Self {
         let mut options = self.clone();
-        for path in options.animations.iter_mut().chain(&mut options.textures).chain(&mut options.split) {
+        let listed = options.animations.iter_mut().chain(&mut options.wear).chain(&mut options.textures);
+        for path in listed.chain(&mut options.split) {
             *path = paths::beside(file, path);
         }
         for attachment in &mut options.attach {
@@ -84,6 +92,8 @@ impl SceneOptions {
 
     fn apply(&self, document: &mut Document) -> Result<()> {
         document.hide.extend(self.hide.iter().cloned());
+        document.wear.extend(paths::expanded(&self.wear));
+        document.hide_covered |= self.hide_covered;
         document.animations.extend(paths::expanded(&self.animations));
         document.textures.extend(self.textures.iter().cloned());
         document.splits.extend(self.split.clone().map(|definitions| Split { take: self.take.clone(), definitions }));

@@ -74,6 +74,12 @@ pub(crate) struct Document {
     pub as_authored: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub hide: Vec<String>,
+    /// Files whose skinned meshes are put on the model's skeleton.
+    #[serde(default, deserialize_with = "one_or_many", skip_serializing_if = "is_default")]
+    pub wear: Vec<PathBuf>,
+    /// Leaves out the triangles that what is worn covers in every clip.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hide_covered: bool,
     pub fps: Option<f64>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub placement: Placement,
@@ -125,7 +131,7 @@ impl Document {
         let props = self.props.values_mut().flat_map(Prop::paths_mut);
         let retargeted = self.retargeting.iter_mut().filter_map(|table| table.file.as_mut());
         let pinned = self.pinned.values_mut().filter_map(|pin| pin.file.as_mut());
-        let listed = self.animations.iter_mut().chain(&mut self.textures).chain(pinned);
+        let listed = self.animations.iter_mut().chain(&mut self.wear).chain(&mut self.textures).chain(pinned);
         [&mut self.model].into_iter().chain(listed).chain(retargeted).chain(definitions).chain(props)
     }
 

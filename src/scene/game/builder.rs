@@ -24,6 +24,7 @@ pub struct SceneBuilder {
     retarget: Option<RetargetRule>,
     props: Vec<Request>,
     hide: Vec<String>,
+    wear: Vec<PathBuf>,
 }
 
 /// What you know of a prop. Whatever is left at its default is read from the prop's shape.
@@ -50,6 +51,7 @@ impl Scene {
             retarget: None,
             props: Vec::new(),
             hide: Vec::new(),
+            wear: Vec::new(),
         }
     }
 
@@ -70,6 +72,12 @@ impl SceneBuilder {
     /// Looks in a folder, and below it, for the textures that are not near their model.
     pub fn textures(mut self, folder: impl AsRef<Path>) -> Self {
         self.textures.push(folder.as_ref().to_owned());
+        self
+    }
+
+    /// Puts a file's skinned meshes on the character's skeleton.
+    pub fn wear(mut self, garment: impl AsRef<Path>) -> Self {
+        self.wear.push(garment.as_ref().to_owned());
         self
     }
 
@@ -106,6 +114,7 @@ impl SceneBuilder {
         document.textures.extend(self.textures);
         document.retarget = self.retarget.unwrap_or(document.retarget);
         document.hide.extend(self.hide);
+        document.wear.extend(self.wear);
         for request in &self.props {
             document.add_prop(request.entry(&mut library)?);
         }

@@ -30,6 +30,8 @@ pub(crate) struct Finding {
     pub prop: Option<String>,
     pub metres: Option<f32>,
     pub degrees: Option<f32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub square_metres: Option<f32>,
     /// Where in the world to look.
     pub place: Option<[f32; 3]>,
     #[serde(serialize_with = "redact::serialize")]
@@ -60,6 +62,7 @@ impl Finding {
             prop: None,
             metres: None,
             degrees: None,
+            square_metres: None,
             place: None,
             message,
             also: Vec::new(),
@@ -116,7 +119,7 @@ impl Finding {
     }
 
     pub(crate) fn size(&self) -> f32 {
-        self.metres.or(self.degrees).unwrap_or(0.0)
+        self.square_metres.or(self.metres).or(self.degrees).unwrap_or(0.0)
     }
 }
 

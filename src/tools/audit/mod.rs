@@ -13,6 +13,7 @@ mod left_behind;
 mod loop_pop;
 mod notes;
 mod playback;
+mod poke_through;
 mod rig;
 mod stray_weights;
 mod stretching;
@@ -50,6 +51,7 @@ pub(crate) fn check(scene: &Scene, clips: &[Moment], advance: impl Fn() + Sync) 
     let mut findings = rig::findings(scene, &body);
     findings.extend(holding::findings(scene, clips));
     findings.extend(left_behind::find(scene, clips, threshold(scene, &body, Rule::BoneLeftBehind)));
+    findings.extend(poke_through::findings(scene, clips, threshold(scene, &body, Rule::PokeThrough)));
     findings.extend(strays.iter().map(|stray| stray.finding(scene, &body, clips)));
     findings.par_extend(clips.par_iter().flat_map_iter(audit));
 
@@ -83,6 +85,7 @@ fn grouped(findings: Vec<Finding>) -> Vec<Finding> {
                 Rule::OffHandGap
                     | Rule::PropClipping
                     | Rule::SelfClipping
+                    | Rule::PokeThrough
                     | Rule::ThroughFloor
                     | Rule::StretchedTriangles
             )
@@ -129,6 +132,7 @@ fn threshold(scene: &Scene, body: &Body, rule: Rule) -> f32 {
         Rule::SelfClipping => {
             (thresholds.self_clipping, 0.025 * scene.anatomy().height * scene.placement.matrix3.x_axis.length())
         }
+        Rule::PokeThrough => (thresholds.poke_through, 0.001 * size),
         Rule::LoopPop => (thresholds.loop_pop, 0.015 * size),
         Rule::FootSlide => (thresholds.foot_slide, 0.06 * size),
         Rule::BoneFlip => (thresholds.bone_flip, 30.0),

@@ -13,7 +13,7 @@ use crate::app::ui::browser::Purpose;
 use crate::app::ui::panel::FileRequest;
 use crate::picture::view::Subject;
 use crate::scene::document::{FrameNumber, Move};
-use crate::scene::{Holster, Moment, PropId, Scene};
+use crate::scene::{Holster, Library, Moment, PropId, Scene};
 
 fn dropped(props: &[&str]) -> Desk {
     let mut desk = Desk::open("demo:hero.glb");
@@ -85,6 +85,27 @@ fn the_next_guess_is_still_unsure_and_leaves_the_buttons_where_they_are() {
     desk.click("It is held rightly");
     assert!(desk.harness.query_by_label_contains("Unsure").is_none() && desk.bench().scene().warnings.is_empty());
     assert_eq!(desk.harness.get_by_label("Next guess").rect(), button);
+}
+
+#[test]
+fn a_dropped_garment_is_worn_and_can_hide_the_skin_under_it() {
+    let mut desk = Desk::open("demo:hero.glb");
+    let path = desk.folder.path().join("jacket.glb");
+    let mut jacket = desk.bench().draft.clone();
+    jacket.hide = ["Face", "Cap", "Gloves", "Jeans", "Sneakers"].map(str::to_owned).to_vec();
+    let jacket = Scene::resolve(&jacket, &mut Library::default()).unwrap();
+    crate::tools::export::write_takes(&jacket, &path, &[]).unwrap();
+    desk.bench().draft.hide.push("Jacket".into());
+    desk.bench().receive(path.clone());
+    desk.settle();
+    assert!(desk.bench().draft.wear == [path] && desk.bench().draft.props.is_empty());
+    let triangles =
+        |desk: &mut Desk| desk.bench().scene().meshes().iter().map(|it| it.triangles().len()).sum::<usize>();
+    let all = triangles(&mut desk);
+    desk.click("Hide the skin that is always covered");
+    assert!(triangles(&mut desk) < all);
+    desk.click("Take off");
+    assert!(desk.bench().draft.wear.is_empty());
 }
 
 #[test]

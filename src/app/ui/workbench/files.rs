@@ -18,6 +18,7 @@ use crate::base::diagnostic::Result;
 use crate::base::io::{demo, paths};
 use crate::body::anatomy::Anatomy;
 use crate::body::character::Character;
+use crate::body::garments::looks_like_a_garment;
 use crate::picture::render::DecodedTextures;
 use crate::picture::view::open_compared;
 use crate::scene::document::{PropFile, SceneFile, Split, definitions};
@@ -29,6 +30,7 @@ const QUICKEST_ANSWER: Duration = Duration::from_millis(400);
 enum Dropped {
     Clips,
     CharacterWithClips,
+    Garment,
     Prop,
     Character,
 }
@@ -36,6 +38,9 @@ enum Dropped {
 impl Dropped {
     fn of(asset: &Asset, character: &Character) -> Self {
         let open = character.asset();
+        if looks_like_a_garment(asset, open, character.anatomy()) {
+            return Self::Garment;
+        }
         let has_mesh = asset.mesh_nodes().next().is_some();
         let keyed: BTreeSet<NodeId> =
             asset.clips.iter().flat_map(|clip| &clip.tracks).map(|track| track.node).collect();
@@ -117,6 +122,7 @@ impl Workbench {
                     bench.leave(Leaving::Open(model.path.clone()));
                 }
                 Dropped::CharacterWithClips => bench.dialog = Some(Dialog::Dropped(model.path.clone())),
+                Dropped::Garment => bench.wear(model.path.clone()),
                 Dropped::Prop => bench.add_prop(&model.path, None),
                 Dropped::Character => bench.leave(Leaving::Open(model.path.clone())),
             });
@@ -178,6 +184,7 @@ impl Workbench {
             }
             Purpose::AddClips => self.add_clips(path),
             Purpose::LocateTextures => self.locate_textures(&path),
+            Purpose::Wear => self.with_model(path, |bench, model| bench.wear(model.path.clone())),
             Purpose::ForPage => _ = self.panels.pages.open_mut().take_file(&path),
             Purpose::Compare => self.compare_with(path),
             Purpose::ReadDefinitions => self.add_definitions(path),
@@ -219,6 +226,13 @@ impl Workbench {
         let folder = if path.is_file() { paths::folder(path) } else { path }.to_owned();
         if !self.draft.textures.contains(&folder) {
             self.draft.textures.push(folder);
+        }
+    }
+
+    fn wear(&mut self, path: PathBuf) {
+        if !self.draft.wear.contains(&path) {
+            self.status.say(format!("Put on {}", paths::stem(&path)));
+            self.draft.wear.push(path);
         }
     }
 

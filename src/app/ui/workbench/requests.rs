@@ -54,6 +54,7 @@ impl Workbench {
             Action::Open => self.browse(Purpose::Open),
             Action::Attach => self.browse(Purpose::Attach(None)),
             Action::AddClips => self.browse(Purpose::AddClips),
+            Action::Wear => self.browse(Purpose::Wear),
             Action::StopComparing => self.look.compare = None,
             Action::Reload => self.reload(self.session.sources()),
             Action::Save => self.save(None),

@@ -33,7 +33,7 @@ pub(super) fn read(mesh: &json::Mesh, reader: &Reader, uv_slots: &[UvSlots], war
     }
     let names = target_names(mesh);
     let channel = |target: usize| MorphChannel {
-        name: names[target].as_str().map_or_else(|| format!("morph {target}"), str::to_owned),
+        name: names[target].as_str().map_or_else(|| MorphChannel::name_by_number(target), str::to_owned),
         shapes: vec![(1.0, target)],
     };
     Ok(Mesh { name, primitives, channels: (0..count).map(channel).collect() })

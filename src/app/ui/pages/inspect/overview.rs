@@ -46,6 +46,7 @@ pub(super) fn show(view: &View, edits: &mut Edits, ui: &mut Ui) {
     let was_removed = |file: &PathBuf| is_among(&scene.document.animations, file) && !is_among(animations, file);
     edits.draft.retargeting.retain(|table| !table.file.as_ref().is_some_and(was_removed));
     edits.draft.pinned.retain(|_, pin| !pin.file.as_ref().is_some_and(was_removed));
+    garments(view, edits, ui);
 
     widgets::section(ui, "Placement");
     let placement = &mut edits.draft.placement;
@@ -74,6 +75,18 @@ fn texture_folders(scene: &Scene, edits: &mut Edits, ui: &mut Ui) {
             }
         });
     }
+}
+
+/// Shown only for a character that wears something.
+fn garments(view: &View, edits: &mut Edits, ui: &mut Ui) {
+    if edits.draft.wear.is_empty() {
+        return;
+    }
+    widgets::section(ui, "Wears");
+    edits.draft.wear.retain(|path| !widgets::removable(ui, "Take off", paths::stem(path)));
+    let tip = "Leave out the triangles that stay covered in every clip, here and in exports. They cannot poke through";
+    ui.checkbox(&mut edits.draft.hide_covered, "Hide the skin that is always covered").on_hover_text(tip);
+    Action::Wear.button(view, edits, ui, "Wear a garment…");
 }
 
 /// A socket whose bone has vanished stays in the file, and can be given another.

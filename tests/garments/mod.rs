@@ -1,0 +1,4 @@
+//! Things that are worn, through the binary.
+
+mod poking;
+mod wearing;
