@@ -17,8 +17,9 @@ const CLOSED: f32 = 0.01;
 const SPREAD: f32 = 0.006;
 /// In statures a second: a hand that goes faster over the body only passes by.
 const FASTEST: f32 = 0.22;
-/// In seconds.
+/// In seconds. A toy figure's hands are never far from its head and belly, so there a touch has to last longer.
 const BRIEFEST: f32 = 0.12;
+const BRIEFEST_OF_TOY: f32 = 0.4;
 /// In radians: an arm hangs if it is bent by less than the first, and it and its thigh are within the second of the trunk's line.
 const HANGING_BEND: f32 = 0.95;
 const HANGING_ANGLE: f32 = 0.75;
@@ -54,10 +55,12 @@ pub(crate) fn is_touchable(part: Part) -> bool {
     matches!(part, Part::Trunk | Part::Head | Part::Thigh(_) | Part::Shin(_))
 }
 
-pub(crate) fn touches(body: &Physique, postures: &[Posture], timeline: Timeline) -> Vec<Touch> {
+/// `togetherness` says for each frame how much the hands hold one thing.
+pub(crate) fn touches(body: &Physique, postures: &[Posture], timeline: Timeline, togetherness: &[f32]) -> Vec<Touch> {
     let solids = body.solids();
+    let is_toy = solids.toy_share > 0.5;
     // Bare bones do not say how large a toy figure's head and belly are.
-    if solids.are_guessed && solids.toy_share > 0.5 {
+    if solids.are_guessed && is_toy {
         return Vec::new();
     }
     let near = solids.stature * if solids.are_guessed { NEAR_GUESSED } else { NEAR };
@@ -75,7 +78,9 @@ pub(crate) fn touches(body: &Physique, postures: &[Posture], timeline: Timeline)
         };
         let distances: Vec<f32> = (0..postures.len()).map(distance).collect();
         for frames in runs_below(&distances, near, LIFTING * near) {
-            if !lasts(timeline.times, &frames, BRIEFEST) || frames.len() < postures.len().min(3) {
+            let holds_something = is_toy && togetherness[frames.clone()].iter().any(|&weight| weight > 0.5);
+            let briefest = if is_toy { BRIEFEST_OF_TOY } else { BRIEFEST };
+            if holds_something || !lasts(timeline.times, &frames, briefest) || frames.len() < postures.len().min(3) {
                 continue;
             }
             let run: Vec<Approach> = approaches[frames.clone()].iter().flatten().copied().collect();

@@ -115,9 +115,8 @@ pub(super) fn plant(
         found.extend(runs.iter().map(step));
         runs.retain(|run| !gait.releases.iter().any(|release| release.covers(&step(run), reading.times)));
     }
-    for sole in source_soles.iter_mut().flatten() {
-        let excess = lowest(sole).max(0.0) * gait.calming;
-        *sole = sole.map(|point| point - Vec3::Y * excess);
+    for side in Side::BOTH.into_iter().filter(|_| gait.calming > 0.0) {
+        lower_swing(retargeter, side, &mut source_soles[side as usize], gait.calming, postures);
     }
     // The floor goes by under a walk on the spot. Under a clip that travels, feet that move with it are sliding.
     let travels = (hips[hips.len() - 1] - hips[0]).with_y(0.0).length() > LEAST_TRAVEL * retargeter.source.leg_length;
@@ -198,6 +197,19 @@ fn ground_walk(times: &[f32], hips: &[Vec3], leg_length: f32, soles: &mut [Vec<S
                 }
             }
         }
+    }
+}
+
+/// Takes a share of a foot's lift away, on the source's soles and on the character.
+fn lower_swing(retargeter: &Retargeter, side: Side, source: &mut [SolePoints], share: f32, postures: &mut [Posture]) {
+    let body = &retargeter.target;
+    let leg = body.leg(side);
+    for (sole, posture) in source.iter_mut().zip(postures) {
+        let excess = Vec3::Y * lowest(sole).max(0.0) * share;
+        *sole = sole.map(|point| point - excess);
+        let ankle = body.posed_ankle(posture, side);
+        let knee = posture.turns[leg.upper] * retargeter.knee_directions[side as usize];
+        reach(posture, leg, ankle, ankle - excess * retargeter.scale(), knee);
     }
 }
 

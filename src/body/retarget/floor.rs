@@ -276,8 +276,9 @@ impl Ground<'_> {
             let Some((gap, patch)) = contact.gap_at(frame).zip(body.solids().patch(contact.bearer)) else { continue };
             let gap = gap * body.solids().stature / self.source.solids().stature;
             let settled = contact.frames.len() as f32 * self.timeline.step() / SETTLED;
-            let is_whole_clip = contact.frames.len() == self.levels.len();
-            let weight = RESTS * if is_whole_clip { 1.0 } else { settled.min(1.0).powi(2) };
+            // One at an end of the clip goes on in the next.
+            let is_at_an_end = contact.frames.start == 0 || contact.frames.end == self.levels.len();
+            let weight = RESTS * if is_at_an_end { 1.0 } else { settled.min(1.0).powi(2) };
             goals.push(Goal::Touch { patch, obstacle: floor, gap, weight });
             if let Bearer::Hand(side) = contact.bearer {
                 hand_weights[side as usize] = LIES_FLAT;

@@ -33,8 +33,8 @@ pub(super) fn carry_over(
     let soles: Vec<f32> = (0..postures.len()).map(lower_sole).collect();
     let mut resting = contacts::on_floor(source, &reading.postures, timeline, floor, &soles);
     resting.retain(|contact| levels[contact.frames.clone()].iter().all(|&level| level == 0.0));
-    let mut touches = contacts::touches(source, &reading.postures, timeline);
     let mut togetherness = contacts::togetherness(source, &reading.postures, timeline);
+    let mut touches = contacts::touches(source, &reading.postures, timeline, &togetherness);
     let gaps = contacts::gaps(source, &reading.postures, &togetherness);
     let clasps = contacts::clasps(source, &gaps);
     let found: Vec<Contact> =
