@@ -110,3 +110,27 @@ fn hint(contact: &ClipContact, name: &str) -> String {
         (false, None) => format!("{name}. Click to switch it off."),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::app::ui::tests::Desk;
+
+    #[test]
+    fn a_click_switches_a_contact_off_and_another_on_again() {
+        let mut desk = Desk::open("demo:figure.glb");
+        desk.bench().receive("demo:slash.bvh".into());
+        desk.settle();
+        desk.settle();
+        let is_released = |desk: &mut Desk| {
+            let scene = desk.bench().scene();
+            scene.carried_contacts(scene.clip_named("slash").unwrap()).iter().any(|contact| contact.carried.is_released)
+        };
+        for wanted in [true, false] {
+            desk.click("right foot on floor");
+            desk.settle();
+            desk.settle();
+            assert_eq!(is_released(&mut desk), wanted);
+            assert_eq!(desk.bench().scene().document.retargeting.len(), usize::from(wanted));
+        }
+    }
+}
