@@ -56,13 +56,14 @@ pub(super) struct Handwork<'a> {
     pub gaps: &'a [f32],
 }
 
-/// Turns an arm away from the body's middle. The further out it is already, the less.
+/// Turns an arm away from the body's middle, and the further out it is already the less; or by a negative angle towards it.
 pub(super) fn spread(body: &Physique, posture: &mut Posture, side: Side, radians: f32) {
     let arm = body.arm(side);
     let shoulder = posture.places[arm.upper];
     let elbow = arm.lower.map_or(body.posed_wrist(posture, side), |lower| posture.places[lower]);
     let outwards = posture.turns[body.chest()] * Vec3::X * side.sign();
-    let turn = Quat::from_scaled_axis((elbow - shoulder).normalize_or_zero().cross(outwards) * radians);
+    let axis = (elbow - shoulder).normalize_or_zero().cross(outwards);
+    let turn = Quat::from_scaled_axis(axis * radians);
     for bone in [Some(arm.upper), arm.lower, arm.end].into_iter().flatten() {
         posture.turns[bone] = turn * posture.turns[bone];
         posture.places[bone] = shoulder + turn * (posture.places[bone] - shoulder);

@@ -134,7 +134,7 @@ pub(super) fn plant(
         foot.correction(postures, taste)
     });
 
-    let lifts = hip_lifts(retargeter, timeline, postures, &corrections);
+    let lifts = hip_lifts(retargeter, timeline, gait, postures, &corrections);
     for (frame, posture) in postures.iter_mut().enumerate() {
         let targets =
             Side::BOTH.map(|side| ankle(retargeter, posture, side) + corrections[side as usize].shifts[frame]);
@@ -258,6 +258,7 @@ fn ankle(retargeter: &Retargeter, posture: &Posture, side: Side) -> Vec3 {
 fn hip_lifts(
     retargeter: &Retargeter,
     timeline: Timeline,
+    gait: Gait,
     postures: &[Posture],
     corrections: &[Correction; 2],
 ) -> Vec<f32> {
@@ -288,7 +289,8 @@ fn hip_lifts(
         let ankles =
             Side::BOTH.map(|side| ankle(retargeter, posture, side).y + corrections[side as usize].shifts[frame].y);
         let nearness = corrections[0].nearness[frame].max(corrections[1].nearness[frame]);
-        retargeter.moderation.rise(body, posture, ankles[0].min(ankles[1]) - lifts[frame]) * nearness
+        retargeter.moderation.rise(body, posture, ankles[0].min(ankles[1]) - lifts[frame], gait.calming > 0.0)
+            * nearness
     };
     let rises: Vec<f32> = postures.iter().enumerate().map(straightening).collect();
     for (lift, rise) in lifts.iter_mut().zip(timeline.smoothed(&rises, SETTLING)) {

@@ -10,7 +10,7 @@ use crate::body::anatomy::Side;
 use crate::body::posture::{Physique, Posture};
 
 /// The share of a toy's bob, lift and spread that an adult leaves out.
-const EXAGGERATION: f32 = 0.68;
+const EXAGGERATION: f32 = 0.75;
 /// In lengths of a leg: the longest step of a walk.
 const LONGEST_STEP: f32 = 0.78;
 /// In lengths of a leg: a crouch that is deeper than the first begins to be meant, and from the second on it is kept.
@@ -44,9 +44,10 @@ impl Moderation {
     }
 
     /// How far to raise hips that stand on a foot whose ankle is at the height `ankle`.
-    pub fn rise(self, body: &Physique, posture: &Posture, ankle: f32) -> f32 {
+    pub fn rise(self, body: &Physique, posture: &Posture, ankle: f32, is_walk: bool) -> f32 {
         let crouch = (1.0 - (body.hip_centre(posture).y - ankle) / body.leg_length).max(0.0);
-        self.share * crouch * fade(crouch, MEANT_CROUCH[0], MEANT_CROUCH[1]) * body.leg_length
+        let unmeant = if is_walk { 1.0 } else { fade(crouch, MEANT_CROUCH[0], MEANT_CROUCH[1]) };
+        self.share * crouch * unmeant * body.leg_length
     }
 
     /// The turn, in radians and so below zero, that brings a walker's arm in.
@@ -58,6 +59,8 @@ impl Moderation {
             (elbow - posture.places[arm.upper]).normalize_or_zero().dot(outwards).clamp(-1.0, 1.0).asin()
         };
         let least = postures.iter().map(spread).fold(f32::INFINITY, f32::min);
-        -(least - HANGING_ARM).max(0.0) * fade(least, RAISED_ARM[0], RAISED_ARM[1]) * self.share / EXAGGERATION
+        // An arm that is far out is turned by less than it is asked.
+        -(least - HANGING_ARM).max(0.0) / least.cos().max(0.5) * fade(least, RAISED_ARM[0], RAISED_ARM[1]) * self.share
+            / EXAGGERATION
     }
 }
