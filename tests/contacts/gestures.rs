@@ -103,7 +103,7 @@ fn poses<'a>(standing: &Stance<'a>) -> Vec<(&'static str, Stance<'a>)> {
         }
         stance.hips.y -= stance.lowest();
     };
-    let mut poses = vec![("stand", standing.clone())];
+    let mut poses = vec![("stand", standing.clone()), ("capture", standing.clone())];
 
     let mut salute = standing.clone();
     let (brow, normal) = salute.skin("head", 0.0, vec3(-0.6, 0.35, 0.7));
@@ -157,6 +157,16 @@ fn poses<'a>(standing: &Stance<'a>) -> Vec<(&'static str, Stance<'a>)> {
     poses
 }
 
+/// The noise of a capture: straight knees are bent a little every way, backwards too, and the soles leave the floor.
+fn shake(stance: &mut Stance, time: f32) {
+    let mut random = fastrand::Rng::with_seed(time.to_bits().into());
+    let mut noise = || Vec3::from([(); 3].map(|()| random.f32() - 0.5));
+    for bone in ["thigh.L", "thigh.R", "shin.L", "shin.R"] {
+        stance.turn(bone, Quat::from_scaled_axis(noise() * 0.1));
+    }
+    stance.hips += noise() * 0.01;
+}
+
 /// The adult with all the clips.
 pub fn library() -> Gltf {
     let figure = Mannequin::new(Build::ADULT);
@@ -176,6 +186,9 @@ pub fn library() -> Gltf {
                 stance.turns[bone] = above * standing.local(bone).slerp(pose.local(bone), share);
             }
             stance.hips.y -= stance.lowest();
+            if name == "capture" {
+                shake(&mut stance, time);
+            }
             stance
         };
         let stances: Vec<Stance> = times.iter().map(stance).collect();

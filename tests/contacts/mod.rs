@@ -11,7 +11,7 @@ use rigscope::{Moment, Scene};
 
 use self::gestures::{DURATION, HELD};
 use self::mannequin::{Build, Mannequin};
-use crate::support::Folder;
+use crate::support::{Folder, shared};
 
 static LIBRARY: LazyLock<Vec<u8>> = LazyLock::new(|| gestures::library().glb());
 
@@ -273,4 +273,24 @@ fn what_is_out_of_reach_is_approached_and_reported() {
     let measured = short.at("akimbo", HELD).gap("hand.L", &["hips"]);
     let reported = missed["metres"].as_f64().unwrap() as f32 / short.figure.height;
     assert!(measured > VISIBLE && (reported - measured).abs() < VISIBLE, "{missed} {measured}");
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_toys_walk_on_an_adult_is_no_lunge() {
+    let figure = Mannequin::new(Build::ADULT);
+    let folder = Folder::new();
+    folder.write("figure.glb", figure.gltf().glb());
+    let knight = shared("corpus/kaykit/characters/Knight.glb");
+    let scene = Scene::builder(folder.path("figure.glb")).animations(knight).open().unwrap();
+    let clip = scene.find_clip("Walking_A").unwrap();
+    let [hip, left, right] = ["thigh.L", "foot.L", "foot.R"].map(|name| figure.index(name));
+    let leg = figure.bones[hip].place.distance(figure.bones[left].place);
+    for frame in 0..32 {
+        let pose = scene.evaluate(Moment::of(clip, f64::from(frame) / 30.0));
+        let [hip, left, right] =
+            [hip, left, right].map(|bone| (Vec3::from(pose.nodes()[bone].translation) - Vec3::Y * 0.08) / leg);
+        // People walk with their hips above 0.85 legs, their ankles below 0.3, and steps of under 0.9.
+        assert!(hip.y > 0.85 && left.y < 0.3 && (left.z - right.z).abs() < 0.9, "frame {frame}: {hip} {left} {right}");
+    }
 }

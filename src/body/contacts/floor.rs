@@ -15,8 +15,10 @@ const NEAR_GUESSED: f32 = 0.036;
 const LIFTING: f32 = 1.5;
 /// In statures: a part that rises by less than this within a contact only rolls on its skin.
 const ROLLING: f32 = 0.012;
-/// In statures: a body that stays no higher than this above the floor lies on it, and is thicker than it seems.
-const HIGHEST_LIE: f32 = 0.12;
+/// In statures: a body that stays no higher than this above the floor lies on it, and is thicker than it seems
+/// or floats by mistake.
+const HIGHEST_LIE: f32 = 0.04;
+const HIGHEST_GUESSED_LIE: f32 = 0.12;
 /// In seconds: for how long on each side it has to stay there, and how long a limb has to stay down.
 const LYING_TIME: f32 = 0.25;
 const BRIEFEST: f32 = 0.06;
@@ -33,7 +35,8 @@ pub(crate) fn on_floor(
 ) -> Vec<Contact> {
     let solids = body.solids();
     let near = solids.stature * if solids.are_guessed { NEAR_GUESSED } else { NEAR };
-    let out_of_the_question = floor + HIGHEST_LIE * solids.stature + LIFTING * near;
+    let highest_lie = solids.stature * if solids.are_guessed { HIGHEST_GUESSED_LIE } else { HIGHEST_LIE };
+    let out_of_the_question = floor + highest_lie + LIFTING * near;
     let heights_of = |(bearer, patch): &(Bearer, Patch)| -> Vec<f32> {
         let height = |posture: &Posture| match can_rest(body, posture, *bearer) {
             true => body.lowest(posture, patch, out_of_the_question) - floor,
@@ -47,7 +50,7 @@ pub(crate) fn on_floor(
     let depths: Vec<f32> = (0..postures.len()).map(depth).collect();
     for (frame, depth) in timeline.envelope(&depths, LYING_TIME).into_iter().enumerate() {
         for heights in &mut heights {
-            heights[frame] -= (-depth).clamp(0.0, HIGHEST_LIE * solids.stature);
+            heights[frame] -= (-depth).clamp(0.0, highest_lie);
         }
     }
 
