@@ -266,13 +266,16 @@ fn a_contact_is_listed_and_can_be_switched_off() {
 
 #[test]
 fn what_is_out_of_reach_is_approached_and_reported() {
-    let short = Player::new(Build { arms: 0.4, ..Build::ADULT }, "");
+    let short = Player::new(Build { arms: 0.25, ..Build::ADULT }, "");
     let report = short.folder.run("check scene.toml --clip akimbo --json").json();
     let missed =
         report["findings"].as_array().unwrap().iter().find(|finding| finding["code"] == "missed-contact").unwrap();
-    let measured = short.at("akimbo", HELD).gap("hand.L", &["hips"]);
+    let hips = short.figure.bones[short.figure.index("hips")].shape;
+    let place = hips.line[0].lerp(hips.line[1], 0.6) + Vec3::new(1.0, 0.0, 0.35).normalize() * hips.radii;
+    let hand = short.at("akimbo", HELD).skin("hand.L");
+    let measured = hand.iter().map(|point| point.distance(place)).fold(f32::INFINITY, f32::min) / short.figure.height;
     let reported = missed["metres"].as_f64().unwrap() as f32 / short.figure.height;
-    assert!(measured > VISIBLE && (reported - measured).abs() < VISIBLE, "{missed} {measured}");
+    assert!(measured > 3.0 * VISIBLE && (reported - measured).abs() < 2.0 * VISIBLE, "{missed} {measured}");
 }
 
 #[test]

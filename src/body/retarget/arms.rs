@@ -19,6 +19,8 @@ const KEEPS_ITS_HOLD: f32 = 4.0;
 
 /// In heights: how deep an arm may press into the body, since flesh and cloth give way.
 const LEEWAY: f32 = 0.004;
+/// In heights: a hand that touches this near to its place is there.
+const SAME_PLACE: f32 = 0.015;
 /// In statures: hands that are nearer than the first keep their skins' distance, and beyond the second their palms'.
 const SKIN_TO_SKIN: [f32; 2] = [0.02, 0.06];
 /// In seconds on each side: how gradually a touch moves over the body.
@@ -32,6 +34,7 @@ struct Landing<'a> {
     solid: &'a Solid,
     /// The skin there, on the standing body.
     skin: Plane,
+    place: Vec3,
     /// The point of the hand that touches, and the way from there to its place.
     point: Vec3,
     way: Vec3,
@@ -113,8 +116,12 @@ impl Handwork<'_> {
         Side::BOTH.map(|side| {
             let miss = |(landing, posture): (&Option<Landing>, &Posture)| {
                 let Some((landing, hand)) = landing.zip(body.solids().patch(Bearer::Hand(side))) else { return 0.0 };
-                Obstacle::Solid { solid: landing.solid, dent: Some(landing.skin) }.distance(body, posture, hand)
-                    - landing.gap
+                let off_skin =
+                    Obstacle::Solid { solid: landing.solid, dent: Some(landing.skin) }.distance(body, posture, hand);
+                let place = body.carried(posture, landing.solid.patch.bone, landing.place);
+                let off_place =
+                    body.skin(posture, hand).map(|point| point.distance(place)).fold(f32::INFINITY, f32::min);
+                off_skin.max(off_place - SAME_PLACE * body.height()) - landing.gap
             };
             landings[side as usize].iter().zip(postures.iter()).map(miss).collect()
         })
@@ -203,6 +210,7 @@ fn landing<'a>(
     Some(Landing {
         solid,
         skin: Plane::through(point, normal),
+        place: point,
         point: on_hand,
         way: body.carried(posture, bone, point) - on_hand,
         gap,
@@ -222,7 +230,7 @@ fn stay_out<'a>(body: &'a Physique, side: Side, landing: Option<Landing<'a>>, go
 }
 
 fn touch<'a>(body: &'a Physique, posture: &Posture, side: Side, landing: Landing<'a>, goals: &mut Vec<Goal<'a>>) {
-    let Landing { solid, skin, point, way, gap } = landing;
+    let Landing { solid, skin, point, way, gap, .. } = landing;
     let Some(patch) = body.solids().patch(Bearer::Hand(side)) else { return };
     let bone = solid.patch.bone;
     goals.push(Goal::Touch {

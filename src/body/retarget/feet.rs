@@ -200,16 +200,18 @@ fn ground_walk(times: &[f32], hips: &[Vec3], leg_length: f32, soles: &mut [Vec<S
     }
 }
 
-/// Takes a share of a foot's lift away, on the source's soles and on the character.
+/// Takes a share of a foot's lift away, on the source's soles and on the character, and centres its swing under the hip.
 fn lower_swing(retargeter: &Retargeter, side: Side, source: &mut [SolePoints], share: f32, postures: &mut [Posture]) {
     let body = &retargeter.target;
     let leg = body.leg(side);
+    let ahead = postures.iter().map(|posture| body.posed_ankle(posture, side).z - posture.places[leg.upper].z);
+    let off_centre = Vec3::Z * ahead.clone().fold(f32::MIN, f32::max).midpoint(ahead.fold(f32::MAX, f32::min));
     for (sole, posture) in source.iter_mut().zip(postures) {
         let excess = Vec3::Y * lowest(sole).max(0.0) * share;
         *sole = sole.map(|point| point - excess);
         let ankle = body.posed_ankle(posture, side);
         let knee = posture.turns[leg.upper] * retargeter.knee_directions[side as usize];
-        reach(posture, leg, ankle, ankle - excess * retargeter.scale(), knee);
+        reach(posture, leg, ankle, ankle - excess * retargeter.scale() - off_centre, knee);
     }
 }
 
