@@ -7,8 +7,8 @@ pub(crate) const MOST_BEND: f32 = 145.0_f32.to_radians();
 pub(crate) const MOST_SHRUG: f32 = 22.0_f32.to_radians();
 
 /// The most that a correction turns each joint away from where the clip has it.
-pub(crate) const HIPS: f32 = 45.0_f32.to_radians();
-pub(crate) const SPINE: f32 = 16.0_f32.to_radians();
+pub(crate) const HIPS: f32 = 28.0_f32.to_radians();
+pub(crate) const SPINE: f32 = 14.0_f32.to_radians();
 pub(crate) const NECK: f32 = 28.0_f32.to_radians();
 pub(crate) const SHOULDER: f32 = 85.0_f32.to_radians();
 pub(crate) const WRIST: f32 = 100.0_f32.to_radians();

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::contact::{Contact, Touched, lasts, runs_below};
-use crate::base::math::percentile;
+use crate::base::math::{Bounds, percentile};
 use crate::body::anatomy::{Bearer, Patch};
 use crate::body::posture::{Physique, Posture};
 use crate::body::timeline::Timeline;
@@ -19,6 +19,10 @@ const ROLLING: f32 = 0.012;
 /// or floats by mistake.
 const HIGHEST_LIE: f32 = 0.04;
 const HIGHEST_GUESSED_LIE: f32 = 0.12;
+/// How many times as far out, at most, the guess at a toy figure's flesh may be.
+const TOY_DOUBT: f32 = 2.3;
+/// In statures: a part that moves less than this along the floor takes no step, and so is not lifted either.
+const SHORTEST_STEP: f32 = 0.08;
 /// In seconds: for how long on each side it has to stay there, and how long a limb has to stay down.
 const LYING_TIME: f32 = 0.25;
 const BRIEFEST: f32 = 0.06;
@@ -35,8 +39,10 @@ pub(crate) fn on_floor(
 ) -> Vec<Contact> {
     let solids = body.solids();
     let near = solids.stature * if solids.are_guessed { NEAR_GUESSED } else { NEAR };
-    let highest_lie = solids.stature * if solids.are_guessed { HIGHEST_GUESSED_LIE } else { HIGHEST_LIE };
-    let out_of_the_question = floor + highest_lie + LIFTING * near;
+    let doubt = if solids.are_guessed { 1.0 + (TOY_DOUBT - 1.0) * solids.toy_share } else { 1.0 };
+    let far = LIFTING * near * doubt;
+    let highest_lie = solids.stature * if solids.are_guessed { HIGHEST_GUESSED_LIE * doubt } else { HIGHEST_LIE };
+    let out_of_the_question = floor + highest_lie + far;
     let heights_of = |(bearer, patch): &(Bearer, Patch)| -> Vec<f32> {
         let height = |posture: &Posture| match can_rest(body, posture, *bearer) {
             true => body.lowest(posture, patch, out_of_the_question) - floor,
@@ -55,15 +61,17 @@ pub(crate) fn on_floor(
     }
 
     let mut contacts = Vec::new();
-    for (&(bearer, _), heights) in solids.bearers.iter().zip(&heights) {
+    for (&(bearer, ref patch), heights) in solids.bearers.iter().zip(&heights) {
         // In a roll the trunk bears the body for a frame or two. A limb that is down so briefly only brushes by.
         let briefest = if matches!(bearer, Bearer::Seat | Bearer::Back | Bearer::Head) { 0.0 } else { BRIEFEST };
-        for frames in
-            runs_below(heights, near, LIFTING * near).into_iter().filter(|run| lasts(timeline.times, run, briefest))
-        {
+        for frames in runs_below(heights, near, far).into_iter().filter(|run| lasts(timeline.times, run, briefest)) {
             let own = &heights[frames.clone()];
             let resting = percentile(own.iter().copied(), 0.25).unwrap_or(0.0).max(0.0) + ROLLING * solids.stature;
-            let gaps = own.iter().map(|height| (height - resting).max(0.0)).collect();
+            let path = postures[frames.clone()]
+                .iter()
+                .map(|posture| body.carried(posture, patch.bone, patch.centre).with_y(0.0));
+            let steps = Bounds::of(path).diagonal() > SHORTEST_STEP * solids.stature;
+            let gaps = own.iter().map(|height| if steps { (height - resting).max(0.0) } else { 0.0 }).collect();
             contacts.push(Contact { bearer, on: Touched::Floor, frames, gaps });
         }
     }

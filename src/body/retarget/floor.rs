@@ -110,8 +110,9 @@ impl Ground<'_> {
         };
         // Where a limb comes to lie is known only once the body is at the right height.
         if !self.contacts.is_empty() {
-            correct(postures, &supports, Finish::Rough);
-            self.pin(body, postures, &mut supports);
+            let mut trial = postures.to_vec();
+            correct(&mut trial, &supports, Finish::Rough);
+            self.pin(body, &trial, &mut supports);
         }
         correct(postures, &supports, Finish::Exact);
         supports
