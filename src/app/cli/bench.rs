@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-use super::{Input, Outcome, output};
+use super::command::{Input, Outcome};
+use super::output;
 use crate::base::diagnostic::Result;
 use crate::picture::headless::{Headless, Shot};
 use crate::picture::options::{LookOptions, ShotOptions, Size};

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use super::command::{Input, Outcome};
 use super::output::{self, BAD, DOUBTFUL, HEADING, styled, table};
-use super::{Input, Outcome};
 use crate::base::diagnostic::{Result, counted};
 use crate::base::io::Guard;
 use crate::picture::options::MomentOptions;

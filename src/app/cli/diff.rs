@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::check::{file_name, report, whole_clips, write_review};
-use super::{Outcome, output};
+use super::command::Outcome;
+use super::output;
 use crate::base::diagnostic::{Error, Result, counted};
 use crate::picture::options::{MomentOptions, SceneOptions};
 use crate::scene::Library;

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::{Input, Outcome, output};
+use super::command::{Input, Outcome};
+use super::output;
 use crate::base::diagnostic::Result;
 use crate::tools::export::{self, Engine, Request};
 

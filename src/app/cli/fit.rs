@@ -6,7 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::Outcome;
+use super::command::Outcome;
 use super::output::{self, DOUBTFUL, fixed, plain, styled};
 use crate::base::diagnostic::{Error, Result, WarningCode, counted, listing};
 use crate::base::io::{FileKind, Guard, paths};

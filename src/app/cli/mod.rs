@@ -2,6 +2,7 @@
 
 mod bench;
 mod check;
+mod command;
 mod console;
 mod diff;
 mod export;
@@ -16,15 +17,14 @@ mod test;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Args, CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
+use self::command::{Outcome, file_help};
 use crate::app::ui::Start;
 use crate::app::window;
-use crate::asset::import;
 use crate::base::diagnostic::{Error, ErrorKind, Result};
 use crate::picture::options::{LookOptions, MomentOptions, SceneOptions};
 use crate::picture::render::Gpu;
-use crate::scene::{Library, Moment, Scene};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -80,45 +80,6 @@ enum Command {
     Bench(bench::Arguments),
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
-}
-
-fn file_help() -> String {
-    format!("A model ({}), a scene (.toml) or demo:NAME", import::endings(import::is_model))
-}
-
-/// The file and the options that every command shares.
-#[derive(Args)]
-struct Input {
-    #[arg(help = file_help())]
-    file: PathBuf,
-    #[command(flatten)]
-    scene: SceneOptions,
-    #[command(flatten)]
-    moment: MomentOptions,
-}
-
-impl Input {
-    /// Loads the scene without reporting its warnings.
-    fn load_quietly(&self) -> Result<Scene> {
-        self.scene.open(&self.file)?.resolve(&mut Library::default())
-    }
-
-    /// Loads the scene and finds the moment, reporting warnings on stderr.
-    fn load(&self) -> Result<(Scene, Moment)> {
-        let scene = self.load_quietly()?;
-        let (moment, warning) = self.moment.resolve(&scene)?;
-        for warning in scene.warnings.iter().chain(&warning) {
-            output::warning(warning);
-        }
-        Ok((scene, moment))
-    }
-}
-
-/// How a command that ran to its end came out.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Outcome {
-    Done = 0,
-    FoundSomething = 1,
 }
 
 /// Runs the command that the process's arguments name.

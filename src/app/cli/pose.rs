@@ -4,8 +4,9 @@ use glam::{Affine3A, Mat4, Vec3};
 use indexmap::IndexMap;
 use serde::Serialize;
 
+use super::command::{Input, Outcome};
+use super::info;
 use super::output::{self, HEADING, fixed, styled, table};
-use super::{Input, Outcome, info};
 use crate::asset::NodeId;
 use crate::base::diagnostic::{Error, Result};
 use crate::base::math::{Transform, degrees_from_rotation};

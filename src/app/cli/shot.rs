@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::{Input, Outcome, output};
+use super::command::{Input, Outcome};
+use super::output;
 use crate::base::diagnostic::{ErrorKind, Result};
 use crate::picture::headless::{Headless, Output};
 use crate::picture::options::ShotOptions;

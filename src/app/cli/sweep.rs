@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::Outcome;
+use super::command::Outcome;
 use super::output::{self, BAD, DOUBTFUL, FAINT, HEADING, plain, styled, table};
 use crate::app::ui::Start;
 use crate::app::window;

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anstyle::{AnsiColor, Style};
 use serde_json::{Value, json};
 
-use super::Outcome;
+use super::command::Outcome;
 use super::output::{self, BAD, DOUBTFUL, FAINT, plain, styled};
 use crate::base::diagnostic::Result;
 use crate::base::io::Guard;

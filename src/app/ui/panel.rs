@@ -13,7 +13,7 @@ use super::viewport::{Picking, Viewport};
 use crate::app::session::settings::Settings;
 use crate::app::session::{Report, Session};
 use crate::base::diagnostic::{Error, Result};
-use crate::picture::view::picking::VertexId;
+use crate::picture::view::vertex::VertexId;
 use crate::picture::view::{Look, Subject};
 use crate::scene::document::Document;
 use crate::scene::fit::edits::Part;

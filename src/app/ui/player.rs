@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::picture::options::MomentOptions;
-use crate::scene::{ClipId, Moment, Scene, SceneClip};
+use crate::scene::{ClipId, ClipOrigin, Moment, Scene, SceneClip};
 
 /// A stall longer than this, such as a hidden window, does not move the playhead further.
 const LONGEST_STEP: f32 = 0.25;
@@ -116,6 +116,16 @@ impl Player {
     /// The clip that is shown, after stances.
     pub fn clip<'a>(&self, scene: &'a Scene) -> Option<&'a SceneClip> {
         self.moment(scene).clip.map(|clip| &scene.clips[clip])
+    }
+
+    /// The take that is playing, or that the playing clip was cut from.
+    pub fn take(&self, scene: &Scene) -> Option<ClipId> {
+        let clip = self.moment(scene).clip_id()?;
+        match scene.clips[clip].origin {
+            ClipOrigin::Model | ClipOrigin::Added { .. } => Some(clip),
+            ClipOrigin::Cut { take, .. } => Some(take),
+            ClipOrigin::Procedural | ClipOrigin::Blend => None,
+        }
     }
 
     /// The flags that give what is shown.

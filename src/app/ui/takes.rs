@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use super::player::Player;
 use crate::base::io::demo;
 use crate::scene::{ClipId, ClipOrigin, Scene, SceneClip};
 
@@ -10,16 +9,6 @@ pub(super) fn cuts_of(scene: &Scene, take: ClipId) -> impl Iterator<Item = ClipI
     scene
         .clip_ids()
         .filter(move |&clip| matches!(scene.clips[clip].origin, ClipOrigin::Cut { take: from, .. } if from == take))
-}
-
-/// The take that is playing, or that the playing clip was cut from.
-pub(super) fn playing(player: &Player, scene: &Scene) -> Option<ClipId> {
-    let clip = player.moment(scene).clip_id()?;
-    match scene.clips[clip].origin {
-        ClipOrigin::Model | ClipOrigin::Added { .. } => Some(clip),
-        ClipOrigin::Cut { take, .. } => Some(take),
-        ClipOrigin::Procedural | ClipOrigin::Blend => None,
-    }
 }
 
 /// A clip's first and last frame, to a hundredth.

@@ -16,7 +16,8 @@ use crate::base::diagnostic::Error;
 use crate::base::math::{Bounds, nearest_rotation};
 use crate::picture::options::LookOptions;
 use crate::picture::render::DrawList;
-use crate::picture::view::picking::{self, VertexId};
+use crate::picture::view::picking::{self};
+use crate::picture::view::vertex::VertexId;
 use crate::picture::view::{Camera, Cast, Look, Picture, Projector, Subject, scene_size};
 use crate::scene::{Frame, Moment, Scene};
 

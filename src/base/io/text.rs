@@ -12,7 +12,7 @@ use crate::base::limits;
 
 /// Reads a text file; see [`decode`].
 pub(crate) fn read(path: &Path) -> Result<String> {
-    let text = decode(&super::read(path, limits::TEXT_BYTES)?).into_owned();
+    let text = decode(&super::reading::read(path, limits::TEXT_BYTES)?).into_owned();
     if let Some(zero) = text.find('\0') {
         let error = Error::new("it is not text, or is UTF-16 without a byte-order mark");
         return Err(error.at_line(line_of(&text, zero)).in_file(path).with_hint("save it as UTF-8"));

@@ -3,9 +3,10 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
+use super::marks::scene_size;
 use super::meshes::{Actor, MeshWriter};
 use super::sketch::Sketch;
-use super::{Camera, Highlight, Look, Overlay, Picture, Projector, Quality, Shading, Subject, overlays};
+use super::{Camera, Highlight, Look, Overlay, Picture, Projector, Quality, Shading, Subject, marks, overlays};
 use crate::asset::NodeId;
 use crate::base::math::Bounds;
 use crate::picture::render::{Colour, Floor, SHADOW_SLANT, Shadow, Style};
@@ -242,7 +243,7 @@ impl Cast {
 fn outline(scene: &Scene, frame: &Frame) -> Vec<Vec3> {
     let mut points: Vec<Vec3> = frame.positions(scene).flat_map(|(.., positions)| positions).collect();
     if points.is_empty() {
-        points.extend(overlays::drawn_bones(scene.asset()).map(|bone| frame.world.position(bone)));
+        points.extend(marks::drawn_bones(scene.asset()).map(|bone| frame.world.position(bone)));
     }
     for (pose, placed) in frame.prop_poses.iter().zip(&frame.props).filter(|(_, placed)| placed.shown) {
         let in_model = pose.positions().flat_map(|(.., positions)| positions);
@@ -258,13 +259,6 @@ fn ghosts(scene: &Scene, moment: Moment, look: &Look) -> impl Iterator<Item = (M
         let time = moment.time.min(clip?.duration) + frames / clip?.fps;
         (0.0..=clip?.duration).contains(&time).then_some((moment.at(time), tint))
     })
-}
-
-/// The character's largest extent in the world.
-pub(crate) fn scene_size(scene: &Scene) -> f32 {
-    Some(scene.model().bounds().transformed(scene.placement).size().max_element())
-        .filter(|size| size.is_normal())
-        .unwrap_or(1.0)
 }
 
 fn floor(scene: &Scene, look: &Look, bounds: Bounds, projector: &Projector, scroll: Vec3) -> Option<Floor> {

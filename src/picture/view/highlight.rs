@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 
-use super::picking::VertexId;
 use super::sketch::Sketch;
+use super::vertex::VertexId;
 use crate::anim::skinning;
 use crate::picture::render::Colour;
 use crate::scene::{Frame, Moment, Scene};

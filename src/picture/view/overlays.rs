@@ -2,10 +2,10 @@
 
 use glam::Vec3;
 
-use super::cast::scene_size;
+use super::marks::{drawn_bones, links, scene_size, tip};
 use super::sketch::Sketch;
 use super::{Look, Overlay, Subject};
-use crate::asset::{Asset, NodeId};
+use crate::asset::NodeId;
 use crate::picture::render::Colour;
 use crate::scene::{Frame, IN_REACH, PropId, Reach, Scene, SocketId};
 
@@ -22,27 +22,6 @@ const FUTURE: Colour = [255, 165, 70, 255];
 const TRAIL_REACH: usize = 120;
 /// A trail has this many points for each frame, so that a fast swing shows as an arc.
 const TRAIL_STEPS: usize = 3;
-
-/// The nodes that the skeleton shows: the joints, or every node of a model that has none.
-pub(crate) fn drawn_bones(asset: &Asset) -> impl Iterator<Item = NodeId> + '_ {
-    let has_joints = asset.nodes.iter().any(|node| node.joint);
-    asset
-        .order
-        .iter()
-        .copied()
-        .filter(move |&node| if has_joints { asset.nodes[node].joint } else { !asset.nodes[node].helper })
-}
-
-/// Each drawn bone with the drawn bone above it, as (parent, child).
-pub(crate) fn links(asset: &Asset) -> impl Iterator<Item = (NodeId, NodeId)> + '_ {
-    let above = |node: NodeId| {
-        asset
-            .lineage(node)
-            .skip(1)
-            .find(|&above| asset.nodes[above].joint == asset.nodes[node].joint && !asset.nodes[above].helper)
-    };
-    drawn_bones(asset).filter_map(move |node| Some((above(node)?, node)))
-}
 
 pub(super) fn draw(sketch: &mut Sketch, scene: &Scene, frame: &Frame, look: &Look, has_mesh: bool, spare: &mut Frame) {
     let asset = scene.asset();
@@ -263,15 +242,6 @@ pub(super) fn trails(scene: &Scene, frame: &Frame, look: &Look, spare: &mut Fram
         }
     }
     paths
-}
-
-/// The end of a prop's longest axis that is farther from its pivot, in its model.
-pub(super) fn tip(scene: &Scene, prop: PropId) -> Vec3 {
-    let bounds = scene.props[prop].model.bounds();
-    let pivot = scene.props[prop].pivot;
-    let axis = bounds.size().max_position();
-    let half = Vec3::AXES[axis] * bounds.size()[axis] / 2.0;
-    bounds.centre() + half * (bounds.centre() - pivot)[axis].signum()
 }
 
 fn mirror_plane(sketch: &mut Sketch, scene: &Scene, frame: &Frame) {

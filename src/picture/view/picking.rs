@@ -2,10 +2,10 @@
 
 use glam::{Vec2, Vec3};
 
-use super::overlays::{drawn_bones, links};
+use super::marks::{drawn_bones, links};
+use super::vertex::VertexId;
 use super::{Look, Overlay, Projector, Subject};
 use crate::anim::model::Model;
-use crate::anim::skinning;
 use crate::asset::NodeId;
 use crate::base::math::{Ray, inverse};
 use crate::base::spatial;
@@ -15,36 +15,6 @@ use crate::scene::{Frame, PropId, Scene};
 const SOCKET_REACH: f32 = 9.0;
 const JOINT_REACH: f32 = 7.0;
 const BONE_REACH: f32 = 5.0;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct VertexId {
-    pub node: NodeId,
-    pub primitive: usize,
-    pub vertex: usize,
-}
-
-impl VertexId {
-    pub fn position(self, scene: &Scene, frame: &Frame) -> Option<Vec3> {
-        self.influences(scene)?;
-        Some(skinning::positions(scene.asset(), &frame.pose, &frame.world, self.node, self.primitive)[self.vertex])
-    }
-
-    /// The nodes that move this vertex, with their weights. `None` if the model has no such vertex.
-    pub fn influences(self, scene: &Scene) -> Option<Vec<(NodeId, f32)>> {
-        let asset = scene.asset();
-        let node = scene.asset().nodes.get(self.node.index())?;
-        let primitive = asset.meshes[node.mesh?]
-            .primitives
-            .get(self.primitive)
-            .filter(|primitive| self.vertex < primitive.positions.len())?;
-        Some(match node.skin.zip(primitive.influences.as_ref()) {
-            Some((skin, influences)) => {
-                influences.of(self.vertex).map(|(joint, weight)| (asset.skins[skin].joints[joint], weight)).collect()
-            }
-            None => vec![(self.node, 1.0)],
-        })
-    }
-}
 
 /// Marks that are drawn through the mesh come first, then the nearest surface. A click on the character
 /// gives the bone that moves that place most, and the vertex.

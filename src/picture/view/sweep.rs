@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::overlays::tip;
+use super::marks::tip;
 use super::sketch::Sketch;
 use super::{Look, Subject};
 use crate::scene::{Event, Frame, PropId, Scene};

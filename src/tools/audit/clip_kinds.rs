@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::body::Body;
+use super::point_cloud::PointCloud;
 use crate::base::io::text;
 use crate::base::words::Words;
 use crate::scene::{ClipId, ClipOrigin, Moment, Scene};
@@ -47,7 +47,7 @@ pub(super) fn is_off_the_ground(scene: &Scene, clip: ClipId) -> bool {
     }
 }
 
-pub(super) fn travels(scene: &Scene, body: &Body, clip: ClipId) -> bool {
+pub(super) fn travels(scene: &Scene, body: &PointCloud, clip: ClipId) -> bool {
     scene.travel(clip, false).length() > TRAVEL * body.size
 }
 

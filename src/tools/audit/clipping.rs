@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::body::{Body, Part};
+use super::point_cloud::{Part, PointCloud};
 use crate::asset::NodeId;
 use crate::base::math::{Bounds, Ray, inverse};
 use crate::base::spatial::{self, Penetration, Surface, Triangle};
@@ -34,7 +34,7 @@ pub(super) struct Hold<'a> {
 }
 
 impl<'a> Hold<'a> {
-    pub fn new(scene: &Scene, body: &'a Body, frame: &Frame, prop: PropId) -> Self {
+    pub fn new(scene: &Scene, body: &'a PointCloud, frame: &Frame, prop: PropId) -> Self {
         let asset = scene.asset();
         let source = &scene.props[prop];
         let wrists = || scene.anatomy().hands.iter().filter_map(|hand| hand.wrist);
@@ -64,7 +64,7 @@ impl<'a> Hold<'a> {
 }
 
 /// Without a hand, a forearm, a foot or the end of another limb holds a prop. A head, a chest or a thigh does not.
-fn holding_limb(scene: &Scene, body: &Body, bone: NodeId) -> Option<NodeId> {
+fn holding_limb(scene: &Scene, body: &PointCloud, bone: NodeId) -> Option<NodeId> {
     let asset = scene.asset();
     let anatomy = scene.anatomy();
     let carrier = asset.lineage(bone).find(|&above| body.carries[above])?;

@@ -2,7 +2,8 @@
 
 use glam::Vec3;
 
-use super::{Finding, found};
+use super::Finding;
+use super::rules::found;
 use crate::picture::view::Evidence;
 use crate::scene::document::check::Rule;
 use crate::scene::{Moment, Scene};

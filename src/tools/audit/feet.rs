@@ -7,11 +7,12 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 
-use super::body::Body;
+use super::Finding;
 use super::clip_kinds::{self, Cut, TRAVEL, is_seam, loops};
 use super::fault::Fault;
 use super::finding::length;
-use super::{Finding, threshold};
+use super::point_cloud::PointCloud;
+use super::rules::threshold;
 use crate::asset::NodeId;
 use crate::base::math::Bounds;
 use crate::body::anatomy::{Role, Side};
@@ -44,7 +45,7 @@ pub(super) struct Feet {
 }
 
 impl Feet {
-    pub fn new(scene: &Scene, body: &Body) -> Self {
+    pub fn new(scene: &Scene, body: &PointCloud) -> Self {
         let mut by_bone = BTreeMap::<NodeId, Vec<usize>>::new();
         for point in 0..body.bones.len() {
             by_bone.entry(body.bones[point]).or_default().push(point);
@@ -103,7 +104,7 @@ struct Slide {
 /// What the feet do through one clip.
 pub(super) struct Footwork<'a> {
     scene: &'a Scene,
-    body: &'a Body,
+    body: &'a PointCloud,
     feet: &'a Feet,
     last_points: Vec<Vec3>,
     last_time: f64,
@@ -111,7 +112,7 @@ pub(super) struct Footwork<'a> {
 }
 
 impl<'a> Footwork<'a> {
-    pub fn new(scene: &'a Scene, body: &'a Body, feet: &'a Feet) -> Self {
+    pub fn new(scene: &'a Scene, body: &'a PointCloud, feet: &'a Feet) -> Self {
         Self { scene, body, feet, last_points: Vec::new(), last_time: 0.0, stances: Vec::new() }
     }
 

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 
+use super::Finding;
 use super::finding::length;
-use super::{Finding, found};
+use super::rules::found;
 use crate::asset::NodeId;
-use crate::base::math::Stretch;
-use crate::base::math::{Ray, inverse};
+use crate::base::math::{Ray, Stretch, inverse};
 use crate::body::anatomy::{Fist, Hand, Side};
 use crate::props::shape::{Hold, PropShape};
 use crate::scene::document::check::{Rule, Severity};

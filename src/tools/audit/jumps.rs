@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::body::Body;
+use super::Finding;
 use super::clip_kinds::{self, is_seam};
 use super::fault::Fault;
 use super::finding::length;
-use super::{Finding, threshold};
+use super::point_cloud::PointCloud;
+use super::rules::threshold;
 use crate::asset::NodeId;
 use crate::base::diagnostic::counted;
 use crate::base::math::{Transform, angle_between};
@@ -66,12 +67,12 @@ struct Jump {
 /// How far each bone goes from frame to frame.
 pub(super) struct Steps<'a> {
     scene: &'a Scene,
-    body: &'a Body,
+    body: &'a PointCloud,
     courses: Vec<Course>,
 }
 
 impl<'a> Steps<'a> {
-    pub fn new(scene: &'a Scene, body: &'a Body) -> Self {
+    pub fn new(scene: &'a Scene, body: &'a PointCloud) -> Self {
         let asset = scene.asset();
         let course = |bone: NodeId| {
             let above = asset.nodes[bone].parent.map(|parent| scene.model().rest.nodes[parent]).unwrap_or_default();

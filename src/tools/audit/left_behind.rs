@@ -2,8 +2,9 @@
 
 use glam::Vec3;
 
+use super::Finding;
 use super::finding::length;
-use super::{Finding, found};
+use super::rules::found;
 use crate::anim::compose::World;
 use crate::asset::NodeId;
 use crate::base::diagnostic::listing;

@@ -2,11 +2,12 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::body::Body;
+use super::Finding;
 use super::clip_kinds::{loops, travels};
 use super::fault::Fault;
 use super::finding::length;
-use super::{Finding, threshold};
+use super::point_cloud::PointCloud;
+use super::rules::threshold;
 use crate::asset::NodeId;
 use crate::base::math::inverse;
 use crate::picture::view::Evidence;
@@ -19,7 +20,7 @@ const LONGEST_STEP: f32 = 1.25;
 const MASKED: f32 = 0.25;
 
 /// How far the last frame of a looping clip is from its first, where that is more than one ordinary step.
-pub(super) fn find(scene: &Scene, body: &Body, moment: Moment, times: &[f64]) -> Option<Finding> {
+pub(super) fn find(scene: &Scene, body: &PointCloud, moment: Moment, times: &[f64]) -> Option<Finding> {
     let rule = Rule::LoopPop;
     let clip = moment.clip_id().filter(|&clip| loops(scene, clip))?;
     let moment = Moment { in_place: moment.in_place || travels(scene, body, clip), ..moment };

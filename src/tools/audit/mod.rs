@@ -1,6 +1,5 @@
 //! Going through every frame of a scene for faults, and comparing two exports of one rig.
 
-mod body;
 mod clip_kinds;
 mod clipping;
 mod contacts;
@@ -13,21 +12,24 @@ mod left_behind;
 mod loop_pop;
 mod notes;
 mod playback;
+mod point_cloud;
 mod poke_through;
 mod rig;
+mod rules;
 mod stray_weights;
 mod stretching;
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
-pub(super) use self::body::Body;
 pub(crate) use self::finding::Finding;
 pub(crate) use self::notes::{notes, of_note};
 use self::playback::Auditor;
+pub(super) use self::point_cloud::PointCloud;
 pub(crate) use self::rig::is_a_finding;
+use self::rules::threshold;
 use crate::base::io::text;
-use crate::scene::document::check::{Exception, Rule, Severity, Threshold};
+use crate::scene::document::check::{Exception, Rule, Severity};
 use crate::scene::{Moment, Scene};
 
 /// A fault that shows in this many clips is told once.
@@ -37,7 +39,7 @@ const FEWEST_GROUPED: usize = 3;
 /// The findings come worst first, and leave out what the scene's `[check]` table accepts.
 pub(crate) fn check(scene: &Scene, clips: &[Moment], advance: impl Fn() + Sync) -> Vec<Finding> {
     let settings = &scene.document.check;
-    let body = Body::new(scene);
+    let body = PointCloud::new(scene);
     let strays = stray_weights::find(scene, &body);
     let auditor = Auditor::new(scene, &body, &strays);
     // A model without clips can still hold something badly.
@@ -108,40 +110,4 @@ fn grouped(findings: Vec<Finding>) -> Vec<Finding> {
         }
     }
     groups
-}
-
-/// A finding with its rule's usual severity.
-fn found(rule: Rule, subject: &str, message: String) -> Finding {
-    let severity = match rule {
-        Rule::OffHandGap => Severity::Error,
-        Rule::MissedContact | Rule::UnpairedBone | Rule::MissingTwin => Severity::Note,
-        _ => Severity::Warning,
-    };
-    Finding { rule: Some(rule), ..Finding::new(rule, severity, subject, message) }
-}
-
-/// The most that a rule lets pass, in metres or degrees. Infinite if the rule is off.
-fn threshold(scene: &Scene, body: &Body, rule: Rule) -> f32 {
-    let settings = &scene.document.check;
-    let thresholds = &settings.thresholds;
-    let size = body.size;
-    let (chosen, default) = match rule {
-        _ if settings.severities.get(&rule) == Some(&Severity::Off) => (None, f32::INFINITY),
-        Rule::OffHandGap => (thresholds.off_hand_gap, 0.002 * size),
-        Rule::PropClipping => (thresholds.prop_clipping, 0.02 * size),
-        Rule::SelfClipping => {
-            (thresholds.self_clipping, 0.025 * scene.anatomy().height * scene.placement.matrix3.x_axis.length())
-        }
-        Rule::PokeThrough => (thresholds.poke_through, 0.001 * size),
-        Rule::LoopPop => (thresholds.loop_pop, 0.015 * size),
-        Rule::FootSlide => (thresholds.foot_slide, 0.06 * size),
-        Rule::BoneFlip => (thresholds.bone_flip, 30.0),
-        Rule::BoneJump => (thresholds.bone_jump, 0.05 * size),
-        Rule::ThroughFloor => (thresholds.through_floor, 0.05 * size),
-        Rule::BoneLeftBehind => (thresholds.bone_left_behind, 0.03 * size),
-        Rule::StrayWeights => (thresholds.stray_weights, 0.01 * size),
-        Rule::StretchedTriangles => (thresholds.stretched_triangles, 0.15 * size),
-        _ => (None, 0.0),
-    };
-    chosen.map_or(default, |Threshold(chosen)| chosen as f32)
 }

@@ -5,16 +5,16 @@ use std::ops::RangeInclusive;
 
 use glam::Vec3;
 
-use super::body::Body;
 use super::clipping::{Hold, Solid};
-use super::contacts;
 use super::fault::Fault;
 use super::feet::{Feet, Footwork};
 use super::finding::length;
 use super::jumps::Steps;
+use super::point_cloud::PointCloud;
+use super::rules::threshold;
 use super::stray_weights::Stray;
 use super::stretching::Edges;
-use super::{Finding, clip_kinds, loop_pop, threshold};
+use super::{Finding, clip_kinds, contacts, loop_pop};
 use crate::asset::NodeId;
 use crate::body::anatomy::Side;
 use crate::scene::document::check::Rule;
@@ -76,13 +76,13 @@ impl Tally {
 /// What is worked out once for all of a scene's clips.
 pub(super) struct Auditor<'a> {
     scene: &'a Scene,
-    body: &'a Body,
+    body: &'a PointCloud,
     feet: Feet,
     edges: Vec<Edges>,
 }
 
 impl<'a> Auditor<'a> {
-    pub fn new(scene: &'a Scene, body: &'a Body, strays: &[Stray]) -> Self {
+    pub fn new(scene: &'a Scene, body: &'a PointCloud, strays: &[Stray]) -> Self {
         Self { scene, body, feet: Feet::new(scene, body), edges: Edges::of_each_mesh(scene, body, strays) }
     }
 

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
+use super::Finding;
 use super::finding::length;
-use super::{Finding, found};
+use super::rules::found;
 use crate::body::garments::{Cover, Poke, PokeFinder};
 use crate::scene::document::check::Rule;
 use crate::scene::{Frame, Moment, Scene};

@@ -4,9 +4,10 @@ use std::collections::HashSet;
 
 use glam::Vec3;
 
-use super::body::Body;
+use super::Finding;
 use super::finding::length;
-use super::{Finding, found};
+use super::point_cloud::PointCloud;
+use super::rules::found;
 use crate::anim::mirror::sides;
 use crate::asset::{Asset, NodeId};
 use crate::base::diagnostic::{Warning, WarningCode};
@@ -17,7 +18,7 @@ use crate::scene::{Moment, Scene};
 /// A character outside these sizes, in metres, was most likely exported in the wrong unit.
 const USUAL_SIZES: std::ops::Range<f32> = 0.03..50.0;
 
-pub(super) fn findings(scene: &Scene, body: &Body) -> Vec<Finding> {
+pub(super) fn findings(scene: &Scene, body: &PointCloud) -> Vec<Finding> {
     let asset = scene.asset();
     let rest = scene.evaluate(Moment::default());
     let at = |node: NodeId, finding: Finding| finding.at(scene, Moment::default(), rest.world.position(node));

@@ -7,9 +7,10 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use glam::Vec3;
 
-use super::body::Body;
+use super::Finding;
 use super::finding::{length, vertices};
-use super::{Finding, found, threshold};
+use super::point_cloud::PointCloud;
+use super::rules::{found, threshold};
 use crate::asset::{Asset, NodeId};
 use crate::base::math::inverse;
 use crate::picture::view::Evidence;
@@ -62,7 +63,7 @@ struct Bound {
 }
 
 impl Skin {
-    fn new(scene: &Scene, body: &Body, triangles: impl Iterator<Item = [u32; 3]>) -> Self {
+    fn new(scene: &Scene, body: &PointCloud, triangles: impl Iterator<Item = [u32; 3]>) -> Self {
         let mut skin = Self { points: Vec::new(), weights: Vec::new(), neighbours: Vec::new() };
         let mut by_position = HashMap::new();
         let mut places = HashMap::new();
@@ -119,7 +120,7 @@ impl Skin {
     }
 }
 
-pub(super) fn find(scene: &Scene, body: &Body) -> Vec<Stray> {
+pub(super) fn find(scene: &Scene, body: &PointCloud) -> Vec<Stray> {
     let least = threshold(scene, body, Rule::StrayWeights);
     let frame = scene.evaluate(Moment { bind_pose: true, ..Moment::default() });
     let bound = Bound { points: body.points(scene, &frame), frame };
@@ -150,7 +151,14 @@ pub(super) fn find(scene: &Scene, body: &Body) -> Vec<Stray> {
 }
 
 /// The hardest pull on a patch, if every place of it is stray.
-fn stray_pull(scene: &Scene, body: &Body, bound: &Bound, skin: &Skin, bone: NodeId, patch: &[usize]) -> Option<Pull> {
+fn stray_pull(
+    scene: &Scene,
+    body: &PointCloud,
+    bound: &Bound,
+    skin: &Skin,
+    bone: NodeId,
+    patch: &[usize],
+) -> Option<Pull> {
     let asset = scene.asset();
     let mut hardest = None::<Pull>;
     for &place in patch {
@@ -196,7 +204,7 @@ fn links_between(asset: &Asset, a: NodeId, b: NodeId) -> usize {
 
 impl Stray {
     /// The finding, at the moment of these clips at which the vertices are farthest out of place.
-    pub fn finding(&self, scene: &Scene, body: &Body, clips: &[Moment]) -> Finding {
+    pub fn finding(&self, scene: &Scene, body: &PointCloud, clips: &[Moment]) -> Finding {
         let asset = scene.asset();
         let Pull { point, weight, host, .. } = self.worst;
         let rest = scene.evaluate(Moment::default());

@@ -4,11 +4,11 @@ use std::collections::{BTreeSet, HashSet};
 
 use glam::Vec3;
 
-use super::body::Body;
 use super::fault::Fault;
 use super::finding::length;
+use super::point_cloud::PointCloud;
+use super::rules::threshold;
 use super::stray_weights::Stray;
-use super::threshold;
 use crate::asset::NodeId;
 use crate::picture::view::Evidence;
 use crate::scene::document::check::Rule;
@@ -30,7 +30,7 @@ pub(super) struct Edges {
 
 impl Edges {
     /// Edges at stray weights are left out, since those are told of already.
-    pub fn of_each_mesh(scene: &Scene, body: &Body, strays: &[Stray]) -> Vec<Self> {
+    pub fn of_each_mesh(scene: &Scene, body: &PointCloud, strays: &[Stray]) -> Vec<Self> {
         let is_told: HashSet<usize> = strays.iter().flat_map(|stray| &stray.points).copied().collect();
         let mut meshes = Vec::new();
         for parts in body.skinned_meshes(scene) {
@@ -50,7 +50,7 @@ impl Edges {
         meshes
     }
 
-    pub fn stretching(&self, scene: &Scene, body: &Body, frame: &Frame, points: &[Vec3]) -> Option<Fault> {
+    pub fn stretching(&self, scene: &Scene, body: &PointCloud, frame: &Frame, points: &[Vec3]) -> Option<Fault> {
         let rule = Rule::StretchedTriangles;
         let least = threshold(scene, body, rule);
         let now = |edge: &Edge| points[edge.ends[0]].distance(points[edge.ends[1]]);

@@ -4,7 +4,7 @@ use super::matching;
 use super::versions::Versions;
 use crate::asset::NodeId;
 use crate::scene::{Moment, Scene};
-use crate::tools::audit::Body;
+use crate::tools::audit::PointCloud;
 
 /// By default, a movement counts from this part of the character's size. Exporters' rounding stays below it.
 const TOLERANCE: f32 = 1e-4;
@@ -27,7 +27,7 @@ pub(super) struct Comparison<'a> {
 impl<'a> Comparison<'a> {
     pub fn new(scenes: Versions<&'a Scene>, tolerance: Option<f32>) -> Self {
         let old = scenes.old;
-        let body = Body::new(old);
+        let body = PointCloud::new(old);
         let rest = old.evaluate(Moment::default());
         let mut reach = vec![0.0_f32; old.asset().nodes.len()];
         for (&owner, point) in body.owners.iter().zip(&body.rest) {

@@ -6,8 +6,8 @@ mod marks;
 
 use serde_json::{Value, json};
 
+use super::command::{Input, Outcome};
 use super::output::{self, FAINT, HEADING, fixed, plain, styled, table};
-use super::{Input, Outcome};
 use crate::asset::{Asset, Mesh, NodeId};
 use crate::base::diagnostic::{Result, Warning, listing};
 use crate::scene::{ClipId, ClipOrigin, Moment, Scene, SceneClip, SocketId};

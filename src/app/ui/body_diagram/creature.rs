@@ -3,10 +3,10 @@
 use egui::{Color32, Pos2, RichText, Sense, Stroke, Ui, vec2};
 use glam::{Vec2, Vec3};
 
-use super::{Rig, side_name};
+use super::casting::{Rig, side_name};
 use crate::app::ui::{theme, widgets};
 use crate::asset::NodeId;
-use crate::picture::view::overlays::{drawn_bones, links};
+use crate::picture::view::marks::{drawn_bones, links};
 
 const HEIGHT: f32 = 170.0;
 const MARGIN: f32 = 16.0;

@@ -2,7 +2,7 @@
 
 use egui::{Align2, Color32, CursorIcon, FontId, Id, Painter, Pos2, Rect, Sense, Stroke, Ui, Vec2, vec2};
 
-use super::{Casting, Origin, Rig, side_name, title};
+use super::casting::{Casting, Origin, Rig, side_name, title};
 use crate::app::ui::{theme, widgets};
 use crate::asset::NodeId;
 use crate::body::anatomy::{Digit, Role, Side};

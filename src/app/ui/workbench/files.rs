@@ -250,7 +250,7 @@ impl Workbench {
 
     fn add_definitions(&mut self, definitions: PathBuf) {
         let scene = &self.session.scene;
-        let take = takes::playing(&self.player, scene).map(|take| scene.clips[take].name.clone());
+        let take = self.player.take(scene).map(|take| scene.clips[take].name.clone());
         let settled = paths::settled(&definitions);
         if !self.draft.splits.iter().any(|split| paths::settled(&split.definitions) == settled) {
             self.draft.splits.push(Split { take, definitions });
@@ -260,7 +260,7 @@ impl Workbench {
     /// Moves the scene's own cuts of the playing take into a definitions file.
     fn move_cuts_to(&mut self, path: PathBuf) -> Result<()> {
         let scene = self.scene();
-        let Some(take) = takes::playing(&self.player, &scene) else { return Ok(()) };
+        let Some(take) = self.player.take(&scene) else { return Ok(()) };
         let cuts = takes::cuts_of(&scene, take).map(|cut| &scene.clips[cut]);
         let own: Vec<_> = cuts.filter(|cut| self.draft.clips.contains_key(&cut.name)).collect();
         self.rewrite_definitions(&path, |mut text| {

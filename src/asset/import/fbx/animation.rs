@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::mesh::blend_channels;
-use super::{allocator, failure, id_of, node_id, quat, vec3};
+use super::values::{allocator, failure, id_of, node_id, quat, vec3};
 use crate::asset::{Clip, Interpolation, NodeId, Property, Track};
 use crate::base::diagnostic::{Result, WarningCode, Warnings};
 use crate::base::limits;

@@ -3,7 +3,7 @@
 use glam::{Affine2, Vec3};
 use indexmap::IndexMap;
 
-use super::{rgb, with_v_from_top};
+use super::values::{rgb, with_v_from_top};
 use crate::asset::import::side_files::SideFiles;
 use crate::asset::import::uv_slots::UvSlots;
 use crate::asset::{AlphaMode, Image, Material, Minification, Parts, Texture, TextureRole, Wrap};

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 
 use super::material::Materials;
-use super::{affine, id_of, linear_from_srgb, rgb, vec3};
+use super::values::{affine, id_of, linear_from_srgb, rgb, vec3};
 use crate::asset::import::uv_slots::UvSlots;
 use crate::asset::{InfluenceBuilder, Influences, Mesh, MorphChannel, MorphTarget, NodeId, Parts, Primitive, Skin};
 use crate::base::diagnostic::{Result, WarningCode, Warnings, bail};

@@ -3,15 +3,15 @@
 mod animation;
 mod material;
 mod mesh;
+pub(super) mod values;
 
 use std::borrow::Cow;
 
-use glam::{Affine2, Affine3A, DQuat, DVec3, Quat, Vec2, Vec3};
-
 use self::material::Materials;
+use self::values::{allocator, failure, id_of, is_cut_short, quat, rgb, vec3};
 use super::side_files::SideFiles;
-use crate::asset::{Node, NodeId, Parts};
-use crate::base::diagnostic::{Error, Result, WarningCode, Warnings};
+use crate::asset::{Node, Parts};
+use crate::base::diagnostic::{Result, WarningCode, Warnings};
 use crate::base::limits;
 use crate::base::math::Transform;
 
@@ -103,10 +103,6 @@ pub(super) fn bounded_options<'a>(size: usize) -> ufbx::LoadOpts<'a> {
     }
 }
 
-fn allocator(memory_limit: usize) -> ufbx::AllocatorOpts {
-    ufbx::AllocatorOpts { memory_limit, ..Default::default() }
-}
-
 /// Blender's default export keeps its unit scale in the top nodes; other tools keep theirs in the geometry.
 fn space_conversion(outline: &ufbx::Scene) -> ufbx::SpaceConversion {
     let is_from_blender = matches!(outline.metadata.exporter, ufbx::Exporter::BlenderBinary);
@@ -117,27 +113,12 @@ fn space_conversion(outline: &ufbx::Scene) -> ufbx::SpaceConversion {
     }
 }
 
-pub(super) fn failure(what: &str, error: &ufbx::Error) -> Error {
-    Error::new(format!("{what}: {} {}", &*error.description, error.info()).trim_end())
-}
-
 /// In an ASCII file whose lines end in carriage returns alone, ufbx would read all as its first comment.
 fn with_line_feeds(bytes: &[u8]) -> Cow<'_, [u8]> {
     if bytes.starts_with(b"Kaydara FBX") || bytes.contains(&b'\n') {
         return bytes.into();
     }
     bytes.iter().map(|&byte| if byte == b'\r' { b'\n' } else { byte }).collect()
-}
-
-/// Whether an ASCII file ends inside a block or goes on after a zero, at which ufbx stops. It lets both pass.
-fn is_cut_short(text: &[u8]) -> bool {
-    if text.iter().skip_while(|&&byte| byte != 0).any(u8::is_ascii_graphic) {
-        return true;
-    }
-    let mut lines = text.rsplit(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end);
-    let last = lines.find(|line| !line.is_empty() && !line.trim_ascii().starts_with(b";"));
-    // Only a block of the top level closes at the start of a line.
-    last.is_some_and(|line| line != b"}")
 }
 
 fn report_repairs(scene: &ufbx::Scene, dialect: Dialect, warnings: &mut Warnings) {
@@ -157,15 +138,6 @@ fn report_repairs(scene: &ufbx::Scene, dialect: Dialect, warnings: &mut Warnings
         let message = format!("faulty {format} data{place} was mended: {}", &*warning.description);
         warnings.add(WarningCode::RepairedData, message);
     }
-}
-
-/// A node's id in the asset. ufbx's own root, which is node 0 and never moves, is left out.
-fn node_id(typed_id: u32) -> Option<NodeId> {
-    (typed_id as usize).checked_sub(1).map(NodeId::new)
-}
-
-fn id_of(node: &ufbx::Node) -> Option<NodeId> {
-    node_id(node.element.typed_id)
 }
 
 fn is_helper(node: &ufbx::Node) -> bool {
@@ -215,31 +187,4 @@ fn hide_coarser_levels(scene: &ufbx::Scene, nodes: &mut [Node]) {
         is_coarser[place] |= is_coarser[parent.element.typed_id as usize];
         nodes[id].visible &= !is_coarser[place];
     }
-}
-
-fn vec3(v: ufbx::Vec3) -> Vec3 {
-    DVec3::new(v.x, v.y, v.z).as_vec3()
-}
-
-fn quat(q: ufbx::Quat) -> Quat {
-    DQuat::from_xyzw(q.x, q.y, q.z, q.w).normalize().as_quat()
-}
-
-fn affine(m: &ufbx::Matrix) -> Affine3A {
-    let columns = [m.m00, m.m10, m.m20, m.m01, m.m11, m.m21, m.m02, m.m12, m.m22, m.m03, m.m13, m.m23];
-    Affine3A::from_cols_array(&columns.map(|number| number as f32))
-}
-
-fn rgb(v: ufbx::Vec4) -> Vec3 {
-    DVec3::new(v.x, v.y, v.z).as_vec3().max(Vec3::ZERO)
-}
-
-/// A transform of UVs that count V from the bottom of the image, for those that count it from the top.
-pub(super) fn with_v_from_top(transform: Affine2) -> Affine2 {
-    let flip = Affine2::from_scale_angle_translation(Vec2::new(1.0, -1.0), 0.0, Vec2::Y);
-    if transform == Affine2::IDENTITY { transform } else { flip * transform * flip }
-}
-
-pub(super) fn linear_from_srgb(colour: Vec3) -> Vec3 {
-    colour.map(|part| if part <= 0.04045 { part / 12.92 } else { ((part + 0.055) / 1.055).powf(2.4) })
 }

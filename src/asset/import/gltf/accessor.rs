@@ -4,8 +4,8 @@ use gltf::json::accessor::{ComponentType, sparse};
 use gltf::json::validation::Checked;
 use gltf::json::{Accessor, Index, Root};
 
-use super::at;
 use super::buffers::{Buffers, View};
+use super::lists::at;
 use crate::base::diagnostic::{Error, Result, bail};
 
 /// Trusts the accessors' counts, which `budget::check` has bounded.

@@ -7,7 +7,7 @@ use gltf::json::validation::Checked;
 use gltf::json::{Accessor, Animation, Index, Root};
 
 use super::accessor::Reader;
-use super::{at, each};
+use super::lists::{at, each};
 use crate::asset::{Clip, Interpolation, Mesh, NodeId, Property, Track};
 use crate::base::diagnostic::{Result, WarningCode, Warnings, bail};
 

@@ -9,7 +9,7 @@ use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
 use super::compression::MeshoptView;
-use super::{at, each, extension};
+use super::lists::{at, each, extension};
 use crate::asset::import::side_files::SideFiles;
 use crate::base::diagnostic::{Error, Result, Warnings, bail};
 use crate::base::limits;

@@ -8,7 +8,8 @@ use indexmap::IndexSet;
 use serde_json::Value;
 
 use super::buffers::{Buffers, Uri};
-use super::{at, each, extension, vrm};
+use super::lists::{at, each, extension};
+use super::vrm;
 use crate::asset::import::side_files::SideFiles;
 use crate::asset::import::uv_slots::UvSlots;
 use crate::asset::{AlphaMode, Image, Material, Minification, Texture, TextureRole, Wrap};

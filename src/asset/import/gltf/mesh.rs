@@ -8,7 +8,8 @@ use serde_json::Value;
 
 use super::accessor::Reader;
 use super::compression::Draco;
-use super::{checked, each, extension, vrm};
+use super::lists::{checked, each, extension};
+use super::vrm;
 use crate::asset::import::uv_slots::UvSlots;
 use crate::asset::{InfluenceBuilder, Mesh, MorphChannel, MorphTarget, Primitive, Topology};
 use crate::base::diagnostic::{Result, WarningCode, Warnings, bail};

@@ -9,6 +9,7 @@ mod budget;
 mod buffers;
 mod compression;
 mod container;
+mod lists;
 mod marks;
 mod material;
 mod mesh;
@@ -16,22 +17,15 @@ mod nodes;
 mod repairs;
 mod vrm;
 
-use gltf::json::{self, Index};
+use gltf::json::{self};
 
 use self::accessor::Reader;
 use self::buffers::Buffers;
+use self::lists::each;
 use self::material::Materials;
 use super::side_files::SideFiles;
 use crate::asset::Parts;
-use crate::base::diagnostic::{Error, Result, Warnings};
-
-/// Looks up an extension by name on anything that can carry one.
-macro_rules! extension {
-    ($owner:expr, $name:expr) => {
-        $owner.extensions.as_ref().and_then(|extensions| extensions.others.get($name))
-    };
-}
-use extension;
+use crate::base::diagnostic::{Result, Warnings};
 
 pub(super) fn import(bytes: &[u8], mut files: SideFiles) -> Result<Parts> {
     let mut warnings = Warnings::default();
@@ -68,24 +62,4 @@ pub(super) fn import(bytes: &[u8], mut files: SideFiles) -> Result<Parts> {
 fn declared_fps(root: &json::Root) -> Option<f64> {
     let extras: serde_json::Value = serde_json::from_str(root.asset.extras.as_ref()?.get()).ok()?;
     extras["fps"].as_f64().filter(|fps| (1.0..=1000.0).contains(fps))
-}
-
-/// The item at an index from the file.
-fn at<'a, T>(items: &'a [T], index: usize, what: &str) -> Result<&'a T> {
-    items.get(index).ok_or_else(|| Error::new(format!("{what} {index} does not exist (the file has {})", items.len())))
-}
-
-/// An index from the file, once it is known to be in range.
-fn checked<T>(items: &[T], index: Index<T>, what: &str) -> Result<usize> {
-    at(items, index.value(), what)?;
-    Ok(index.value())
-}
-
-/// Converts a list, naming the item that fails.
-fn each<T, U>(items: &[T], what: &str, mut convert: impl FnMut(&T) -> Result<U>) -> Result<Vec<U>> {
-    let mut converted = Vec::with_capacity(items.len());
-    for (index, item) in items.iter().enumerate() {
-        converted.push(convert(item).map_err(|error| error.about(format!("{what} {index}")))?);
-    }
-    Ok(converted)
 }

@@ -4,7 +4,7 @@ use glam::{Affine3A, Mat4, Quat, Vec3};
 use gltf::json::{self, Root};
 
 use super::accessor::Reader;
-use super::{at, checked, each, extension};
+use super::lists::{at, checked, each, extension};
 use crate::asset::{Node, NodeId, Skin};
 use crate::base::diagnostic::{Result, WarningCode, Warnings, bail};
 use crate::base::math::Transform;

@@ -5,7 +5,7 @@
 use gltf::json::Root;
 use serde_json::Value;
 
-use super::extension;
+use super::lists::extension;
 use crate::asset::{Expression, ExpressionDriver, Face, Mesh, MorphBind, Node, NodeId, Override};
 use crate::base::diagnostic::Result;
 use crate::base::limits;

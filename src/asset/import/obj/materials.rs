@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 
 use super::cutout;
 use super::mtl::{Described, Map};
-use crate::asset::import::fbx::with_v_from_top;
+use crate::asset::import::fbx::values::with_v_from_top;
 use crate::asset::import::side_files::SideFiles;
 use crate::asset::{AlphaMode, Image, Material, Minification, Texture, TextureRole, Wrap};
 use crate::base::diagnostic::{Result, WarningCode, Warnings};

@@ -52,7 +52,8 @@ pub(super) fn import(bytes: &[u8], mut files: SideFiles) -> Result<Parts> {
 
 fn load(geometry: &str) -> Result<ufbx::SceneRoot> {
     let options = ufbx::LoadOpts { file_format: ufbx::FileFormat::Obj, ..fbx::bounded_options(geometry.len()) };
-    ufbx::load_memory(geometry.as_bytes(), options).map_err(|error| fbx::failure("it cannot be read as OBJ", &error))
+    ufbx::load_memory(geometry.as_bytes(), options)
+        .map_err(|error| fbx::values::failure("it cannot be read as OBJ", &error))
 }
 
 /// Every MTL file that the model names, or else the one that has the model's name.

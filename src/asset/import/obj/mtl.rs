@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use glam::{Vec2, Vec3};
 
 use super::spelling::number;
-use crate::asset::import::fbx::{BRIGHTEST_SHARE, linear_from_srgb};
+use crate::asset::import::fbx::BRIGHTEST_SHARE;
+use crate::asset::import::fbx::values::linear_from_srgb;
 use crate::base::diagnostic::{WarningCode, Warnings};
 use crate::base::io::paths;
 

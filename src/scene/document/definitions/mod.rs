@@ -3,6 +3,7 @@
 //! They come from Notepad, spreadsheets, the read-me files of asset packs and Unity. `line` splits a line into fields,
 //! `table` finds the columns, and `words` reads what is not in columns.
 
+mod definition;
 mod line;
 mod marks;
 mod table;
@@ -12,74 +13,12 @@ mod unity;
 mod words;
 
 use std::collections::HashMap;
-use std::fmt;
 
+pub(crate) use self::definition::Definition;
+use self::definition::{Cut, Doubt, EXAMPLE, ORDINALS};
 use self::table::{Columns, Row, Table};
 use crate::base::diagnostic::{Error, Result};
 use crate::base::io::text::composed;
-
-const EXAMPLE: &str = "write a name, its first frame and its last frame, such as: \"left punch\" 41 45";
-/// The numbers that are likely to end a name, as in `Attack 2`.
-const ORDINALS: std::ops::RangeInclusive<f64> = 1.0..=9.0;
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Definition {
-    pub name: String,
-    /// Both are included.
-    pub frames: [f64; 2],
-    pub line: usize,
-    /// The take to cut, if the file says.
-    pub take: Option<String>,
-    /// What else the line could mean, if the rest of the file makes that unlikely but does not rule it out.
-    pub other_reading: Option<String>,
-    /// Whether the file says that it is played in a loop.
-    pub loops: bool,
-    pub events: Vec<DefinedEvent>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct DefinedEvent {
-    pub name: String,
-    /// Its time as a share of the cut's length.
-    pub phase: f64,
-}
-
-/// What one line says, by itself.
-#[derive(Debug)]
-struct Cut {
-    name: String,
-    frames: [f64; 2],
-    loops: bool,
-    doubt: Option<Doubt>,
-}
-
-#[derive(Debug)]
-enum Doubt {
-    /// The number that ends the name could be the first frame, which gives this cut.
-    Or(Box<Cut>),
-    TooManyNumbers,
-}
-
-impl Cut {
-    fn new(name: String, frames: [f64; 2]) -> Self {
-        Self { name, frames, loops: false, doubt: None }
-    }
-
-    fn looping(self, loops: bool) -> Self {
-        Self { loops: self.loops || loops, ..self }
-    }
-
-    /// The name without a number that may not be part of it.
-    fn stem(&self) -> &str {
-        if let Some(Doubt::Or(other)) = &self.doubt { &other.name } else { &self.name }
-    }
-}
-
-impl fmt::Display for Cut {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "`{}` from {} to {}", self.name, self.frames[0], self.frames[1])
-    }
-}
 
 /// Reads any file that cuts can come from.
 pub(crate) fn parse_list_or_unity(text: &str) -> Result<Vec<Definition>> {

@@ -1,7 +1,8 @@
 //! The lines of a definitions file as a table: its titles, its header row and its columns.
 
+use super::definition::{Cut, EXAMPLE};
 use super::line::{Line, number, quoted, tidied, unquoted};
-use super::{Cut, EXAMPLE, marks, words};
+use super::{marks, words};
 use crate::base::diagnostic::{Error, Result, bail};
 use crate::base::limits;
 

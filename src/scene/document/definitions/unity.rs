@@ -1,7 +1,7 @@
 //! The clips in a Unity `.meta` file: the items of its list `clipAnimations`, as Unity's own writer lays them out.
 
+use super::definition::{DefinedEvent, Definition};
 use super::line::number;
-use super::{DefinedEvent, Definition};
 use crate::base::diagnostic::{Error, Result};
 use crate::base::limits;
 

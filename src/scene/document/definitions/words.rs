@@ -10,8 +10,9 @@
 
 use std::ops::Range;
 
+use super::definition::{Cut, Doubt};
 use super::line::{folded, is_padding, number, quoted, tidied};
-use super::{Cut, Doubt, marks};
+use super::marks;
 use crate::base::diagnostic::{Error, Result};
 
 /// They join two frames, and part a name from its frames.

@@ -12,7 +12,7 @@ use super::renaming::rename_clip;
 use crate::app::ui::browser::Purpose;
 use crate::app::ui::panel::{Edits, FileRequest, Task, View};
 use crate::app::ui::player::{Cue, End};
-use crate::app::ui::takes::{self, cuts_of, definitions_file, frames_of};
+use crate::app::ui::takes::{cuts_of, definitions_file, frames_of};
 use crate::app::ui::{theme, widgets};
 use crate::picture::view::scene_size;
 use crate::scene::document::{self, FrameNumber, unique_name};
@@ -68,7 +68,7 @@ impl Page for Cut {
     fn show(&mut self, view: &View, edits: &mut Edits, ui: &mut Ui) {
         let scene = view.scene;
         self.rate.offer(scene, edits, ui);
-        let Some(take) = takes::playing(view.player, scene) else {
+        let Some(take) = view.player.take(scene) else {
             return widgets::hint(ui, "Play a take from the list of clips to cut it into parts.");
         };
         widgets::title(ui, &scene.clips[take].name, "Take");

@@ -6,7 +6,7 @@ use glam::{Affine3A, Vec3};
 
 use crate::asset::NodeId;
 use crate::base::math::Bounds;
-use crate::picture::view::picking::VertexId;
+use crate::picture::view::vertex::VertexId;
 use crate::scene::{Frame, Moment, Scene};
 
 /// The triangles of one mesh that one bone carries.
@@ -16,7 +16,7 @@ pub(crate) struct Part {
     pub triangles: Vec<[u32; 3]>,
 }
 
-pub(crate) struct Body {
+pub(crate) struct PointCloud {
     /// For each point, which vertex it is. Empty without a mesh.
     pub vertices: Vec<VertexId>,
     /// For each point, the bone with the most weight on it.
@@ -37,7 +37,7 @@ pub(crate) struct Body {
     has_mesh: bool,
 }
 
-impl Body {
+impl PointCloud {
     pub fn new(scene: &Scene) -> Self {
         let asset = scene.asset();
         let rest = scene.evaluate(Moment::default());
