@@ -53,8 +53,17 @@ pub(super) fn pose(skeleton: &Skeleton, layout: &Layout, facing: Vec3) -> Option
         Some(orientation) => builder.unturn(hips, orientation),
         None => builder.straighten(hips),
     }
-    let rise = layout.legs.iter().filter_map(|leg| builder.rise(leg)).reduce(f32::min)?;
+    // The lower foot bears the body, but neither may be under the floor.
+    let rises: Vec<Rise> = layout.legs.iter().filter_map(|leg| builder.rise(leg)).collect();
+    let lowest = rises.iter().map(|rise| rise.wanted).reduce(f32::min)?;
+    let rise = rises.iter().map(|rise| rise.least).fold(lowest, f32::max);
     Some(Standing { pose: builder.finish(hips, rise)?, is_straightened: unturned.is_none() })
+}
+
+/// How far the body must rise for one foot to stand as it does in the clips, and to be above zero if it is so there.
+struct Rise {
+    wanted: f32,
+    least: f32,
 }
 
 /// Where a bone goes, and its turn from how it lies in the skeleton.
@@ -280,8 +289,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// How far the body must rise for this foot to stand on its floor.
-    fn rise(&self, leg: &Limb) -> Option<f32> {
+    fn rise(&self, leg: &Limb) -> Option<Rise> {
         let foot = leg.end?;
         let length = leg.length(self.skeleton);
         let ankle = self.placed[foot]?.place.y;
@@ -296,7 +304,8 @@ impl<'a> Builder<'a> {
         let is_stated = |height: &f32| {
             (depth..depth + THICKEST_SOLE * length).contains(height) || *height < -THICKEST_SOLE * length
         };
-        Some(self.planted(leg).height_of(foot).filter(is_stated).unwrap_or(depth.max(USUAL_ANKLE * length)) - ankle)
+        let height = self.planted(leg).height_of(foot).filter(is_stated).unwrap_or(depth.max(USUAL_ANKLE * length));
+        Some(Rise { wanted: height - ankle, least: if height < 0.0 { f32::MIN } else { depth - ankle } })
     }
 
     fn finish(self, hips: NodeId, rise: f32) -> Option<Pose> {
@@ -307,7 +316,13 @@ impl<'a> Builder<'a> {
         }
         let mut world = World::default();
         world.compose(asset, &pose, Affine3A::IDENTITY);
-        let origin = world.position(hips).with_y(rise);
+        let mut origin = world.position(hips).with_y(rise);
+        // Travel counts from between the hip joints, so in a rest pose that is a body they keep their place.
+        if self.skeleton.pose == Pose::rest(asset) {
+            let thighs = [0, 1].map(|side| self.layout.legs[side].upper);
+            let placed = self.placed[thighs[0]]?.place.midpoint(self.placed[thighs[1]]?.place);
+            origin = (self.skeleton.middle(thighs) - placed).with_y(rise);
+        }
         for &node in &asset.order {
             let above = world.above(asset, node);
             if let Some(Placed { place, turn }) = self.placed[node] {
