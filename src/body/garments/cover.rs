@@ -183,8 +183,8 @@ impl<'a> Cover<'a> {
         Some(Covered { probe, deepest, coverings, is_enclosed: enclosing.is_some() })
     }
 
-    /// What might cover a probe, nearest first: the garment ahead of it, each one beneath it, and, as a heel stands
-    /// out behind a shoe, the nearest one in any direction if that lies behind it.
+    /// What might cover a probe: the garment ahead of it and each one beneath it, nearest first, and then the nearest
+    /// in any direction. A heel stands out behind its shoe, and an inner thigh faces the other thigh.
     fn coverings(&self, probe: Probe, outwards: Ray, deepest: f32) -> Vec<Covering> {
         let surface = &self.rest.surface;
         let covers = |face: usize| self.covers(face, probe);
@@ -203,11 +203,12 @@ impl<'a> Cover<'a> {
             found.extend(beneath.map(|hit| along(inwards, hit, true)));
         }
         found.sort_by(|a, b| a.distance.total_cmp(&b.distance));
-        if let Some((face, nearest)) =
-            surface.nearest_among(outwards.origin, deepest.min(SNUG / 2.0 * self.height), covers)
-            && (outwards.origin - nearest.point).dot(outwards.direction) > 0.0
-        {
-            found.push(Covering { face, point: nearest.point, distance: nearest.distance, is_sunk: true });
+        if let Some((face, nearest)) = surface.nearest_among(outwards.origin, SNUG * self.height, covers) {
+            let is_sunk = (outwards.origin - nearest.point).dot(outwards.direction) > 0.0;
+            // What lies further behind may be beside the limb, as trousers are beside a hanging hand.
+            if !is_sunk || nearest.distance < deepest.min(SNUG / 2.0 * self.height) {
+                found.push(Covering { face, point: nearest.point, distance: nearest.distance, is_sunk });
+            }
         }
         found
     }
