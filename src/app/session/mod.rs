@@ -115,8 +115,15 @@ impl Session {
     pub fn edit(&mut self, document: &Document, gesture: Option<Gesture>) -> Result<()> {
         let before = self.document().clone();
         self.show(document)?;
+        self.pin_since(&before)?;
         self.history.record(before, gesture);
         Ok(())
+    }
+
+    /// Pins the clips whose names or frame numbers `before` did not have.
+    fn pin_since(&mut self, before: &Document) -> Result<()> {
+        let pinned = self.scene.pinned_since(before);
+        if pinned == *self.document() { Ok(()) } else { self.show(&pinned) }
     }
 
     /// Closes the history's last step, and copies unsaved edits for recovery. Fails if they cannot be copied.

@@ -47,6 +47,8 @@ impl Session {
 
     /// Writes the scene file, which is the open file from now on.
     pub fn save_as(&mut self, path: &Path) -> Result<()> {
+        // Edits have pinned what they wrote, but flags have not.
+        self.pin_since(&self.file.as_ref().map(|file| file.document.clone()).unwrap_or_default())?;
         self.file = Some(SceneFile::save(self.document(), path, self.file.as_ref())?);
         self.discard_recovery();
         if path != self.path {

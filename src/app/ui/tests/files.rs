@@ -261,3 +261,25 @@ fn missing_textures_are_located_and_the_scene_remembers_where() {
     desk.press(Modifiers::COMMAND, Key::Z);
     assert!(desk.shows("Locate…"));
 }
+
+#[test]
+fn a_dropped_folder_adds_its_clips_and_a_frame_number_pins_one() {
+    let (mut desk, file) = project();
+    let folder = desk.folder.path().join("moves");
+    fs::create_dir_all(folder.join("fights")).unwrap();
+    fs::write(folder.join("fights/slash.bvh"), demo::file("slash.bvh").unwrap()).unwrap();
+    desk.bench().receive(folder);
+    desk.settle();
+    let scene = desk.bench().scene();
+    let clip = desk.bench().player.clip(&scene).unwrap();
+    assert_eq!(clip.name, "slash");
+
+    let cut = crate::scene::document::Cut::new(Some("slash".into()), [2.0, 9.0]);
+    desk.bench().draft.clips.insert("start".into(), cut);
+    desk.settle();
+    desk.press(Modifiers::COMMAND, Key::S);
+    let pin = format!("[pinned.slash]\nfps = {:?}\nfile = \"moves/fights/slash.bvh\"\n", clip.fps);
+    assert!(fs::read_to_string(&file).unwrap().contains(&pin));
+    desk.press(Modifiers::COMMAND, Key::Z);
+    assert!(desk.bench().draft.pinned.is_empty());
+}
