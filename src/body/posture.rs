@@ -111,6 +111,11 @@ impl Physique {
         self.anatomy().pelvis(self.asset()).unwrap_or(self.hips)
     }
 
+    /// The node that has whatever travel is keyed under this body, and the joint of `other` that is to get it.
+    pub fn roots_with(&self, other: &Self) -> Option<(NodeId, NodeId)> {
+        self.anatomy().roots(self.asset()).next().zip(other.anatomy().root_joint(other.asset()))
+    }
+
     /// The top joints of the last pair of legs.
     fn hip_joints(&self) -> [NodeId; 2] {
         let legs = &self.anatomy().legs;

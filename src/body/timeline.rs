@@ -4,6 +4,8 @@ use std::ops::{Add, Mul};
 
 use glam::Vec3;
 
+use crate::base::math::fade;
+
 /// The frames of a clip. A loop's last frame is its first again, so its corrections must meet there.
 #[derive(Clone, Copy)]
 pub(crate) struct Timeline<'a> {
@@ -63,5 +65,48 @@ impl Timeline<'_> {
         let highest =
             |frame: isize| (-radius..=radius).map(|step| values[self.frame(frame + step)]).fold(f32::MIN, f32::max);
         self.smoothed(&(0..values.len() as isize).map(highest).collect::<Vec<f32>>(), seconds)
+    }
+
+    /// For each frame, the shift that makes up for a foot's slipping while it is down, and eases back while it is up.
+    /// `slip` is what has to be made up for from a frame to the next.
+    pub fn steadied(self, is_down: &[bool], slip: impl Fn(usize) -> Vec3, farthest: f32) -> Vec<Vec3> {
+        // A loop is laid out three times, so that a contact across its seam is whole in the middle one.
+        let frames = is_down.len();
+        let margin = if self.is_loop { frames - 1 } else { 0 };
+        let frame = |place: usize| self.frame(place as isize - margin as isize);
+        let places: Vec<usize> = (0..frames + 2 * margin).collect();
+        let mut shifts = vec![Vec3::ZERO; places.len()];
+        let mut previous: Option<usize> = None;
+        for run in places.split(|&place| !is_down[frame(place)]).filter(|run| !run.is_empty()) {
+            for &place in &run[1..] {
+                shifts[place] = shifts[place - 1] + slip(frame(place - 1));
+            }
+            let mean = run.iter().map(|&place| shifts[place]).sum::<Vec3>() / run.len() as f32;
+            for &place in run {
+                shifts[place] = (shifts[place] - mean).clamp_length_max(farthest);
+            }
+            let landing = run[0];
+            let lifting = previous.unwrap_or(0);
+            let from = shifts[previous.unwrap_or(landing)];
+            for place in lifting..landing {
+                shifts[place] = shifts[landing].lerp(from, fade(place as f32, lifting as f32, landing as f32));
+            }
+            previous = run.last().copied();
+        }
+        if let Some(last) = previous {
+            let held = shifts[last];
+            shifts[last..].fill(held);
+        }
+
+        shifts[margin..margin + frames].to_vec()
+    }
+
+    /// Makes a loop's values end as they start.
+    pub fn close(self, values: &mut [Vec3]) {
+        let last = values.len() - 1;
+        let gap = values[last] - values[0];
+        for (frame, value) in values.iter_mut().enumerate().filter(|_| self.is_loop) {
+            *value -= gap * (frame as f32 / last as f32 - 0.5);
+        }
     }
 }

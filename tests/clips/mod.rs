@@ -4,5 +4,6 @@ mod added;
 mod cuts;
 mod folders;
 mod pins;
+mod quadrupeds;
 mod retargeted;
 mod rigs;

@@ -179,3 +179,18 @@ fn a_vrm_animation_moves_an_avatars_limbs_and_its_face() {
     assert_ne!(before["meshes"], during["meshes"]);
     assert_near(place(&during, &hand), place(&before, &hand), 1e-4);
 }
+
+#[test]
+fn travel_goes_from_root_to_root() {
+    // The source has no skin, and so no joints. Its root goes 2 m, and its legs are 1 / 0.907 of the character's.
+    let folder = Folder::new();
+    folder.write("hero.glb", include_bytes!("../fixtures/faults/retargeted-root/hero.glb"));
+    folder.write("dash.glb", include_bytes!("../fixtures/faults/retargeted-root/dash.glb"));
+    for stride in [1.0, 0.5] {
+        let scene = "format = 1\nmodel = 'hero.glb'\nanimations = ['dash.glb']\n[[retargeting]]";
+        folder.write("s.toml", format!("{scene}\nstride = {stride}")).run("export s.toml -o out.glb").exits(0);
+        let last = folder.run("pose out.glb --clip dash --time 1 --json").json();
+        assert_near(place(&last, "root"), Vec3::Z * 2.0 * 0.907 * stride, 0.005);
+        assert_near(place(&last, "Hips").with_y(0.0), place(&last, "root"), 0.02);
+    }
+}

@@ -40,7 +40,7 @@ pub(crate) struct Limb {
 }
 
 impl Limb {
-    pub(super) fn new(side: Side, upper: NodeId, lower: Option<NodeId>, end: Option<NodeId>) -> Self {
+    pub fn new(side: Side, upper: NodeId, lower: Option<NodeId>, end: Option<NodeId>) -> Self {
         Self { side, girdle: None, upper, lower, end, twists: Vec::new() }
     }
 

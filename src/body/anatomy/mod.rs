@@ -1,8 +1,10 @@
 //! The one model of a body. Whatever needs to know a limb asks an [`Anatomy`].
 //!
 //! A humanoid's roles come from the file's VRM map, or else from its shape (`humanoid`), with names as evidence.
-//! The scene may correct them. Anything else is a creature (`creature`), which has limbs but no roles.
+//! The scene may correct them. Anything else is a creature (`creature`), which has limbs but no roles. One that
+//! stands on four legs (`quadruped`) also has a backbone.
 
+mod branches;
 mod build;
 mod creature;
 mod curling;
@@ -17,6 +19,7 @@ mod layout;
 mod limb;
 pub(crate) mod limits;
 mod names;
+mod quadruped;
 mod role;
 mod root;
 mod skeleton;
@@ -45,6 +48,7 @@ pub(crate) use self::holsters::{Berth, Carry};
 pub(crate) use self::humanoid::spine_directions;
 use self::layout::Layout;
 pub(crate) use self::limb::{Leg, Limb};
+pub(crate) use self::quadruped::{Backbone, LegBones, Quadruped};
 pub(crate) use self::role::{Digit, Role, Roles};
 use self::skeleton::Skeleton;
 pub(crate) use self::skin::VertexBones;
@@ -88,6 +92,8 @@ pub(crate) struct Anatomy {
     pub height: f32,
     /// `None` for what is no humanoid.
     pub roles: Option<Roles>,
+    /// `None` for what does not stand on four legs.
+    pub quadruped: Option<Quadruped>,
     pub trunk: Trunk,
     /// A humanoid's left leg and then its right; an animal's from front to back.
     pub legs: Vec<Leg>,
@@ -109,6 +115,12 @@ impl Anatomy {
     pub fn new(asset: &Asset, corrections: &[RoleCorrection]) -> Self {
         let vertex_bones = VertexBones::new(asset);
         let (mut skeleton, found) = humanoid::find(asset, &vertex_bones);
+        // A user who names a humanoid's bones means one.
+        if corrections.iter().all(|correction| correction.bone.is_none())
+            && let Some(animal) = quadruped::find(&skeleton, &vertex_bones, found.as_ref())
+        {
+            return Self::of_animal(animal, vertex_bones);
+        }
         if found.is_none()
             && let Some(pose) = creature::level_bind_pose(&skeleton)
         {
@@ -150,6 +162,7 @@ impl Anatomy {
             floor,
             height,
             roles,
+            quadruped: None,
             trunk,
             legs,
             arms,
@@ -157,6 +170,20 @@ impl Anatomy {
             followers,
             vertex_bones,
         }
+    }
+
+    fn of_animal(animal: quadruped::Found, vertex_bones: VertexBones) -> Self {
+        let layout = animal.layout();
+        let mut anatomy = Self::measured(animal.skeleton, layout, vertex_bones);
+        for (leg, bones) in anatomy.legs.iter_mut().zip(&animal.quadruped.legs) {
+            leg.toes = bones.toes.first().copied();
+            if let Some(&last) = bones.toes.last() {
+                for spot in &mut leg.sole.spots[1..] {
+                    *spot = Spot::new(&anatomy.world, last, spot.position(&anatomy.world));
+                }
+            }
+        }
+        Self { quadruped: Some(animal.quadruped), ..anatomy }
     }
 
     /// The rest pose, unless some bone is far higher in it than its partner; then `standing` or the bind pose.

@@ -12,6 +12,8 @@ pub(super) const TORSO: &[&str] = &["torso", "body"];
 pub(super) const NECK: &[&str] = &["neck", "首"];
 pub(super) const HEAD: &[&str] = &["head", "skull", "頭"];
 pub(super) const HAIR: &[&str] = &["hair"];
+pub(super) const JAW: &[&str] = &["jaw", "chin", "mouth"];
+pub(super) const EAR: &[&str] = &["ear"];
 pub(super) const TAIL: &[&str] = &["tail"];
 /// Bones that lead from the trunk to a limb, and do not swing with it.
 pub(super) const GIRDLE: &[&str] = &["clavicle", "collar", "shoulder", "scapula", "肩"];
@@ -19,6 +21,7 @@ pub(super) const ARM: &[&str] = &["arm", "腕"];
 pub(super) const LOWER_ARM: &[&str] = &["fore", "lower", "elbow", "ひじ"];
 pub(super) const HAND: &[&str] = &["hand", "wrist", "手首"];
 pub(super) const LEG: &[&str] = &["leg", "thigh", "足"];
+pub(super) const UPPER_LIMB: &[&str] = &["thigh", "upper", "femur", "humerus"];
 pub(super) const LOWER_LEG: &[&str] = &["shin", "calf", "knee", "lower", "ひざ"];
 pub(super) const FOOT: &[&str] = &["foot", "ankle", "足首"];
 pub(super) const PAW: &[&str] = &["paw", "hoof"];

@@ -14,4 +14,9 @@ impl Anatomy {
         above_hips
             .filter(|&node| (self.world.position(node).dot(self.up) - self.floor).abs() < HIGHEST_ROOT * self.height)
     }
+
+    /// The topmost of the roots that is a joint. Engines take a clip's travel from it.
+    pub fn root_joint(&self, asset: &Asset) -> Option<NodeId> {
+        self.roots(asset).filter(|&node| asset.nodes[node].joint).last()
+    }
 }

@@ -396,42 +396,11 @@ impl Foot<'_> {
             of_sole.lerp(of_ankle, is_flat * f32::from(follows_ankle)).with_y(0.0)
         };
 
-        // A loop is laid out three times, so that a contact across its seam is whole in the middle one.
-        let frames = soles.len();
-        let margin = if self.timeline.is_loop { frames - 1 } else { 0 };
-        let frame = |place: usize| self.timeline.frame(place as isize - margin as isize);
-        let places: Vec<usize> = (0..frames + 2 * margin).collect();
-        let mut shifts = vec![Vec3::ZERO; places.len()];
-        let mut previous: Option<usize> = None;
-        for run in places.split(|&place| !is_down[frame(place)]).filter(|run| !run.is_empty()) {
-            for &place in &run[1..] {
-                shifts[place] = shifts[place - 1] + slip(frame(place - 1));
-            }
-            let mean = run.iter().map(|&place| shifts[place]).sum::<Vec3>() / run.len() as f32;
-            for &place in run {
-                shifts[place] = (shifts[place] - mean).clamp_length_max(FARTHEST_SHIFT * leg);
-            }
-            let landing = run[0];
-            let lifting = previous.unwrap_or(0);
-            let from = shifts[previous.unwrap_or(landing)];
-            for place in lifting..landing {
-                shifts[place] = shifts[landing].lerp(from, fade(place as f32, lifting as f32, landing as f32));
-            }
-            previous = run.last().copied();
-        }
-        if let Some(last) = previous {
-            let held = shifts[last];
-            shifts[last..].fill(held);
-        }
-
-        let mut shifts = shifts[margin..margin + frames].to_vec();
+        let mut shifts = self.timeline.steadied(is_down, slip, FARTHEST_SHIFT * leg);
         // A foot that is held firm and never lifted has no swing in which to get back to where the loop began.
         let is_pinned = self.floor_velocity.is_some() && !is_down.contains(&false);
-        if self.timeline.is_loop && !is_pinned {
-            let gap = shifts[frames - 1] - shifts[0];
-            for (frame, shift) in shifts.iter_mut().enumerate() {
-                *shift -= gap * (frame as f32 / (frames - 1) as f32 - 0.5);
-            }
+        if !is_pinned {
+            self.timeline.close(&mut shifts);
         }
         shifts
     }

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
-use crate::asset::{Interpolation, NodeId, Property, Track};
+use crate::anim::rebind::Rebind;
+use crate::asset::{Asset, Clip, Interpolation, NodeId, Property, Track};
 use crate::base::math::{angle_between, inverse, nearest_rotation};
 use crate::body::posture::{Physique, Posture};
 
@@ -65,5 +66,16 @@ pub(super) fn tracks(body: &Physique, postures: &[Posture], times: Arc<[f32]>) -
             add(node, Property::Scale, standing.scale.to_array().to_vec(), true);
         }
     }
+    tracks
+}
+
+/// Morph targets have no roles, so they go by name, or by VRM's expressions.
+pub(super) fn morph_tracks(source: &Asset, target: &Asset, clip: &Clip) -> Vec<Track> {
+    let is_morph = |property: Property| matches!(property, Property::Weights { .. });
+    if source.face.drivers.is_empty() && !clip.tracks.iter().any(|track| is_morph(track.property)) {
+        return Vec::new();
+    }
+    let mut tracks = Rebind::new(source, target).clip(clip).tracks;
+    tracks.retain(|track| is_morph(track.property));
     tracks
 }

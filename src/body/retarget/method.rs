@@ -19,7 +19,7 @@ pub(crate) enum Method {
 }
 
 /// Whether two humanoids are one rig with one set of bone lengths, so that the keys of one are right for the other.
-pub(crate) fn is_one_rig(source: &Character, target: &Character, rebind: &Rebind) -> bool {
+pub(super) fn is_one_rig(source: &Character, target: &Character, rebind: &Rebind) -> bool {
     let from = source.anatomy();
     let to = target.anatomy();
     let Some(roles) = from.roles.as_ref().filter(|_| to.roles.is_some()) else { return false };

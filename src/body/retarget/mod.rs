@@ -3,7 +3,7 @@
 //! Each bone of the character takes its partner's turn away from a pose that the two have in common (`alignment`,
 //! `plan`). The hips travel in proportion to the legs. Then the feet are put back on the floor (`feet`). The source's
 //! other contacts (`touching`) become goals for the solver: those with the floor (`floor`), and then those of the hands,
-//! which also stay out of the body (`arms`). The result is ordinary keys (`keys`).
+//! which also stay out of the body (`arms`). The result is ordinary keys (`keys`). Animals have a way of their own (`quadruped`).
 
 mod alignment;
 mod arms;
@@ -16,11 +16,14 @@ mod keys;
 mod method;
 mod pairing;
 mod plan;
+mod quadruped;
 mod source;
 #[cfg(test)]
 mod tests;
+mod times;
 mod touching;
 mod toy;
+mod transfer;
 mod twins;
 
 use std::sync::Arc;
@@ -31,23 +34,16 @@ use self::alignment::Alignment;
 pub(crate) use self::carried::{CarriedContact, Release};
 use self::feet::{Footing, Gait};
 pub(crate) use self::following::with_followers;
-pub(crate) use self::method::{Method, is_one_rig, missing_roles};
+pub(crate) use self::method::{Method, missing_roles};
 use self::pairing::Pairing;
 use self::plan::Plan;
 use self::source::Reading;
 use self::toy::Moderation;
-use crate::anim::rebind::Rebind;
+pub(crate) use self::transfer::Transfer;
 use crate::asset::{Clip, NodeId, Property, Track};
 use crate::body::anatomy::{Side, Sole};
 use crate::body::character::Character;
 use crate::body::posture::{Physique, Posture};
-
-/// Keys are at least this many to a second, on the source's own frames where it has as many.
-const LEAST_RATE: f64 = 30.0;
-/// Times that are less than this share of a frame apart are one.
-const SAME_FRAME: f64 = 0.05;
-/// The most poses of single bones that one clip is worked out in. A longer clip gets fewer keys to a second.
-const MOST_BONE_POSES: f64 = 8e6;
 
 /// What is a matter of taste.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -122,12 +118,12 @@ impl Retargeter {
     /// One of the source's clips as keys of the character. It lasts exactly as long.
     pub fn clip(&self, clip: &Arc<Clip>, taste: Taste, releases: &[Release]) -> Retargeted {
         let mut retargeted = self.bones(clip, taste, releases, Footing::AsSource);
-        retargeted.clip.tracks.extend(self.morph_tracks(clip));
+        retargeted.clip.tracks.extend(keys::morph_tracks(self.source.asset(), self.target.asset(), clip));
         retargeted
     }
 
     fn bones(&self, clip: &Arc<Clip>, taste: Taste, releases: &[Release], footing: Footing) -> Retargeted {
-        let times = self.key_times(clip);
+        let times = times::of_keys(&self.source, &self.target, clip);
         let reading = Reading::new(&self.source, &self.source_soles, clip, &times);
         let floor = if self.is_same_build { reading.stated_floor(&self.source) } else { reading.floor(&self.source) };
         let is_toy_walk =
@@ -137,7 +133,12 @@ impl Retargeter {
         let bodies = [&self.source, &self.target];
         let swing = |stretches: bool| -> Vec<Posture> {
             let hips = |source: &Posture| self.hips_for(source, &reading, floor, taste.stride);
-            reading.postures.iter().map(|source| self.plan.pose(bodies, source, hips(source), stretches)).collect()
+            let pose = |source: &Posture| {
+                let mut posture = self.plan.pose(bodies, source, hips(source), stretches);
+                self.plan.shift_root(&self.target, &mut posture, self.root_shift(source, &reading, taste.stride));
+                posture
+            };
+            reading.postures.iter().map(pose).collect()
         };
         let mut swung = swing(false);
         if reading
@@ -180,34 +181,14 @@ impl Retargeter {
         }
     }
 
-    /// The source's frames, or parts of them, and the times of any keys that lie between those.
-    fn key_times(&self, clip: &Clip) -> Vec<f32> {
-        let duration = clip.duration;
-        let file = self.source.character.model.frame_rate;
-        let own_rate = file.keyed_at.unwrap_or(file.rate.fps);
-        // A foot that hangs from the root goes straight from key to key, while its leg swings in an arc.
-        let leg = self.target.leg(Side::Left);
-        let least_rate =
-            if self.target.asset().is_within(leg.last(), leg.upper) { LEAST_RATE } else { 3.0 * LEAST_RATE };
-        let most_keys = MOST_BONE_POSES / (self.source.places.len() + self.target.places.len()) as f64;
-        let rate = (own_rate * (least_rate / own_rate - 0.01).ceil().max(1.0)).min(most_keys / duration);
-        // The last step may be short, but not so short that rounding decides it.
-        let steps = (duration * rate - SAME_FRAME).ceil().max(0.0) as usize;
-        let mut times: Vec<f32> = (0..steps).map(|step| (step as f64 / rate) as f32).chain([duration as f32]).collect();
-
-        let densest = clip.tracks.iter().map(|track| &track.times).max_by_key(|times| times.len());
-        let is_between = |&&time: &&f32| {
-            let frame = f64::from(time) * rate;
-            (frame - frame.round()).abs() > SAME_FRAME && frame > 0.0 && frame < duration * rate - SAME_FRAME
-        };
-        let between: Vec<f32> =
-            densest.into_iter().flat_map(|times| times.iter()).filter(is_between).copied().collect();
-        if ((times.len() + between.len()) as f64) < most_keys {
-            times.extend(between);
-            times.sort_by(f32::total_cmp);
-            times.dedup();
-        }
-        times
+    /// What keeps the root under hips whose steps are longer or shorter, or whose start was brought to the character.
+    fn root_shift(&self, source: &Posture, reading: &Reading, stride: f32) -> Vec3 {
+        let Some(root) = self.source.anatomy().roots(self.source.asset()).next() else { return Vec3::ZERO };
+        let travel = (source.places[root] - self.source.places[root]).with_y(0.0);
+        let start = reading.postures[0].places[root] - self.source.places[root];
+        let is_brought_back = reading.origin != self.source.standing_place;
+        let setback = if is_brought_back { start.with_y(0.0) } else { Vec3::ZERO };
+        ((travel - setback) * stride - travel) * self.scale()
     }
 
     /// Where the point between the character's hip joints goes.
@@ -224,18 +205,6 @@ impl Retargeter {
             false => self.target_soles[0].ankle_height + rise * self.scale(),
         };
         (self.target.standing_place + travel).with_y(height)
-    }
-
-    /// Morph targets have no roles, so they go by name, or by VRM's expressions.
-    fn morph_tracks(&self, clip: &Clip) -> Vec<Track> {
-        let source = self.source.asset();
-        let is_morph = |property: Property| matches!(property, Property::Weights { .. });
-        if source.face.drivers.is_empty() && !clip.tracks.iter().any(|track| is_morph(track.property)) {
-            return Vec::new();
-        }
-        let mut tracks = Rebind::new(source, self.target.asset()).clip(clip).tracks;
-        tracks.retain(|track| is_morph(track.property));
-        tracks
     }
 }
 

@@ -14,13 +14,13 @@ use crate::body::posture::{Physique, Posture};
 use crate::body::timeline::Timeline;
 
 /// The share of a clip's frames in which a foot is taken to be on the floor, at the least.
-const PLANTED_SHARE: f32 = 0.15;
+pub(super) const PLANTED_SHARE: f32 = 0.15;
 /// In lengths of a leg: feet that stay this near to a file's floor were meant to be on it.
-const NEAR_FLOOR: f32 = 0.12;
+pub(super) const NEAR_FLOOR: f32 = 0.12;
 /// In lengths of a leg: a capture that starts further than this from its origin is brought to the character.
-const FAR_START: f32 = 1.0;
+pub(super) const FAR_START: f32 = 1.0;
 /// In lengths of a leg: a clip whose last pose is this near to its first is a loop.
-const LOOP_GAP: f32 = 0.03;
+pub(super) const LOOP_GAP: f32 = 0.03;
 
 /// Every frame of a clip on the source.
 pub(super) struct Reading<'a> {
@@ -88,7 +88,7 @@ impl<'a> Reading<'a> {
     }
 }
 
-fn postures(body: &Physique, clip: &Arc<Clip>, times: &[f32]) -> Vec<Posture> {
+pub(super) fn postures(body: &Physique, clip: &Arc<Clip>, times: &[f32]) -> Vec<Posture> {
     let asset = body.asset();
     let standing = &body.anatomy().world;
     let unstand =

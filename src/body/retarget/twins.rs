@@ -63,6 +63,9 @@ impl Twins {
         for (from, to) in joints_above(source).into_iter().zip(joints_above(target)) {
             self.0[to] = Some(from);
         }
+        if let Some((from, to)) = source.roots_with(target) {
+            self.0[to].get_or_insert(from);
+        }
     }
 
     fn pair_children(&mut self, source: &Physique, target: &Physique, parent: NodeId) {

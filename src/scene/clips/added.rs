@@ -12,7 +12,7 @@ use crate::base::diagnostic::{Error, Warning, WarningCode, listing, unknown_name
 use crate::base::io::{paths, text};
 use crate::body::anatomy::{Bearer, Role};
 use crate::body::character::Character;
-use crate::body::retarget::{self, CarriedContact, Method, Retargeter, Taste};
+use crate::body::retarget::{self, CarriedContact, Method, Taste, Transfer};
 use crate::scene::document::{Document, Release, RetargetRule, Retargeting};
 use crate::scene::problem::Notes;
 use crate::scene::{ClipOrigin, Frame, Library, Scene, SceneClip, Section, body};
@@ -58,7 +58,7 @@ pub(crate) struct AddedFile {
     target: Arc<Character>,
     pub settings: Settings,
     /// `None` where the clips are played by name.
-    retargeter: Option<Arc<Retargeter>>,
+    retargeter: Option<Arc<Transfer>>,
     /// One for each of the source's clips.
     pub(in crate::scene) samplers: Vec<Arc<Sampler>>,
     /// For each clip, once it is retargeted.
@@ -78,11 +78,11 @@ impl AddedFile {
         let Settings { rule, taste, .. } = settings;
         let rebind = Rebind::new(source.asset(), target.asset());
         let wants_retargeting = match rule {
-            RetargetRule::Auto => !retarget::is_one_rig(source, target, &rebind),
+            RetargetRule::Auto => !Transfer::is_needless(source, target, &rebind),
             RetargetRule::Always => true,
             RetargetRule::Never => false,
         };
-        let retargeter = wants_retargeting.then(|| Retargeter::new(source, target)).flatten().map(Arc::new);
+        let retargeter = wants_retargeting.then(|| Transfer::new(source, target)).flatten().map(Arc::new);
         let mut samplers = Vec::new();
         let contacts: Vec<Arc<OnceLock<_>>> = source.asset().clips.iter().map(|_| Arc::default()).collect();
         for (clip, found) in source.asset().clips.iter().zip(contacts.iter().cloned()) {
@@ -175,7 +175,7 @@ fn warnings_by_name(source: &Character, target: &Character, rebind: &Rebind, rul
     let reason = match rule {
         RetargetRule::Never => (!is_sound && !unmatched.is_empty()).then_some("`retarget` is `never`"),
         _ if is_humanoid(source) == is_humanoid(target) => {
-            (!is_sound && !unmatched.is_empty()).then_some("neither it nor the character is a humanoid")
+            (!is_sound && !unmatched.is_empty()).then_some("they are neither both humanoids nor both four-legged")
         }
         _ if is_sound && (unmatched.is_empty() || matched_share > 0.9) => None,
         _ if is_humanoid(source) => Some("the character is no humanoid; if it is one, name its bones under `[body]`"),

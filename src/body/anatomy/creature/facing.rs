@@ -14,7 +14,7 @@ const ROUGH_FACING: f32 = 0.15;
 const PLAIN_PAWS: f32 = 0.08;
 
 /// +Z, unless the names, or else the plane of symmetry, say otherwise.
-pub(super) fn facing(skeleton: &Skeleton, is_of_groups: bool) -> Vec3 {
+pub(in crate::body::anatomy) fn facing(skeleton: &Skeleton, is_of_groups: bool) -> Vec3 {
     let asset = skeleton.asset;
     let on_side = |side: Side| {
         let bones = skeleton.bones.iter().filter(|&&bone| sides::side(&asset.nodes[bone].name) == Some(side));

@@ -1,11 +1,12 @@
 //! The limbs of whatever has no jointed human shape: an animal, a figure of boxes, a pair of arms.
 //! They are found by shape first, and by name where shape cannot tell.
 
-mod facing;
+pub(super) mod facing;
 
 use glam::Vec3;
 
 use self::facing::facing;
+use super::branches::CENTRE_LINE;
 use super::hand::looks_like_hand;
 use super::layout::Layout;
 use super::skeleton::{Skeleton, best_by};
@@ -17,8 +18,6 @@ use crate::anim::mirror::{self, Mirror};
 use crate::asset::{Asset, NodeId};
 use crate::base::math::Bounds;
 
-/// In parts of the height: what is nearer than this to the centre line lies on it.
-const CENTRE_LINE: f32 = 0.01;
 /// In parts of the height: the least that a hip, or the bone that carries the body, is off the floor.
 const LOWEST_HIP: f32 = 0.08;
 const LOWEST_BODY: f32 = 0.05;
@@ -134,52 +133,9 @@ struct Finder<'a> {
     survey: &'a Survey<'a>,
 }
 
-/// Where the skin at and below a bone lies.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Spread {
-    Nowhere,
-    OneSide(Side),
-    Centre,
-}
-
-impl Spread {
-    fn with(self, other: Self) -> Self {
-        match (self, other) {
-            (Self::Nowhere, only) | (only, Self::Nowhere) => only,
-            _ if self == other => self,
-            _ => Self::Centre,
-        }
-    }
-}
-
 impl Finder<'_> {
     fn is_called(&self, node: NodeId, parts: &[&str]) -> bool {
         names::is_called(self.survey.asset, node, parts)
-    }
-
-    /// The top bones of all branches that lie wholly on one side of the body.
-    fn branches(&self) -> Vec<NodeId> {
-        let survey = self.survey;
-        let asset = survey.asset;
-        let mut spreads = vec![Spread::Nowhere; asset.nodes.len()];
-        for node in survey.bones().rev() {
-            let skin = survey.skin_bounds[node];
-            let x = if skin.is_empty() { survey.position(node).x } else { skin.centre().x };
-            let own = match x.abs() > CENTRE_LINE * survey.height {
-                true => Spread::OneSide(if x < 0.0 { Side::Right } else { Side::Left }),
-                false if skin.is_empty() => Spread::Nowhere,
-                false => Spread::Centre,
-            };
-            spreads[node] = spreads[node].with(own);
-            if let Some(parent) = asset.nodes[node].parent {
-                spreads[parent] = spreads[parent].with(spreads[node]);
-            }
-        }
-        let is_top = |&node: &NodeId| {
-            matches!(spreads[node], Spread::OneSide(_))
-                && asset.nodes[node].parent.is_none_or(|parent| spreads[parent] == Spread::Centre)
-        };
-        survey.bones().filter(is_top).filter(|&top| survey.shows(top)).collect()
     }
 
     /// Whether turning `joint` bends the limb below `top`, and does not turn all of it as a mesh's own node does.
@@ -204,7 +160,7 @@ impl Finder<'_> {
             let stands = survey.reach[hip].min.y < sole * height && height > LOWEST_HIP * survey.height && !is_other;
             ((by_name.is_some() || stands) && !names::is_auxiliary(survey.asset, hip)).then_some(hip)
         };
-        let mut hips: Vec<NodeId> = self.branches().into_iter().filter_map(hip_of).collect();
+        let mut hips: Vec<NodeId> = survey.branches().into_iter().filter_map(hip_of).collect();
         // Where some legs are known by name, anything else that happens to touch the floor must be a front leg.
         // Where none is, it takes both sides to make legs.
         if hips.iter().any(|&hip| self.is_called(hip, names::LEG)) {
@@ -267,7 +223,7 @@ impl Finder<'_> {
             let is_arm = (is_named || looks_right) && !names::is_auxiliary(asset, shoulder);
             is_arm.then_some(Candidate { shoulder, is_named, size })
         };
-        let found: Vec<Candidate> = self.branches().into_iter().filter(is_free).filter_map(candidate).collect();
+        let found: Vec<Candidate> = survey.branches().into_iter().filter(is_free).filter_map(candidate).collect();
         let best = |side: Side| {
             let own = found.iter().filter(|arm| survey.side(arm.shoulder) == side);
             own.max_by(|a, b| a.is_named.cmp(&b.is_named).then(a.size.total_cmp(&b.size))).map(|arm| arm.shoulder)

@@ -182,6 +182,8 @@ impl Builder<'_> {
         if let Some(foot) = limb.end {
             self.add(Part::Foot(place), foot, [ankle, ankle + Vec3::Z * leg.length]);
             self.join_last(leg.toes);
+            let of_animal = self.anatomy.quadruped.iter().flat_map(|animal| &animal.legs[place].toes);
+            self.join_last(of_animal.copied());
         }
     }
 }

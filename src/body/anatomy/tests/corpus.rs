@@ -129,3 +129,31 @@ fn animals_have_their_legs_and_no_roles() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs ../shared"]
+fn an_animal_in_disguise_has_the_same_legs_and_front() {
+    let mut wrong = Vec::new();
+    for path in [
+        "corpus/khronos/Fox/glTF-Binary/Fox.glb",
+        "harder/animals/mesh2motion/fox-animations.glb",
+        "harder/animals/mesh2motion/fox-panda.glb",
+        "harder/animals/quaternius/Cat.fbx",
+        "harder/animals/quaternius/Cow.fbx",
+        "harder/animals/quaternius/Triceratops.fbx",
+    ] {
+        let asset = load(path);
+        let tops = |anatomy: &Anatomy| -> Vec<_> {
+            anatomy.quadruped.iter().flat_map(|animal| &animal.legs).map(|leg| (leg.top(), leg.foot)).collect()
+        };
+        let named = tops(&Anatomy::new(&asset, &[]));
+        assert_eq!(named.len(), 4, "{path}");
+        for disguise in [Disguise::Plain, Disguise::NoMesh] {
+            for seed in 0..4 {
+                let found = tops(&Anatomy::new(&disguise.of(&asset, &mut Rng::with_seed(seed)).0, &[]));
+                wrong.extend((found != named).then(|| format!("{path} {disguise:?} {seed}: {found:?} for {named:?}")));
+            }
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}

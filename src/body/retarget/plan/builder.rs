@@ -13,8 +13,6 @@ use crate::body::retarget::twins::Twins;
 
 /// In lengths of a leg: a joint this near to a wrist is a second wrist.
 const AT_WRIST: f32 = 0.02;
-/// In lengths of a leg: a joint above the hips that is lower than this stands for the body's place on the floor.
-const HIGHEST_ROOT: f32 = 0.1;
 /// How much of a limb's twist a helper at the shoulder or the hip takes back.
 const COUNTER_TWIST: f32 = 0.8;
 
@@ -87,7 +85,7 @@ impl Builder<'_> {
         for role in [Role::Jaw, Role::Eye(Side::Left), Role::Eye(Side::Right)] {
             self.copy(target.bone(role), source.bone(role));
         }
-        if let (Some(node), Some(bone)) = (root(target), root(source)) {
+        if let Some((bone, node)) = source.roots_with(target) {
             self.copy(Some(node), Some(bone));
             self.steps[node].slide = Slide::Always;
         }
@@ -328,14 +326,6 @@ fn keyed_bones(body: &Physique) -> Vec<bool> {
         is_keyed[track.node] = true;
     }
     is_keyed
-}
-
-/// The joint on the floor that a rig's travel may be keyed on.
-fn root(body: &Physique) -> Option<NodeId> {
-    let asset = body.asset();
-    let is_root =
-        |&node: &NodeId| asset.nodes[node].joint && body.places[node].y.abs() < HIGHEST_ROOT * body.leg_length;
-    asset.lineage(body.hips).skip(1).find(is_root)
 }
 
 /// How far along a chain the middle of each bone lies: 0 for the first, and 1 for the last.

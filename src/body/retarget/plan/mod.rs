@@ -114,6 +114,14 @@ impl Plan {
         self.steps.iter().filter_map(|step| Some((step.node, step.leader?)))
     }
 
+    /// Moves the root with what hangs from it, but not the body.
+    pub fn shift_root(&self, target: &Physique, posture: &mut Posture, shift: Vec3) {
+        let Some(root) = target.anatomy().root_joint(target.asset()).filter(|_| shift != Vec3::ZERO) else { return };
+        for &node in target.asset().subtree(root).iter().filter(|node| self.on_hips.binary_search(node).is_err()) {
+            posture.places[node] += shift;
+        }
+    }
+
     /// Raises the body, but not the root below it.
     pub fn lift(&self, posture: &mut Posture, height: f32) {
         for &node in &self.on_hips {

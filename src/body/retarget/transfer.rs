@@ -1,0 +1,47 @@
+//! The retargeter for whichever kind of body two characters share.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::quadruped::{self, QuadrupedRetargeter};
+use super::{Release, Retargeted, Retargeter, Taste, method};
+use crate::anim::compose::World;
+use crate::anim::rebind::Rebind;
+use crate::asset::Clip;
+use crate::body::character::Character;
+
+#[derive(Debug)]
+pub(crate) enum Transfer {
+    Humanoid(Box<Retargeter>),
+    Quadruped(Box<QuadrupedRetargeter>),
+}
+
+impl Transfer {
+    /// `None` unless both are humanoids, or both stand on four legs.
+    pub fn new(source: &Arc<Character>, target: &Arc<Character>) -> Option<Self> {
+        let of_humanoids = Retargeter::new(source, target).map(|retargeter| Self::Humanoid(retargeter.into()));
+        of_humanoids.or_else(|| Some(Self::Quadruped(QuadrupedRetargeter::new(source, target)?.into())))
+    }
+
+    /// Whether two bodies are one rig with one set of bone lengths, so that the keys of one are right for the other.
+    pub fn is_needless(source: &Arc<Character>, target: &Arc<Character>, rebind: &Rebind) -> bool {
+        method::is_one_rig(source, target, rebind) || quadruped::is_one_rig(source, target, rebind)
+    }
+
+    /// One of the source's clips as keys of the character. It lasts exactly as long.
+    pub fn clip(&self, clip: &Arc<Clip>, taste: Taste, releases: &[Release]) -> Retargeted {
+        match self {
+            Self::Humanoid(retargeter) => retargeter.clip(clip, taste, releases),
+            Self::Quadruped(retargeter) => Retargeted { clip: retargeter.clip(clip, taste), contacts: Vec::new() },
+        }
+    }
+
+    /// As [`Retargeter::source_beside`].
+    pub fn source_beside(&self, clip: usize, time: f32, world: &World, is_mirrored: bool) -> Vec<[Vec3; 2]> {
+        match self {
+            Self::Humanoid(retargeter) => retargeter.source_beside(clip, time, world, is_mirrored),
+            Self::Quadruped(retargeter) => retargeter.source_beside(clip, time, world, is_mirrored),
+        }
+    }
+}
