@@ -17,6 +17,8 @@ const AS_SURVEYED: f32 = 1.25;
 /// In parts of the height of the legs: paws that point this far, and an end that is this much higher, count in full.
 const PLAIN_PAW: f32 = 0.05;
 const PLAIN_RISE: f32 = 0.3;
+/// In parts of that height: a bare bone that is lower is an IK target of a foot, and no part of a head or a tail.
+const HIGHEST_MARKER: f32 = 0.2;
 
 /// What lies beyond one pair of legs.
 struct End {
@@ -39,7 +41,8 @@ pub(super) fn is_reversed(skeleton: &Skeleton, survey: &Survey, legs: &[LegBones
         let mut bones = skeleton.bones.clone();
         bones.retain(|&bone| {
             let is_free = survey.is_bone[bone] && legs.iter().all(|leg| is_apart_from(bone, leg));
-            is_free && !own_bounds(bone).is_empty() && is_beyond(own_bounds(bone).centre().z)
+            let is_marker = !skeleton.has_mesh && survey.position(bone).y < HIGHEST_MARKER * height;
+            is_free && !is_marker && !own_bounds(bone).is_empty() && is_beyond(own_bounds(bone).centre().z)
         });
         End { bounds: bones.iter().map(|&bone| own_bounds(bone)).fold(Bounds::EMPTY, Bounds::union), bones }
     };
