@@ -70,7 +70,8 @@ fn an_adapter_that_keeps_failing_is_left_for_the_next_and_the_last_one_ends_in_s
 #[test]
 fn hardware_gl_is_chosen_before_software_vulkan() {
     let folder = Folder::new();
-    let mut program = command(&folder.path(""));
+    let desktop = Desktop::start();
+    let mut program = desktop.program(&folder);
     program.env("force_gl_renderer", "Some GPU").env_remove("LIBGL_ALWAYS_SOFTWARE").env_remove("WGPU_BACKEND");
     let adapter = Run::of(program.args(BENCH.split(' '))).json()["adapter"].to_string();
     assert!(!adapter.contains("llvmpipe"), "{adapter}");

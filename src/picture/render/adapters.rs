@@ -1,6 +1,7 @@
 //! Choosing among the machine's adapters, and moving on from one that fails.
 
 use std::cell::OnceCell;
+use std::path::Path;
 
 use wgpu::{Backends, DeviceType, InstanceDescriptor, PowerPreference};
 
@@ -9,6 +10,8 @@ use crate::base::diagnostic::{Error, Result};
 
 const HINT: &str = "without a GPU, install Mesa's software driver (Debian and Ubuntu: mesa-vulkan-drivers and libvulkan1), \
                     and check WGPU_BACKEND if it is set";
+/// Where Linux shows a GPU: for the kernel's own drivers, for NVIDIA's, under WSL, and for Arm's.
+const GPU_DEVICES: [&str; 4] = ["/dev/dri", "/dev/nvidiactl", "/dev/dxg", "/dev/mali0"];
 /// An adapter is passed over once this many of its devices have failed.
 const MOST_FAILURES: usize = 3;
 
@@ -39,8 +42,7 @@ impl Adapters {
         let primary = Drivers::new(Backends::PRIMARY, &descriptor);
         let gl = Drivers::new(Backends::GL, &descriptor);
         let mut refusal = None;
-        // Starting GL takes a while, and is of no use here to someone who has asked for its software driver.
-        let hardware_gl = (!is_gl_told_to_use_software()).then_some((&gl, false));
+        let hardware_gl = may_gl_have_a_gpu().then_some((&gl, false));
         let turns = [Some((&primary, false)), hardware_gl, Some((&primary, true)), Some((&gl, true))];
         for (drivers, wants_software) in turns.into_iter().flatten() {
             let Some((instance, adapters)) = drivers.started() else { continue };
@@ -106,8 +108,12 @@ impl<'a> Drivers<'a> {
     }
 }
 
-fn is_gl_told_to_use_software() -> bool {
-    std::env::var("LIBGL_ALWAYS_SOFTWARE").is_ok_and(|value| ["1", "true"].contains(&value.as_str()))
+/// Starting GL to find out adds a tenth to a `shot`. A CI runner, with no desktop and no GPU's device file, is spared that.
+fn may_gl_have_a_gpu() -> bool {
+    let wants_software = std::env::var("LIBGL_ALWAYS_SOFTWARE").is_ok_and(|value| value == "1" || value == "true");
+    let has_desktop = ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| std::env::var_os(name).is_some());
+    let has_device = || GPU_DEVICES.iter().any(|device| Path::new(device).exists());
+    !wants_software && (!cfg!(target_os = "linux") || has_desktop || has_device())
 }
 
 /// Lower is better.
