@@ -98,3 +98,21 @@ impl Sole {
         Vec2::new(self.reach, self.ankle_height).max(Vec2::splat(f32::MIN_POSITIVE))
     }
 }
+
+/// For each bone, the few of a foot's points that are lowest at some pitch and some lean to the side.
+pub(crate) fn rolling_outline(points: &[Spot], places: &[Vec3]) -> Vec<Spot> {
+    let mut chosen = Vec::new();
+    let mut first = 0;
+    for bone in points.chunk_by(|a, b| a.node == b.node) {
+        for pitch in (-16..=16).map(|step| (step as f32 * 5.0).to_radians()) {
+            for lean in [-0.15, 0.0, 0.15] {
+                let height = |&point: &usize| places[point].dot(Vec3::new(lean, pitch.cos(), pitch.sin()));
+                chosen.extend((first..first + bone.len()).min_by(|a, b| height(a).total_cmp(&height(b))));
+            }
+        }
+        first += bone.len();
+    }
+    chosen.sort_unstable();
+    chosen.dedup();
+    chosen.into_iter().map(|point| points[point]).collect()
+}

@@ -9,7 +9,7 @@ use glam::{Quat, Vec3};
 
 use super::carried::Release;
 use super::source::Reading;
-use super::{Retargeter, Taste};
+use super::{Retargeter, Tuning};
 use crate::base::math::arc;
 use crate::base::math::fade;
 use crate::body::anatomy::{Bearer, Part, Side, SolePoints, USUAL_FOOT};
@@ -84,7 +84,7 @@ pub(super) fn plant(
     retargeter: &Retargeter,
     reading: &Reading,
     floor: f32,
-    taste: Taste,
+    tuning: Tuning,
     gait: Gait,
     postures: &mut [Posture],
 ) -> Vec<Contact> {
@@ -131,7 +131,7 @@ pub(super) fn plant(
             runs: &contacts.runs[side as usize],
             floor_velocity: (footing == Footing::Firm).then_some(floor_velocity),
         };
-        foot.correction(postures, taste)
+        foot.correction(postures, tuning)
     });
 
     let lifts = hip_lifts(retargeter, timeline, gait, postures, &corrections);
@@ -331,12 +331,12 @@ struct Foot<'a> {
 }
 
 impl Foot<'_> {
-    fn correction(&self, postures: &[Posture], taste: Taste) -> Correction {
+    fn correction(&self, postures: &[Posture], tuning: Tuning) -> Correction {
         let retargeter = self.retargeter;
         let body = &retargeter.target;
         let lengthening = |posture: &Posture| {
             let step = ankle(retargeter, posture, self.side) - posture.places[body.leg(self.side).upper];
-            step.with_y(0.0) * (taste.stride - 1.0)
+            step.with_y(0.0) * (tuning.stride - 1.0)
         };
         let strides: Vec<Vec3> = postures.iter().map(lengthening).collect();
         let sole = |(posture, &stride): (&Posture, &Vec3)| {
@@ -354,16 +354,16 @@ impl Foot<'_> {
         // Following the source does no harm while a foot settles and lifts, but holding it to the floor would.
         let is_held: Vec<bool> =
             if self.floor_velocity.is_some() { is_down } else { settled.iter().map(|&share| share > 0.2).collect() };
-        let slips = self.slips(&soles, &ankles, &is_held, taste.stride);
+        let slips = self.slips(&soles, &ankles, &is_held, tuning.stride);
 
         let mut correction = Correction { shifts: Vec::new(), nearness: Vec::new() };
         for frame in 0..postures.len() {
             let height = lowest(&self.source[frame]) * retargeter.scale();
             let nearness =
                 fade(height.abs() / body.leg_length, LOW_FOOT, HIGH_FOOT) * is_on_floor(retargeter, &postures[frame]);
-            let wanted = height.max(0.0) * (1.0 - settled[frame] * taste.planting);
+            let wanted = height.max(0.0) * (1.0 - settled[frame] * tuning.planting);
             let rise = (wanted - lowest(&soles[frame])) * nearness;
-            correction.shifts.push(strides[frame] + slips[frame] * taste.planting + Vec3::Y * rise);
+            correction.shifts.push(strides[frame] + slips[frame] * tuning.planting + Vec3::Y * rise);
             correction.nearness.push(nearness);
         }
         correction

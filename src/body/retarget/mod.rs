@@ -45,9 +45,9 @@ use crate::body::anatomy::{Side, Sole};
 use crate::body::character::Character;
 use crate::body::posture::{Physique, Posture};
 
-/// What is a matter of taste.
+/// What the user may adjust.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Taste {
+pub(crate) struct Tuning {
     /// Degrees by which the arms are held further from the body.
     pub arm_spacing: f32,
     /// A factor on steps and travel.
@@ -58,7 +58,7 @@ pub(crate) struct Taste {
     pub is_as_authored: bool,
 }
 
-impl Default for Taste {
+impl Default for Tuning {
     fn default() -> Self {
         Self { arm_spacing: 0.0, stride: 1.0, planting: 1.0, is_as_authored: false }
     }
@@ -116,26 +116,26 @@ impl Retargeter {
     }
 
     /// One of the source's clips as keys of the character. It lasts exactly as long.
-    pub fn clip(&self, clip: &Arc<Clip>, taste: Taste, releases: &[Release]) -> Retargeted {
-        let mut retargeted = self.bones(clip, taste, releases, Footing::AsSource);
+    pub fn clip(&self, clip: &Arc<Clip>, tuning: Tuning, releases: &[Release]) -> Retargeted {
+        let mut retargeted = self.bones(clip, tuning, releases, Footing::AsSource);
         retargeted.clip.tracks.extend(keys::morph_tracks(self.source.asset(), self.target.asset(), clip));
         retargeted
     }
 
-    fn bones(&self, clip: &Arc<Clip>, taste: Taste, releases: &[Release], footing: Footing) -> Retargeted {
+    fn bones(&self, clip: &Arc<Clip>, tuning: Tuning, releases: &[Release], footing: Footing) -> Retargeted {
         let times = times::of_keys(&self.source, &self.target, clip);
         let reading = Reading::new(&self.source, &self.source_soles, clip, &times);
         let floor = if self.is_same_build { reading.stated_floor(&self.source) } else { reading.floor(&self.source) };
         let is_toy_walk =
-            self.moderation.share > 0.0 && !taste.is_as_authored && feet::is_walk(&self.source, &reading, floor);
+            self.moderation.share > 0.0 && !tuning.is_as_authored && feet::is_walk(&self.source, &reading, floor);
         let shortening = if is_toy_walk { self.moderation.stride(&self.source, &reading.postures) } else { 1.0 };
-        let taste = Taste { stride: taste.stride * shortening, ..taste };
+        let tuning = Tuning { stride: tuning.stride * shortening, ..tuning };
         let bodies = [&self.source, &self.target];
         let swing = |stretches: bool| -> Vec<Posture> {
-            let hips = |source: &Posture| self.hips_for(source, &reading, floor, taste.stride);
+            let hips = |source: &Posture| self.hips_for(source, &reading, floor, tuning.stride);
             let pose = |source: &Posture| {
                 let mut posture = self.plan.pose(bodies, source, hips(source), stretches);
-                self.plan.shift_root(&self.target, &mut posture, self.root_shift(source, &reading, taste.stride));
+                self.plan.shift_root(&self.target, &mut posture, self.root_shift(source, &reading, tuning.stride));
                 posture
             };
             reading.postures.iter().map(pose).collect()
@@ -152,15 +152,15 @@ impl Retargeter {
 
         let mut postures = swung.clone();
         let mut contacts = Vec::new();
-        let needs_planting = !self.is_same_build || taste.stride != 1.0 || footing == Footing::Firm;
-        if needs_planting && !taste.is_as_authored {
+        let needs_planting = !self.is_same_build || tuning.stride != 1.0 || footing == Footing::Firm;
+        if needs_planting && !tuning.is_as_authored {
             let gait = Gait { footing, calming: if is_toy_walk { self.moderation.share } else { 0.0 }, releases };
-            let steps = feet::plant(self, &reading, floor, taste, gait, &mut postures);
+            let steps = feet::plant(self, &reading, floor, tuning, gait, &mut postures);
             contacts.extend(steps.iter().map(|step| CarriedContact::new(step, &times, releases, 0.0)));
         }
         let spacings = Side::BOTH.map(|side| {
             let of_toy = if is_toy_walk { self.moderation.arm_spacing(&self.target, &postures, side) } else { 0.0 };
-            taste.arm_spacing.to_radians() + of_toy
+            tuning.arm_spacing.to_radians() + of_toy
         });
         for posture in &mut postures {
             for side in Side::BOTH.into_iter().filter(|&side| spacings[side as usize] != 0.0) {
@@ -168,8 +168,8 @@ impl Retargeter {
             }
         }
         self.plan.finish(&self.target, &mut postures, &swung);
-        if (!self.is_same_body || taste.arm_spacing != 0.0) && !taste.is_as_authored {
-            contacts.extend(touching::carry_over(self, &reading, floor, taste.stride, releases, &mut postures));
+        if (!self.is_same_body || tuning.arm_spacing != 0.0) && !tuning.is_as_authored {
+            contacts.extend(touching::carry_over(self, &reading, floor, tuning.stride, releases, &mut postures));
             // The twist bones take their share of what the solver has turned.
             swung.clone_from(&postures);
             self.plan.finish(&self.target, &mut postures, &swung);
@@ -226,7 +226,7 @@ pub(crate) fn planted(character: &Arc<Character>, clip: &Arc<Clip>) -> Option<Cl
     };
     let mut tracks: Vec<Track> = clip.tracks.iter().filter(|track| !is_corrected(track)).cloned().collect();
     tracks.extend(
-        retargeter.bones(clip, Taste::default(), &[], Footing::Firm).clip.tracks.into_iter().filter(is_corrected),
+        retargeter.bones(clip, Tuning::default(), &[], Footing::Firm).clip.tracks.into_iter().filter(is_corrected),
     );
     Some(Clip { name: clip.name.clone(), start: clip.start, duration: clip.duration, tracks })
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::quadruped::{self, QuadrupedRetargeter};
-use super::{Release, Retargeted, Retargeter, Taste, method};
+use super::{Release, Retargeted, Retargeter, Tuning, method};
 use crate::anim::compose::World;
 use crate::anim::rebind::Rebind;
 use crate::asset::Clip;
@@ -30,10 +30,10 @@ impl Transfer {
     }
 
     /// One of the source's clips as keys of the character. It lasts exactly as long.
-    pub fn clip(&self, clip: &Arc<Clip>, taste: Taste, releases: &[Release]) -> Retargeted {
+    pub fn clip(&self, clip: &Arc<Clip>, tuning: Tuning, releases: &[Release]) -> Retargeted {
         match self {
-            Self::Humanoid(retargeter) => retargeter.clip(clip, taste, releases),
-            Self::Quadruped(retargeter) => Retargeted { clip: retargeter.clip(clip, taste), contacts: Vec::new() },
+            Self::Humanoid(retargeter) => retargeter.clip(clip, tuning, releases),
+            Self::Quadruped(retargeter) => Retargeted { clip: retargeter.clip(clip, tuning), contacts: Vec::new() },
         }
     }
 

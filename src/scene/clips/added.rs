@@ -12,7 +12,7 @@ use crate::base::diagnostic::{Error, Warning, WarningCode, listing, unknown_name
 use crate::base::io::{paths, text};
 use crate::body::anatomy::{Bearer, Role};
 use crate::body::character::Character;
-use crate::body::retarget::{self, CarriedContact, Method, Taste, Transfer};
+use crate::body::retarget::{self, CarriedContact, Method, Transfer, Tuning};
 use crate::scene::document::{Document, Release, RetargetRule, Retargeting};
 use crate::scene::problem::Notes;
 use crate::scene::{ClipOrigin, Frame, Library, Scene, SceneClip, Section, body};
@@ -27,7 +27,7 @@ const LEAST_MATCHED: f32 = 0.5;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Settings {
     rule: RetargetRule,
-    pub taste: Taste,
+    pub tuning: Tuning,
     releases: Vec<Release>,
 }
 
@@ -75,7 +75,7 @@ impl PartialEq for AddedFile {
 
 impl AddedFile {
     pub(in crate::scene) fn new(source: &Arc<Character>, target: &Arc<Character>, settings: Settings) -> Self {
-        let Settings { rule, taste, .. } = settings;
+        let Settings { rule, tuning, .. } = settings;
         let rebind = Rebind::new(source.asset(), target.asset());
         let wants_retargeting = match rule {
             RetargetRule::Auto => !Transfer::is_needless(source, target, &rebind),
@@ -89,7 +89,7 @@ impl AddedFile {
             let releases = settings.releases_in(&clip.name);
             samplers.push(Arc::new(match retargeter.clone() {
                 Some(retargeter) => Sampler::deferred(clip.clone(), move |clip| {
-                    let retargeted = retargeter.clip(clip, taste, &releases);
+                    let retargeted = retargeter.clip(clip, tuning, &releases);
                     found.get_or_init(|| retargeted.contacts);
                     retargeted.clip
                 }),
@@ -221,15 +221,15 @@ pub(in crate::scene) fn resolve(
         let usable = tables.into_iter().flatten().filter_map(key).find(|value| range.contains(value));
         usable.map_or(usual, |value| value as f32)
     };
-    let usual = Taste::default();
-    let taste = Taste {
+    let usual = Tuning::default();
+    let tuning = Tuning {
         arm_spacing: value(|table| table.arm_spacing, ARM_SPACINGS, usual.arm_spacing),
         stride: value(|table| table.stride, STRIDES, usual.stride),
         planting: value(|table| table.planting, PLANTINGS, usual.planting),
         is_as_authored: document.as_authored,
     };
     let releases = tables.into_iter().flatten().flat_map(|table| table.release.iter().cloned()).collect();
-    Some(library.added(&source, character, Settings { rule: document.retarget, taste, releases }))
+    Some(library.added(&source, character, Settings { rule: document.retarget, tuning, releases }))
 }
 
 /// Notes what is wrong in the tables under `retargeting`.

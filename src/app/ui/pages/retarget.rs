@@ -84,9 +84,9 @@ impl Retarget {
         let mut table = before.clone();
         if file.method() == Method::Retargeted {
             let sliders = [
-                ("Arm spacing", &mut table.arm_spacing, file.settings.taste.arm_spacing, ARM_SPACINGS, "°"),
-                ("Stride", &mut table.stride, file.settings.taste.stride, STRIDES, "×"),
-                ("Planting", &mut table.planting, file.settings.taste.planting, PLANTINGS, ""),
+                ("Arm spacing", &mut table.arm_spacing, file.settings.tuning.arm_spacing, ARM_SPACINGS, "°"),
+                ("Stride", &mut table.stride, file.settings.tuning.stride, STRIDES, "×"),
+                ("Planting", &mut table.planting, file.settings.tuning.planting, PLANTINGS, ""),
             ];
             for (label, key, in_effect, range, unit) in sliders {
                 let mut value = key.unwrap_or(in_effect.into());

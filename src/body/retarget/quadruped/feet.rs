@@ -9,7 +9,7 @@ use crate::base::math::fade;
 use crate::body::anatomy::SolePoints;
 use crate::body::contacts::lowest;
 use crate::body::posture::Posture;
-use crate::body::retarget::Taste;
+use crate::body::retarget::Tuning;
 
 /// In seconds: how long a foot takes to settle.
 const SETTLING: f32 = 0.05;
@@ -51,19 +51,19 @@ pub(super) struct Foot<'a> {
     pub leg: usize,
     /// The character's lengths for one of the source's.
     pub scale: f32,
-    pub taste: Taste,
+    pub tuning: Tuning,
 }
 
 impl Foot<'_> {
     /// For each frame. In `postures` the trunk is in its place, and the foot has its turn.
     pub fn footings(&self, postures: &[Posture]) -> Vec<Footing> {
-        let Self { source, target, reading, leg, scale, taste } = *self;
+        let Self { source, target, reading, leg, scale, tuning } = *self;
         let mut ankles = Vec::new();
         let mut soles = Vec::new();
         for ((of_source, carriage), posture) in reading.postures.iter().zip(&reading.carriages).zip(postures) {
             let bearing = carriage.bearing;
             let step = source.sole(of_source, leg)[1] - source.socket(of_source, leg) - bearing * source.stance(leg);
-            let step = (step * taste.stride).with_y(step.y) * scale;
+            let step = (step * tuning.stride).with_y(step.y) * scale;
             let sole = target.sole(posture, leg);
             let shift = target.socket(posture, leg) + bearing * target.stance(leg) + step - sole[1];
             ankles.push(target.ankle(posture, leg) + shift);
@@ -80,8 +80,8 @@ impl Foot<'_> {
         let footing = |frame: usize| {
             let height = lowest(&reading.soles[leg][frame]) * scale;
             Footing {
-                free: ankles[frame] + shifts[frame] * taste.planting,
-                height: height.max(0.0) * (1.0 - settled[frame] * taste.planting),
+                free: ankles[frame] + shifts[frame] * tuning.planting,
+                height: height.max(0.0) * (1.0 - settled[frame] * tuning.planting),
                 nearness: fade(height.abs() / length, LOW_FOOT[0], LOW_FOOT[1])
                     * is_above_floor(target, &postures[frame]),
             }
@@ -96,7 +96,7 @@ impl Foot<'_> {
         let floor = (0..3).map(height).fold(f32::INFINITY, f32::min);
         let weights = [0, 1, 2].map(|point| ((floor - height(point)) / (BEARING * self.target.body.leg_length)).exp());
         let lag = |point: usize| {
-            let wanted = (source[frame + 1][point] - source[frame][point]) * self.scale * self.taste.stride;
+            let wanted = (source[frame + 1][point] - source[frame][point]) * self.scale * self.tuning.stride;
             (wanted - (soles[frame + 1][point] - soles[frame][point])) * weights[point]
         };
         ((0..3).map(lag).sum::<Vec3>() / weights.iter().sum::<f32>()).with_y(0.0)

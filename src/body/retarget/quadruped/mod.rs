@@ -23,7 +23,7 @@ use self::legs::Bender;
 use self::reading::Reading;
 use self::trunk::{Ends, Trunk};
 use self::turns::Turns;
-use super::{Taste, keys, source, times};
+use super::{Tuning, keys, source, times};
 use crate::anim::compose::World;
 use crate::anim::rebind::Rebind;
 use crate::asset::{Clip, NodeId};
@@ -86,15 +86,15 @@ impl QuadrupedRetargeter {
     }
 
     /// One of the source's clips as keys of the character. It lasts exactly as long.
-    pub fn clip(&self, clip: &Arc<Clip>, taste: Taste) -> Clip {
+    pub fn clip(&self, clip: &Arc<Clip>, tuning: Tuning) -> Clip {
         let (source, target) = (&self.source.body, &self.target.body);
         let times = times::of_keys(source, target, clip);
         let reading = Reading::new(&self.source, clip, &times);
-        let taste = if taste.is_as_authored { Taste { planting: 0.0, ..taste } } else { taste };
-        let twins = self.kin.as_ref().filter(|kin| kin.are_twins && taste.stride == 1.0);
+        let tuning = if tuning.is_as_authored { Tuning { planting: 0.0, ..tuning } } else { tuning };
+        let twins = self.kin.as_ref().filter(|kin| kin.are_twins && tuning.stride == 1.0);
         let postures = match twins {
             Some(twins) => reading.postures.iter().map(|posture| self.copied(&twins.partners, posture)).collect(),
-            None => self.postures(&reading, taste),
+            None => self.postures(&reading, tuning),
         };
         let mut tracks = keys::tracks(target, &postures, times.as_slice().into());
         tracks.extend(keys::morph_tracks(source.asset(), target.asset(), clip));
@@ -117,19 +117,19 @@ impl QuadrupedRetargeter {
         posture
     }
 
-    fn postures(&self, reading: &Reading, taste: Taste) -> Vec<Posture> {
+    fn postures(&self, reading: &Reading, tuning: Tuning) -> Vec<Posture> {
         let Self { source, target, scale, .. } = self;
         let mut postures = Vec::new();
         for (of_source, carriage) in reading.postures.iter().zip(&reading.carriages) {
             let mut posture = self.turns.pose(target, of_source, carriage.bearing);
-            self.trunk.place(source, target, carriage, scale * taste.stride, &mut posture);
+            self.trunk.place(source, target, carriage, scale * tuning.stride, &mut posture);
             postures.push(posture);
         }
-        self.move_root(reading, taste, &mut postures);
+        self.move_root(reading, tuning, &mut postures);
         self.give_way(reading.timeline, &mut postures, 1.0, |_, posture| trunk::sinking(target, posture));
 
         let footings =
-            [0, 1, 2, 3].map(|leg| Foot { source, target, reading, leg, scale: *scale, taste }.footings(&postures));
+            [0, 1, 2, 3].map(|leg| Foot { source, target, reading, leg, scale: *scale, tuning }.footings(&postures));
         let footings = |frame: usize| footings.each_ref().map(|foot| foot[frame]);
         for (frame, posture) in postures.iter_mut().enumerate() {
             for (bender, footing) in self.benders.iter().zip(footings(frame)).filter(|_| self.kin.is_none()) {
@@ -179,7 +179,7 @@ impl QuadrupedRetargeter {
     }
 
     /// Takes the travel that is on the source's root to the character's.
-    fn move_root(&self, reading: &Reading, taste: Taste, postures: &mut [Posture]) {
+    fn move_root(&self, reading: &Reading, tuning: Tuning, postures: &mut [Posture]) {
         let (source, target) = (&self.source.body, &self.target.body);
         let Some((from, to)) = source.roots_with(target) else { return };
         let body = self.target.led_by(target.hips);
@@ -189,7 +189,7 @@ impl QuadrupedRetargeter {
             let travel = (of_source.places[from] - source.places[from] - start) * self.scale;
             trunk::turn_about(posture, &nodes, target.places[to], of_source.turns[from]);
             for &node in &nodes {
-                posture.places[node] += (travel * taste.stride).with_y(travel.y);
+                posture.places[node] += (travel * tuning.stride).with_y(travel.y);
             }
         }
     }

@@ -4,7 +4,7 @@ use super::measure::Played;
 use super::{character, clip_named, error_in_disguise, retargeted};
 use crate::body::anatomy::tests::corpus::load;
 use crate::body::anatomy::tests::disguise::Disguise;
-use crate::body::retarget::Taste;
+use crate::body::retarget::Tuning;
 
 const KNIGHT: &str = "corpus/kaykit/characters/Knight.glb";
 const LIBRARY: &str = "corpus/quaternius/ual/AnimationLibrary_Godot_Standard.gltf";
@@ -51,10 +51,10 @@ fn every_walk_carries_over_to_every_character() {
         for (to, target) in
             targets.iter().filter(|(to, _)| *to != from && !(to.contains("ozz") && from.contains("ozz")))
         {
-            let played = retargeted(&source, clip, target, Taste::default());
+            let played = retargeted(&source, clip, target, Tuning::default());
             // A toy's arms have to go round its belly, and its walk is toned down for an adult.
             let has_toy = [&source, target].iter().any(|body| body.solids().toy_share > 0.5);
-            let angles = retargeted(&source, clip, target, Taste { is_as_authored: has_toy, ..Taste::default() });
+            let angles = retargeted(&source, clip, target, Tuning { is_as_authored: has_toy, ..Tuning::default() });
             let soles =
                 played.sole_heights().into_iter().skip(1).fold(0.0_f32, |worst, height| worst.max(height.abs()));
             let errors = [

@@ -8,7 +8,7 @@ use fastrand::Rng;
 use glam::{Quat, Vec3};
 
 use self::measure::Played;
-use super::{Retargeter, Taste};
+use super::{Retargeter, Tuning};
 use crate::anim::model::Model;
 use crate::asset::{Asset, Clip, Interpolation, Property, Track};
 use crate::body::anatomy::tests::disguise::Disguise;
@@ -28,8 +28,8 @@ fn clip_named<'a>(character: &'a Character, name: &str) -> &'a Arc<Clip> {
     character.asset().clips.iter().find(|clip| clip.name.ends_with(name)).unwrap()
 }
 
-fn retargeted<'a>(source: &Arc<Character>, clip: &Arc<Clip>, target: &'a Arc<Character>, taste: Taste) -> Played<'a> {
-    let result = Retargeter::new(source, target).unwrap().clip(clip, taste, &[]).clip;
+fn retargeted<'a>(source: &Arc<Character>, clip: &Arc<Clip>, target: &'a Arc<Character>, tuning: Tuning) -> Played<'a> {
+    let result = Retargeter::new(source, target).unwrap().clip(clip, tuning, &[]).clip;
     assert_eq!(result.duration, clip.duration);
     Played::new(target, &Arc::new(result))
 }
@@ -42,7 +42,7 @@ fn error_in_disguise(source: &Arc<Character>, disguise: Disguise, most_clips: us
     let joints: Vec<_> = source.asset().node_ids().filter(|&node| source.asset().nodes[node].joint).collect();
     let mut worst = (0.0, String::new());
     for clip in clips.iter().step_by(clips.len().div_ceil(most_clips)) {
-        let found = retargeted(source, clip, &target, Taste::default());
+        let found = retargeted(source, clip, &target, Tuning::default());
         for (frame, (world, wanted)) in found.worlds.iter().zip(&Played::new(source, clip).worlds).enumerate() {
             for &node in &joints {
                 let error = turn.inverse().transform_point3(world.position(node)).distance(wanted.position(node))
@@ -95,7 +95,7 @@ fn a_walk_carries_over_to_rigs_of_every_make() {
     let biped = Rig::adult().reparent("thigh.L", "spine").reparent("collar.L", "neck");
     for (place, rig) in [dwarf(), split, biped, Rig::adult().reparent("foot.L", "root")].iter().enumerate() {
         let target = character(Disguise::APose.of(&rig.build(), &mut Rng::with_seed(3)).0);
-        let played = retargeted(&hero, walk, &target, Taste::default());
+        let played = retargeted(&hero, walk, &target, Tuning::default());
         let errors =
             [played.limb_error(&source), played.palm_error(&source), played.stretch(), played.extra_drift(&source)];
         assert!(
@@ -109,7 +109,7 @@ fn a_walk_carries_over_to_rigs_of_every_make() {
 fn a_loop_stays_a_loop() {
     let hero = demo("demo:hero.glb");
     let target = character(dwarf().build());
-    let played = retargeted(&hero, clip_named(&hero, "run"), &target, Taste::default());
+    let played = retargeted(&hero, clip_named(&hero, "run"), &target, Tuning::default());
     let last = played.worlds.len() - 1;
     for role in [Role::Foot(Side::Left), Role::LowerLeg(Side::Right), Role::Hand(Side::Left)] {
         let from_hips = |frame: usize| played.at(frame, role) - played.at(frame, Role::Hips);
@@ -132,7 +132,7 @@ fn hands_that_are_together_stay_together_on_broader_shoulders() {
     };
     let wanted = gap(&Played::new(&source, &clip));
     let target = character(dwarf().build());
-    let found = gap(&retargeted(&source, &clip, &target, Taste::default()));
+    let found = gap(&retargeted(&source, &clip, &target, Tuning::default()));
     assert!(wanted < 0.2 && (found - wanted).abs() < 0.01, "{found} {wanted}");
 }
 
@@ -142,7 +142,7 @@ fn a_forearm_helper_takes_its_share_of_the_twist_and_missing_fingers_follow_the_
     let source = character(Rig::adult().chain("hand.L", &mitten).build());
     let clip = held(source.asset(), &[("hand.L", Quat::from_rotation_x(1.2)), ("m1.R", Quat::from_rotation_z(1.0))]);
     let target = character(dwarf().split_above("hand.L", "cuff.L").build());
-    let played = retargeted(&source, &clip, &target, Taste::default());
+    let played = retargeted(&source, &clip, &target, Tuning::default());
     let turn = |bone: &str| played.poses[0].rotation(target.asset().find_node(bone).unwrap()).to_scaled_axis();
     assert!((turn("cuff.L").x - 0.6).abs() < 0.03 && (turn("hand.L").x - 0.6).abs() < 0.03, "{}", turn("cuff.L"));
     assert!(["index1.R", "little1.R"].iter().all(|bone| (turn(bone).z - 1.0).abs() < 0.03), "{}", turn("little1.R"));
@@ -152,7 +152,7 @@ fn a_forearm_helper_takes_its_share_of_the_twist_and_missing_fingers_follow_the_
 fn a_figure_of_boxes_swings_its_legs_and_stays_on_the_floor() {
     let hero = demo("demo:hero.glb");
     let figure = demo("demo:figure.glb");
-    let played = retargeted(&hero, clip_named(&hero, "walk"), &figure, Taste::default());
+    let played = retargeted(&hero, clip_named(&hero, "walk"), &figure, Tuning::default());
     assert!(played.sole_heights().iter().all(|height| height.abs() < 0.02), "{:?}", played.sole_heights());
     let leg = figure.anatomy().legs[0].limb.upper;
     let swings = played.worlds.iter().map(|world| world.nodes[leg].transform_vector3(Vec3::NEG_Y).z);
@@ -160,18 +160,18 @@ fn a_figure_of_boxes_swings_its_legs_and_stays_on_the_floor() {
 }
 
 #[test]
-fn taste_spreads_the_arms_and_lengthens_the_steps() {
+fn tuning_spreads_the_arms_and_lengthens_the_steps() {
     let hero = demo("demo:hero.glb");
     let target = character(Rig::adult().build());
-    let play = |taste: Taste| retargeted(&hero, clip_named(&hero, "walk"), &target, taste);
+    let play = |tuning: Tuning| retargeted(&hero, clip_named(&hero, "walk"), &target, tuning);
     let widest = |played: &Played, role: fn(Side) -> Role, axis: usize| {
         let apart = |frame: usize| (played.at(frame, role(Side::Left)) - played.at(frame, role(Side::Right)))[axis];
         (0..played.worlds.len()).map(apart).fold(0.0, f32::max)
     };
-    let usual = play(Taste::default());
-    let tasteful = play(Taste { arm_spacing: 20.0, stride: 0.6, ..Taste::default() });
-    assert!(widest(&tasteful, Role::Hand, 0) > widest(&usual, Role::Hand, 0) + 0.2);
-    assert!((widest(&tasteful, Role::Foot, 2) / widest(&usual, Role::Foot, 2) - 0.6).abs() < 0.08);
+    let usual = play(Tuning::default());
+    let tuned = play(Tuning { arm_spacing: 20.0, stride: 0.6, ..Tuning::default() });
+    assert!(widest(&tuned, Role::Hand, 0) > widest(&usual, Role::Hand, 0) + 0.2);
+    assert!((widest(&tuned, Role::Foot, 2) / widest(&usual, Role::Foot, 2) - 0.6).abs() < 0.08);
 }
 
 #[test]
@@ -180,7 +180,7 @@ fn fingers_of_other_lengths_move_on_a_rig_that_is_otherwise_the_same() {
     let clip = held(source.asset(), &[("index2.L", Quat::from_rotation_z(-1.0))]);
     let longer = |place: Vec3| place.with_x(place.x + 0.3 * (place.x - 0.73).max(0.0));
     let target = character(Rig::adult().with_fingers().reshaped(longer).build());
-    let played = retargeted(&source, &clip, &target, Taste::default());
+    let played = retargeted(&source, &clip, &target, Tuning::default());
     let turn = played.poses[0].rotation(target.asset().find_node("index2.L").unwrap());
     assert!(turn.to_scaled_axis().abs_diff_eq(Vec3::NEG_Z, 0.03), "{turn}");
 }

@@ -2,7 +2,6 @@
 
 use glam::{Quat, Vec3};
 
-use super::limbs::ArmBones;
 use super::planted::PlantedWalk;
 use super::reader::Reader;
 use super::rig::{LooseFoot, Rig};
@@ -10,6 +9,7 @@ use crate::anim::ik::Posing;
 use crate::anim::procedural::{BodyPose, BodyState, Figure, LegPose, PaddlePose, stride_length};
 use crate::asset::NodeId;
 use crate::base::math::nearest_rotation;
+use crate::body::anatomy::SurveyedArm;
 use crate::body::anatomy::{Anatomy, Spot, Survey};
 use crate::scene::document::procedural_keys::{Beats, Kind, Knob};
 use crate::scene::document::{self, Document, vector};
@@ -75,9 +75,9 @@ impl BodyClip {
         reader.numbers([(Knob::Crouch, crouching), (Knob::Sit, sitting)])?;
 
         // An authored clip has its arms where it wants them.
-        let easy = |arm: &ArmBones| survey.easy_spread(arm);
+        let easy = |arm: &SurveyedArm| survey.easy_spread(arm);
         let spread = reader.number_or(Knob::ArmSpread, clip.rig.arms.first().map_or(0.0, easy).into())? as f32;
-        let hang = |arm: &ArmBones| match (reader.source.arm_spread, &reader.source.base) {
+        let hang = |arm: &SurveyedArm| match (reader.source.arm_spread, &reader.source.base) {
             (Some(_), _) => survey.hang(arm, spread),
             (None, None) => survey.hang(arm, easy(arm)),
             (None, Some(_)) => Quat::IDENTITY,
@@ -275,7 +275,7 @@ impl BodyClip {
 
 impl Hold {
     /// By the arm's socket, preferring one that has a prop, or else by the middle of the hand.
-    fn new(document: &Document, survey: &Survey, arm: &ArmBones) -> Self {
+    fn new(document: &Document, survey: &Survey, arm: &SurveyedArm) -> Self {
         let asset = survey.asset;
         let world = &survey.world;
         let end = arm.elbow.unwrap_or(arm.shoulder);
@@ -294,7 +294,7 @@ impl Hold {
     }
 
     /// The library aimed a straight, hanging arm. This makes up for how the real one differs.
-    fn apply(&self, posing: &mut Posing, arm: &ArmBones, PaddlePose { grip, shaft }: PaddlePose) {
+    fn apply(&self, posing: &mut Posing, arm: &SurveyedArm, PaddlePose { grip, shaft }: PaddlePose) {
         let palm = |posing: &Posing| self.palm.position(posing.world);
         let axis =
             |posing: &Posing| posing.world.nodes[self.palm.node].transform_vector3(self.axis.unwrap_or_default());

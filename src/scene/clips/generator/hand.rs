@@ -3,13 +3,13 @@
 use glam::{Quat, Vec3};
 
 use super::LONGEST_CLIP;
-use super::limbs::ArmBones;
 use super::reader::Reader;
 use super::rig::carry;
 use super::viewpoint::{Viewpoint, figure_from_camera};
 use crate::anim::ik::Posing;
 use crate::anim::procedural::{Hand, HandPose, HandState, Timer, quaternion};
 use crate::base::diagnostic::Error;
+use crate::body::anatomy::SurveyedArm;
 use crate::body::anatomy::{Anatomy, Survey};
 use crate::scene::document::procedural_keys::Knob;
 
@@ -19,7 +19,7 @@ pub(crate) struct HandClip {
     timers: Vec<Timer>,
     pub(super) duration: f64,
     pub(super) speed: f64,
-    arm: ArmBones,
+    arm: SurveyedArm,
     /// The turn that brings the arm into view.
     hold: Quat,
 }

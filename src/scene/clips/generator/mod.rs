@@ -2,7 +2,6 @@
 
 mod body;
 mod hand;
-mod limbs;
 mod planted;
 mod reader;
 mod rig;

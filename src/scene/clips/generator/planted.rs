@@ -6,7 +6,6 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Quat, Vec3};
 
-use super::limbs::LegBones;
 use super::rig::{Rig, carry};
 use crate::anim::compose::World;
 use crate::anim::ik::Posing;
@@ -14,6 +13,8 @@ use crate::anim::procedural::Figure;
 use crate::asset::NodeId;
 use crate::base::math::nearest_rotation;
 use crate::base::math::smoothstep;
+use crate::body::anatomy::SurveyedLeg;
+use crate::body::anatomy::rolling_outline;
 use crate::body::anatomy::{Anatomy, Spot, Survey, underside};
 
 const GRAVITY: f32 = 9.81;
@@ -233,7 +234,7 @@ impl Leg {
     fn new(
         anatomy: &Anatomy,
         survey: &Survey,
-        bones: &LegBones,
+        bones: &SurveyedLeg,
         points: &[Spot],
         ground: f32,
         lands: f32,
@@ -280,7 +281,7 @@ impl Leg {
             } else {
                 0.0
             },
-            outline: outline(points, &places),
+            outline: rolling_outline(points, &places),
             lands,
         })
     }
@@ -300,26 +301,8 @@ impl Leg {
 }
 
 /// The vertices of the end of a leg, or the origins of its last bones if it has none.
-fn foot_points(anatomy: &Anatomy, survey: &Survey, bones: &LegBones) -> Vec<Spot> {
+fn foot_points(anatomy: &Anatomy, survey: &Survey, bones: &SurveyedLeg) -> Vec<Spot> {
     let tops: Vec<NodeId> =
         [bones.ankle.or(bones.loose_foot), bones.knee, Some(bones.hip)].into_iter().flatten().collect();
     anatomy.skin_below(survey.asset, &tops)
-}
-
-/// For each bone, the few of its points that are lowest at some pitch and some lean to the side.
-fn outline(points: &[Spot], places: &[Vec3]) -> Vec<Spot> {
-    let mut chosen = Vec::new();
-    let mut first = 0;
-    for bone in points.chunk_by(|a, b| a.node == b.node) {
-        for pitch in (-16..=16).map(|step| (step as f32 * 5.0).to_radians()) {
-            for lean in [-0.15, 0.0, 0.15] {
-                let height = |&point: &usize| places[point].dot(Vec3::new(lean, pitch.cos(), pitch.sin()));
-                chosen.extend((first..first + bone.len()).min_by(|a, b| height(a).total_cmp(&height(b))));
-            }
-        }
-        first += bone.len();
-    }
-    chosen.sort_unstable();
-    chosen.dedup();
-    chosen.into_iter().map(|point| points[point]).collect()
 }

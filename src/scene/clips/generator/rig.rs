@@ -4,7 +4,6 @@
 
 use glam::{Affine3A, Quat, Vec3};
 
-use super::limbs::{ArmBones, LegBones};
 use super::reader::Reader;
 use crate::anim::ik::Posing;
 use crate::anim::procedural::{Arm, BodyPose, Figure, quaternion};
@@ -12,14 +11,15 @@ use crate::asset::{Asset, NodeId};
 use crate::base::diagnostic::Error;
 use crate::base::math::{Transform, inverse};
 use crate::body::anatomy::{Anatomy, Survey};
+use crate::body::anatomy::{SurveyedArm, SurveyedLeg};
 
 /// A foot that is not its leg's child, the end of that leg, and where the foot is in that bone's frame.
 pub(super) type LooseFoot = (NodeId, NodeId, Affine3A);
 
 #[derive(Debug)]
 pub(super) struct Rig {
-    pub legs: Vec<LegBones>,
-    pub arms: Vec<ArmBones>,
+    pub legs: Vec<SurveyedLeg>,
+    pub arms: Vec<SurveyedArm>,
     pub head: Option<NodeId>,
     pub tail: Option<NodeId>,
     /// The lowest node that carries the arms and the head but no leg.
@@ -53,7 +53,7 @@ impl Rig {
             Some(arms) => limbs(asset, reader, "arms", arms.iter())?,
             None => free_arms(anatomy, survey, &hips),
         };
-        let arms: Vec<ArmBones> = shoulders.iter().map(|&shoulder| survey.arm(anatomy, shoulder)).collect();
+        let arms: Vec<SurveyedArm> = shoulders.iter().map(|&shoulder| survey.arm(anatomy, shoulder)).collect();
         let arm = arms.iter().min_by(|a, b| a.side.total_cmp(&b.side)).map(|arm| {
             let top = survey.position(arm.shoulder);
             let palm = arm.palm.position(&survey.world);
@@ -98,8 +98,8 @@ impl Rig {
     /// `hips` is the pivot of the whole body. `loose_feet` is working memory, and empty.
     pub fn apply(&self, posing: &mut Posing, pose: &BodyPose, hips: Vec3, loose_feet: &mut Vec<LooseFoot>) {
         let asset = posing.asset;
-        let end = |leg: &LegBones| leg.knee.unwrap_or(leg.hip);
-        let loose = |leg: &LegBones| {
+        let end = |leg: &SurveyedLeg| leg.knee.unwrap_or(leg.hip);
+        let loose = |leg: &SurveyedLeg| {
             let foot = leg.loose_foot?;
             Some((foot, end(leg), inverse(posing.world.nodes[end(leg)])? * posing.world.nodes[foot]))
         };
@@ -145,7 +145,7 @@ impl Rig {
     }
 }
 
-impl ArmBones {
+impl SurveyedArm {
     /// The arm's index in a [`BodyPose`].
     pub fn place(&self) -> usize {
         usize::from(self.side < 0.0)

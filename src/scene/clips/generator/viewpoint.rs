@@ -4,11 +4,11 @@ use std::f32::consts::PI;
 
 use glam::{Affine3A, Quat, Vec3};
 
-use super::limbs::ArmBones;
 use crate::anim::ik::Posing;
 use crate::asset::NodeId;
 use crate::base::diagnostic::{Error, WarningCode};
 use crate::base::math::{inverse, nearest_rotation};
+use crate::body::anatomy::SurveyedArm;
 use crate::body::anatomy::{Anatomy, Survey};
 use crate::scene::document::{Document, vector};
 use crate::scene::problem::{Notes, Section};
@@ -42,7 +42,7 @@ pub(crate) struct Viewpoint {
     pub eye: Vec3,
     /// The point that the arm is aimed at, in the camera's frame.
     pub hand: Vec3,
-    pub(super) arm: ArmBones,
+    pub(super) arm: SurveyedArm,
     pub(super) arm_length: f32,
     /// The turn at the shoulder that brings the standing arm into view.
     pub(super) hold: Quat,

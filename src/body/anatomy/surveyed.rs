@@ -2,16 +2,16 @@
 
 use glam::{Quat, Vec3};
 
+use super::{Anatomy, Limb, Spot, Survey};
 use crate::anim::procedural::Leg;
 use crate::asset::NodeId;
 use crate::base::math::Bounds;
-use crate::body::anatomy::{Anatomy, Limb, Spot, Survey};
 
 /// An arm that stands further out than this, in degrees, was modelled in a T or an A and is lowered.
 const WIDEST_HANG: f32 = 32.0;
 
 #[derive(Clone, Debug)]
-pub(super) struct LegBones {
+pub(crate) struct SurveyedLeg {
     pub hip: NodeId,
     pub knee: Option<NodeId>,
     pub ankle: Option<NodeId>,
@@ -22,7 +22,7 @@ pub(super) struct LegBones {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct ArmBones {
+pub(crate) struct SurveyedArm {
     pub shoulder: NodeId,
     pub elbow: Option<NodeId>,
     pub hand: Option<NodeId>,
@@ -34,14 +34,14 @@ pub(super) struct ArmBones {
 
 impl Survey<'_> {
     /// The phase that makes legs alternate from side to side and from front to back.
-    pub(super) fn phase(&self, hip: NodeId, hips: &[NodeId]) -> f32 {
+    pub fn phase(&self, hip: NodeId, hips: &[NodeId]) -> f32 {
         let is_ahead = |&&other: &&NodeId| {
             self.side(other) == self.side(hip) && self.position(other).z > self.position(hip).z + 0.05 * self.height
         };
         self.side(hip).sign() * if hips.iter().filter(is_ahead).count().is_multiple_of(2) { 1.0 } else { -1.0 }
     }
 
-    pub(super) fn leg(&self, anatomy: &Anatomy, hip: NodeId, phase: f32) -> (LegBones, Leg) {
+    pub fn leg(&self, anatomy: &Anatomy, hip: NodeId, phase: f32) -> (SurveyedLeg, Leg) {
         let known = anatomy.legs.iter().map(|leg| &leg.limb).find(|limb| limb.upper == hip);
         let Limb { lower: knee, end, .. } = known.cloned().unwrap_or_else(|| self.leg_from(&anatomy.vertex_bones, hip));
         let ankle = end.filter(|&end| self.asset.is_within(end, hip));
@@ -58,30 +58,30 @@ impl Survey<'_> {
         if !thigh.is_empty() {
             leg.thickness = 2.0 * (top.z - thigh.min.z).clamp(0.0, 0.4 * height);
         }
-        (LegBones { hip, knee, ankle, loose_foot, foot }, leg)
+        (SurveyedLeg { hip, knee, ankle, loose_foot, foot }, leg)
     }
 
-    pub(super) fn arm(&self, anatomy: &Anatomy, shoulder: NodeId) -> ArmBones {
+    pub fn arm(&self, anatomy: &Anatomy, shoulder: NodeId) -> SurveyedArm {
         let known = anatomy.arms.iter().find(|limb| limb.upper == shoulder);
         let limb = known.cloned().unwrap_or_else(|| self.arm_from(&anatomy.vertex_bones, shoulder));
         let hand = limb.end.filter(|&end| self.asset.is_within(end, shoulder));
         let palm = Spot::new(&self.world, hand.or(limb.lower).unwrap_or(shoulder), self.palm(shoulder, hand));
-        ArmBones { shoulder, elbow: limb.lower, hand, palm, side: self.side(shoulder).sign() }
+        SurveyedArm { shoulder, elbow: limb.lower, hand, palm, side: self.side(shoulder).sign() }
     }
 
     /// From the shoulder to the palm.
-    pub(super) fn span(&self, arm: &ArmBones) -> Vec3 {
+    pub fn span(&self, arm: &SurveyedArm) -> Vec3 {
         arm.palm.position(&self.world) - self.position(arm.shoulder)
     }
 
     /// How far a standing arm is out from the body, in degrees. 0 for one that points ahead.
-    fn spread(&self, arm: &ArmBones) -> f32 {
+    fn spread(&self, arm: &SurveyedArm) -> f32 {
         let span = self.span(arm);
         if span.z > span.truncate().length() { 0.0 } else { (span.x * arm.side).atan2(-span.y).to_degrees() }
     }
 
     /// How far an arm should hang out from the body: as it is, or else lowered until it just clears the trunk.
-    pub(super) fn easy_spread(&self, arm: &ArmBones) -> f32 {
+    pub fn easy_spread(&self, arm: &SurveyedArm) -> f32 {
         if self.spread(arm) <= WIDEST_HANG {
             return self.spread(arm);
         }
@@ -92,7 +92,7 @@ impl Survey<'_> {
     }
 
     /// The turn at the shoulder that gives an arm a spread.
-    pub(super) fn hang(&self, arm: &ArmBones, spread: f32) -> Quat {
+    pub fn hang(&self, arm: &SurveyedArm, spread: f32) -> Quat {
         Quat::from_rotation_z(((spread - self.spread(arm)) * arm.side).to_radians())
     }
 }
