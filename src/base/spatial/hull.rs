@@ -4,8 +4,8 @@ use glam::{Vec3, Vec4};
 
 use super::{Triangle, to_parry};
 
-/// Faces whose normals have a cosine above this lie in one plane.
-const SAME_PLANE: f32 = 0.9999;
+/// Of faces whose normals have a cosine above this, the largest stands for all. A ball grows by a hundredth or two.
+const SAME_PLANE: f32 = 0.97;
 
 /// The points for which `normal · point` is `offset`. The normal has unit length.
 #[derive(Clone, Copy, Debug)]
@@ -76,10 +76,13 @@ pub(crate) fn convex_hull(points: &[Vec3]) -> Option<Vec<Triangle>> {
     (volume > 1e-4 * area * area.sqrt()).then_some(triangles)
 }
 
-/// The distinct planes of a convex solid's faces.
+/// Planes that enclose a convex solid: those of its faces, without the ones that nearly repeat another.
 pub(crate) fn planes_of(faces: &[Triangle]) -> Vec<Plane> {
     let mut planes: Vec<Plane> = Vec::new();
-    for &[a, b, c] in faces {
+    let area = |&[a, b, c]: &Triangle| (b - a).cross(c - a).length();
+    let mut largest_first = faces.to_vec();
+    largest_first.sort_by(|a, b| area(b).total_cmp(&area(a)));
+    for [a, b, c] in largest_first {
         let Some(normal) = (b - a).cross(c - a).try_normalize() else { continue };
         if planes.iter().all(|plane| plane.normal.dot(normal) < SAME_PLANE) {
             // A sliver's normal is inexact, so its plane is moved out until it cuts nothing off.

@@ -12,8 +12,10 @@ use crate::body::posture::Posture;
 use crate::body::timeline::Timeline;
 
 /// In seconds on each side: the first smoothing. Each later one is shorter by a factor.
-const WIDEST_SMOOTHING: f32 = 0.24;
-const NARROWING: f32 = 0.45;
+const WIDEST_SMOOTHING: f32 = 0.2;
+const NARROWING: f32 = 0.3;
+/// In seconds: the first pass is smoothed so widely that it needs a frame only this often.
+const FIRST_SPACING: f32 = 0.065;
 /// How many steps a frame gets with nothing to start from, in the first pass, and in each later one.
 const COLD_STEPS: usize = 12;
 const FIRST_STEPS: usize = 4;
@@ -57,13 +59,16 @@ pub(crate) fn bake<'a>(
     };
 
     // Each frame starts from the one before, and so stays on that side of what it has to go around.
+    let spacing = timeline.radius(FIRST_SPACING).max(1) as usize;
     let none = vec![Vec3::ZERO; joints];
     let mut corrections = vec![none.clone(); postures.len()];
     for frame in 0..postures.len() {
         if frame > 0 {
             corrections[frame] = corrections[frame - 1].clone();
         }
-        solve(frame, &none, &mut corrections[frame], if frame == 0 { COLD_STEPS } else { FIRST_STEPS });
+        if frame % spacing == 0 || frame + 1 == postures.len() {
+            solve(frame, &none, &mut corrections[frame], if frame == 0 { COLD_STEPS } else { FIRST_STEPS });
+        }
     }
     if corrections.iter().all(|frame| *frame == none) {
         return;

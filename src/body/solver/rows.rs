@@ -159,20 +159,31 @@ impl<'a> Rows<'a> {
     /// Finds the points of a patch that are within `reach` of an obstacle, nearest first.
     fn approach(&mut self, corrected: Corrected, patch: &'a Patch, obstacle: Obstacle, reach: f32) {
         self.approaches.clear();
+        // No joint can do anything about two things that it carries both, or neither.
+        if corrected.chain(Some(patch.bone)) == corrected.chain(obstacle.bone()) {
+            return;
+        }
         let body = corrected.linkage.body;
         let moved = corrected.displacement(Some(patch.bone)).matrix;
+        let centre = moved.transform_point3(body.carried(corrected.posture, patch.bone, patch.centre));
+        let is_far = match obstacle {
+            Obstacle::Floor { height } => centre.y - height > patch.loose_radius() + reach,
+            Obstacle::Solid { solid, .. } => {
+                let Patch { bone, centre: middle, radius, .. } = solid.patch;
+                let middle = corrected.position(Anchor::on(bone, body.carried(corrected.posture, bone, middle)));
+                centre.distance(middle) > patch.loose_radius() + radius + reach
+            }
+        };
+        if is_far {
+            return;
+        }
         let of_obstacle = obstacle.bone().map_or(Affine3A::IDENTITY, |bone| {
             corrected.displacement(Some(bone)).matrix * body.carrier(corrected.posture, bone)
         });
         let unturn = of_obstacle.matrix3.transpose();
-        let to_obstacle = Affine3A { matrix3: unturn, translation: -(unturn * of_obstacle.translation) } * moved;
-
-        let centre = to_obstacle.transform_point3(body.carried(corrected.posture, patch.bone, patch.centre));
-        if let Obstacle::Solid { solid, .. } = obstacle
-            && centre.distance(solid.patch.centre) > patch.loose_radius() + solid.patch.radius + reach
-        {
-            return;
-        }
+        let unpose = Affine3A { matrix3: unturn, translation: -(unturn * of_obstacle.translation) };
+        let to_obstacle = unpose * moved;
+        let centre = unpose.transform_point3(centre);
         // No point is nearer to a convex thing than to the plane of any of its faces.
         let screen = obstacle.face_at(centre);
         if screen.distance(centre) > patch.loose_radius() + reach {

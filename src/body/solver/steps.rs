@@ -12,7 +12,7 @@ use crate::body::posture::Posture;
 
 /// In radians: the longest step, beyond which the slopes no longer hold, and one that is not worth another.
 const LONGEST_STEP: f32 = 0.22;
-const SETTLED: f32 = 0.012;
+const SETTLED: f32 = 0.06;
 /// A goal that costs less than this is met.
 const MET: f32 = 1e-5;
 /// How often a step is worked out again, with the bounds that it would have broken.

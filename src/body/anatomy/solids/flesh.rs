@@ -136,7 +136,10 @@ fn sheets<'a>(asset: &'a Asset, anatomy: &'a Anatomy) -> Vec<Sheet<'a>> {
     for (node, mesh) in asset.mesh_nodes() {
         for (place, primitive) in mesh.primitives.iter().enumerate() {
             let bones = anatomy.vertex_bones.of(node, place);
-            let material = primitive.material.map(|material| asset.materials[material].name.as_str());
+            let material = primitive
+                .material
+                .and_then(|material| asset.materials.get(material))
+                .map(|material| material.name.as_str());
             let is_named_hanging = asset.mesh_names(node).into_iter().chain(material).any(hangs);
             // A whole body may be called after its cloak, but a cloak has no hands and feet.
             let has_limb_ends = || {

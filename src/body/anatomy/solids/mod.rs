@@ -30,6 +30,8 @@ const TRUNK_CUTS: [f32; 5] = [f32::NEG_INFINITY, 0.2, 0.47, 0.74, f32::INFINITY]
 const NEAR_JOINT: f32 = 0.35;
 /// The hand of an arm that has no wrist begins at this share of the way to where one would be.
 const STUMP: f32 = 0.9;
+/// How many points of a hand, and of a forearm, are kept out of the body.
+const REACHING_PROBES: usize = 32;
 /// Trunks and heads are alike if their sizes differ by less than this share.
 const SAME_GIRTH: f32 = 0.04;
 
@@ -83,8 +85,8 @@ pub(crate) struct Solids {
     pub height: f32,
     /// The height of an adult with such legs and such a trunk. Unlike `height`, a huge head does not add to it.
     pub stature: f32,
-    /// What can reach the body of each arm, besides the hand: the forearm, or the far half of an arm of one piece.
-    forearms: Vec<(Side, Patch)>,
+    /// What can reach the body of each arm: the hand and the forearm, or the far half of an arm of one piece.
+    reaching: Vec<(Side, Patch)>,
     /// For each node.
     bones_from_upright: Vec<Affine3A>,
 }
@@ -117,8 +119,11 @@ impl Solids {
         solids.height = top.filter(|_| are_guessed).unwrap_or(0.0).max(anatomy.height);
         if anatomy.roles.is_some() {
             solids.bearers = solids.find_bearers(&pieces.all);
-            solids.forearms =
-                Side::BOTH.into_iter().filter_map(|side| Some((side, solids.forearm(&pieces.all, side)?))).collect();
+            for side in Side::BOTH {
+                let hand = solids.of(Part::Hand(side)).next().map(|solid| solid.patch.clone());
+                let patches = solids.forearm(&pieces.all, side).into_iter().chain(hand);
+                solids.reaching.extend(patches.map(|patch| (side, patch.thinned(REACHING_PROBES))));
+            }
         }
         solids
     }
@@ -158,8 +163,7 @@ impl Solids {
 
     /// The patches of an arm that have to stay out of the body. The upper arm lies against it even at rest.
     pub fn reaching_parts(&self, side: Side) -> impl Iterator<Item = &Patch> {
-        let forearm = self.forearms.iter().filter(move |(other, _)| *other == side).map(|(_, patch)| patch);
-        forearm.chain(self.of(Part::Hand(side)).map(|solid| &solid.patch))
+        self.reaching.iter().filter(move |(other, _)| *other == side).map(|(_, patch)| patch)
     }
 
     fn forearm(&self, pieces: &[Piece], side: Side) -> Option<Patch> {

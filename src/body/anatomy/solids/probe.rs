@@ -55,6 +55,21 @@ impl Patch {
         Some(Self { bone, probes, centre, radius })
     }
 
+    /// The same with at most this many probes, as far from each other as they can be.
+    pub(super) fn thinned(&self, most: usize) -> Self {
+        let mut gaps: Vec<f32> =
+            self.probes.iter().map(|probe| self.radius + probe.point.distance(self.centre)).collect();
+        let mut probes = Vec::new();
+        while probes.len() < most.min(self.probes.len()) {
+            let Some((&next, _)) = self.probes.iter().zip(&gaps).max_by(|a, b| a.1.total_cmp(b.1)) else { break };
+            for (gap, probe) in gaps.iter_mut().zip(&self.probes) {
+                *gap = gap.min(probe.point.distance(next.point));
+            }
+            probes.push(next);
+        }
+        Self { probes, ..*self }
+    }
+
     /// The radius of a ball that holds the probes in any pose, though fingers, toes and neighbouring bones move them.
     pub fn loose_radius(&self) -> f32 {
         1.35 * self.radius
