@@ -20,13 +20,14 @@ fn a_file_is_written_and_replaced_in_a_deep_folder() {
 #[test]
 fn a_file_is_replaced_while_another_program_has_it_open() {
     let folder = Folder::new();
+    folder.run("export demo:hero.glb -o bat.glb").exits(0);
     let mut options = std::fs::File::options();
     // As most programs open a file on Windows: others may read and write it, but not delete or rename it.
     #[cfg(windows)]
     std::os::windows::fs::OpenOptionsExt::share_mode(&mut options, 3);
-    let _open = options.read(true).open(folder.write("bat.glb", vec![0; 100_000]).path("bat.glb")).unwrap();
+    let _open = options.read(true).open(folder.path("bat.glb")).unwrap();
     folder.run("export demo:bat.glb -o bat.glb").exits(0);
-    folder.run("info bat.glb").exits(0);
+    assert_eq!(folder.run("info bat.glb --json").json()["clips"].as_array().unwrap().len(), 0);
     assert_eq!(std::fs::read_dir(folder.path("")).unwrap().count(), 1);
 }
 

@@ -81,7 +81,16 @@ pub(crate) fn looks_like_a_garment(model: &Asset, wearer: &Asset, anatomy: &Anat
         bones.any(|(_, bone)| wearer.is_within(bone, end))
     };
     let is_whole = limbs.map(Limb::last).chain(anatomy.trunk.head).all(has_skin_on);
-    !is_whole && partners.share_on(|node| partners.of(node).is_some()) > 0.0 && partners.is_carried(model, wearer)
+    let is_partner = partners.share_on(|node| partners.of(node).is_some()) > 0.0;
+    !is_whole && is_partner && partners.is_carried(model, wearer) && !is_a_whole_humanoid(model)
+}
+
+/// Whether a model has skin on its own head and on the end of each of its limbs, whatever another rig calls those.
+fn is_a_whole_humanoid(model: &Asset) -> bool {
+    let anatomy = Anatomy::new(model, &[]);
+    let limbs = anatomy.arms.iter().chain(anatomy.legs.iter().map(|leg| &leg.limb));
+    let has_skin = |end: NodeId| model.subtree(end).iter().any(|&bone| !anatomy.skin_points(bone).is_empty());
+    anatomy.roles.is_some() && limbs.map(Limb::last).chain(anatomy.trunk.head).all(has_skin)
 }
 
 fn by_role(garment: &Asset, wearer: &Asset) -> Option<Vec<Option<NodeId>>> {

@@ -52,13 +52,14 @@ fn every_walk_carries_over_to_every_character() {
             targets.iter().filter(|(to, _)| *to != from && !(to.contains("ozz") && from.contains("ozz")))
         {
             let played = retargeted(&source, clip, target, Tuning::default());
-            // A toy's arms have to go round its belly, and its walk is toned down for an adult.
+            // Arms then go round a belly, and a toy's walk is toned down for an adult. Other legs stay as they are.
+            let angles = retargeted(&source, clip, target, Tuning { is_as_authored: true, ..Tuning::default() });
             let has_toy = [&source, target].iter().any(|body| body.solids().toy_share > 0.5);
-            let angles = retargeted(&source, clip, target, Tuning { is_as_authored: has_toy, ..Tuning::default() });
+            let legs = if has_toy { &angles } else { &played };
             let soles =
                 played.sole_heights().into_iter().skip(1).fold(0.0_f32, |worst, height| worst.max(height.abs()));
             let errors = [
-                angles.limb_error(&own),
+                angles.limb_error(&own).max(legs.leg_error(&own)),
                 angles.palm_error(&own),
                 played.stretch() * 100.0,
                 soles * 100.0,

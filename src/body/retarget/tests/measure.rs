@@ -56,7 +56,16 @@ impl<'a> Played<'a> {
 
     /// The median angle in degrees between the upper arms, forearms, thighs and shins of two bodies.
     pub fn limb_error(&self, source: &Self) -> f32 {
-        let pairs: Vec<_> = self.segments().into_iter().zip(source.segments()).collect();
+        self.segment_error(source, 0)
+    }
+
+    /// The same of the thighs and the shins alone.
+    pub fn leg_error(&self, source: &Self) -> f32 {
+        self.segment_error(source, 2 * self.character.anatomy().arms.len())
+    }
+
+    fn segment_error(&self, source: &Self, first: usize) -> f32 {
+        let pairs: Vec<_> = self.segments().into_iter().zip(source.segments()).skip(first).collect();
         let frames = 0..self.worlds.len();
         median(frames.flat_map(|frame| {
             pairs.iter().map(move |&(own, theirs)| self.step(frame, own).angle_between(source.step(frame, theirs)))
