@@ -1,4 +1,4 @@
-"""Measures retargeted clips on the exported skin, beside three.js's: the floor, buried arms, contacts and added turn."""
+"""Measures retargeted clips on the exported skin, beside three.js's: floor, buried arms, contacts and added turn."""
 
 import argparse
 import json

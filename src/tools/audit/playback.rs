@@ -22,6 +22,8 @@ use crate::scene::{Frame, Moment, PropId, Reach, Scene};
 
 /// A clip with more frames than this is played in wider steps.
 const MOST_FRAMES: usize = 100_000;
+/// In seconds: an arm that is in the body for less than this passes through unseen, as in many a fast swing.
+const BRIEFEST_CLIPPING: f64 = 0.09;
 
 /// A clip has one finding of a rule for each of these.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -69,7 +71,11 @@ impl Tally {
             let around = stretches.into_iter().find(|stretch| stretch.contains(&step)).unwrap_or(step..=step);
             fault.at(scene, moment.at(times[step]), [times[*around.start()], times[*around.end()]])
         };
-        self.0.into_values().map(finding).collect()
+        let lasts = |stretch: &RangeInclusive<usize>| {
+            times[*stretch.end()] - times[*stretch.start()] >= BRIEFEST_CLIPPING || *stretch.end() + 1 == times.len()
+        };
+        let shows = |worst: &Worst| worst.fault.rule != Rule::SelfClipping || worst.stretches.iter().any(lasts);
+        self.0.into_values().filter(shows).map(finding).collect()
     }
 }
 
