@@ -1,4 +1,4 @@
-// What every pass knows about the frame. Must match `Globals` in src/render/globals.rs.
+// What every pass knows about the frame. Must match `Globals` in src/picture/render/globals.rs.
 struct Globals {
     clip_from_world: mat4x4f,
     // The eye's position with w = 1, or for an orthographic view the direction towards it with w = 0.

@@ -18,7 +18,7 @@ const KEY = vec3f(0.82, 0.78, 0.72);
 const FILL = vec3f(0.16, 0.18, 0.21);
 const RIM = vec3f(0.42, 0.44, 0.48);
 
-// Towards the key, fill and rim lights. The first must match `Viewpoint::key_light` in src/view/camera.rs.
+// Towards the key, fill and rim lights. The first must match `Viewpoint::key_light` in src/picture/view/camera.rs.
 const TO_KEY = normalize(vec3f(-0.52, 0.62, 0.6));
 const TO_FILL = normalize(vec3f(0.8, 0.1, 0.55));
 const TO_RIM = normalize(vec3f(0.55, 0.45, -0.75));

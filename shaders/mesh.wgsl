@@ -1,6 +1,6 @@
 // Draws a mesh: with its material, or in one of the debugging styles.
 
-// Must match `MaterialUniform` in src/render/materials.rs.
+// Must match `MaterialUniform` in src/picture/render/materials.rs.
 struct Material {
     base_colour: vec4f,
     // The alpha cutoff is in w.
@@ -11,7 +11,7 @@ struct Material {
     uv_rows: array<vec4f, 10>,
 }
 
-// Must match `OPAQUE` in src/render/materials.rs.
+// Must match `OPAQUE` in src/picture/render/materials.rs.
 const OPAQUE = 0.99;
 
 @group(1) @binding(0) var<uniform> material: Material;

@@ -9,7 +9,7 @@ struct Cast {
 fn vertex(in: Vertex) -> Cast {
     let position = deform(in).position;
     let height = max(position.y - globals.floor.y, 0.0);
-    // `SHADOW_SLANT` in src/render/draw_list.rs.
+    // `SHADOW_SLANT` in src/picture/render/draw_list.rs.
     let on_floor = position.xz - globals.studio.xy * 0.45 * height;
     return Cast(vec4f((on_floor - globals.shadow.xy) * globals.shadow.z, 0.5, 1.0), height * globals.shadow.w);
 }

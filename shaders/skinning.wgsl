@@ -49,7 +49,7 @@ struct Deformed {
     normal: vec3f,
 }
 
-// The rows of an affine matrix. 512 is `SLOTS_PER_ROW` in src/render/renderer.rs.
+// The rows of an affine matrix. 512 is `SLOTS_PER_ROW` in src/picture/render/renderer.rs.
 fn slot(index: u32) -> mat3x4f {
     let at = vec2u((index & 511u) * 3u, index >> 9u);
     return mat3x4f(textureLoad(slots, at, 0), textureLoad(slots, at + vec2u(1u, 0u), 0), textureLoad(slots, at + vec2u(2u, 0u), 0));
