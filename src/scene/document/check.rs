@@ -3,7 +3,8 @@
 use std::fmt;
 
 use indexmap::IndexMap;
-use serde::{Deserialize, Serialize};
+use serde::de::IntoDeserializer;
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{FrameNumber, Triple, is_default};
 
@@ -18,10 +19,25 @@ pub(crate) struct CheckSettings {
     pub airborne: Option<Vec<String>>,
     #[serde(skip_serializing_if = "is_default")]
     pub thresholds: Thresholds,
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(skip_serializing_if = "is_default", deserialize_with = "severities")]
     pub severities: IndexMap<Rule, Severity>,
     #[serde(skip_serializing_if = "is_default")]
     pub exceptions: Vec<Exception>,
+}
+
+/// Reads each rule as text first, since only a key that is read as text gives an error its line.
+fn severities<'de, D: Deserializer<'de>>(table: D) -> Result<IndexMap<Rule, Severity>, D::Error> {
+    #[derive(PartialEq, Eq, Hash)]
+    struct Key(Rule);
+
+    impl<'de> Deserialize<'de> for Key {
+        fn deserialize<D: Deserializer<'de>>(key: D) -> Result<Self, D::Error> {
+            Rule::deserialize(String::deserialize(key)?.into_deserializer()).map(Self)
+        }
+    }
+
+    let severities = IndexMap::<Key, Severity>::deserialize(table)?;
+    Ok(severities.into_iter().map(|(Key(rule), severity)| (rule, severity)).collect())
 }
 
 /// What `check` looks for.

@@ -39,9 +39,7 @@ pub(crate) fn parse<T: DeserializeOwned>(text: &str, format: u32) -> Result<T> {
     })?;
     serde_path_to_error::deserialize(plain).map_err(|error| {
         let message = error.inner().to_string();
-        // The path stops short of a key that should have been one of some names.
-        let unknown = message.strip_prefix("unknown variant `").and_then(|rest| rest.split('`').next());
-        let keys: Vec<String> = error.path().iter().filter_map(key_of).chain(unknown.map(str::to_owned)).collect();
+        let keys: Vec<String> = error.path().iter().filter_map(key_of).collect();
         let span = span_of_key(document.as_item(), &keys);
         let error = match span.clone().filter(|_| message.ends_with("fewer elements in array")) {
             Some(array) => Error::new(format!("`{}` has too many values", &text[array]))
