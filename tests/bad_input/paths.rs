@@ -1,22 +1,23 @@
 //! Paths that do not lead to an ordinary file, and disks that cannot be written.
 
 use std::fs;
-use std::process::Command;
 
 use serde_json::json;
 
+#[cfg(unix)]
 use super::sample;
 use crate::support::fixture::{Gltf, TRIANGLE};
 use crate::support::*;
 
 #[test]
+#[cfg(unix)]
 fn a_folder_a_pipe_or_a_loop_of_links_is_not_read() {
     let folder = Folder::new();
     folder.write("a.glb", sample().glb());
     for extension in ["glb", "toml", "txt"] {
         let path = |stem: &str| folder.path(&format!("{stem}.{extension}"));
         fs::create_dir(path("folder")).unwrap();
-        assert!(Command::new("mkfifo").arg(path("pipe")).status().unwrap().success());
+        assert!(std::process::Command::new("mkfifo").arg(path("pipe")).status().unwrap().success());
         std::os::unix::fs::symlink(path("loop"), path("loop")).unwrap();
         for (stem, cause) in [("folder", "is a folder"), ("pipe", "is a pipe"), ("loop", "cannot be read")] {
             let name = format!("{stem}.{extension}");
