@@ -10,9 +10,9 @@ use glam::{Quat, Vec3, Vec3A};
 use super::attachments::{Grip, OffHand};
 use super::frame::Reach;
 use super::{Frame, Moment, Prop, Scene};
-use crate::anim::Pose;
 use crate::anim::ik::Posing;
 use crate::anim::mirror::bind_pose;
+use crate::anim::{Pose, skinning};
 use crate::asset::NodeId;
 
 /// The stages that can move a bone, as an observer is told of them.
@@ -199,6 +199,13 @@ impl Scene {
         self.props
             .iter()
             .filter_map(move |prop| prop.off_hand_at(moment).map(|(off_hand, weight)| (prop, off_hand, weight)))
+    }
+}
+
+impl Frame {
+    /// The world positions of the character's shown meshes, as (node, primitive, positions).
+    pub(crate) fn positions<'a>(&'a self, scene: &'a Scene) -> impl Iterator<Item = (NodeId, usize, Vec<Vec3>)> + 'a {
+        skinning::all_positions(scene.asset(), &self.pose, &self.world, |node| !scene.hidden[node])
     }
 }
 

@@ -7,11 +7,10 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::AddedFile;
-use super::clips::added::Settings;
+use super::clips::added_file::Settings;
 use super::fit::FitCache;
 use crate::anim::model::Model;
-use crate::asset::Asset;
-use crate::asset::import;
+use crate::asset::{Asset, import};
 use crate::base::diagnostic::{Error, Result};
 use crate::base::io::{paths, text};
 use crate::body::anatomy::RoleCorrection;

@@ -5,10 +5,15 @@ mod body;
 pub(crate) mod clips;
 pub(crate) mod document;
 mod evaluate;
+mod exported;
 pub(crate) mod fit;
 mod frame;
 pub(crate) mod game;
+mod hiding;
+mod ids;
 mod library;
+mod moment;
+mod morphs;
 mod problem;
 mod resolve;
 mod source;
@@ -25,7 +30,8 @@ pub(crate) use self::attachments::points::Point;
 #[cfg(feature = "render")]
 pub(crate) use self::attachments::showcase::TELLING_PHASE;
 pub(crate) use self::attachments::{Prop, Socket};
-pub(crate) use self::clips::added::{ARM_SPACINGS, AddedFile, PLANTINGS, STRIDES};
+pub(crate) use self::clips::added::{ARM_SPACINGS, PLANTINGS, STRIDES};
+pub(crate) use self::clips::added_file::AddedFile;
 pub(crate) use self::clips::carried::ClipContact;
 pub use self::clips::events::Event;
 pub(crate) use self::clips::loops::{LoopEnd, LoopFinder};
@@ -34,37 +40,25 @@ pub(crate) use self::clips::stance::Flip;
 pub(crate) use self::clips::times::SAME_TIME;
 pub(crate) use self::clips::{ClipOrigin, SceneClip};
 pub(crate) use self::evaluate::{Bend, Stage, Staging};
-pub use self::frame::{Frame, Moment};
+pub use self::frame::Frame;
 pub(crate) use self::frame::{IN_REACH, PlacedProp, Reach};
+pub(crate) use self::hiding::hides;
+use self::ids::position;
+pub(crate) use self::ids::{ClipId, PropId, SocketId};
 pub(crate) use self::library::Library;
+pub use self::moment::Moment;
 pub(crate) use self::problem::{Problem, Section};
-pub(crate) use self::resolve::hides;
 pub(crate) use self::source::Source;
 use crate::anim::frame_rate::FrameRate;
 use crate::anim::mirror::Mirror;
 use crate::anim::model::Model;
 use crate::asset::{Asset, NodeId};
 use crate::base::diagnostic::{Error, Result, Warning, unknown_name};
-use crate::base::id::{Ids, id};
+use crate::base::id::Ids;
 use crate::body::anatomy::Anatomy;
 use crate::body::character::Character;
 use crate::body::garments::Dressed;
 use crate::scene::document::Document;
-
-id! {
-    /// A clip's place in its scene.
-    ClipId
-}
-
-id! {
-    /// A socket's place in its scene.
-    SocketId
-}
-
-id! {
-    /// A prop's place in its scene.
-    PropId
-}
 
 /// A character with its clips, sockets and props, ready to be posed. It never changes.
 ///
@@ -94,16 +88,16 @@ pub struct Scene {
     pub(crate) clips: Vec<SceneClip>,
     /// For each clip.
     events: Vec<Vec<Event>>,
-    root_motion: Vec<clips::root_motion::RootMotion>,
-    footfalls: Vec<std::sync::OnceLock<clips::footfalls::Footfalls>>,
-    exports: Vec<resolve::Exported>,
+    root_motion: Vec<clips::path::RootMotion>,
+    footfalls: Vec<std::sync::OnceLock<clips::steps::Footfalls>>,
+    exports: Vec<exported::Exported>,
     pub(crate) frame_rate: FrameRate,
     pub(crate) placement: Affine3A,
     /// For each node, whether `hide` leaves its mesh out.
     pub(crate) hidden: Vec<bool>,
     pub(crate) sockets: Vec<Socket>,
     pub(crate) props: Vec<Prop>,
-    morphs: Vec<resolve::FixedMorph>,
+    morphs: Vec<morphs::FixedMorph>,
     viewpoint: Option<clips::generator::Viewpoint>,
     /// Every file that it was read from.
     inputs: Vec<PathBuf>,
@@ -219,11 +213,4 @@ impl Scene {
     pub(crate) fn models(&self) -> impl Iterator<Item = &Arc<Model>> {
         [self.model()].into_iter().chain(self.props.iter().map(|prop| &prop.model))
     }
-}
-
-fn position<'a>(what: &str, name: &str, names: impl Iterator<Item = &'a str> + Clone) -> Result<usize> {
-    let exact = names.clone().position(|other| other == name);
-    exact
-        .or_else(|| names.clone().position(|other| crate::base::io::text::same(other, name)))
-        .ok_or_else(|| unknown_name(what, name, names))
 }

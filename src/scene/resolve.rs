@@ -2,26 +2,17 @@
 
 use glam::Vec3;
 
-use super::ClipId;
-use super::clips::patterns::ClipPatterns;
 use super::fit::Fitter;
+use super::hiding::hidden;
 use super::problem::Notes;
-use super::{Library, Scene, SceneClip, Section, attachments, body, clips, wardrobe};
+use super::{ClipId, Library, Scene, SceneClip, Section, attachments, body, clips, exported, morphs, wardrobe};
 use crate::anim::Pose;
 use crate::anim::mirror::{self, Plane, Reference, bind_pose};
 use crate::asset::{Asset, NodeId};
-use crate::base::diagnostic::{Error, Result, WarningCode, Warnings, bail, unknown_name};
-use crate::base::io::{Guard, paths, text};
+use crate::base::diagnostic::{Error, Result, bail};
+use crate::base::io::{Guard, paths};
 use crate::body::character::Corrections;
 use crate::scene::document::{ClipExport, Document, MirrorSettings, NamedPose, ReferenceSetting, usable_scale, vector};
-
-/// A morph weight that the scene fixes.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct FixedMorph {
-    /// Its place in a pose.
-    pub place: usize,
-    pub weight: f32,
-}
 
 impl Scene {
     /// Writes files, but none that this scene was read from.
@@ -68,10 +59,10 @@ impl Scene {
             }
         }
         let events = super::clips::events::resolve(document, &clips, &mut notes);
-        let root_motion = super::clips::root_motion::resolve(document, &clips, &mut notes);
-        let exports = exports(document, &clips, &mut notes);
+        let root_motion = super::clips::path::resolve(document, &clips, &mut notes);
+        let exports = exported::resolve(document, &clips, &mut notes);
         let hidden = hidden(&outfit.document, asset, &mut notes.warnings);
-        let morphs = morphs(document, asset, &mut notes);
+        let morphs = morphs::resolve(document, asset, &mut notes);
         let viewpoint = super::clips::generator::viewpoint(document, &character, &mut notes);
         let mut scene = Self {
             model: model.clone(),
@@ -102,13 +93,6 @@ impl Scene {
     }
 }
 
-/// What the `[export]` table says of a clip.
-#[derive(Clone, Debug)]
-pub(super) struct Exported {
-    is_chosen: bool,
-    settings: ClipExport,
-}
-
 impl Scene {
     pub(crate) fn is_exported(&self, clip: ClipId) -> bool {
         self.exports[clip].is_chosen
@@ -119,78 +103,11 @@ impl Scene {
     }
 }
 
-fn exports(document: &Document, clips: &[SceneClip], notes: &mut Notes) -> Vec<Exported> {
-    let mut exports = vec![Exported { is_chosen: true, settings: ClipExport::default() }; clips.len()];
-    if let Some(only) = &document.export.only {
-        let patterns = ClipPatterns::new(only, clips);
-        for (export, is_chosen) in exports.iter_mut().zip(patterns.by_name()) {
-            export.is_chosen = is_chosen;
-        }
-        for pattern in patterns.unmatched() {
-            // A short name finds Blender's `Armature|Walk`.
-            match clips::find(clips, pattern) {
-                Ok(clip) => exports[clip].is_chosen = only.iter().any(|other| other == pattern),
-                Err(_) => {
-                    notes.warnings.add(WarningCode::UnmatchedPattern, format!("export: `{pattern}` matches no clip"))
-                }
-            }
-        }
-    }
-    for (name, settings) in &document.export.clips {
-        if let Some(clip) = notes.keep(Section::Export, &["clips", name], clips::find(clips, name)) {
-            exports[clip].settings = settings.clone();
-        }
-    }
-    for (export, clip) in exports.iter_mut().zip(clips) {
-        export.settings.loops |= clip.marks.loops;
-    }
-    exports
-}
-
 fn check_texture_folders(document: &Document, notes: &mut Notes) {
     for (place, folder) in document.textures.iter().enumerate().filter(|(_, folder)| !folder.is_dir()) {
         let error = Error::new("is not a folder").in_file(folder).with_hint("name the folder that holds the textures");
         notes.keep::<()>(Section::Textures, &[&place.to_string()], Err(error));
     }
-}
-
-/// Whether a `hide` pattern leaves out a node's mesh.
-pub(crate) fn hides(asset: &Asset, pattern: &str, node: NodeId) -> bool {
-    asset.mesh_names(node).iter().any(|name| text::matches(pattern, name))
-        || !pattern.contains('*') && asset.label(node) == pattern
-}
-
-fn hidden(document: &Document, asset: &Asset, warnings: &mut Warnings) -> Vec<bool> {
-    let mut hidden = vec![false; asset.nodes.len()];
-    for pattern in &document.hide {
-        let matching: Vec<NodeId> =
-            asset.mesh_nodes().map(|(node, _)| node).filter(|&node| hides(asset, pattern, node)).collect();
-        if matching.is_empty() {
-            warnings.add(WarningCode::UnmatchedPattern, format!("hide `{pattern}` matches no mesh"));
-        }
-        for node in matching {
-            hidden[node] = true;
-        }
-    }
-    hidden
-}
-
-fn morphs(document: &Document, asset: &Asset, notes: &mut Notes) -> Vec<FixedMorph> {
-    let channels = || asset.mesh_nodes().flat_map(|(node, mesh)| asset.weight_range(node).zip(&mesh.channels));
-    let mut fixed = Vec::new();
-    for (name, &weight) in &document.morphs {
-        let before = fixed.len();
-        fixed.extend(
-            channels()
-                .filter(|(_, channel)| channel.name == *name)
-                .map(|(place, _)| FixedMorph { place, weight: weight as f32 }),
-        );
-        if fixed.len() == before {
-            let known = channels().map(|(_, channel)| channel.name.as_str());
-            notes.keep::<()>(Section::Morphs, &[name], Err(unknown_name("morph target", name, known)));
-        }
-    }
-    fixed
 }
 
 fn mirror_corrections(settings: &MirrorSettings, asset: &Asset, notes: &mut Notes) -> mirror::Corrections {

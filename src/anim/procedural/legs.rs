@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::curve::{unit, wave};
 use super::gait::stride_cycle;
-use super::{BodyPose, BodyState, Figure, Leg};
+use super::{BodyPose, BodyState, Figure, Leg, LegPose};
 
 /// How far a crouch raises a thigh, in degrees.
 const CROUCH: f32 = 42.0;
@@ -14,18 +14,6 @@ const SPLAY: f32 = 0.7;
 const SITTING_SPREAD: f32 = 7.0;
 /// The sine of the steepest slope of a sitting animal's back.
 const STEEPEST_BACK: f32 = 0.7;
-
-/// The rotations of one leg's bones, each relative to the one before.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct LegPose {
-    /// About the hip, relative to the whole body.
-    pub upper: Vec3,
-    /// About the knee. Zero for a leg of one piece.
-    pub lower: Vec3,
-    /// About the ankle. Zero for a leg of one piece.
-    pub foot: Vec3,
-}
 
 impl Leg {
     /// How far the shin leans back to keep the ankle under the hip, when the thigh is raised by an angle.

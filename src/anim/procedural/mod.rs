@@ -36,19 +36,21 @@ mod figure;
 mod gait;
 mod hand;
 mod legs;
+mod paddle;
+mod pose;
 mod rowing;
 mod swing;
 mod timer;
 
 use glam::{Quat, Vec3};
 
-pub use self::body::{ArmPose, BodyPose, BodyState, animate_body};
+pub use self::body::animate_body;
 pub use self::figure::{Arm, Figure, Leg};
 pub(crate) use self::gait::LEG_LENGTHS_PER_STRIDE;
 pub use self::gait::{Gait, leg_swing, stride_length};
 pub use self::hand::{Hand, HandPose, HandState, animate_hand};
-pub use self::legs::LegPose;
-pub use self::rowing::{Paddle, PaddlePose};
+pub use self::paddle::Paddle;
+pub use self::pose::{ArmPose, BodyPose, BodyState, LegPose, PaddlePose};
 pub use self::swing::{Swing, swing_lift};
 pub use self::timer::{Action, Timer};
 

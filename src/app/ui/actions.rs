@@ -1,13 +1,10 @@
 //! Everything that a menu, a button or a key can ask for, with its name and its shortcut in one place.
 
-use egui::{Button, Key, KeyboardShortcut, Modifiers, Ui};
+use egui::{Key, KeyboardShortcut, Modifiers, Ui};
 
-use super::gizmo::Tool;
-use super::panel::{Edits, View};
+use super::modes::{Follow, Tool};
 use super::player::End;
-use super::viewport::Follow;
-use super::widgets;
-use crate::picture::view::{NamedView, Overlay, Quality, Shading, Subject};
+use crate::picture::view::{NamedView, Overlay, Quality, Shading};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Action {
@@ -156,7 +153,7 @@ impl Action {
     }
 
     /// What it does, where its name does not say.
-    fn explanation(self) -> Option<&'static str> {
+    pub fn explanation(self) -> Option<&'static str> {
         Some(match self {
             Self::SideBySide => "Play the clip and its mirror image together",
             Self::WorldAxes => "Move and turn along the world's axes instead of the selection's own",
@@ -178,62 +175,6 @@ impl Action {
         match self.explanation() {
             Some(explanation) => explanation.to_owned(),
             None => format!("{}  ({})", self.name().trim_end_matches('…'), self.shortcut(ui)),
-        }
-    }
-
-    pub fn is_possible(self, view: &View) -> bool {
-        match self {
-            Self::Open | Self::Quit | Self::Help | Self::Shade(_) | Self::Quality(_) | Self::Theme { .. } => true,
-            Self::Undo => view.session.can_undo(),
-            Self::Redo => view.session.can_redo(),
-            Self::Remove => matches!(view.selection, Some(Subject::Socket(_) | Subject::Prop(_))),
-            Self::View(NamedView::FirstPerson) => view.scene.document.first_person.is_some(),
-            Self::Follow(Follow::Selection) => view.selection.is_some(),
-            _ => !view.session.is_empty(),
-        }
-    }
-
-    /// Whether it is a switch that is on.
-    fn is_on(self, view: &View) -> bool {
-        match self {
-            Self::Mirror => view.player.chosen.mirror,
-            Self::SideBySide => view.look.beside_mirror,
-            Self::Tool(tool) => view.viewport.gizmo.tool == tool,
-            Self::WorldAxes => view.viewport.gizmo.is_global,
-            Self::Snap => view.viewport.gizmo.snaps,
-            Self::Show(overlay) => view.look.shows(overlay),
-            Self::Shade(shading) => view.look.shading == shading,
-            Self::Quality(quality) => view.look.quality == quality,
-            Self::Theme { light } => view.settings.light_theme == light,
-            Self::Orthographic => view.viewport.camera.orthographic,
-            Self::Follow(follow) => view.viewport.follow == follow,
-            _ => false,
-        }
-    }
-
-    pub fn menu_item(self, view: &View, edits: &mut Edits, ui: &mut Ui) {
-        let button = Button::new(self.name()).shortcut_text(self.shortcut(ui)).selected(self.is_on(view));
-        if widgets::named(ui.add_enabled(self.is_possible(view), button), self.name()).clicked() {
-            edits.perform(self);
-        }
-    }
-
-    /// A menu's line for one of several actions, of which one is on.
-    pub fn radio(self, view: &View, edits: &mut Edits, ui: &mut Ui) {
-        let mut response =
-            ui.add_enabled(self.is_possible(view), egui::RadioButton::new(self.is_on(view), self.name()));
-        if let Some(explanation) = self.explanation() {
-            response = response.on_hover_text(explanation);
-        }
-        if response.clicked() {
-            edits.perform(self);
-        }
-    }
-
-    pub fn button(self, view: &View, edits: &mut Edits, ui: &mut Ui, text: &str) {
-        let button = Button::new(text).selected(self.is_on(view));
-        if ui.add_enabled(self.is_possible(view), button).on_hover_text(self.tip(ui)).clicked() {
-            edits.perform(self);
         }
     }
 }

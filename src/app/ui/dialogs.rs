@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use egui::{Grid, Id, Modal, Ui};
 
 use super::actions::ACTIONS;
-use super::browser::{Browser, Purpose};
-use super::exports::Export;
+use super::browser::Browser;
+use super::export_kind::Export;
 use super::panel::{Edits, FileRequest, Leaving, View};
+use super::purpose::Purpose;
 use super::widgets;
 use crate::app::session::desktop;
 use crate::base::diagnostic::Error;

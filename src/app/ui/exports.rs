@@ -1,69 +1,28 @@
 //! The Export menu: pictures of the view, suites, and the scene as a GLB.
 
-use std::path::Path;
-
 use egui::Ui;
 
-use super::browser::Purpose;
+use super::export_kind::Export;
 use super::panel::{Edits, Request, View};
+use super::purpose::Purpose;
 use crate::base::diagnostic::Warning;
-use crate::base::io::paths;
 use crate::picture::options::{LookOptions, Point, ShotOptions, Size};
 use crate::picture::view::{Background, NamedView};
+use crate::scene::PropId;
 use crate::scene::document::rounded;
-use crate::scene::{PropId, SceneClip};
 use crate::tools::export::{self, Engine};
 
-const SHEET_CELLS: usize = 8;
+pub(super) const SHEET_CELLS: usize = 8;
 /// The longer side of the pictures in a suite, and of an animation.
-const SMALL_SIDE: f32 = 512.0;
+pub(super) const SMALL_SIDE: f32 = 512.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Export {
-    Picture,
-    Cutout,
-    Sheet,
-    Gif,
-    Frames,
-    Turntable,
-    Suite,
-    Glb { with_mirrored: bool },
+/// Says in the status bar that something is done, with its warnings.
+pub(super) fn announcement(done: String, warnings: &[Warning]) -> Request {
+    let messages: Vec<&str> = warnings.iter().map(|warning| warning.message.as_str()).collect();
+    if messages.is_empty() { Request::Say(done) } else { Request::Warn(format!("{done}. {}", messages.join("; "))) }
 }
 
 impl Export {
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Picture => "Picture of this view",
-            Self::Cutout => "Picture with no background",
-            Self::Sheet => "Contact sheet",
-            Self::Gif => "Clip as a GIF",
-            Self::Frames => "Clip as numbered PNGs",
-            Self::Turntable => "Turntable GIF",
-            Self::Suite => "Add this view to a suite",
-            Self::Glb { with_mirrored: false } => "GLB for an engine",
-            Self::Glb { with_mirrored: true } => "GLB with mirrored clips",
-        }
-    }
-
-    pub fn ending(self) -> &'static str {
-        match self {
-            Self::Picture | Self::Cutout | Self::Sheet => ".png",
-            Self::Gif | Self::Turntable => ".gif",
-            Self::Frames => "_####.png",
-            Self::Suite => ".suite.toml",
-            Self::Glb { .. } => ".export.glb",
-        }
-    }
-
-    /// The name that is offered, without its ending.
-    pub fn stem(self, opened: &Path, playing: Option<&SceneClip>) -> String {
-        let stem = paths::stem(opened);
-        match (self, playing) {
-            (Self::Suite | Self::Glb { .. }, _) | (_, None) => stem,
-            (_, Some(clip)) => format!("{stem}-{}", clip.name.replace(|letter: char| !letter.is_alphanumeric(), "_")),
-        }
-    }
-
     /// Why it cannot be written just now, if it cannot.
     fn obstacle(self, view: &View) -> Option<&'static str> {
         match self {
@@ -114,12 +73,6 @@ impl Export {
             look,
         }
     }
-}
-
-/// Says in the status bar that something is done, with its warnings.
-pub(super) fn announcement(done: String, warnings: &[Warning]) -> Request {
-    let messages: Vec<&str> = warnings.iter().map(|warning| warning.message.as_str()).collect();
-    if messages.is_empty() { Request::Say(done) } else { Request::Warn(format!("{done}. {}", messages.join("; "))) }
 }
 
 pub(super) fn menu(view: &View, edits: &mut Edits, ui: &mut Ui) {

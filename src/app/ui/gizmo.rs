@@ -1,30 +1,16 @@
 //! Moving, turning and scaling a socket or a prop by hand, and bending a bone.
 
-use egui::{Color32, Key, Mesh, Modifiers, Painter, Response, Ui};
+use egui::{Color32, Mesh, Painter, Response};
 use glam::{Affine3A, DQuat, DVec3, Mat4, Quat, Vec3};
 use transform_gizmo::math::Transform as Handle;
 use transform_gizmo::{GizmoConfig, GizmoInteraction, GizmoMode, GizmoOrientation, GizmoVisuals, mint};
 
-use super::panel::{Edits, Request, View};
+use super::edits::{Edits, Request};
+use super::modes::Tool;
 use crate::base::math::{inverse, nearest_rotation};
 use crate::picture::view::{AXIS_COLOURS, Projector, Subject};
 use crate::scene::fit::edits::{Dragged, Movement, Part};
 use crate::scene::{Bend, Frame, Scene};
-
-/// What one press of an arrow key does.
-const NUDGE_METRES: f32 = 0.001;
-const NUDGE_DEGREES: f32 = 1.0;
-const NUDGE_GROWTH: f64 = 1.01;
-/// How many presses one with Shift counts as.
-const LONG_NUDGE: usize = 10;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Tool {
-    #[default]
-    Move,
-    Rotate,
-    Scale,
-}
 
 #[derive(Default)]
 pub(super) struct Gizmo {
@@ -49,7 +35,7 @@ struct Drag {
 /// A bone, a socket or a prop as it stood at one moment.
 #[derive(Clone, Copy)]
 pub(super) struct Grabbed {
-    subject: Subject,
+    pub subject: Subject,
     world: Affine3A,
     /// `None` for a bone, which is bent and not edited.
     dragged: Option<Dragged>,
@@ -58,7 +44,7 @@ pub(super) struct Grabbed {
 }
 
 impl Grabbed {
-    fn new(scene: &Scene, frame: &Frame, subject: Subject, part: Part, bends: &[Bend]) -> Self {
+    pub fn new(scene: &Scene, frame: &Frame, subject: Subject, part: Part, bends: &[Bend]) -> Self {
         let dragged = match subject {
             Subject::Bone(_) => None,
             Subject::Socket(socket) => Some(Dragged::socket(frame, socket)),
@@ -69,7 +55,7 @@ impl Grabbed {
         Self { subject, world, dragged, bend: bent.map_or(Quat::IDENTITY, |bend| bend.turn) }
     }
 
-    fn rotation(&self) -> Quat {
+    pub fn rotation(&self) -> Quat {
         nearest_rotation(self.world.matrix3).unwrap_or_default()
     }
 
@@ -77,7 +63,7 @@ impl Grabbed {
         self.world.translation.into()
     }
 
-    fn apply(&self, scene: &Scene, edits: &mut Edits, movement: Movement) -> Option<()> {
+    pub fn apply(&self, scene: &Scene, edits: &mut Edits, movement: Movement) -> Option<()> {
         if let (Subject::Bone(bone), Movement::Turn(turn)) = (self.subject, movement) {
             let own = inverse(self.world)? * Affine3A::from_quat(turn) * self.world;
             edits.ask(Request::Bend(Bend { bone, turn: self.bend * nearest_rotation(own.matrix3)? }));
@@ -103,7 +89,7 @@ impl Gizmo {
     }
 
     /// A socket, a point or an off hand has no scale, so that tool moves it.
-    fn tool_for(&self, subject: Subject) -> Tool {
+    pub fn tool_for(&self, subject: Subject) -> Tool {
         if self.tool == Tool::Scale && (self.part != Part::Whole || matches!(subject, Subject::Socket(_))) {
             Tool::Move
         } else {
@@ -211,32 +197,4 @@ impl Gizmo {
         }
         painter.add(mesh);
     }
-}
-
-/// With Alt, the arrow keys and Page Up and Down nudge a socket or a prop along X, Y and Z.
-pub(super) fn nudge(view: &View, edits: &mut Edits, ui: &Ui) {
-    let Some(subject @ (Subject::Socket(_) | Subject::Prop(_))) = view.selection else { return };
-    let grabbed = Grabbed::new(view.scene, view.frame, subject, view.viewport.gizmo.part, &[]);
-    let presses = |key: Key| {
-        let long = ui.input_mut(|input| input.count_and_consume_key(Modifiers::ALT | Modifiers::SHIFT, key));
-        let short = ui.input_mut(|input| input.count_and_consume_key(Modifiers::ALT, key));
-        (LONG_NUDGE * long + short) as f32
-    };
-    let steps = Vec3::new(
-        presses(Key::ArrowRight) - presses(Key::ArrowLeft),
-        presses(Key::ArrowUp) - presses(Key::ArrowDown),
-        presses(Key::PageUp) - presses(Key::PageDown),
-    );
-    if steps == Vec3::ZERO {
-        return;
-    }
-    let gizmo = &view.viewport.gizmo;
-    let along = if gizmo.is_global { steps } else { grabbed.rotation() * steps };
-    let movement = match gizmo.tool_for(grabbed.subject) {
-        Tool::Move => Movement::Shift(along * NUDGE_METRES),
-        Tool::Rotate => Movement::Turn(Quat::from_scaled_axis(along * NUDGE_DEGREES.to_radians())),
-        Tool::Scale => Movement::Growth(NUDGE_GROWTH.powf(steps.element_sum().into())),
-    };
-    grabbed.apply(view.scene, edits, movement);
-    edits.say(format!("Nudged {}", subject.name(view.scene)));
 }

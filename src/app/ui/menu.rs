@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use egui::{MenuBar, Ui};
 
 use super::actions::Action;
-use super::browser::Purpose;
 use super::panel::{Edits, FileRequest, Leaving, View};
+use super::purpose::Purpose;
 use super::{exports, toolbar};
 use crate::base::io::demo;
 use crate::picture::view::Quality;

@@ -3,21 +3,28 @@
 //! A panel owns its state, looks at the rest through a [`View`](panel::View), and puts what it wants changed into
 //! [`Edits`](panel::Edits). Only the [`Workbench`] lays panels out and carries their edits out.
 
+mod action_widgets;
 mod actions;
 mod body_diagram;
 mod browser;
 mod clips;
 mod dialogs;
+mod edits;
+mod export_kind;
 mod exports;
 mod gizmo;
 mod menu;
+mod modes;
+mod nudging;
 mod outliner;
 mod pages;
 mod panel;
 mod player;
 mod plots;
 mod prop_picking;
+mod purpose;
 mod stances;
+mod start;
 mod status;
 mod takes;
 #[cfg(test)]
@@ -31,4 +38,5 @@ mod welcome;
 mod widgets;
 mod workbench;
 
-pub(crate) use self::workbench::{Start, Workbench};
+pub(crate) use self::start::Start;
+pub(crate) use self::workbench::Workbench;

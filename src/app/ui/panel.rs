@@ -1,23 +1,15 @@
 //! All that passes between a panel and the workbench: what the panel sees, and what it asks for.
 
-use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, channel};
 
-use super::Start;
-use super::actions::Action;
-use super::browser::Purpose;
-use super::exports::Export;
-use super::player::{Cue, Player};
-use super::viewport::{Picking, Viewport};
+pub(super) use super::edits::{Edits, FileRequest, Request, Task, Wanted};
+use super::player::Player;
+pub(super) use super::start::Leaving;
+use super::viewport::Viewport;
+use crate::app::session::Session;
 use crate::app::session::settings::Settings;
-use crate::app::session::{Report, Session};
-use crate::base::diagnostic::{Error, Result};
-use crate::picture::view::vertex::VertexId;
 use crate::picture::view::{Look, Subject};
-use crate::scene::document::Document;
-use crate::scene::fit::edits::Part;
-use crate::scene::{Bend, Frame, Moment, Scene, SceneClip};
+use crate::scene::{Frame, Moment, Scene, SceneClip};
 
 /// What a panel sees. It can change none of it.
 pub(super) struct View<'a> {
@@ -41,158 +33,5 @@ impl<'a> View<'a> {
     /// The clip that is shown, after stances.
     pub fn clip(&self) -> Option<&'a SceneClip> {
         self.player.clip(self.scene)
-    }
-}
-
-/// What a panel wants changed.
-pub(super) struct Edits<'a> {
-    /// The document as the panels have changed it so far. When the frame ends it becomes one edit, which can be undone.
-    pub draft: &'a mut Document,
-    /// Carried out, in order, as soon as the panel has been shown.
-    pub requests: Vec<Request>,
-}
-
-/// Something to select, or to play, as soon as the draft has become a scene that has it.
-pub(super) enum Wanted {
-    Socket(String),
-    Prop(String),
-    Clip(String),
-    /// The first clip that moves of an added file.
-    ClipsOf(PathBuf),
-}
-
-/// What leaves the open scene behind, and so waits for an answer about unsaved edits.
-#[derive(Clone, Debug)]
-pub(super) enum Leaving {
-    Open(PathBuf),
-    /// Opens a file with options.
-    Start(Box<Start>),
-    Quit,
-}
-
-type Work = Box<dyn FnOnce(Report) -> Result<()> + Send>;
-
-/// A change to anything but the document.
-pub(super) enum Request {
-    Perform(Action),
-    Cue(Cue),
-    Select(Option<Subject>),
-    /// Selects, and turns to the Inspect page whichever page is open.
-    Inspect(Option<Subject>),
-    SelectVertex {
-        subject: Subject,
-        vertex: VertexId,
-    },
-    Want(Wanted),
-    /// Says what the next click in the viewport is for.
-    Pick(Option<Picking>),
-    /// Bends a bone by hand, in place of how it was bent before.
-    Bend(Bend),
-    /// Puts the handles on a part of the selected prop.
-    Grab(Part),
-    FirstPerson(bool),
-    File(FileRequest),
-    Say(String),
-    Warn(String),
-    Fail(Error),
-    Run {
-        label: String,
-        work: Work,
-    },
-}
-
-pub(super) enum FileRequest {
-    /// Asks the user for a file, and then uses it.
-    Browse(Purpose),
-    Use {
-        path: PathBuf,
-        purpose: Purpose,
-    },
-    /// Asks about unsaved edits first.
-    Leave(Leaving),
-    LeaveUnsaved(Leaving),
-    Save {
-        then: Option<Leaving>,
-    },
-    TakeTheirs,
-    Restore,
-    DiscardRecovered,
-    /// Writes an export, over whatever is there.
-    Export {
-        export: Export,
-        path: PathBuf,
-    },
-    /// Changes the line of a definitions file that has the name `old`.
-    Redefine {
-        path: PathBuf,
-        old: String,
-        name: String,
-        frames: [f64; 2],
-    },
-}
-
-/// The result of work that a panel has started, once there is one.
-pub(super) struct Task<T>(Receiver<T>);
-
-impl<T> Task<T> {
-    /// Gives the result once. Work that fails gives none: the workbench shows its error.
-    pub fn take(&self) -> Option<T> {
-        self.0.try_recv().ok()
-    }
-}
-
-impl Edits<'_> {
-    pub fn ask(&mut self, request: Request) {
-        self.requests.push(request);
-    }
-
-    pub fn perform(&mut self, action: Action) {
-        self.ask(Request::Perform(action));
-    }
-
-    pub fn cue(&mut self, cue: Cue) {
-        self.ask(Request::Cue(cue));
-    }
-
-    pub fn select(&mut self, subject: Subject) {
-        self.ask(Request::Select(Some(subject)));
-    }
-
-    pub fn want(&mut self, wanted: Wanted) {
-        self.ask(Request::Want(wanted));
-    }
-
-    pub fn file(&mut self, request: FileRequest) {
-        self.ask(Request::File(request));
-    }
-
-    pub fn browse(&mut self, purpose: Purpose) {
-        self.file(FileRequest::Browse(purpose));
-    }
-
-    /// Shows a message in the status bar for a while.
-    pub fn say(&mut self, text: impl Into<String>) {
-        self.ask(Request::Say(text.into()));
-    }
-
-    /// Shows a warning in the status bar until the next message.
-    pub fn warn(&mut self, text: impl Into<String>) {
-        self.ask(Request::Warn(text.into()));
-    }
-
-    /// Runs `work` on another thread, with its progress in the status bar.
-    pub fn start<T: Send + 'static>(
-        &mut self,
-        label: &str,
-        work: impl FnOnce(Report) -> Result<T> + Send + 'static,
-    ) -> Task<T> {
-        let (sender, receiver) = channel();
-        let work = move |report: Report| {
-            // The panel may have lost interest in the meantime.
-            _ = sender.send(work(report)?);
-            Ok(())
-        };
-        self.ask(Request::Run { label: label.to_owned(), work: Box::new(work) });
-        Task(receiver)
     }
 }

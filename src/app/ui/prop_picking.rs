@@ -1,40 +1,13 @@
 //! Clicks that set a point of the selected prop.
 
-use glam::Vec3;
-
-use super::pages::correct;
-use super::panel::{Edits, Request};
+use super::edits::{Edits, Request};
+use super::modes::PropPick;
 use crate::base::math::Ray;
 use crate::picture::view::picking;
 use crate::scene::fit::edits::{self, Correction, Part};
 use crate::scene::{Frame, PropId, Scene};
 
-/// What the next click on the selected prop sets.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum PropPick {
-    Pivot,
-    OffHand,
-    /// Both ends in turn. `first` is where the first click was, in the prop's model.
-    Ends {
-        is_gun: bool,
-        first: Option<Vec3>,
-    },
-    NewPoint,
-}
-
 impl PropPick {
-    /// Tells the user what to click.
-    pub fn prompt(self) -> &'static str {
-        match self {
-            Self::Pivot | Self::OffHand => "Click the place on the prop where the hand should hold it. Esc cancels.",
-            Self::Ends { is_gun: false, first: None } => "Click the pommel, or the butt of the handle. Esc cancels.",
-            Self::Ends { is_gun: false, .. } => "Now click the tip. Esc cancels.",
-            Self::Ends { is_gun: true, first: None } => "Click the gun's grip. Esc cancels.",
-            Self::Ends { is_gun: true, .. } => "Now click the muzzle. Esc cancels.",
-            Self::NewPoint => "Click the place on the prop where the point belongs. Esc cancels.",
-        }
-    }
-
     /// Acts on a click along `ray`, and gives what the next one is for.
     pub fn click(self, scene: &Scene, frame: &Frame, id: PropId, ray: Ray, edits: &mut Edits) -> Option<Self> {
         let surface = frame.prop_poses[id].surface();
@@ -57,5 +30,11 @@ impl PropPick {
             }
         }
         None
+    }
+}
+
+pub(super) fn correct(scene: &Scene, edits: &mut Edits, id: PropId, correction: Correction) {
+    if let Err(error) = edits::correct(scene, edits.draft, id, correction) {
+        edits.ask(Request::Fail(error));
     }
 }

@@ -3,7 +3,7 @@
 use egui::{Align, Layout, Ui};
 
 use super::actions::Action;
-use super::gizmo::Tool;
+use super::modes::Tool;
 use super::panel::{Edits, View};
 use crate::picture::view::Overlay;
 

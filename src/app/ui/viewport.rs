@@ -8,9 +8,9 @@ use egui::{
 use glam::{Affine3A, Vec2, Vec3};
 
 use super::actions::Action;
+use super::edits::{Edits, Request};
 use super::gizmo::Gizmo;
-use super::panel::{Edits, Request};
-use super::prop_picking::PropPick;
+use super::modes::{Follow, Picking};
 use super::{theme, widgets};
 use crate::base::diagnostic::Error;
 use crate::base::math::{Bounds, nearest_rotation};
@@ -24,33 +24,6 @@ use crate::scene::{Frame, Moment, Scene};
 const RADIANS_PER_POINT: f32 = 0.008;
 /// The logarithm of the zoom for each point that is scrolled.
 const ZOOM_PER_POINT: f32 = 0.003;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Follow {
-    Nothing,
-    #[default]
-    Body,
-    Selection,
-}
-
-/// What the next click is for.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Picking {
-    /// A point of the selected prop.
-    OnProp(PropPick),
-    /// A bone for the open page, from the viewport or the outliner.
-    Bone,
-}
-
-impl Picking {
-    /// Tells the user what to click.
-    pub fn prompt(self) -> &'static str {
-        match self {
-            Self::OnProp(pick) => pick.prompt(),
-            Self::Bone => "Click a bone, here or in the tree on the left. Esc cancels.",
-        }
-    }
-}
 
 /// Where what the camera follows was when following began.
 #[derive(Clone, Copy)]

@@ -2,6 +2,7 @@
 
 pub(crate) mod demo;
 mod guard;
+mod names;
 pub(crate) mod paths;
 mod reading;
 pub(crate) mod text;

@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf, Prefix};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::{demo, text};
+use super::{demo, names};
 
 /// A folder that has more than this in it and below it, such as a whole disk, is not listed to its end.
 const MOST_ENTRIES: usize = 200_000;
@@ -80,7 +80,7 @@ fn matching(pattern: &Path) -> Vec<PathBuf> {
             for entry in fs::read_dir(folder.join(".")).into_iter().flatten().flatten() {
                 let name = entry.file_name().to_string_lossy().to_lowercase();
                 // As in a shell, hidden files are passed over, such as the `._run.fbx` that macOS leaves in archives.
-                if !name.starts_with('.') && text::matches(&wanted, &name) {
+                if !name.starts_with('.') && names::matches(&wanted, &name) {
                     deeper.push(folder.join(entry.file_name()));
                 }
             }
@@ -143,7 +143,7 @@ pub(crate) fn files_below(folder: &Path) -> impl Iterator<Item = PathBuf> + use<
 
 /// A file's name as it is compared: whatever the letter case, and however accents are stored.
 pub(crate) fn folded(name: &str) -> String {
-    text::composed(name).to_lowercase()
+    names::composed(name).to_lowercase()
 }
 
 /// Follows a path with either separator, by [`folded`] names.

@@ -1,12 +1,11 @@
-//! Text files as editors and spreadsheets save them, and names as people type them.
+//! Text files as editors and spreadsheets save them.
 
 use std::borrow::Cow;
 use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use unicode_normalization::{UnicodeNormalization, is_nfc};
-use wildmatch::WildMatchPattern;
 
+pub(crate) use super::names::{composed, matches, same};
 use crate::base::diagnostic::{Error, Result};
 use crate::base::limits;
 
@@ -60,22 +59,6 @@ fn with_line_feeds(text: &str) -> String {
 /// The line, counted from 1, that holds a byte offset.
 pub(crate) fn line_of(text: &str, offset: usize) -> usize {
     1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
-}
-
-/// The spelling in which each accent is one character with its letter, as keyboards type it. macOS stores them apart.
-pub(crate) fn composed(text: &str) -> Cow<'_, str> {
-    if text.is_ascii() || is_nfc(text) { text.into() } else { text.nfc().collect::<String>().into() }
-}
-
-/// Whether two names are the same, however their accents are stored.
-pub(crate) fn same(name: &str, other: &str) -> bool {
-    composed(name) == composed(other)
-}
-
-/// Whether `name` fits a pattern in which `*` stands for any run of characters.
-pub(crate) fn matches(pattern: &str, name: &str) -> bool {
-    // No name holds a zero, so there is no wildcard for one character, and `?` is itself.
-    WildMatchPattern::<'*', '\0'>::new(&composed(pattern)).matches(&composed(name))
 }
 
 #[cfg(test)]

@@ -17,6 +17,7 @@ mod method;
 mod pairing;
 mod plan;
 mod quadruped;
+mod retargeter;
 mod source;
 #[cfg(test)]
 mod tests;
@@ -30,39 +31,17 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use self::alignment::Alignment;
 pub(crate) use self::carried::{CarriedContact, Release};
 use self::feet::{Footing, Gait};
 pub(crate) use self::following::with_followers;
 pub(crate) use self::method::{Method, missing_roles};
-use self::pairing::Pairing;
-use self::plan::Plan;
+pub(crate) use self::retargeter::{Retargeter, Tuning};
 use self::source::Reading;
-use self::toy::Moderation;
 pub(crate) use self::transfer::Transfer;
-use crate::asset::{Clip, NodeId, Property, Track};
-use crate::body::anatomy::{Side, Sole};
+use crate::asset::{Clip, Property, Track};
+use crate::body::anatomy::Side;
 use crate::body::character::Character;
-use crate::body::posture::{Physique, Posture};
-
-/// What the user may adjust.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Tuning {
-    /// Degrees by which the arms are held further from the body.
-    pub arm_spacing: f32,
-    /// A factor on steps and travel.
-    pub stride: f32,
-    /// From 0, where feet go as the legs swing, to 1, where they stay planted.
-    pub planting: f32,
-    /// Whether contacts are left to fall where the angles put them.
-    pub is_as_authored: bool,
-}
-
-impl Default for Tuning {
-    fn default() -> Self {
-        Self { arm_spacing: 0.0, stride: 1.0, planting: 1.0, is_as_authored: false }
-    }
-}
+use crate::body::posture::Posture;
 
 /// A clip as keys of the character, and the source's contacts.
 pub(crate) struct Retargeted {
@@ -70,51 +49,7 @@ pub(crate) struct Retargeted {
     pub contacts: Vec<CarriedContact>,
 }
 
-/// All that is worked out once for a source and a character.
-#[derive(Debug)]
-pub(crate) struct Retargeter {
-    source: Physique,
-    target: Physique,
-    source_soles: [Sole; 2],
-    target_soles: [Sole; 2],
-    plan: Plan,
-    moderation: Moderation,
-    /// Which way the character's knees and elbows go when it bends them from standing.
-    knee_directions: [Vec3; 2],
-    elbow_directions: [Vec3; 2],
-    /// Whether the two are one rig at two sizes, so that no limb needs correcting.
-    is_same_build: bool,
-    /// Whether their flesh is alike too, as far as it is known, so that all contacts carry over by themselves.
-    is_same_body: bool,
-}
-
 impl Retargeter {
-    /// `None` unless both are humanoids.
-    pub fn new(source: &Arc<Character>, target: &Arc<Character>) -> Option<Self> {
-        let source = Physique::of_humanoid(source)?;
-        let target = Physique::of_humanoid(target)?;
-        let pairing = Pairing::new(&source, &target);
-        let alignments = &pairing.alignments;
-        let standing = |bone: NodeId, common: Vec3| alignments[1].0[bone].conjugate() * common;
-        Some(Self {
-            knee_directions: Side::BOTH.map(|side| standing(target.leg(side).upper, Vec3::Z)),
-            elbow_directions: Side::BOTH.map(|side| standing(target.arm(side).upper, Vec3::NEG_Z)),
-            source_soles: soles(&source, &alignments[0]),
-            target_soles: soles(&target, &alignments[1]),
-            plan: Plan::new(&pairing),
-            moderation: Moderation::new(&source, &target),
-            is_same_build: pairing.twins.is_some(),
-            is_same_body: pairing.twins.is_some() && source.solids().are_like(target.solids()),
-            source,
-            target,
-        })
-    }
-
-    /// How many times as long the character's legs are as the source's.
-    pub fn scale(&self) -> f32 {
-        self.target.leg_length / self.source.leg_length
-    }
-
     /// One of the source's clips as keys of the character. It lasts exactly as long.
     pub fn clip(&self, clip: &Arc<Clip>, tuning: Tuning, releases: &[Release]) -> Retargeted {
         let mut retargeted = self.bones(clip, tuning, releases, Footing::AsSource);
@@ -206,13 +141,6 @@ impl Retargeter {
         };
         (self.target.standing_place + travel).with_y(height)
     }
-}
-
-fn soles(body: &Physique, alignment: &Alignment) -> [Sole; 2] {
-    Side::BOTH.map(|side| {
-        let leg = &body.anatomy().legs[side as usize];
-        body.anatomy().levelled_sole(body.asset(), leg, alignment.0[leg.limb.last()])
-    })
 }
 
 /// A humanoid's own clip, with its feet held still on the floor wherever they are down. `None` for any other body.

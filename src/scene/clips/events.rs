@@ -3,12 +3,11 @@
 use serde::Serialize;
 
 use super::passages::Passage;
-use crate::anim::mirror::sides;
 use crate::base::diagnostic::{Error, Result};
 use crate::base::limits;
 use crate::scene::document::{self, Document};
 use crate::scene::problem::{Notes, Section};
-use crate::scene::{ClipId, Moment, SAME_TIME, Scene, SceneClip, clips};
+use crate::scene::{ClipId, SAME_TIME, SceneClip, clips};
 
 /// Two instants of one name that are this near across the seam of a closed loop are the same.
 const ECHO_SECONDS: f64 = 0.1;
@@ -46,21 +45,6 @@ impl Event {
         let is_near = |a: f64, b: f64| (a - b).abs() < f64::from(SAME_TIME);
         let ends = [self, other].map(|event| event.until.unwrap_or(-1.0));
         self.name == other.name && is_near(self.time, other.time) && is_near(ends[0], ends[1])
-    }
-}
-
-impl Scene {
-    /// The events of a moment's clip, in the order of their times. Mirrored, left and right in their names exchange.
-    pub fn events(&self, moment: Moment) -> Vec<Event> {
-        let mut events = moment.clip.and_then(|clip| self.events.get(clip)).cloned().unwrap_or_default();
-        if moment.mirror {
-            for event in &mut events {
-                if let Some(swapped) = sides::swapped(&event.name) {
-                    event.name = swapped;
-                }
-            }
-        }
-        events
     }
 }
 

@@ -3,9 +3,9 @@
 use glam::{Affine3A, Vec3};
 
 use super::motion::Scratch;
+use super::steps::{Contact, Footfalls};
 use crate::anim::Pose;
 use crate::anim::compose::World;
-use crate::asset::NodeId;
 use crate::body::anatomy::{Side, SolePoints, Spot};
 use crate::body::contacts::{Steps, level, without_skids};
 use crate::scene::document::RootMode;
@@ -16,28 +16,6 @@ const MOST_FRAMES: usize = 20_000;
 const PATH_STEP_SECONDS: f64 = 1.0;
 /// A body that is slower than this many leg lengths a second only shifts its weight.
 const SLOWEST_WALK: f32 = 0.1;
-
-/// A time for which a foot is down, in seconds from the clip's start.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Contact {
-    /// Its place among the anatomy's legs.
-    pub leg: usize,
-    pub bone: NodeId,
-    pub time: f64,
-    pub until: f64,
-    /// Whether the foot comes down at `time`, and was not down already when the clip began.
-    pub is_landing: bool,
-}
-
-#[derive(Debug, Default)]
-pub(crate) struct Footfalls {
-    /// In the order of their times.
-    pub contacts: Vec<Contact>,
-    /// In metres a second, whether the clip travels or walks on the spot.
-    pub ground_speed: f32,
-    /// How the floor has to move for feet that are down to stand still on it, in the model's space.
-    floor_velocity: Vec3,
-}
 
 impl Scene {
     /// Worked out when it is first asked for.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+use super::clip::find;
 use super::closed_loop::ClosedLoop;
 use super::generator::{BodyScratch, Generator};
 use super::planted_cut::PlantedCut;
@@ -12,7 +13,7 @@ use crate::anim::{Pose, Sampler, blend};
 use crate::asset::{Asset, NodeId};
 use crate::base::diagnostic::{Result, bail};
 use crate::scene::document::{self, BlendKind};
-use crate::scene::{ClipId, SceneClip, clips};
+use crate::scene::{ClipId, SceneClip};
 
 /// Each level of blends samples up to three clips, so depth has to be bounded.
 const DEEPEST_BLEND: usize = 6;
@@ -114,8 +115,8 @@ pub(in crate::scene) struct Blend {
 
 impl Blend {
     pub fn resolve(source: &document::Blend, asset: &Asset, earlier: &[SceneClip]) -> Result<Self> {
-        let base = clips::find(earlier, &source.base)?;
-        let clip = clips::find(earlier, &source.clip)?;
+        let base = find(earlier, &source.base)?;
+        let clip = find(earlier, &source.clip)?;
         let [start, fade] = source.timing(earlier[base].duration);
         if start < 0.0 || fade < 0.0 || !(0.0..=1.0).contains(&source.weight) {
             bail!("`start` and `fade` cannot be negative, and `weight` lies between 0 and 1");

@@ -1,34 +1,14 @@
 //! Taking a clip's travel and turn out of the body, to drop them or to give them to the root bone.
 
-use std::sync::OnceLock;
-
 use glam::{Affine3A, Quat, Vec3};
 
-use super::root_path::Path;
+use super::path::{Path, RootMotion};
 use crate::anim::Pose;
 use crate::anim::compose::World;
 use crate::asset::NodeId;
 use crate::base::math::{Transform, inverse};
-use crate::scene::document::{self, Document, RootMode};
-use crate::scene::problem::{Notes, Section};
-use crate::scene::{ClipId, Frame, Scene, SceneClip, clips};
-
-/// What is to happen to a clip's travel, and that travel once the clip has been played.
-#[derive(Debug, Default)]
-pub(in crate::scene) struct RootMotion {
-    settings: document::RootMotion,
-    path: OnceLock<Option<Path>>,
-}
-
-pub(in crate::scene) fn resolve(document: &Document, clips: &[SceneClip], notes: &mut Notes) -> Vec<RootMotion> {
-    let mut all: Vec<RootMotion> = clips.iter().map(|_| RootMotion::default()).collect();
-    for (name, &settings) in &document.root_motion {
-        if let Some(clip) = notes.keep(Section::RootMotion, &[name], clips::find(clips, name)) {
-            all[clip].settings = settings;
-        }
-    }
-    all
-}
+use crate::scene::document::RootMode;
+use crate::scene::{ClipId, Frame, Scene};
 
 impl Scene {
     pub(crate) fn root_mode(&self, clip: ClipId) -> RootMode {

@@ -5,10 +5,11 @@ use std::f32::consts::{PI, TAU};
 use glam::{Affine3A, Quat, Vec3, Vec4};
 
 use super::motion::Scratch;
+use super::path::Path;
 use crate::anim::Pose;
 use crate::anim::compose::World;
 use crate::asset::NodeId;
-use crate::base::math::{Transform, nearest_rotation};
+use crate::base::math::nearest_rotation;
 use crate::scene::{ClipId, Scene};
 
 /// The hips' path is averaged over this many seconds: about a stride, so that their sway stays in the body.
@@ -24,35 +25,6 @@ const UNTURNED_ROOT: f32 = 0.02;
 const LEFT_BEHIND: f32 = 0.5;
 /// The cosine of the lean up to which a body plainly faces somewhere.
 const UPRIGHT: f32 = 0.85;
-
-/// In the model's space.
-#[derive(Debug)]
-pub(super) struct Path {
-    /// At even steps of time: how far the body is from its start, and in `w` how far it has turned, in radians.
-    points: Vec<Vec4>,
-    /// The node under the body that the file has the travel on. Without one, the path is the hips' own.
-    pub root: Option<NodeId>,
-    /// Whether the rig's root bone has all the travel and turn that is asked for already.
-    pub is_on_root_bone: bool,
-    /// Where the root, or else the hips, start.
-    pub origin: Vec3,
-    /// How far the clip is moved back, if it was cut from the middle of a take that travels.
-    pub setback: Vec3,
-    /// The nodes above the hips, from the top down, with their local transforms at the clip's start.
-    pub stem: Vec<(NodeId, Transform)>,
-    /// The hips, and whatever else hangs from the stem and moves, such as the targets of the feet.
-    pub branches: Vec<NodeId>,
-}
-
-impl Path {
-    /// How far the body is from its start after a share of the clip, and in `w` how far it has turned.
-    pub fn at(&self, share: f64) -> Vec4 {
-        let steps = self.points.len() - 1;
-        let place = share.clamp(0.0, 1.0) * steps as f64;
-        let step = (place as usize).min(steps - 1);
-        self.points[step].lerp(self.points[step + 1], (place - step as f64) as f32)
-    }
-}
 
 /// One node in each step of a clip.
 struct Trail {

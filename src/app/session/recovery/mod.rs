@@ -1,12 +1,12 @@
 //! A copy of unsaved edits, kept so that they can be offered back after a crash.
 
 mod copy;
+mod store;
 
-use std::collections::VecDeque;
-use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use self::copy::{HeldCopy, Kept};
+pub(super) use self::store::{Recovered, Recovery};
 use super::Session;
 use super::combine::{Combined, combine};
 use crate::base::diagnostic::Result;
@@ -15,42 +15,10 @@ use crate::scene::document::Document;
 /// While a drag or typing goes on, edits are copied this often.
 const INTERVAL: Duration = Duration::from_secs(1);
 
-pub(super) struct Recovery {
-    folder: PathBuf,
-    /// Whether the document has changed since it was last copied.
-    pub is_behind: bool,
-    last_copied: Instant,
-    own: Option<HeldCopy>,
-    /// The user has yet to answer for these.
-    found: VecDeque<Recovered>,
-}
-
-/// Edits from before a crash. If this is dropped, their copy stays, and is offered at the next opening.
-pub(super) struct Recovered {
-    copy: HeldCopy,
-    kept: Kept,
-}
-
 impl Recovered {
     /// The session's document with these edits, and with whatever has changed in it since they were made.
     pub fn applied_to(&self, session: &Session) -> Combined {
         combine(self.kept.base.as_ref(), &self.kept.edited, session.document(), &session.path)
-    }
-}
-
-impl Recovery {
-    pub fn new(home: &Path) -> Self {
-        let folder = home.join("recovery");
-        Self { folder, is_behind: false, last_copied: Instant::now(), own: None, found: VecDeque::new() }
-    }
-
-    /// Leaves the edits that were found on offer for the next opening of their file.
-    pub fn leave_found(&mut self) {
-        self.found.clear();
-    }
-
-    pub fn take_found(&mut self) -> Option<Recovered> {
-        self.found.pop_front()
     }
 }
 

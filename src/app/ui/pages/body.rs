@@ -4,8 +4,8 @@ use egui::Ui;
 
 use super::Page;
 use crate::app::ui::body_diagram::{self, BodyDiagram};
+use crate::app::ui::modes::Picking;
 use crate::app::ui::panel::{Edits, Request, View};
-use crate::app::ui::viewport::Picking;
 use crate::app::ui::widgets;
 use crate::asset::NodeId;
 use crate::picture::view::Subject;

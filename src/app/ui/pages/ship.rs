@@ -3,10 +3,11 @@
 use egui::{Button, Ui};
 
 use super::Page;
-use crate::app::ui::browser::Purpose;
-use crate::app::ui::exports::{self, Export};
+use crate::app::ui::export_kind::Export;
+use crate::app::ui::exports::{self};
 use crate::app::ui::panel::{Edits, View};
 use crate::app::ui::player::Cue;
+use crate::app::ui::purpose::Purpose;
 use crate::app::ui::widgets;
 use crate::scene::document::{ClipExport, Document, RootMode};
 use crate::scene::{ClipId, Scene, Section};

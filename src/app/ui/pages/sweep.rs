@@ -7,8 +7,8 @@ use egui::{Align2, Button, Color32, ColorImage, FontId, Rect, RichText, Sense, T
 
 use super::Page;
 use crate::app::session::desktop;
-use crate::app::ui::browser::Purpose;
 use crate::app::ui::panel::{Edits, FileRequest, Leaving, Task, View};
+use crate::app::ui::purpose::Purpose;
 use crate::app::ui::{Start, theme, widgets};
 use crate::base::diagnostic::counted;
 use crate::base::io::paths;

@@ -7,8 +7,8 @@ use std::rc::Rc;
 use egui::Key;
 
 use super::*;
-use crate::app::ui::browser::Purpose;
-use crate::app::ui::exports::Export;
+use crate::app::ui::export_kind::Export;
+use crate::app::ui::purpose::Purpose;
 use crate::base::io::demo;
 
 const SCENE: &str = "# The hero.\nformat = 1\nmodel = \"hero.glb\"\n\n[sockets.hand]\nbone = \"hand.R\"\n\n\

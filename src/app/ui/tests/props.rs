@@ -9,8 +9,8 @@ use egui_kittest::kittest::Queryable;
 use glam::Vec3;
 
 use super::Desk;
-use crate::app::ui::browser::Purpose;
 use crate::app::ui::panel::FileRequest;
+use crate::app::ui::purpose::Purpose;
 use crate::picture::view::Subject;
 use crate::scene::document::{FrameNumber, Move};
 use crate::scene::{Holster, Library, Moment, PropId, Scene};

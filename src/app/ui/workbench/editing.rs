@@ -5,13 +5,12 @@ use std::sync::Arc;
 use super::{Quitting, Workbench};
 use crate::app::session::{Gesture, Session};
 use crate::app::ui::dialogs::Dialog;
+use crate::app::ui::modes::Picking;
 use crate::app::ui::pages::Inspect;
 use crate::app::ui::panel::Wanted;
-use crate::app::ui::viewport::Picking;
 use crate::base::diagnostic::Result;
 use crate::picture::view::Subject;
-use crate::scene::ClipId;
-use crate::scene::Scene;
+use crate::scene::{ClipId, Scene};
 
 impl Workbench {
     pub(in crate::app::ui) fn scene(&self) -> Arc<Scene> {

@@ -14,7 +14,6 @@ use std::time::Duration;
 use egui::{CentralPanel, Frame, Margin, Panel, Theme, Ui};
 
 use self::jobs::Jobs;
-pub(crate) use self::opening::Start;
 use super::clips::ClipList;
 use super::dialogs::Dialog;
 use super::outliner::Outliner;
@@ -25,9 +24,8 @@ use super::status::Status;
 use super::timeline::Timeline;
 use super::viewport::Viewport;
 use super::{menu, stances, theme, toolbar, transport, welcome, widgets};
-use crate::app::session::Session;
-use crate::app::session::desktop;
 use crate::app::session::settings::Settings;
+use crate::app::session::{Session, desktop};
 use crate::base::diagnostic::Result;
 use crate::picture::render::Gpu;
 use crate::picture::view::{Highlight, Look, Overlay};

@@ -5,30 +5,14 @@ use std::sync::mpsc::{Receiver, channel};
 
 use super::{Panels, Quitting, Workbench};
 use crate::app::session::{Loaded, Reload, Reloaded, Report, SaveTarget};
-use crate::app::ui::browser::Purpose;
 use crate::app::ui::dialogs::Dialog;
 use crate::app::ui::panel::Leaving;
-use crate::app::ui::{pages, theme};
+use crate::app::ui::purpose::Purpose;
+use crate::app::ui::{Start, pages, theme};
 use crate::base::diagnostic::{Error, Result};
 use crate::base::io::paths;
-use crate::picture::options::{LookOptions, MomentOptions, SceneOptions};
-use crate::picture::view::Overlay;
-use crate::picture::view::{Look, Subject};
+use crate::picture::view::{Look, Overlay, Subject};
 use crate::scene::Moment;
-use crate::tools::sweep::Sweep;
-
-/// What to open, and how to show it at first.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Start {
-    pub file: PathBuf,
-    /// Whether the user named no file, and so is shown what to try.
-    pub welcomes: bool,
-    pub scene: SceneOptions,
-    pub moment: MomentOptions,
-    pub look: LookOptions,
-    /// A sweep to run on its page.
-    pub sweep: Option<Sweep>,
-}
 
 /// A start whose files are loaded and whose options are known to be good.
 struct Opened {

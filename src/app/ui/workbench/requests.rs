@@ -6,11 +6,11 @@ use glam::Vec3;
 use super::Workbench;
 use crate::app::session::Session;
 use crate::app::ui::actions::{self, Action};
-use crate::app::ui::browser::Purpose;
 use crate::app::ui::dialogs::Dialog;
-use crate::app::ui::gizmo;
+use crate::app::ui::nudging;
 use crate::app::ui::pages::{self, Inspect};
 use crate::app::ui::panel::Request;
+use crate::app::ui::purpose::Purpose;
 use crate::picture::view::NamedView;
 
 /// How far above the front the camera goes to show a pose beside its mirror image, as a slope.
@@ -112,7 +112,7 @@ impl Workbench {
             self.escape();
         }
         if !actions::has_focus(context) {
-            self.lend(|_, view, edits| gizmo::nudge(view, edits, ui));
+            self.lend(|_, view, edits| nudging::nudge(view, edits, ui));
         }
         for action in actions::pressed(context) {
             self.lend(|_, view, edits| {

@@ -8,8 +8,8 @@ use gltf::json::{self, Root};
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
-use super::compression::MeshoptView;
 use super::lists::{at, each, extension};
+use super::meshopt_view::MeshoptView;
 use crate::asset::import::side_files::SideFiles;
 use crate::base::diagnostic::{Error, Result, Warnings, bail};
 use crate::base::limits;

@@ -13,6 +13,7 @@ mod lists;
 mod marks;
 mod material;
 mod mesh;
+mod meshopt_view;
 mod nodes;
 mod repairs;
 mod vrm;

@@ -9,8 +9,7 @@ use crate::anim::ik::Posing;
 use crate::anim::procedural::{BodyPose, BodyState, Figure, LegPose, PaddlePose, stride_length};
 use crate::asset::NodeId;
 use crate::base::math::nearest_rotation;
-use crate::body::anatomy::SurveyedArm;
-use crate::body::anatomy::{Anatomy, Spot, Survey};
+use crate::body::anatomy::{Anatomy, Spot, Survey, SurveyedArm};
 use crate::scene::document::procedural_keys::{Beats, Kind, Knob};
 use crate::scene::document::{self, Document, vector};
 
@@ -121,7 +120,7 @@ impl BodyClip {
         Some(stride.unwrap_or(STANDING_TIME))
     }
 
-    pub(super) fn is_planted(&self) -> bool {
+    pub(in crate::scene) fn is_planted(&self) -> bool {
         self.planting.is_some()
     }
 

@@ -2,15 +2,13 @@
 
 use glam::{Quat, Vec3};
 
-use super::LONGEST_CLIP;
-use super::reader::Reader;
+use super::reader::{LONGEST_CLIP, Reader};
 use super::rig::carry;
 use super::viewpoint::{Viewpoint, figure_from_camera};
 use crate::anim::ik::Posing;
 use crate::anim::procedural::{Hand, HandPose, HandState, Timer, quaternion};
 use crate::base::diagnostic::Error;
-use crate::body::anatomy::SurveyedArm;
-use crate::body::anatomy::{Anatomy, Survey};
+use crate::body::anatomy::{Anatomy, Survey, SurveyedArm};
 use crate::scene::document::procedural_keys::Knob;
 
 #[derive(Debug)]

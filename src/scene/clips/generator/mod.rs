@@ -1,6 +1,7 @@
 //! Procedural clips, bound to a rig.
 
 mod body;
+mod eye;
 mod hand;
 mod planted;
 mod reader;
@@ -13,9 +14,11 @@ use glam::{Affine3A, Vec3};
 
 pub(crate) use self::body::BodyClip;
 pub(in crate::scene) use self::body::BodyScratch;
+pub(crate) use self::eye::FirstPersonView;
 use self::hand::HandClip;
 use self::reader::Reader;
-pub(crate) use self::viewpoint::{FirstPersonView, Viewpoint};
+pub(crate) use self::viewpoint::Viewpoint;
+use super::clip::{ensure_free, find};
 use super::motion::{Motion, Scratch, depth_above};
 use crate::anim::Pose;
 use crate::anim::ik::Posing;
@@ -23,14 +26,10 @@ use crate::asset::Asset;
 use crate::base::math::inverse;
 use crate::body::anatomy::{Anatomy, Survey};
 use crate::body::character::Character;
-use crate::scene::ClipId;
 use crate::scene::document::Document;
 use crate::scene::document::procedural_keys::{Facing, Kind, Knob};
 use crate::scene::problem::Notes;
-use crate::scene::{ClipOrigin, Moment, Scene, SceneClip, Section, clips};
-
-/// In seconds. Audits and exports visit every frame, so a slip in a speed must not make a clip endless.
-const LONGEST_CLIP: f64 = 3600.0;
+use crate::scene::{ClipId, ClipOrigin, SceneClip, Section};
 
 #[derive(Debug)]
 pub(crate) enum Driver {
@@ -62,8 +61,8 @@ impl Generator {
         earlier: &[SceneClip],
         mut reader: Reader,
     ) -> Option<(Self, f64)> {
-        reader.keep(&[], clips::ensure_free(earlier, reader.name))?;
-        let base = reader.source.base.as_deref().map(|base| clips::find(earlier, base)).transpose();
+        reader.keep(&[], ensure_free(earlier, reader.name))?;
+        let base = reader.source.base.as_deref().map(|base| find(earlier, base)).transpose();
         let base = reader.keep(&["base"], base)?;
         let depth = reader.keep(&["base"], depth_above(earlier, base))?;
         let (duration, speed, driver) = if reader.source.kind == Kind::Hand {
@@ -161,26 +160,12 @@ impl SceneClip {
     }
 }
 
-impl Scene {
-    /// How far the floor has slid under a character that walks on the spot. `elapsed` does not wrap with the clip.
-    pub(crate) fn floor_scroll(&self, moment: Moment, elapsed: f64) -> Vec3 {
-        let clip = moment.clip.and_then(|clip| self.clips.get(clip));
-        let velocity = clip.map_or(Vec3::ZERO, |clip| clip.motion.velocity(&self.clips));
-        self.placement.transform_vector3(velocity).with_y(0.0) * -elapsed as f32
-    }
-
-    /// Whether a clip is a procedural walk that only swings its legs, and does not mean to plant its feet.
-    pub(crate) fn only_swings_legs(&self, moment: Moment) -> bool {
-        let walk = moment.clip_id().and_then(|clip| self.clips[clip].motion.walk(&self.clips));
-        walk.is_some_and(|walk| !matches!(&walk.driver, Driver::Body(body) if body.is_planted()))
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::scene::Library;
     use crate::scene::document::SceneFile;
+    use crate::scene::{Moment, Scene};
 
     #[test]
     fn the_floor_slides_back_at_the_speed_of_a_walk_and_of_what_is_layered_on_it() {

@@ -63,7 +63,7 @@ impl Reader<'_> {
         *leg_length = length as f32;
         let seconds = (speed > 0.0).then(|| LEG_LENGTHS_PER_STRIDE * length / speed);
         match seconds {
-            Some(seconds) if !(1e-4..=super::LONGEST_CLIP).contains(&seconds) => {
+            Some(seconds) if !(1e-4..=LONGEST_CLIP).contains(&seconds) => {
                 let message = format!("with legs of {length} m at {speed} m/s, a stride would last {seconds:.3} s");
                 self.refuse("speed", message, "correct `speed` or `leg_length`, or scale the model with `[placement]`")
             }
@@ -108,3 +108,6 @@ impl Reader<'_> {
         self.refuse(key, format!("`{key}` does nothing in a clip of kind `{kind}`"), format!("its numbers are {known}"))
     }
 }
+
+/// In seconds. Audits and exports visit every frame, so a slip in a speed must not make a clip endless.
+pub(super) const LONGEST_CLIP: f64 = 3600.0;

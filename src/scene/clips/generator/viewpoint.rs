@@ -7,12 +7,11 @@ use glam::{Affine3A, Quat, Vec3};
 use crate::anim::ik::Posing;
 use crate::asset::NodeId;
 use crate::base::diagnostic::{Error, WarningCode};
-use crate::base::math::{inverse, nearest_rotation};
-use crate::body::anatomy::SurveyedArm;
-use crate::body::anatomy::{Anatomy, Survey};
+use crate::base::math::inverse;
+use crate::body::anatomy::{Anatomy, Survey, SurveyedArm};
 use crate::scene::document::{Document, vector};
+use crate::scene::hides;
 use crate::scene::problem::{Notes, Section};
-use crate::scene::{Frame, Scene, hides};
 
 const FOV: f32 = 70.0;
 /// The default near plane, in arm lengths.
@@ -21,17 +20,6 @@ const NEAR: f32 = 0.05;
 const EYE_FROM_SHOULDER: Vec3 = Vec3::new(0.0, 0.58, -0.2);
 /// The direction from the camera in which a right hand is seen by default.
 const HAND_IN_VIEW: Vec3 = Vec3::new(0.38, -0.38, -1.0);
-
-/// The first-person camera, and what it does not see.
-pub(crate) struct FirstPersonView {
-    /// The camera looks along its own -Z, with +Y up.
-    pub world_from_eye: Affine3A,
-    /// Vertical, in degrees.
-    pub fov: f32,
-    pub near: f32,
-    /// For each node, whether this view leaves its mesh out.
-    pub hidden: Vec<bool>,
-}
 
 /// The first-person camera, bound to a rig.
 #[derive(Clone, Debug)]
@@ -47,18 +35,18 @@ pub(crate) struct Viewpoint {
     /// The turn at the shoulder that brings the standing arm into view.
     pub(super) hold: Quat,
     /// What the camera rides on in a clip, and in the rest pose.
-    mounts: [Mount; 2],
+    pub(super) mounts: [Mount; 2],
     /// The meshes that are left out, and those when the pose is mirrored.
-    hidden: [Vec<bool>; 2],
+    pub(super) hidden: [Vec<bool>; 2],
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Mount {
+pub(super) struct Mount {
     /// `None` is the model's own space.
-    node: Option<NodeId>,
-    node_from_eye: Affine3A,
+    pub(super) node: Option<NodeId>,
+    pub(super) node_from_eye: Affine3A,
     /// For a camera that follows the node but stays level: how it is turned in the model's space.
-    level: Option<Affine3A>,
+    pub(super) level: Option<Affine3A>,
 }
 
 /// Turns the camera's frame into the figure's.
@@ -172,38 +160,5 @@ impl Viewpoint {
             hold,
             hidden,
         })
-    }
-}
-
-impl Scene {
-    /// The first-person view of a frame, if the scene has one.
-    pub(crate) fn first_person_view(&self, frame: &Frame) -> Option<FirstPersonView> {
-        let viewpoint = self.viewpoint.as_ref()?;
-        let mirrored = frame.moment.mirror;
-        let mount = viewpoint.mounts[usize::from(frame.moment.clip_id().is_none())];
-        let flip = Affine3A::from_scale(Vec3::new(if mirrored { -1.0 } else { 1.0 }, 1.0, 1.0));
-        let mut root = frame.world.root;
-        let mut carrier = mount.node.map(|node| frame.world.nodes[node]);
-        if mirrored {
-            let mirror = self.mirror();
-            let plane = self.mirror().plane;
-            root *= Affine3A { matrix3: plane.reflection(), translation: plane.reflect(Vec3::ZERO).into() };
-            let image = mount.node.and_then(|node| mirror.image(self.asset(), &frame.pose, node));
-            carrier = image.map(|(node, carry)| frame.world.nodes[node] * carry).or(carrier.map(|own| own * flip));
-        }
-        let placed = carrier.unwrap_or(root) * mount.node_from_eye * flip;
-        let turned = mount.level.map_or(placed, |level| root * level * flip);
-        let rotation = nearest_rotation(turned.matrix3).unwrap_or_default();
-        let hidden = viewpoint.hidden[usize::from(mirrored)].iter().zip(&self.hidden);
-        Some(FirstPersonView {
-            world_from_eye: Affine3A::from_rotation_translation(rotation, placed.translation.into()),
-            fov: viewpoint.fov,
-            near: viewpoint.near,
-            hidden: hidden.map(|(own, scene)| own | scene).collect(),
-        })
-    }
-
-    pub(crate) fn viewpoint(&self) -> Option<&Viewpoint> {
-        self.viewpoint.as_ref()
     }
 }

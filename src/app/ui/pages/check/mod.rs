@@ -266,7 +266,7 @@ mod tests {
         assert_eq!(desk.bench().look.highlight.as_ref().unwrap().caption, "Too stiff");
 
         let path = desk.folder.path().join("view.png");
-        desk.bench().export(crate::app::ui::exports::Export::Picture, path.clone());
+        desk.bench().export(crate::app::ui::export_kind::Export::Picture, path.clone());
         desk.settle();
         let picture = image::open(path).unwrap().into_rgba8();
         assert!(picture.pixels().filter(|pixel| pixel.0 == [255, 84, 84, 255]).count() > 50, "there is no ring");

@@ -9,9 +9,9 @@ use egui::{Button, RichText, Ui};
 
 use super::Page;
 use super::renaming::rename_clip;
-use crate::app::ui::browser::Purpose;
 use crate::app::ui::panel::{Edits, FileRequest, Task, View};
 use crate::app::ui::player::{Cue, End};
+use crate::app::ui::purpose::Purpose;
 use crate::app::ui::takes::{cuts_of, definitions_file, frames_of};
 use crate::app::ui::{theme, widgets};
 use crate::picture::view::scene_size;

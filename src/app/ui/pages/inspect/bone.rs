@@ -4,8 +4,8 @@ use egui::{Label, RichText, Ui};
 use glam::{Affine3A, Mat4, Vec3};
 
 use super::curves::Curves;
-use crate::app::ui::browser::Purpose;
 use crate::app::ui::panel::{Edits, Request, View, Wanted};
+use crate::app::ui::purpose::Purpose;
 use crate::app::ui::widgets;
 use crate::asset::NodeId;
 use crate::base::math::{Transform, angle_between, degrees_from_rotation};

@@ -2,8 +2,8 @@
 
 use egui::Ui;
 
-use super::hold::correct;
 use crate::app::ui::panel::{Edits, Request, View};
+use crate::app::ui::prop_picking::correct;
 use crate::app::ui::widgets;
 use crate::body::anatomy::FingerChain;
 use crate::scene::document::{Grip, rotation, unique_name};

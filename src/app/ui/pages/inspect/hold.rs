@@ -2,10 +2,11 @@
 
 use egui::{Button, Ui};
 
-use super::prop::pick_button;
-use crate::app::ui::browser::Purpose;
-use crate::app::ui::panel::{Edits, FileRequest, Request, View};
-use crate::app::ui::prop_picking::PropPick;
+use super::fields::pick_button;
+use crate::app::ui::modes::PropPick;
+use crate::app::ui::panel::{Edits, FileRequest, View};
+use crate::app::ui::prop_picking::correct;
+use crate::app::ui::purpose::Purpose;
 use crate::app::ui::widgets;
 use crate::base::io::paths;
 use crate::props::shape::Kind;
@@ -13,12 +14,6 @@ use crate::scene::document::PropFile;
 use crate::scene::fit::edits::{self, Correction};
 use crate::scene::fit::{Described, Place, READY_MADE};
 use crate::scene::{PropId, Scene};
-
-pub(in crate::app::ui) fn correct(scene: &Scene, edits: &mut Edits, id: PropId, correction: Correction) {
-    if let Err(error) = edits::correct(scene, edits.draft, id, correction) {
-        edits.ask(Request::Fail(error));
-    }
-}
 
 pub(super) fn show(view: &View, edits: &mut Edits, id: PropId, described: &Described, ui: &mut Ui) {
     let scene = view.scene;

@@ -2,6 +2,7 @@
 
 mod bone;
 mod curves;
+mod fields;
 mod grip;
 mod hold;
 mod off_hand;
@@ -12,7 +13,6 @@ mod socket;
 
 use egui::Ui;
 
-pub(in crate::app::ui) use self::hold::correct;
 use super::Page;
 use crate::app::ui::panel::{Edits, View};
 use crate::picture::view::Subject;

@@ -2,9 +2,9 @@
 
 use egui::{Button, Ui};
 
-use super::prop::{clip_patterns, pick_button};
+use super::fields::{clip_patterns, pick_button};
+use crate::app::ui::modes::PropPick;
 use crate::app::ui::panel::{Edits, Request, View};
-use crate::app::ui::prop_picking::PropPick;
 use crate::app::ui::{theme, widgets};
 use crate::base::diagnostic::listing;
 use crate::picture::view::Subject;

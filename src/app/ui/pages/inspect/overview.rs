@@ -6,8 +6,8 @@ use egui::Ui;
 use indexmap::IndexMap;
 
 use crate::app::ui::actions::Action;
-use crate::app::ui::browser::Purpose;
 use crate::app::ui::panel::{Edits, View};
+use crate::app::ui::purpose::Purpose;
 use crate::app::ui::{status, widgets};
 use crate::base::io::paths;
 use crate::picture::view::Subject;

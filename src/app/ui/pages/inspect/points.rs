@@ -2,9 +2,9 @@
 
 use egui::Ui;
 
-use super::prop::pick_button;
+use super::fields::pick_button;
+use crate::app::ui::modes::PropPick;
 use crate::app::ui::panel::{Edits, Request, View};
-use crate::app::ui::prop_picking::PropPick;
 use crate::app::ui::widgets;
 use crate::scene::PropId;
 use crate::scene::fit::edits::{self, Part};

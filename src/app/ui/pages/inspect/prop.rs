@@ -1,21 +1,18 @@
 //! A prop: where it sits, and how it is held.
 
-use std::mem::discriminant;
 use std::sync::{Arc, Weak};
 
 use egui::Ui;
 
+use super::fields::clip_patterns;
 use super::{grip, hold, off_hand, points, socket};
 use crate::app::ui::actions::Action;
-use crate::app::ui::browser::Purpose;
 use crate::app::ui::pages::renaming::rename_prop;
-use crate::app::ui::panel::{Edits, Request, View, Wanted};
-use crate::app::ui::prop_picking::PropPick;
-use crate::app::ui::viewport::Picking;
+use crate::app::ui::panel::{Edits, View, Wanted};
+use crate::app::ui::purpose::Purpose;
 use crate::app::ui::{exports, widgets};
 use crate::scene::document::{Axis, Triple};
-use crate::scene::fit::Described;
-use crate::scene::fit::edits;
+use crate::scene::fit::{Described, edits};
 use crate::scene::{PropId, Scene};
 
 /// Keeps how the selected prop is held, which is too slow to work out in every frame.
@@ -110,22 +107,5 @@ fn more(view: &View, edits: &mut Edits, id: PropId, ui: &mut Ui) {
         && rename_prop(edits.draft, name, &new)
     {
         edits.want(Wanted::Prop(new));
-    }
-}
-
-/// A switch that makes the next click in the viewport set a point of the prop.
-pub(super) fn pick_button(view: &View, edits: &mut Edits, pick: PropPick, text: &str, ui: &mut Ui) {
-    let is_on = matches!(view.viewport.picking, Some(Picking::OnProp(on)) if discriminant(&on) == discriminant(&pick));
-    if widgets::toggle(ui, is_on, text, pick.prompt()) {
-        edits.ask(Request::Pick(if is_on { None } else { Some(Picking::OnProp(pick)) }));
-    }
-}
-
-/// A field of patterns for clips' names. `None` stands for every clip.
-pub(super) fn clip_patterns(ui: &mut Ui, label: &str, patterns: &mut Option<Vec<String>>) {
-    let current = patterns.as_deref().unwrap_or_default().join(", ");
-    let placeholder = if patterns.is_some() { "no clip yet; try: attack*" } else { "every clip, or: attack*, !swim" };
-    if let Some(text) = widgets::text(ui, label, &current, placeholder) {
-        *patterns = Some(widgets::comma_separated(&text)).filter(|list| !list.is_empty());
     }
 }

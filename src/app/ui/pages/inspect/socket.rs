@@ -3,9 +3,9 @@
 use egui::Ui;
 
 use crate::app::ui::actions::Action;
-use crate::app::ui::browser::Purpose;
 use crate::app::ui::pages::renaming::rename_socket;
 use crate::app::ui::panel::{Edits, View, Wanted};
+use crate::app::ui::purpose::Purpose;
 use crate::app::ui::widgets;
 use crate::picture::view::Subject;
 use crate::scene::fit::edits;
