@@ -1,13 +1,10 @@
 //! How large a body and its hands are, beside an ordinary person's.
 
 use super::fist::THICKEST_HANDLE;
+use super::person::{PERSON_HEIGHT, PERSON_PALM};
 use super::{Anatomy, Side};
 use crate::asset::Asset;
 
-/// The height of the person for whom life sizes are given, in metres.
-const PERSON_HEIGHT: f32 = 1.8;
-/// From that person's wrist to the knuckles.
-const PERSON_PALM: f32 = 0.095;
 /// Hands up to this much larger than that are still a person's.
 const LARGE_HAND: f32 = 1.15;
 const MOST_EXAGGERATION: f32 = 3.0;

@@ -12,6 +12,8 @@ use crate::asset::NodeId;
 const MOST_BONES: usize = 96;
 /// A chain beside the hand is a finger too if it starts within this share of the forearm's length from the wrist.
 const BESIDE_WRIST: f32 = 0.3;
+/// Chains start from one point if they are within this share of their reach from it.
+const SAME_ROOT: f32 = 0.01;
 /// The angle away from the other fingers that counts as much for a thumb as lacking half of the palm's length.
 const THUMB_SPLAY: f32 = 0.5;
 
@@ -25,6 +27,7 @@ pub(crate) struct Finger {
 /// The fingers at a wrist: the thumb, if there is one, and then from the index finger on.
 pub(super) fn find(skeleton: &Skeleton, wrist: NodeId, arm: Option<&Limb>) -> Vec<Finger> {
     let mut chains = chains(skeleton, wrist, arm.and_then(|arm| arm.lower));
+    drop_common_roots(skeleton, wrist, &mut chains);
     let named_digit = |chain: &[NodeId]| chain.iter().rev().find_map(|&bone| names::digit(skeleton.asset, bone));
     if let [only] = &chains[..]
         && only.iter().filter(|&&bone| !skeleton.is_end_marker(bone) && !skeleton.is_attachment(bone)).count() < 3
@@ -51,7 +54,7 @@ pub(super) fn find(skeleton: &Skeleton, wrist: NodeId, arm: Option<&Limb>) -> Ve
     }
 
     let finger = |(digit, mut joints): (Digit, Vec<NodeId>)| {
-        joints.retain(|&bone| !skeleton.is_end_marker(bone));
+        joints.retain(|&bone| !skeleton.is_end_marker(bone) || skeleton.is_skinned[bone]);
         joints.truncate(Digit::JOINTS);
         (!joints.is_empty()).then_some(Finger { digit, joints })
     };
@@ -112,6 +115,21 @@ pub(super) fn chains(skeleton: &Skeleton, wrist: NodeId, elbow: Option<NodeId>) 
         chains.retain(|chain| chain.len() > 1);
     }
     chains
+}
+
+/// Takes away the bones that lead from one point of the palm to each finger, as they do where all bones are connected.
+fn drop_common_roots(skeleton: &Skeleton, wrist: NodeId, chains: &mut [Vec<NodeId>]) {
+    let [first, _, ..] = &*chains else { return };
+    let root = first[0];
+    let starts_there = |chain: &Vec<NodeId>| {
+        let reach = skeleton.distance(wrist, chain[chain.len() - 1]);
+        chain.len() > 2 && skeleton.distance(chain[0], root) < SAME_ROOT * reach
+    };
+    if chains.iter().all(starts_there) {
+        for chain in chains {
+            chain.remove(0);
+        }
+    }
 }
 
 fn could_be_finger(skeleton: &Skeleton, chain: &[NodeId]) -> bool {

@@ -2,8 +2,9 @@
 //!
 //! A humanoid's roles come from the file's VRM map, or else from its shape (`humanoid`), with names as evidence.
 //! The scene may correct them. Anything else is a creature (`creature`), which has limbs but no roles. One that
-//! stands on four legs (`quadruped`) also has a backbone.
+//! stands on four legs (`quadruped`) also has a backbone, and a pair of arms (`arms_alone`) has an eye.
 
+mod arms_alone;
 mod branches;
 mod build;
 mod creature;
@@ -19,6 +20,7 @@ mod layout;
 mod limb;
 pub(crate) mod limits;
 mod names;
+mod person;
 mod quadruped;
 mod role;
 mod root;
@@ -38,6 +40,7 @@ use std::sync::OnceLock;
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
+pub(crate) use self::arms_alone::{ArmsAlone, EYE_OVER_SHOULDERS};
 pub(crate) use self::build::Build;
 pub(crate) use self::curling::{FingerChain, Phalanx, Turn};
 pub(crate) use self::fingers::Finger;
@@ -90,12 +93,14 @@ pub(crate) struct Anatomy {
     pub facing: Vec3,
     /// How far along `up` the soles are.
     pub floor: f32,
-    /// From the soles to the top of the head, without what the hands hold.
+    /// From the soles to the top of the head, without what the hands hold. Of arms alone: that of a person with such hands.
     pub height: f32,
     /// `None` for what is no humanoid.
     pub roles: Option<Roles>,
     /// `None` for what does not stand on four legs.
     pub quadruped: Option<Quadruped>,
+    /// `None` for a rig that is more than a pair of arms, or less.
+    pub arms_alone: Option<ArmsAlone>,
     pub trunk: Trunk,
     /// A humanoid's left leg and then its right; an animal's from front to back.
     pub legs: Vec<Leg>,
@@ -118,10 +123,13 @@ impl Anatomy {
         let vertex_bones = VertexBones::new(asset);
         let (mut skeleton, found) = humanoid::find(asset, &vertex_bones);
         // A user who names a humanoid's bones means one.
-        if corrections.iter().all(|correction| correction.bone.is_none())
-            && let Some(animal) = quadruped::find(&skeleton, &vertex_bones, found.as_ref())
-        {
-            return Self::of_animal(animal, vertex_bones);
+        if corrections.iter().all(|correction| correction.bone.is_none()) {
+            if let Some(arms) = arms_alone::find(&skeleton, &vertex_bones, found.as_ref()) {
+                return Self::of_arms(arms, vertex_bones);
+            }
+            if let Some(animal) = quadruped::find(&skeleton, &vertex_bones, found.as_ref()) {
+                return Self::of_animal(animal, vertex_bones);
+            }
         }
         if found.is_none()
             && let Some(pose) = creature::level_bind_pose(&skeleton)
@@ -165,6 +173,7 @@ impl Anatomy {
             height,
             roles,
             quadruped: None,
+            arms_alone: None,
             trunk,
             legs,
             arms,
@@ -172,6 +181,15 @@ impl Anatomy {
             followers,
             vertex_bones,
         }
+    }
+
+    fn of_arms(found: arms_alone::Found, vertex_bones: VertexBones) -> Self {
+        let arm_length = found.layout.arms[0].length(&found.skeleton);
+        let mut anatomy = Self::measured(found.skeleton, found.layout, vertex_bones);
+        anatomy.hands.truncate(anatomy.arms.len());
+        anatomy.height = person::height_for_arms(&anatomy.hands, &anatomy.arms[0], arm_length);
+        anatomy.floor = found.arms_alone.eye.dot(anatomy.up) - person::EYE_LEVEL * anatomy.height;
+        Self { arms_alone: Some(found.arms_alone), ..anatomy }
     }
 
     fn of_animal(animal: quadruped::Found, vertex_bones: VertexBones) -> Self {
@@ -351,7 +369,7 @@ impl Anatomy {
         fixed: NodeId,
     ) -> Option<[NodeId; 2]> {
         let of_arm = |arm: &Limb| Some([arm.upper, arm.lower.filter(|&elbow| asset.is_within(end, elbow))?]);
-        match self.arms.iter().filter(|_| self.roles.is_some()).find_map(of_arm) {
+        match self.arms.iter().filter(|_| self.roles.is_some() || self.arms_alone.is_some()).find_map(of_arm) {
             Some(joints) => Some(joints).filter(|&[shoulder, _]| !asset.is_within(fixed, shoulder)),
             None => {
                 let wrist = self.hand_of(asset, end).filter(|hand| hand.wrist.is_some()).map(|hand| hand.bone);

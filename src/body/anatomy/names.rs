@@ -27,7 +27,9 @@ pub(super) const FOOT: &[&str] = &["foot", "ankle", "足首"];
 pub(super) const PAW: &[&str] = &["paw", "hoof"];
 pub(super) const TOES: &[&str] = &["toe", "ball"];
 pub(super) const NO_LIMB: &[&str] = &["wing", "hair", "skirt", "cape", "coat", "cloth", "ear", "tail"];
+pub(super) const CAMERA: &[&str] = &["camera", "cam"];
 
+const WEAPON: &[&str] = &["weapon", "wpn", "gun", "rifle", "pistol", "sword", "knife"];
 const FINGER: &[&str] = &["thumb", "index", "middle", "ring", "pinky", "little", "finger"];
 const PROP: &[&str] = &["slot", "socket", "weapon", "prop", "attach", "anchor", "item", "hold"];
 /// Bones that help a limb deform or be controlled, and are not its main bones.
@@ -69,6 +71,10 @@ pub(super) fn is_end(asset: &Asset, node: NodeId) -> bool {
 
 pub(super) fn is_for_props(asset: &Asset, node: NodeId) -> bool {
     contains(asset, node, PROP)
+}
+
+pub(super) fn is_weapon(asset: &Asset, node: NodeId) -> bool {
+    contains(asset, node, WEAPON)
 }
 
 pub(super) fn is_finger(asset: &Asset, node: NodeId) -> bool {

@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use crate::app::cli::output::fixed;
 use crate::asset::{Asset, NodeId};
-use crate::body::anatomy::{Anatomy, Digit, Limb, Role, Side};
+use crate::body::anatomy::{Anatomy, Digit, Hand, Limb, Role, Side};
 
 /// `null` for what is no humanoid.
 pub(super) fn as_json(anatomy: &Anatomy) -> Value {
@@ -22,10 +22,17 @@ pub(super) fn limbs_as_json(anatomy: &Anatomy) -> Value {
     json!({
         "legs": anatomy.legs.iter().map(|leg| limb(&leg.limb)).collect::<Value>(),
         "arms": anatomy.arms.iter().map(limb).collect::<Value>(),
+        "hands": anatomy.hands.iter().map(hand_as_json).collect::<Value>(),
+        "eye": anatomy.arms_alone.as_ref().map(|arms| arms.eye.to_array()),
         "head": anatomy.trunk.head,
         "tail": anatomy.trunk.tail.map(|tail| tail.bone),
         "prop_bones": anatomy.hands.iter().flat_map(|hand| &hand.prop_bones).collect::<Vec<_>>(),
     })
+}
+
+fn hand_as_json(hand: &Hand) -> Value {
+    let fingers = hand.fingers.iter().map(|finger| (finger.digit.name().to_lowercase(), json!(finger.joints)));
+    json!({ "side": side_name(hand.side), "bone": hand.bone, "fingers": fingers.collect::<Map<_, _>>() })
 }
 
 fn side_name(side: Side) -> &'static str {
@@ -37,9 +44,13 @@ fn bones(limb: &Limb) -> impl Iterator<Item = NodeId> {
 }
 
 pub(super) fn summary(anatomy: &Anatomy) -> String {
-    let kind = if anatomy.roles.is_some() { "a humanoid" } else { "no humanoid" };
+    let kind = match (&anatomy.roles, &anatomy.arms_alone) {
+        (Some(_), _) => "a humanoid;",
+        (None, Some(_)) => "arms alone, with the hands of a person",
+        (None, None) => "no humanoid;",
+    };
     let facing = anatomy.facing.to_array().map(|part| fixed(part, 2)).join(", ");
-    format!("{kind}; {} m tall; faces ({facing})", fixed(anatomy.height, 3))
+    format!("{kind} {} m tall; faces ({facing})", fixed(anatomy.height, 3))
 }
 
 /// A humanoid's roles, with each finger on one line; or else a creature's limbs.
@@ -68,6 +79,14 @@ pub(super) fn rows(asset: &Asset, anatomy: &Anatomy) -> Vec<Vec<String>> {
             row("head".to_owned(), anatomy.trunk.head.into_iter().collect());
             for arm in &anatomy.arms {
                 row(format!("{} arm", side_name(arm.side)), bones(arm).collect());
+            }
+            for hand in &anatomy.hands {
+                for finger in &hand.fingers {
+                    row(
+                        format!("{} {}", side_name(hand.side), finger.digit.name().to_lowercase()),
+                        finger.joints.clone(),
+                    );
+                }
             }
             for leg in &anatomy.legs {
                 row(format!("{} leg", side_name(leg.limb.side)), bones(&leg.limb).collect());

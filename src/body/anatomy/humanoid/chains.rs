@@ -18,15 +18,22 @@ const BARE_WORTH: f32 = 0.5;
 
 /// Two chains of equally many bones, from the children of one bone downwards.
 #[derive(Clone, Debug)]
-pub(super) struct ChainPair {
+pub(in crate::body::anatomy) struct ChainPair {
     /// Partners, from the top down.
     pub bones: Vec<[NodeId; 2]>,
     /// The length that the two have in common.
     worth: f32,
 }
 
+impl ChainPair {
+    /// The same without what is below the bones at `last`.
+    pub fn down_to(&self, last: usize) -> Self {
+        Self { bones: self.bones[..=last].to_vec(), worth: self.worth }
+    }
+}
+
 /// The longest pairs.
-pub(super) fn find(skeleton: &Skeleton) -> Vec<ChainPair> {
+pub(in crate::body::anatomy) fn find(skeleton: &Skeleton) -> Vec<ChainPair> {
     let mut search = Search { skeleton, comparisons_left: MOST_COMPARISONS };
     let mut pairs = Vec::new();
     let families = std::iter::once(&skeleton.roots).chain(skeleton.bones.iter().map(|&bone| &skeleton.children[bone]));

@@ -16,7 +16,7 @@ const SPLIT_BEND: f32 = 0.14;
 const NAME_WORTH: f32 = 1.5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(in crate::body::anatomy) enum Kind {
     Arm,
     Leg,
 }
@@ -58,7 +58,7 @@ impl Kind {
 
 /// Two limbs, of which it is not yet known which is the left.
 #[derive(Clone, Debug)]
-pub(super) struct LimbPair {
+pub(in crate::body::anatomy) struct LimbPair {
     bones: Vec<[NodeId; 2]>,
     /// The places in `bones` of the three joints.
     joints: [usize; 3],

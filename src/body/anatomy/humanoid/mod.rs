@@ -5,11 +5,11 @@
 //! so scores add up. Names add to a score and never decide alone. Bone axes give no bone its role.
 
 mod axes;
-mod chains;
+pub(super) mod chains;
 mod facing;
 mod figure;
 mod heading;
-mod joints;
+pub(super) mod joints;
 mod proportion;
 mod spine;
 mod standing;
