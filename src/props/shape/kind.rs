@@ -72,6 +72,29 @@ pub(crate) enum Stowed {
     FaceOut,
 }
 
+/// What a prop is used as, and so which clips were made for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Armament {
+    Melee,
+    Gun,
+    Bow,
+    Shield,
+}
+
+/// How a prop is carried in a clip that was made with empty hands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Carried {
+    /// It goes wherever the hand does.
+    Freely,
+    /// Ahead of the hand and low, if it is long.
+    Lowered,
+    Upright,
+    /// In both hands, across the body.
+    Across,
+    /// On edge beside the body.
+    OnEdge,
+}
+
 /// A place that a reader finds on a prop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Feature {
@@ -97,6 +120,9 @@ pub(crate) struct Traits {
     /// Whether it goes to the other hand when its own is full.
     pub suits_either_hand: bool,
     pub second_hand: SecondHand,
+    /// `None` for what is no weapon.
+    pub armament: Option<Armament>,
+    pub carried: Carried,
     pub stowed: Stowed,
     /// Whether it hangs straight down when stowed, and not at a slant.
     pub hangs_straight: bool,
@@ -124,6 +150,8 @@ const BLADE: Traits = Traits {
     hand: Side::Right,
     suits_either_hand: true,
     second_hand: SecondHand::Below,
+    armament: Some(Armament::Melee),
+    carried: Carried::Lowered,
     stowed: Stowed::TipDown,
     hangs_straight: false,
     shoots: false,
@@ -143,8 +171,14 @@ const HAFTED: Traits = Traits {
     ..BLADE
 };
 
-const POLE: Traits =
-    Traits { name: "pole", noun: "a pole", life_sizes: 1.0..=2.7, second_hand: SecondHand::Apart, ..HAFTED };
+const POLE: Traits = Traits {
+    name: "pole",
+    noun: "a pole",
+    life_sizes: 1.0..=2.7,
+    second_hand: SecondHand::Apart,
+    carried: Carried::Upright,
+    ..HAFTED
+};
 
 const BOW: Traits = Traits {
     name: "bow",
@@ -154,6 +188,8 @@ const BOW: Traits = Traits {
     hand: Side::Left,
     suits_either_hand: false,
     second_hand: SecondHand::Nowhere,
+    armament: Some(Armament::Bow),
+    carried: Carried::Freely,
     shoots: true,
     points: &[("arrow_rest", Feature::Tip)],
     clip_words: &["aim", "shoot", "fire", "idle"],
@@ -170,6 +206,8 @@ const PISTOL: Traits = Traits {
     hand: Side::Right,
     suits_either_hand: true,
     second_hand: SecondHand::Nowhere,
+    armament: Some(Armament::Gun),
+    carried: Carried::Freely,
     stowed: Stowed::Holstered,
     hangs_straight: true,
     shoots: true,
@@ -185,6 +223,7 @@ const RIFLE: Traits = Traits {
     follows_hand: 0.4,
     suits_either_hand: false,
     second_hand: SecondHand::UnderBarrel,
+    carried: Carried::Across,
     stowed: Stowed::Slung,
     hangs_straight: false,
     points: &[("muzzle", Feature::Tip), ("stock", Feature::Stock)],
@@ -198,6 +237,8 @@ const SHIELD: Traits = Traits {
     // One that is twice as long covers four times as much.
     size_leeway: 1.7,
     hold: Hold::Shield,
+    armament: Some(Armament::Shield),
+    carried: Carried::OnEdge,
     stowed: Stowed::FaceOut,
     hangs_straight: true,
     shoots: false,
@@ -213,6 +254,8 @@ const OTHER: Traits = Traits {
     follows_hand: 1.0,
     hold: Hold::Upright,
     second_hand: SecondHand::Nowhere,
+    armament: None,
+    carried: Carried::Freely,
     stowed: Stowed::HeadUp,
     hangs_straight: true,
     points: &[],

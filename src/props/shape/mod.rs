@@ -23,6 +23,6 @@ mod vessel;
 
 pub(crate) use self::hints::Hints;
 pub use self::kind::Kind;
-pub(crate) use self::kind::{Feature, Hold, SecondHand, Stowed};
+pub(crate) use self::kind::{Armament, Carried, Feature, Hold, SecondHand, Stowed};
 pub(crate) use self::ranking::Readings;
 pub(crate) use self::reading::{Doubt, HAND_WIDTH, PropShape};
