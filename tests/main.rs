@@ -23,3 +23,4 @@ mod scene_file;
 mod support;
 mod sweep;
 mod viewer;
+mod weapon_parts;

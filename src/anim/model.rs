@@ -8,11 +8,12 @@ use glam::{Affine3A, Vec3};
 use crate::anim::compose::{World, model_world};
 use crate::anim::frame_rate::{FileRate, FrameRate};
 use crate::anim::{Pose, Sampler, skinning};
-use crate::asset::{Asset, NodeId};
+use crate::asset::{Asset, NodeId, Parts};
+use crate::base::diagnostic::Result;
 use crate::base::math::Bounds;
 
 /// The part of a pose that places a model's meshes.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct MeshPose {
     pub palette: Vec<Affine3A>,
     /// The world matrix of each of [`Asset::mesh_nodes`].
@@ -27,6 +28,13 @@ impl MeshPose {
         self.nodes.clear();
         self.nodes.extend(model.mesh_nodes.iter().map(|&node| world.nodes[node]));
         self.weights.clone_from(&pose.weights);
+    }
+
+    /// Becomes a copy of `other`, reusing its own memory.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.palette.clone_from(&other.palette);
+        self.nodes.clone_from(&other.nodes);
+        self.weights.clone_from(&other.weights);
     }
 }
 
@@ -68,6 +76,15 @@ impl Model {
         meshes.set(&model, &model.rest_pose, &model.rest);
         model.rest_meshes = meshes;
         model
+    }
+
+    /// The same model, in which the meshes of some nodes are not shown.
+    pub fn without(&self, hidden: &[NodeId]) -> Result<Self> {
+        let mut parts = Parts::clone(&self.asset);
+        for &node in hidden {
+            parts.nodes[node].visible = false;
+        }
+        Ok(Self::new(&self.path, Asset::new(parts)?))
     }
 
     /// The vertices at rest, as (node, primitive, positions).

@@ -1,11 +1,15 @@
 //! What a prop is, by its shape, and how a body holds it.
 
+mod clip_names;
 mod geometry;
 pub(crate) mod holding;
 mod landmarks;
 mod pose;
+mod riding;
 pub(crate) mod shape;
 
+pub(crate) use self::clip_names::{ClipNames, Likeness};
 pub(crate) use self::geometry::PropGeometry;
 pub(crate) use self::landmarks::{Change, Landmarks};
 pub(crate) use self::pose::PropPose;
+pub(crate) use self::riding::bone_under;

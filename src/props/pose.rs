@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 
 use crate::anim::compose::{World, model_world};
 use crate::anim::model::{MeshPose, Model};
@@ -13,7 +13,7 @@ use crate::base::spatial::Surface;
 
 /// Everything is in the prop's model. What takes time is worked out when it is first needed, and frames in which the
 /// prop stands still share it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct PropPose {
     model: Arc<Model>,
     pub pose: Pose,
@@ -29,6 +29,23 @@ impl PropPose {
         let mut meshes = MeshPose::default();
         meshes.set(&model, &pose, &world);
         Self { model, pose, world, meshes, bounds: OnceLock::new(), surface: OnceLock::new() }
+    }
+
+    /// The pose in `slot`, to be written over: one of the same model as `like`, which nothing else shares.
+    pub fn to_change<'a>(slot: &'a mut Arc<Self>, like: &Self) -> &'a mut Self {
+        if Arc::get_mut(slot).is_none_or(|own| !Arc::ptr_eq(&own.model, &like.model)) {
+            *slot = Arc::new(Self::new(like.model.clone(), like.pose.clone()));
+        }
+        Arc::make_mut(slot)
+    }
+
+    /// Brings all else up to date after `pose` has changed.
+    pub fn update(&mut self) {
+        self.world.compose(&self.model.asset, &self.pose, Affine3A::IDENTITY);
+        self.world.skin(&self.model.asset);
+        self.meshes.set(&self.model, &self.pose, &self.world);
+        self.bounds.take();
+        self.surface.take();
     }
 
     /// The vertices, as (node, primitive, positions).

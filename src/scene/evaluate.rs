@@ -172,7 +172,6 @@ impl Scene {
         for socket in &self.sockets {
             frame.sockets.push(self.place_socket(socket, &frame.pose, &frame.world, moment.mirror));
         }
-        self.pose_props(&mut frame.prop_poses);
         frame.props.clear();
         for prop in &self.props {
             let mut placed = self.place_prop(prop, moment, &|socket| frame.sockets[socket]);
@@ -192,6 +191,7 @@ impl Scene {
             });
             frame.props.push(placed);
         }
+        self.pose_props(frame);
     }
 
     /// The props that a second hand holds at a moment, each with the weight of that hold.

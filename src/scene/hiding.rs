@@ -25,3 +25,9 @@ pub(super) fn hidden(document: &Document, asset: &Asset, warnings: &mut Warnings
     }
     hidden
 }
+
+/// The mesh nodes that any of some patterns leaves out.
+pub(super) fn hidden_meshes(asset: &Asset, patterns: &[String]) -> Vec<NodeId> {
+    let is_hidden = |&node: &NodeId| patterns.iter().any(|pattern| hides(asset, pattern, node));
+    asset.mesh_nodes().map(|(node, _)| node).filter(is_hidden).collect()
+}

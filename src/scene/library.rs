@@ -9,8 +9,9 @@ use rayon::prelude::*;
 use super::AddedFile;
 use super::clips::added_file::Settings;
 use super::fit::FitCache;
+use super::hiding::hidden_meshes;
 use crate::anim::model::Model;
-use crate::asset::{Asset, import};
+use crate::asset::{Asset, NodeId, import};
 use crate::base::diagnostic::{Error, Result};
 use crate::base::io::{paths, text};
 use crate::body::anatomy::RoleCorrection;
@@ -41,7 +42,8 @@ pub(crate) struct Library {
     texture_folders: Vec<PathBuf>,
     definitions: HashMap<PathBuf, Arc<[Definition]>>,
     prop_files: HashMap<PathBuf, Arc<PropFile>>,
-    geometries: HashMap<PathBuf, Arc<PropGeometry>>,
+    /// By the model, and the nodes whose meshes are left out.
+    geometries: HashMap<(PathBuf, Vec<NodeId>), Arc<PropGeometry>>,
     pub(super) fits: FitCache,
     /// For each body, the outfits last put on it, the newest last.
     outfits: HashMap<PathBuf, Vec<Arc<Dressed>>>,
@@ -93,8 +95,18 @@ impl Library {
 
     /// A model as a prop. Copies of the library that are made afterwards share what is worked out about it.
     pub fn prop_geometry(&mut self, path: &Path) -> Result<Arc<PropGeometry>> {
-        let model = self.model(path)?;
-        Ok(self.geometries.entry(path.to_owned()).or_insert_with(|| Arc::new(PropGeometry::new(model))).clone())
+        self.prop_geometry_without(path, &[])
+    }
+
+    /// The same, without the meshes that some `hide` patterns leave out.
+    pub fn prop_geometry_without(&mut self, path: &Path, hide: &[String]) -> Result<Arc<PropGeometry>> {
+        let whole = self.model(path)?;
+        let key = (path.to_owned(), hidden_meshes(&whole.asset, hide));
+        if !self.geometries.contains_key(&key) {
+            let model = if key.1.is_empty() { whole } else { Arc::new(whole.without(&key.1)?) };
+            self.geometries.insert(key.clone(), Arc::new(PropGeometry::new(model)));
+        }
+        Ok(self.geometries[&key].clone())
     }
 
     pub fn prop_file(&mut self, path: &Path) -> Result<Arc<PropFile>> {
@@ -225,7 +237,7 @@ impl Library {
         self.clip_folders.retain(|folder, files| !changed(folder) && !files.iter().any(|file| changed(file)));
         self.definitions.retain(|path, _| !changed(path));
         self.prop_files.retain(|path, _| !changed(path));
-        self.geometries.retain(|path, _| self.models.contains_key(path));
+        self.geometries.retain(|(path, _), _| self.models.contains_key(path));
         self.fits = FitCache::default();
         self.outfits.retain(|path, _| self.models.contains_key(path));
         self.trimmed = None;

@@ -41,7 +41,7 @@ pub(crate) use self::clips::times::SAME_TIME;
 pub(crate) use self::clips::{ClipOrigin, SceneClip};
 pub(crate) use self::evaluate::{Bend, Stage, Staging};
 pub use self::frame::Frame;
-pub(crate) use self::frame::{IN_REACH, PlacedProp, Reach};
+pub(crate) use self::frame::{IN_REACH, Reach};
 pub(crate) use self::hiding::hides;
 use self::ids::position;
 pub(crate) use self::ids::{ClipId, PropId, SocketId};

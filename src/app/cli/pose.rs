@@ -10,7 +10,7 @@ use super::output::{self, HEADING, fixed, styled, table};
 use crate::asset::NodeId;
 use crate::base::diagnostic::{Error, Result};
 use crate::base::math::{Transform, degrees_from_rotation};
-use crate::scene::{Frame, Scene};
+use crate::scene::{Frame, PropId, Scene};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -92,7 +92,7 @@ fn report<'a>(scene: &'a Scene, frame: &Frame, meshes: Option<Vec<Vertices>>) ->
     let at = |world: Affine3A| Placed { world: Mat4::from(world).to_cols_array(), ..Placed::default() };
     let asset = scene.asset();
     let sockets = scene.sockets.iter().zip(&frame.sockets);
-    let props = scene.props.iter().zip(&frame.props).zip(&frame.prop_poses);
+    let props = PropId::enumerate(&scene.props).zip(&frame.props).zip(&frame.prop_poses);
     Report {
         clip: frame.moment.clip_id().map(|clip| scene.clips[clip].name.as_str()),
         time: frame.moment.time,
@@ -109,13 +109,12 @@ fn report<'a>(scene: &'a Scene, frame: &Frame, meshes: Option<Vec<Vertices>>) ->
             })
             .collect(),
         props: props
-            .map(|((prop, placed), pose)| {
+            .map(|(((id, prop), placed), pose)| {
                 let off_hand_gap = placed.off_hand.map(|reach| reach.gap);
-                let points =
-                    prop.points.iter().map(|point| (point.name.as_str(), at(placed.world * point.prop_from_point)));
+                let points = prop.points.iter().map(|point| (point.name.as_str(), at(point.world(frame, id))));
                 let points = points.collect();
                 let own = &prop.model.asset;
-                let is_rigged = !own.clips.is_empty() || !own.skins.is_empty();
+                let is_rigged = !own.clips.is_empty() || !own.skins.is_empty() || scene.moves_parts_of(id);
                 let nodes = own.nodes.iter().zip(&pose.world.nodes).filter(|_| is_rigged);
                 let nodes = nodes.map(|(node, &world)| Placed { name: Some(&node.name), ..at(placed.world * world) });
                 (
@@ -167,7 +166,7 @@ fn as_text(scene: &Scene, frame: &Frame, meshes: Option<Vec<Vertices>>) -> Strin
             format!("on {}", scene.asset().label(placed.bone)),
         ));
     }
-    for (prop, placed) in scene.props.iter().zip(&frame.props) {
+    for ((id, prop), placed) in PropId::enumerate(&scene.props).zip(&frame.props) {
         let gap = placed.off_hand.map_or(String::new(), |reach| format!("off hand {:.1} mm away", reach.gap * 1000.0));
         rows.push(row(
             format!("prop {}", prop.name),
@@ -175,7 +174,16 @@ fn as_text(scene: &Scene, frame: &Frame, meshes: Option<Vec<Vertices>>) -> Strin
             if placed.shown { gap } else { "not shown".to_owned() },
         ));
         for point in &prop.points {
-            rows.push(row(format!("  point {}", point.name), placed.world * point.prop_from_point, String::new()));
+            rows.push(row(format!("  point {}", point.name), point.world(frame, id), String::new()));
+        }
+        if moment.clip_id().is_some_and(|clip| prop.moves_parts_in(clip)) {
+            for (node, name) in info::tree(&prop.model.asset) {
+                rows.push(row(
+                    format!("  {name}"),
+                    placed.world * frame.prop_poses[id].world.nodes[node],
+                    String::new(),
+                ));
+            }
         }
     }
     let heading = output::plain(&title) + if moment.mirror { ", mirrored" } else { "" };

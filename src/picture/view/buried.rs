@@ -16,11 +16,11 @@ pub(super) fn draw(sketch: &mut Sketch, scene: &Scene, frame: &Frame, floor: f32
     for (node, primitive, positions) in frame.positions(scene) {
         tint(sketch, triangles(scene.asset(), node, primitive), &positions, level);
     }
-    for (prop, placed) in scene.props.iter().zip(&frame.props).filter(|(_, placed)| placed.shown) {
-        if prop.model.bounds().transformed(placed.world).min.y >= level {
+    for ((prop, placed), pose) in scene.props.iter().zip(&frame.props).zip(&frame.prop_poses) {
+        if !placed.shown || pose.bounds().transformed(placed.world).min.y >= level {
             continue;
         }
-        for (node, primitive, positions) in prop.model.rest_positions() {
+        for (node, primitive, positions) in pose.positions() {
             let positions: Vec<Vec3> = positions.iter().map(|&point| placed.world.transform_point3(point)).collect();
             tint(sketch, triangles(&prop.model.asset, node, primitive), &positions, level);
         }

@@ -169,8 +169,8 @@ impl Cast {
             meshes if meshes.is_empty() => Bounds::of(self.lead.nodes().iter().map(|node| node.translation.into())),
             meshes => meshes,
         };
-        for (pose, placed) in self.lead().prop_poses.iter().zip(&self.lead().props).filter(|(_, placed)| placed.shown) {
-            bounds = bounds.union(pose.bounds().transformed(placed.world));
+        for (prop, placed) in scene.props.iter().zip(&self.lead().props).filter(|(_, placed)| placed.shown) {
+            bounds = bounds.union(prop.rest.bounds().transformed(placed.world));
         }
         let spread = Bounds::of(self.actors.iter().map(|actor| actor.origin - self.actors[0].origin));
         let slack = if self.actors.len() > 1 { margin + bounds.size().max_element() / 2.0 } else { 0.0 };

@@ -10,7 +10,6 @@ use crate::anim::skinning::DualQuaternion;
 use crate::asset::NodeId;
 use crate::base::math::handedness;
 use crate::picture::render::{Batch, Colour, DrawList, Instance, Style, matrix_slot};
-use crate::props::PropPose;
 use crate::scene::{Frame, Prop, PropId, Scene};
 
 /// What drawing needs of a frame. A large crowd of whole frames would be posed at the speed of memory.
@@ -20,7 +19,8 @@ pub(super) struct Actor {
     pub origin: Vec3,
     /// The matrix of each prop that is shown.
     props: Vec<Option<Affine3A>>,
-    prop_poses: Vec<Arc<PropPose>>,
+    /// For each prop, its pose if that is not its rest. The memory is kept either way.
+    prop_poses: Vec<(bool, MeshPose)>,
 }
 
 impl Actor {
@@ -29,7 +29,15 @@ impl Actor {
         self.origin = frame.world.root.translation.into();
         self.props.clear();
         self.props.extend(frame.props.iter().map(|placed| placed.shown.then_some(placed.world)));
-        self.prop_poses.clone_from(&frame.prop_poses);
+        self.prop_poses.resize_with(scene.props.len(), Default::default);
+        for ((has_moved, meshes), (prop, pose)) in
+            self.prop_poses.iter_mut().zip(scene.props.iter().zip(&frame.prop_poses))
+        {
+            *has_moved = !Arc::ptr_eq(pose, &prop.rest);
+            if *has_moved {
+                meshes.copy_from(&pose.meshes);
+            }
+        }
     }
 }
 
@@ -73,7 +81,9 @@ impl<'a> MeshWriter<'a> {
         let style = if style == Style::Heat { Style::Clay } else { style };
         for (index, Prop { model, .. }) in PropId::enumerate(&scene.props) {
             let shown = actors.iter().filter_map(|actor| Some((&actor.prop_poses[index], actor.props[index]?)));
-            let copies = shown.map(|(pose, world)| (&pose.meshes, Some(world)));
+            let copies = shown.map(|((has_moved, meshes), world)| {
+                (if *has_moved { meshes } else { &model.rest_meshes }, Some(world))
+            });
             self.add_model(model, copies, |_| true, Paint { style, tint, heated: None });
         }
     }

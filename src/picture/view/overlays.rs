@@ -185,7 +185,7 @@ fn sockets(sketch: &mut Sketch, scene: &Scene, frame: &Frame, look: &Look) {
     for ((index, prop), placed) in PropId::enumerate(&scene.props).zip(&frame.props) {
         for point in prop.points.iter().filter(|_| placed.shown && (all || look.subject == Some(Subject::Prop(index))))
         {
-            let world = point.as_socket(placed.world);
+            let world = point.as_socket(frame, index);
             sketch.axes(world, 16.0, 1.5);
             sketch.dot(world.translation.into(), 3.0, POINT);
             sketch.label(world.translation.into(), &point.name, POINT);
@@ -216,11 +216,11 @@ fn trailed(scene: &Scene, frame: &Frame, look: &Look) -> Vec<Subject> {
 fn trail_points(scene: &Scene, frame: &Frame, subject: Subject) -> Vec<Vec3> {
     let Subject::Prop(prop) = subject else { return vec![subject.world(frame).translation.into()] };
     let chosen = scene.props[prop].points.iter().filter(|point| point.has_trail);
-    let mut points: Vec<Vec3> = chosen.map(|point| point.prop_from_point.translation.into()).collect();
+    let mut points: Vec<Vec3> = chosen.map(|point| point.world(frame, prop).translation.into()).collect();
     if points.is_empty() {
-        points.push(tip(scene, prop));
+        points.push(frame.props[prop].world.transform_point3(tip(scene, prop)));
     }
-    points.into_iter().map(|point| frame.props[prop].world.transform_point3(point)).collect()
+    points
 }
 
 /// The paths that the trails overlay draws.

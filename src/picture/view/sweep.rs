@@ -55,9 +55,8 @@ fn edge(scene: &Scene, frame: &Frame, prop: PropId) -> [Vec3; 2] {
     let placed = &frame.props[prop];
     let points = &scene.props[prop].points;
     let named = |ending: &str| points.iter().find(|point| point.name.ends_with(ending));
-    let ends = match named("base").zip(named("tip")).or(points.first().zip(points.get(1))) {
-        Some((base, end)) => [base, end].map(|point| point.prop_from_point.translation.into()),
-        None => [placed.pivot, tip(scene, prop)],
-    };
-    ends.map(|point| placed.world.transform_point3(point))
+    match named("base").zip(named("tip")).or(points.first().zip(points.get(1))) {
+        Some((base, end)) => [base, end].map(|point| point.world(frame, prop).translation.into()),
+        None => [placed.pivot, tip(scene, prop)].map(|point| placed.world.transform_point3(point)),
+    }
 }

@@ -8,22 +8,28 @@ mod mounts;
 mod moves;
 mod off_hand;
 mod placing;
+pub(super) mod plays;
 pub(super) mod points;
+mod posing;
 mod prop;
 mod reaching;
 #[cfg(feature = "render")]
 pub(super) mod showcase;
 mod socket;
 
+use std::slice::from_ref;
+
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
 use self::arms::{Shouldering, Sliding};
 pub(crate) use self::mounts::Grip;
 use self::mounts::Moves;
+use self::plays::Plays;
 use self::points::Point;
 pub(crate) use self::prop::{OffHand, Prop};
 pub(crate) use self::socket::{SOCKET_FLIP, Socket};
 use super::clips::patterns::ClipPatterns;
+use super::hiding::hidden_meshes;
 use super::problem::Notes;
 use super::{ClipId, Library, SceneClip, Section, SocketId, position};
 use crate::asset::{Asset, NodeId};
@@ -133,7 +139,14 @@ impl Context<'_> {
                 .with_hint("add it, or have the prop fitted with `use`");
             notes.keep(Section::Props, &[name], if is_missing { Err(error) } else { Ok(()) })?;
         }
-        let geometry = notes.keep(Section::Props, &[name, "model"], library.prop_geometry(&source.model))?;
+        let whole = notes.keep(Section::Props, &[name, "model"], library.model(&source.model))?;
+        let hide = source.hide.as_deref().unwrap_or_default();
+        let geometry =
+            notes.keep(Section::Props, &[name, "hide"], library.prop_geometry_without(&source.model, hide))?;
+        for pattern in hide.iter().filter(|&pattern| hidden_meshes(&whole.asset, from_ref(pattern)).is_empty()) {
+            let message = format!("prop `{name}`: hide `{pattern}` matches no mesh");
+            notes.warnings.add(WarningCode::UnmatchedPattern, message);
+        }
         let carrier = notes.keep(Section::Props, &[name, "socket"], self.carrier(&source.socket, earlier))?;
         let socket =
             carrier.map_or_else(|| self.find_socket(&source.socket), |carrier| Ok(earlier[carrier.prop].socket));
@@ -149,10 +162,12 @@ impl Context<'_> {
         Some(Prop {
             name: name.to_owned(),
             model: geometry.model.clone(),
+            rest: geometry.rest.clone(),
+            plays: Plays::resolve((name, source), &geometry.model, self.document, self.clips, notes),
             socket_from_pivot: Affine3A::from_scale_rotation_translation(Vec3::splat(scale), turn, Vec3::ZERO),
             pivot: vector(source.pivot.unwrap_or_default()),
             flip: Affine3A::from_mat3(Mat3::from_cols(x, y, z)),
-            points: Point::all(name, source),
+            points: Point::all(name, source, &geometry.model, notes),
             wrist_bend: source.wrist_bend.and_then(|degrees| self.wrist_bend(socket, degrees)),
             shouldering: shouldering.and_then(|result| notes.keep(Section::Props, &[name, "shoulder"], result)),
             is_equipped: source.is_equipped(),
@@ -160,6 +175,7 @@ impl Context<'_> {
             off_hand: None,
             moves: Moves::default(),
             shown: self.patterns(source.clips.as_deref(), name, notes).map(|patterns| patterns.by_origin()),
+            whole,
             geometry,
             socket,
             carrier,

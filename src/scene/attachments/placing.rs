@@ -1,7 +1,5 @@
 //! Where sockets and props lie in a pose.
 
-use std::sync::Arc;
-
 use glam::{Affine3A, Quat, Vec3};
 
 use super::SOCKET_FLIP;
@@ -10,7 +8,6 @@ use super::points::Carrier;
 use crate::anim::Pose;
 use crate::anim::compose::World;
 use crate::base::math::{Transform, handedness, nearest_rotation};
-use crate::props::PropPose;
 use crate::scene::frame::{PlacedProp, PlacedSocket};
 use crate::scene::{Moment, Prop, Scene, Socket, SocketId};
 
@@ -51,7 +48,7 @@ impl Scene {
     ) -> PlacedProp {
         if let Some(Carrier { prop: carrier, point }) = prop.carrier {
             let placed = self.place_prop(&self.props[carrier], moment, sockets);
-            let socket = self.props[carrier].points[point].as_socket(placed.world);
+            let socket = self.props[carrier].points[point].as_socket_at_rest(placed.world);
             let world = socket * prop.socket_from_pivot * Affine3A::from_translation(-prop.pivot);
             let shown = placed.shown && prop.is_shown(moment.clip_id());
             return PlacedProp { world, pivot: prop.pivot, is_reflected: false, shown, ..placed };
@@ -79,17 +76,6 @@ impl Scene {
             is_reflected: socket.is_reflected,
             shown,
             off_hand: None,
-        }
-    }
-
-    /// Gives each prop its own pose, which is its rest.
-    #[inline]
-    pub(in crate::scene) fn pose_props(&self, poses: &mut Vec<Arc<PropPose>>) {
-        let rests = || self.props.iter().map(|prop| &prop.geometry.rest);
-        // The threads of a crowd would wait for each other to count the references.
-        if !poses.iter().map(Arc::as_ptr).eq(rests().map(Arc::as_ptr)) {
-            poses.clear();
-            poses.extend(rests().cloned());
         }
     }
 

@@ -6,11 +6,12 @@ use glam::{Affine3A, Quat, Vec3};
 
 use super::arms::{Shouldering, Sliding};
 use super::mounts::{Grip, Moves};
+use super::plays::Plays;
 use super::points::{Carrier, Point};
 use super::socket::SOCKET_FLIP;
 use crate::anim::model::Model;
 use crate::asset::NodeId;
-use crate::props::PropGeometry;
+use crate::props::{PropGeometry, PropPose};
 use crate::scene::frame::PlacedProp;
 use crate::scene::{ClipId, Moment, SocketId};
 
@@ -20,8 +21,14 @@ pub(crate) type ClipFilter = Option<Vec<bool>>;
 #[derive(Clone, Debug)]
 pub(crate) struct Prop {
     pub name: String,
+    /// What is drawn. Meshes that `hide` leaves out are not among its mesh nodes.
     pub model: Arc<Model>,
+    /// Its model as its file has it.
+    pub whole: Arc<Model>,
     pub geometry: Arc<PropGeometry>,
+    /// Its pose while none of its parts moves.
+    pub rest: Arc<PropPose>,
+    pub plays: Plays,
     /// If it hangs from another prop, that prop's socket.
     pub socket: SocketId,
     pub carrier: Option<Carrier>,
@@ -46,6 +53,11 @@ impl Prop {
     /// A prop that is kept to some clips is still shown at rest, where it is fitted.
     pub fn is_shown(&self, clip: Option<ClipId>) -> bool {
         self.is_equipped && self.shown.as_ref().zip(clip).is_none_or(|(shown, clip)| shown[clip])
+    }
+
+    /// Whether its own parts move during a clip.
+    pub fn moves_parts_in(&self, clip: ClipId) -> bool {
+        self.plays.moves_in(clip)
     }
 
     /// A point of its model, or the mirror image that stands for it while the prop is in a mirrored socket.

@@ -133,17 +133,27 @@ impl Blend {
         end.max(if self.kind == BlendKind::Crossfade { self.start + self.fade } else { clips[self.base].duration })
     }
 
-    fn sample(&self, asset: &Asset, clips: &[SceneClip], time: f64, pose: &mut Pose, scratch: &mut Scratch) {
-        let base = &clips[self.base];
-        let clip = &clips[self.clip];
+    /// The time of the base that shows. Under a layer it repeats.
+    pub fn base_time(&self, clips: &[SceneClip], time: f64) -> f64 {
+        if self.kind == BlendKind::Crossfade { time } else { clips[self.base].repeated(time) }
+    }
+
+    /// How much of the second clip shows.
+    pub fn amount(&self, clips: &[SceneClip], time: f64) -> f32 {
         let since = time - self.start;
-        let is_crossfade = self.kind == BlendKind::Crossfade;
-        base.sample(asset, clips, if is_crossfade { time } else { base.repeated(time) }, pose, scratch);
         let ramp = |elapsed: f64| {
             if self.fade > 0.0 { (elapsed / self.fade).clamp(0.0, 1.0) } else { f64::from(elapsed >= 0.0) }
         };
-        let leaving = if is_crossfade || self.fade == 0.0 { 1.0 } else { ramp(clip.duration - since) };
-        let amount = self.weight * ramp(since).min(leaving) as f32;
+        let stays = self.kind == BlendKind::Crossfade || self.fade == 0.0;
+        let leaving = if stays { 1.0 } else { ramp(clips[self.clip].duration - since) };
+        self.weight * ramp(since).min(leaving) as f32
+    }
+
+    fn sample(&self, asset: &Asset, clips: &[SceneClip], time: f64, pose: &mut Pose, scratch: &mut Scratch) {
+        clips[self.base].sample(asset, clips, self.base_time(clips, time), pose, scratch);
+        let clip = &clips[self.clip];
+        let since = time - self.start;
+        let amount = self.amount(clips, time);
         if amount == 0.0 {
             return;
         }

@@ -90,6 +90,7 @@ impl Document {
         self.events.retain(|event| event.clip != clip);
         for prop in self.props.values_mut() {
             prop.moves.retain(|change| change.clip != clip);
+            prop.plays.retain(|play| play.clip != clip);
         }
         if let Some(only) = &mut self.export.only {
             only.retain(|name| name != clip);

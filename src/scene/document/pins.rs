@@ -36,9 +36,15 @@ impl Document {
             let frames = event.frames.iter_mut().flatten().chain(&mut event.frame).collect();
             marks.push(FrameMarks { clip: &event.clip, frames });
         }
-        for change in self.props.values_mut().flat_map(|prop| &mut prop.moves) {
-            let frames = change.frame.iter_mut().chain(&mut change.blend).collect();
-            marks.push(FrameMarks { clip: &change.clip, frames });
+        for prop in self.props.values_mut() {
+            for change in &mut prop.moves {
+                let frames = change.frame.iter_mut().chain(&mut change.blend).collect();
+                marks.push(FrameMarks { clip: &change.clip, frames });
+            }
+            for play in &mut prop.plays {
+                let frames = play.frames.iter_mut().flatten().chain(&mut play.frame).collect();
+                marks.push(FrameMarks { clip: &play.clip, frames });
+            }
         }
         for note in &mut self.notes {
             if let Some(clip) = &note.clip {
@@ -62,6 +68,7 @@ impl Document {
         uses.extend(self.events.iter_mut().map(|event| &mut event.clip));
         for prop in self.props.values_mut() {
             uses.extend(prop.moves.iter_mut().map(|change| &mut change.clip));
+            uses.extend(prop.plays.iter_mut().map(|play| &mut play.clip));
             uses.extend(prop.clips.iter_mut().flatten());
             uses.extend(prop.off_hand.iter_mut().flat_map(|off_hand| &mut off_hand.clips).flatten());
         }

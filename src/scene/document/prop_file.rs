@@ -16,6 +16,9 @@ use crate::props::shape::Kind;
 pub(crate) struct Description {
     pub format: u32,
     pub model: PathBuf,
+    /// Patterns for the meshes of the model that are left out.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hide: Vec<String>,
     pub kind: Option<Kind>,
     /// False while the hold is a guess that nobody has corrected or confirmed.
     pub sure: Option<bool>,

@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::finishing::Move;
+use super::prop_parts::Play;
 use super::{Triple, is_default, is_one, one, vector};
 use crate::body::anatomy::Side;
 use crate::props::shape::Kind;
@@ -52,6 +53,8 @@ pub(crate) struct Prop {
     pub source: Option<PathBuf>,
     #[serde(skip_serializing_if = "is_default")]
     pub model: PathBuf,
+    /// Patterns for the meshes of its model that are left out, in place of those of its prop file.
+    pub hide: Option<Vec<String>>,
     pub kind: Option<Kind>,
     /// False while the hold is a guess that nobody has confirmed, and true once someone has.
     pub sure: Option<bool>,
@@ -84,6 +87,8 @@ pub(crate) struct Prop {
     pub points: IndexMap<String, Point>,
     #[serde(skip_serializing_if = "is_default")]
     pub moves: Vec<Move>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub plays: Vec<Play>,
 }
 
 impl Prop {
@@ -182,6 +187,8 @@ pub(crate) struct Point {
     pub translation: Triple,
     #[serde(skip_serializing_if = "is_default")]
     pub rotation: Triple,
+    /// The node of the prop that takes it along. An empty name means none.
+    pub bone: Option<String>,
     /// Whether the trails overlay follows it.
     #[serde(skip_serializing_if = "is_default")]
     pub trail: bool,

@@ -20,6 +20,8 @@ use crate::scene::document::{Description, Point, Prop, PropFile, WhichHand, roun
 #[derive(Clone, Debug)]
 pub(crate) struct Described {
     pub geometry: Arc<PropGeometry>,
+    /// The patterns for the meshes that `geometry` is without.
+    pub hide: Vec<String>,
     pub shape: PropShape,
     pub size: Size,
     pub hand: Option<WhichHand>,
@@ -36,18 +38,27 @@ impl Described {
         let is_other_kind = prop.kind.is_some_and(|kind| description.kind.is_some_and(|own| !own.is_akin_to(kind)));
         if is_other_kind {
             // The file's handle was that of another kind of thing.
-            description = Description { length: description.length, ..Description::of_model(&description.model) };
+            let Description { model, hide, length, .. } = description;
+            description = Description { hide, length, ..Description::of_model(&model) };
         }
+        description.hide = prop.hide.clone().unwrap_or(description.hide);
         description.kind = prop.kind.or(description.kind);
         description.sure = prop.sure.or(description.sure);
         let is_other_model = !prop.model.as_os_str().is_empty() && prop.model != description.model;
-        let geometry = library.prop_geometry(if is_other_model { &prop.model } else { &description.model })?;
+        let model = if is_other_model { &prop.model } else { &description.model };
+        let geometry = library.prop_geometry_without(model, &description.hide)?;
+        let whole = library.prop_geometry(model)?;
         if !PropFile::is_prop_file(prop.file()) || is_other_kind {
             let described = Self::new(geometry, &description)?;
             return Ok(Self { points: usual_points(&described.shape), ..described });
         }
         // A scene may lend one prop file to a variant of its model, on purpose.
-        match description.shape.as_ref().map(|recorded| geometry.change_since(&recorded::landmarks(recorded))) {
+        let change = description.shape.as_ref().map(recorded::landmarks).map(|landmarks| {
+            // Hiding a mesh does not change the model that was described with it.
+            let is_unchanged = !description.hide.is_empty() && matches!(whole.change_since(&landmarks), Change::None);
+            if is_unchanged { Change::None } else { geometry.change_since(&landmarks) }
+        });
+        match change {
             Some(Change::None) => Self::new(geometry, &description),
             Some(Change::Moved(new_from_old)) => {
                 let followed = Self::followed(geometry, description, new_from_old)?;
@@ -57,10 +68,12 @@ impl Described {
                 Self::read_anew(geometry, &description, Mismatch::Reshaped)
             }
             Some(Change::Remodelled) if !is_other_model => {
-                let Description { format, model, kind, hand, life_size, length, two_handed, points, .. } = description;
+                let Description { format, model, hide, kind, hand, life_size, length, two_handed, points, .. } =
+                    description;
                 let timeless = Description {
                     format,
                     model,
+                    hide,
                     kind,
                     hand,
                     life_size,
@@ -140,6 +153,7 @@ impl Described {
         }
         Ok(Self {
             geometry,
+            hide: description.hide.clone(),
             shape,
             size: match (description.length, description.life_size) {
                 (Some(metres), _) => Size::Length(metres as f32),
@@ -165,6 +179,7 @@ impl Described {
             Size::Length(metres) => (None, Some(metres)),
         };
         Description {
+            hide: self.hide.clone(),
             kind: Some(shape.kind),
             sure: shape.doubt.map(|_| false),
             hand: self.hand,
@@ -205,7 +220,10 @@ pub(crate) fn usual_points(shape: &PropShape) -> IndexMap<String, Point> {
             Feature::Stock => shape.stock,
         };
         let translation = in_model(place?, shape.length);
-        Some((name.to_owned(), Point { translation, rotation, trail: feature == Feature::Tip && !traits.shoots }))
+        Some((
+            name.to_owned(),
+            Point { translation, rotation, bone: None, trail: feature == Feature::Tip && !traits.shoots },
+        ))
     };
     traits.points.iter().filter_map(point).collect()
 }

@@ -11,6 +11,7 @@ use super::{Described, Fitter, Place};
 use crate::asset::NodeId;
 use crate::base::diagnostic::{Error, Result};
 use crate::body::anatomy::Side;
+use crate::props::bone_under;
 use crate::props::holding::{Seat, Size};
 use crate::props::shape::PropShape;
 use crate::scene::document::{Axis, Document, Grip, OffHand, Prop, WhichHand, rotation, rounded, unique_name, vector};
@@ -75,7 +76,13 @@ impl Fitter<'_> {
             }
         }
         let own_points = std::mem::replace(&mut prop.points, described.points.clone());
+        for point in prop.points.values_mut().filter(|point| point.bone.is_none()) {
+            point.bone = bone_under(&described.geometry.model, vector(point.translation));
+        }
         prop.points.extend(own_points);
+        if prop.hide.is_none() && !described.hide.is_empty() {
+            prop.hide = Some(described.hide.clone());
+        }
         prop.model.clone_from(&described.geometry.model.path);
         document.props[name] = Prop { source: None, hand: None, two_handed: None, kind: Some(shape.kind), ..prop };
         Ok(())

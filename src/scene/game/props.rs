@@ -7,7 +7,7 @@ use crate::base::io::text;
 use crate::props::shape::Kind;
 use crate::scene::document::WhichHand;
 use crate::scene::fit::edits::Fit;
-use crate::scene::{Frame, Scene};
+use crate::scene::{Frame, Point, PropId, Scene};
 
 /// How a prop was understood when the scene was opened.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,16 +41,31 @@ impl Scene {
         self.props[prop].points.iter().map(|point| (point.name.as_str(), point.prop_from_point))
     }
 
+    /// The world matrix of one of [`Scene::points`] in a frame, wherever the bone that it rides on has taken it.
+    pub fn point_in(&self, frame: &Frame, prop: usize, name: &str) -> Result<Affine3A> {
+        Ok(self.point_named(prop, name)?.world(frame, PropId::new(prop)))
+    }
+
     /// The place of one of [`Scene::points`], such as `muzzle` or `blade_tip`.
     pub fn find_point(&self, prop: usize, name: &str) -> Result<Affine3A> {
+        Ok(self.point_named(prop, name)?.prop_from_point)
+    }
+
+    fn point_named(&self, prop: usize, name: &str) -> Result<&Point> {
         let points = &self.props[prop].points;
         let found = points.iter().find(|point| text::same(&point.name, name));
         let names = points.iter().map(|point| point.name.as_str());
-        found.map(|point| point.prop_from_point).ok_or_else(|| unknown_name("point", name, names))
+        found.ok_or_else(|| unknown_name("point", name, names))
     }
 }
 
 impl Frame {
+    /// Each node of a prop's own model, in that model, as its clips have moved it. [`Frame::prop`] times that is its
+    /// world matrix. Panics unless the index is one from [`Scene::find_prop`].
+    pub fn prop_nodes(&self, index: usize) -> &[Affine3A] {
+        &self.prop_poses[index].world.nodes
+    }
+
     /// Whether a prop is equipped, and belongs in this clip. Panics unless the index is one from [`Scene::find_prop`].
     pub fn shows_prop(&self, index: usize) -> bool {
         self.props[index].shown

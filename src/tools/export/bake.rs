@@ -9,7 +9,7 @@ use std::ops::Range;
 use glam::Quat;
 
 use super::Take;
-use super::graph::{Graph, target_weights};
+use super::graph::Graph;
 use super::keys::{WIDEST_TURN, hold_until, is_sparse, window};
 use super::numbering::Numbering;
 use crate::anim::sample::value_at;
@@ -17,10 +17,12 @@ use crate::asset::{Interpolation, Node, NodeId, Property, Track};
 use crate::base::diagnostic::Result;
 use crate::base::limits;
 use crate::base::math::{Transform, angle_between, slerp};
-use crate::scene::{Frame, Moment, Scene, SocketId};
+use crate::scene::{ClipId, Frame, Moment, Scene, SocketId};
 
 /// How far a baked track may stray: in radians, in parts of a scale or a weight, or in parts of the model's size.
 const TOLERANCE: f32 = 1e-4;
+/// The same for a prop's own nodes, whose errors come on top of those of the hand.
+const PART_TOLERANCE: f32 = 2e-5;
 /// How often a frame is halved at most. A jump becomes a ramp as short as the last half.
 const DEEPEST_SPLIT: usize = 10;
 
@@ -85,7 +87,8 @@ impl<'a> Baker<'a> {
             for property in [Property::Translation, Property::Rotation, Property::Scale].into_iter().chain(morphs) {
                 let start = baker.rest.len();
                 push_value(property, rest, || weights.clone(), &mut baker.rest);
-                let tolerance = if property == Property::Translation { TOLERANCE * size / unit } else { TOLERANCE };
+                let share = if graph.prop_part(node).is_some() { PART_TOLERANCE } else { TOLERANCE };
+                let tolerance = if property == Property::Translation { share * size / unit } else { share };
                 baker.slots.push(Slot { node, property, place: start..baker.rest.len(), tolerance });
             }
         }
@@ -94,7 +97,7 @@ impl<'a> Baker<'a> {
 
     pub fn bake(&self, take: &Take) -> Result<Baked> {
         let clip = &self.scene.clips[take.moment.clip.unwrap_or_default()];
-        let times = clip.sample_times();
+        let times = self.scene.sample_times_with_props(ClipId::new(take.moment.clip.unwrap_or_default()));
         let offset = clip.keys().map_or(0.0, |(_, offset)| offset);
         let own = clip.keys().into_iter().flat_map(|(keys, _)| &keys.tracks);
         let own: HashMap<_, &Track> = own.map(|track| ((track.node, track.property), track)).collect();
@@ -203,11 +206,7 @@ impl Poser<'_> {
         self.strayed.extend(graph.place_added(scene, &self.frame, &mut locals));
         let mut sample = Vec::with_capacity(rest.len());
         for &Slot { node, property, .. } in slots {
-            let weights = || {
-                let of_mesh =
-                    |mesh: usize| target_weights(&asset.meshes[mesh], &pose.weights[asset.weight_range(node)]);
-                asset.nodes[node].mesh.map(of_mesh).unwrap_or_default()
-            };
+            let weights = || graph.morph_weights(scene, &self.frame, node);
             push_value(property, locals[node], weights, &mut sample);
         }
         sample

@@ -27,8 +27,27 @@ struct Mount {
     /// A node between the bone and the socket that undoes an uneven scale, and the bone that has that scale.
     unscale: Option<(NodeId, NodeId)>,
     node: NodeId,
-    /// As (prop, node).
-    props: Vec<(PropId, NodeId)>,
+    props: Vec<PropNodes>,
+}
+
+/// One copy of a prop: the node that holds it, which those of its model follow in their order.
+#[derive(Clone, Copy)]
+struct PropNodes {
+    prop: PropId,
+    holder: NodeId,
+    /// How many of its model's nodes are keyed: all if its parts move in some clip, else none.
+    keyed: usize,
+}
+
+impl PropNodes {
+    fn in_graph(self, node: NodeId) -> NodeId {
+        NodeId::new(self.holder.index() + 1 + node.index())
+    }
+
+    /// The nodes of its model that are keyed.
+    fn parts(self) -> impl Iterator<Item = NodeId> {
+        (0..self.keyed).map(NodeId::new)
+    }
 }
 
 #[derive(Default)]
@@ -101,9 +120,32 @@ impl<'a> Graph<'a> {
                 .map(|(node, _)| node)
                 .into_iter()
                 .chain([mount.node])
-                .chain(mount.props.iter().map(|&(_, node)| node))
+                .chain(mount.props.iter().map(|copy| copy.holder))
         });
-        self.root.into_iter().chain(mounted)
+        let parts = self.prop_copies().flat_map(|copy| copy.parts().map(move |node| copy.in_graph(node)));
+        self.root.into_iter().chain(mounted).chain(parts)
+    }
+
+    fn prop_copies(&self) -> impl Iterator<Item = PropNodes> {
+        self.mounts.iter().flat_map(|mount| mount.props.iter().copied())
+    }
+
+    /// The prop and the node of its model that a keyed node stands for, if it is a prop's.
+    pub fn prop_part(&self, node: NodeId) -> Option<(PropId, NodeId)> {
+        self.prop_copies().find_map(|copy| {
+            let place = node.index().checked_sub(copy.holder.index() + 1).filter(|&place| place < copy.keyed)?;
+            Some((copy.prop, NodeId::new(place)))
+        })
+    }
+
+    /// The weights of a node's morph targets in a frame.
+    pub fn morph_weights(&self, scene: &Scene, frame: &Frame, node: NodeId) -> Vec<f32> {
+        let (asset, pose, own) = match self.prop_part(node) {
+            Some((prop, own)) => (&scene.props[prop].model.asset, &frame.prop_poses[prop].pose, own),
+            None => (scene.asset(), &frame.pose, node),
+        };
+        let of_mesh = |mesh: usize| target_weights(&asset.meshes[mesh], &pose.weights[asset.weight_range(own)]);
+        asset.nodes[own].mesh.map(of_mesh).unwrap_or_default()
     }
 
     /// Writes the local transforms of the movable nodes in a frame, and gives the sockets that they miss.
@@ -136,8 +178,12 @@ impl<'a> Graph<'a> {
                     strayed.push(mount.socket);
                 }
             }
-            for &(prop, node) in &mount.props {
+            for &copy in &mount.props {
+                let PropNodes { prop, holder: node, .. } = copy;
                 if is_active {
+                    for part in copy.parts() {
+                        locals[copy.in_graph(part)] = frame.prop_poses[prop].pose.get(part);
+                    }
                     // An inherited scale may be flat, but then it cancels out.
                     let source = &scene.props[prop];
                     let plain = source.socket_from_pivot * Affine3A::from_translation(-source.pivot);
@@ -180,11 +226,15 @@ impl<'a> Graph<'a> {
         for (index, prop) in PropId::enumerate(&scene.props).filter(|(_, prop)| prop.socket == socket) {
             let holder = self.add(&format!("{}{suffix}", prop.name), "prop", Some(node));
             self.add_model(&prop.model.asset, &prop.model.rest_pose, Some(holder), |_| true);
+            let keyed = if scene.moves_parts_of(index) { prop.model.asset.nodes.len() } else { 0 };
+            let copy = PropNodes { prop: index, holder, keyed };
             for point in &prop.points {
-                let node = self.add(&format!("{}_{}{suffix}", prop.name, point.name), "point", Some(holder));
-                self.nodes[node].rest = Transform::from_affine(point.prop_from_point);
+                let parent = point.rider.map_or(holder, |rider| copy.in_graph(rider.bone));
+                let node = self.add(&format!("{}_{}{suffix}", prop.name, point.name), "point", Some(parent));
+                let local = point.rider.map_or(point.prop_from_point, |rider| rider.bone_from_point);
+                self.nodes[node].rest = Transform::from_affine(local);
             }
-            props.push((index, holder));
+            props.push(copy);
         }
         self.mounts.push(Mount { socket, mirrored: frame.moment.mirror, unscale, node, props });
     }
@@ -193,7 +243,11 @@ impl<'a> Graph<'a> {
         let first = self.nodes.len();
         for (index, node) in NodeId::enumerate(&asset.nodes) {
             let keeps_name = holder.is_none() || node.name.is_empty();
-            let name = if keeps_name { node.name.clone() } else { self.claim(&node.name, "mesh") };
+            let name = if keeps_name {
+                node.name.clone()
+            } else {
+                self.claim(&node.name, if node.joint { "joint" } else { "mesh" })
+            };
             self.nodes.push(Node::new(
                 name,
                 node.parent.map(|parent| NodeId::new(first + parent.index())).or(holder),

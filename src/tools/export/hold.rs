@@ -60,7 +60,10 @@ impl<'a> Hold<'a> {
 
     fn points(&self) -> impl Iterator<Item = (&'a str, Affine3A)> {
         let world = self.frame.props[self.prop].world;
-        self.scene.props[self.prop].points.iter().map(move |point| (point.name.as_str(), point.as_socket(world)))
+        self.scene.props[self.prop]
+            .points
+            .iter()
+            .map(move |point| (point.name.as_str(), point.as_socket_at_rest(world)))
     }
 
     /// The points, and then the off hand's target.

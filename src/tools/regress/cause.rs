@@ -14,6 +14,8 @@ pub(super) enum PartKind {
     Socket,
     Prop,
     Point,
+    /// A node of a prop.
+    Part,
 }
 
 impl PartKind {
@@ -31,6 +33,7 @@ impl fmt::Display for PartKind {
             Self::Socket => "socket",
             Self::Prop => "prop",
             Self::Point => "point",
+            Self::Part => "part",
         })
     }
 }

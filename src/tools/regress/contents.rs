@@ -57,9 +57,10 @@ impl Contents {
         }
         contents.add_surfaces("", asset);
         for prop in &scene.props {
-            let asset = &prop.model.asset;
+            let model = &prop.geometry.model;
+            let asset = &model.asset;
             let placed = |print: Fingerprint, (node, _)| {
-                mesh(print, asset, node).add_plain(&prop.model.rest.nodes[node].to_cols_array())
+                mesh(print, asset, node).add_plain(&model.rest.nodes[node].to_cols_array())
             };
             contents.props.insert(prop.name.clone(), asset.mesh_nodes().fold(Default::default(), placed).to_string());
             contents.add_surfaces(&format!("{}/", prop.name), asset);

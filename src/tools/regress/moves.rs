@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 
 use super::cause::{Cause, PartKind};
 use super::entry::Limits;
-use super::pose::{Eye, Place, Pose};
+use super::pose::{Eye, Place, Pose, part_name, recorded_parts};
 use crate::asset::{Asset, NodeId};
 use crate::base::diagnostic::counted;
 use crate::scene::{Frame, Moment, PropId, Scene, SocketId};
@@ -127,6 +127,7 @@ enum Part {
     Prop(PropId),
     /// By its place among the prop's points.
     Point(PropId, usize),
+    PropNode(PropId, NodeId),
 }
 
 /// A part that moved by itself.
@@ -153,15 +154,17 @@ impl Poses<'_> {
             Part::Socket(_) => PartKind::Socket,
             Part::Prop(_) => PartKind::Prop,
             Part::Point(..) => PartKind::Point,
+            Part::PropNode(..) => PartKind::Part,
         }
     }
 
-    fn name(&self, part: Part) -> &str {
+    fn name(&self, part: Part) -> String {
         match part {
-            Part::Node(node) => self.scene.asset().label(node),
-            Part::Socket(socket) => &self.scene.sockets[socket].name,
-            Part::Prop(prop) => &self.scene.props[prop].name,
-            Part::Point(prop, point) => &self.scene.props[prop].points[point].path,
+            Part::Node(node) => self.scene.asset().label(node).to_owned(),
+            Part::Socket(socket) => self.scene.sockets[socket].name.clone(),
+            Part::Prop(prop) => self.scene.props[prop].name.clone(),
+            Part::Point(prop, point) => self.scene.props[prop].points[point].path.clone(),
+            Part::PropNode(prop, node) => part_name(self.scene, prop, node),
         }
     }
 
@@ -173,7 +176,14 @@ impl Poses<'_> {
                 Some(carrier) => Part::Point(carrier.prop, carrier.point),
                 None => Part::Socket(self.scene.props[prop].socket),
             }),
-            Part::Point(prop, _) => Some(Part::Prop(prop)),
+            Part::Point(prop, point) => {
+                let rider = self.scene.props[prop].points[point].rider;
+                Some(rider.map_or(Part::Prop(prop), |rider| Part::PropNode(prop, rider.bone)))
+            }
+            Part::PropNode(prop, node) => {
+                let parent = self.scene.props[prop].model.asset.nodes[node].parent;
+                Some(parent.map_or(Part::Prop(prop), |parent| Part::PropNode(prop, parent)))
+            }
         }
     }
 
@@ -185,8 +195,9 @@ impl Poses<'_> {
                 Part::Socket(_) => &pose.sockets,
                 Part::Prop(_) => &pose.props,
                 Part::Point(..) => &pose.points,
+                Part::PropNode(..) => &pose.parts,
             };
-            places.get(self.name(part)).copied()
+            places.get(&self.name(part)).copied()
         };
         Some([place(self.old)?, place(self.new)?])
     }
@@ -211,7 +222,8 @@ impl Poses<'_> {
         let nodes = scene.asset().order.iter().copied().map(Part::Node);
         let with_points = |prop: PropId| {
             let points = (0..scene.props[prop].points.len()).map(move |point| Part::Point(prop, point));
-            [Part::Prop(prop)].into_iter().chain(points)
+            let nodes = recorded_parts(scene, prop).map(move |node| Part::PropNode(prop, node));
+            [Part::Prop(prop)].into_iter().chain(nodes).chain(points)
         };
         let parts = nodes.chain(scene.socket_ids().map(Part::Socket)).chain(scene.prop_ids().flat_map(with_points));
         // For each part that moved or is carried by one that did, the topmost of those.
@@ -272,7 +284,7 @@ impl Poses<'_> {
                 what +=
                     &format!(", which moved {} `{}` {} mm", self.kind(carried), self.name(carried), amount(distance));
             }
-            causes.push(Cause::of_part(self.kind(part), self.name(part), &what));
+            causes.push(Cause::of_part(self.kind(part), &self.name(part), &what));
         }
         let Self { old, new, .. } = self;
         for name in old.morphs.keys().chain(new.morphs.keys().filter(|name| !old.morphs.contains_key(*name))) {

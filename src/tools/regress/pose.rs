@@ -9,7 +9,7 @@ use toml_edit::Key;
 
 use crate::asset::NodeId;
 use crate::base::math::Transform;
-use crate::scene::{Frame, PlacedProp, Prop, Scene};
+use crate::scene::{Frame, Point, PropId, Scene};
 
 /// The largest number that a TOML file of ours may hold.
 const LARGEST: f64 = 1e9;
@@ -28,6 +28,8 @@ pub(super) struct Pose {
     pub props: IndexMap<String, Place>,
     /// By `prop.point`.
     pub points: IndexMap<String, Place>,
+    /// The nodes of the props whose own parts move, by `prop/node`.
+    pub parts: IndexMap<String, Place>,
     /// The weights that are not zero, by `mesh/channel`.
     pub morphs: IndexMap<String, f64>,
 }
@@ -105,6 +107,18 @@ pub(super) fn is_recorded(scene: &Scene, node: NodeId) -> bool {
     !own.helper && (own.joint || !is_idle_mesh || !asset.children[node].is_empty())
 }
 
+/// The nodes of a prop that a pose has a place for, parents first: all of one that has clips or moving parts.
+pub(super) fn recorded_parts(scene: &Scene, prop: PropId) -> impl Iterator<Item = NodeId> {
+    let asset = &scene.props[prop].model.asset;
+    let can_move = !asset.clips.is_empty() || scene.moves_parts_of(prop);
+    asset.order.iter().copied().filter(move |_| can_move)
+}
+
+pub(super) fn part_name(scene: &Scene, prop: PropId, node: NodeId) -> String {
+    let prop = &scene.props[prop];
+    format!("{}/{}", prop.name, prop.model.asset.label(node))
+}
+
 /// The morph channels of the meshes that are shown, by `mesh/channel`, with their places among a pose's weights.
 pub(super) fn shown_morphs(scene: &Scene) -> IndexMap<String, usize> {
     let asset = scene.asset();
@@ -124,10 +138,14 @@ impl Pose {
         let bone = |node: NodeId| (asset.label(node).to_owned(), Place::of(frame.nodes()[node]));
         let sockets = scene.socket_ids().filter(|&socket| !scene.is_idle_holster(socket, frame.moment.clip_id()));
         let sockets = sockets.map(|socket| (&scene.sockets[socket], &frame.sockets[socket]));
-        let props = scene.props.iter().zip(&frame.props).filter(|(_, placed)| placed.shown);
-        let points = |(prop, placed): (&Prop, &PlacedProp)| {
-            let place = |point: &crate::scene::Point| (point.path.clone(), Place::of(point.as_socket(placed.world)));
-            prop.points.iter().map(place).collect::<Vec<_>>()
+        let props = scene.prop_ids().filter(|&prop| frame.props[prop].shown);
+        let points = |prop: PropId| {
+            let place = move |point: &Point| (point.path.clone(), Place::of(point.as_socket(frame, prop)));
+            scene.props[prop].points.iter().map(place)
+        };
+        let parts = |prop: PropId| {
+            let world = move |node: NodeId| frame.props[prop].world * frame.prop_poses[prop].world.nodes[node];
+            recorded_parts(scene, prop).map(move |node| (part_name(scene, prop, node), Place::of(world(node))))
         };
         let weight = |(name, place): (String, usize)| (name, rounded(frame.pose.weights[place].into(), 4));
         let view = is_first_person.then(|| scene.first_person_view(frame)).flatten();
@@ -143,7 +161,8 @@ impl Pose {
             bones: asset.order.iter().copied().filter(|&node| is_recorded(scene, node)).map(bone).collect(),
             sockets: sockets.map(|(socket, placed)| (socket.name.clone(), Place::of(placed.world))).collect(),
             points: props.clone().flat_map(points).collect(),
-            props: props.map(|(prop, placed)| (prop.name.clone(), Place::of(placed.world))).collect(),
+            parts: props.clone().flat_map(parts).collect(),
+            props: props.map(|prop| (scene.props[prop].name.clone(), Place::of(frame.props[prop].world))).collect(),
             morphs: shown_morphs(scene).into_iter().map(weight).filter(|&(_, weight)| weight != 0.0).collect(),
         }
     }

@@ -111,9 +111,13 @@ impl fmt::Display for Record {
             if let Some(Eye { place, fov, near }) = pose.eye {
                 writeln!(f, "eye = {{ place = {place}, fov = {fov}, near = {near} }}")?;
             }
-            for (title, places) in
-                [("bones", &pose.bones), ("sockets", &pose.sockets), ("props", &pose.props), ("points", &pose.points)]
-            {
+            for (title, places) in [
+                ("bones", &pose.bones),
+                ("sockets", &pose.sockets),
+                ("props", &pose.props),
+                ("points", &pose.points),
+                ("parts", &pose.parts),
+            ] {
                 section(f, &format!("poses.{title}"), places)?;
             }
             section(f, "poses.morphs", &pose.morphs)?;

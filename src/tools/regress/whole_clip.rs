@@ -13,7 +13,7 @@ use toml_edit::Value;
 use super::cause::{Cause, PartKind};
 use super::curves;
 use super::moves::{Change, MORPH_SLACK, PoseLimits, node_kind, off_arm};
-use super::pose::{is_recorded, section, shown_morphs};
+use super::pose::{is_recorded, part_name, recorded_parts, section, shown_morphs};
 use crate::asset::NodeId;
 use crate::base::math::Transform;
 use crate::scene::{Frame, Moment, PropId, Scene, SceneClip};
@@ -45,6 +45,8 @@ pub(super) struct WholeClip {
     #[serde(default)]
     props: IndexMap<String, String>,
     #[serde(default)]
+    parts: IndexMap<String, String>,
+    #[serde(default)]
     morphs: IndexMap<String, String>,
 }
 
@@ -55,6 +57,8 @@ enum Target {
     Bone(NodeId, f64),
     /// Against its socket.
     Prop(PropId),
+    /// A node of a prop, with the millimetres that one unit of its parent's space has.
+    Part(PropId, NodeId, f64),
     /// A place among a pose's weights.
     Morph(usize),
 }
@@ -97,6 +101,7 @@ impl WholeClip {
             rate: clip.fps / (clip.steps() / MOST_SAMPLES + 1) as f64,
             bones: IndexMap::new(),
             props: IndexMap::new(),
+            parts: IndexMap::new(),
             morphs: IndexMap::new(),
         };
         let samples = whole.samples();
@@ -107,6 +112,7 @@ impl WholeClip {
             let table = match track.target {
                 Target::Bone(..) => &mut whole.bones,
                 Target::Prop(_) => &mut whole.props,
+                Target::Part(..) => &mut whole.parts,
                 Target::Morph(_) => &mut whole.morphs,
             };
             table.insert(track.name, curves::encode(&track.rows));
@@ -153,6 +159,7 @@ impl WholeClip {
             let kept = match track.target {
                 Target::Bone(..) => &self.bones,
                 Target::Prop(_) => &self.props,
+                Target::Part(..) => &self.parts,
                 Target::Morph(_) => &self.morphs,
             };
             let old = match kept.get(&track.name) {
@@ -178,6 +185,7 @@ impl WholeClip {
         let cause = match deviation.track.target {
             Target::Bone(bone, _) => Cause::of_part(node_kind(scene.asset(), bone), name, &what),
             Target::Prop(_) => Cause::of_part(PartKind::Prop, name, &what),
+            Target::Part(..) => Cause::of_part(PartKind::Part, name, &what),
             Target::Morph(_) => Cause::with_detail(format!("morph `{name}`"), &format!(" {what}")),
         };
         let follows_a_prop = deviation.is_off_arm || matches!(deviation.track.target, Target::Prop(_));
@@ -195,6 +203,17 @@ fn tracks(scene: &Scene) -> Vec<Track> {
         tracks.push(track(asset.label(node), Target::Bone(node, f64::from(unit) * 1000.0), PLACE_ROWS));
     }
     tracks.extend(PropId::enumerate(&scene.props).map(|(id, prop)| track(&prop.name, Target::Prop(id), PLACE_ROWS)));
+    for (id, prop) in PropId::enumerate(&scene.props) {
+        for node in recorded_parts(scene, id) {
+            let above = prop.rest.world.above(&prop.model.asset, node);
+            let unit = Transform::from_affine(prop.socket_from_pivot * above).scale.abs().max_element();
+            tracks.push(track(
+                &part_name(scene, id, node),
+                Target::Part(id, node, f64::from(unit) * 1000.0),
+                PLACE_ROWS,
+            ));
+        }
+    }
     tracks.extend(shown_morphs(scene).into_iter().map(|(name, place)| track(&name, Target::Morph(place), 1)));
     tracks
 }
@@ -215,18 +234,21 @@ impl Target {
                 };
                 bone_steps(place, Transform::IDENTITY, 1000.0)
             }
+            Self::Part(prop, node, unit) => {
+                bone_steps(frame.prop_poses[prop].pose.get(node), scene.props[prop].rest.pose.get(node), unit)
+            }
             Self::Morph(place) => [(f64::from(frame.pose.weights[place]) / WEIGHT_STEP).round() as i32; PLACE_ROWS],
         }
     }
 
-    /// The rows that are left out of a reference. A prop's never are.
+    /// The rows that are left out of a reference. Those of a prop and its parts never are.
     fn at_rest(self, scene: &Scene, samples: usize) -> Option<Vec<Vec<i32>>> {
         match self {
             Self::Bone(bone, unit) => {
                 let rest = scene.asset().nodes[bone].rest;
                 Some(bone_steps(rest, rest, unit).map(|value| vec![value; samples]).to_vec())
             }
-            Self::Prop(_) => None,
+            Self::Prop(_) | Self::Part(..) => None,
             Self::Morph(_) => Some(vec![vec![0; samples]]),
         }
     }
@@ -290,7 +312,9 @@ impl fmt::Display for WholeClip {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "\n[whole_clip]")?;
         writeln!(f, "clip = {}\nseconds = {}\nrate = {}", Value::from(&self.clip), self.seconds, self.rate)?;
-        for (title, table) in [("bones", &self.bones), ("props", &self.props), ("morphs", &self.morphs)] {
+        for (title, table) in
+            [("bones", &self.bones), ("props", &self.props), ("parts", &self.parts), ("morphs", &self.morphs)]
+        {
             section(f, &format!("whole_clip.{title}"), table.iter().map(|(name, text)| (name, Value::from(text))))?;
         }
         Ok(())

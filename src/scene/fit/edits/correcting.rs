@@ -67,7 +67,11 @@ pub(crate) fn correct(scene: &Scene, document: &mut Document, prop: PropId, corr
     // A shield that turns out to be a sword changes hands.
     let usual_side = Some(after.side()).filter(|&usual| usual != before.side());
     let was_let_go = side.is_some() && written.off_hand.is_none() && before.shape.second_hand.is_some();
+    // Another model has other meshes and clips.
+    let of_model = if matches!(correction, Correction::Model(_)) { Prop::default() } else { entry.clone() };
     let mut open = Prop {
+        hide: of_model.hide,
+        plays: of_model.plays,
         clips: entry.clips.clone(),
         equipped: entry.equipped,
         moves: kept_moves(scene, prop, &entry, &correction),

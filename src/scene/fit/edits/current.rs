@@ -18,6 +18,7 @@ pub(crate) fn described(scene: &Scene, prop: PropId) -> Result<Described> {
         }
     };
     described.points.clone_from(&written.points);
+    described.hide = written.hide.clone().unwrap_or_default();
     Ok(scene.fitter().as_placed(&scene.outfit.document, written, &described).unwrap_or(described))
 }
 

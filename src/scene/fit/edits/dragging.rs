@@ -90,8 +90,9 @@ impl Dragged {
         if let Part::Point(place) = part
             && let Some(point) = prop.points.get(place)
         {
-            let world = placed.world * point.prop_from_point;
-            return Self { target: Target::Point(id, place), parent: placed.world, world, flip: Affine3A::IDENTITY };
+            let world = point.world(frame, id);
+            let parent = world * point.prop_from_point.inverse();
+            return Self { target: Target::Point(id, place), parent, world, flip: Affine3A::IDENTITY };
         }
         if let Some(off_hand) = prop.off_hand.as_ref().filter(|_| part == Part::OffHand) {
             let parent = placed.world * pivot * flip * pivot.inverse();
@@ -101,7 +102,7 @@ impl Dragged {
         }
         let socket = frame.sockets[placed.socket];
         let parent = match prop.carrier {
-            Some(carrier) => scene.props[carrier.prop].points[carrier.point].as_socket(frame.props[carrier.prop].world),
+            Some(carrier) => scene.props[carrier.prop].points[carrier.point].as_socket(frame, carrier.prop),
             None => socket.base * scene.sockets[placed.socket].bone_from_socket,
         };
         let hand = scene.fitter().side_of(&scene.outfit.document, &scene.sockets[placed.socket].name);

@@ -33,6 +33,7 @@ pub(crate) fn use_prop_file(scene: &Scene, document: &mut Document, prop: PropId
         source: Some(path.to_owned()),
         model: PathBuf::new(),
         socket: scene.written(prop).socket.clone(),
+        hide: None,
         kind: None,
         sure: None,
         hand: None,
