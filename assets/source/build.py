@@ -1,4 +1,4 @@
-"""Regenerates assets/demos: blender -b --python assets/source/build.py [-- hero bird blocks armoury capture]"""
+"""Regenerates assets/demos: blender -b --python assets/source/build.py [-- hero bird blocks armoury shooter capture]"""
 
 import importlib
 import sys
@@ -6,7 +6,7 @@ import traceback
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parent
-GROUPS = ("hero", "bird", "blocks", "armoury", "capture")
+GROUPS = ("hero", "bird", "blocks", "armoury", "shooter", "capture")
 
 
 def main() -> None:

@@ -62,6 +62,7 @@ struct OwnClip {
     whole: Vec<String>,
     bare: Vec<String>,
     words: Words,
+    duration: f64,
     moving_tracks: usize,
 }
 
@@ -83,6 +84,7 @@ impl ClipNames {
             clips.push(OwnClip {
                 bare: without_prefixes(&whole[shared..], &own_words).to_vec(),
                 words: whole.iter().map(String::as_str).collect(),
+                duration: clip.duration,
                 moving_tracks: clip.tracks.iter().filter(|track| !track.is_constant()).count(),
                 whole,
             });
@@ -90,8 +92,9 @@ impl ClipNames {
         Self { clips, own_words, is_gun }
     }
 
-    /// The place of the prop's clip that goes with a character's. Of two alike, it is the one that moves more.
-    pub fn partner(&self, name: &str) -> Option<(usize, Likeness)> {
+    /// The place of the prop's clip that goes with a character's. Of two alike, it is the one that is nearer to
+    /// that in length, and then the one that moves more.
+    pub fn partner(&self, name: &str, duration: f64) -> Option<(usize, Likeness)> {
         let whole = words_of(name);
         let bare = without_prefixes(&whole, &self.own_words);
         let words: Words = whole.iter().map(String::as_str).collect();
@@ -110,7 +113,9 @@ impl ClipNames {
             } else {
                 continue;
             };
-            found.push((likeness, distance, std::cmp::Reverse(own.moving_tracks), place));
+            let milliseconds = ((own.duration - duration).abs() * 1000.0).round() as u64;
+            let fit = (own.moving_tracks == 0, milliseconds, std::cmp::Reverse(own.moving_tracks));
+            found.push((likeness, distance, fit, place));
         }
         found.into_iter().min().map(|(likeness, _, _, place)| (place, likeness))
     }

@@ -1,9 +1,11 @@
 //! What a prop is, by its shape, and how a body holds it.
 
 mod clip_names;
+pub(crate) mod drawing;
 mod geometry;
 pub(crate) mod holding;
 mod landmarks;
+mod moving_part;
 mod pose;
 mod riding;
 pub(crate) mod shape;
@@ -11,5 +13,6 @@ pub(crate) mod shape;
 pub(crate) use self::clip_names::{ClipNames, Likeness};
 pub(crate) use self::geometry::PropGeometry;
 pub(crate) use self::landmarks::{Change, Landmarks};
+pub(crate) use self::moving_part::MovingPart;
 pub(crate) use self::pose::PropPose;
 pub(crate) use self::riding::bone_under;

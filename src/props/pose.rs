@@ -31,6 +31,10 @@ impl PropPose {
         Self { model, pose, world, meshes, bounds: OnceLock::new(), surface: OnceLock::new() }
     }
 
+    pub fn model(&self) -> &Arc<Model> {
+        &self.model
+    }
+
     /// The pose in `slot`, to be written over: one of the same model as `like`, which nothing else shares.
     pub fn to_change<'a>(slot: &'a mut Arc<Self>, like: &Self) -> &'a mut Self {
         if Arc::get_mut(slot).is_none_or(|own| !Arc::ptr_eq(&own.model, &like.model)) {

@@ -16,6 +16,7 @@ mod moment;
 mod morphs;
 mod problem;
 mod resolve;
+mod sighting;
 mod source;
 mod wardrobe;
 
@@ -48,6 +49,7 @@ pub(crate) use self::ids::{ClipId, PropId, SocketId};
 pub(crate) use self::library::Library;
 pub use self::moment::Moment;
 pub(crate) use self::problem::{Problem, Section};
+pub(crate) use self::sighting::LineUp;
 pub(crate) use self::source::Source;
 use crate::anim::frame_rate::FrameRate;
 use crate::anim::mirror::Mirror;
@@ -98,7 +100,8 @@ pub struct Scene {
     pub(crate) sockets: Vec<Socket>,
     pub(crate) props: Vec<Prop>,
     morphs: Vec<morphs::FixedMorph>,
-    viewpoint: Option<clips::generator::Viewpoint>,
+    /// Empty until it is needed, unless the document asks for one.
+    viewpoint: std::sync::OnceLock<Option<clips::generator::Viewpoint>>,
     /// Every file that it was read from.
     inputs: Vec<PathBuf>,
     pub(crate) warnings: Vec<Warning>,

@@ -67,7 +67,7 @@ impl Scene {
         let mut scene = Self {
             model: model.clone(),
             dressed,
-            viewpoint,
+            viewpoint: viewpoint.map_or_else(Default::default, |viewpoint| Some(viewpoint).into()),
             inputs: library.sources().cloned().collect(),
             document: document.clone(),
             placement: document.placement.matrix(),

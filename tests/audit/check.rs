@@ -62,6 +62,7 @@ fn sound_scenes_are_silent() {
         "demo:rower",
         "demo:creature",
         "demo:first-person",
+        "demo:shooter",
     ] {
         assert_eq!(findings(Folder::new().run(&format!("check {demo} --json")), 0), [] as [Value; 0], "{demo}");
     }

@@ -1,7 +1,9 @@
 //! Props with parts that move or are hidden, and the sights of guns.
 
 mod clips;
+mod grabs;
 mod hiding;
+mod sights;
 
 use rigscope::glam::{Mat4, Vec3};
 use serde_json::{Value, json};
@@ -75,4 +77,15 @@ fn vertices(folder: &Folder, arguments: &str) -> Vec<Vec3> {
 fn farthest(points: &[Vec3], others: &[Vec3]) -> f32 {
     let nearest = |point: &Vec3| others.iter().map(|other| other.distance(*point)).fold(f32::INFINITY, f32::min);
     points.iter().map(nearest).fold(0.0, f32::max)
+}
+
+/// The findings of `check` that have a code, wherever they are grouped.
+fn findings(folder: &Folder, code: &str) -> Vec<Value> {
+    let report: Value = serde_json::from_str(&folder.run("check scene.toml --json").stdout).unwrap();
+    report["findings"].as_array().unwrap().iter().filter(|finding| finding["code"] == code).cloned().collect()
+}
+
+/// `demo:shooter` as a scene file, to be changed.
+fn demo_scene() -> String {
+    include_str!("../../assets/demos/shooter.rig.toml").replace("model = \"", "model = \"demo:")
 }

@@ -109,7 +109,7 @@ fn pose_seconds(scene: &Scene, moment: Moment, times: Vec<f64>) -> Result<f64> {
 fn frame_ms(headless: &mut Headless, shot: &Shot, played: impl Fn(usize) -> f64) -> Result<f64> {
     let seconds = typical_seconds(Duration::from_millis(1500), |step| {
         let moment = shot.moments[0].at(played(step));
-        let first_person = || shot.scene.first_person_view(&shot.scene.evaluate(moment)).as_ref().map(Camera::from);
+        let first_person = || shot.look.view(shot.scene, &shot.scene.evaluate(moment)).as_ref().map(Camera::from);
         let camera = shot.camera.or_else(first_person).unwrap_or_default();
         headless.draw(shot.scene, moment, &shot.look, &camera, shot.size)
     });

@@ -15,7 +15,8 @@ impl Action {
             Self::Undo => view.session.can_undo(),
             Self::Redo => view.session.can_redo(),
             Self::Remove => matches!(view.selection, Some(Subject::Socket(_) | Subject::Prop(_))),
-            Self::View(NamedView::FirstPerson) => view.scene.document.first_person.is_some(),
+            Self::View(NamedView::FirstPerson) | Self::SplitView => view.scene.viewpoint().is_some(),
+            Self::View(NamedView::Sights) => view.scene.props.iter().any(|prop| prop.sights.is_some()),
             Self::Follow(Follow::Selection) => view.selection.is_some(),
             _ => !view.session.is_empty(),
         }
@@ -33,6 +34,10 @@ impl Action {
             Self::Shade(shading) => view.look.shading == shading,
             Self::Quality(quality) => view.look.quality == quality,
             Self::Theme { light } => view.settings.light_theme == light,
+            Self::SplitView => view.look.split,
+            Self::View(side) if side.is_first_person() => {
+                (view.look.first_person || view.look.split) && view.look.down_sights == (side == NamedView::Sights)
+            }
             Self::Orthographic => view.viewport.camera.orthographic,
             Self::Follow(follow) => view.viewport.follow == follow,
             _ => false,

@@ -38,7 +38,7 @@ impl Export {
     pub fn shot_options(self, view: &View, pixels_per_point: f32) -> ShotOptions {
         let look = view.look;
         let camera = view.viewport.shown_camera();
-        let points = view.viewport.projector.size;
+        let points = view.viewport.projector.size * glam::Vec2::new(if look.split { 2.0 } else { 1.0 }, 1.0);
         let pixels = match self {
             Self::Gif | Self::Turntable | Self::Suite => points * SMALL_SIDE / points.max_element(),
             _ => points * pixels_per_point.max(2.0),
@@ -49,7 +49,9 @@ impl Export {
             eye: keeps_camera.then(|| Point(rounded(camera.eye, 4))),
             target: keeps_camera.then(|| Point(rounded(camera.target, 4))),
             fov: keeps_camera.then_some(camera.fov.into()),
-            view: if look.first_person {
+            view: if look.down_sights && (look.first_person || look.split) {
+                Some(NamedView::Sights)
+            } else if look.first_person {
                 Some(NamedView::FirstPerson)
             } else {
                 (!keeps_camera).then_some(NamedView::ThreeQuarter)
@@ -62,6 +64,7 @@ impl Export {
             bone: look.subject.filter(|_| !look.overlays.is_empty()).map(|subject| subject.name(view.scene).to_owned()),
             shading: Some(look.shading),
             quality: None,
+            split_view: look.split,
             side_by_side: look.beside_mirror,
             compare: look.compare.as_ref().map(|other| other.model().path.clone()),
         };

@@ -18,6 +18,7 @@ mod modes;
 mod nudging;
 mod outliner;
 mod pages;
+mod pane;
 mod panel;
 mod player;
 mod plots;

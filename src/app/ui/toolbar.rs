@@ -46,7 +46,9 @@ pub(super) fn camera_menu(view: &View, edits: &mut Edits, ui: &mut Ui) {
     Action::FrameAll.menu_item(view, edits, ui);
     Action::FrameSelection.menu_item(view, edits, ui);
     ui.separator();
-    for action in Action::all().filter(|action| matches!(action, Action::View(_) | Action::Orthographic)) {
+    for action in
+        Action::all().filter(|action| matches!(action, Action::View(_) | Action::SplitView | Action::Orthographic))
+    {
         action.menu_item(view, edits, ui);
     }
     ui.separator();

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use egui::{
-    Align2, Color32, CursorIcon, FontId, Painter, PointerButton, Pos2, Rect, Response, Sense, TextureId, Ui, pos2, vec2,
+    Align2, Color32, CursorIcon, FontId, Painter, PointerButton, Pos2, Rect, Response, Sense, TextureId, Ui, vec2,
 };
 use glam::{Affine3A, Vec2, Vec3};
 
@@ -11,15 +11,15 @@ use super::actions::Action;
 use super::edits::{Edits, Request};
 use super::gizmo::Gizmo;
 use super::modes::{Follow, Picking};
+use super::pane::{Pane, Showing};
 use super::{theme, widgets};
 use crate::base::diagnostic::Error;
 use crate::base::math::{Bounds, nearest_rotation};
 use crate::picture::options::LookOptions;
-use crate::picture::render::DrawList;
 use crate::picture::view::picking::{self};
 use crate::picture::view::vertex::VertexId;
-use crate::picture::view::{Camera, Cast, Look, Picture, Projector, Subject, scene_size};
-use crate::scene::{Frame, Moment, Scene};
+use crate::picture::view::{Camera, Cast, Look, Projector, Subject, scene_size};
+use crate::scene::{Frame, Scene};
 
 const RADIANS_PER_POINT: f32 = 0.008;
 /// The logarithm of the zoom for each point that is scrolled.
@@ -39,25 +39,6 @@ enum Framing {
     Around(Option<Subject>),
 }
 
-/// All that a picture depends on. While it stays the same, the picture is not drawn again.
-struct Inputs {
-    scene: Arc<Scene>,
-    moment: Moment,
-    look: Look,
-    camera: Camera,
-    pixels: [u32; 2],
-}
-
-impl PartialEq for Inputs {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.scene, &other.scene)
-            && self.moment == other.moment
-            && self.look == other.look
-            && self.camera == other.camera
-            && self.pixels == other.pixels
-    }
-}
-
 #[derive(Default)]
 pub(crate) struct Viewport {
     /// Where the user has put it, before it follows anything.
@@ -73,31 +54,23 @@ pub(crate) struct Viewport {
     pub(super) gizmo: Gizmo,
     pub(super) picking: Option<Picking>,
     pub(super) vertex: Option<VertexId>,
-    picture: Picture,
-    inputs: Option<Inputs>,
-    is_fresh: bool,
+    /// The main picture, and the first-person one that may be beside it.
+    pub panes: [Pane; 2],
+    players_cast: Cast,
     pub(super) was_drawn: bool,
-    texture: Option<TextureId>,
     pub failure: Option<Error>,
 }
 
 impl Viewport {
-    pub(super) fn connect(&mut self, texture: TextureId) {
-        self.texture = Some(texture);
+    pub(super) fn connect(&mut self, textures: [TextureId; 2]) {
+        self.panes = textures.map(Some).map(Pane::new);
         self.failure = None;
-        self.inputs = None;
-    }
-
-    /// The picture and its size in pixels, if it has changed since it was last taken.
-    pub fn take_picture(&mut self) -> Option<(&DrawList, [u32; 2])> {
-        self.was_drawn = std::mem::take(&mut self.is_fresh);
-        self.inputs.as_ref().filter(|_| self.was_drawn).map(|inputs| (&self.picture.list, inputs.pixels))
     }
 
     pub(super) fn start(&mut self, options: LookOptions) {
         let follow = if options.eye.is_some() { Follow::Nothing } else { Follow::default() };
-        *self =
-            Self { framing: Some(Framing::Start(Box::new(options))), follow, texture: self.texture, ..Self::default() };
+        let panes = self.panes.each_ref().map(Pane::emptied);
+        *self = Self { framing: Some(Framing::Start(Box::new(options))), follow, panes, ..Self::default() };
     }
 
     /// Frames a subject closely, or everything.
@@ -136,7 +109,7 @@ impl Viewport {
 
     /// The camera that the last picture was drawn with.
     pub(super) fn shown_camera(&self) -> Camera {
-        self.inputs.as_ref().map_or(self.camera, |inputs| inputs.camera)
+        self.panes[0].camera().unwrap_or(self.camera)
     }
 
     fn aim(&mut self, scene: &Scene, look: &Look, aspect: f32) -> Camera {
@@ -160,8 +133,7 @@ impl Viewport {
             let anchor = self.anchor.get_or_insert(Anchor { subject, world: now });
             self.carried = now * anchor.world.inverse();
         }
-        let first_person = look.first_person.then(|| scene.first_person_view(self.cast.lead())).flatten();
-        first_person.as_ref().map_or_else(|| self.carried_camera(), Camera::from)
+        look.view(scene, self.cast.lead()).as_ref().map_or_else(|| self.carried_camera(), Camera::from)
     }
 }
 
@@ -207,7 +179,12 @@ impl Viewport {
         edits: &mut Edits,
         ui: &mut Ui,
     ) {
-        let room = ui.available_size().max(vec2(1.0, 1.0));
+        let mut room = ui.available_size().max(vec2(1.0, 1.0));
+        if look.split && scene.viewpoint().is_some() {
+            let whole = Rect::from_min_size(ui.next_widget_position(), room);
+            room.x = (room.x / 2.0).ceil();
+            self.show_players_half(scene, look, elapsed, whole.with_min_x(whole.left() + room.x), ui);
+        }
         let (rect, response) = ui.allocate_exact_size(room, Sense::CLICK | Sense::DRAG);
         let response = widgets::named(response, "Viewport");
         let painter = ui.painter_at(rect);
@@ -215,11 +192,11 @@ impl Viewport {
         if !self.gizmo.is_dragging() {
             self.navigate(scene, &response, ui);
         }
-        self.compose(scene, look, elapsed, Vec2::new(rect.width(), rect.height()), ui.pixels_per_point());
-        if let Some(texture) = self.texture {
-            painter.image(texture, rect, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
-        }
-        for label in &self.picture.labels {
+        let camera = self.aim(scene, look, rect.aspect_ratio());
+        let renewed = self.panes[0].show(&mut self.cast, &Showing { scene, look, camera, elapsed }, rect, &painter);
+        self.was_drawn = renewed.is_some();
+        self.projector = renewed.unwrap_or(self.projector);
+        for label in self.panes[0].labels() {
             let at = rect.min + vec2(label.position.x, label.position.y);
             plate(&painter, at, Align2::LEFT_CENTER, &label.text, theme::colour(label.colour));
         }
@@ -242,20 +219,14 @@ impl Viewport {
         captions(look, banner, rect, &painter);
     }
 
-    /// Makes the picture's draw list again, if anything that it depends on has changed.
-    fn compose(&mut self, scene: &Arc<Scene>, look: &Look, elapsed: f64, size: Vec2, pixels_per_point: f32) {
-        let inputs = Inputs {
-            scene: scene.clone(),
-            moment: self.cast.lead().moment,
-            look: look.clone(),
-            camera: self.aim(scene, look, size.x / size.y),
-            pixels: (size * pixels_per_point).round().as_uvec2().to_array(),
-        };
-        if self.inputs.as_ref() != Some(&inputs) {
-            self.projector = self.cast.compose(scene, look, &inputs.camera, size, elapsed, &mut self.picture);
-            self.inputs = Some(inputs);
-            self.is_fresh = true;
-        }
+    /// The first-person half of a split viewport.
+    fn show_players_half(&mut self, scene: &Arc<Scene>, look: &Look, elapsed: f64, rect: Rect, ui: &Ui) {
+        let look = &look.of_players_half();
+        self.players_cast.pose(scene, self.cast.lead().moment, look);
+        let camera = look.view(scene, self.players_cast.lead()).as_ref().map(Camera::from).unwrap_or_default();
+        let painter = ui.painter_at(rect);
+        self.panes[1].show(&mut self.players_cast, &Showing { scene, look, camera, elapsed }, rect, &painter);
+        painter.vline(rect.left(), rect.y_range(), ui.visuals().window_stroke);
     }
 
     fn navigate(&mut self, scene: &Scene, response: &Response, ui: &Ui) {
@@ -308,6 +279,7 @@ fn captions(look: &Look, banner: Option<String>, viewport: Rect, painter: &Paint
             "Drag a handle  ·  Alt with the arrows and Page Up/Down nudges  ·  F frames it"
         }
         Some(Subject::Bone(_)) => "Rotate (E) bends the bone, to test its weights  ·  H shows them  ·  F frames it",
+        None if look.first_person => "First person  ·  0 orbits  ·  6 shows both  ·  8 aims  ·  9 stops aiming",
         None => "Drag to orbit  ·  right-drag to pan  ·  scroll to zoom  ·  click to select  ·  F1 for keys",
     };
     let ink = if look.background.colour()[1] > 128 { Color32::from_gray(110) } else { Color32::from_gray(150) };

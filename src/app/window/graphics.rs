@@ -19,9 +19,9 @@ const UNFILTERED: wgpu::FilterMode = wgpu::FilterMode::Nearest;
 pub(crate) struct Graphics {
     pub renderer: Renderer,
     painter: egui_wgpu::Renderer,
-    target: Option<Target>,
-    /// The viewport's picture, as egui knows it.
-    picture: TextureId,
+    targets: [Option<Target>; 2],
+    /// The viewport's pictures, as egui knows them.
+    pictures: [TextureId; 2],
     uploads: Uploads,
 }
 
@@ -31,8 +31,9 @@ impl Graphics {
         let options = RendererOptions { dithering: false, ..Default::default() };
         let mut painter = gpu.attempt(|| egui_wgpu::Renderer::new(&gpu.device, format, options))?;
         let blank = gpu.texture("no picture yet", [1, 1], PICTURE_FORMAT, wgpu::TextureUsages::TEXTURE_BINDING);
-        let picture = painter.register_native_texture(&gpu.device, &blank.create_view(&Default::default()), UNFILTERED);
-        Ok(Self { renderer: Renderer::new(gpu)?, painter, target: None, picture, uploads: HashMap::new() })
+        let blank = blank.create_view(&Default::default());
+        let pictures = std::array::from_fn(|_| painter.register_native_texture(&gpu.device, &blank, UNFILTERED));
+        Ok(Self { renderer: Renderer::new(gpu)?, painter, targets: [None, None], pictures, uploads: HashMap::new() })
     }
 
     /// Gives up what the next device must be given.
@@ -51,8 +52,8 @@ impl Graphics {
 
     /// Tells the workbench what it is drawn with.
     pub fn introduce(&self, bench: &mut Workbench) {
-        if self.target.is_none() {
-            bench.connect(self.picture, &self.renderer.gpu);
+        if self.targets[0].is_none() {
+            bench.connect(self.pictures, &self.renderer.gpu);
         }
     }
 
@@ -70,16 +71,16 @@ impl Graphics {
         for decoded in bench.session.take_textures() {
             self.renderer.adopt(&decoded)?;
         }
-        let Some((list, size)) = bench.viewport.take_picture() else { return Ok(()) };
         let gpu = self.renderer.gpu.clone();
-        let target = Target::reuse(
-            &mut self.target,
-            &gpu,
-            size.map(|side| side.clamp(1, gpu.largest_texture())),
-            bench.look.quality.samples(),
-        )?;
-        self.painter.update_egui_texture_from_wgpu_texture(&gpu.device, &target.colour, UNFILTERED, self.picture);
-        self.renderer.draw(list, target)
+        for (place, pane) in bench.viewport.panes.iter_mut().enumerate() {
+            let Some((list, size)) = pane.take_picture() else { continue };
+            let size = size.map(|side| side.clamp(1, gpu.largest_texture()));
+            let target = Target::reuse(&mut self.targets[place], &gpu, size, bench.look.quality.samples())?;
+            let picture = self.pictures[place];
+            self.painter.update_egui_texture_from_wgpu_texture(&gpu.device, &target.colour, UNFILTERED, picture);
+            self.renderer.draw(list, target)?;
+        }
+        Ok(())
     }
 
     /// Fails if the device has. egui's textures are then still kept, for the next one.

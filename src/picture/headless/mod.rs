@@ -73,7 +73,7 @@ impl Headless {
     ) -> Result<Pending> {
         let composed = self.compose(scene, moment, look, camera, size);
         let readback = self.draw_on_a_sound_device(&composed, |target, gpu| Ok(target.read(gpu)))?;
-        Ok(Pending { readback, composed: composed.into() })
+        Ok(Pending { readback, composed: composed.into(), right: None })
     }
 
     fn compose(&mut self, scene: &Scene, moment: Moment, look: &Look, camera: &Camera, size: [u32; 2]) -> Composed {
@@ -110,9 +110,15 @@ impl Headless {
 pub(crate) struct Pending {
     readback: Readback,
     composed: Box<Composed>,
+    right: Option<Box<Pending>>,
 }
 
 impl Pending {
+    /// This picture with another, which is as high, to its right.
+    fn beside(self, right: Self) -> Self {
+        Self { right: Some(right.into()), ..self }
+    }
+
     /// Waits for the picture. If it was lost with its device, `headless` draws it again.
     pub fn finish(self, headless: &mut Headless) -> Result<RgbaImage> {
         let again = |_| headless.draw_on_a_sound_device(&self.composed, |target, gpu| target.read(gpu).finish());
@@ -120,6 +126,11 @@ impl Pending {
         for label in &self.composed.picture.labels {
             text::draw(&mut image, label, 13.0);
         }
-        Ok(image)
+        let Some(right) = self.right else { return Ok(image) };
+        let right = right.finish(headless)?;
+        let mut both = RgbaImage::new(image.width() + right.width(), image.height());
+        image::imageops::replace(&mut both, &image, 0, 0);
+        image::imageops::replace(&mut both, &right, image.width().into(), 0);
+        Ok(both)
     }
 }

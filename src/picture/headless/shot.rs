@@ -115,7 +115,7 @@ impl<'a> Shot<'a> {
         }
         let mut shot =
             Self { scene, look, size: size.checked()?, moments, camera: None, turntable: options.turntable, grid };
-        let [width, height] = shot.cell_size();
+        let [width, height] = shot.main_size();
         if width == 0 || height == 0 {
             return Err(Error::new("the picture is too small for that many moments").with_hint("choose a larger size"));
         }
@@ -150,6 +150,12 @@ impl<'a> Shot<'a> {
         self.grid.map_or(self.size, |[columns, rows]| [self.size[0] / columns, self.size[1] / rows])
     }
 
+    /// The size of a cell, less its first-person half if it is split.
+    pub(super) fn main_size(&self) -> [u32; 2] {
+        let [width, height] = self.cell_size();
+        [if self.look.split { width / 2 } else { width }, height]
+    }
+
     /// Where the picture of one of the moments begins in the whole.
     pub(super) fn cell_corner(&self, index: usize) -> [u32; 2] {
         let [width, height] = self.cell_size();
@@ -158,12 +164,20 @@ impl<'a> Shot<'a> {
 
     /// Starts drawing one of the moments.
     pub fn start(&self, headless: &mut Headless, index: usize) -> Result<Pending> {
-        headless.start(self.scene, self.moments[index], &self.look, &self.camera_at(index), self.cell_size())
+        let moment = self.moments[index];
+        let [width, height] = self.main_size();
+        let main = headless.start(self.scene, moment, &self.look, &self.camera_at(index), [width, height])?;
+        if !self.look.split {
+            return Ok(main);
+        }
+        let look = self.look.of_players_half();
+        let camera = look.view(self.scene, &self.scene.evaluate(moment)).as_ref().map(Camera::from).unwrap_or_default();
+        Ok(main.beside(headless.start(self.scene, moment, &look, &camera, [self.cell_size()[0] - width, height])?))
     }
 
     pub(super) fn camera_at(&self, index: usize) -> Camera {
         let moment = self.moments[index];
-        let first_person = || self.scene.first_person_view(&self.scene.evaluate(moment)).as_ref().map(Camera::from);
+        let first_person = || self.look.view(self.scene, &self.scene.evaluate(moment)).as_ref().map(Camera::from);
         let mut camera = self.camera.or_else(first_person).unwrap_or_default();
         if self.turntable && self.camera.is_some() {
             camera.orbit(index as f32 / self.moments.len() as f32 * std::f32::consts::TAU, 0.0);

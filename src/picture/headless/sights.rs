@@ -65,7 +65,7 @@ impl View {
         let moment = shot.moments[index];
         let mut cast = Cast::default();
         cast.pose(scene, moment, &shot.look);
-        let size = UVec2::from(shot.cell_size()).as_vec2();
+        let size = UVec2::from(shot.main_size()).as_vec2();
         let projector =
             cast.compose(scene, &shot.look, &shot.camera_at(index), size, moment.time, &mut Picture::default());
         let mut faces = Faces::default();

@@ -102,6 +102,9 @@ pub(crate) struct LookOptions {
     /// Show the mirrored pose beside the pose
     #[cfg_attr(feature = "app", arg(long, conflicts_with = "instances"))]
     pub side_by_side: bool,
+    /// Show the first-person view beside the other
+    #[cfg_attr(feature = "app", arg(long))]
+    pub split_view: bool,
     /// Lay another export of the rig over this one as a ghost
     #[cfg_attr(feature = "app", arg(long, value_name = "FILE"))]
     pub compare: Option<PathBuf>,
@@ -121,10 +124,15 @@ impl LookOptions {
             return Err(Error::new("a crowd of 0 shows nothing").with_hint("use 1 or more instances"));
         }
         let first_person = match self.view {
-            Some(view) => view == NamedView::FirstPerson,
+            Some(view) => view.is_first_person(),
             None => scene.document.first_person.is_some() && self.eye.is_none() && self.focus.is_none(),
         };
-        if first_person && scene.first_person_view(&scene.evaluate(Default::default())).is_none() {
+        let down_sights = self.view == Some(NamedView::Sights);
+        if down_sights && !scene.props.iter().any(|prop| prop.sights.is_some()) {
+            return Err(Error::new("no prop has sights to look down")
+                .with_hint("attach a gun, or give it the points `sight_rear` and `sight_front`"));
+        }
+        if (first_person || self.split_view) && scene.viewpoint().is_none() {
             return Err(Error::new("the scene has no first-person camera")
                 .with_hint("add a [first_person] table to the scene file"));
         }
@@ -139,7 +147,9 @@ impl LookOptions {
             highlight: None,
             bends: Vec::new(),
             instances,
-            first_person,
+            first_person: first_person && !self.split_view,
+            split: self.split_view,
+            down_sights,
         })
     }
 

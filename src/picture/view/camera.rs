@@ -29,9 +29,16 @@ pub(crate) enum NamedView {
     Top,
     /// Through the scene's first-person camera
     FirstPerson,
+    /// Down the sights of the gun
+    Sights,
 }
 
 impl NamedView {
+    /// Whether it looks through the first-person camera.
+    pub fn is_first_person(self) -> bool {
+        matches!(self, Self::FirstPerson | Self::Sights)
+    }
+
     /// The direction from the target to an eye on this side of a character.
     pub fn of(self, scene: &Scene) -> Vec3 {
         // `[placement]` is left out: it turns the character before the camera.
@@ -41,7 +48,7 @@ impl NamedView {
 
     fn direction(self) -> Vec3 {
         match self {
-            Self::ThreeQuarter | Self::FirstPerson => Vec3::new(-0.5, 0.26, 0.83).normalize(),
+            Self::ThreeQuarter | Self::FirstPerson | Self::Sights => Vec3::new(-0.5, 0.26, 0.83).normalize(),
             Self::Front => Vec3::Z,
             Self::Back => Vec3::NEG_Z,
             Self::Left => Vec3::X,

@@ -117,7 +117,7 @@ impl Cast {
             groups => self.actors[1..].par_chunks_mut(GROUP).zip(groups).enumerate().for_each(pose_group),
         }
         self.hidden.clone_from(&scene.hidden);
-        if let Some(view) = look.first_person.then(|| scene.first_person_view(self.lead())).flatten() {
+        if let Some(view) = look.view(scene, self.lead()) {
             for (hidden, unseen) in self.hidden.iter_mut().zip(view.hidden) {
                 *hidden |= unseen;
             }
@@ -200,7 +200,9 @@ impl Cast {
             true => scene.treadmill(moment) * elapsed as f32,
             false => scene.floor_scroll(moment, elapsed),
         };
-        list.floor = floor(scene, look, bounds, &projector, scroll);
+        // Arms alone stand on nothing.
+        let is_afloat = look.first_person && scene.anatomy().arms_alone.is_some();
+        list.floor = floor(scene, look, bounds, &projector, scroll).filter(|_| !is_afloat);
 
         let mut meshes = MeshWriter::new(list, &projector);
         let style = match look.shading {
@@ -230,7 +232,7 @@ impl Cast {
         let mut sketch = Sketch::new(&mut list.overlay, &mut picture.labels, &projector);
         if let Some(floor) = &list.floor {
             overlays::ground_line(&mut sketch, camera, floor);
-            if look.shows(Overlay::Buried) {
+            if look.shows(Overlay::Buried) && scene.anatomy().arms_alone.is_none() {
                 super::buried::draw(&mut sketch, scene, &self.lead, floor.centre.y, scene_size(scene));
             }
         }

@@ -12,6 +12,7 @@ use super::Highlight;
 use crate::asset::NodeId;
 use crate::base::diagnostic::Result;
 use crate::picture::render::Colour;
+use crate::scene::clips::generator::FirstPersonView;
 use crate::scene::{Bend, Frame, Library, PropId, Scene, SocketId, Source};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -46,6 +47,8 @@ pub(crate) enum Overlay {
     Sweep,
     /// A floor that goes by under a walk on the spot, at its ground speed
     Treadmill,
+    /// The middle of the first-person view
+    Crosshair,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -210,6 +213,10 @@ pub(crate) struct Look {
     pub beside_mirror: bool,
     /// Leaves out what the first-person camera does not see.
     pub first_person: bool,
+    /// Whether the first-person camera looks down the gun's sights.
+    pub down_sights: bool,
+    /// Shows the first-person view beside the orbiting one.
+    pub split: bool,
     /// Another export of the rig, laid over this one as a ghost.
     pub compare: Option<Arc<Scene>>,
     /// A place to draw attention to.
@@ -221,6 +228,24 @@ pub(crate) struct Look {
 impl Look {
     pub fn shows(&self, overlay: Overlay) -> bool {
         self.overlays.contains(&overlay)
+    }
+
+    /// What the first-person camera sees of a frame, if that is looked through.
+    pub fn view(&self, scene: &Scene, frame: &Frame) -> Option<FirstPersonView> {
+        self.first_person.then(|| self.players_view(scene, frame)).flatten()
+    }
+
+    /// The same, whether it is looked through or not.
+    pub fn players_view(&self, scene: &Scene, frame: &Frame) -> Option<FirstPersonView> {
+        self.down_sights.then(|| scene.sights_view(frame)).flatten().or_else(|| scene.first_person_view(frame))
+    }
+
+    /// How the first-person half of a split picture looks: as the player has it, with nothing over it but a crosshair.
+    pub fn of_players_half(&self) -> Self {
+        let overlays = self.overlays.iter().copied().filter(|&overlay| overlay == Overlay::Crosshair).collect();
+        let Self { shading, quality, background, down_sights, .. } = *self;
+        let bends = self.bends.clone();
+        Self { first_person: true, overlays, shading, quality, background, down_sights, bends, ..Self::default() }
     }
 }
 
@@ -236,6 +261,8 @@ impl PartialEq for Look {
             instances,
             beside_mirror,
             first_person,
+            down_sights,
+            split,
             compare,
             highlight,
             bends,
@@ -248,6 +275,8 @@ impl PartialEq for Look {
             && *instances == other.instances
             && *beside_mirror == other.beside_mirror
             && *first_person == other.first_person
+            && *down_sights == other.down_sights
+            && *split == other.split
             && compare.as_ref().map(Arc::as_ptr) == other.compare.as_ref().map(Arc::as_ptr)
             && *highlight == other.highlight
             && *bends == other.bends

@@ -3,6 +3,7 @@
 mod buried;
 mod camera;
 mod cast;
+mod eye;
 mod highlight;
 mod look;
 pub(crate) mod marks;

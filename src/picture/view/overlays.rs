@@ -59,6 +59,7 @@ pub(super) fn draw(sketch: &mut Sketch, scene: &Scene, frame: &Frame, look: &Loo
         sketch.dot(point, 3.5, TEXT);
     }
     sockets(sketch, scene, frame, look);
+    super::eye::draw(sketch, scene, frame, look);
     if look.shows(Overlay::Axes) {
         for bone in drawn_bones(asset) {
             sketch.axes(frame.nodes()[bone], 14.0, 1.4);

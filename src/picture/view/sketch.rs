@@ -55,7 +55,8 @@ impl<'a> Sketch<'a> {
         }
     }
 
-    fn stroke(&mut self, [from, to]: [Vec2; 2], width: f32, colour: Colour) {
+    /// A line between two pixels.
+    pub fn stroke(&mut self, [from, to]: [Vec2; 2], width: f32, colour: Colour) {
         let side = (to - from).normalize_or_zero().perp() * width / 2.0;
         self.fan(&[from + side, to + side, to - side, from - side], colour);
     }

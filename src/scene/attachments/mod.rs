@@ -1,6 +1,9 @@
 //! Sockets, props, grips and off hands, with their names resolved.
 
 mod arms;
+mod grabbing;
+pub(super) mod grabs;
+mod handling;
 pub(super) mod handover;
 mod hanging;
 pub(super) mod holster;
@@ -15,6 +18,7 @@ mod prop;
 mod reaching;
 #[cfg(feature = "render")]
 pub(super) mod showcase;
+pub(super) mod sights;
 mod socket;
 
 use std::slice::from_ref;
@@ -27,6 +31,7 @@ use self::mounts::Moves;
 use self::plays::Plays;
 use self::points::Point;
 pub(crate) use self::prop::{OffHand, Prop};
+use self::sights::Sights;
 pub(crate) use self::socket::{SOCKET_FLIP, Socket};
 use super::clips::patterns::ClipPatterns;
 use super::hiding::hidden_meshes;
@@ -159,15 +164,17 @@ impl Context<'_> {
         let is_in_a_hand =
             || self.character.anatomy().hand_of(self.character.asset(), self.sockets[socket].bone).is_some();
         let shouldering = (source.shoulder && is_in_a_hand()).then(|| self.shouldering(source, socket));
+        let (grabs, rest) = self.grabs((name, source), &geometry, socket, notes);
+        let model = rest.model().clone();
+        let points = Point::all(name, source, &model, notes);
         Some(Prop {
             name: name.to_owned(),
-            model: geometry.model.clone(),
-            rest: geometry.rest.clone(),
-            plays: Plays::resolve((name, source), &geometry.model, self.document, self.clips, notes),
+            plays: Plays::resolve((name, source), &model, self.document, self.clips, notes),
             socket_from_pivot: Affine3A::from_scale_rotation_translation(Vec3::splat(scale), turn, Vec3::ZERO),
             pivot: vector(source.pivot.unwrap_or_default()),
             flip: Affine3A::from_mat3(Mat3::from_cols(x, y, z)),
-            points: Point::all(name, source, &geometry.model, notes),
+            sights: Sights::resolve((name, source), &points, self.clips, notes),
+            points,
             wrist_bend: source.wrist_bend.and_then(|degrees| self.wrist_bend(socket, degrees)),
             shouldering: shouldering.and_then(|result| notes.keep(Section::Props, &[name, "shoulder"], result)),
             is_equipped: source.is_equipped(),
@@ -175,6 +182,9 @@ impl Context<'_> {
             off_hand: None,
             moves: Moves::default(),
             shown: self.patterns(source.clips.as_deref(), name, notes).map(|patterns| patterns.by_origin()),
+            model,
+            rest,
+            grabs,
             whole,
             geometry,
             socket,

@@ -30,10 +30,9 @@ pub(crate) struct Pairing {
 enum Cue {
     Rest,
     Own(Pairing),
-    /// `offset` is the take's time at the cut's start, and `eased` the seconds over which a loop is closed.
+    /// `eased` is the seconds over which a loop is closed.
     Cut {
         take: ClipId,
-        offset: f64,
         eased: f64,
     },
     /// The clip under a procedural one, which repeats.
@@ -70,15 +69,15 @@ impl Plays {
         }
         let names = ClipNames::of(model, source.kind.is_some_and(|kind| kind.is_gun()));
         for (clip, stated) in clips.iter().zip(stated) {
-            let cue = stated.unwrap_or_else(|| plays.found_cue(clip, &names, document, clips));
+            let cue = stated.unwrap_or_else(|| plays.found_cue(clip, &names, document));
             plays.cues.push(cue);
         }
         plays
     }
 
     /// A clip follows those that it is made of, unless it is a cut that is named after another of the prop's clips.
-    fn found_cue(&self, clip: &SceneClip, names: &ClipNames, document: &Document, clips: &[SceneClip]) -> Cue {
-        let partner = names.partner(&clip.name);
+    fn found_cue(&self, clip: &SceneClip, names: &ClipNames, document: &Document) -> Cue {
+        let partner = names.partner(&clip.name, clip.duration);
         let is_named_otherwise = |take: ClipId| {
             let of_take = self.pairing(take).map(|pairing| pairing.own);
             partner.is_some_and(|(own, likeness)| likeness <= Likeness::Same && Some(own) != of_take)
@@ -87,7 +86,7 @@ impl Plays {
             (&ClipOrigin::Cut { take, .. }, _) if self.moves_in(take) && !is_named_otherwise(take) => {
                 let closing = document.clips.get(&clip.name).and_then(|cut| cut.close_loop);
                 let eased = closing.filter(|_| clip.is_closed()).map_or(0.0, |frames| frames.0 / clip.fps);
-                Cue::Cut { take, offset: clip.start - clips[take].start, eased }
+                Cue::Cut { take, eased }
             }
             (_, Motion::Blend(blend)) if self.moves_in(blend.base) || self.moves_in(blend.clip) => {
                 Cue::Blend(blend.clone())
@@ -112,8 +111,9 @@ impl Plays {
     }
 
     /// The times of a clip at which the prop has a key.
-    pub fn key_times(&self, model: &Model, clip: ClipId) -> Vec<f64> {
-        let shifted = |source: ClipId, by: f64| self.key_times(model, source).into_iter().map(move |time| time + by);
+    pub fn key_times(&self, model: &Model, clips: &[SceneClip], clip: ClipId) -> Vec<f64> {
+        let shifted =
+            |source: ClipId, by: f64| self.key_times(model, clips, source).into_iter().map(move |time| time + by);
         match self.cues.get(clip.index()) {
             None | Some(Cue::Rest) => Vec::new(),
             Some(Cue::Own(pairing)) => {
@@ -123,7 +123,9 @@ impl Plays {
                 keys.dedup();
                 keys.into_iter().map(|key| pairing.start + f64::from(key) / pairing.speed).collect()
             }
-            Some(&Cue::Cut { take, offset, .. }) => shifted(take, -offset).collect(),
+            Some(&Cue::Cut { take, .. }) => {
+                shifted(take, 0.0).map(|time| clips[clip].time_of(clips[take].frame_at(time))).collect()
+            }
             Some(&Cue::Base(base)) => shifted(base, 0.0).collect(),
             Some(Cue::Blend(blend)) => shifted(blend.base, 0.0).chain(shifted(blend.clip, blend.start)).collect(),
         }
@@ -151,11 +153,12 @@ impl Player<'_> {
                 let own_time = ((time - pairing.start) * pairing.speed).max(0.0).min(sampler.original.duration);
                 sampler.sample(&model.asset, own_time as f32, pose);
             }
-            Some(&Cue::Cut { take, offset, eased }) => {
-                self.sample(take, offset + time, pose);
+            Some(&Cue::Cut { take, eased }) => {
+                let in_take = |time: f64| clips[take].time_of(clips[clip].frame_at(time));
+                self.sample(take, in_take(time), pose);
                 if duration - time < eased {
                     let closed = smoothstep((1.0 - (duration - time) / eased) as f32);
-                    self.add(take, [offset + duration, offset], closed, pose);
+                    self.add(take, [duration, 0.0].map(in_take), closed, pose);
                 }
             }
             Some(&Cue::Base(base)) => self.sample(base, clips[base].repeated(time), pose),

@@ -18,7 +18,12 @@ impl Scene {
     /// The times at which a clip or a prop that plays along with it can do something new, in rising order.
     pub(crate) fn sample_times_with_props(&self, clip: ClipId) -> Vec<f32> {
         let mut times = self.clips[clip].sample_times();
-        for key in self.props.iter().flat_map(|prop| prop.plays.key_times(&prop.model, clip)).map(|key| key as f32) {
+        for key in self
+            .props
+            .iter()
+            .flat_map(|prop| prop.plays.key_times(&prop.model, &self.clips, clip))
+            .map(|key| key as f32)
+        {
             let place = times.partition_point(|&time| time < key - SAME_TIME);
             if place > 0 && times.get(place).is_some_and(|&next| next > key + SAME_TIME) {
                 times.insert(place, key);
@@ -52,6 +57,9 @@ impl Scene {
             let mut player = Player { plays: &prop.plays, model: &prop.model, clips: &self.clips, spare };
             player.sample(clip, frame.moment.time, &mut own.pose);
             own.update();
+            if prop.grabs.moves_in(clip) && !frame.is_probe && !self.document.as_authored {
+                self.hand_parts_over(id, frame);
+            }
         }
     }
 }

@@ -5,9 +5,11 @@ use std::sync::Arc;
 use glam::{Affine3A, Quat, Vec3};
 
 use super::arms::{Shouldering, Sliding};
+use super::grabs::Grabs;
 use super::mounts::{Grip, Moves};
 use super::plays::Plays;
 use super::points::{Carrier, Point};
+use super::sights::Sights;
 use super::socket::SOCKET_FLIP;
 use crate::anim::model::Model;
 use crate::asset::NodeId;
@@ -21,7 +23,7 @@ pub(crate) type ClipFilter = Option<Vec<bool>>;
 #[derive(Clone, Debug)]
 pub(crate) struct Prop {
     pub name: String,
-    /// What is drawn. Meshes that `hide` leaves out are not among its mesh nodes.
+    /// What is drawn. It lacks the meshes that `hide` leaves out, and may have a joint more, for a part that a hand moves.
     pub model: Arc<Model>,
     /// Its model as its file has it.
     pub whole: Arc<Model>,
@@ -29,6 +31,7 @@ pub(crate) struct Prop {
     /// Its pose while none of its parts moves.
     pub rest: Arc<PropPose>,
     pub plays: Plays,
+    pub grabs: Grabs,
     /// If it hangs from another prop, that prop's socket.
     pub socket: SocketId,
     pub carrier: Option<Carrier>,
@@ -38,6 +41,7 @@ pub(crate) struct Prop {
     /// The reflection that reverses the prop's mirror axis.
     pub flip: Affine3A,
     pub points: Vec<Point>,
+    pub sights: Option<Sights>,
     /// The wrist, and a turn about its own axes that is added to the animation.
     pub wrist_bend: Option<(NodeId, Quat)>,
     pub shouldering: Option<Shouldering>,
@@ -55,9 +59,14 @@ impl Prop {
         self.is_equipped && self.shown.as_ref().zip(clip).is_none_or(|(shown, clip)| shown[clip])
     }
 
+    /// Whether there is anything to choose about its meshes or their motion.
+    pub fn has_parts(&self) -> bool {
+        self.whole.asset.mesh_nodes().nth(1).is_some() || !self.whole.asset.clips.is_empty()
+    }
+
     /// Whether its own parts move during a clip.
     pub fn moves_parts_in(&self, clip: ClipId) -> bool {
-        self.plays.moves_in(clip)
+        self.plays.moves_in(clip) || self.grabs.moves_in(clip)
     }
 
     /// A point of its model, or the mirror image that stands for it while the prop is in a mirrored socket.

@@ -52,6 +52,10 @@ pub(crate) enum Rule {
     SelfClipping,
     MissedContact,
     PokeThrough,
+    SightOffCentre,
+    SightBlocked,
+    NearPlaneCut,
+    PropClipLength,
     LoopPop,
     FootSlide,
     BoneFlip,
@@ -93,7 +97,7 @@ impl fmt::Display for Severity {
     }
 }
 
-/// The most that passes without a finding: metres, or degrees for a flip. The defaults follow the character's size.
+/// The most that passes without a finding: metres, or degrees for a flip and a sight. The defaults follow the character's size.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct Thresholds {
@@ -101,6 +105,7 @@ pub(crate) struct Thresholds {
     pub prop_clipping: Option<Threshold>,
     pub self_clipping: Option<Threshold>,
     pub poke_through: Option<Threshold>,
+    pub sight_off_centre: Option<Threshold>,
     pub loop_pop: Option<Threshold>,
     pub foot_slide: Option<Threshold>,
     pub bone_flip: Option<Threshold>,

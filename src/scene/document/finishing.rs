@@ -91,6 +91,11 @@ impl Document {
         for prop in self.props.values_mut() {
             prop.moves.retain(|change| change.clip != clip);
             prop.plays.retain(|play| play.clip != clip);
+            prop.grabs.retain(|grab| grab.clip != clip);
+            if let Some(sights) = prop.sights.as_mut().filter(|sights| sights.clip.as_deref() == Some(clip)) {
+                sights.clip = None;
+                sights.frame = None;
+            }
         }
         if let Some(only) = &mut self.export.only {
             only.retain(|name| name != clip);

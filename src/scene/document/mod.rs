@@ -23,7 +23,7 @@ pub(crate) use pins::Pin;
 pub(crate) use prop_file::{Description, PropFile, RecordedShape};
 pub use prop_keys::WhichHand;
 pub(crate) use prop_keys::{Axis, OffHand, Point, Prop};
-pub(crate) use prop_parts::Play;
+pub(crate) use prop_parts::{Grab, Play, Sights};
 pub use retargeting::RetargetRule;
 pub(crate) use retargeting::{Release, Retargeting};
 pub(crate) use schema::*;

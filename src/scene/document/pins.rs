@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Document, FrameNumber, ReferenceSetting};
+use super::{Document, FrameNumber, ReferenceSetting, Sights};
 
 /// What a clip's name and frame numbers meant when they were written.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -45,6 +45,13 @@ impl Document {
                 let frames = play.frames.iter_mut().flatten().chain(&mut play.frame).collect();
                 marks.push(FrameMarks { clip: &play.clip, frames });
             }
+            for grab in &mut prop.grabs {
+                let frames = grab.frames.iter_mut().chain(&mut grab.blend).collect();
+                marks.push(FrameMarks { clip: &grab.clip, frames });
+            }
+            if let Some(Sights { clip: Some(clip), frame, .. }) = &mut prop.sights {
+                marks.push(FrameMarks { clip, frames: frame.iter_mut().collect() });
+            }
         }
         for note in &mut self.notes {
             if let Some(clip) = &note.clip {
@@ -69,6 +76,10 @@ impl Document {
         for prop in self.props.values_mut() {
             uses.extend(prop.moves.iter_mut().map(|change| &mut change.clip));
             uses.extend(prop.plays.iter_mut().map(|play| &mut play.clip));
+            uses.extend(prop.grabs.iter_mut().map(|grab| &mut grab.clip));
+            if let Some(sights) = &mut prop.sights {
+                uses.extend(sights.clip.iter_mut().chain(sights.clips.iter_mut().flatten()));
+            }
             uses.extend(prop.clips.iter_mut().flatten());
             uses.extend(prop.off_hand.iter_mut().flat_map(|off_hand| &mut off_hand.clips).flatten());
         }

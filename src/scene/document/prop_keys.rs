@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::finishing::Move;
-use super::prop_parts::Play;
+use super::prop_parts::{Grab, Play, Sights};
 use super::{Triple, is_default, is_one, one, vector};
 use crate::body::anatomy::Side;
 use crate::props::shape::Kind;
@@ -89,6 +89,11 @@ pub(crate) struct Prop {
     pub moves: Vec<Move>,
     #[serde(skip_serializing_if = "is_default")]
     pub plays: Vec<Play>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub grabs: Vec<Grab>,
+    /// Whether a bow's string follows the hand in the clips that `grabs` says nothing of.
+    pub draws: Option<bool>,
+    pub sights: Option<Sights>,
 }
 
 impl Prop {

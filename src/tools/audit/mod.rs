@@ -6,6 +6,7 @@ mod contacts;
 mod fault;
 mod feet;
 pub(super) mod finding;
+mod first_person;
 mod holding;
 mod jumps;
 mod left_behind;
@@ -14,6 +15,7 @@ mod notes;
 mod playback;
 mod point_cloud;
 mod poke_through;
+mod prop_clips;
 mod rig;
 mod rules;
 mod stray_weights;
@@ -54,6 +56,8 @@ pub(crate) fn check(scene: &Scene, clips: &[Moment], advance: impl Fn() + Sync) 
     findings.extend(holding::findings(scene, clips));
     findings.extend(left_behind::find(scene, clips, threshold(scene, &body, Rule::BoneLeftBehind)));
     findings.extend(poke_through::findings(scene, clips, threshold(scene, &body, Rule::PokeThrough)));
+    findings.extend(first_person::findings(scene, clips, threshold(scene, &body, Rule::SightOffCentre)));
+    findings.extend(clips.iter().flat_map(|&moment| prop_clips::lengths(scene, moment)));
     findings.extend(strays.iter().map(|stray| stray.finding(scene, &body, clips)));
     findings.par_extend(clips.par_iter().flat_map_iter(audit));
 
@@ -88,6 +92,8 @@ fn grouped(findings: Vec<Finding>) -> Vec<Finding> {
                     | Rule::PropClipping
                     | Rule::SelfClipping
                     | Rule::PokeThrough
+                    | Rule::SightBlocked
+                    | Rule::NearPlaneCut
                     | Rule::ThroughFloor
                     | Rule::StretchedTriangles
             )

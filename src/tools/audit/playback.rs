@@ -98,7 +98,8 @@ impl<'a> Auditor<'a> {
             let steps = (0..clip.steps()).step_by(clip.steps() / MOST_FRAMES + 1);
             steps.map(|step| clip.time_at_step(step)).chain([clip.duration]).collect()
         });
-        let has_floor = !moment.clip_id().is_some_and(|clip| clip_kinds::is_off_the_ground(scene, clip));
+        let has_floor = scene.anatomy().arms_alone.is_none()
+            && !moment.clip_id().is_some_and(|clip| clip_kinds::is_off_the_ground(scene, clip));
         let mut tally = Tally::default();
         let mut steps = Steps::new(scene, body);
         let mut footwork = Footwork::new(scene, body, &self.feet);

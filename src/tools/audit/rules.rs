@@ -28,6 +28,7 @@ pub(super) fn threshold(scene: &Scene, body: &PointCloud, rule: Rule) -> f32 {
             (thresholds.self_clipping, 0.025 * scene.anatomy().height * scene.placement.matrix3.x_axis.length())
         }
         Rule::PokeThrough => (thresholds.poke_through, 0.001 * size),
+        Rule::SightOffCentre => (thresholds.sight_off_centre, 0.2),
         Rule::LoopPop => (thresholds.loop_pop, 0.015 * size),
         Rule::FootSlide => (thresholds.foot_slide, 0.06 * size),
         Rule::BoneFlip => (thresholds.bone_flip, 30.0),

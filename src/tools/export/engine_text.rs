@@ -7,6 +7,7 @@ use serde_json::json;
 use super::engine::{Engine, Offset, short};
 use super::events::{self, Marked};
 use super::hold::Hold;
+use super::sights::{self, Aiming};
 use super::{Request, Take, bone_names, snippets};
 use crate::anim::model::Model;
 use crate::asset::{NodeId, Property};
@@ -52,6 +53,7 @@ pub(crate) fn engine_text_at(
             format!("{engine} may give an FBX's bones other units or axes; these offsets fit its export as GLB");
         warnings.add(WarningCode::LossyExport, message);
     }
+    let aimings = Aiming::all(scene, prop, moment);
     let mut text = match engine {
         Engine::Godot => snippets::godot(&offsets),
         Engine::Unity => snippets::unity(&offsets, scene.asset().is_vrm_0),
@@ -59,10 +61,11 @@ pub(crate) fn engine_text_at(
         Engine::Bevy => snippets::bevy(&offsets),
         Engine::Three => snippets::three(&offsets),
         Engine::Babylon => snippets::babylon(&offsets),
-        Engine::Json => as_json(&offsets, &holds, &marked),
+        Engine::Json => as_json(&offsets, &holds, &marked, &aimings),
     };
     let mut taken = Vec::new();
     text.extend(holds.iter().map(|hold| hold.finger_functions(engine, is_fbx, &mut taken)));
+    text += &sights::as_text(&aimings, engine, &mut taken);
     let events = events::as_text(&marked, engine);
     if !events.is_empty() {
         text = format!("{text}\n{events}").trim_start().to_owned();
@@ -139,7 +142,7 @@ fn is_scale_animated(scene: &Scene, bone: NodeId) -> bool {
     })
 }
 
-fn as_json(offsets: &[Offset], holds: &[Hold], marked: &[Marked]) -> String {
+fn as_json(offsets: &[Offset], holds: &[Hold], marked: &[Marked], aimings: &[Aiming]) -> String {
     let entry = |Offset { bone, local, .. }: &Offset, hold: &Hold| {
         let mut entry = json!({
             "bone": bone,
@@ -155,6 +158,9 @@ fn as_json(offsets: &[Offset], holds: &[Hold], marked: &[Marked]) -> String {
     let props: IndexMap<&str, _> =
         offsets.iter().zip(holds).map(|(offset, hold)| (offset.prop, entry(offset, hold))).collect();
     let mut document = json!({ "format": 1, "props": props });
+    for (prop, sights) in aimings.iter().map(Aiming::as_json) {
+        document["props"][prop]["sights"] = sights;
+    }
     if !marked.is_empty() {
         document["events"] = events::as_json(marked);
     }

@@ -12,6 +12,7 @@ mod keys;
 mod material;
 mod mesh;
 mod numbering;
+mod sights;
 mod snippets;
 mod takes;
 
@@ -29,6 +30,7 @@ pub(crate) use self::engine::Engine;
 pub(crate) use self::engine_text::{engine_text, engine_text_at};
 use self::graph::Graph;
 use self::numbering::Numbering;
+pub(crate) use self::sights::sights_text;
 pub(crate) use self::takes::{Request, Take, exported_name, is_exported_as_loop};
 use crate::anim::frame_rate::RateSource;
 

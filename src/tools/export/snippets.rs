@@ -215,7 +215,7 @@ fn position(offset: &Offset, position: Vec3) -> Vec<String> {
 }
 
 /// Lengths to a micrometre, in a unit that measures `unit` metres.
-fn lengths(vector: Vec3, unit: f32) -> Vec<String> {
+pub(super) fn lengths(vector: Vec3, unit: f32) -> Vec<String> {
     decimals(vector.to_array().map(f64::from), 6.0 + unit.log10().round())
 }
 
@@ -223,7 +223,7 @@ pub(super) fn quaternion(rotation: Quat) -> Vec<String> {
     decimals(if rotation.w < 0.0 { -rotation } else { rotation }.to_array().map(f64::from), 6.0)
 }
 
-fn degrees(radians: [f64; 3]) -> Vec<String> {
+pub(super) fn degrees(radians: [f64; 3]) -> Vec<String> {
     decimals(radians.map(f64::to_degrees), 4.0)
 }
 

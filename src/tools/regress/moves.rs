@@ -343,7 +343,7 @@ impl Poses<'_> {
         let fps = self.scene.clips[moment.clip_id()?].fps;
         SHIFTS.into_iter().find(|&frames| {
             let frame = &self.scene.evaluate(moment.at((self.new.time - f64::from(frames) / fps).max(0.0)));
-            let new = &Pose::of(self.scene, frame, self.new.eye.is_some());
+            let new = &Pose::of(self.scene, frame, None);
             Poses { frame, new, ..*self }.moves().is_empty()
         })
     }

@@ -9,6 +9,7 @@ use toml_edit::Key;
 
 use crate::asset::NodeId;
 use crate::base::math::Transform;
+use crate::scene::clips::generator::FirstPersonView;
 use crate::scene::{Frame, Point, PropId, Scene};
 
 /// The largest number that a TOML file of ours may hold.
@@ -132,7 +133,7 @@ pub(super) fn shown_morphs(scene: &Scene) -> IndexMap<String, usize> {
 }
 
 impl Pose {
-    pub fn of(scene: &Scene, frame: &Frame, is_first_person: bool) -> Self {
+    pub fn of(scene: &Scene, frame: &Frame, view: Option<FirstPersonView>) -> Self {
         let asset = scene.asset();
         let clip = frame.moment.clip_id().map(|clip| &scene.clips[clip]);
         let bone = |node: NodeId| (asset.label(node).to_owned(), Place::of(frame.nodes()[node]));
@@ -148,7 +149,6 @@ impl Pose {
             recorded_parts(scene, prop).map(move |node| (part_name(scene, prop, node), Place::of(world(node))))
         };
         let weight = |(name, place): (String, usize)| (name, rounded(frame.pose.weights[place].into(), 4));
-        let view = is_first_person.then(|| scene.first_person_view(frame)).flatten();
         Self {
             clip: clip.map(|clip| clip.name.clone()),
             time: rounded(frame.moment.time.min(clip.map_or(0.0, |clip| clip.duration)), 5),

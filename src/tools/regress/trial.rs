@@ -24,6 +24,7 @@ use crate::picture::headless::{self, Headless, Shot};
 use crate::picture::options::{Point, ShotOptions};
 use crate::picture::view::{Background, Shading};
 use crate::scene::Frame;
+use crate::scene::clips::generator::FirstPersonView;
 
 /// The most moments of a sheet whose poses are kept.
 const MOST_POSES: usize = 16;
@@ -33,7 +34,8 @@ const REFRAME: f64 = 0.03;
 /// The longer side of the picture that first tells whether anything is in view.
 const GLANCE: u32 = 64;
 /// The keys that a camera is made from. A kept camera serves only while they stay the same.
-const FRAMING: [&str; 11] = [
+const FRAMING: [&str; 12] = [
+    "split_view",
     "size",
     "sheet",
     "turntable",
@@ -108,7 +110,7 @@ impl<'a> Trial<'a> {
             options,
             contents: setup.loaded.contents().clone(),
             events: events::of(scene, setup.moment),
-            poses: frames.iter().map(|frame| Pose::of(scene, frame, shot.look.first_person)).collect(),
+            poses: frames.iter().map(|frame| Pose::of(scene, frame, seen_by_the_player(&shot, frame))).collect(),
             whole_clip: (update && setup.is_of_whole_clip()).then(|| WholeClip::of(scene, setup.moment)).flatten(),
         };
         let mut trial = Self {
@@ -439,6 +441,10 @@ impl ReferencePicture {
         let decode = |image: Image| Ok(Self { pixels: image.decode()?, png: image.bytes });
         Image::new(String::new(), bytes).and_then(decode).map_err(|error| error.in_file(path))
     }
+}
+
+fn seen_by_the_player(shot: &Shot, frame: &Frame) -> Option<FirstPersonView> {
+    (shot.look.first_person || shot.look.split).then(|| shot.look.players_view(shot.scene, frame)).flatten()
 }
 
 fn camera_of(shot: &Shot) -> Option<KeptCamera> {

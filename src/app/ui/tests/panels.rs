@@ -50,11 +50,11 @@ fn the_playhead_steps_scrubs_loops_and_stops() {
 #[test]
 fn a_paused_window_asks_for_no_frames_and_draws_nothing_again() {
     let mut desk = Desk::open("demo:hero");
-    assert!(desk.bench().viewport.take_picture().is_some());
+    assert!(desk.bench().viewport.panes[0].take_picture().is_some());
     // This panics if egui keeps asking for frames.
     desk.harness.run_steps(20);
     desk.harness.run();
-    assert!(desk.bench().viewport.take_picture().is_none());
+    assert!(desk.bench().viewport.panes[0].take_picture().is_none());
 }
 
 #[test]

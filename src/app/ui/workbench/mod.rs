@@ -98,9 +98,9 @@ impl Workbench {
         Ok(bench)
     }
 
-    /// Says which texture the viewport is drawn into, and what draws it.
-    pub fn connect(&mut self, picture: egui::TextureId, gpu: &Gpu) {
-        self.viewport.connect(picture);
+    /// Says which textures the viewport is drawn into, and what draws it.
+    pub fn connect(&mut self, pictures: [egui::TextureId; 2], gpu: &Gpu) {
+        self.viewport.connect(pictures);
         self.status.adapter = gpu.name();
     }
 

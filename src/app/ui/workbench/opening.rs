@@ -30,7 +30,10 @@ impl Start {
         if let Some(name) = &self.look.focus {
             Subject::find(scene, name)?;
         }
-        Ok(Opened { moment: self.moment.chosen(scene)?, look: self.look.look(scene)?, loaded, start: self })
+        let mut look = self.look.look(scene)?;
+        let is_open = self.look.view.is_none() && self.look.eye.is_none() && self.look.focus.is_none() && !look.split;
+        look.first_person |= is_open && scene.is_first_person() && scene.viewpoint().is_some();
+        Ok(Opened { moment: self.moment.chosen(scene)?, look, loaded, start: self })
     }
 }
 

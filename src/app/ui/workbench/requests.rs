@@ -38,7 +38,10 @@ impl Workbench {
                     self.look.bends.push(bend);
                 }
                 Request::Grab(part) => self.viewport.gizmo.part = part,
-                Request::FirstPerson(is_on) => self.look.first_person = is_on,
+                Request::FirstPerson(is_on) => {
+                    self.look.first_person = is_on;
+                    self.look.split = false;
+                }
                 Request::File(request) => self.handle_file(request),
                 Request::Say(text) => self.status.say(text),
                 Request::Warn(text) => self.status.warn(text),
@@ -90,9 +93,18 @@ impl Workbench {
                 self.settings.quality = quality;
             }
             Action::Theme { light } => self.set_light_theme(light),
+            Action::View(side) if side.is_first_person() => {
+                self.look.first_person = !self.look.split;
+                self.look.down_sights = side == NamedView::Sights;
+            }
             Action::View(side) => {
-                self.look.first_person = side == NamedView::FirstPerson;
+                self.look.first_person = false;
                 self.viewport.look_from(side.of(&scene));
+            }
+            Action::SplitView => {
+                self.look.split ^= true;
+                self.look.first_person = false;
+                self.viewport.frame(None);
             }
             Action::Orthographic => self.viewport.camera.orthographic ^= true,
             Action::Follow(follow) => self.viewport.set_follow(follow, self.look.subject),

@@ -38,7 +38,9 @@ fn allocations(work: impl FnOnce()) -> usize {
 
 #[test]
 fn a_steady_frame_allocates_nothing() {
-    for demo in ["demo:hero", "demo:bird", "demo:take", "demo:creature", "demo:rower", "demo:first-person"] {
+    for demo in
+        ["demo:hero", "demo:bird", "demo:take", "demo:creature", "demo:rower", "demo:first-person", "demo:shooter"]
+    {
         let scene = Scene::open(demo).unwrap();
         assert!(allocations(|| drop(black_box(scene.evaluate(Moment::default())))) > 0, "nothing is being counted");
         let look = Look { instances: 3, ..Look::default() };

@@ -1,6 +1,6 @@
 //! What the first-person camera sees of a frame.
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec2, Vec3};
 
 use super::viewpoint::Viewpoint;
 use crate::base::math::nearest_rotation;
@@ -17,10 +17,17 @@ pub(crate) struct FirstPersonView {
     pub hidden: Vec<bool>,
 }
 
+impl FirstPersonView {
+    /// How far to the side and up it sees at a depth of one, on a screen of 16 by 9.
+    pub fn slopes(&self) -> Vec2 {
+        Vec2::new(16.0 / 9.0, 1.0) * (self.fov.to_radians() / 2.0).tan()
+    }
+}
+
 impl Scene {
     /// The first-person view of a frame, if the scene has one.
     pub(crate) fn first_person_view(&self, frame: &Frame) -> Option<FirstPersonView> {
-        let viewpoint = self.viewpoint.as_ref()?;
+        let viewpoint = self.viewpoint()?;
         let mirrored = frame.moment.mirror;
         let mount = viewpoint.mounts[usize::from(frame.moment.clip_id().is_none())];
         let flip = Affine3A::from_scale(Vec3::new(if mirrored { -1.0 } else { 1.0 }, 1.0, 1.0));
@@ -45,7 +52,17 @@ impl Scene {
         })
     }
 
+    /// Arms alone, and whoever has a gun with sights, have a camera that the document need not ask for.
     pub(crate) fn viewpoint(&self) -> Option<&Viewpoint> {
-        self.viewpoint.as_ref()
+        let implied = || {
+            let has_use = self.anatomy().arms_alone.is_some() || self.props.iter().any(|prop| prop.sights.is_some());
+            has_use.then(|| Viewpoint::unasked(&self.document, &self.character)).flatten()
+        };
+        self.viewpoint.get_or_init(implied).as_ref()
+    }
+
+    /// Whether the player sees this scene through the first-person camera.
+    pub(crate) fn is_first_person(&self) -> bool {
+        self.document.first_person.is_some() || self.anatomy().arms_alone.is_some()
     }
 }

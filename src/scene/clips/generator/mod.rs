@@ -135,6 +135,14 @@ pub(in crate::scene) fn viewpoint(document: &Document, character: &Character, no
     Viewpoint::new(document, character.anatomy(), &survey(character, document, view_facing(document)), owner, notes)
 }
 
+impl Viewpoint {
+    /// The camera of a document that does not ask for one, so that nothing is wrong if there can be none.
+    fn unasked(document: &Document, character: &Character) -> Option<Self> {
+        let survey = survey(character, document, view_facing(document));
+        Self::new(document, character.anatomy(), &survey, (Section::FirstPerson, "arm"), &mut Notes::default())
+    }
+}
+
 /// The character measured in the scene's metres, facing as the scene says or else as it was found to.
 fn survey<'a>(character: &'a Character, document: &Document, facing: Option<Facing>) -> Survey<'a> {
     let anatomy = character.anatomy();

@@ -31,13 +31,13 @@ pub(crate) struct Viewpoint {
     /// The point that the arm is aimed at, in the camera's frame.
     pub hand: Vec3,
     pub(super) arm: SurveyedArm,
-    pub(super) arm_length: f32,
+    pub arm_length: f32,
     /// The turn at the shoulder that brings the standing arm into view.
     pub(super) hold: Quat,
     /// What the camera rides on in a clip, and in the rest pose.
     pub(super) mounts: [Mount; 2],
     /// The meshes that are left out, and those when the pose is mirrored.
-    pub(super) hidden: [Vec<bool>; 2],
+    pub(in crate::scene) hidden: [Vec<bool>; 2],
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -89,7 +89,8 @@ impl Viewpoint {
             notes.keep(Section::FirstPerson, &[key], name.as_deref().map(|name| asset.find_node(name)).transpose())
         };
         let named = node("arm", &source.arm)?;
-        let bone = node("bone", &source.bone)?;
+        let arms_alone = anatomy.arms_alone.as_ref();
+        let bone = node("bone", &source.bone)?.or(arms_alone.and_then(|arms| arms.camera));
 
         let head = anatomy.trunk.head;
         let found: Vec<NodeId> = anatomy.arms.iter().map(|arm| arm.upper).collect();
@@ -99,7 +100,8 @@ impl Viewpoint {
         let other =
             found.iter().find(|&&other| survey.side(other).sign() != arm.side).map(|&other| survey.arm(anatomy, other));
 
-        let shows = |node: NodeId| source.show.iter().any(|pattern| hides(asset, pattern, node));
+        let shows =
+            |node: NodeId| arms_alone.is_some() || source.show.iter().any(|pattern| hides(asset, pattern, node));
         for pattern in &source.show {
             if !asset.mesh_nodes().any(|(node, _)| hides(asset, pattern, node)) {
                 notes.warnings.add(WarningCode::UnmatchedPattern, format!("show `{pattern}` matches no mesh"));
@@ -119,7 +121,8 @@ impl Viewpoint {
         let span = survey.span(&arm);
         let arm_length =
             if span.length() > 0.0 { span.length() } else { crate::anim::procedural::Hand::default().arm_length };
-        let eye = source.eye.map(vector).or(bone.map(|bone| survey.position(bone))).unwrap_or_else(|| {
+        let own_eye = arms_alone.map(|arms| survey.world.root.transform_point3(arms.eye));
+        let eye = source.eye.map(vector).or(bone.map(|bone| survey.position(bone))).or(own_eye).unwrap_or_else(|| {
             let eye = shoulder.with_x(0.0) + EYE_FROM_SHOULDER * arm_length;
             // Where the head is of one mesh with the arm, the camera has to be in front of the face.
             let shown = || asset.mesh_nodes().map(|(mesh, _)| mesh).filter(|&mesh| !hidden[0][mesh]);
@@ -130,7 +133,7 @@ impl Viewpoint {
         let figure_from_eye = Affine3A::from_rotation_translation(figure_from_camera(), eye);
 
         // An arm that was modelled pointing ahead is left as it is. Any other is lowered first, so its thumb ends on top.
-        let is_ahead = span.z > span.truncate().length();
+        let is_ahead = arms_alone.is_some() || span.z > span.truncate().length();
         let aim = if is_ahead { span } else { aim_into_view(shoulder - eye, arm_length, arm.side) };
         let aim = source.hand.map_or(aim, |hand| figure_from_eye.transform_point3(vector(hand)) - shoulder);
         let hang = survey.hang(&arm, 0.0);
@@ -146,9 +149,11 @@ impl Viewpoint {
             level: (!turns).then(|| seen_from(held.root)),
             node,
         };
-        let in_clip = mount(bone.or(asset.nodes[arm.shoulder].parent), bone.is_some());
+        // The clips of arms alone move them before a camera that stays.
+        let carrier = asset.nodes[arm.shoulder].parent.filter(|_| arms_alone.is_none());
+        let in_clip = mount(bone.or(carrier), bone.is_some());
         // At rest nothing raises the arm, so the camera goes to it, and a prop can be fitted there too.
-        let at_rest = mount(Some(arm.shoulder), true);
+        let at_rest = if arms_alone.is_some() { in_clip } else { mount(Some(arm.shoulder), true) };
         Some(Self {
             fov: fov.unwrap_or(FOV),
             near: near.unwrap_or(NEAR * arm_length),

@@ -72,6 +72,9 @@ pub(crate) fn correct(scene: &Scene, document: &mut Document, prop: PropId, corr
     let mut open = Prop {
         hide: of_model.hide,
         plays: of_model.plays,
+        grabs: of_model.grabs,
+        draws: of_model.draws,
+        sights: of_model.sights,
         clips: entry.clips.clone(),
         equipped: entry.equipped,
         moves: kept_moves(scene, prop, &entry, &correction),

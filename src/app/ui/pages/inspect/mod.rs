@@ -7,8 +7,10 @@ mod grip;
 mod hold;
 mod off_hand;
 mod overview;
+mod parts;
 mod points;
 mod prop;
+mod sights;
 mod socket;
 
 use egui::Ui;

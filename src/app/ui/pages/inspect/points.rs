@@ -28,6 +28,15 @@ pub(super) fn show(view: &View, edits: &mut Edits, id: PropId, described: Option
         let renamed = ui.add_enabled_ui(is_own, |ui| widgets::text(ui, "Point name", name, "")).inner;
         widgets::triple(ui, "Place", "Point place", &mut point.translation, widgets::METRES);
         widgets::triple(ui, "Rotation", "Point rotation", &mut point.rotation, widgets::DEGREES);
+        let asset = &view.scene.props[id].model.asset;
+        if view.scene.moves_parts_of(id) || point.bone.is_some() {
+            let current = point.bone.as_deref().filter(|bone| !bone.is_empty());
+            if let Some(bone) =
+                widgets::optional_choice(ui, "Rides on", current, "(the prop)", widgets::bone_names(asset))
+            {
+                point.bone = bone;
+            }
+        }
         let removes = widgets::row(ui, "", |ui| {
             ui.checkbox(&mut point.trail, "Trail").on_hover_text("The trails overlay follows this point");
             ui.add_enabled(is_own, egui::Button::new("Remove the point")).clicked()

@@ -5,7 +5,7 @@ use std::sync::{Arc, Weak};
 use egui::Ui;
 
 use super::fields::clip_patterns;
-use super::{grip, hold, off_hand, points, socket};
+use super::{grip, hold, off_hand, parts, points, sights, socket};
 use crate::app::ui::actions::Action;
 use crate::app::ui::pages::renaming::rename_prop;
 use crate::app::ui::panel::{Edits, View, Wanted};
@@ -45,6 +45,10 @@ impl PropSheet {
         if let Some(described) = &self.described {
             hold::show(view, edits, id, described, ui);
             hold::prop_file(view, edits, id, ui);
+        }
+        sights::show(view, edits, id, ui);
+        if scene.props[id].has_parts() {
+            parts::show(view, edits, id, ui);
         }
         offset(view, edits, id, ui);
         if scene.props[id].carrier.is_none() {

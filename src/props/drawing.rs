@@ -1,0 +1,107 @@
+//! When a hand has a bow's string, from where that hand goes.
+
+use glam::Vec3;
+
+use crate::base::words::Words;
+
+const SHOOTING: [&str; 6] = ["release", "loose", "shoot", "shot", "fire", "attack"];
+const DRAWING: [&str; 5] = ["draw", "aim", "aiming", "nock", "arrow"];
+
+/// In lengths of the string: how far behind its rest it counts as drawn, and how far behind a hand can take it.
+const DRAWN: f32 = 0.1;
+const REACH: f32 = 0.3;
+/// The same: how far beside the arrow's line the hand may be at the string. The room widens behind it.
+const ASIDE: f32 = 0.25;
+const WIDENING: f32 = 0.3;
+/// In lengths of the string a second: a hand is steady below the first, and has let go above the second.
+const STEADY: f32 = 0.25;
+const FLICK: f32 = 0.6;
+
+/// What a clip's name says that it does with a bow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Archery {
+    Draws,
+    Shoots,
+}
+
+impl Archery {
+    pub fn in_clip(name: &str) -> Option<Self> {
+        let words = Words::of(name);
+        let has_bow = words.has_noun(&["bow"], &["long", "short"]) || words.has_stem(&["archer"]);
+        let is_otherwise = words.has(&["melee", "sword", "unarmed", "punch", "kick", "1h", "2h"]);
+        if is_otherwise && !has_bow {
+            None
+        } else if Self::is_release(name) {
+            Some(Self::Shoots)
+        } else {
+            (has_bow || words.has_stem(&DRAWING)).then_some(Self::Draws)
+        }
+    }
+
+    /// Whether an event or a clip of this name lets an arrow go.
+    pub fn is_release(name: &str) -> bool {
+        Words::of(name).has_stem(&SHOOTING)
+    }
+}
+
+/// The drawing hand at one time.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct HandSample {
+    pub time: f64,
+    /// From where the arrow is nocked at rest, in lengths of the string. +Z is the way that it is drawn.
+    pub place: Vec3,
+}
+
+impl HandSample {
+    fn is_in_line(&self) -> bool {
+        self.place.z > -REACH && self.place.truncate().length() < ASIDE + WIDENING * self.place.z.max(0.0)
+    }
+
+    fn speed_to(&self, next: &Self) -> f32 {
+        self.place.distance(next.place) / (next.time - self.time) as f32
+    }
+}
+
+/// The times from which and until which the hand has the string. `releases` are those at which it is known to let go.
+pub(crate) fn draws(path: &[HandSample], archery: Archery, releases: &[f64]) -> Vec<[f64; 2]> {
+    let mut spans = Vec::new();
+    let mut from = 0;
+    while let Some(first) = (from..path.len()).find(|&place| takes_hold(path, place)) {
+        let run = &path[first..first + path[first..].iter().take_while(|hand| hand.is_in_line()).count()];
+        let end = run[run.len() - 1].time;
+        let marked = releases.iter().copied().find(|time| (run[0].time..=end).contains(time));
+        let last = marked.unwrap_or_else(|| run[lets_go(run, archery)].time);
+        spans.push([run[0].time, last]);
+        // The flick that follows a release is no new draw: the hand first has to come back to the string.
+        let after = path.partition_point(|hand| hand.time <= last).max(first + 1);
+        from = after + path[after..].windows(2).take_while(|pair| pair[1].place.z >= pair[0].place.z).count();
+    }
+    spans
+}
+
+/// Whether the hand starts the clip at full draw, or turns back here to draw.
+fn takes_hold(path: &[HandSample], place: usize) -> bool {
+    let depth = path[place].place.z;
+    let mut ahead = path[place + 1..].iter().take_while(|later| later.is_in_line() && later.place.z >= depth);
+    let draws_on = depth < REACH && ahead.any(|later| later.place.z > depth.max(0.0) + DRAWN);
+    path[place].is_in_line() && (draws_on || place == 0 && depth > DRAWN)
+}
+
+/// The place, in a run of samples behind the string, of the last at which the hand has it.
+fn lets_go(run: &[HandSample], archery: Archery) -> usize {
+    let deepest = run.iter().map(|hand| hand.place.z).fold(0.0, f32::max);
+    let is_drawn = |hand: &HandSample| hand.place.z > DRAWN.max(0.5 * deepest);
+    let mut has_anchored = is_drawn(&run[0]);
+    for (place, pair) in run.windows(2).enumerate() {
+        let speed = pair[0].speed_to(&pair[1]);
+        let lunges = pair[1].place.z < pair[0].place.z && is_drawn(&pair[0]);
+        if speed > FLICK && archery == Archery::Shoots && (has_anchored || lunges) {
+            return place;
+        }
+        has_anchored |= speed < STEADY && is_drawn(&pair[0]);
+    }
+    match archery {
+        Archery::Shoots => run.iter().position(|hand| hand.place.z == deepest).unwrap_or(0),
+        Archery::Draws => run.len() - 1,
+    }
+}

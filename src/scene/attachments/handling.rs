@@ -1,0 +1,96 @@
+//! Puts a prop's parts in the hand that has grabbed them.
+
+use std::sync::OnceLock;
+
+use glam::{Affine3A, Mat3, Vec3};
+
+use super::grabs::Grab;
+use crate::base::math::{Transform, inverse};
+use crate::props::PropPose;
+use crate::props::drawing::{self, Archery, HandSample};
+use crate::scene::{Frame, Moment, PropId, Scene};
+
+impl Scene {
+    /// Changes a prop's pose in a frame, which has been played and is not shared.
+    pub(super) fn hand_parts_over(&self, id: PropId, frame: &mut Frame) {
+        let prop = &self.props[id];
+        let moment = frame.moment;
+        let Some((clip, prop_from_world)) = moment.clip_id().zip(inverse(frame.props[id].world)) else { return };
+        for grab in prop.grabs.all.iter() {
+            let share = grab.share(&self.clips, clip, moment.time, &|| self.grabbed_spans(id, grab));
+            if share == 0.0 {
+                continue;
+            }
+            let palm = grab.palms[usize::from(moment.mirror)];
+            let node = grab.part.node;
+            let own = PropPose::to_change(&mut frame.prop_poses[id], &prop.rest);
+            let wanted = match grab.part.string {
+                Some(string) => {
+                    let pull = prop_from_world.transform_point3(palm.position(&frame.world)) - string.nock;
+                    // A string cannot be pushed.
+                    let pull = pull - string.back * pull.dot(string.back).min(0.0);
+                    Affine3A::from_translation(pull) * prop.rest.world.nodes[node]
+                }
+                None => prop_from_world * frame.world.nodes[palm.node] * self.seat(id, grab, moment.mirror),
+            };
+            let Some(parent_from_prop) = inverse(own.world.above(&prop.model.asset, node)) else { continue };
+            own.pose.set(node, own.pose.get(node).lerp(Transform::from_affine(parent_from_prop * wanted), share));
+            own.update();
+        }
+    }
+
+    /// The times of a grab's own clip at which the hand has the part.
+    pub(crate) fn grabbed_spans<'a>(&self, prop: PropId, grab: &'a Grab) -> &'a [[f64; 2]] {
+        kept(&grab.spans, || self.find_draws(prop, grab)).as_slice()
+    }
+
+    fn probe(&self, moment: Moment) -> Frame {
+        let mut frame = Frame { is_probe: true, ..Frame::default() };
+        self.evaluate_into(moment, &mut frame);
+        frame
+    }
+
+    /// The part stays as it lay to the hand when that took it, less any gap between them.
+    fn seat(&self, prop: PropId, grab: &Grab, mirrored: bool) -> Affine3A {
+        let side = usize::from(mirrored);
+        *kept(&grab.seats[side], || {
+            let taken = self.grabbed_spans(prop, grab).first().map_or(0.0, |span| span[0]);
+            let frame = self.probe(Moment::during(grab.clip, taken).mirrored(mirrored));
+            let node = grab.part.node;
+            let world_from_part = frame.props[prop].world * frame.prop_poses[prop].world.nodes[node];
+            let world_from_rest =
+                world_from_part * inverse(self.props[prop].rest.world.nodes[node]).unwrap_or_default();
+            let palm = grab.palms[side].position(&frame.world);
+            let seen = inverse(world_from_rest).unwrap_or_default().transform_point3(palm);
+            let nearest = world_from_rest.transform_point3(seen.clamp(grab.part.bounds.min, grab.part.bounds.max));
+            let hand_from_world = inverse(frame.world.nodes[grab.palms[side].node]).unwrap_or_default();
+            hand_from_world * Affine3A::from_translation(palm - nearest) * world_from_part
+        })
+    }
+
+    fn find_draws(&self, prop: PropId, grab: &Grab) -> Vec<[f64; 2]> {
+        let clip = &self.clips[grab.clip];
+        let Some((string, archery)) = grab.part.string.zip(Archery::in_clip(&clip.name)) else { return Vec::new() };
+        let (x, y) = string.back.any_orthonormal_pair();
+        let axes = Mat3::from_cols(x, y, string.back).transpose() / string.length;
+        let moment = Moment::during(grab.clip, 0.0);
+        let sample = |step: usize| {
+            let time = clip.time_at_step(step);
+            let frame = self.probe(moment.at(time));
+            let prop_from_world = inverse(frame.props[prop].world).unwrap_or_default();
+            let palm: Vec3 = prop_from_world.transform_point3(grab.palms[0].position(&frame.world));
+            HandSample { time, place: axes * (palm - string.nock) }
+        };
+        let path: Vec<HandSample> = (0..=clip.steps()).map(sample).collect();
+        let releases = self.events(moment).into_iter().filter(|event| Archery::is_release(&event.name));
+        drawing::draws(&path, archery, &releases.map(|event| event.time).collect::<Vec<_>>())
+    }
+}
+
+/// Works a value out without holding the lock, since a thread that waits for others meanwhile takes on their jobs.
+fn kept<T>(cell: &OnceLock<T>, work: impl FnOnce() -> T) -> &T {
+    cell.get().unwrap_or_else(|| {
+        let value = work();
+        cell.get_or_init(|| value)
+    })
+}
