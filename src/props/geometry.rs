@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::shape::{Hints, Readings};
-use super::{Change, Landmarks, PropPose};
+use super::shape::{self, Faces, Hints, Portion, PropShape, Readings};
+use super::{Change, Landmarks, Part, Parts, PropPose};
 use crate::anim::model::Model;
 use crate::base::diagnostic::{Error, Result};
 use crate::base::io::paths;
@@ -15,7 +15,10 @@ pub(crate) struct PropGeometry {
     pub model: Arc<Model>,
     /// The pose in which it is understood and fitted.
     pub rest: Arc<PropPose>,
+    parts: OnceLock<Parts>,
     readings: OnceLock<Option<Readings>>,
+    magazine: OnceLock<Option<Part>>,
+    string: OnceLock<Option<Part>>,
     /// The landmarks that were last looked for, and what came of it.
     last_search: Mutex<Option<(Landmarks, Change)>>,
 }
@@ -23,12 +26,40 @@ pub(crate) struct PropGeometry {
 impl PropGeometry {
     pub fn new(model: Arc<Model>) -> Self {
         let rest = Arc::new(PropPose::new(model.clone(), model.rest_pose.clone()));
-        Self { model, rest, readings: OnceLock::new(), last_search: Mutex::default() }
+        Self {
+            model,
+            rest,
+            parts: OnceLock::new(),
+            readings: OnceLock::new(),
+            magazine: OnceLock::new(),
+            string: OnceLock::new(),
+            last_search: Mutex::default(),
+        }
     }
 
     /// Its triangles at rest, in its own space.
     pub fn surface(&self) -> &Surface {
         self.rest.surface()
+    }
+
+    /// The prop itself, and what else is in its file.
+    pub fn parts(&self) -> &Parts {
+        self.parts.get_or_init(|| Parts::of(&self.model.asset, &self.rest))
+    }
+
+    /// The magazine that is in it, if it is a gun.
+    pub fn magazine(&self) -> Option<&Part> {
+        self.magazine.get_or_init(|| self.find(shape::magazine)).as_ref()
+    }
+
+    /// Its string, if it is a bow or a crossbow.
+    pub fn string(&self) -> Option<&Part> {
+        self.string.get_or_init(|| self.find(shape::string)).as_ref()
+    }
+
+    fn find(&self, finder: fn(&Faces, &PropShape) -> Option<Portion>) -> Option<Part> {
+        let readings = self.readings().ok()?;
+        Some(self.parts().own_part(finder(readings.faces(), &readings.best(None))?))
     }
 
     /// How it differs from the shape that these landmarks were taken from.
@@ -40,7 +71,8 @@ impl PropGeometry {
 
     /// The ways in which it might be held.
     pub fn readings(&self) -> Result<&Readings> {
-        let readings = self.readings.get_or_init(|| Readings::of(self.surface().triangles(), hints(&self.model)));
+        let readings =
+            self.readings.get_or_init(|| Readings::of(self.parts().own_faces(), hints(&self.model, self.parts())));
         readings.as_ref().ok_or_else(|| {
             let error = Error::new("has no triangles, so there is nothing to hold").in_file(&self.model.path);
             error.with_hint("export the prop with its mesh; a file of clips is added with --animations")
@@ -48,7 +80,7 @@ impl PropGeometry {
     }
 }
 
-fn hints(model: &Model) -> Hints {
+fn hints(model: &Model, parts: &Parts) -> Hints {
     let asset = &model.asset;
     let mut names = vec![paths::stem(&model.path)];
     // Among several parts, a name such as "blade" is that of the part.
@@ -57,5 +89,5 @@ fn hints(model: &Model) -> Hints {
     }
     let handle = model.rest_positions().filter(|(node, ..)| Hints::names_a_handle(&asset.nodes[*node].name));
     let bounds = Bounds::of(handle.flat_map(|(.., positions)| positions));
-    Hints { names, handle: (!bounds.is_empty()).then(|| bounds.centre()) }
+    Hints { names, handle: (!bounds.is_empty()).then(|| bounds.centre()), has_rival: parts.has_rival }
 }

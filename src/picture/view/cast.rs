@@ -247,8 +247,9 @@ fn outline(scene: &Scene, frame: &Frame) -> Vec<Vec3> {
     if points.is_empty() {
         points.extend(marks::drawn_bones(scene.asset()).map(|bone| frame.world.position(bone)));
     }
-    for (pose, placed) in frame.prop_poses.iter().zip(&frame.props).filter(|(_, placed)| placed.shown) {
-        let in_model = pose.positions().flat_map(|(.., positions)| positions);
+    let props = scene.props.iter().zip(frame.prop_poses.iter()).zip(&frame.props);
+    for ((prop, pose), placed) in props.filter(|(_, placed)| placed.shown) {
+        let in_model = prop.geometry.parts().framed(pose);
         points.extend(in_model.map(|point| placed.world.transform_point3(point)));
     }
     points

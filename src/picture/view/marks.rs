@@ -28,7 +28,7 @@ pub(crate) fn links(asset: &Asset) -> impl Iterator<Item = (NodeId, NodeId)> + '
 
 /// The end of a prop's longest axis that is farther from its pivot, in its model.
 pub(super) fn tip(scene: &Scene, prop: PropId) -> Vec3 {
-    let bounds = scene.props[prop].model.bounds();
+    let bounds = scene.props[prop].geometry.parts().own.bounds();
     let pivot = scene.props[prop].pivot;
     let axis = bounds.size().max_position();
     let half = Vec3::AXES[axis] * bounds.size()[axis] / 2.0;

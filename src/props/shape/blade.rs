@@ -3,7 +3,7 @@
 use super::evidence::{Evidence, Reading, vote, vote_on_ratio};
 use super::profile::{Profile, Section, Zone};
 use super::reading::HANDLE_GIRTH;
-use super::{HAND_WIDTH, Kind, PropShape};
+use super::{Edges, HAND_WIDTH, Kind, PropShape};
 
 /// A hilt for one hand, without guard or pommel, in metres.
 const HILT_LENGTH: f32 = 0.125;
@@ -64,6 +64,11 @@ pub(super) fn read(profile: &Profile, hilt: Zone) -> Reading {
     let has_room = hilt.length() > 1.8 * hand && life_size > 0.75;
     let below = Zone::new(hilt.start + 0.4 * hand, (place - hand).max(hilt.start + 0.45 * hand));
     let edge = edge_side(profile, hilt, beyond);
+    let edges = match edge.abs() {
+        _ if flatness < 1.4 => Edges::None,
+        lead if lead > 0.5 => Edges::One,
+        _ => Edges::Two,
+    };
     let shape = PropShape {
         grip: handle.at((place - hilt.start) / hilt.length()),
         girth: hilt_girth * profile.length,
@@ -73,6 +78,7 @@ pub(super) fn read(profile: &Profile, hilt: Zone) -> Reading {
             .then(|| handle.part((below.end - hilt.start) / hilt.length(), (below.start - hilt.start) / hilt.length())),
         base: Some(profile.at(blade_start(profile, beyond, blade_thickness, blade_width)).centre),
         tip: Some(profile.at(1.0).centre),
+        edges,
         ..PropShape::held_by(Kind::Blade, handle, profile.across * edge.signum())
     };
     Reading::new(shape, &evidence)

@@ -1,5 +1,7 @@
 //! Weighing what speaks for and against one way to hold a prop.
 
+use std::sync::OnceLock;
+
 use super::{Kind, PropShape};
 
 /// −1 at `against`, 1 at `in_favour`, linear between them and constant beyond.
@@ -71,11 +73,13 @@ pub(super) fn largest(values: impl IntoIterator<Item = f32>) -> f32 {
 pub(super) struct Reading {
     pub shape: PropShape,
     pub score: f32,
+    /// The shape with its directions made exact, once it is offered.
+    pub exact: OnceLock<PropShape>,
 }
 
 impl Reading {
     pub fn new(shape: PropShape, evidence: &Evidence) -> Self {
-        Self { shape, score: evidence.score() }
+        Self { shape, score: evidence.score(), exact: OnceLock::new() }
     }
 
     /// Whether it reads the prop as this kind. One reader serves both kinds of gun.

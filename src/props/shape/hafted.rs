@@ -3,7 +3,7 @@
 use super::evidence::{Evidence, Reading, median, vote, vote_on_ratio};
 use super::profile::{Profile, Section, Zone};
 use super::reading::HANDLE_GIRTH;
-use super::{HAND_WIDTH, Kind, PropShape};
+use super::{Edges, HAND_WIDTH, Kind, PropShape};
 
 /// From this length in metres, a haft is swung with both hands.
 const TWO_HANDED: f32 = 0.72;
@@ -86,7 +86,21 @@ fn shape(profile: &Profile, shaft: Zone, kind: Kind, side: f32) -> PropShape {
         second_hand: second,
         base: Some(profile.at(shaft.end.min(0.9)).centre),
         tip: Some(profile.at(1.0).centre),
+        edges: edges(profile, side),
         ..PropShape::held_by(kind, handle, profile.across * side.signum())
+    }
+}
+
+/// `side` is what [`head_side`] gives.
+fn edges(profile: &Profile, side: f32) -> Edges {
+    let head = Zone::new(0.6, 1.0);
+    let span = profile.most(head, Section::span);
+    if span < 1.3 * profile.most(head, |section| section.thickness) {
+        Edges::None
+    } else if side.abs() > 0.015 * span {
+        Edges::One
+    } else {
+        Edges::Two
     }
 }
 

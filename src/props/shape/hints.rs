@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Kind, PropShape, SecondHand};
+use super::{Kind, PropShape, Purpose, SecondHand};
 use crate::base::words::Words;
 
 /// What agreeing with a hint adds to a reading's score.
@@ -79,6 +79,20 @@ const TWO_HANDED_SIZE: f32 = 1.15;
 const GUN_WORDS: &[&str] = &["gun", "blaster", "firearm"];
 /// These say that a handle is not the main hand's.
 const OTHER_HANDLES: &[&str] = &["foregrip", "fore", "front", "carry", "charging", "bolt"];
+/// What the name of a part says. The first match counts, so a `Sword_Scabbard` is a scabbard.
+const PURPOSES: &[(Purpose, &[&str])] = &[
+    // These hold such a thing, and are of the weapon.
+    (Purpose::Weapon, &["well", "magwell", "release", "catch", "rest", "holder", "sight", "launcher", "with", "and"]),
+    (Purpose::Scabbard, &["scabbard", "sheath", "sheathe", "saya", "holster"]),
+    (Purpose::Magazine, &["magazine", "mag", "ammobox", "ammobag", "ammoclip"]),
+    (Purpose::String, &["string", "bowstring"]),
+    (Purpose::Extra, &["bullet", "cartridge", "casing", "projectile", "arrow", "quiver", "speedloader"]),
+    (
+        Purpose::Extra,
+        &["stand", "pedestal", "floor", "ground", "backdrop", "muzzleflash", "collider", "collision", "ucx"],
+    ),
+    (Purpose::Weapon, &["hilt", "handle", "grip", "guard", "pommel", "barrel", "stock", "slide", "trigger", "gun"]),
+];
 /// Words that are written as one with the name of a thing, as in `longsword` and `swordgold`.
 const QUALIFIERS: &[&str] = &[
     "long", "short", "great", "broad", "bastard", "big", "small", "large", "heavy", "light", "double", "twin", "hand",
@@ -95,11 +109,21 @@ pub(crate) struct Hints {
     pub names: Vec<String>,
     /// The middle of a part that is named as a handle.
     pub handle: Option<Vec3>,
+    /// Whether the file holds something else that could be the prop.
+    pub has_rival: bool,
 }
 
 impl Hints {
     pub fn names_a_handle(name: &str) -> bool {
         has_noun(name, &["handle", "grip", "handgrip"]) && !has_noun(name, OTHER_HANDLES)
+    }
+
+    /// What the name of a mesh or a bone says that it is.
+    pub fn purpose_of(name: &str) -> Option<Purpose> {
+        let words = Words::of(name);
+        let of_part = PURPOSES.iter().find(|(_, nouns)| words.has_noun(nouns, QUALIFIERS)).map(|&(purpose, _)| purpose);
+        let names_a_weapon = || MEANINGS.iter().any(|meaning| words.has_noun(meaning.words, QUALIFIERS));
+        of_part.or_else(|| names_a_weapon().then_some(Purpose::Weapon))
     }
 
     /// Only a file's name or its first part's names the whole: an axe has a part called "blade".

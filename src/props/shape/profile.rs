@@ -83,7 +83,7 @@ pub(super) struct Profile {
 
 impl Profile {
     pub fn new(solid: &Solid, frame: Mat3) -> Self {
-        let relief = Relief::new(solid, frame, SECTIONS, ROWS);
+        let relief = Relief::new(&solid.triangles, frame, SECTIONS, ROWS);
         let length = relief.size.x;
         let columns: Vec<Vec<Run>> = (0..SECTIONS).map(|column| relief.runs(column)).collect();
         let mut sections: Vec<Section> = Vec::new();

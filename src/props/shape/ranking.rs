@@ -6,7 +6,7 @@ use super::evidence::Reading;
 use super::profile::Profile;
 use super::relief::Relief;
 use super::solid::Solid;
-use super::{Doubt, Hints, Kind, PropShape, blade, bow, gun, hafted, shield, vessel};
+use super::{Doubt, Faces, Hints, Kind, PropShape, blade, bow, gun, hafted, shield, vessel};
 
 /// Cells along a side view. A long rifle's trigger guard needs this many to stay open.
 const SIDE_CELLS: usize = 220;
@@ -27,15 +27,15 @@ const IMPOSSIBLE_SCORE: f32 = -1.5;
 pub(crate) struct Readings {
     ranked: Vec<Reading>,
     hints: Hints,
-    had_company: bool,
+    faces: Faces,
     /// The corners that lie furthest out in some direction.
     outermost: Vec<Vec3>,
 }
 
 impl Readings {
-    /// `None` if no triangle has an area.
-    pub fn of(triangles: &[[Vec3; 3]], hints: Hints) -> Option<Self> {
-        let solid = Solid::new(triangles)?;
+    /// `faces` are those of the prop itself. `None` if no triangle has an area.
+    pub fn of(faces: Faces, hints: Hints) -> Option<Self> {
+        let solid = Solid::new(&faces.triangles)?;
         let named_kind = hints.named_kind();
         let mut ranked = read(&solid);
         for reading in &mut ranked {
@@ -45,12 +45,12 @@ impl Readings {
         }
         ranked.retain(|reading| reading.score.is_finite() && reading.shape.is_finite());
         ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
-        (!ranked.is_empty()).then_some(Self {
-            ranked,
-            hints,
-            had_company: solid.had_company,
-            outermost: solid.outermost(),
-        })
+        (!ranked.is_empty()).then_some(Self { ranked, hints, faces, outermost: solid.outermost() })
+    }
+
+    /// The triangles that were read.
+    pub fn faces(&self) -> &Faces {
+        &self.faces
     }
 
     /// The likeliest way to hold it, as `kind` if that is given.
@@ -61,7 +61,7 @@ impl Readings {
         let mut rivals = self.ranked.iter().filter(|other| other.suits(kind) && !best.shape.is_held_like(&other.shape));
         let rival = rivals.next().filter(|rival| best.score - rival.score < SURE_LEAD);
         let doubt = match rival {
-            _ if self.had_company => Some(Doubt::SeveralThings),
+            _ if self.hints.has_rival => Some(Doubt::SeveralThings),
             _ if best.score < SURE_SCORE || best.shape.doubt.is_some() || !best.suits(kind) => Some(Doubt::Unfamiliar),
             Some(rival) if rival.shape.kind.is_akin_to(best.shape.kind) => Some(Doubt::WhichWay),
             Some(rival) => Some(Doubt::OrKind(rival.shape.kind)),
@@ -118,18 +118,26 @@ impl Readings {
     }
 
     fn finished(&self, reading: &Reading, kind: Option<Kind>) -> PropShape {
-        let mut shape = PropShape { doubt: None, ..reading.shape.clone() };
+        let exact = reading.exact.get_or_init(|| {
+            let mut shape = PropShape { doubt: None, ..reading.shape.clone() };
+            if shape.kind.is_gun() {
+                gun::finish(&mut shape, &self.faces)
+            } else {
+                shape.snap_to_axes()
+            }
+            shape
+        });
+        let mut shape = exact.clone();
         let named_gun = self.hints.named_kind().filter(|kind| kind.is_gun() && shape.kind.is_gun());
         shape.set_kind(kind.or(named_gun).unwrap_or(shape.kind));
         shape.life_size = self.hints.life_size(&shape);
-        shape.snap_to_axes();
         shape
     }
 }
 
 /// What every reader makes of a solid.
 fn read(solid: &Solid) -> Vec<Reading> {
-    let side_view = |frame: Mat3| Relief::square(solid, frame, COARSE_CELLS).along_straight_edges();
+    let side_view = |frame: Mat3| Relief::square(&solid.triangles, frame, COARSE_CELLS).along_straight_edges();
     let broadside = side_view(Mat3::IDENTITY);
     let profile = Profile::new(solid, broadside);
     let mut readings = vec![vessel::without_handle(solid), bow::read(&profile)];
@@ -141,13 +149,13 @@ fn read(solid: &Solid) -> Vec<Reading> {
             readings.extend(hafted::read(&profile, zone));
         }
     }
-    readings.extend(shield::read(solid, &Relief::square(solid, shield::upright(solid), COARSE_CELLS)));
+    readings.extend(shield::read(solid, &Relief::square(&solid.triangles, shield::upright(solid), COARSE_CELLS)));
 
     // A crossbow is broadest from above, and a mug may be from any side.
     let edge_on = side_view(Mat3::from_cols(Vec3::X, Vec3::Z, Vec3::NEG_Y));
     let end_on = side_view(Mat3::from_cols(Vec3::Y, Vec3::Z, Vec3::X));
     for frame in [broadside, edge_on, end_on] {
-        let relief = Relief::square(solid, frame, SIDE_CELLS);
+        let relief = Relief::square(&solid.triangles, frame, SIDE_CELLS);
         let holes = relief.holes();
         readings.extend(vessel::read(solid, &relief, &holes));
         if gun::may_show(&relief) {

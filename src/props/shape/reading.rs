@@ -3,6 +3,7 @@
 use std::fmt;
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
+use serde::Serialize;
 
 use super::{Hold, Kind, SecondHand};
 use crate::base::math::Stretch;
@@ -37,6 +38,44 @@ impl fmt::Display for Doubt {
     }
 }
 
+/// What a line of sight goes through.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum SightKind {
+    Scope,
+    /// A peep sight or a reflex sight.
+    Ring,
+    /// A notch, and a post ahead of it.
+    Notch,
+    /// None was found, so the line grazes the gun's top.
+    TopEdge,
+}
+
+impl SightKind {
+    pub fn is_sure(self) -> bool {
+        self != Self::TopEdge
+    }
+}
+
+/// Two points of a gun's line of sight.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Sights {
+    pub rear: Vec3,
+    pub front: Vec3,
+    pub kind: SightKind,
+}
+
+/// With which of its sides a weapon strikes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Edges {
+    /// It is round, as a club is, or is not for striking.
+    None,
+    /// With its `front`.
+    One,
+    /// With its `front` or the opposite side.
+    Two,
+}
+
 /// Points, directions and sizes are in the prop's model.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct PropShape {
@@ -67,6 +106,12 @@ pub(crate) struct PropShape {
     pub base: Option<Vec3>,
     /// The end of a gun that goes against the shoulder.
     pub stock: Option<Vec3>,
+    /// Only a launcher has this, in place of a stock: the underside of its tube, where it lies on the shoulder.
+    pub shoulder_rest: Option<Vec3>,
+    /// A gun's second grip, with `high` at the barrel.
+    pub foregrip: Option<Stretch>,
+    pub sights: Option<Sights>,
+    pub edges: Edges,
     /// A shield's loop for the forearm.
     pub strap: Option<Vec3>,
     pub doubt: Option<Doubt>,
@@ -91,6 +136,10 @@ impl PropShape {
             tip: None,
             base: None,
             stock: None,
+            shoulder_rest: None,
+            foregrip: None,
+            sights: None,
+            edges: Edges::None,
             strap: None,
             doubt: None,
         }
@@ -110,6 +159,11 @@ impl PropShape {
         self.front.cross(self.side())
     }
 
+    /// +Y towards a gun's sights, and +Z along its barrel.
+    pub fn gun_axes(&self) -> Mat3 {
+        Mat3::from_cols(self.side(), self.top(), self.front)
+    }
+
     /// The handle's own axes: +Y towards the thumb, and +Z towards the front.
     pub fn handle_axes(&self) -> Quat {
         Quat::from_mat3(&Mat3::from_cols(self.side(), self.thumb, self.side().cross(self.thumb))).normalize()
@@ -125,6 +179,8 @@ impl PropShape {
         if kind.traits().second_hand == SecondHand::Nowhere {
             self.second_hand = None;
             self.stock = None;
+            self.shoulder_rest = None;
+            self.foregrip = None;
         }
     }
 
@@ -213,6 +269,9 @@ impl PropShape {
             tip: self.tip.map(point),
             base: self.base.map(point),
             stock: self.stock.map(point),
+            shoulder_rest: self.shoulder_rest.map(point),
+            foregrip: self.foregrip.map(|stretch| stretch.transformed(matrix)),
+            sights: self.sights.map(|sights| Sights { rear: point(sights.rear), front: point(sights.front), ..sights }),
             strap: self.strap.map(point),
             ..*self
         }

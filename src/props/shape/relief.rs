@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use glam::{Mat3, UVec2, Vec2, Vec3};
 
-use super::solid::{Solid, Triangle};
+use super::faces::{Triangle, bounds};
+use crate::base::math::Bounds;
 
 /// The lowest and the highest surface over a cell, along the line of sight.
 #[derive(Clone, Copy)]
@@ -60,19 +61,19 @@ pub(super) struct Relief {
 
 impl Relief {
     /// With square cells, `cells` of them along the longer side.
-    pub fn square(solid: &Solid, frame: Mat3, cells: usize) -> Self {
-        let [min, max] = solid.bounds(frame);
+    pub fn square(triangles: &[Triangle], frame: Mat3, cells: usize) -> Self {
+        let Bounds { min, max } = bounds(triangles, frame);
         let size = (max - min).truncate();
         let counts = (size / size.max_element() * cells as f32).round().as_uvec2().max(UVec2::ONE);
-        Self::new(solid, frame, counts.x as usize, counts.y as usize)
+        Self::new(triangles, frame, counts.x as usize, counts.y as usize)
     }
 
-    pub fn new(solid: &Solid, frame: Mat3, columns: usize, rows: usize) -> Self {
-        let [min, max] = solid.bounds(frame);
+    pub fn new(triangles: &[Triangle], frame: Mat3, columns: usize, rows: usize) -> Self {
+        let Bounds { min, max } = bounds(triangles, frame);
         let size = (max - min).max(Vec3::splat(1e-4));
         let cell = size.truncate() / Vec2::new(columns as f32, rows as f32);
         let mut relief = Self { frame, min, size, cell, columns, rows, depths: vec![Depth::EMPTY; columns * rows] };
-        for triangle in &solid.triangles {
+        for triangle in triangles {
             let triangle = relief.in_cells(triangle);
             // The edges are drawn too, or a bowstring and a face seen edge-on would fall between the cells.
             for corner in 0..3 {

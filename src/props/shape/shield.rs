@@ -225,7 +225,7 @@ fn patches(mut cells: Vec<Vec3>, reach: f32) -> Vec<Vec<Vec3>> {
 
 /// A view of the plate whose X is its line of symmetry, or the longer of two.
 pub(super) fn upright(solid: &Solid) -> Mat3 {
-    let view = Relief::square(solid, Mat3::IDENTITY, 48);
+    let view = Relief::square(&solid.triangles, Mat3::IDENTITY, 48);
     let asymmetry =
         |reflection: Vec2| mean(view.filled().map(|(point, _)| f32::from(view.at(point * reflection).is_none())));
     let is_across = asymmetry(Vec2::new(-1.0, 1.0)) + 0.02 < asymmetry(Vec2::new(1.0, -1.0));

@@ -3,10 +3,11 @@
 use glam::{Mat3, Vec2, Vec3};
 
 use super::evidence::{Evidence, Reading, largest, mean, median, vote, vote_on_ratio};
+use super::faces::bounds;
 use super::relief::{Hole, Relief};
 use super::solid::Solid;
 use super::{Doubt, Kind, PropShape};
-use crate::base::math::Stretch;
+use crate::base::math::{Bounds, Stretch};
 
 /// What a prop scores that is simply held around its middle. Any other reading must do better.
 const NO_HANDLE: f32 = 0.2;
@@ -65,14 +66,14 @@ pub(super) fn read(solid: &Solid, view: &Relief, holes: &[Hole]) -> Vec<Reading>
 
 /// How much deeper one can see into the prop from the end at `axis` than from the other, as a share of its height.
 fn open_end(solid: &Solid, axis: Vec3, across: Vec3) -> f32 {
-    let view = Relief::square(solid, Mat3::from_cols(across, axis.cross(across), axis), 24);
+    let view = Relief::square(&solid.triangles, Mat3::from_cols(across, axis.cross(across), axis), 24);
     let middle = view.filled().filter(|(point, _)| point.length() < 0.22 * view.size.y);
     mean(middle.map(|(_, depth)| (view.min.z + view.size.z - depth.high) - (depth.low - view.min.z))) / view.size.z
 }
 
 /// A bottle, a book or a ball: the hand goes around the middle, with the thumb towards the narrower end.
 pub(super) fn without_handle(solid: &Solid) -> Reading {
-    let [min, max] = solid.bounds(Mat3::IDENTITY);
+    let Bounds { min, max } = bounds(&solid.triangles, Mat3::IDENTITY);
     let size = max - min;
     let up = Vec3::X * (min.x + max.x).signum();
     let girth = size.z.max(0.02);
@@ -85,5 +86,5 @@ pub(super) fn without_handle(solid: &Solid) -> Reading {
         doubt: Some(Doubt::Unfamiliar),
         ..PropShape::held_by(Kind::Other, Stretch::around(grip, up * 0.2), Vec3::Y)
     };
-    Reading { shape, score: NO_HANDLE }
+    Reading { shape, score: NO_HANDLE, exact: Default::default() }
 }

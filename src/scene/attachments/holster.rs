@@ -44,7 +44,7 @@ impl Holster {
 
         // The prop's box in its socket says which way is long and which is flat.
         let socket_from_prop = prop.socket_from_pivot * Affine3A::from_translation(-prop.pivot);
-        let extent: Bounds = prop.model.bounds().transformed(socket_from_prop);
+        let extent: Bounds = prop.geometry.parts().own.bounds().transformed(socket_from_prop);
         let long = extent.size().max_position();
         let flat = [(long + 1) % 3, (long + 2) % 3]
             .into_iter()

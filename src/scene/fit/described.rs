@@ -3,19 +3,19 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use glam::{Affine3A, Mat3, Quat, Vec3};
+use glam::{Affine3A, Vec3};
 use indexmap::IndexMap;
 
-use super::numbers::{angles, in_model, significant};
+use super::numbers::{fine_angles, in_model, significant};
 use super::recorded::{self, Mismatch};
 use crate::base::diagnostic::Result;
-use crate::base::math::Stretch;
+use crate::base::math::{Stretch, laid};
 use crate::body::anatomy::Side;
 use crate::props::holding::{Held, Size, Sizing};
 use crate::props::shape::{Doubt, Feature, PropShape};
 use crate::props::{Change, PropGeometry};
 use crate::scene::Library;
-use crate::scene::document::{Description, Point, Prop, PropFile, WhichHand, rounded, vector};
+use crate::scene::document::{Description, Point, Prop, PropFile, Triple, WhichHand, rounded, vector};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Described {
@@ -184,8 +184,8 @@ impl Described {
             sure: shape.doubt.map(|_| false),
             hand: self.hand,
             handle: Some(point(shape.grip)),
-            thumb: Some(rounded(shape.thumb, 3)),
-            front: Some(rounded(shape.front, 3)),
+            thumb: Some(rounded(shape.thumb, 4)),
+            front: Some(rounded(shape.front, 4)),
             life_size: life_size.map(|metres| significant(metres, 4)),
             length: length.map(|metres| significant(metres, 4)),
             second_hand: shape.second_hand.map(|stretch| [stretch.low, stretch.high].map(point)),
@@ -198,7 +198,7 @@ impl Described {
     }
 
     pub fn held(&self) -> Held<'_> {
-        Held { shape: &self.shape, surface: self.geometry.surface() }
+        Held { shape: &self.shape, surface: &self.geometry.parts().own }
     }
 
     /// The hand that it belongs in.
@@ -212,7 +212,7 @@ pub(crate) fn usual_points(shape: &PropShape) -> IndexMap<String, Point> {
     let traits = shape.kind.traits();
     let [y, z] =
         if traits.shoots { [shape.top(), shape.front] } else { [shape.side().cross(shape.thumb), shape.thumb] };
-    let rotation = angles(Quat::from_mat3(&Mat3::from_cols(y.cross(z), y, z)).normalize());
+    let rotation = looking(z, y);
     let point = |&(name, feature): &(&str, Feature)| {
         let place = match feature {
             Feature::Base => shape.base,
@@ -225,5 +225,19 @@ pub(crate) fn usual_points(shape: &PropShape) -> IndexMap<String, Point> {
             Point { translation, rotation, bone: None, trail: feature == Feature::Tip && !traits.shoots },
         ))
     };
-    traits.points.iter().filter_map(point).collect()
+    let mut points: IndexMap<String, Point> = traits.points.iter().filter_map(point).collect();
+    if let Some(sights) = shape.sights.filter(|_| shape.kind.is_gun()) {
+        let rotation = looking((sights.front - sights.rear).normalize_or(z), y);
+        for (name, place) in [("sight_rear", sights.rear), ("sight_front", sights.front)] {
+            // A tenth of a millimetre would turn a short line of sight by several pixels.
+            let translation = in_model(place, shape.length / 100.0);
+            points.insert(name.to_owned(), Point { translation, rotation, bone: None, trail: false });
+        }
+    }
+    points
+}
+
+/// The angles of a point whose +Z is `ahead`, and whose +Y is as near as it can be to `up`.
+fn looking(ahead: Vec3, up: Vec3) -> Triple {
+    fine_angles(laid(Vec3::Z, Vec3::Y, ahead, up))
 }

@@ -10,11 +10,20 @@ pub(crate) const METRES: i32 = 4;
 const DEGREES: i32 = 1;
 
 pub(crate) fn angles(rotation: Quat) -> Triple {
+    angles_to(rotation, DEGREES)
+}
+
+/// To a hundredth of a degree, for what is aimed with.
+pub(super) fn fine_angles(rotation: Quat) -> Triple {
+    angles_to(rotation, DEGREES + 1)
+}
+
+fn angles_to(rotation: Quat, decimals: i32) -> Triple {
     let degrees = degrees_from_rotation(rotation);
     // At a quarter turn about Y, the turns about X and Z are one and the same.
     let is_locked = degrees.y.abs() > 89.95;
     let about_z = (degrees.z - degrees.x * degrees.y.signum() + 540.0).rem_euclid(360.0) - 180.0;
-    rounded(if is_locked { Vec3::new(0.0, degrees.y, about_z) } else { degrees }, DEGREES)
+    rounded(if is_locked { Vec3::new(0.0, degrees.y, about_z) } else { degrees }, decimals)
 }
 
 /// A point of a model that is `length` long, to a ten-thousandth of that or better.

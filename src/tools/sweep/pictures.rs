@@ -49,7 +49,7 @@ pub(super) fn draw(scene: &Scene, trial: &Trial, headless: &mut Headless) -> Res
 /// The direction from which the prop looks largest, and is least hidden by the body.
 fn best_direction(scene: &Scene, cast: &Cast, prop: PropId) -> Vec3 {
     let world = cast.lead().props[prop].world;
-    let bounds = scene.props[prop].model.bounds();
+    let bounds = scene.props[prop].geometry.parts().own.bounds();
     let [x, y, z] = Vec3::AXES.map(|axis| world.transform_vector3(axis * bounds.size()));
     let body = Bounds::of(cast.outline(scene)).centre();
     let outwards = (world.transform_point3(bounds.centre()) - body).with_y(0.0).normalize_or_zero();

@@ -59,6 +59,17 @@ pub fn scramble(shop: &mut Workshop, label: Label) -> Label {
     label.transformed(matrix)
 }
 
+/// Triangles of which their file says nothing.
+pub fn nameless(triangles: &[[Vec3; 3]]) -> Faces {
+    Faces { triangles: triangles.to_vec(), tags: vec![Tag::default(); triangles.len()] }
+}
+
+pub fn read(triangles: &[[Vec3; 3]], hints: Hints) -> Option<Readings> {
+    let faces = nameless(triangles);
+    let division = Division::of(&faces);
+    Readings::of(faces.among(&division.own), Hints { has_rival: division.has_rival, ..hints })
+}
+
 #[derive(Debug, Default)]
 struct Tally {
     total: usize,
@@ -73,7 +84,7 @@ fn tally(generator: arsenal::Generator, seeds: std::ops::Range<u64>) -> Tally {
         let mut shop = Workshop::new(seed);
         let label = generator(&mut shop);
         let label = scramble(&mut shop, label);
-        let shape = Readings::of(&shop.triangles, Hints::default()).unwrap().best(None);
+        let shape = read(&shop.triangles, Hints::default()).unwrap().best(None);
         let is_right = label.fault_of(&shape).is_none();
         tally.total += 1;
         tally.right += usize::from(is_right);
@@ -110,20 +121,20 @@ fn made(name: &str, seed: u64) -> (Workshop, Label) {
 }
 
 fn named(name: &str) -> Hints {
-    Hints { names: vec![name.to_owned()], handle: None }
+    Hints { names: vec![name.to_owned()], ..Hints::default() }
 }
 
 #[test]
 fn a_misleading_name_does_not_outweigh_a_clear_shape() {
     let (shop, label) = made("sword", 1);
-    let shape = Readings::of(&shop.triangles, named("SM_Pistol_01")).unwrap().best(None);
+    let shape = read(&shop.triangles, named("SM_Pistol_01")).unwrap().best(None);
     assert_eq!((shape.kind, label.fault_of(&shape)), (Kind::Blade, None));
 }
 
 #[test]
 fn a_name_tells_a_dagger_from_a_claymore_of_the_same_shape() {
     let (shop, _) = made("sword", 2);
-    let size = |name| Readings::of(&shop.triangles, named(name)).unwrap().best(None).life_size;
+    let size = |name| read(&shop.triangles, named(name)).unwrap().best(None).life_size;
     assert!(size("RustyDagger02") < 0.5 && size("claymore") > 1.2);
 }
 
@@ -150,7 +161,7 @@ fn a_name_suggests_a_kind_by_its_own_words_and_not_by_letters_inside_others() {
 fn a_ball_is_held_by_its_middle_and_called_unsure() {
     let mut shop = Workshop::new(0);
     shop.ball(3.0, 4.0, 0.1);
-    let shape = Readings::of(&shop.triangles, Hints::default()).unwrap().best(None);
+    let shape = read(&shop.triangles, Hints::default()).unwrap().best(None);
     assert_eq!((shape.kind, shape.doubt), (Kind::Other, Some(Doubt::Unfamiliar)));
     assert!(shape.grip.distance(Vec3::new(3.0, 4.0, 0.0)) < 0.01);
 }
@@ -158,16 +169,16 @@ fn a_ball_is_held_by_its_middle_and_called_unsure() {
 #[test]
 fn of_two_things_in_one_file_the_larger_is_read_and_called_unsure() {
     let (mut shop, label) = made("sword", 3);
-    shop.rod(workshop::Outline::Square, [0.5, 0.0], [0.5, 0.4], 0.04, 0.02);
-    let shape = Readings::of(&shop.triangles, Hints::default()).unwrap().best(None);
+    shop.rod(workshop::Outline::Square, [0.5, 0.0], [0.5, 0.4], 0.1, 0.06);
+    let shape = read(&shop.triangles, Hints::default()).unwrap().best(None);
     assert_eq!((label.fault_of(&shape), shape.doubt), (None, Some(Doubt::SeveralThings)));
 }
 
 #[test]
 fn degenerate_meshes_are_refused_or_read_without_a_panic() {
     let flat = [Vec3::ZERO, Vec3::X, Vec3::Y];
-    assert!(Readings::of(&[], Hints::default()).is_none());
-    assert!(Readings::of(&[[Vec3::ONE; 3], [Vec3::NAN, Vec3::X, Vec3::Y]], Hints::default()).is_none());
+    assert!(read(&[], Hints::default()).is_none());
+    assert!(read(&[[Vec3::ONE; 3], [Vec3::NAN, Vec3::X, Vec3::Y]], Hints::default()).is_none());
     for triangles in [
         vec![flat],
         vec![flat.map(|corner| corner * 1e-15)],
@@ -175,7 +186,7 @@ fn degenerate_meshes_are_refused_or_read_without_a_panic() {
         vec![[Vec3::ZERO, Vec3::X, Vec3::Y * 1e-7]],
         vec![flat, flat.map(|corner| corner + 1e6)],
     ] {
-        let Some(readings) = Readings::of(&triangles, Hints::default()) else { continue };
+        let Some(readings) = read(&triangles, Hints::default()) else { continue };
         for kind in Kind::ALL {
             let shape = readings.best(Some(kind));
             assert!(shape.is_finite() && shape.kind == kind && shape.doubt.is_some(), "{triangles:?}: {shape:?}");

@@ -11,7 +11,7 @@ use crate::scene::{PropId, Scene};
 
 /// A point of a prop's model, as a file says it.
 pub(super) fn written_point(scene: &Scene, prop: PropId, point: Vec3) -> Triple {
-    in_model(point, scene.props[prop].model.bounds().diagonal())
+    in_model(point, scene.props[prop].geometry.parts().own.bounds().diagonal())
 }
 
 /// Puts a prop's off hand on another point of its model. The stretch that it may slide along stays where it is.

@@ -91,7 +91,9 @@ fn note_here(view: &View, text: &str) -> Note {
     let scene = view.scene;
     let frame = scene.evaluate(audit::of_note(scene, &note).moment);
     let of_subject = |subject: Subject| match subject {
-        Subject::Prop(prop) => frame.props[prop].world.transform_point3(scene.props[prop].model.bounds().centre()),
+        Subject::Prop(prop) => {
+            frame.props[prop].world.transform_point3(scene.props[prop].geometry.parts().own.bounds().centre())
+        }
         _ => Vec3::from(subject.world(&frame).translation),
     };
     let vertex = view.viewport.vertex.and_then(|vertex| vertex.position(scene, &frame));

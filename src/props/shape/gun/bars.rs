@@ -4,8 +4,8 @@ use std::f32::consts::PI;
 
 use glam::Vec2;
 
-use super::evidence::median;
-use super::relief::Relief;
+use crate::props::shape::evidence::median;
+use crate::props::shape::relief::Relief;
 
 /// Every so many cells, a bar is sought.
 const SEED_SPACING: usize = 3;

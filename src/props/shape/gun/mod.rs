@@ -1,13 +1,17 @@
 //! Guns and crossbows: a barrel, and below it a grip that leans forward, with a trigger in front.
 
+mod bars;
+mod bore;
+mod sights;
+
 use std::cell::LazyCell;
 
 use glam::{Vec2, Vec3};
 
-use super::bars::{self, Bar};
+use self::bars::Bar;
 use super::evidence::{Evidence, Reading, largest, mean, median, vote, vote_on_ratio};
 use super::relief::{Hole, Relief, Run};
-use super::{Kind, PropShape};
+use super::{Faces, Kind, PropShape};
 use crate::base::math::Stretch;
 
 /// A grip from front to back, in metres.
@@ -61,6 +65,12 @@ pub(super) fn read(relief: &Relief, holes: &[Hole]) -> Vec<Reading> {
         }
     }
     readings
+}
+
+/// Makes the line of a gun's barrel exact, and finds its sights. This takes too long to do for every reading.
+pub(super) fn finish(shape: &mut PropShape, faces: &Faces) {
+    bore::straighten(shape, &faces.triangles);
+    sights::find(shape, faces);
 }
 
 impl<'a> Gun<'a> {
@@ -266,7 +276,8 @@ impl<'a> Gun<'a> {
         let ahead = bar.ends[1] + self.knuckles(bar) * bar.width * 0.95;
         let trigger = self.guard(bar, 1.0).map_or(ahead, |hole| hole.centre);
         let butt = self.between(0.0, 0.02).flatten().max_by(|a, b| a.width.total_cmp(&b.width));
-        let has_stock = behind > 2.0;
+        let shoulder_rest = self.shoulder_rest(bar);
+        let has_stock = behind > 2.0 && shoulder_rest.is_none();
         PropShape {
             grip: handle.at(1.0 - from_top),
             thumb: direction(bar.direction()),
@@ -277,8 +288,23 @@ impl<'a> Gun<'a> {
             trigger: Some(relief.frame * trigger.extend(0.0)),
             tip: Some(relief.inside(self.muzzle - self.forward * relief.cell.x / 2.0)),
             stock: butt.filter(|_| has_stock).map(|run| relief.frame * run.centre),
+            shoulder_rest,
             ..PropShape::held_by(if is_long { Kind::Rifle } else { Kind::Pistol }, handle, direction(self.forward))
         }
+    }
+
+    /// Where a launcher lies on the shoulder: under a stout round tube that goes on far behind the grip.
+    fn shoulder_rest(&self, grip: Bar) -> Option<Vec3> {
+        let place = self.place(grip.ends[1]);
+        let width = grip.width / self.length();
+        let rear = |measure: &dyn Fn(&Run) -> f32| median(self.between(0.01, 0.12).filter_map(stoutest).map(measure));
+        let is_tube = (0.72..1.5).contains(&rear(&|run| run.thickness / run.width))
+            && rear(&|run| run.thickness) > 1.15 * grip.width
+            && rear(&|run| self.below_bore(run.centre.truncate()).abs() / run.width) < 0.4;
+        let is_launcher = is_tube && place > (4.0 * width).max(0.3) && self.rake(grip) < WRIST_RAKE;
+        let rest = (place - 5.0 * width).max(0.35 * place);
+        let run = self.between(rest, rest).find_map(stoutest).filter(|_| is_launcher)?;
+        Some(self.view.relief.frame * (run.centre - self.up.extend(0.0) * run.width / 2.0))
     }
 
     /// The underside of the barrel, ahead of any magazine.
