@@ -73,6 +73,11 @@ pub(crate) fn angle_between(a: Quat, b: Quat) -> f32 {
     2.0 * difference.xyz().length().atan2(difference.w.abs())
 }
 
+/// A rotation as an axis that is scaled by at most half a round.
+pub(crate) fn short_way(rotation: Quat) -> Vec3 {
+    (if rotation.w < 0.0 { -rotation } else { rotation }).normalize().to_scaled_axis()
+}
+
 fn unit_columns(linear: Mat3A) -> Mat3A {
     let unit = Vec3A::normalize_or_zero;
     Mat3A::from_cols(unit(linear.x_axis), unit(linear.y_axis), unit(linear.z_axis))

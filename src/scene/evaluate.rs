@@ -1,6 +1,6 @@
 //! The one evaluation that the window and every command use, as a pipeline of stages:
 //!
-//! source, grips, mirror, compose, root motion, constraints, bends, finish.
+//! source, grips, mirror, compose, root motion, fixes, constraints, bends, finish.
 //!
 //! Grips come before the mirror so that they change hands with it. Constraints come after it, so that they are exact
 //! on a lopsided rig. Each stage reads the moment from the frame, and changes the frame's pose or world.
@@ -8,6 +8,7 @@
 use glam::{Quat, Vec3, Vec3A};
 
 use super::attachments::{Grip, OffHand};
+use super::fixes::{Fixing, Phase};
 use super::frame::Reach;
 use super::{Frame, Moment, Prop, Scene};
 use crate::anim::ik::Posing;
@@ -21,6 +22,7 @@ pub(crate) enum Stage {
     Clip,
     Grip,
     Mirror,
+    Fix,
     Ik,
 }
 
@@ -37,6 +39,7 @@ pub(crate) struct Staging<'a> {
     /// Moves the whole character, to its place in a crowd.
     pub shift: Vec3,
     pub bends: &'a [Bend],
+    pub fixing: Fixing<'a>,
 }
 
 impl Scene {
@@ -72,7 +75,12 @@ impl Scene {
         self.compose(frame, staging.shift);
         self.apply_root_motion(frame);
         if !self.document.as_authored {
+            self.apply_fixes(frame, staging.fixing, Phase::BeforeConstraints);
+        }
+        observe(Stage::Fix, &frame.pose);
+        if !self.document.as_authored {
             self.apply_constraints(frame);
+            self.apply_fixes(frame, staging.fixing, Phase::AfterConstraints);
         }
         observe(Stage::Ik, &frame.pose);
         self.apply_bends(frame, staging.bends);

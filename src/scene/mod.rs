@@ -7,6 +7,7 @@ pub(crate) mod document;
 mod evaluate;
 mod exported;
 pub(crate) mod fit;
+pub(crate) mod fixes;
 mod frame;
 pub(crate) mod game;
 mod hiding;
@@ -39,7 +40,8 @@ pub(crate) use self::clips::loops::{LoopEnd, LoopFinder};
 pub(crate) use self::clips::patterns::ClipPatterns;
 pub(crate) use self::clips::stance::Flip;
 pub(crate) use self::clips::times::SAME_TIME;
-pub(crate) use self::clips::{ClipOrigin, SceneClip};
+pub(crate) use self::clips::treated::SMOOTHINGS;
+pub(crate) use self::clips::{ClipOrigin, SPEEDS, SceneClip};
 pub(crate) use self::evaluate::{Bend, Stage, Staging};
 pub use self::frame::Frame;
 pub(crate) use self::frame::{IN_REACH, Reach};
@@ -91,6 +93,7 @@ pub struct Scene {
     /// For each clip.
     events: Vec<Vec<Event>>,
     root_motion: Vec<clips::path::RootMotion>,
+    fixes: fixes::Fixes,
     footfalls: Vec<std::sync::OnceLock<clips::steps::Footfalls>>,
     exports: Vec<exported::Exported>,
     pub(crate) frame_rate: FrameRate,
@@ -152,6 +155,14 @@ impl Scene {
 
     pub(crate) fn clip_named(&self, name: &str) -> Result<ClipId> {
         clips::find(&self.clips, name)
+    }
+
+    /// The clip of this name, or else those that it matches as a pattern.
+    pub(crate) fn clips_called(&self, name: &str) -> Vec<ClipId> {
+        self.clip_named(name)
+            .map(|clip| vec![clip])
+            .or_else(|_| self.clips_matching(&[name.into()]))
+            .unwrap_or_default()
     }
 
     /// The clips that some patterns choose. A pattern that fits none is an error, as it would quietly

@@ -60,6 +60,7 @@ impl Scene {
         }
         let events = super::clips::events::resolve(document, &clips, &mut notes);
         let root_motion = super::clips::path::resolve(document, &clips, &mut notes);
+        let fixes = super::fixes::Fixes::resolve(document, &character, &clips, &props, &mut notes);
         let exports = exported::resolve(document, &clips, &mut notes);
         let hidden = hidden(&outfit.document, asset, &mut notes.warnings);
         let morphs = morphs::resolve(document, asset, &mut notes);
@@ -79,6 +80,7 @@ impl Scene {
             clips,
             events,
             root_motion,
+            fixes,
             exports,
             frame_rate,
             hidden,

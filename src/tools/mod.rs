@@ -8,6 +8,8 @@ mod event_changes;
 #[cfg(feature = "app")]
 pub(crate) mod export;
 pub mod regress;
+#[cfg(feature = "app")]
+pub(crate) mod repair;
 pub(crate) mod reports;
 #[cfg(feature = "app")]
 pub(crate) mod sweep;

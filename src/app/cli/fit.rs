@@ -12,9 +12,9 @@ use crate::base::diagnostic::{Error, Result, WarningCode, counted, listing};
 use crate::base::io::{FileKind, Guard, paths};
 use crate::picture::options::SceneOptions;
 use crate::props::shape::Kind;
-use crate::scene::Library;
 use crate::scene::document::{PropFile, SceneFile, WhichHand};
 use crate::scene::fit::edits::{self, Fit, Request};
+use crate::scene::{Library, Scene, Source};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -77,16 +77,7 @@ struct Entry<'a> {
 
 pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     let path = &arguments.output;
-    let replaces_file = paths::settled(path) == paths::settled(&arguments.file);
-    if !PropFile::is_prop_file(path) {
-        return Err(Error::new("is not a TOML file")
-            .in_file(path)
-            .with_hint("name it NAME.rig.toml or NAME.prop.toml"));
-    }
-    if paths::is_taken(path) && !replaces_file {
-        let hint = "choose another name or delete it; to add to a scene, give it both as FILE and as OUT";
-        return Err(Error::new("exists already, and is left as it is").in_file(path).with_hint(hint));
-    }
+    ensure_replaceable(path, &arguments.file)?;
     let fits = if arguments.props.is_empty() { write_prop_file(arguments)? } else { write_scene(arguments)? };
     if arguments.json {
         output::json(&Report { props: fits.iter().map(|fit| (fit.name.as_str(), entry(fit))).collect() })?;
@@ -101,6 +92,28 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     }
     output::note(format_args!("wrote {}", path.display()));
     Ok(Outcome::Done)
+}
+
+/// An output must be new, or be the file that was opened.
+pub(super) fn ensure_replaceable(path: &Path, file: &Path) -> Result<()> {
+    let replaces_file = paths::settled(path) == paths::settled(file);
+    if !PropFile::is_prop_file(path) {
+        return Err(Error::new("is not a TOML file")
+            .in_file(path)
+            .with_hint("name it NAME.rig.toml or NAME.prop.toml"));
+    }
+    if paths::is_taken(path) && !replaces_file {
+        let hint = "choose another name or delete it; to add to a scene, give it both as FILE and as OUT";
+        return Err(Error::new("exists already, and is left as it is").in_file(path).with_hint(hint));
+    }
+    Ok(())
+}
+
+/// Writes a scene that was opened from `file` and then edited.
+pub(super) fn save_scene(source: &Source, scene: &Scene, file: &Path, path: &Path) -> Result<()> {
+    let before = source.file.as_ref().map(|file| file.document.clone()).unwrap_or_default();
+    let text = SceneFile::render(&scene.pinned_since(&before), path, source.file.as_ref())?;
+    scene.guard().except(file).write(path, FileKind::KNOWN, text.as_bytes())
 }
 
 impl Arguments {
@@ -125,9 +138,7 @@ fn write_scene(arguments: &Arguments) -> Result<Vec<Fit>> {
     for warning in scene.warnings.iter().filter(|warning| warning.code != WarningCode::UnsureFit) {
         output::warning(warning);
     }
-    let before = source.file.as_ref().map(|file| file.document.clone()).unwrap_or_default();
-    let text = SceneFile::render(&scene.pinned_since(&before), path, source.file.as_ref())?;
-    scene.guard().except(&arguments.file).write(path, FileKind::KNOWN, text.as_bytes())?;
+    save_scene(&source, &scene, &arguments.file, path)?;
     Ok(fits)
 }
 

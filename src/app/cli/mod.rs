@@ -10,6 +10,7 @@ mod fit;
 mod info;
 mod output;
 mod pose;
+mod repair;
 mod shot;
 mod sweep;
 mod test;
@@ -36,9 +37,10 @@ Examples:
   rigscope shot knight.rig.toml --clip run --sheet 8 -o run.png
   rigscope test --init knight.rig.toml         start a screenshot suite
   rigscope check knight.rig.toml               audit every frame of every clip
+  rigscope repair knight.rig.toml -o knight.rig.toml
   rigscope export knight.rig.toml --engine godot
 
-Exit status: 0 done; 1 test, check, sweep or diff found something; 2 bad input; 3 no adapter or display.";
+Exit status: 0 done; 1 test, check, repair, sweep or diff found something; 2 bad input; 3 no adapter or display.";
 
 /// A viewer and debugger for rigged characters and the things they hold
 #[derive(Parser)]
@@ -70,6 +72,8 @@ enum Command {
     Test(test::Arguments),
     /// Audit the rig, its clips and what it holds
     Check(check::Arguments),
+    /// Write a scene with the keys that clear what check finds in the motion
+    Repair(repair::Arguments),
     /// Fit every prop to every character, and audit each pair
     Sweep(sweep::Arguments),
     /// Say what moved between two exports of one rig
@@ -132,6 +136,7 @@ fn dispatch(cli: Cli) -> Result<Outcome> {
         Some(Command::Shot(arguments)) => shot::run(&arguments),
         Some(Command::Test(arguments)) => test::run(&arguments),
         Some(Command::Check(arguments)) => check::run(&arguments),
+        Some(Command::Repair(arguments)) => repair::run(&arguments),
         Some(Command::Sweep(arguments)) => sweep::run(arguments),
         Some(Command::Diff(arguments)) => diff::run(&arguments),
         Some(Command::Export(arguments)) => export::run(&arguments),

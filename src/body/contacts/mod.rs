@@ -2,6 +2,7 @@
 
 mod clipping;
 mod contact;
+mod drags;
 mod feet;
 mod floor;
 mod hands;
@@ -9,6 +10,7 @@ mod touches;
 
 pub(crate) use self::clipping::clipping;
 pub(crate) use self::contact::{Contact, Touched};
+pub(crate) use self::drags::{Cure, Drag, Footprints};
 pub(crate) use self::feet::{Steps, is_down, level, lowest, without_skids};
 pub(crate) use self::floor::on_floor;
 pub(crate) use self::hands::{clasps, gaps, togetherness, touching_span};

@@ -7,6 +7,7 @@
 mod arm;
 mod bake;
 mod chain;
+mod controls;
 mod equations;
 mod goal;
 mod limb;
@@ -17,6 +18,7 @@ mod steps;
 pub(crate) use self::arm::{Arm, Slide};
 pub(crate) use self::bake::{Finish, bake};
 pub(crate) use self::chain::Chain;
+pub(crate) use self::controls::{Control, Controls, Handling};
 pub(crate) use self::goal::{Along, Anchor, Goal, Obstacle};
 pub(crate) use self::limb::reach;
 pub(crate) use self::linkage::Rigging;

@@ -71,7 +71,7 @@ impl<'a> Formation<'a> {
             }
         };
         let bends = if index == 0 { self.bends } else { &[] };
-        scene.evaluate_staged(moment, Staging { shift, bends }, frame, |_, _| {});
+        scene.evaluate_staged(moment, Staging { shift, bends, ..Staging::default() }, frame, |_, _| {});
     }
 }
 

@@ -30,7 +30,7 @@ impl Scene {
         let clip = &self.clips[clip];
         let take = if let ClipOrigin::Cut { take, .. } = clip.origin { &self.clips[take] } else { clip };
         let ClipOrigin::Added { file, place } = &take.origin else { return None };
-        Some((file, *place, clip.start - take.start))
+        Some((file, *place, clip.span_in(take)[0]))
     }
 
     /// Empty unless the clip is retargeted.
@@ -38,8 +38,10 @@ impl Scene {
         let Some((file, place, start)) = self.added_take(clip) else { return Vec::new() };
         let duration = self.clips[clip].duration;
         let scale = self.placement.matrix3.x_axis.length();
+        let speed = self.clips[clip].speed(&self.clips);
         let within = |carried: &CarriedContact| {
-            let [time, until] = [carried.span.start(), carried.span.end()].map(|&time| f64::from(time) - start);
+            let [time, until] =
+                [carried.span.start(), carried.span.end()].map(|&time| (f64::from(time) - start) / speed);
             (until >= 0.0 && time <= duration).then(|| ClipContact {
                 time: time.max(0.0),
                 until: until.min(duration),

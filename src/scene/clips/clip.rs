@@ -1,6 +1,7 @@
 //! One clip of a scene, whatever it is made from.
 
 use std::collections::HashSet;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -10,11 +11,15 @@ use crate::asset::{Asset, Clip, ClipEvent, ClipMarks, Track};
 use crate::base::diagnostic::{Error, Result};
 use crate::base::io::text;
 use crate::base::limits;
+use crate::body::character::Character;
+use crate::scene::document::Cut;
 use crate::scene::document::definitions::Definition;
 use crate::scene::{AddedFile, ClipId};
 
 /// How far a frame number may lie outside a take, to allow for rounded key times.
 const FRAME_SLACK: f64 = 0.02;
+/// How many times as fast as its take a cut may play.
+pub(crate) const SPEEDS: RangeInclusive<f64> = 0.05..=20.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum ClipOrigin {
@@ -95,6 +100,18 @@ impl SceneClip {
         Ok(self.time_of(frame).min(self.duration))
     }
 
+    /// How many times as fast as its take it plays.
+    pub fn speed(&self, clips: &[Self]) -> f64 {
+        if let ClipOrigin::Cut { take, .. } = self.origin { self.fps / clips[take].fps } else { 1.0 }
+    }
+
+    /// The times of its take at which a cut starts and ends.
+    pub fn span_in(&self, take: &Self) -> [f64; 2] {
+        let speed = self.fps / take.fps;
+        let from = self.start * speed - take.start;
+        [from, from + self.duration * speed]
+    }
+
     /// The whole frame numbers that lie in the clip.
     pub fn whole_frames(&self) -> impl Iterator<Item = f64> + use<> {
         let first = (self.frame_at(0.0) - FRAME_SLACK).ceil() as i64;
@@ -159,16 +176,20 @@ impl SceneClip {
         }
     }
 
-    pub(super) fn cut(&self, name: &str, [first, last]: [f64; 2], origin: ClipOrigin) -> Result<Self> {
+    /// A cut that is faster has more frames a second, and so keeps its take's numbers.
+    pub(super) fn cut(&self, name: &str, cut: &Cut, origin: ClipOrigin, character: &Arc<Character>) -> Result<Self> {
+        let [first, last] = cut.frames.map(|frame| frame.0);
+        let speed = cut.speed.unwrap_or(1.0);
         let start = self.frame_at(0.0);
         let end = self.frame_at(self.duration);
         if first > last {
             return Err(Error::new(format!("the range {first} to {last} runs backwards"))
                 .with_hint("put the first frame first"));
         }
-        let Motion::Keys { sampler, offset } = &self.motion else {
-            return Err(Error::new("only keyed clips can be cut"));
-        };
+        if !SPEEDS.contains(&speed) {
+            return Err(Error::new(format!("`speed` lies between {} and {}", SPEEDS.start(), SPEEDS.end()))
+                .with_hint("2.0 plays it twice as fast"));
+        }
         if first < start - FRAME_SLACK || last > end + FRAME_SLACK {
             let [start, end, fps] = [start, end, self.fps].map(|number| (number * 100.0).round() / 100.0);
             let message = format!(
@@ -177,9 +198,9 @@ impl SceneClip {
             );
             return Err(Error::new(message).with_hint("correct the range, or set the frame rate with `--fps` or `fps`"));
         }
-        let start = first / self.fps;
-        let motion = Motion::Keys { sampler: sampler.clone(), offset: offset + start - self.start };
-        Ok(Self { start, ..Self::computed(name.to_owned(), (last - first) / self.fps, self.fps, origin, motion) })
+        let motion = self.excerpt(first / self.fps - self.start, speed, character);
+        let fps = self.fps * speed;
+        Ok(Self { start: first / fps, ..Self::computed(name.to_owned(), (last - first) / fps, fps, origin, motion) })
     }
 }
 

@@ -10,6 +10,7 @@ use crate::anim::compose::model_world;
 use crate::anim::looping::{Ends, Seam};
 use crate::asset::Asset;
 use crate::base::diagnostic::{Error, Result};
+use crate::base::math::smoothstep;
 use crate::body::character::Character;
 use crate::scene::SceneClip;
 
@@ -18,7 +19,7 @@ const LARGEST_DRIFT: f32 = 0.02;
 
 #[derive(Debug)]
 pub(in crate::scene) struct ClosedLoop {
-    open: SceneClip,
+    pub(super) open: SceneClip,
     /// How many of the last frames are eased.
     frames: f64,
     character: Arc<Character>,
@@ -29,6 +30,12 @@ impl SceneClip {
     /// Whether its end is eased into its start.
     pub fn is_closed(&self) -> bool {
         matches!(self.motion, Motion::Closed(_))
+    }
+
+    /// How much of the gap between its end and its start is closed by some time.
+    pub(in crate::scene) fn closing_share(&self, time: f64) -> f32 {
+        let Motion::Closed(closed) = &self.motion else { return 0.0 };
+        smoothstep(1.0 - ((self.duration - time) * self.fps / closed.frames) as f32)
     }
 
     /// The clip with its last `frames` frames eased so that its end meets its start. Zero changes nothing.

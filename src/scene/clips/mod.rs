@@ -26,11 +26,12 @@ pub(super) mod steps;
 mod takes;
 pub(super) mod times;
 pub(super) mod travel;
+pub(super) mod treated;
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
-pub(crate) use self::clip::{ClipOrigin, SceneClip};
+pub(crate) use self::clip::{ClipOrigin, SPEEDS, SceneClip};
 pub(super) use self::clip::{ensure_free, find};
 use self::motion::{Blend, Motion};
 use self::takes::Takes;
@@ -61,6 +62,7 @@ pub(super) fn resolve<'a>(
     let document = pins::followed(document, &clips, notes);
     for take in &mut clips {
         take.take_pinned_rate(&document);
+        *take = take.clone().cleaned(&document, character, notes);
     }
     add_cuts(&document, character, &mut clips, library, notes);
     let keyed = clips.len();
@@ -78,6 +80,7 @@ pub(super) fn resolve<'a>(
     for computed in &mut clips[keyed..] {
         computed.take_pinned_rate(&document);
     }
+    treated::check(&document, character, &clips, notes);
     Resolved { document, clips, frame_rate: rate }
 }
 
@@ -128,21 +131,21 @@ fn add_cuts(
             }
             let name = if is_namesake { format!("{name}_cut") } else { name.clone() };
             let origin = ClipOrigin::Cut { take, definitions: Some(path.clone()) };
-            let cut = ensure_free(clips, &name).and_then(|()| clips[take].cut(&name, *frames, origin));
+            let whole = Cut::new(None, *frames);
+            let cut = ensure_free(clips, &name).and_then(|()| clips[take].cut(&name, &whole, origin, character));
             let placed = |error: Error| error.about(format!("cut `{name}`")).at_line(*line).in_file(path);
             if let Some(mut cut) = notes.keep(Section::Splits, &[&place, "definitions"], cut.map_err(placed)) {
                 cut.mark(definition);
-                clips.push(cut);
+                clips.push(cut.cleaned(document, character, notes));
             }
         }
     }
     for (name, cut) in &document.clips {
         let Some(take) = notes.keep(Section::Clips, &[name, "take"], find_take(clips, &cut.take)) else { continue };
-        let frames = cut.frames.map(|frame| frame.0);
         let origin = ClipOrigin::Cut { take, definitions: None };
-        let clip = ensure_free(clips, name).and_then(|()| clips[take].cut(name, frames, origin));
+        let clip = ensure_free(clips, name).and_then(|()| clips[take].cut(name, cut, origin, character));
         let Some(clip) = notes.keep(Section::Clips, &[name, "frames"], clip) else { continue };
-        clips.push(finished(clip, cut, character, notes));
+        clips.push(finished(clip.cleaned(document, character, notes), cut, character, notes));
     }
 }
 
@@ -157,6 +160,7 @@ fn finished(mut clip: SceneClip, cut: &Cut, character: &Arc<Character>, notes: &
     if cut.plant
         && let Some(planted) = notes.keep(Section::Clips, &[&name, "plant"], clip.clone().planted(character))
     {
+        let planted = planted.stepping(character);
         clip = planted.clone().closed(eased, character).unwrap_or(planted);
     }
     clip

@@ -8,6 +8,7 @@ use super::clip::find;
 use super::closed_loop::ClosedLoop;
 use super::generator::{BodyScratch, Generator};
 use super::planted_cut::PlantedCut;
+use super::treated::Treated;
 use crate::anim::compose::World;
 use crate::anim::{Pose, Sampler, blend};
 use crate::asset::{Asset, NodeId};
@@ -37,6 +38,7 @@ pub(in crate::scene) enum Motion {
     Blend(Blend),
     Closed(Arc<ClosedLoop>),
     Planted(Arc<PlantedCut>),
+    Treated(Arc<Treated>),
 }
 
 impl Motion {
@@ -46,6 +48,7 @@ impl Motion {
             Self::Procedural(generator) => generator.sample(asset, clips, time, pose, scratch),
             Self::Blend(blend) => blend.sample(asset, clips, time, pose, scratch),
             Self::Planted(planted) => planted.sample(asset, clips, time, pose),
+            Self::Treated(treated) => treated.sample(asset, clips, time, pose, scratch),
             Self::Closed(closed) => closed.sample(asset, clips, time, pose, scratch),
         }
     }
@@ -54,7 +57,7 @@ impl Motion {
     pub fn walk<'a>(&'a self, clips: &'a [SceneClip]) -> Option<&'a Generator> {
         let of = |clip: ClipId| clips[clip].motion.walk(clips);
         match self {
-            Self::Keys { .. } | Self::Closed(_) | Self::Planted(_) => None,
+            Self::Keys { .. } | Self::Closed(_) | Self::Planted(_) | Self::Treated(_) => None,
             Self::Procedural(generator) if generator.velocity != Vec3::ZERO => Some(generator),
             Self::Procedural(generator) => generator.base.and_then(of),
             // A crossfade has no one speed.
@@ -70,7 +73,7 @@ impl Motion {
 
     fn depth(&self) -> usize {
         match self {
-            Self::Keys { .. } | Self::Closed(_) | Self::Planted(_) => 0,
+            Self::Keys { .. } | Self::Closed(_) | Self::Planted(_) | Self::Treated(_) => 0,
             Self::Procedural(generator) => generator.depth,
             Self::Blend(blend) => blend.depth,
         }
@@ -133,6 +136,10 @@ impl Blend {
         end.max(if self.kind == BlendKind::Crossfade { self.start + self.fade } else { clips[self.base].duration })
     }
 
+    pub fn is_additive(&self) -> bool {
+        self.kind == BlendKind::Additive
+    }
+
     /// The time of the base that shows. Under a layer it repeats.
     pub fn base_time(&self, clips: &[SceneClip], time: f64) -> f64 {
         if self.kind == BlendKind::Crossfade { time } else { clips[self.base].repeated(time) }
@@ -149,6 +156,12 @@ impl Blend {
         self.weight * ramp(since).min(leaving) as f32
     }
 
+    /// How much a bone has of `base`, and of `clip`.
+    pub fn shares(&self, clips: &[SceneClip], bone: NodeId, time: f64) -> [f32; 2] {
+        let amount = if self.nodes.contains(&bone) { self.amount(clips, time) } else { 0.0 };
+        [if self.is_additive() { 1.0 } else { 1.0 - amount }, amount]
+    }
+
     fn sample(&self, asset: &Asset, clips: &[SceneClip], time: f64, pose: &mut Pose, scratch: &mut Scratch) {
         clips[self.base].sample(asset, clips, self.base_time(clips, time), pose, scratch);
         let clip = &clips[self.clip];
@@ -159,7 +172,7 @@ impl Blend {
         }
         let mut other = scratch.poses.pop().unwrap_or_default();
         clip.sample(asset, clips, since, &mut other, scratch);
-        if self.kind == BlendKind::Additive {
+        if self.is_additive() {
             let mut neutral = scratch.poses.pop().unwrap_or_default();
             clip.sample(asset, clips, 0.0, &mut neutral, scratch);
             blend::add(asset, pose, &other, &neutral, &self.nodes, amount);

@@ -16,6 +16,7 @@ pub(in crate::scene) struct Passage {
     pub to: f64,
     /// When `from` plays.
     pub at: f64,
+    pub speed: f64,
     /// How long it takes to replace what played before.
     pub fade: f64,
     /// Whether what played before goes on beneath it.
@@ -24,12 +25,12 @@ pub(in crate::scene) struct Passage {
 
 impl Passage {
     fn opening(source: ClipId, to: f64) -> Self {
-        Self { source, from: 0.0, to, at: 0.0, fade: 0.0, is_layer: false }
+        Self { source, from: 0.0, to, at: 0.0, speed: 1.0, fade: 0.0, is_layer: false }
     }
 
     /// When a time of the source plays.
     pub fn played(&self, time: f64) -> f64 {
-        time - self.from + self.at
+        (time - self.from) / self.speed + self.at
     }
 }
 
@@ -37,8 +38,8 @@ impl SceneClip {
     /// In the order in which they take over.
     pub(in crate::scene) fn passages(&self, clips: &[Self]) -> Vec<Passage> {
         if let ClipOrigin::Cut { take, .. } = self.origin {
-            let from = self.start - clips[take].start;
-            return vec![Passage { from, ..Passage::opening(take, from + self.duration) }];
+            let [from, to] = self.span_in(&clips[take]);
+            return vec![Passage { from, speed: self.speed(clips), ..Passage::opening(take, to) }];
         }
         match &self.motion {
             Motion::Procedural(generator) => generator.base.map_or(Vec::new(), |base| self.repeats(clips, base)),

@@ -9,6 +9,11 @@ use crate::scene::problem::{Notes, Section};
 use crate::scene::{SceneClip, clips, document};
 use std::sync::OnceLock;
 
+/// A clip that starts farther than this share of the body's height from where it stands is brought back there.
+pub(super) const FAR_START: f32 = 0.2;
+/// A body that ends nearer than this share of its height to its start plays on the spot.
+pub(super) const LEAST_TRAVEL: f32 = 0.15;
+
 /// In the model's space.
 #[derive(Debug)]
 pub(super) struct Path {

@@ -40,6 +40,11 @@ impl<'a> ClipPatterns<'a> {
         !self.patterns.is_empty() && self.patterns.iter().all(|pattern| pattern.is_negated)
     }
 
+    /// For each clip, whether its own name is chosen, or `None` if the patterns say nothing of it.
+    pub fn verdicts(&self) -> Vec<Option<bool>> {
+        self.clips.iter().map(|clip| self.verdict(clip).or(self.otherwise().then_some(true))).collect()
+    }
+
     /// For each clip, whether its own name is chosen.
     pub fn by_name(&self) -> Vec<bool> {
         self.clips.iter().map(|clip| self.verdict(clip).unwrap_or(self.otherwise())).collect()
@@ -58,4 +63,11 @@ impl<'a> ClipPatterns<'a> {
         }
         chosen
     }
+}
+
+/// The patterns, with each short name, such as `Walk` for Blender's `Armature|Walk`, written out.
+pub(in crate::scene) fn in_full(patterns: &[String], clips: &[SceneClip]) -> Vec<String> {
+    let is_short = |pattern: &&String| clips.iter().any(|clip| clip.name.ends_with(&format!("|{pattern}")));
+    let named = |pattern: &String| super::clip::find(clips, Some(pattern).filter(is_short)?).ok();
+    patterns.iter().map(|pattern| named(pattern).map_or(pattern, |clip| &clips[clip].name).clone()).collect()
 }

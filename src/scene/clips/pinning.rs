@@ -44,7 +44,7 @@ impl Scene {
         let old_marks = if has_same_rate { marks_of(before) } else { HashSet::new() };
         let marks = marks_of(&self.document);
         let mut clips: Vec<ClipId> =
-            marks.difference(&old_marks).filter_map(|(name, _)| self.clip_named(name).ok()).collect();
+            marks.difference(&old_marks).flat_map(|(name, _)| self.clips_called(name)).collect();
         for (id, clip) in ClipId::enumerate(&self.clips) {
             if let ClipOrigin::Cut { definitions: Some(file), .. } = &clip.origin
                 && !(has_same_rate && before.splits.iter().any(|split| split.definitions == *file))

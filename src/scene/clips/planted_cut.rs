@@ -15,7 +15,7 @@ const MOST_BONE_POSES: usize = 8_000_000;
 
 #[derive(Debug)]
 pub(in crate::scene) struct PlantedCut {
-    sliding: SceneClip,
+    pub(super) sliding: SceneClip,
     character: Arc<Character>,
     keys: OnceLock<Sampler>,
 }
@@ -26,9 +26,7 @@ impl SceneClip {
             return Err(Error::new("only a humanoid's feet can be planted")
                 .with_hint("if this is one, name its bones under [body]"));
         }
-        if self.steps() * character.asset().nodes.len() > MOST_BONE_POSES {
-            return Err(Error::new("it is too long for its feet to be planted").with_hint("cut it into parts"));
-        }
+        self.ensure_bakeable(character.asset(), "for its feet to be planted")?;
         let planted = PlantedCut { sliding: self.clone(), character: character.clone(), keys: OnceLock::new() };
         Ok(Self { motion: Motion::Planted(Arc::new(planted)), ..self })
     }
@@ -45,8 +43,16 @@ impl PlantedCut {
 }
 
 impl SceneClip {
+    /// Fails if the clip is too long for [`SceneClip::baked`], and so `for_what`.
+    pub(super) fn ensure_bakeable(&self, asset: &Asset, for_what: &str) -> Result<()> {
+        if self.steps() * asset.nodes.len() > MOST_BONE_POSES {
+            return Err(Error::new(format!("it is too long {for_what}")).with_hint("cut it into parts"));
+        }
+        Ok(())
+    }
+
     /// The clip as keys on each of its frames.
-    fn baked(&self, asset: &Asset, clips: &[Self]) -> Clip {
+    pub(super) fn baked(&self, asset: &Asset, clips: &[Self]) -> Clip {
         let times: Vec<f64> = (0..self.steps()).map(|step| self.time_at_step(step)).chain([self.duration]).collect();
         let mut scratch = Scratch::default();
         let mut poses = vec![Pose::default(); times.len()];

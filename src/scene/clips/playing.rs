@@ -29,7 +29,8 @@ impl Scene {
         let Some(clip) = frame.moment.clip_id() else { return Vec::new() };
         let Some((file, place, start)) = self.added_take(clip) else { return Vec::new() };
         let Some(retargeter) = &file.retargeter else { return Vec::new() };
-        let time = start + frame.moment.time.clamp(0.0, self.clips[clip].duration);
+        let time =
+            start + frame.moment.time.clamp(0.0, self.clips[clip].duration) * self.clips[clip].speed(&self.clips);
         retargeter.source_beside(place, time as f32, &frame.world, frame.moment.mirror)
     }
 }

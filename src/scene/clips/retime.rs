@@ -24,15 +24,15 @@ impl Scene {
             }
         }
         // A cut may lie outside its take in the other scene, but every take is there, and in the same place.
-        let new_rate = |clip: ClipId| match self.clips[clip].origin {
-            ClipOrigin::Model | ClipOrigin::Added { .. } => other.clips[clip].fps,
-            ClipOrigin::Cut { take, .. } => other.clips[take].fps,
-            ClipOrigin::Procedural | ClipOrigin::Blend => other.frame_rate.fps,
+        let rates = |clip: ClipId| match self.clips[clip].origin {
+            ClipOrigin::Model | ClipOrigin::Added { .. } => [self.clips[clip].fps, other.clips[clip].fps],
+            ClipOrigin::Cut { take, .. } => [self.clips[take].fps, other.clips[take].fps],
+            ClipOrigin::Procedural | ClipOrigin::Blend => [self.clips[clip].fps, other.frame_rate.fps],
         };
         for marks in document.frame_marks() {
-            let Ok(clip) = self.clip_named(marks.clip) else { continue };
+            let Some([old, new]) = self.clips_called(marks.clip).first().copied().map(rates) else { continue };
             for frame in marks.frames {
-                frame.0 = (frame.0 * new_rate(clip) / self.clips[clip].fps * 1e4).round() / 1e4;
+                frame.0 = (frame.0 * new / old * 1e4).round() / 1e4;
             }
         }
         document

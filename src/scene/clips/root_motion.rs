@@ -33,6 +33,13 @@ impl Scene {
         }
     }
 
+    /// How much of its turn about the vertical has been taken out of a clip by some time, in radians.
+    pub(in crate::scene) fn removed_turn(&self, clip: ClipId, time: f64) -> f32 {
+        let settings = self.root_motion[clip].settings;
+        let path = (settings.turn && settings.mode == RootMode::Remove).then(|| self.path_of(clip)).flatten();
+        path.map_or(0.0, |path| path.at(time / self.clips[clip].duration).w)
+    }
+
     pub(super) fn path_of(&self, clip: ClipId) -> Option<&Path> {
         let RootMotion { settings, path } = &self.root_motion[clip];
         path.get_or_init(|| self.trace(clip, settings.turn)).as_ref()

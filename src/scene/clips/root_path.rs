@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 use glam::{Affine3A, Quat, Vec3, Vec4};
 
 use super::motion::Scratch;
-use super::path::Path;
+use super::path::{FAR_START, Path};
 use crate::anim::Pose;
 use crate::anim::compose::World;
 use crate::asset::NodeId;
@@ -14,8 +14,6 @@ use crate::scene::{ClipId, Scene};
 
 /// The hips' path is averaged over this many seconds: about a stride, so that their sway stays in the body.
 const SMOOTHING_SECONDS: f64 = 1.0;
-/// A clip that starts farther than this share of the body's height from where it stands is brought back there.
-const FAR_START: f32 = 0.2;
 /// The path of a longer clip has fewer points than the clip has frames.
 const MOST_STEPS: usize = 20_000;
 /// A root that moves by less than this share of the body's height, or turns by fewer radians, stands still.

@@ -10,6 +10,12 @@ pub(crate) const SAME_TIME: f32 = 2e-5;
 const MOST_FRAMES: usize = 20_000;
 
 impl SceneClip {
+    /// The time of each of its frames, the last included.
+    pub fn frame_times(&self) -> Vec<f64> {
+        let steps = (0..self.steps()).step_by(self.steps() / MOST_FRAMES + 1);
+        steps.map(|step| self.time_at_step(step)).chain([self.duration]).collect()
+    }
+
     /// The times at which the clip can do something new: its ends, its keys and its frames, in rising order.
     pub fn sample_times(&self) -> Vec<f32> {
         let end = self.duration as f32;

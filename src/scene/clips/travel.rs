@@ -3,11 +3,17 @@
 use glam::{Affine3A, Vec3};
 
 use super::motion::Scratch;
+use super::path::LEAST_TRAVEL;
 use crate::asset::NodeId;
 use crate::scene::document::RootMode;
 use crate::scene::{ClipId, Moment, Scene};
 
 impl Scene {
+    /// Whether a clip takes the body somewhere else.
+    pub(crate) fn travels(&self, clip: ClipId) -> bool {
+        self.travel(clip, false).length() > LEAST_TRAVEL * self.anatomy().height * self.scale()
+    }
+
     /// How far along the floor the clip has carried the character by now, if that is to be taken away.
     pub(in crate::scene) fn travelled(&self, moment: Moment, scratch: &mut Scratch) -> Vec3 {
         let Some(clip) = moment.clip_id().filter(|&clip| moment.in_place && self.clips[clip].duration > 0.0) else {

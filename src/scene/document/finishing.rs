@@ -54,10 +54,29 @@ pub(crate) enum RootMode {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct RootMotion {
+    #[serde(default)]
     pub mode: RootMode,
     /// Whether the body's turn about the vertical goes with its travel.
     #[serde(default, skip_serializing_if = "is_default")]
     pub turn: bool,
+    pub heading: Option<Heading>,
+}
+
+/// How a clip is turned about the vertical.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged, expecting = "expected \"travel\", \"body\" or a number of degrees")]
+pub(crate) enum Heading {
+    Named(NamedHeading),
+    Degrees(f64),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum NamedHeading {
+    /// So that it travels to the character's front.
+    Travel,
+    /// So that it faces there.
+    Body,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -85,7 +104,7 @@ pub(crate) struct ClipExport {
 }
 
 impl Document {
-    /// Drops the events, moves, root motion and export settings of a clip that is gone.
+    /// Drops the events, moves, fixes, cleaning, root motion and export settings of a clip that is gone.
     pub fn remove_finishing(&mut self, clip: &str) {
         self.events.retain(|event| event.clip != clip);
         for prop in self.props.values_mut() {
@@ -100,6 +119,11 @@ impl Document {
         if let Some(only) = &mut self.export.only {
             only.retain(|name| name != clip);
         }
+        self.fixes.retain(|fix| fix.clips != [clip]);
+        for fix in &mut self.fixes {
+            fix.clips.retain(|name| name != clip);
+        }
+        self.clean.shift_remove(clip);
         self.root_motion.shift_remove(clip);
         self.export.clips.shift_remove(clip);
     }

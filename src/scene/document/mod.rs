@@ -4,6 +4,7 @@ pub(crate) mod check;
 pub(crate) mod definitions;
 mod file;
 mod finishing;
+mod fixes;
 mod lists;
 mod loadout;
 mod merge;
@@ -18,6 +19,7 @@ pub(crate) mod toml;
 
 pub(crate) use file::SceneFile;
 pub(crate) use finishing::*;
+pub(crate) use fixes::{Cleaning, Fix, FixKey};
 pub(crate) use lists::one_or_many;
 pub(crate) use pins::Pin;
 pub(crate) use prop_file::{Description, PropFile, RecordedShape};

@@ -19,8 +19,9 @@ pub(crate) struct Pin {
     pub clip: Option<String>,
 }
 
-/// The frame numbers of one cut, event, move or note, and the clip whose frames they count.
+/// The frame numbers of one cut, event, move, fix or note, and the clip whose frames they count.
 pub(crate) struct FrameMarks<'a> {
+    /// For a fix, the first of its patterns.
     pub clip: &'a str,
     pub frames: Vec<&'a mut FrameNumber>,
 }
@@ -53,6 +54,14 @@ impl Document {
                 marks.push(FrameMarks { clip, frames: frame.iter_mut().collect() });
             }
         }
+        for (clip, cleaning) in &mut self.clean {
+            marks.push(FrameMarks { clip, frames: cleaning.close_loop.iter_mut().collect() });
+        }
+        for fix in &mut self.fixes {
+            if let Some(clip) = fix.clips.first() {
+                marks.push(FrameMarks { clip, frames: fix.keys.iter_mut().flat_map(|key| &mut key.frame).collect() });
+            }
+        }
         for note in &mut self.notes {
             if let Some(clip) = &note.clip {
                 marks.push(FrameMarks { clip, frames: note.frame.iter_mut().collect() });
@@ -73,6 +82,7 @@ impl Document {
         uses.extend(self.procedural.values_mut().flat_map(|table| &mut table.base));
         uses.extend(self.blends.values_mut().flat_map(|blend| [&mut blend.base, &mut blend.clip]));
         uses.extend(self.events.iter_mut().map(|event| &mut event.clip));
+        uses.extend(self.fixes.iter_mut().flat_map(|fix| &mut fix.clips));
         for prop in self.props.values_mut() {
             uses.extend(prop.moves.iter_mut().map(|change| &mut change.clip));
             uses.extend(prop.plays.iter_mut().map(|play| &mut play.clip));
@@ -96,6 +106,7 @@ impl Document {
     /// The names by which the document speaks of clips, pins aside.
     pub fn used_clip_names(&self) -> HashSet<String> {
         let mut names: HashSet<String> = self.root_motion.keys().chain(self.export.clips.keys()).cloned().collect();
+        names.extend(self.clean.keys().cloned());
         for used in self.clone().clip_uses() {
             names.extend(used.strip_prefix('!').map(str::to_owned));
             names.insert(std::mem::take(used));
@@ -111,6 +122,7 @@ impl Document {
                 *used = new;
             }
         }
+        rename_keys(&mut self.clean, &new_name);
         rename_keys(&mut self.root_motion, &new_name);
         rename_keys(&mut self.export.clips, &new_name);
         rename_keys(&mut self.pinned, &new_name);

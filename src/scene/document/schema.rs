@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::check::{CheckSettings, Note};
 use super::finishing::{Event, ExportSettings, RootMotion};
 use super::procedural_keys::{FirstPerson, Procedural};
-use super::{Pin, Prop, RetargetRule, Retargeting, one_or_many, unique_name};
+use super::{Cleaning, Fix, Pin, Prop, RetargetRule, Retargeting, one_or_many, unique_name};
 use crate::base::diagnostic::{Error, Result};
 use crate::base::io::paths;
 use crate::base::math::rotation_from_degrees;
@@ -92,6 +92,8 @@ pub(crate) struct Document {
     #[serde(default, skip_serializing_if = "is_default")]
     pub clips: IndexMap<String, Cut>,
     #[serde(default, skip_serializing_if = "is_default")]
+    pub clean: IndexMap<String, Cleaning>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub procedural: IndexMap<String, Procedural>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub blends: IndexMap<String, Blend>,
@@ -99,6 +101,8 @@ pub(crate) struct Document {
     pub root_motion: IndexMap<String, RootMotion>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub events: Vec<Event>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub fixes: Vec<Fix>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub sockets: IndexMap<String, Socket>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -142,6 +146,7 @@ impl Document {
             hide: Vec::new(),
             placement: Placement { scale: self.placement.scale, ..Placement::default() },
             events: Vec::new(),
+            fixes: self.fixes.iter().filter(|fix| fix.bridge).cloned().collect(),
             sockets: IndexMap::new(),
             props: IndexMap::new(),
             grips: IndexMap::new(),
@@ -214,6 +219,8 @@ pub(crate) struct Cut {
     /// Whether its feet are held still while they are on the floor.
     #[serde(default, skip_serializing_if = "is_default")]
     pub plant: bool,
+    /// How many times as fast as its take it plays.
+    pub speed: Option<f64>,
 }
 
 impl Cut {

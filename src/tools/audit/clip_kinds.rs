@@ -24,7 +24,7 @@ const ONCE: [&str; 15] = [
 const OFF_THE_GROUND: [&str; 11] =
     ["jump", "air", "fall", "fly", "flying", "flap", "glide", "swim", "dive", "climb", "hang"];
 
-pub(super) fn loops(scene: &Scene, clip: ClipId) -> bool {
+pub(crate) fn loops(scene: &Scene, clip: ClipId) -> bool {
     let name = &scene.clips[clip].name;
     match &scene.document.check.loops {
         Some(patterns) => patterns.iter().any(|pattern| text::matches(pattern, name)),
@@ -36,7 +36,7 @@ pub(super) fn loops(scene: &Scene, clip: ClipId) -> bool {
     }
 }
 
-pub(super) fn is_off_the_ground(scene: &Scene, clip: ClipId) -> bool {
+pub(crate) fn is_off_the_ground(scene: &Scene, clip: ClipId) -> bool {
     let name = &scene.clips[clip].name;
     match &scene.document.check.airborne {
         Some(patterns) => patterns.iter().any(|pattern| text::matches(pattern, name)),
@@ -62,8 +62,8 @@ pub(super) struct Cut {
 pub(super) fn cuts(scene: &Scene, moment: Moment) -> Vec<Cut> {
     let cut = |clip: ClipId| match scene.clips[clip].origin {
         ClipOrigin::Cut { take, .. } if Some(take) == moment.clip_id() => {
-            let start = scene.clips[clip].start - scene.clips[take].start;
-            Some(Cut { clip, times: start..=start + scene.clips[clip].duration })
+            let [start, end] = scene.clips[clip].span_in(&scene.clips[take]);
+            Some(Cut { clip, times: start..=end })
         }
         _ => None,
     };

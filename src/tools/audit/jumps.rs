@@ -54,14 +54,25 @@ struct Course {
 
 /// A jump of one bone.
 #[derive(Clone, Copy)]
-struct Jump {
+pub(crate) struct Jump {
     rule: Rule,
-    bone: NodeId,
+    pub bone: NodeId,
     /// The frame that it arrives in.
-    frame: usize,
+    pub frame: usize,
     /// Degrees for a turn, and else metres.
     size: f32,
-    comes_back: bool,
+    pub comes_back: bool,
+}
+
+/// Every jump of a clip, bone by bone. A finding tells only of each bone's worst.
+pub(crate) fn all_jumps(scene: &Scene, body: &PointCloud, moment: Moment, times: &[f64]) -> Vec<Jump> {
+    let mut steps = Steps::new(scene, body);
+    let mut frame = Frame::default();
+    for &time in times {
+        scene.evaluate_into(moment.at(time), &mut frame);
+        steps.add(&frame);
+    }
+    steps.within_moves(moment, times).concat()
 }
 
 /// How far each bone goes from frame to frame.
@@ -96,17 +107,19 @@ impl<'a> Steps<'a> {
         }
     }
 
-    /// Each bone's worst jump. Bones that jump in the same frame make one finding.
-    pub fn jumps(&self, moment: Moment, times: &[f64]) -> Vec<Finding> {
+    /// For each bone, its turns and then its moves, but for those at the seams of a take.
+    fn within_moves(&self, moment: Moment, times: &[f64]) -> Vec<Vec<Jump>> {
         let cuts = clip_kinds::cuts(self.scene, moment);
         let is_within_a_move = |jump: &Jump| !is_seam(&cuts, times[jump.frame - 1], times[jump.frame]);
+        let lists = self.courses.iter().flat_map(|course| [self.turns(course), self.moves(course)]);
+        lists.map(|jumps| jumps.into_iter().filter(is_within_a_move).collect()).collect()
+    }
+
+    /// Each bone's worst jump. Bones that jump in the same frame make one finding.
+    pub fn jumps(&self, moment: Moment, times: &[f64]) -> Vec<Finding> {
         let mut by_frame = BTreeMap::<_, Vec<Jump>>::new();
-        for course in &self.courses {
-            for jumps in [self.turns(course), self.moves(course)] {
-                if let Some(worst) = largest(jumps.into_iter().filter(is_within_a_move)) {
-                    by_frame.entry((worst.rule, worst.frame)).or_default().push(worst);
-                }
-            }
+        for worst in self.within_moves(moment, times).into_iter().filter_map(|jumps| largest(jumps.into_iter())) {
+            by_frame.entry((worst.rule, worst.frame)).or_default().push(worst);
         }
         let finding =
             |jumps: Vec<Jump>| Some(self.finding(moment, times, largest(jumps.iter().copied())?, jumps.len() - 1));

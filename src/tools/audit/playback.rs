@@ -23,7 +23,7 @@ use crate::scene::{Frame, Moment, PropId, Reach, Scene};
 /// A clip with more frames than this is played in wider steps.
 const MOST_FRAMES: usize = 100_000;
 /// In seconds: an arm that is in the body for less than this passes through unseen, as in many a fast swing.
-const BRIEFEST_CLIPPING: f64 = 0.09;
+pub(crate) const BRIEFEST_CLIPPING: f64 = 0.09;
 
 /// A clip has one finding of a rule for each of these.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

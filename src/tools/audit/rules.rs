@@ -16,7 +16,7 @@ pub(super) fn found(rule: Rule, subject: &str, message: String) -> Finding {
 }
 
 /// The most that a rule lets pass, in metres or degrees. Infinite if the rule is off.
-pub(super) fn threshold(scene: &Scene, body: &PointCloud, rule: Rule) -> f32 {
+pub(crate) fn threshold(scene: &Scene, body: &PointCloud, rule: Rule) -> f32 {
     let settings = &scene.document.check;
     let thresholds = &settings.thresholds;
     let size = body.size;

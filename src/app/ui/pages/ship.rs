@@ -173,7 +173,7 @@ fn root_motion(scene: &Scene, document: &mut Document, clip: ClipId, ui: &mut Ui
             None => widgets::hint(ui, "The rig has no bone above its hips, so the export adds a node called `root`."),
         }
     }
-    if motion != before && motion.mode == RootMode::Keep {
+    if motion != before && motion.mode == RootMode::Keep && motion.heading.is_none() {
         document.root_motion.shift_remove(&key);
     } else if motion != before {
         document.root_motion.insert(key, motion);

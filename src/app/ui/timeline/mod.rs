@@ -174,8 +174,8 @@ impl Timeline {
 fn cut_bands(painter: &Painter, ui: &Ui, scene: &Scene, take: ClipId, scale: &Scale, lane: Rangef) {
     for (cut, [r, g, b]) in takes::cuts_of(scene, take).zip(CUT_COLOURS.into_iter().cycle()) {
         let cut = &scene.clips[cut];
-        let start = cut.start - scene.clips[take].start;
-        let band = Rect::from_x_y_ranges(scale.x(start)..=scale.x(start + cut.duration), lane);
+        let [start, end] = cut.span_in(&scene.clips[take]);
+        let band = Rect::from_x_y_ranges(scale.x(start)..=scale.x(end), lane);
         painter.rect_filled(band, 3.0, Color32::from_rgba_unmultiplied(r, g, b, 120));
         painter.with_clip_rect(band).text(
             pos2(band.left().max(painter.clip_rect().left()) + 5.0, lane.center()),

@@ -5,7 +5,7 @@ mod tests;
 
 use std::path::{Path, PathBuf};
 
-use super::{Document, FORMAT, merge, toml};
+use super::{Document, FORMAT, fixes, merge, toml};
 use crate::base::diagnostic::{Error, Result};
 use crate::base::io::{FileKind, Guard, demo, paths, text};
 
@@ -47,9 +47,11 @@ impl SceneFile {
             for target in document.paths_mut() {
                 *target = paths::relative_to(file, target);
             }
-            toml_edit::ser::to_document(&document).map_err(|error| {
+            let mut written = toml_edit::ser::to_document(&document).map_err(|error| {
                 Error::new(format!("cannot be saved: {error}")).in_file(path).with_hint("rename that file or folder")
-            })
+            })?;
+            fixes::break_long_keys(&mut written);
+            Result::Ok(written)
         };
         let new = written(document, path)?;
         let text = match original {

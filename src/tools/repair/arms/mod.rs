@@ -1,0 +1,78 @@
+//! Keys that take an arm, and what it holds, out of the body and the floor.
+
+mod candidates;
+mod hold;
+mod obstacles;
+mod search;
+
+use glam::Vec3;
+
+use self::candidates::Handle;
+use self::obstacles::Trouble;
+use self::search::{Plan, Search};
+use super::case::{Case, Proposal};
+use crate::asset::NodeId;
+use crate::body::anatomy::{Limb, Side};
+use crate::body::solver::Control;
+use crate::scene::document::check::Rule;
+use crate::scene::{PropId, Scene};
+use crate::tools::audit::Finding;
+
+/// For each attempt, how the arm is handled, and the share of what `check` lets pass that its keys may leave.
+const ATTEMPTS: [(Handle, f32); 3] = [(Handle::Hand, 0.45), (Handle::Shoulder, 0.6), (Handle::Hand, 0.85)];
+
+fn arm_with(scene: &Scene, bone: NodeId) -> Option<Side> {
+    let asset = scene.asset();
+    let carriers = std::iter::successors(Some(bone), |&bone| scene.anatomy().carrier(asset, bone));
+    let of_bone = |bone: NodeId| scene.anatomy().arms.iter().find(|arm| arm.upper == bone || arm.end == Some(bone));
+    carriers.take(asset.nodes.len()).find_map(of_bone).map(|arm| arm.side)
+}
+
+fn trouble(scene: &Scene, finding: &Finding) -> Option<Trouble> {
+    let prop = || scene.prop_named(&finding.subject).ok();
+    match finding.rule? {
+        Rule::OffHandGap => prop().map(Trouble::Gap),
+        Rule::ThroughFloor => prop().map(Trouble::Sunk),
+        Rule::PropClipping => prop().map(Trouble::Clipping),
+        Rule::SelfClipping => arm_with(scene, scene.asset().find_node(&finding.subject).ok()?).map(Trouble::Arm),
+        _ => None,
+    }
+}
+
+/// The arm that has to move to clear a finding, if one can.
+pub(super) fn side_of(scene: &Scene, finding: &Finding) -> Option<Side> {
+    let trouble = trouble(scene, finding)?;
+    let frame = scene.evaluate(finding.moment);
+    let holder = |prop: PropId| arm_with(scene, frame.sockets[frame.props[prop].socket].bone);
+    match trouble {
+        Trouble::Gap(prop) | Trouble::Sunk(prop) => holder(prop),
+        // What is worn stays where it is, so the arm that meets it has to give way.
+        Trouble::Clipping(prop) => holder(prop).or_else(|| {
+            let place = Vec3::from(finding.place?);
+            let distance = |arm: &&Limb| frame.world.position(arm.lower.unwrap_or(arm.upper)).distance(place);
+            scene.anatomy().arms.iter().min_by(|a, b| distance(a).total_cmp(&distance(b))).map(|arm| arm.side)
+        }),
+        // An off hand goes where its prop does.
+        Trouble::Arm(side) => {
+            let two_handed = scene.prop_ids().find(|&prop| frame.props[prop].off_hand.is_some());
+            two_handed.and_then(holder).or(Some(side))
+        }
+    }
+}
+
+pub(super) fn cleared(case: &Case, side: Side, attempt: usize) -> Option<Proposal> {
+    let scene = case.scene;
+    let anatomy = scene.anatomy();
+    let arm = anatomy.arm(side)?;
+    let &(handle, strictness) = ATTEMPTS.get(attempt)?;
+    let bone = match handle {
+        Handle::Hand => arm.end.filter(|&wrist| scene.control(wrist) == Control::End)?,
+        Handle::Shoulder => arm.upper,
+    };
+    let [shoulder, elbow, end] =
+        [arm.upper, arm.lower.unwrap_or(arm.upper), arm.last()].map(|bone| anatomy.world.position(bone));
+    let arm_length = ((shoulder.distance(elbow) + elbow.distance(end)) * scene.scale()).max(1e-6);
+    let targets: Vec<Trouble> = case.findings.iter().filter_map(|finding| trouble(scene, finding)).collect();
+    let keys = Search::new(case, Plan { bone, handle, arm_length, strictness }, &targets).keys()?;
+    Proposal::of(vec![case.keyed(bone, &keys)])
+}

@@ -1,0 +1,40 @@
+//! Keys that hold a sliding foot still, or lift it so that it steps.
+
+use super::case::{Case, Proposal};
+use crate::body::contacts::{Cure, Drag, Footprints};
+use crate::scene::Frame;
+use crate::scene::document::check::Rule;
+use crate::scene::fixes::Change;
+use crate::tools::audit::Finding;
+
+const CURES: [Cure; 3] = [Cure::Natural, Cure::Step(1.0), Cure::Step(2.0)];
+/// Drags from this share of the threshold on are cured, since `check` measures them on the skin.
+const LEAST_DRAG: [f32; 3] = [0.8, 0.6, 0.4];
+/// In parts of the threshold: how far the keys may leave the foot from its cure.
+const TOLERANCE: f32 = 0.09;
+
+pub(super) fn steadied(case: &Case, attempt: usize) -> Option<Proposal> {
+    let scene = case.scene;
+    let asset = scene.asset();
+    let anatomy = scene.anatomy();
+    let cure = *CURES.get(attempt)?;
+    let threshold = case.threshold(Rule::FootSlide);
+    let timeline = case.timeline();
+    let mut prints = Footprints::new(asset, anatomy, scene.scale(), case.body.floor);
+    let mut frame = Frame::default();
+    for step in 0..case.times.len() {
+        case.pose(step, &[], &mut frame);
+        prints.add(&frame.world, scene.floor_scroll(frame.moment, frame.moment.time));
+    }
+    let mut fixes = Vec::new();
+    for (leg, limb) in anatomy.legs.iter().map(|leg| &leg.limb).enumerate() {
+        let is_of_leg = |finding: &&&Finding| finding.subject == asset.label(limb.last());
+        let Some(time) = case.findings.iter().find(is_of_leg).and_then(|finding| finding.time) else { continue };
+        let is_found = |drag: &Drag| (case.times[drag.first]..=case.times[drag.last]).contains(&time);
+        let mut drags = prints.drags(leg, timeline, LEAST_DRAG[attempt] * threshold);
+        drags.retain(|drag| is_found(drag) || prints.is_fault(drag, timeline));
+        let changes: Vec<Change> = prints.cure(leg, &drags, cure, timeline).into_iter().map(Change::moving).collect();
+        fixes.extend(case.fitted(prints.handle(leg), &changes, TOLERANCE * threshold));
+    }
+    Proposal::of(fixes)
+}
