@@ -115,7 +115,9 @@ function buried(rig, points) {
 }
 
 function player(rig, root, clip) {
-  const mixer = new THREE.AnimationMixer(root);
+  // Stopping puts back the bones that the last clip moved, which this one may have no keys for.
+  rig.mixer?.stopAllAction();
+  const mixer = (rig.mixer = new THREE.AnimationMixer(root));
   const action = mixer.clipAction(clip).setLoop(THREE.LoopOnce);
   action.clampWhenFinished = true;
   return time => {
@@ -149,8 +151,10 @@ function measure(rig, show, times, wanted) {
       const depth = -100 * lowest(points, rig.parts[part]);
       if (depth > result.floor) Object.assign(result, { floor: depth, floor_at: `${part} ${time.toFixed(2)}` });
     }
-    const share = (100 * buried(rig, points).filter(vertex => !rig.buriedAtRest.includes(vertex)).length) / (rig.arms.length || 1);
-    if (share > result.buried) Object.assign(result, { buried: share, buried_at: time.toFixed(2) });
+    const inside = buried(rig, points).filter(vertex => !rig.buriedAtRest.includes(vertex));
+    const share = (100 * inside.length) / (rig.arms.length || 1);
+    const where = () => `${[...new Set(inside.map(vertex => rig.vertices[vertex].part))]} ${time.toFixed(2)}`;
+    if (share > result.buried) Object.assign(result, { buried: share, buried_at: where() });
     const { resting, touching } = wanted[frame];
     // A contact counts once it has lasted from one measured frame to the next.
     const before = wanted[Math.max(frame - 1, 0)];
