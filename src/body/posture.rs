@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Quat, Vec3};
 
 use crate::asset::{Asset, NodeId};
-use crate::body::anatomy::{Anatomy, Hand, Limb, Patch, Role, Side, Sole, SolePoints, Solids};
+use crate::body::anatomy::{Anatomy, Hand, Limb, Patch, Probe, Role, Side, Sole, SolePoints, Solid, Solids};
 use crate::body::character::Character;
 
 /// A body as it stands. Whatever takes a [`Side`] is for humanoids.
@@ -167,10 +167,20 @@ impl Physique {
 
     /// Where a posture puts a patch's probes, as skinning would.
     pub fn skin<'a>(&'a self, posture: &'a Posture, patch: &'a Patch) -> impl Iterator<Item = Vec3> + 'a {
-        patch.probes.iter().map(|probe| {
-            let pulls = probe.pulls.iter().take_while(|pull| pull.weight > 0.0);
-            pulls.map(|pull| self.carried(posture, pull.bone, probe.point) * pull.weight).sum()
-        })
+        patch.probes.iter().map(|probe| self.posed(posture, probe))
+    }
+
+    fn posed(&self, posture: &Posture, probe: &Probe) -> Vec3 {
+        let pulls = probe.pulls.iter().take_while(|pull| pull.weight > 0.0);
+        pulls.map(|pull| self.carried(posture, pull.bone, probe.point) * pull.weight).sum()
+    }
+
+    /// [`Solid::drift`] near a posed point. `None` if the solid is plainly more than `reach` from there.
+    pub fn drift(&self, posture: &Posture, solid: &Solid, near: Vec3, reach: f32) -> Option<Vec3> {
+        let standing = |point: Vec3| self.uncarried(posture, solid.patch.bone, point);
+        let near = standing(near);
+        let is_near = near.distance(solid.patch.centre) < solid.patch.radius + reach;
+        is_near.then(|| solid.drift(near, |probe| standing(self.posed(posture, probe))))
     }
 
     /// The height of a patch's lowest point. If that is above `at_most`, some height between the two.

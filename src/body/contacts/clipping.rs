@@ -2,15 +2,32 @@
 
 use glam::Vec3;
 
-use super::touches::is_touchable;
 use crate::anim::compose::World;
 use crate::base::math::{inverse, percentile};
 use crate::body::anatomy::{Patch, Side, Solid, Solids};
+use crate::body::posture::{Physique, Posture};
 
 /// A forearm or a hand is as deep as this share of its skin is. A fingertip that sinks in does not show.
 const VISIBLE_SHARE: f32 = 0.3;
+/// In heights: a point that is deeper than this under the skin is buried.
+const BURIED: f32 = 0.0085;
 
-/// A forearm or a hand inside the head, the trunk or a leg.
+/// Whether any of a forearm or a hand lies under the body's skin.
+pub(crate) fn is_buried(body: &Physique, posture: &Posture, side: Side) -> bool {
+    let least = BURIED * body.height();
+    let is_inside = |limb: &Patch, solid: &Solid| {
+        let middle = body.carried(posture, limb.bone, limb.centre);
+        let Some(drift) = body.drift(posture, solid, middle, limb.loose_radius()) else { return false };
+        let standing = |point: Vec3| body.uncarried(posture, solid.patch.bone, point) - drift;
+        let screen = solid.face_at(standing(middle));
+        let is_deep = |point: Vec3| screen.distance(point) < -least && solid.depth_under_skin(point, least) > least;
+        screen.distance(standing(middle)) < limb.loose_radius() && body.skin(posture, limb).map(standing).any(is_deep)
+    };
+    let obstacles = || body.solids().all.iter().filter(|solid| solid.part.is_obstacle());
+    body.solids().reaching_parts(side).any(|limb| obstacles().any(|solid| is_inside(limb, solid)))
+}
+
+/// A forearm or a hand inside the head, the neck, the trunk or a leg.
 pub(crate) struct Clipping<'a> {
     pub limb: &'a Patch,
     pub solid: &'a Solid,
@@ -25,12 +42,15 @@ pub(crate) fn clipping<'a>(solids: &'a Solids, world: &World, side: Side, least:
         let points: Vec<Vec3> = limb.probes.iter().map(|probe| solids.position(world, probe)).collect();
         let mut depths = vec![0.0_f32; points.len()];
         let mut deepest: Option<Clipping> = None;
-        for solid in solids.all.iter().filter(|solid| is_touchable(solid.part)) {
+        for solid in solids.all.iter().filter(|solid| solid.part.is_obstacle()) {
             let world_from_upright = solids.world_from_upright(world, solid.patch.bone);
             let Some(upright_from_world) = inverse(world_from_upright) else { continue };
             let scale = world_from_upright.matrix3.determinant().abs().cbrt();
+            let middle = upright_from_world.transform_point3(points.iter().sum::<Vec3>() / points.len() as f32);
+            let drift = solid.drift(middle, |probe| upright_from_world.transform_point3(solids.position(world, probe)));
             for (&place, known) in points.iter().zip(&mut depths) {
-                let depth = solid.depth_under_skin(upright_from_world.transform_point3(place), least / scale) * scale;
+                let depth =
+                    solid.depth_under_skin(upright_from_world.transform_point3(place) - drift, least / scale) * scale;
                 *known = known.max(depth);
                 if depth > deepest.as_ref().map_or(least, |deepest| deepest.depth) {
                     deepest = Some(Clipping { limb, solid, depth, place });

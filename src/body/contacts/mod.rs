@@ -6,12 +6,14 @@ mod drags;
 mod feet;
 mod floor;
 mod hands;
+mod slips;
 mod touches;
 
-pub(crate) use self::clipping::clipping;
+pub(crate) use self::clipping::{clipping, is_buried};
 pub(crate) use self::contact::{Contact, Touched};
 pub(crate) use self::drags::{Cure, Drag, Footprints};
 pub(crate) use self::feet::{Steps, is_down, level, lowest, without_skids};
 pub(crate) use self::floor::on_floor;
 pub(crate) use self::hands::{clasps, gaps, togetherness, touching_span};
-pub(crate) use self::touches::{Place, Touch, is_touchable, touches};
+pub(crate) use self::slips::{Feet, RestingSkin, Slip};
+pub(crate) use self::touches::{Place, Touch, touches};

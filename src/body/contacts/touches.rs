@@ -51,7 +51,7 @@ struct Approach {
     place: Place,
 }
 
-pub(crate) fn is_touchable(part: Part) -> bool {
+fn is_touchable(part: Part) -> bool {
     matches!(part, Part::Trunk | Part::Head | Part::Thigh(_) | Part::Shin(_))
 }
 

@@ -8,7 +8,7 @@ use crate::base::spatial::Plane;
 use crate::body::anatomy::{Bearer, Part, Side, Solid};
 use crate::body::contacts::{self, Place, Touch, Touched};
 use crate::body::posture::{Physique, Posture};
-use crate::body::solver::{Along, Anchor, Finish, Goal, Obstacle, Rigging, bake};
+use crate::body::solver::{Along, Anchor, Finish, Goal, Obstacle, Rigging, bake, free_arms};
 
 /// The weights of the goals.
 const STAYS_OUT: f32 = 2500.0;
@@ -27,6 +27,8 @@ const SKIN_TO_SKIN: [f32; 2] = [0.02, 0.06];
 const SLIDING: f32 = 0.1;
 /// The ray to a place on the trunk or a leg starts on its axis, at this share of the way to the place's height.
 const RAY_START: f32 = 0.8;
+/// How often arms that were caught in the body and freed are solved again.
+const MOST_RETURNS: usize = 2;
 
 /// Where a hand of the character goes in one frame.
 #[derive(Clone, Copy)]
@@ -34,11 +36,19 @@ struct Landing<'a> {
     solid: &'a Solid,
     /// The skin there, on the standing body.
     skin: Plane,
+    /// How far the pose has moved that skin away from its solid.
+    drift: Vec3,
     place: Vec3,
     /// The point of the hand that touches, and the way from there to its place.
     point: Vec3,
     way: Vec3,
     gap: f32,
+}
+
+impl<'a> Landing<'a> {
+    fn obstacle(self) -> Obstacle<'a> {
+        Obstacle::Solid { solid: self.solid, dent: Some(self.skin), drift: self.drift }
+    }
 }
 
 /// How the left palm lies against the right.
@@ -81,6 +91,25 @@ impl Handwork<'_> {
         supports: &[Support],
         postures: &mut [Posture],
     ) -> Misses {
+        let arms = rigging.arms(false);
+        let mut misses = self.solve(rigging, ground, supports, postures);
+        // An arm that was caught comes back from outside, and so stops at the skin.
+        for _ in 0..MOST_RETURNS {
+            if free_arms(&arms, ground.timeline, postures) == 0 {
+                return misses;
+            }
+            misses = self.solve(rigging, ground, supports, postures);
+        }
+        // Freeing an arm in one frame can take it through the body in the next.
+        for _ in 0..MOST_RETURNS {
+            if free_arms(&arms, ground.timeline, postures) == 0 {
+                break;
+            }
+        }
+        misses
+    }
+
+    fn solve(&self, rigging: &Rigging, ground: &Ground, supports: &[Support], postures: &mut [Posture]) -> Misses {
         let body = rigging.body;
         let landings = Side::BOTH.map(|side| self.landings(body, ground, postures, side));
         let pairings: Vec<Pairing> =
@@ -92,7 +121,7 @@ impl Handwork<'_> {
             ground.limb_goals(body, frame, posture, &supports[frame], goals);
             for side in Side::BOTH {
                 let landing = landings[side as usize][frame];
-                stay_out(body, side, landing, goals);
+                stay_out(body, posture, side, landing, goals);
                 if let Some(landing) = landing {
                     touch(body, posture, side, landing, goals);
                 }
@@ -116,8 +145,7 @@ impl Handwork<'_> {
         Side::BOTH.map(|side| {
             let miss = |(landing, posture): (&Option<Landing>, &Posture)| {
                 let Some((landing, hand)) = landing.zip(body.solids().patch(Bearer::Hand(side))) else { return 0.0 };
-                let off_skin =
-                    Obstacle::Solid { solid: landing.solid, dent: Some(landing.skin) }.distance(body, posture, hand);
+                let off_skin = landing.obstacle().distance(body, posture, hand);
                 let place = body.carried(posture, landing.solid.patch.bone, landing.place);
                 let off_place =
                     body.skin(posture, hand).map(|point| point.distance(place)).fold(f32::INFINITY, f32::min);
@@ -207,24 +235,39 @@ fn landing<'a>(
         body.solids().patch(Bearer::Hand(side)).map(|hand| hand.centre.distance(body.wrist(side)) + hand.radius)
     };
     let on_hand = body.posed_wrist(posture, side) + place.from_wrist * hand_length(body)? / hand_length(source)?;
+    let drift = body.drift(posture, solid, body.carried(posture, bone, point), f32::INFINITY)?;
     Some(Landing {
         solid,
+        drift,
         skin: Plane::through(point, normal),
-        place: point,
+        place: point + drift,
         point: on_hand,
-        way: body.carried(posture, bone, point) - on_hand,
+        way: body.carried(posture, bone, point + drift) - on_hand,
         gap,
     })
 }
 
-fn stay_out<'a>(body: &'a Physique, side: Side, landing: Option<Landing<'a>>, goals: &mut Vec<Goal<'a>>) {
+fn stay_out<'a>(
+    body: &'a Physique,
+    posture: &Posture,
+    side: Side,
+    landing: Option<Landing<'a>>,
+    goals: &mut Vec<Goal<'a>>,
+) {
     let solids = body.solids();
     let leeway = LEEWAY * body.height();
     for patch in solids.reaching_parts(side) {
-        for solid in solids.all.iter().filter(|solid| contacts::is_touchable(solid.part)) {
-            let is_dented = |landing: &Landing| landing.solid.part == solid.part && patch.bone == body.arm(side).last();
-            let dent = landing.filter(is_dented).map(|landing| landing.skin);
-            goals.push(Goal::StayOut { patch, obstacle: Obstacle::Solid { solid, dent }, leeway, weight: STAYS_OUT });
+        let middle = body.carried(posture, patch.bone, patch.centre);
+        for solid in solids.all.iter().filter(|solid| solid.part.is_obstacle()) {
+            let is_touched =
+                |landing: &Landing| landing.solid.part == solid.part && patch.bone == body.arm(side).last();
+            let touched = landing.filter(is_touched);
+            let drift = match touched {
+                Some(landing) if std::ptr::eq(landing.solid, solid) => landing.drift,
+                _ => body.drift(posture, solid, middle, patch.loose_radius()).unwrap_or_default(),
+            };
+            let obstacle = Obstacle::Solid { solid, dent: touched.map(|landing| landing.skin), drift };
+            goals.push(Goal::StayOut { patch, obstacle, leeway, weight: STAYS_OUT });
         }
     }
 }
@@ -233,12 +276,7 @@ fn touch<'a>(body: &'a Physique, posture: &Posture, side: Side, landing: Landing
     let Landing { solid, skin, point, way, gap, .. } = landing;
     let Some(patch) = body.solids().patch(Bearer::Hand(side)) else { return };
     let bone = solid.patch.bone;
-    goals.push(Goal::Touch {
-        patch,
-        obstacle: Obstacle::Solid { solid, dent: Some(skin) },
-        gap: gap - LEEWAY * body.height(),
-        weight: TOUCHES,
-    });
+    goals.push(Goal::Touch { patch, obstacle: landing.obstacle(), gap: gap - LEEWAY * body.height(), weight: TOUCHES });
     goals.push(Goal::meet(
         Anchor::on(patch.bone, point),
         Anchor::on(bone, point + way),

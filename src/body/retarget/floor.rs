@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 
 use crate::asset::NodeId;
 use crate::base::math::{arc, fade};
-use crate::body::anatomy::{Bearer, Part, Side, Sole};
+use crate::body::anatomy::{Bearer, Part, Side, Sole, Solid};
 use crate::body::contacts::{self, Contact};
 use crate::body::posture::{Physique, Posture};
 use crate::body::solver::{Along, Anchor, Finish, Goal, Obstacle, Rigging, bake};
@@ -31,8 +31,10 @@ const SINKING: f32 = 0.2;
 /// The sines of the slopes from which a hand with no fingers of its own is taken to be leant on, and fully so.
 const STEEP_HAND: [f32; 2] = [0.2, 0.5];
 /// In heights: whatever is still deeper than this in the end lifts the whole body, over these seconds on each side.
-const DEEPEST: f32 = 0.008;
+const DEEPEST: f32 = 0.006;
 const LIFTING: f32 = 0.04;
+/// In heights: of a part whose outline is lower than this, other skin may be under the floor.
+const NEAR_FLOOR: f32 = 0.015;
 /// In seconds: a contact that is briefer than this, as in a roll, pulls less.
 const SETTLED: f32 = 0.3;
 /// In seconds on each side: how gradually such a hand is laid flat.
@@ -122,7 +124,12 @@ impl Ground<'_> {
     pub fn lifts(&self, body: &Physique, postures: &[Posture]) -> Vec<f32> {
         let depth = |(posture, &level): (&Posture, &f32)| {
             let deepest = level - DEEPEST * body.height();
-            let lowest = body.solids().all.iter().map(|solid| body.lowest(posture, &solid.patch, deepest));
+            let near = level + NEAR_FLOOR * body.height();
+            let lowest_of = |solid: &Solid| match body.lowest(posture, &solid.patch, near) {
+                outline if outline > near || matches!(solid.part, Part::Foot(_)) => outline,
+                _ => body.lowest(posture, &solid.whole, deepest),
+            };
+            let lowest = body.solids().all.iter().map(lowest_of);
             deepest - lowest.fold(deepest, f32::min)
         };
         let depths: Vec<f32> = postures.iter().zip(self.levels).map(depth).collect();

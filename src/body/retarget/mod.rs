@@ -104,7 +104,15 @@ impl Retargeter {
         }
         self.plan.finish(&self.target, &mut postures, &swung);
         if (!self.is_same_body || tuning.arm_spacing != 0.0) && !tuning.is_as_authored {
-            contacts.extend(touching::carry_over(self, &reading, floor, tuning.stride, releases, &mut postures));
+            contacts.extend(touching::carry_over(
+                self,
+                &reading,
+                floor,
+                tuning.stride,
+                releases,
+                &swung,
+                &mut postures,
+            ));
             // The twist bones take their share of what the solver has turned.
             swung.clone_from(&postures);
             self.plan.finish(&self.target, &mut postures, &swung);

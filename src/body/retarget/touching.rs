@@ -9,17 +9,19 @@ use crate::base::math::percentile;
 use crate::body::anatomy::{Bearer, Part};
 use crate::body::contacts::{self, Contact, Touched};
 use crate::body::posture::Posture;
-use crate::body::solver::Rigging;
+use crate::body::solver::{Rigging, remove_spikes};
 
 /// A contact is as far from met as it is in all but this share of its frames, in which the limb arrives and leaves.
 const PASSING_SHARE: f32 = 0.2;
 
+/// `plain` are the postures as the source's angles alone give them.
 pub(super) fn carry_over(
     retargeter: &Retargeter,
     reading: &Reading,
     floor: f32,
     stride: f32,
     releases: &[Release],
+    plain: &[Posture],
     postures: &mut [Posture],
 ) -> Vec<CarriedContact> {
     let Retargeter { source, target, .. } = retargeter;
@@ -68,6 +70,7 @@ pub(super) fn carry_over(
     let supports = ground.bear(&rigging, postures);
     let misses = Handwork { touches: &touches, togetherness: &togetherness, gaps: &gaps }
         .carry_over(&rigging, &ground, &supports, postures);
+    remove_spikes(&rigging.whole_body(), timeline, plain, postures);
     for (frame, lift) in ground.lifts(target, postures).into_iter().enumerate() {
         retargeter.plan.lift(&mut postures[frame], lift);
     }

@@ -13,10 +13,11 @@ pub(crate) enum Obstacle<'a> {
     Floor {
         height: f32,
     },
-    /// `dent` cuts the solid back to the skin, where that is hollow.
+    /// `dent` cuts the solid back to the skin, where that is hollow. `drift` moves both to where the skin has gone.
     Solid {
         solid: &'a Solid,
         dent: Option<Plane>,
+        drift: Vec3,
     },
 }
 
@@ -29,9 +30,11 @@ impl Obstacle<'_> {
     pub(super) fn face_at(self, point: Vec3) -> Plane {
         match self {
             Self::Floor { height } => Plane { normal: Vec3::Y, offset: height },
-            Self::Solid { solid, dent } => {
+            Self::Solid { solid, dent, drift } => {
+                let point = point - drift;
                 let face = solid.face_at(point);
-                dent.filter(|dent| dent.distance(point) > face.distance(point)).unwrap_or(face)
+                let face = dent.filter(|dent| dent.distance(point) > face.distance(point)).unwrap_or(face);
+                Plane { offset: face.offset + face.normal.dot(drift), ..face }
             }
         }
     }

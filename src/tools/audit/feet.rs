@@ -3,8 +3,6 @@
 //! That needs the ground's speed. It is zero where a clip travels, and a procedural walk states it. Where any other
 //! clip plays on the spot it is unknown, except while one foot stands still.
 
-use std::collections::BTreeMap;
-
 use glam::Vec3;
 
 use super::Finding;
@@ -14,16 +12,11 @@ use super::finding::length;
 use super::point_cloud::PointCloud;
 use super::rules::threshold;
 use crate::asset::NodeId;
-use crate::base::math::Bounds;
-use crate::body::anatomy::{Role, Side};
+use crate::body::contacts::{Feet, RestingSkin, Slip};
 use crate::picture::view::Evidence;
 use crate::scene::document::check::Rule;
 use crate::scene::{Frame, Moment, Scene};
 
-/// In parts of the character's size: how near to the floor a point touches it.
-const CONTACT: f32 = 0.005;
-/// In parts of the size: a foot that is higher than this at rest does not stand on the floor.
-const HIGHEST_SOLE: f32 = 0.06;
 /// In sizes a second: a foot that is slower than this stands.
 const STILL: f32 = 0.03;
 /// In seconds: a foot that touches for less than this only brushes the floor as it swings.
@@ -33,47 +26,11 @@ const UPRIGHT: f32 = 0.65;
 /// In seconds: in a longer clip, each frame is judged by this much of it, since a take holds many moves.
 const LONGEST_MOVE: f64 = 4.0;
 
-struct Foot {
-    bone: NodeId,
-    points: Vec<usize>,
-}
-
-pub(super) struct Feet {
-    all: Vec<Foot>,
-    /// The height below which a point of a foot touches the floor.
-    touching: f32,
-}
-
-impl Feet {
-    pub fn new(scene: &Scene, body: &PointCloud) -> Self {
-        let mut by_bone = BTreeMap::<NodeId, Vec<usize>>::new();
-        for point in 0..body.bones.len() {
-            by_bone.entry(body.bones[point]).or_default().push(point);
-        }
-        let lowest = |points: &[usize]| Bounds::of(points.iter().map(|&point| body.rest[point])).min.y;
-        let mut feet = BTreeMap::<NodeId, Vec<usize>>::new();
-        // A humanoid's feet count even if its rest pose is a leap.
-        let anatomy = scene.anatomy();
-        let ankles = Side::BOTH.map(|side| anatomy.bone(Role::Foot(side)).filter(|_| !body.parts.is_empty()));
-        for (&bone, points) in &by_bone {
-            let is_low = lowest(points) < body.floor + HIGHEST_SOLE * body.size;
-            let is_below_ankle = ankles.iter().flatten().any(|&ankle| scene.asset().is_within(bone, ankle));
-            if let Some(foot) = anatomy.foot_of(scene.asset(), bone).filter(|_| is_low || is_below_ankle) {
-                feet.entry(foot).or_default().extend(points);
-            }
-        }
-        // Bare bones have no soles, so they touch as low as the lowest of them is at rest.
-        let bare = feet.values().map(|points| lowest(points)).reduce(f32::min).filter(|_| body.parts.is_empty());
-        let touching = bare.unwrap_or(body.floor).max(body.floor) + CONTACT * body.size;
-        Self { all: feet.into_iter().map(|(bone, points)| Foot { bone, points }).collect(), touching }
-    }
-}
-
-/// How a foot that touches the floor has moved along it since the last frame.
-#[derive(Clone, Copy)]
-struct Slip {
-    by: Vec3,
-    to: Vec3,
+/// The skin of a character's feet.
+pub(super) fn skin_of(scene: &Scene, body: &PointCloud) -> Feet {
+    let PointCloud { bones, rest, floor, size, .. } = body;
+    let at_rest = RestingSkin { bones, points: rest, floor: *floor, size: *size, is_bare: body.parts.is_empty() };
+    Feet::new(&scene.character, at_rest)
 }
 
 /// The hips and the feet in one frame.
@@ -117,22 +74,11 @@ impl<'a> Footwork<'a> {
     }
 
     pub fn add(&mut self, frame: &Frame, points: Vec<Vec3>) {
-        let last = &self.last_points;
         let scroll = self.scene.floor_scroll(frame.moment, frame.moment.time - self.last_time);
-        // A foot that rolls or pivots has one point that stays, so the slowest point of contact speaks for it.
-        let slip = |foot: &Foot| {
-            let touches =
-                |&&point: &&usize| last.get(point).is_some_and(|last| points[point].y.max(last.y) < self.feet.touching);
-            let slip =
-                |&point: &usize| Slip { by: (points[point] - last[point] - scroll).with_y(0.0), to: points[point] };
-            foot.points.iter().filter(touches).map(slip).min_by(|a, b| a.by.length().total_cmp(&b.by.length()))
-        };
-        let middle =
-            |foot: &Foot| foot.points.iter().map(|&point| points[point]).sum::<Vec3>() / foot.points.len() as f32;
         self.stances.push(Stance {
             hips: self.scene.anatomy().trunk.hips.map_or(Vec3::ZERO, |hips| frame.world.position(hips)),
-            middles: self.feet.all.iter().map(middle).collect(),
-            slips: self.feet.all.iter().map(slip).collect(),
+            middles: self.feet.middles(&points),
+            slips: self.feet.slips(&self.last_points, &points, scroll),
         });
         self.last_points = points;
         self.last_time = frame.moment.time;
@@ -148,7 +94,7 @@ impl<'a> Footwork<'a> {
         let least = threshold(scene, body, Rule::FootSlide);
         let cuts = clip_kinds::cuts(scene, moment);
         let mut findings = Vec::new();
-        for (index, foot) in self.feet.all.iter().enumerate() {
+        for (index, foot) in self.feet.bones().enumerate() {
             let mut skid = Skid::default();
             let mut worst = None::<Slide>;
             let mut over_since = None;
@@ -173,7 +119,7 @@ impl<'a> Footwork<'a> {
                     _ => worst = Some(Slide { span, frame, skid: skid.thinned() }),
                 }
             }
-            findings.extend(worst.map(|slide| slide.finding(scene, foot.bone, moment, times)));
+            findings.extend(worst.map(|slide| slide.finding(scene, foot, moment, times)));
         }
         findings
     }

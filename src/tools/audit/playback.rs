@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use super::clipping::{Hold, Solid};
 use super::fault::Fault;
-use super::feet::{Feet, Footwork};
+use super::feet::{self, Footwork};
 use super::finding::length;
 use super::jumps::Steps;
 use super::point_cloud::PointCloud;
@@ -17,6 +17,7 @@ use super::stretching::Edges;
 use super::{Finding, clip_kinds, contacts, loop_pop};
 use crate::asset::NodeId;
 use crate::body::anatomy::Side;
+use crate::body::contacts::Feet;
 use crate::scene::document::check::Rule;
 use crate::scene::{Frame, Moment, PropId, Reach, Scene};
 
@@ -89,7 +90,7 @@ pub(super) struct Auditor<'a> {
 
 impl<'a> Auditor<'a> {
     pub fn new(scene: &'a Scene, body: &'a PointCloud, strays: &[Stray]) -> Self {
-        Self { scene, body, feet: Feet::new(scene, body), edges: Edges::of_each_mesh(scene, body, strays) }
+        Self { scene, body, feet: feet::skin_of(scene, body), edges: Edges::of_each_mesh(scene, body, strays) }
     }
 
     pub fn clip(&self, moment: Moment) -> Vec<Finding> {

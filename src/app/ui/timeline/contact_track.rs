@@ -1,6 +1,8 @@
 //! The track of a retargeted clip's contacts. A click switches one off, or on again.
 
-use egui::{Align2, Color32, CursorIcon, FontId, Rect, Sense, Stroke, StrokeKind, Ui, pos2, vec2};
+use egui::{
+    Align2, Color32, CursorIcon, FontId, Rect, ScrollArea, Sense, Stroke, StrokeKind, Ui, UiBuilder, pos2, vec2,
+};
 
 use super::scale::Scale;
 use crate::app::ui::panel::{Edits, View};
@@ -10,10 +12,10 @@ use crate::body::contacts::Touched;
 use crate::scene::{ClipContact, ClipId, Scene};
 
 const HEIGHT: f32 = 54.0;
-const TALLEST_LANE: f32 = 17.0;
-/// In points: a bar is at least this wide, and has its name in it from this height on.
+/// In points. With more lanes than fit, the track scrolls.
+const LANE_HEIGHTS: [f32; 2] = [12.5, 17.0];
+/// In points: a bar is at least this wide.
 const NARROWEST: f32 = 5.0;
-const LOWEST_LABEL: f32 = 9.0;
 const ON_FLOOR: Color32 = Color32::from_rgb(58, 128, 120);
 const ON_BODY: Color32 = Color32::from_rgb(122, 96, 176);
 const MISSED: Color32 = Color32::from_rgb(186, 116, 40);
@@ -49,8 +51,18 @@ pub(super) fn show(view: &View, edits: &mut Edits, clip: ClipId, scale: &Scale, 
             ui.visuals().weak_text_color(),
         );
     }
-    let lanes = lanes(&contacts);
-    let lane_height = ((HEIGHT - 4.0) / lanes.iter().max().map_or(1, |last| last + 1) as f32).min(TALLEST_LANE);
+    let mut track = ui.new_child(UiBuilder::new().max_rect(rect));
+    let area = ScrollArea::vertical().id_salt("contacts").min_scrolled_height(HEIGHT).auto_shrink(false);
+    area.show(&mut track, |ui| bars(view, edits, &contacts, scale, ui));
+    painter.vline(scale.x(view.moment().time), rect.y_range(), Stroke::new(1.0, theme::ACCENT));
+}
+
+fn bars(view: &View, edits: &mut Edits, contacts: &[ClipContact], scale: &Scale, ui: &mut Ui) {
+    let lanes = lanes(contacts);
+    let count = lanes.iter().max().map_or(1, |last| last + 1) as f32;
+    let lane_height = ((HEIGHT - 4.0) / count).clamp(LANE_HEIGHTS[0], LANE_HEIGHTS[1]);
+    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), count * lane_height + 4.0), Sense::hover());
+    let painter = ui.painter_at(rect);
     for (place, (contact, lane)) in contacts.iter().zip(lanes).enumerate() {
         let top = rect.top() + 2.0 + lane_height * lane as f32;
         let [left, right] = [contact.time, contact.until].map(|time| scale.x(time));
@@ -68,17 +80,14 @@ pub(super) fn show(view: &View, edits: &mut Edits, clip: ClipId, scale: &Scale, 
         let is_off = contact.carried.is_released;
         let fill = if is_off { Color32::TRANSPARENT } else { colour };
         painter.rect(bar, 2.0, fill, Stroke::new(1.0, colour), StrokeKind::Inside);
-        if bar.height() >= LOWEST_LABEL {
-            let at = pos2(bar.left().max(rect.left()) + 4.0, bar.center().y);
-            let ink = if is_off { ui.visuals().weak_text_color() } else { Color32::WHITE };
-            let font = FontId::proportional((bar.height() - 1.0).min(11.0));
-            painter.with_clip_rect(bar.intersect(rect)).text(at, Align2::LEFT_CENTER, &name, font, ink);
-        }
+        let at = pos2(bar.left().max(rect.left()) + 4.0, bar.center().y);
+        let ink = if is_off { ui.visuals().weak_text_color() } else { Color32::WHITE };
+        let font = FontId::proportional((bar.height() - 1.0).min(11.0));
+        painter.with_clip_rect(bar.intersect(rect)).text(at, Align2::LEFT_CENTER, &name, font, ink);
         if response.on_hover_text_at_pointer(hint(contact, &name)).clicked() {
             contact.toggle(edits.draft);
         }
     }
-    painter.vline(scale.x(view.moment().time), rect.y_range(), Stroke::new(1.0, theme::ACCENT));
 }
 
 /// For each contact, the first lane in which it has room.

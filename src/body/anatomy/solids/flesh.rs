@@ -1,4 +1,4 @@
-//! The skin of each piece of a body, without hair, capes, skirts and what it carries.
+//! The skin of each piece of a body, without long hair, capes, skirts and what it carries.
 
 use glam::Vec3;
 
@@ -16,6 +16,8 @@ const HANGING: [&str; 12] =
     ["hair", "ponytail", "braid", "cape", "cloak", "mantle", "skirt", "scarf", "ribbon", "tail", "wing", "wings"];
 /// An unknown bone is of a piece if the middle of its skin is in the box of the piece's own, grown by this share.
 const LEEWAY: f32 = 0.2;
+/// Hair that is fixed to the head is part of it within the head's box, grown by this share. It is often all the scalp there is.
+const CLOSE_HAIR: f32 = 0.45;
 
 /// What a solid is made from, on the standing body in the upright space.
 #[derive(Clone, Default)]
@@ -32,6 +34,8 @@ struct Sheet<'a> {
     bones: &'a [NodeId],
     triangles: &'a [[u32; 3]],
     is_rigid: bool,
+    /// Whether it is called hair, a cape or the like.
+    hangs: bool,
 }
 
 fn hangs(name: &str) -> bool {
@@ -41,12 +45,19 @@ fn hangs(name: &str) -> bool {
 /// For each piece.
 pub(super) fn of_pieces(asset: &Asset, anatomy: &Anatomy, pieces: &Pieces) -> Vec<Flesh> {
     let mut sheets = sheets(asset, anatomy);
-    let has_skin = sheets.iter().any(|sheet| !sheet.is_rigid);
+    let has_skin = sheets.iter().any(|sheet| !sheet.is_rigid && !sheet.hangs);
     let cores = cores(&sheets, pieces, has_skin);
-    let is_within = |piece: usize, point: Vec3| {
+    let is_near = |piece: usize, point: Vec3, leeway: f32| {
         let core = cores[piece];
-        let half = core.size() / 2.0 + LEEWAY * core.size().max_element();
+        let half = core.size() / 2.0 + leeway * core.size().max_element();
         core.is_empty() || (point - core.centre()).abs().cmple(half).all()
+    };
+    // Some rigs hang fingers from the forearm, beside the hand.
+    let is_within = |piece: usize, point: Vec3| {
+        let is_its_hand =
+            |other: &Piece| matches!((pieces.all[piece].part, other.part), (Part::Forearm(a), Part::Hand(b)) if a == b);
+        let hand = pieces.all.iter().position(is_its_hand);
+        is_near(piece, point, LEEWAY) || hand.is_some_and(|hand| is_near(hand, point, 2.0 * LEEWAY))
     };
     // A helmet is as hard as the head. A quiver or a sword on the back is no part of the trunk.
     sheets.retain(|sheet| {
@@ -74,8 +85,12 @@ pub(super) fn of_pieces(asset: &Asset, anatomy: &Anatomy, pieces: &Pieces) -> Ve
 
     let mut flesh = vec![Flesh::default(); pieces.all.len()];
     for sheet in &sheets {
-        let piece_of =
-            |vertex: usize| piece_of_bone[sheet.bones[vertex]].filter(|_| sheet.vertices[vertex].point.is_finite());
+        let piece_of = |vertex: usize| {
+            let bone = sheet.bones[vertex];
+            let point = sheet.vertices[vertex].point;
+            let is_close_hair = |head: usize| Some(bone) == anatomy.trunk.head && is_near(head, point, CLOSE_HAIR);
+            piece_of_bone[bone].filter(|&piece| point.is_finite() && (!sheet.hangs || is_close_hair(piece)))
+        };
         for (place, &vertex) in sheet.vertices.iter().enumerate() {
             if let Some(piece) = piece_of(place) {
                 flesh[piece].vertices.push(vertex);
@@ -120,7 +135,7 @@ fn between(from: Probe, to: Probe, share: f32) -> Probe {
 /// For each piece, the box around the skin of its known bones.
 fn cores(sheets: &[Sheet], pieces: &Pieces, has_skin: bool) -> Vec<Bounds> {
     let mut cores = vec![Bounds::EMPTY; pieces.all.len()];
-    for sheet in sheets.iter().filter(|sheet| !has_skin || !sheet.is_rigid) {
+    for sheet in sheets.iter().filter(|sheet| !sheet.hangs && (!has_skin || !sheet.is_rigid)) {
         for (&bone, vertex) in sheet.bones.iter().zip(&sheet.vertices) {
             if let Some(member) = pieces.members[bone].filter(|member| member.is_known) {
                 cores[member.piece] = cores[member.piece].union(Bounds::of([vertex.point]));
@@ -146,7 +161,7 @@ fn sheets<'a>(asset: &'a Asset, anatomy: &'a Anatomy) -> Vec<Sheet<'a>> {
                 let ends = anatomy.arms.iter().chain(anatomy.legs.iter().map(|leg| &leg.limb)).map(|limb| limb.last());
                 ends.into_iter().any(|end| bones.contains(&end))
             };
-            if bones.is_empty() || is_named_hanging && !has_limb_ends() {
+            if bones.is_empty() {
                 continue;
             }
             let skin = asset.nodes[node].skin.map(|skin| &asset.skins[skin]).zip(primitive.influences.as_ref());
@@ -163,7 +178,13 @@ fn sheets<'a>(asset: &'a Asset, anatomy: &'a Anatomy) -> Vec<Sheet<'a>> {
             };
             let positions = skinning::positions(asset, &anatomy.standing, &anatomy.world, node, place);
             let vertices = positions.into_iter().enumerate().map(vertex).collect();
-            sheets.push(Sheet { vertices, bones, triangles: primitive.triangles(), is_rigid: skin.is_none() });
+            sheets.push(Sheet {
+                vertices,
+                bones,
+                triangles: primitive.triangles(),
+                is_rigid: skin.is_none(),
+                hangs: is_named_hanging && !has_limb_ends(),
+            });
         }
     }
     sheets

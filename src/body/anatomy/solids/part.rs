@@ -22,6 +22,13 @@ pub(crate) enum Part {
     Foot(usize),
 }
 
+impl Part {
+    /// Whether forearms and hands have to stay out of it.
+    pub fn is_obstacle(self) -> bool {
+        matches!(self, Self::Trunk | Self::Neck | Self::Head | Self::Thigh(_) | Self::Shin(_))
+    }
+}
+
 /// A stiff piece of the body: a part, and the bone that carries it.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Piece {

@@ -1,5 +1,6 @@
 //! One convex solid of a body.
 
+use std::collections::{BTreeMap, HashSet};
 use std::sync::OnceLock;
 
 use glam::{Quat, Vec3};
@@ -7,9 +8,10 @@ use glam::{Quat, Vec3};
 use super::flesh::Flesh;
 use super::part::{Part, Piece};
 use super::probe::{Patch, Probe, outermost};
+use crate::asset::NodeId;
 use crate::base::math::{Bounds, Ray, arc};
 use crate::base::spatial::{Plane, Planes, Surface, Triangle, convex_hull, planes_of};
-use crate::body::anatomy::{Anatomy, Side};
+use crate::body::anatomy::Anatomy;
 
 /// What stands out from a head by more than this many of its usual radii is a horn, an ear or a brim, and not solid.
 const FARTHEST_OF_HEAD: f32 = 1.4;
@@ -19,6 +21,16 @@ const END_FACE: f32 = 0.7;
 const OVERLAP: f32 = 0.025;
 /// How many probes go around the middle of a limb, where its mesh may have no vertices.
 const GIRDLE_PROBES: usize = 8;
+/// Skin bends between two bones where the weaker has more than this weight.
+const BLENDED: f32 = 0.2;
+/// How many times as coarse the outline of such skin may be as that of the whole solid.
+const COARSER: f32 = 3.0;
+/// Of a finer mesh, a solid keeps only this many of the vertices that bend.
+const MOST_VERTICES: usize = 300;
+/// How many points of a solid's skin tell how that moves.
+const SAMPLES: usize = 32;
+/// How many of them have a say at one place.
+const NEAREST_SAMPLES: usize = 4;
 
 /// A convex solid on the standing body, in the upright space.
 #[derive(Debug)]
@@ -34,6 +46,10 @@ pub(crate) struct Solid {
     /// The faces that are skin, and those that lie inside the next solid.
     outer: Planes,
     inner: Planes,
+    /// Those, and the vertices that bend, any of which may come to be outermost.
+    pub whole: Patch,
+    /// Spread evenly over the skin. None where all of that follows the solid's own bone.
+    samples: Vec<Probe>,
     skin: Vec<Triangle>,
     surface: OnceLock<Surface>,
 }
@@ -60,11 +76,13 @@ impl Solid {
         let (inner, outer): (Vec<Plane>, Vec<Plane>) = planes_of(&faces).into_iter().partition(is_inner);
         let moved_out = |plane: Plane| Plane { offset: plane.offset + OVERLAP * anatomy.height, ..plane };
         let outer = Planes::new(outer);
-        match piece.part {
-            Part::Forearm(_) => probes.extend(girdle(piece, &outer, centre, axes)),
-            Part::Hand(side) => probes.extend(fingers(anatomy, side, &flesh)),
-            _ => {}
+        if let Part::Forearm(_) = piece.part {
+            probes.extend(girdle(piece, &outer, centre, axes));
         }
+        let bending = bending(piece, &flesh, anatomy.height);
+        let is_new = |probe: &Probe| probes.iter().all(|other| other.point != probe.point);
+        probes.extend(bending.into_iter().filter(is_new).collect::<Vec<_>>());
+        let whole = whole(piece, &flesh, &probes)?;
         Some(Self {
             part: piece.part,
             patch: Patch::new(piece.bone, probes)?,
@@ -74,6 +92,8 @@ impl Solid {
             half_size: bounds.size() / 2.0,
             outer,
             inner: Planes::new(inner.into_iter().map(moved_out).collect()),
+            samples: samples(piece, &whole),
+            whole,
             skin: flesh.triangles,
             surface: OnceLock::new(),
         })
@@ -113,6 +133,31 @@ impl Solid {
         self.surface().cast(inwards, 0.0).map_or(0.0, |hit| (2.0 * depth - hit.distance).clamp(0.0, depth))
     }
 
+    /// How far the skin near a point has moved away from the solid, because other bones pull at it. `posed` says where
+    /// a pose has a probe, on the axes of the standing solid.
+    pub fn drift(&self, near: Vec3, posed: impl Fn(&Probe) -> Vec3) -> Vec3 {
+        let mut nearest = [(f32::INFINITY, None); NEAREST_SAMPLES];
+        for sample in &self.samples {
+            let mut entry = (sample.point.distance_squared(near), Some(sample));
+            for place in &mut nearest {
+                if entry.0 < place.0 {
+                    std::mem::swap(place, &mut entry);
+                }
+            }
+        }
+        // A sample has no say from where the next would take its place, so the answer never jumps.
+        let [within @ .., (farthest, _)] = nearest;
+        let mut sum = Vec3::ZERO;
+        let mut weights = f32::MIN_POSITIVE;
+        for (distance, sample) in within {
+            let Some(sample) = sample else { continue };
+            let weight = 1.0 - distance / farthest;
+            sum += (posed(sample) - sample.point) * weight;
+            weights += weight;
+        }
+        sum / weights
+    }
+
     fn surface(&self) -> &Surface {
         self.surface.get_or_init(|| Surface::new(self.skin.clone()))
     }
@@ -140,6 +185,21 @@ fn without_horns(flesh: &Flesh) -> Vec<Probe> {
     flesh.vertices.iter().map(drawn_in).collect()
 }
 
+fn whole(piece: &Piece, flesh: &Flesh, outline: &[Probe]) -> Option<Patch> {
+    let mut seen = HashSet::new();
+    let is_new = |vertex: &&Probe| seen.insert(vertex.point.to_array().map(f32::to_bits));
+    let is_bending = |vertex: &&Probe| vertex.pulls[0].bone != piece.bone || vertex.pulls[1].weight > 0.0;
+    let bending: Vec<Probe> = flesh.vertices.iter().filter(is_bending).filter(is_new).copied().collect();
+    let some = bending.iter().step_by(bending.len().div_ceil(MOST_VERTICES).max(1));
+    Patch::new(piece.bone, outline.iter().chain(some).copied().collect())
+}
+
+fn samples(piece: &Piece, whole: &Patch) -> Vec<Probe> {
+    let is_soft = |vertex: &Probe| vertex.pulls[0].bone != piece.bone || vertex.pulls[1].weight > BLENDED;
+    let is_wanted = piece.part.is_obstacle() && whole.probes.iter().any(is_soft);
+    if is_wanted { whole.thinned(SAMPLES).probes } else { Vec::new() }
+}
+
 fn girdle(piece: &Piece, planes: &Planes, centre: Vec3, axes: Quat) -> Vec<Probe> {
     let around = |step: usize| {
         let direction =
@@ -149,12 +209,16 @@ fn girdle(piece: &Piece, planes: &Planes, centre: Vec3, axes: Quat) -> Vec<Probe
     (0..GIRDLE_PROBES).map(around).filter(|probe| probe.point.is_finite()).collect()
 }
 
-/// The outline of each finger joint, since other points are outermost in a fist than in an open hand.
-fn fingers(anatomy: &Anatomy, side: Side, flesh: &Flesh) -> Vec<Probe> {
-    let joints = anatomy.hand(side).into_iter().flat_map(|hand| &hand.fingers).flat_map(|finger| &finger.joints);
-    let of_joint = |&joint| {
-        let own: Vec<Probe> = flesh.vertices.iter().filter(|vertex| vertex.pulls[0].bone == joint).copied().collect();
-        outermost(&own, f32::INFINITY)
-    };
-    joints.flat_map(of_joint).collect()
+/// The outline of each stretch of skin that other bones move, since other points are outermost in a fist than in an
+/// open hand, and at a bent joint than at a straight one.
+fn bending(piece: &Piece, flesh: &Flesh, height: f32) -> Vec<Probe> {
+    let mut stretches = BTreeMap::<[NodeId; 2], Vec<Probe>>::new();
+    for &vertex in &flesh.vertices {
+        let [first, second, ..] = vertex.pulls;
+        let is_blended = first.bone == piece.bone && second.weight > BLENDED;
+        if first.bone != piece.bone || is_blended {
+            stretches.entry([first.bone, if is_blended { second.bone } else { first.bone }]).or_default().push(vertex);
+        }
+    }
+    stretches.values().flat_map(|stretch| outermost(stretch, COARSER * height)).collect()
 }
