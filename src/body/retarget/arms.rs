@@ -262,9 +262,12 @@ fn stay_out<'a>(
             let is_touched =
                 |landing: &Landing| landing.solid.part == solid.part && patch.bone == body.arm(side).last();
             let touched = landing.filter(is_touched);
+            let comes_nearer =
+                |drift: &Vec3| drift.dot(solid.face_at(body.uncarried(posture, solid.patch.bone, middle)).normal) > 0.0;
             let drift = match touched {
                 Some(landing) if std::ptr::eq(landing.solid, solid) => landing.drift,
-                _ => body.drift(posture, solid, middle, patch.loose_radius()).unwrap_or_default(),
+                // Skin that draws back at one place may not at the next.
+                _ => body.drift(posture, solid, middle, patch.loose_radius()).filter(comes_nearer).unwrap_or_default(),
             };
             let obstacle = Obstacle::Solid { solid, dent: touched.map(|landing| landing.skin), drift };
             goals.push(Goal::StayOut { patch, obstacle, leeway, weight: STAYS_OUT });

@@ -15,8 +15,8 @@ use crate::body::timeline::Timeline;
 /// The shares of the way that are tried.
 const SHARES: [f32; 7] = [0.06, 0.12, 0.2, 0.3, 0.45, 0.65, 0.9];
 /// In seconds on each side, for the whole way: how gradually the arm goes there. A shorter way takes less.
-const WHOLE_WAY: f32 = 0.45;
-const BRIEFEST: f32 = 0.12;
+const WHOLE_WAY: f32 = 0.9;
+const BRIEFEST: f32 = 0.17;
 
 /// Frees the arms wherever they are buried, and says in how many frames they were.
 pub(crate) fn free_arms(linkage: &Linkage, timeline: Timeline, postures: &mut [Posture]) -> usize {

@@ -7,40 +7,51 @@ use crate::base::math::{angle_between, slerp};
 use crate::body::posture::Posture;
 use crate::body::timeline::Timeline;
 
-/// In radians: how much longer than its straight way a joint's way through one frame may become.
-const LONGEST_DETOUR: f32 = 0.45;
+/// In radians: how much longer than its straight way a joint's way through one frame may become, the length from which
+/// that is plain to see and may not grow at all, and a difference that is none.
+const ADDED_DETOUR: f32 = 0.45;
+const PLAIN_DETOUR: f32 = 0.85;
+const SAME_DETOUR: f32 = 0.06;
+/// In seconds. A fast clip has several keys in that time.
+const ONE_FRAME: f32 = 1.0 / 27.0;
 
-/// Where a joint goes out and back in `postures` but not in `plain`, gives it the mean of its neighbours' corrections.
+/// Where a joint goes further out and back in `postures` than in `plain`, brings it nearer to its straight way.
 pub(crate) fn remove_spikes(linkage: &Linkage, timeline: Timeline, plain: &[Posture], postures: &mut [Posture]) {
+    let radius = timeline.radius(ONE_FRAME).max(1);
     let mut displacements = Vec::new();
     for (place, joint) in linkage.joints.iter().enumerate() {
         let above = joint.parent.map(|parent| &linkage.joints[parent]);
         let Some(above) = above.filter(|above| !matches!(above.motion, Motion::Shift)) else { continue };
         let local = |posture: &Posture| posture.turns[above.bone].conjugate() * posture.turns[joint.bone];
-        for frame in 0..postures.len() {
-            let around = [-1, 0, 1].map(|step| timeline.frame(frame as isize + step));
+        for middle in 0..postures.len() as isize {
+            let around = [timeline.frame(middle - radius), middle as usize, timeline.frame(middle + radius)];
             let own = around.map(|frame| local(&postures[frame]));
             if is_gentle(own) {
                 continue;
             }
-            let authored = around.map(|frame| local(&plain[frame]));
-            if detour(own) - detour(authored) < LONGEST_DETOUR {
+            let authored = detour(around.map(|frame| local(&plain[frame])));
+            let allowed = (authored + ADDED_DETOUR).min(PLAIN_DETOUR).max(authored);
+            if detour(own) < allowed + SAME_DETOUR {
                 continue;
             }
-            let [before, after] = [0, 2].map(|which| authored[which].conjugate() * own[which]);
-            let posture = &mut postures[frame];
-            let wanted = posture.turns[above.bone] * authored[1] * slerp(before, after, 0.5);
-            let mut corrections = vec![Vec3::ZERO; linkage.joints.len()];
-            corrections[place] = (wanted * posture.turns[joint.bone].conjugate()).to_scaled_axis();
-            linkage.displace(posture, &corrections, &mut displacements);
-            linkage.apply(&displacements, posture);
+            let share = 1.0 - (allowed - 2.0 * SAME_DETOUR) / detour(own);
+            for step in 1 - radius..radius {
+                let frame = if step == 0 { middle as usize } else { timeline.frame(middle + step) };
+                let straight = slerp(own[0], own[2], (step + radius) as f32 / (2 * radius) as f32);
+                let posture = &mut postures[frame];
+                let wanted = posture.turns[above.bone] * slerp(local(posture), straight, share);
+                let mut corrections = vec![Vec3::ZERO; linkage.joints.len()];
+                corrections[place] = (wanted * posture.turns[joint.bone].conjugate()).to_scaled_axis();
+                linkage.displace(posture, &corrections, &mut displacements);
+                linkage.apply(&displacements, posture);
+            }
         }
     }
 }
 
 /// Whether a step is too short for a detour that counts.
 fn is_gentle([before, at, after]: [Quat; 3]) -> bool {
-    before.dot(at).abs().max(at.dot(after).abs()) > (LONGEST_DETOUR / 4.0).cos()
+    before.dot(at).abs().max(at.dot(after).abs()) > (ADDED_DETOUR / 4.0).cos()
 }
 
 fn detour([before, at, after]: [Quat; 3]) -> f32 {
