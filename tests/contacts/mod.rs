@@ -3,6 +3,7 @@
 
 mod gestures;
 mod mannequin;
+mod real;
 
 use std::sync::LazyLock;
 
@@ -212,7 +213,7 @@ fn arms_stay_out_of_the_body_and_gain_no_jumps() {
 }
 
 #[test]
-fn an_arm_with_no_room_between_head_and_belly_gives_way() {
+fn arms_stay_out_of_a_huge_head_and_belly() {
     let mut faults = Vec::new();
     for (head, belly, arms) in [(3.2, 2.6, 1.0), (2.6, 3.2, 0.7), (3.6, 1.6, 0.6)] {
         let player = Player::new(Build { head, belly, arms, legs: 0.6 }, "");
@@ -222,45 +223,6 @@ fn an_arm_with_no_room_between_head_and_belly_gives_way() {
         }
     }
     assert_none(faults);
-}
-
-/// The lowest vertex at a time of an added clip, in parts of the character's height.
-fn lowest_skin(character: &str, library: &str, clip: &str, time: f64) -> f64 {
-    let folder = Folder::new();
-    let [character, library] = [character, library].map(shared);
-    folder.write("scene.toml", format!("format = 1\nmodel = {character:?}\nanimations = [{library:?}]"));
-    let heights = |options: &str| -> Vec<f64> {
-        let pose = folder.run(&format!("pose scene.toml --json --vertices {options}")).json();
-        let vertices = pose["meshes"].as_array().unwrap().iter().flat_map(|mesh| mesh["positions"].as_array().unwrap());
-        vertices.map(|vertex| vertex[1].as_f64().unwrap()).collect()
-    };
-    let top = heights("").into_iter().fold(0.0, f64::max);
-    heights(&format!("--clip {clip} --time {time}")).into_iter().fold(f64::INFINITY, f64::min) / top
-}
-
-const ADD_ONS: &str = "corpus/mesh2motion/human-addon-animations.glb";
-
-#[test]
-#[ignore = "needs ../shared"]
-fn a_scalp_called_hair_and_a_thigh_that_folds_stay_above_the_floor() {
-    for (character, clip) in [
-        ("harder/clips/quaternius/Male_Casual.fbx", "Sleeping"),
-        ("samples/humanoids/quaternius/KnightCharacter.fbx", "Meditate"),
-    ] {
-        let lowest = lowest_skin(character, ADD_ONS, clip, 0.8);
-        assert!(lowest.abs() < f64::from(VISIBLE), "{character}: {lowest}");
-    }
-}
-
-#[test]
-#[ignore = "needs ../shared"]
-fn a_fast_run_on_short_legs_gains_no_flip() {
-    let folder = Folder::new();
-    let [knight, library] = ["corpus/kaykit/characters/Knight.glb", ADD_ONS].map(shared);
-    folder.write("scene.toml", format!("format = 1\nmodel = {knight:?}\nanimations = [{library:?}]"));
-    let index = Scene::open(folder.path("scene.toml")).unwrap().find_clip("Run Anime").unwrap();
-    let report = folder.run(&format!("check scene.toml --clip-index {index} --json")).json();
-    assert!(report["findings"].as_array().unwrap().iter().all(|finding| finding["code"] != "bone-flip"), "{report}");
 }
 
 #[test]
