@@ -11,6 +11,7 @@ mod damage;
 mod export;
 mod finishing;
 mod fitting;
+mod fixes;
 mod game;
 mod garments;
 mod import;

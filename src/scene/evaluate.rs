@@ -75,12 +75,13 @@ impl Scene {
         self.compose(frame, staging.shift);
         self.apply_root_motion(frame);
         if !self.document.as_authored {
-            self.apply_fixes(frame, staging.fixing, Phase::BeforeConstraints);
+            self.apply_fixes(frame, staging.fixing, Phase::Body);
         }
         observe(Stage::Fix, &frame.pose);
         if !self.document.as_authored {
             self.apply_constraints(frame);
-            self.apply_fixes(frame, staging.fixing, Phase::AfterConstraints);
+            self.apply_fixes(frame, staging.fixing, Phase::ShoulderedArm);
+            self.apply_fixes(frame, staging.fixing, Phase::OffArm);
         }
         observe(Stage::Ik, &frame.pose);
         self.apply_bends(frame, staging.bends);
@@ -203,7 +204,7 @@ impl Scene {
     }
 
     /// The props that a second hand holds at a moment, each with the weight of that hold.
-    fn off_hands(&self, moment: Moment) -> impl Iterator<Item = (&Prop, &OffHand, f32)> {
+    pub(super) fn off_hands(&self, moment: Moment) -> impl Iterator<Item = (&Prop, &OffHand, f32)> {
         self.props
             .iter()
             .filter_map(move |prop| prop.off_hand_at(moment).map(|(off_hand, weight)| (prop, off_hand, weight)))

@@ -1,6 +1,6 @@
 //! Plants damage at seeded random places in whole characters, and runs the command that the manual names for it.
 
-mod character;
+pub mod character;
 mod harmless;
 mod kinds;
 

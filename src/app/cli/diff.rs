@@ -8,9 +8,9 @@ use super::command::Outcome;
 use super::output;
 use crate::base::diagnostic::{Error, Result, counted};
 use crate::picture::options::{MomentOptions, SceneOptions};
-use crate::scene::Library;
-use crate::tools::audit;
-use crate::tools::diff::{Versions, diff};
+use crate::scene::{Library, Scene};
+use crate::tools::audit::{self, Finding};
+use crate::tools::diff::{Versions, diff, in_telling_pose};
 use crate::tools::reports::review::{Review, Reviewed};
 
 #[derive(clap::Args)]
@@ -58,8 +58,14 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     let summary = if findings.is_empty() { "no differences".to_owned() } else { counted(findings.len(), "difference") };
     let outcome = report(&findings, arguments.json, &summary)?;
     if let Some(folder) = &arguments.report {
-        let scenes = Versions { old, new }.map(Arc::new);
-        let mut worst_first = findings;
+        let mut with_range_of_motion = |scene: &Scene| {
+            let mut document = scene.document.clone();
+            document.add_range_of_motion();
+            Scene::resolve(&document, &mut library).map(Arc::new)
+        };
+        let scenes = Versions { old: with_range_of_motion(&old)?, new: with_range_of_motion(&new)? };
+        let told = |finding: Finding| in_telling_pose(scenes.as_ref().map(Arc::as_ref), &finding).unwrap_or(finding);
+        let mut worst_first: Vec<Finding> = findings.into_iter().map(told).collect();
         worst_first.sort_by(|a, b| b.metres.unwrap_or(f32::INFINITY).total_cmp(&a.metres.unwrap_or(f32::INFINITY)));
         let title = format!("{} → {}", file_name(&arguments.a), file_name(&arguments.b));
         let mut review = Review::new(&title, &summary, &worst_first);

@@ -108,6 +108,7 @@ pub(super) const ACTIONS: &[Entry] = &[
     entry(Action::Show(Overlay::Solids), "The body's solids", &[]),
     entry(Action::Show(Overlay::Ghosts), "Ghosts", &[key(Key::G)]),
     entry(Action::Show(Overlay::Weights), "Weights", &[key(Key::H)]),
+    entry(Action::Show(Overlay::Stretch), "Stretch of the skin", &[]),
     entry(Action::Show(Overlay::Wireframe), "Wireframe", &[key(Key::X)]),
     entry(Action::Show(Overlay::Names), "Bone names", &[key(Key::N)]),
     entry(Action::Show(Overlay::Axes), "Bone axes", &[]),

@@ -1,10 +1,12 @@
 //! What a panel asks of the workbench.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
 
 use super::actions::Action;
 use super::export_kind::Export;
+use super::keying::Keying;
 use super::modes::Picking;
 use super::player::Cue;
 use super::purpose::Purpose;
@@ -13,9 +15,9 @@ use crate::app::session::Report;
 use crate::base::diagnostic::{Error, Result};
 use crate::picture::view::Subject;
 use crate::picture::view::vertex::VertexId;
-use crate::scene::Bend;
 use crate::scene::document::Document;
 use crate::scene::fit::edits::Part;
+use crate::scene::{Bend, Scene};
 
 /// What a panel wants changed.
 pub(super) struct Edits<'a> {
@@ -54,6 +56,10 @@ pub(super) enum Request {
     Bend(Bend),
     /// Puts the handles on a part of the selected prop.
     Grab(Part),
+    /// Says where the fixes hold that dragging a bone writes.
+    Keying(Keying),
+    /// Draws another scene as a ghost, or none.
+    Compare(Option<Arc<Scene>>),
     FirstPerson(bool),
     File(FileRequest),
     Say(String),

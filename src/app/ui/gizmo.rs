@@ -1,4 +1,4 @@
-//! Moving, turning and scaling a socket or a prop by hand, and bending a bone.
+//! Moving, turning and scaling a socket or a prop by hand, and fixing or bending a bone.
 
 use egui::{Color32, Mesh, Painter, Response};
 use glam::{Affine3A, DQuat, DVec3, Mat4, Quat, Vec3};
@@ -6,11 +6,17 @@ use transform_gizmo::math::Transform as Handle;
 use transform_gizmo::{GizmoConfig, GizmoInteraction, GizmoMode, GizmoOrientation, GizmoVisuals, mint};
 
 use super::edits::{Edits, Request};
+use super::keying::Keying;
 use super::modes::Tool;
-use crate::base::math::{inverse, nearest_rotation};
+use super::player::Cue;
+use crate::asset::NodeId;
+use crate::base::math::{inverse, nearest_rotation, short_way};
+use crate::body::solver::Control;
 use crate::picture::view::{AXIS_COLOURS, Projector, Subject};
+use crate::scene::document::Fix;
 use crate::scene::fit::edits::{Dragged, Movement, Part};
-use crate::scene::{Bend, Frame, Scene};
+use crate::scene::fixes::Change;
+use crate::scene::{Bend, Frame, Moment, Scene};
 
 #[derive(Default)]
 pub(super) struct Gizmo {
@@ -18,6 +24,9 @@ pub(super) struct Gizmo {
     pub tool: Tool,
     pub is_global: bool,
     pub snaps: bool,
+    pub keying: Keying,
+    /// The scene's fixes when the drag began.
+    fixes: Vec<Fix>,
     handles: transform_gizmo::Gizmo,
     drag: Option<Drag>,
 }
@@ -37,7 +46,8 @@ struct Drag {
 pub(super) struct Grabbed {
     pub subject: Subject,
     world: Affine3A,
-    /// `None` for a bone, which is bent and not edited.
+    moment: Moment,
+    /// `None` for a bone.
     dragged: Option<Dragged>,
     /// How far a bone had been bent already.
     bend: Quat,
@@ -52,7 +62,7 @@ impl Grabbed {
         };
         let world = dragged.map_or(subject.world(frame), |dragged| dragged.world);
         let bent = bends.iter().find(|bend| subject == Subject::Bone(bend.bone));
-        Self { subject, world, dragged, bend: bent.map_or(Quat::IDENTITY, |bend| bend.turn) }
+        Self { subject, world, moment: frame.moment, dragged, bend: bent.map_or(Quat::IDENTITY, |bend| bend.turn) }
     }
 
     pub fn rotation(&self) -> Quat {
@@ -63,7 +73,24 @@ impl Grabbed {
         self.world.translation.into()
     }
 
-    pub fn apply(&self, scene: &Scene, edits: &mut Edits, movement: Movement) -> Option<()> {
+    /// The bone, if dragging it writes a fix. Without a clip it is only bent.
+    fn fixed_bone(&self, scene: &Scene) -> Option<NodeId> {
+        let Subject::Bone(bone) = self.subject else { return None };
+        (self.moment.clip.is_some() && !scene.document.as_authored).then_some(bone)
+    }
+
+    pub fn apply(&self, scene: &Scene, edits: &mut Edits, movement: Movement, keying: &Keying) -> Option<()> {
+        if let Some((bone, clip)) = self.fixed_bone(scene).zip(self.moment.clip_id()) {
+            let change = match movement {
+                Movement::Shift(shift) => Change::moving(shift),
+                Movement::Turn(turn) => Change::turning(short_way(turn)),
+                Movement::Growth(_) => return None,
+            };
+            scene.key_change(&mut edits.draft.fixes, self.moment, bone, change, &keying.scope(scene, clip));
+            let clip = &scene.clips[clip];
+            edits.cue(Cue::Seek(clip.time_of(clip.nearest_frame(self.moment.time))));
+            return Some(());
+        }
         if let (Subject::Bone(bone), Movement::Turn(turn)) = (self.subject, movement) {
             let own = inverse(self.world)? * Affine3A::from_quat(turn) * self.world;
             edits.ask(Request::Bend(Bend { bone, turn: self.bend * nearest_rotation(own.matrix3)? }));
@@ -82,10 +109,12 @@ impl Gizmo {
         self.handles = transform_gizmo::Gizmo::default();
     }
 
-    /// What the handles go on. A bone has them only for turning.
+    /// What the handles go on. Any bone has them for turning, and a control of a clip's pose for moving.
     pub fn grab(&self, scene: &Scene, frame: &Frame, subject: Subject, bends: &[Bend]) -> Option<Grabbed> {
-        let has_handles = self.tool == Tool::Rotate || !matches!(subject, Subject::Bone(_));
-        has_handles.then(|| Grabbed::new(scene, frame, subject, self.part, bends))
+        let grabbed = Grabbed::new(scene, frame, subject, self.part, bends);
+        let is_control = || grabbed.fixed_bone(scene).is_some_and(|bone| scene.control(bone) != Control::Bone);
+        let is_bone = matches!(subject, Subject::Bone(_));
+        (!is_bone || self.tool == Tool::Rotate || self.tool == Tool::Move && is_control()).then_some(grabbed)
     }
 
     /// A socket, a point or an off hand has no scale, so that tool moves it.
@@ -95,6 +124,11 @@ impl Gizmo {
         } else {
             self.tool
         }
+    }
+
+    /// A bone's own axes say nothing about where it should go.
+    pub fn has_world_axes(&self, subject: Subject) -> bool {
+        self.is_global || self.tool == Tool::Move && matches!(subject, Subject::Bone(_))
     }
 
     fn configure(&mut self, subject: Subject, projector: &Projector, response: &Response) {
@@ -110,7 +144,7 @@ impl Gizmo {
                 Tool::Rotate => GizmoMode::all_rotate(),
                 Tool::Scale => GizmoMode::ScaleUniform.into(),
             },
-            orientation: if self.is_global { GizmoOrientation::Global } else { GizmoOrientation::Local },
+            orientation: if self.has_world_axes(subject) { GizmoOrientation::Global } else { GizmoOrientation::Local },
             snapping: self.snaps != response.ctx.input(|input| input.modifiers.command),
             snap_angle: 15_f32.to_radians(),
             snap_distance: 0.01,
@@ -162,7 +196,12 @@ impl Gizmo {
                     Tool::Rotate => Movement::Turn(rotation * grabbed.rotation().conjugate()),
                     Tool::Scale => Movement::Growth(moved.scale.x),
                 };
-                grabbed.apply(scene, edits, movement);
+                if grabbed.fixed_bone(scene).is_some() {
+                    edits.draft.fixes.clone_from(&self.fixes);
+                }
+                grabbed.apply(scene, edits, movement, &self.keying);
+            } else if !self.is_dragging() {
+                self.fixes.clone_from(&edits.draft.fixes);
             }
             self.drag = Some(Drag { handle: moved, ..drag });
         }

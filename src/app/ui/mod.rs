@@ -13,6 +13,7 @@ mod edits;
 mod export_kind;
 mod exports;
 mod gizmo;
+mod keying;
 mod menu;
 mod modes;
 mod nudging;

@@ -278,7 +278,9 @@ fn captions(look: &Look, banner: Option<String>, viewport: Rect, painter: &Paint
         Some(Subject::Socket(_) | Subject::Prop(_)) => {
             "Drag a handle  ·  Alt with the arrows and Page Up/Down nudges  ·  F frames it"
         }
-        Some(Subject::Bone(_)) => "Rotate (E) bends the bone, to test its weights  ·  H shows them  ·  F frames it",
+        Some(Subject::Bone(_)) => {
+            "Drag a hand, a foot or the hips to fix a clip  ·  Rotate (E) turns any bone  ·  H shows its weights"
+        }
         None if look.first_person => "First person  ·  0 orbits  ·  6 shows both  ·  8 aims  ·  9 stops aiming",
         None => "Drag to orbit  ·  right-drag to pan  ·  scroll to zoom  ·  click to select  ·  F1 for keys",
     };

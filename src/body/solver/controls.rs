@@ -89,6 +89,12 @@ impl Controls {
             loose.push(Loose { bone: limb.lower, leader: limb.upper });
             loose.extend(limb.end.map(|bone| Loose { bone, leader: limb.lower }));
         }
+        if let Some(leader) = anatomy.trunk.hips {
+            // A figure of boxes has its legs beside its trunk.
+            let is_led = |&top: &NodeId| anatomy.followers.iter().any(|follower| asset.is_within(top, follower.bone));
+            let tops = anatomy.legs.iter().map(|leg| leg.limb.upper).filter(|top| !is_led(top));
+            loose.extend(tops.map(|bone| Loose { bone, leader }));
+        }
         loose.retain(|loose| !asset.is_within(loose.bone, loose.leader) && !asset.is_within(loose.leader, loose.bone));
         let mut controls = Self { hips: anatomy.trunk.hips, limbs, loose: loose.clone() };
         loose.sort_by_cached_key(|loose| controls.depth(asset, loose.bone));

@@ -52,9 +52,12 @@ pub(crate) struct SceneOptions {
     /// How added clips are played [default: auto]
     #[cfg_attr(feature = "app", arg(long, value_name = "WHEN"))]
     pub retarget: Option<RetargetRule>,
-    /// Leave out all that rigscope adds to a clip: contacts, grips and off hands
+    /// Leave out all that rigscope adds to a clip: contacts, grips, off hands and fixes
     #[cfg_attr(feature = "app", arg(long))]
     pub as_authored: bool,
+    /// Add the clip range_of_motion, which bends each joint of a humanoid in turn
+    #[cfg_attr(feature = "app", arg(long))]
+    pub range_of_motion: bool,
     /// Cut a take by a definitions file, with lines such as: "walk" 1 20
     #[cfg_attr(feature = "app", arg(long, value_name = "FILE"))]
     pub split: Option<PathBuf>,
@@ -100,6 +103,9 @@ impl SceneOptions {
         document.retarget = self.retarget.unwrap_or(document.retarget);
         document.as_authored |= self.as_authored;
         document.fps = self.fps.or(document.fps);
+        if self.range_of_motion {
+            document.add_range_of_motion();
+        }
         for attachment in &self.attach {
             // A file's own name may have an `@` in it.
             let prop = if attachment.is_file() || !attachment.to_string_lossy().contains('@') {

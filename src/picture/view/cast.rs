@@ -230,6 +230,9 @@ impl Cast {
         }
 
         let mut sketch = Sketch::new(&mut list.overlay, &mut picture.labels, &projector);
+        if look.shows(Overlay::Stretch) {
+            super::stretch::draw(&mut sketch, scene, &self.lead, &mut self.extra);
+        }
         if let Some(floor) = &list.floor {
             overlays::ground_line(&mut sketch, camera, floor);
             if look.shows(Overlay::Buried) && scene.anatomy().arms_alone.is_none() {

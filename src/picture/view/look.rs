@@ -29,6 +29,8 @@ pub(crate) enum Overlay {
     Sockets,
     /// The chosen bone's skin weights as a heat map
     Weights,
+    /// How far the pose stretches the skin, in red, or squashes it, in blue
+    Stretch,
     /// The edges of the triangles
     Wireframe,
     /// The path of the chosen bone, socket or prop's tip, with a dot for each frame

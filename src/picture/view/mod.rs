@@ -12,6 +12,7 @@ pub(crate) mod overlays;
 pub(crate) mod picking;
 mod sketch;
 mod solids;
+mod stretch;
 mod sweep;
 pub(crate) mod vertex;
 

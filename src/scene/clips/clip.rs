@@ -112,6 +112,17 @@ impl SceneClip {
         [from, from + self.duration * speed]
     }
 
+    /// Its first and last frame, to a hundredth.
+    pub fn end_frames(&self) -> [f64; 2] {
+        [0.0, self.duration].map(|time| (self.frame_at(time) * 100.0).round() / 100.0)
+    }
+
+    /// The whole frame of it that is nearest to a time.
+    pub fn nearest_frame(&self, time: f64) -> f64 {
+        let [first, last] = self.end_frames();
+        self.frame_at(time).round().min(last.floor()).max(first.ceil().min(last))
+    }
+
     /// The whole frame numbers that lie in the clip.
     pub fn whole_frames(&self) -> impl Iterator<Item = f64> + use<> {
         let first = (self.frame_at(0.0) - FRAME_SLACK).ceil() as i64;

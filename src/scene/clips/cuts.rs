@@ -1,8 +1,12 @@
 //! Help with cutting a take: how far apart two poses are, and where one motion ends and the next begins.
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 
 use super::loops::LoopFinder;
+use super::motion::Scratch;
+use super::path::{FAR_START, LEAST_TRAVEL};
+use crate::anim::Pose;
+use crate::anim::compose::model_world;
 use crate::asset::NodeId;
 use crate::scene::{ClipId, Frame, Moment, Scene};
 
@@ -17,6 +21,12 @@ const SHORTEST_CUT: usize = 3;
 const CYCLES: std::ops::RangeInclusive<usize> = 6..=600;
 const NEARLY_ALL: f64 = 0.9;
 const ECHO: usize = 10;
+/// An opening pose is stray if it is this share of the height from the next, and lasts no more frames than so many.
+const STRAY_POSE: f32 = 0.1;
+const LONGEST_OPENING: usize = 10;
+/// The cosines within which a direction is straight ahead, and more forwards than sideways.
+const AHEAD: f32 = 0.9995;
+const FORWARDS: f32 = 0.7;
 const MOST_FRAMES: usize = 200_000;
 
 impl Scene {
@@ -48,6 +58,40 @@ impl Scene {
         };
         let loops = LoopFinder::new(self, take).suggest(stretch);
         if loops.is_empty() { parts } else { loops }
+    }
+
+    /// How many frames of a stray pose, such as a T, a clip opens with.
+    pub(crate) fn stray_opening(&self, id: ClipId) -> usize {
+        let clip = &self.clips[id];
+        let step =
+            |to: usize| self.pose_gap(id, [to - 1, to].map(|step| clip.time_at_step(step))).map_or(0.0, |(_, gap)| gap);
+        let least = STRAY_POSE * self.anatomy().height * self.scale();
+        let is_jump = |&to: &usize| step(to) > least.max(2.0 * JUMP_RATIO * step(to + 1).max(step(to + 2)));
+        (1..clip.steps().saturating_sub(2).min(LONGEST_OPENING + 1)).rfind(is_jump).unwrap_or(0)
+    }
+
+    /// Whether the body travels in some frames of a take, and does not do so from the origin to the front. A step back or
+    /// to the side that sets out facing the front is as it is meant to be.
+    pub(crate) fn strays(&self, take: ClipId, frames: [f64; 2]) -> bool {
+        let anatomy = self.anatomy();
+        let Some(hips) = anatomy.trunk.hips else { return false };
+        let clip = &self.clips[take];
+        let in_model = |frame: f64| {
+            let mut pose = Pose::default();
+            clip.sample(self.asset(), &self.clips, clip.time_of(frame), &mut pose, &mut Scratch::default());
+            model_world(self.asset(), &pose).nodes[hips]
+        };
+        let [start, end] = frames.map(in_model);
+        let standing = anatomy.world.nodes[hips];
+        let level =
+            |from: Affine3A, to: Affine3A| Vec3::from(to.translation - from.translation).reject_from(anatomy.up);
+        let travel = level(start, end);
+        let faces =
+            (start * standing.inverse()).transform_vector3(anatomy.left()).cross(anatomy.up).normalize_or_zero();
+        let way = travel.normalize_or_zero();
+        let is_astray = level(standing, start).length() > FAR_START * anatomy.height
+            || way.dot(anatomy.facing) < AHEAD && (faces.dot(way) > FORWARDS || faces.dot(anatomy.facing) < FORWARDS);
+        travel.length() > LEAST_TRAVEL * anatomy.height && is_astray
     }
 
     fn separate_motions(&self, take: ClipId) -> Vec<[f64; 2]> {

@@ -63,7 +63,10 @@ pub(crate) enum Rule {
     ThroughFloor,
     BoneLeftBehind,
     StrayWeights,
+    BleedingWeights,
+    UnevenWeights,
     StretchedTriangles,
+    ScrambledNormals,
     MissingSkin,
     MissingTexture,
     UnweightedVertices,
@@ -113,6 +116,8 @@ pub(crate) struct Thresholds {
     pub through_floor: Option<Threshold>,
     pub bone_left_behind: Option<Threshold>,
     pub stray_weights: Option<Threshold>,
+    pub bleeding_weights: Option<Threshold>,
+    pub uneven_weights: Option<Threshold>,
     pub stretched_triangles: Option<Threshold>,
 }
 

@@ -15,6 +15,7 @@ pub(crate) enum Kind {
     Swing,
     Row,
     Hand,
+    Range,
 }
 
 impl std::fmt::Display for Kind {

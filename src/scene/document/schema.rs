@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::check::{CheckSettings, Note};
 use super::finishing::{Event, ExportSettings, RootMotion};
-use super::procedural_keys::{FirstPerson, Procedural};
+use super::procedural_keys::{FirstPerson, Kind, Procedural};
 use super::{Cleaning, Fix, Pin, Prop, RetargetRule, Retargeting, one_or_many, unique_name};
 use crate::base::diagnostic::{Error, Result};
 use crate::base::io::paths;
@@ -69,7 +69,7 @@ pub(crate) struct Document {
     pub textures: Vec<PathBuf>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub retarget: RetargetRule,
-    /// Whether to leave out all that is added to a clip: contacts, grips and off hands.
+    /// Whether to leave out all that is added to a clip: contacts, grips, off hands and fixes.
     #[serde(default, skip_serializing_if = "is_default")]
     pub as_authored: bool,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -165,6 +165,11 @@ impl Document {
         let name = unique_name(&socket.bone, |name| self.sockets.contains_key(name));
         self.sockets.insert(name.clone(), socket);
         name
+    }
+
+    /// Adds a clip that takes each joint through its range of motion, unless its name is taken.
+    pub fn add_range_of_motion(&mut self) {
+        self.procedural.entry("range_of_motion".to_owned()).or_insert(Procedural::new(Kind::Range));
     }
 
     /// Adds a prop under its file's stem, and returns the name that it got.

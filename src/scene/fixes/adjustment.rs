@@ -22,11 +22,13 @@ pub(crate) struct Fixing<'a> {
     pub leaves_out_pins: bool,
 }
 
-/// An off hand follows what the fixes do to its prop, and only then gets its own.
+/// The bones whose fixes are applied together. An arm that a constraint places gets its own after that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::scene) enum Phase {
-    BeforeConstraints,
-    AfterConstraints,
+    Body,
+    /// The arm that holds a gun to the shoulder.
+    ShoulderedArm,
+    OffArm,
 }
 
 /// The character's own axes in the world. They are a reflection in a mirrored pose.

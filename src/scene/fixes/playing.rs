@@ -62,7 +62,13 @@ impl Scene {
         let Frame { moment, pose, world, scratch, .. } = frame;
         let moment = *moment;
         let time = moment.time.clamp(0.0, self.clips[clip].duration);
-        let is_due = |bone: NodeId| self.phase_of(bone, moment) == phase;
+        let hands = self.two_hands(moment);
+        if hands.is_none() && phase != Phase::Body {
+            return;
+        }
+        let is_due = |bone: NodeId| hands.map_or(Phase::Body, |hands| hands.phase_of(self.asset(), bone)) == phase;
+        let wrists = hands.filter(|_| phase != Phase::OffArm).and_then(|hands| hands.wrists(self, moment));
+        let before = wrists.map(|wrists| wrists.map(|wrist| world.nodes[wrist]));
         let is_wanted = |applied: &&Applied| !(fixing.leaves_out_pins && applied.fix.pin.is_some());
         let adjustment = |applied: &Applied| Adjustment {
             bone: applied.fix.bone,
@@ -89,13 +95,8 @@ impl Scene {
                 handling.adjust(bone, change.shift, change.rotation());
             }
         }
-    }
-
-    fn phase_of(&self, bone: NodeId, moment: Moment) -> Phase {
-        let mut off_hands = self.props.iter().filter_map(|prop| prop.off_hand_at(moment));
-        match off_hands.any(|(off_hand, _)| self.asset().is_within(bone, off_hand.chain[0])) {
-            true => Phase::AfterConstraints,
-            false => Phase::BeforeConstraints,
+        if let (Some(hands), Some(wrists), Some(before)) = (hands, wrists, before) {
+            hands.keep_together(&mut handling, wrists, before);
         }
     }
 

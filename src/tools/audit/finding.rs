@@ -99,7 +99,8 @@ impl Finding {
 
     /// The exception that accepts this finding, in every clip if it is in several.
     pub fn exception(&self) -> Exception {
-        let clip = self.clip.clone().filter(|_| self.also.is_empty() && self.rule != Some(Rule::StrayWeights));
+        let is_of_weights = matches!(self.rule, Some(Rule::StrayWeights | Rule::BleedingWeights | Rule::UnevenWeights));
+        let clip = self.clip.clone().filter(|_| self.also.is_empty() && !is_of_weights);
         Exception { code: self.rule, clip, subject: Some(self.subject.clone()) }
     }
 

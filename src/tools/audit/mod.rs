@@ -11,6 +11,7 @@ mod holding;
 mod jumps;
 mod left_behind;
 mod loop_pop;
+mod normals;
 mod notes;
 mod playback;
 mod point_cloud;
@@ -20,6 +21,7 @@ mod rig;
 mod rules;
 mod stray_weights;
 mod stretching;
+mod weights;
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
@@ -62,6 +64,8 @@ pub(crate) fn check(scene: &Scene, clips: &[Moment], advance: impl Fn() + Sync) 
     findings.extend(first_person::findings(scene, clips, threshold(scene, &body, Rule::SightOffCentre)));
     findings.extend(clips.iter().flat_map(|&moment| prop_clips::lengths(scene, moment)));
     findings.extend(strays.iter().map(|stray| stray.finding(scene, &body, clips)));
+    findings.extend(weights::findings(scene, &body, &strays, clips));
+    findings.extend(normals::findings(scene));
     findings.par_extend(clips.par_iter().flat_map_iter(audit));
 
     for finding in &mut findings {

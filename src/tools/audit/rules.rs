@@ -36,6 +36,8 @@ pub(crate) fn threshold(scene: &Scene, body: &PointCloud, rule: Rule) -> f32 {
         Rule::ThroughFloor => (thresholds.through_floor, 0.05 * size),
         Rule::BoneLeftBehind => (thresholds.bone_left_behind, 0.03 * size),
         Rule::StrayWeights => (thresholds.stray_weights, 0.01 * size),
+        Rule::BleedingWeights => (thresholds.bleeding_weights, 0.03 * size),
+        Rule::UnevenWeights => (thresholds.uneven_weights, 0.035 * size),
         Rule::StretchedTriangles => (thresholds.stretched_triangles, 0.15 * size),
         _ => (None, 0.0),
     };

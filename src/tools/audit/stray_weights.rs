@@ -202,28 +202,39 @@ fn links_between(asset: &Asset, a: NodeId, b: NodeId) -> usize {
     climb(a, b) + climb(b, a)
 }
 
+/// The moment of these clips at which two bones would carry a point of the resting body furthest apart, and how far.
+pub(super) fn most_telling(
+    scene: &Scene,
+    clips: &[Moment],
+    point: Vec3,
+    [first, second]: [NodeId; 2],
+) -> (Moment, f32) {
+    let rest = scene.evaluate(Moment::default());
+    let carried = |frame: &Frame, bone: NodeId| {
+        let matrix = frame.nodes()[bone] * inverse(rest.nodes()[bone]).unwrap_or_default();
+        matrix.transform_point3(point)
+    };
+    let mut worst = (Moment::default(), 0.0);
+    let mut frame = Frame::default();
+    for (&moment, clip) in clips.iter().filter_map(|moment| Some((moment, &scene.clips[moment.clip_id()?]))) {
+        for step in (0..=clip.steps()).step_by(clip.steps() / TRIED_MOMENTS + 1) {
+            scene.evaluate_into(moment.at(clip.time_at_step(step)), &mut frame);
+            let apart = carried(&frame, first).distance(carried(&frame, second));
+            if apart > worst.1 {
+                worst = (frame.moment, apart);
+            }
+        }
+    }
+    worst
+}
+
 impl Stray {
     /// The finding, at the moment of these clips at which the vertices are farthest out of place.
     pub fn finding(&self, scene: &Scene, body: &PointCloud, clips: &[Moment]) -> Finding {
         let asset = scene.asset();
         let Pull { point, weight, host, .. } = self.worst;
-        let rest = scene.evaluate(Moment::default());
-        let carried = |frame: &Frame, bone: NodeId| {
-            let matrix = frame.nodes()[bone] * inverse(rest.nodes()[bone]).unwrap_or_default();
-            matrix.transform_point3(body.rest[point])
-        };
-        let mut worst = (Moment::default(), 0.0);
-        let mut frame = Frame::default();
-        for (&moment, clip) in clips.iter().filter_map(|moment| Some((moment, &scene.clips[moment.clip_id()?]))) {
-            for step in (0..=clip.steps()).step_by(clip.steps() / TRIED_MOMENTS + 1) {
-                scene.evaluate_into(moment.at(clip.time_at_step(step)), &mut frame);
-                let pulled = weight * carried(&frame, self.bone).distance(carried(&frame, host));
-                if pulled > worst.1 {
-                    worst = (frame.moment, pulled);
-                }
-            }
-        }
-        let (moment, pulled) = worst;
+        let (moment, apart) = most_telling(scene, clips, body.rest[point], [self.bone, host]);
+        let pulled = weight * apart;
         let mesh = asset.label(self.mesh_node);
         let mut message = format!(
             "`{}` has up to {:.0}% of the weight of {} of `{mesh}` at `{}`",

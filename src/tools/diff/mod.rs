@@ -10,10 +10,12 @@ mod meshes;
 mod movement;
 mod nodes;
 mod overlap;
+mod telling;
 mod versions;
 
 use self::codes::{Fate, Kind};
 use self::comparison::Comparison;
+pub(crate) use self::telling::in_telling_pose;
 pub(crate) use self::versions::Versions;
 use super::audit::Finding;
 use crate::scene::{ClipId, Moment, Scene};

@@ -81,5 +81,9 @@ fn sound_ends(case: &Case, jumps: &[Jump], widening: isize) -> Vec<[isize; 2]> {
 pub(super) fn closed_loop(case: &Case, attempt: usize) -> Option<Proposal> {
     let length = (case.clip().duration * case.clip().fps).floor();
     let frames = (case.steps_in(*CLOSINGS.get(attempt)?) as f64).min(length);
-    (is_keyed(case) && frames > 0.0).then(|| Proposal { fixes: Vec::new(), close_loop: Some(frames) })
+    // The end must not be eased into a capture's opening T.
+    let opening = Some(case.scene.stray_opening(case.id)).filter(|&steps| steps > 0);
+    let keys = opening.map(|steps| vec![FixKey::at(case.frame_number(0) - 1.0), FixKey::at(case.frame_number(steps))]);
+    let fixes = keys.map(|keys| Fix { bridge: true, ..case.fix(None, keys) }).into_iter().collect();
+    (is_keyed(case) && frames > 0.0).then_some(Proposal { fixes, close_loop: Some(frames) })
 }

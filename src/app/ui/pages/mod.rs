@@ -5,6 +5,7 @@ mod body;
 mod check;
 mod cut;
 mod events;
+mod fix;
 mod inspect;
 mod motion;
 mod page;
@@ -41,6 +42,7 @@ fn all() -> Vec<Box<dyn Page>> {
         Box::<blend::Blend>::default(),
         Box::<motion::Motion>::default(),
         Box::new(events::Events),
+        Box::<fix::FixPage>::default(),
         Box::<check::Check>::default(),
         Box::<Sweep>::default(),
         Box::<ship::Ship>::default(),

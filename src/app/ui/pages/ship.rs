@@ -8,6 +8,7 @@ use crate::app::ui::exports::{self};
 use crate::app::ui::panel::{Edits, View};
 use crate::app::ui::player::Cue;
 use crate::app::ui::purpose::Purpose;
+use crate::app::ui::takes::key_for;
 use crate::app::ui::widgets;
 use crate::scene::document::{ClipExport, Document, RootMode};
 use crate::scene::{ClipId, Scene, Section};
@@ -117,11 +118,6 @@ fn summary(scene: &Scene, clip: ClipId) -> String {
     ];
     let flags = flags.into_iter().filter(|&(is_on, _)| is_on).map(|(_, word)| word);
     renamed.as_deref().into_iter().chain(flags).collect::<Vec<_>>().join(", ")
-}
-
-/// The key by which a table names a clip: the one that it has for it, or else the clip's own name.
-fn key_for<'a>(scene: &Scene, clip: ClipId, mut keys: impl Iterator<Item = &'a String>) -> String {
-    keys.find(|key| scene.clip_named(key) == Ok(clip)).unwrap_or(&scene.clips[clip].name).clone()
 }
 
 fn editor(scene: &Scene, document: &mut Document, clip: ClipId, ui: &mut Ui) {

@@ -8,7 +8,7 @@ use egui::{
 use super::scale::Scale;
 use crate::app::ui::panel::{Edits, View};
 use crate::app::ui::player::Cue;
-use crate::app::ui::{takes, widgets};
+use crate::app::ui::widgets;
 use crate::scene::document::{self, Document, FrameNumber};
 use crate::scene::{ClipId, PropId, Scene};
 
@@ -109,7 +109,7 @@ impl EventTrack {
         let scene = view.scene;
         let clip = &scene.clips[id];
         let Some(pointer) = response.interact_pointer_pos().or(response.hover_pos()) else { return };
-        let frame_at = |x: f32| takes::nearest_frame(clip, scale.time(x));
+        let frame_at = |x: f32| clip.nearest_frame(scale.time(x));
         let frame = frame_at(pointer.x);
         let under = mark_at(marks, scale, pointer.x);
         let entry = under.and_then(|(mark, _)| mark.entry);
@@ -318,7 +318,7 @@ fn shift(
     by: f64,
 ) -> Option<()> {
     let shifted = |clip: &str| {
-        let [start, end] = takes::frames_of(&scene.clips[scene.clip_named(clip).ok()?]);
+        let [start, end] = scene.clips[scene.clip_named(clip).ok()?].end_frames();
         Some(match part {
             Part::Whole => [first, last].map(|frame| frame + by.min(end - last).max(start - first)),
             Part::Start => [(first + by).min(last).min(end).max(start), last],

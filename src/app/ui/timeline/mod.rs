@@ -2,6 +2,7 @@
 
 mod contact_track;
 mod event_track;
+mod fix_keys;
 mod scale;
 
 use egui::{
@@ -109,6 +110,7 @@ impl Timeline {
             range_handles(&painter, ui, range.map(|time| scale.x(time)), rect, lane);
         }
         playhead(&painter, clip, handles.time.min(clip.duration), &scale, rect);
+        fix_keys::show(view, edits, id, &scale, lane, ui);
         self.events.show(view, edits, id, &scale, ui);
         if contact_track::is_needed(view.scene) {
             contact_track::show(view, edits, id, &scale, ui);

@@ -266,7 +266,7 @@ impl Workbench {
         let own: Vec<_> = cuts.filter(|cut| self.draft.clips.contains_key(&cut.name)).collect();
         self.rewrite_definitions(&path, |mut text| {
             for cut in &own {
-                text = definitions::with_definition(&text, None, &cut.name, takes::frames_of(cut));
+                text = definitions::with_definition(&text, None, &cut.name, cut.end_frames());
             }
             text
         })?;

@@ -265,7 +265,10 @@ impl Workbench {
             Some(picking.prompt().to_owned())
         } else if !self.look.bends.is_empty() {
             let bones: Vec<&str> = self.look.bends.iter().map(|bend| scene.asset().label(bend.bone)).collect();
-            Some(format!("Bent by hand, and not saved: {}. Esc lets go.", bones.join(", ")))
+            Some(format!(
+                "Bent to try the weights: {}. Esc lets go. In a clip, a bend is kept as a fix.",
+                bones.join(", ")
+            ))
         } else if self.session.is_empty() {
             let loading = self.jobs.progress().map(|progress| progress.doing + "…");
             let hint =
@@ -276,7 +279,7 @@ impl Workbench {
         } else if let Some(problem) = scene.problems.first() {
             Some(problem.error.message().to_owned())
         } else if scene.document.as_authored {
-            Some("Clips play as authored, without contacts, grips and off hands. Exports do too.".to_owned())
+            Some("Clips play as authored, without contacts, grips, off hands and fixes. Exports do too.".to_owned())
         } else {
             stances::summary(&self.player, scene)
         }

@@ -38,6 +38,8 @@ impl Workbench {
                     self.look.bends.push(bend);
                 }
                 Request::Grab(part) => self.viewport.gizmo.part = part,
+                Request::Keying(keying) => self.viewport.gizmo.keying = keying,
+                Request::Compare(scene) => self.look.compare = scene,
                 Request::FirstPerson(is_on) => {
                     self.look.first_person = is_on;
                     self.look.split = false;

@@ -90,7 +90,9 @@ impl BodyClip {
             }
             Kind::Swing => clip.read_swing(reader)?,
             Kind::Row => clip.read_row(document, survey, reader)?,
-            Kind::Idle | Kind::Hand => reader.number_or(Knob::Duration, clip.figure.breath_time.into())?,
+            Kind::Idle | Kind::Hand | Kind::Range => {
+                reader.number_or(Knob::Duration, clip.figure.breath_time.into())?
+            }
         };
         // Only an idle clip is long enough for a whole breath, and part of one would not loop.
         clip.figure.breath_time = if kind == Kind::Idle { clip.duration as f32 } else { 0.0 };
@@ -235,7 +237,7 @@ impl BodyClip {
             Kind::Walk => state.walked = progress,
             Kind::Swing => state.swing = progress,
             Kind::Row => state.stroke = progress,
-            Kind::Idle | Kind::Hand => {}
+            Kind::Idle | Kind::Hand | Kind::Range => {}
         }
         state
     }

@@ -4,6 +4,7 @@ mod body;
 mod eye;
 mod hand;
 mod planted;
+mod range;
 mod reader;
 mod rig;
 mod viewpoint;
@@ -16,6 +17,7 @@ pub(crate) use self::body::BodyClip;
 pub(in crate::scene) use self::body::BodyScratch;
 pub(crate) use self::eye::FirstPersonView;
 use self::hand::HandClip;
+use self::range::RangeClip;
 use self::reader::Reader;
 pub(crate) use self::viewpoint::Viewpoint;
 use super::clip::{ensure_free, find};
@@ -35,6 +37,7 @@ use crate::scene::{ClipId, ClipOrigin, SceneClip, Section};
 pub(crate) enum Driver {
     Body(Box<BodyClip>),
     Hand(HandClip),
+    Range(RangeClip),
 }
 
 /// What a procedural clip plays.
@@ -71,6 +74,9 @@ impl Generator {
                 Viewpoint::new(document, anatomy, survey, (Section::FirstPerson, "arm"), &mut Notes::default())?;
             let clip = HandClip::new(viewpoint, anatomy, survey, &mut reader)?;
             (clip.duration, clip.speed, Driver::Hand(clip))
+        } else if reader.source.kind == Kind::Range {
+            let clip = RangeClip::new(anatomy, survey, &mut reader)?;
+            (clip.duration, 0.0, Driver::Range(clip))
         } else {
             let clip = BodyClip::new(document, anatomy, survey, &mut reader)?;
             (clip.duration, clip.speed, Driver::Body(Box::new(clip)))
@@ -99,6 +105,7 @@ impl Generator {
         match &self.driver {
             Driver::Body(clip) => clip.apply(posing, time, &mut scratch.body),
             Driver::Hand(clip) => clip.apply(posing, time),
+            Driver::Range(clip) => clip.apply(posing, time),
         }
     }
 }

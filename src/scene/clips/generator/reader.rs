@@ -89,13 +89,14 @@ impl Reader<'_> {
     pub fn finish(mut self) -> Option<Vec<(Knob, f64)>> {
         let source = self.source;
         let kind = self.source.kind;
+        let names_limbs = !matches!(kind, Kind::Hand | Kind::Range);
         let is_read = |knob: &Knob| self.values.iter().any(|(read, _)| read == knob);
         let numbers = Knob::ALL.iter().filter(|knob| source.get(**knob).is_some() && !is_read(knob));
         let others = [
-            ("legs", source.legs.is_some() && kind == Kind::Hand),
-            ("arms", source.arms.is_some() && kind == Kind::Hand),
-            ("head", source.head.is_some() && kind == Kind::Hand),
-            ("tail", source.tail.is_some() && kind == Kind::Hand),
+            ("legs", source.legs.is_some() && !names_limbs),
+            ("arms", source.arms.is_some() && !names_limbs),
+            ("head", source.head.is_some() && !names_limbs),
+            ("tail", source.tail.is_some() && !names_limbs),
             ("facing", source.facing.is_some() && kind == Kind::Hand),
             ("plant", source.plant && kind != Kind::Walk),
             ("beats", source.beats.is_some() && kind != Kind::Walk),

@@ -1,13 +1,15 @@
 //! The Check page: what the audit finds, and the scene's notes.
 
 mod notes;
+mod repairing;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use egui::{Color32, RichText, Ui};
+use egui::{Align, Button, Color32, Layout, RichText, Ui};
 
 use self::notes::Notes;
+use self::repairing::Repairing;
 use super::{Mark, Page};
 use crate::app::session::Report;
 use crate::app::ui::panel::{Edits, Task, View};
@@ -17,6 +19,7 @@ use crate::picture::view::Highlight;
 use crate::scene::document::check::Severity;
 use crate::scene::{ClipId, Moment, Scene};
 use crate::tools::audit::{self, Finding};
+use crate::tools::repair::is_of_motion;
 
 /// A list this short needs no search field.
 const SHORT_LIST: usize = 12;
@@ -41,6 +44,7 @@ pub(super) struct Check {
     occurrence: usize,
     search: String,
     notes: Notes,
+    repairing: Repairing,
 }
 
 fn colour(ui: &Ui, severity: Severity) -> Color32 {
@@ -72,6 +76,7 @@ impl Page for Check {
         if self.notes.show(view, edits, ui) {
             self.selected = None;
         }
+        self.repairing.show(view, edits, ui);
         widgets::section(ui, "Findings");
         if !self.is_current(view) {
             let scene = view.scene.clone();
@@ -81,6 +86,12 @@ impl Page for Check {
             widgets::notice(ui, theme::good(ui), "Nothing was found, in any frame of any clip.");
         } else {
             widgets::hint(ui, "Click a finding to see its worst frame.");
+            let mendable =
+                || self.findings.iter().flat_map(Finding::occurrences).filter(|finding| is_of_motion(finding));
+            let tip = "Writes keys that clear what is wrong in the motion, as one edit";
+            if mendable().next().is_some() && ui.button("Repair all").on_hover_text(tip).clicked() {
+                self.repairing.start(view, edits, mendable().cloned().collect());
+            }
         }
         self.list(view, edits, ui);
         accepted(edits, ui);
@@ -120,6 +131,7 @@ impl Check {
             let clip = finding.occurrences().filter_map(|found| found.clip.as_deref()).collect::<Vec<_>>().join(" ");
             matches.as_ref().is_none_or(|matches| matches(&format!("{} {clip} {}", finding.code, finding.message)))
         };
+        let is_current = self.is_current(view);
         let mut first = 0;
         for group in self.findings.chunk_by(|a, b| a.severity == b.severity && a.code == b.code) {
             let Finding { code, severity, .. } = &group[0];
@@ -131,7 +143,13 @@ impl Check {
                     for (occurrence, found) in
                         finding.occurrences().enumerate().take(if is_open { usize::MAX } else { 1 })
                     {
-                        if line(ui, found, is_open && self.occurrence == occurrence) {
+                        let clicked = line(ui, found, is_open && self.occurrence == occurrence, is_current);
+                        if clicked == Some(Clicked::Repair) {
+                            // A line that stands for several clips repairs them all.
+                            let meant = if is_open { vec![found] } else { found.occurrences().collect() };
+                            self.repairing.start(view, edits, meant.into_iter().cloned().collect());
+                        }
+                        if clicked.is_some() {
                             self.selected = Some(place);
                             self.occurrence = occurrence;
                             self.notes.selected = None;
@@ -163,8 +181,13 @@ fn accepted(edits: &mut Edits, ui: &mut Ui) {
     });
 }
 
-/// Says whether it was clicked.
-fn line(ui: &mut Ui, finding: &Finding, is_selected: bool) -> bool {
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Clicked {
+    Line,
+    Repair,
+}
+
+fn line(ui: &mut Ui, finding: &Finding, is_selected: bool, can_repair: bool) -> Option<Clicked> {
     let text = match finding.clip.as_ref().filter(|clip| **clip != finding.subject) {
         Some(clip) if !finding.also.is_empty() => {
             format!("{clip} and {} more  ·  {}", finding.also.len(), finding.subject)
@@ -174,9 +197,17 @@ fn line(ui: &mut Ui, finding: &Finding, is_selected: bool) -> bool {
     };
     let size = finding.metres.map(widgets::length).or(finding.degrees.map(|degrees| format!("{degrees:.0}°")));
     ui.spacing_mut().item_spacing.y = 0.0;
-    widgets::item(ui, is_selected, text, &size.unwrap_or_default())
-        .on_hover_text(finding.message.replace('`', ""))
-        .clicked()
+    let contents = |ui: &mut Ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        let button = is_of_motion(finding).then(|| ui.add_enabled(can_repair, Button::new("Repair").small()));
+        let repairs = button.is_some_and(|button| widgets::named(button, &format!("Repair {text}")).clicked());
+        let item = |ui: &mut Ui| widgets::item(ui, is_selected, text, &size.unwrap_or_default());
+        let item = ui.with_layout(Layout::left_to_right(Align::Center), item).inner;
+        let is_clicked = item.on_hover_text(finding.message.replace('`', "")).clicked();
+        repairs.then_some(Clicked::Repair).or(is_clicked.then_some(Clicked::Line))
+    };
+    let room = egui::vec2(ui.available_width(), widgets::ROW_HEIGHT);
+    ui.allocate_ui_with_layout(room, Layout::right_to_left(Align::Center), contents).inner
 }
 
 /// Says whether the finding was accepted.

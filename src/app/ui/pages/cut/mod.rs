@@ -12,7 +12,7 @@ use super::renaming::rename_clip;
 use crate::app::ui::panel::{Edits, FileRequest, Task, View};
 use crate::app::ui::player::{Cue, End};
 use crate::app::ui::purpose::Purpose;
-use crate::app::ui::takes::{cuts_of, definitions_file, frames_of};
+use crate::app::ui::takes::{add_cut, cuts_of, definitions_file};
 use crate::app::ui::{theme, widgets};
 use crate::picture::view::scene_size;
 use crate::scene::document::{self, FrameNumber, unique_name};
@@ -88,7 +88,7 @@ impl Cut {
     fn list(&mut self, scene: &Scene, edits: &mut Edits, take: ClipId, ui: &mut Ui) {
         widgets::section(ui, "Cuts");
         for cut in cuts_of(scene, take).map(|cut| &scene.clips[cut]) {
-            let [first, last] = frames_of(cut);
+            let [first, last] = cut.end_frames();
             let is_in_file = matches!(cut.origin, ClipOrigin::Cut { definitions: Some(_), .. });
             let note = format!("{}{first} to {last}", if is_in_file { "" } else { "in the scene  ·  " });
             if widgets::item(ui, self.editing.as_ref() == Some(&cut.name), &cut.name, &note).clicked() {
@@ -155,7 +155,7 @@ impl Cut {
             let button = ui.add_enabled(why_not.is_none(), Button::new(text));
             let button = button.on_disabled_hover_text(why_not.unwrap_or_default());
             if button.clicked() || is_entered && button.enabled() {
-                store(edits, home, name, self.finish.clone());
+                store(scene, edits, home, name, self.finish.clone());
             } else if let Home::Scene { old } = &home
                 && ui.button("Remove").clicked()
             {
@@ -185,7 +185,7 @@ impl Cut {
         };
         widgets::section(ui, "Suggestions");
         let mut fresh = found.ranges.clone();
-        fresh.retain(|frames| !cuts_of(scene, take).any(|cut| frames_of(&scene.clips[cut]) == *frames));
+        fresh.retain(|frames| !cuts_of(scene, take).any(|cut| scene.clips[cut].end_frames() == *frames));
         if fresh.is_empty() {
             return widgets::hint(ui, "No jump, hold or loop was found that is not cut already.");
         }
@@ -200,7 +200,7 @@ impl Cut {
             for frames in fresh {
                 let is_taken = |name: &str| edits.draft.clips.contains_key(name) || scene.clip_named(name).is_ok();
                 let name = unique_name("part", is_taken);
-                store(edits, Home::New, name, document::Cut::new(Some(scene.clips[take].name.clone()), frames));
+                store(scene, edits, Home::New, name, document::Cut::new(Some(scene.clips[take].name.clone()), frames));
             }
         }
     }
@@ -224,13 +224,13 @@ fn playing_cut(view: &View, edits: &mut Edits, take: ClipId, ui: &mut Ui) {
     }
 }
 
-fn store(edits: &mut Edits, home: Home, name: String, mut cut: document::Cut) {
+fn store(scene: &Scene, edits: &mut Edits, home: Home, name: String, mut cut: document::Cut) {
     let frames = cut.frames.map(|frame| frame.0);
     if let Some(FrameNumber(eased)) = &mut cut.close_loop {
         *eased = eased.min(frames[1] - frames[0]);
     }
     match home {
-        Home::New => _ = edits.draft.clips.insert(name, cut),
+        Home::New => add_cut(scene, edits.draft, name, cut),
         Home::Scene { old } => {
             rename_clip(edits.draft, &old, &name);
             edits.draft.clips.insert(name, cut);
@@ -244,7 +244,7 @@ fn store(edits: &mut Edits, home: Home, name: String, mut cut: document::Cut) {
 fn frame_fields(view: &View, edits: &mut Edits, take: ClipId, ui: &mut Ui) -> [f64; 2] {
     let clip = &view.scene.clips[take];
     let [from, to] = view.player.span(view.scene);
-    let [start, end] = frames_of(clip);
+    let [start, end] = clip.end_frames();
     // A take may begin or end between two frames.
     let mut first = clip.frame_at(from).round().max((start - 0.02).ceil());
     let mut last = clip.frame_at(to).round().min((end + 0.02).floor());

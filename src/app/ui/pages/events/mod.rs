@@ -9,7 +9,7 @@ use crate::app::ui::actions::Action;
 use crate::app::ui::panel::{Edits, View};
 use crate::app::ui::player::Cue;
 use crate::app::ui::timeline::add_event;
-use crate::app::ui::{takes, widgets};
+use crate::app::ui::widgets;
 use crate::picture::view::Overlay;
 use crate::scene::document::{self, Document};
 use crate::scene::{ClipId, Scene, Section};
@@ -66,7 +66,7 @@ fn list(view: &View, edits: &mut Edits, id: ClipId, ui: &mut Ui) {
         match entry {
             Some(entry) if view.scene.clip_named(&entry.clip) == Ok(id) => {
                 let outcome =
-                    ui.push_id(event.entry, |ui| ui.horizontal(|ui| editor(entry, takes::frames_of(clip), ui)).inner);
+                    ui.push_id(event.entry, |ui| ui.horizontal(|ui| editor(entry, clip.end_frames(), ui)).inner);
                 match outcome.inner {
                     Some(Edited::Frame(frame)) => edits.cue(Cue::Seek(clip.time_of(frame))),
                     Some(Edited::Removed) => removed = event.entry,
@@ -139,13 +139,13 @@ fn editor(event: &mut document::Event, [start, end]: [f64; 2], ui: &mut Ui) -> O
 fn tools(view: &View, edits: &mut Edits, id: ClipId, ui: &mut Ui) {
     let scene = view.scene;
     let clip = &scene.clips[id];
-    let frame = takes::nearest_frame(clip, view.moment().time);
+    let frame = clip.nearest_frame(view.moment().time);
     if ui.button("Add an event").on_hover_text("An instant at the playhead").clicked() {
         add_event(scene, edits.draft, id, "event", frame);
     }
     if ui.button("Add a range").on_hover_text("From the playhead, or between the timeline's yellow handles").clicked() {
         let from_playhead = [view.moment().time, view.moment().time + NEW_RANGE_SECONDS];
-        let [first, last] = view.player.range.unwrap_or(from_playhead).map(|time| takes::nearest_frame(clip, time));
+        let [first, last] = view.player.range.unwrap_or(from_playhead).map(|time| clip.nearest_frame(time));
         let place = add_event(scene, edits.draft, id, "hit", first);
         edits.draft.events[place].set_frames(first, Some(last));
     }
@@ -156,7 +156,7 @@ fn tools(view: &View, edits: &mut Edits, id: ClipId, ui: &mut Ui) {
         let names: Vec<String> = (0..scene.anatomy().legs.len()).map(|leg| scene.footstep_name(leg)).collect();
         edits.draft.events.retain(|event| !(names.contains(&event.name) && scene.clip_named(&event.clip) == Ok(id)));
         for contact in landings {
-            add_event(scene, edits.draft, id, &names[contact.leg], takes::nearest_frame(clip, contact.time));
+            add_event(scene, edits.draft, id, &names[contact.leg], clip.nearest_frame(contact.time));
         }
     }
 }

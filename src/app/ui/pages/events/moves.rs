@@ -4,7 +4,7 @@ use egui::{RichText, Ui};
 
 use crate::app::ui::panel::{Edits, View};
 use crate::app::ui::player::Cue;
-use crate::app::ui::{takes, theme, widgets};
+use crate::app::ui::{theme, widgets};
 use crate::picture::view::scene_size;
 use crate::scene::document::{self, FrameNumber};
 use crate::scene::fit::edits;
@@ -57,7 +57,7 @@ fn new_moves(view: &View, edits: &mut Edits, id: PropId, clip_id: ClipId, ui: &m
     let for_whole_clip =
         |socket: &str| document::Move { clip: clip.name.clone(), socket: socket.to_owned(), ..Default::default() };
     let at_playhead = |socket: &str| document::Move {
-        frame: Some(FrameNumber(takes::nearest_frame(clip, view.moment().time))),
+        frame: Some(FrameNumber(clip.nearest_frame(view.moment().time))),
         blend: Some(FrameNumber((NEW_BLEND_SECONDS * clip.fps).round())),
         ..for_whole_clip(socket)
     };
@@ -148,7 +148,7 @@ impl Editor<'_> {
             change.socket = socket;
         }
         if let Some(FrameNumber(frame)) = &mut change.frame {
-            let [start, end] = takes::frames_of(clip);
+            let [start, end] = clip.end_frames();
             let mut blend = change.blend.map_or(0.0, |blend| blend.0);
             widgets::row(ui, "At frame", |ui| {
                 if widgets::field(ui, "Frame of the move", frame, widgets::WHOLE, start..=end, 48.0).changed() {

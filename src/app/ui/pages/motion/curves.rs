@@ -25,6 +25,7 @@ pub(super) enum HandPlot {
 fn values(driver: &Driver, kind: Kind, hand_plot: HandPlot, time: f64) -> Vec<(&'static str, f32)> {
     let body = match driver {
         Driver::Body(body) => body,
+        Driver::Range(range) => return vec![("Of its range, %", 100.0 * range.progress(time).1)],
         Driver::Hand(hand) => {
             let pose = hand.pose(time);
             let (names, values) = match hand_plot {

@@ -19,12 +19,13 @@ use crate::scene::document::procedural_keys::{Beats, Kind, Knob, Procedural};
 use crate::scene::document::{rounded, unique_name};
 use crate::scene::{ClipId, Scene, Section};
 
-const KINDS: [(Kind, &str, &str); 5] = [
+const KINDS: [(Kind, &str, &str); 6] = [
     (Kind::Walk, "Walk", "One stride cycle, on the spot"),
     (Kind::Idle, "Idle", "One breath"),
     (Kind::Swing, "Swing", "A strike with the right arm"),
     (Kind::Row, "Row", "One stroke with two paddles"),
     (Kind::Hand, "Hand", "The first-person arm"),
+    (Kind::Range, "Range", "Each joint in turn through its range of motion, to try the skin"),
 ];
 const NO_BASE: &str = "(nothing)";
 /// The sliders' spans suit a character up to this tall, in metres.
@@ -45,7 +46,7 @@ impl Page for Motion {
             return;
         }
         let scene = view.scene;
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
             ui.weak("New ");
             for (kind, text, tip) in KINDS {

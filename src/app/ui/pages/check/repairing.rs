@@ -1,0 +1,96 @@
+//! Repairing findings in the background, and saying what came of it.
+
+use std::sync::Arc;
+
+use egui::Ui;
+
+use crate::app::ui::edits::{Request, Task};
+use crate::app::ui::panel::{Edits, View};
+use crate::app::ui::player::Cue;
+use crate::app::ui::{theme, widgets};
+use crate::base::diagnostic::counted;
+use crate::scene::{ClipId, Scene};
+use crate::tools::audit::Finding;
+use crate::tools::repair::{self, Outcome, Repair, is_same_fault};
+
+/// So many outcomes are listed.
+const MOST_LISTED: usize = 12;
+
+struct Repaired {
+    before: Arc<Scene>,
+    repair: Repair,
+}
+
+#[derive(Default)]
+pub(super) struct Repairing {
+    task: Option<Task<Repaired>>,
+    last: Option<Repaired>,
+}
+
+impl Repairing {
+    /// Repairs these findings of the scene that is shown.
+    pub fn start(&mut self, view: &View, edits: &mut Edits, findings: Vec<Finding>) {
+        let before = view.scene.clone();
+        let mut library = view.session.library.clone();
+        let mut clips: Vec<ClipId> = findings.iter().filter_map(|finding| finding.moment.clip_id()).collect();
+        clips.sort_unstable();
+        clips.dedup();
+        self.task = Some(edits.start("Repairing", move |report| {
+            let is_wanted = |finding: &Finding| {
+                findings.iter().any(|wanted| wanted.clip == finding.clip && is_same_fault(wanted, finding))
+            };
+            let repair =
+                repair::repair(&before, &mut library, &clips, &is_wanted, &|share| report("Repairing", share))?;
+            Ok(Repaired { before, repair })
+        }));
+    }
+
+    /// Makes a repair that is ready an edit, and tells of the last.
+    pub fn show(&mut self, view: &View, edits: &mut Edits, ui: &mut Ui) {
+        if let Some(repaired) = self.task.as_ref().and_then(Task::take) {
+            self.dismiss(view, edits);
+            if *edits.draft == repaired.before.document {
+                edits.draft.clone_from(&repaired.repair.document);
+                self.last = Some(repaired);
+            } else {
+                edits.warn("The scene changed while it was being repaired. Repair it again.");
+            }
+        }
+        let Some(Repaired { before, repair }) = &self.last else { return };
+        widgets::section(ui, "Last repair");
+        let good = theme::good(ui);
+        let cleared = repair.cleared.iter().map(|outcome| (outcome, "Cleared by", good));
+        let warning = ui.visuals().warn_fg_color;
+        let left = repair.left.iter().map(|outcome| (outcome, "Left:", warning));
+        widgets::hint(ui, format!("{} cleared, {} left", counted(repair.cleared.len(), "finding"), repair.left.len()));
+        for (Outcome { finding, repair }, verdict, colour) in left.chain(cleared).take(MOST_LISTED) {
+            let clip = finding.clip.as_deref().unwrap_or_default();
+            let text = format!("{clip}: {}. {verdict} {repair}", finding.message).replace('`', "");
+            let label = egui::Label::new(egui::RichText::new(text).size(12.0).color(colour)).wrap();
+            if ui.add(label.sense(egui::Sense::click())).clicked() {
+                edits.cue(Cue::Show(finding.moment.with_clip(view.scene.clip_named(clip).ok())));
+            }
+        }
+        let shows_before = self.shows_before(view);
+        let before = before.clone();
+        ui.horizontal(|ui| {
+            if widgets::toggle(ui, shows_before, "Show before", "Draws the pose as it was before the repair, in pink") {
+                edits.ask(Request::Compare((!shows_before).then_some(before)));
+            }
+            if ui.button("Dismiss").clicked() {
+                self.dismiss(view, edits);
+            }
+        });
+    }
+
+    fn shows_before(&self, view: &View) -> bool {
+        view.look.compare.as_ref().zip(self.last.as_ref()).is_some_and(|(shown, last)| Arc::ptr_eq(shown, &last.before))
+    }
+
+    fn dismiss(&mut self, view: &View, edits: &mut Edits) {
+        if self.shows_before(view) {
+            edits.ask(Request::Compare(None));
+        }
+        self.last = None;
+    }
+}
