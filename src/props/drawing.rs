@@ -6,13 +6,16 @@ use crate::base::words::Words;
 
 const SHOOTING: [&str; 6] = ["release", "loose", "shoot", "shot", "fire", "attack"];
 const DRAWING: [&str; 5] = ["draw", "aim", "aiming", "nock", "arrow"];
+const CARRYING: [&str; 9] = ["idle", "walk", "run", "running", "jog", "holding", "equip", "hit", "death"];
 
 /// In lengths of the string: how far behind its rest it counts as drawn, and how far behind a hand can take it.
 const DRAWN: f32 = 0.1;
 const REACH: f32 = 0.3;
 /// The same: how far beside the arrow's line the hand may be at the string. The room widens behind it.
-const ASIDE: f32 = 0.25;
-const WIDENING: f32 = 0.3;
+const ASIDE: f32 = 0.33;
+const WIDENING: f32 = 0.2;
+/// The same: how near a hand that has let go must come to take the string again.
+const RETAKING: f32 = 0.12;
 /// In lengths of the string a second: a hand is steady below the first, and has let go above the second.
 const STEADY: f32 = 0.25;
 const FLICK: f32 = 0.6;
@@ -34,7 +37,7 @@ impl Archery {
         } else if Self::is_release(name) {
             Some(Self::Shoots)
         } else {
-            (has_bow || words.has_stem(&DRAWING)).then_some(Self::Draws)
+            (words.has_stem(&DRAWING) || has_bow && !words.has_stem(&CARRYING)).then_some(Self::Draws)
         }
     }
 
@@ -66,15 +69,14 @@ impl HandSample {
 pub(crate) fn draws(path: &[HandSample], archery: Archery, releases: &[f64]) -> Vec<[f64; 2]> {
     let mut spans = Vec::new();
     let mut from = 0;
-    while let Some(first) = (from..path.len()).find(|&place| takes_hold(path, place)) {
+    let may_take = |place: usize, from: usize| from == 0 || path[place].place.length() < RETAKING;
+    while let Some(first) = (from..path.len()).find(|&place| may_take(place, from) && takes_hold(path, place)) {
         let run = &path[first..first + path[first..].iter().take_while(|hand| hand.is_in_line()).count()];
         let end = run[run.len() - 1].time;
         let marked = releases.iter().copied().find(|time| (run[0].time..=end).contains(time));
         let last = marked.unwrap_or_else(|| run[lets_go(run, archery)].time);
         spans.push([run[0].time, last]);
-        // The flick that follows a release is no new draw: the hand first has to come back to the string.
-        let after = path.partition_point(|hand| hand.time <= last).max(first + 1);
-        from = after + path[after..].windows(2).take_while(|pair| pair[1].place.z >= pair[0].place.z).count();
+        from = path.partition_point(|hand| hand.time <= last).max(first + 1);
     }
     spans
 }

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::shape::{self, Faces, Hints, Portion, PropShape, Readings};
-use super::{Change, Landmarks, Part, Parts, PropPose};
+use super::{Change, Landmarks, MovingPart, Part, Parts, PropPose};
 use crate::anim::model::Model;
 use crate::base::diagnostic::{Error, Result};
 use crate::base::io::paths;
@@ -19,6 +19,8 @@ pub(crate) struct PropGeometry {
     readings: OnceLock<Option<Readings>>,
     magazine: OnceLock<Option<Part>>,
     string: OnceLock<Option<Part>>,
+    /// The magazine and the string, each ready to be moved.
+    moving_parts: [OnceLock<Result<(Arc<PropPose>, MovingPart)>>; 2],
     /// The landmarks that were last looked for, and what came of it.
     last_search: Mutex<Option<(Landmarks, Change)>>,
 }
@@ -33,6 +35,7 @@ impl PropGeometry {
             readings: OnceLock::new(),
             magazine: OnceLock::new(),
             string: OnceLock::new(),
+            moving_parts: Default::default(),
             last_search: Mutex::default(),
         }
     }
@@ -55,6 +58,27 @@ impl PropGeometry {
     /// Its string, if it is a bow or a crossbow.
     pub fn string(&self) -> Option<&Part> {
         self.string.get_or_init(|| self.find(shape::string)).as_ref()
+    }
+
+    /// A bow's string or else the magazine, with the prop at rest in a model that has a node for it.
+    pub fn moving_part(&self, is_bow: bool) -> Result<(Arc<PropPose>, MovingPart)> {
+        let find = || {
+            let (part, noun) = if is_bow { (self.string(), "string") } else { (self.magazine(), "magazine") };
+            let part = part.ok_or_else(|| {
+                Error::new(format!("no {noun} was found in its model")).with_hint("name a bone or a mesh with `part`")
+            })?;
+            MovingPart::found(&self.rest, part, is_bow.then(|| self.parts().own.bounds()))
+        };
+        self.moving_parts[usize::from(is_bow)].get_or_init(find).clone()
+    }
+
+    /// The names of the meshes that nobody would want in a hand: a scabbard, and what lies apart and is never animated.
+    pub fn unwanted_meshes(&self) -> Vec<String> {
+        let Parts { own, scabbard, loose, .. } = self.parts();
+        let lies_apart = |part: &&Part| part.is_parked || own.near(part.bounds).is_empty();
+        let unwanted =
+            scabbard.iter().chain(loose.iter().filter(|_| self.model.asset.clips.is_empty()).filter(lies_apart));
+        unwanted.flat_map(|part| &part.meshes).map(|&node| self.model.asset.label(node).to_owned()).collect()
     }
 
     fn find(&self, finder: fn(&Faces, &PropShape) -> Option<Portion>) -> Option<Part> {

@@ -9,7 +9,9 @@ mod moving_part;
 mod parts;
 mod pose;
 mod riding;
+mod rigging;
 pub(crate) mod shape;
+pub(crate) mod sheathing;
 
 pub(crate) use self::clip_names::{ClipNames, Likeness};
 pub(crate) use self::geometry::PropGeometry;

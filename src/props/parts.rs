@@ -18,6 +18,9 @@ const MOVING_WEIGHT: f32 = 0.3;
 /// A blended material that is less opaque than this, or has a texture to say, can be looked through.
 const OPAQUE: f32 = 0.95;
 
+/// In sizes of the prop: a part that is farther from its middle is left out of view.
+const FRAMED_REACH: f32 = 2.0;
+
 /// Some triangles of one primitive.
 #[derive(Clone, Debug)]
 pub(crate) struct Piece {
@@ -99,10 +102,14 @@ impl Parts {
 
     /// The vertices of a pose that a camera should keep in view: none that is loose or parked.
     pub fn framed<'a>(&'a self, pose: &'a PropPose) -> impl Iterator<Item = Vec3> + 'a {
-        pose.positions().flat_map(|(node, primitive, positions)| {
+        // A clip may throw a spent case any distance.
+        let own = self.own.bounds();
+        let is_near = move |point: &Vec3| point.distance(own.centre()) <= FRAMED_REACH * own.diagonal();
+        let kept = pose.positions().flat_map(|(node, primitive, positions)| {
             let strays = self.strays.get(&(node, primitive)).map_or(&[][..], Vec::as_slice);
             (0..).zip(positions).filter(|(vertex, _)| strays.binary_search(vertex).is_err()).map(|(_, point)| point)
-        })
+        });
+        kept.filter(is_near)
     }
 
     pub(super) fn own_faces(&self) -> Faces {

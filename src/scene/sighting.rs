@@ -6,12 +6,17 @@ use glam::{Affine3A, Mat3, Vec3};
 
 use super::clips::generator::FirstPersonView;
 use super::{Frame, Moment, PropId, Scene};
+use crate::base::math::{Ray, Stretch};
 
 /// In lengths of an arm: how far ahead of the butt a cheek rests, and the least room between the eye and the sight.
 const CHEEK: f32 = 0.3;
 const LEAST_RELIEF: f32 = 0.25;
 /// The same: how far out a gun without a stock is held.
 const HELD_OUT: [f32; 2] = [0.5, 0.85];
+/// The same: how thick an upper arm is taken to be.
+const ARM_RADIUS: f32 = 0.16;
+/// In how many steps an arm's length of the line of sight is tried.
+const ROOM_STEPS: u8 = 40;
 
 /// How a gun's sights are brought before the first-person camera.
 #[derive(Clone, Copy, Debug)]
@@ -59,13 +64,16 @@ impl Scene {
         }
         let arm = self.viewpoint()?.arm_length;
         let stock = source.points.iter().find(|point| point.name == "stock");
-        let relief = sights.relief.unwrap_or_else(|| match stock {
+        let usual = match stock {
             Some(stock) => {
                 let butt = Vec3::from(stock.world(&frame, prop).translation);
                 ((rear - butt).dot(ahead) - CHEEK * arm).max(LEAST_RELIEF * arm)
             }
             None => rear.distance(world_from_eye.translation.into()).max(HELD_OUT[0] * arm).min(HELD_OUT[1] * arm),
-        });
+        };
+        let relief = sights
+            .relief
+            .unwrap_or_else(|| usual.min(self.room_behind(&frame, Ray { origin: rear, direction: -ahead }, arm)));
         // A point that was placed without a turn may have its +Y along the barrel.
         let own_up = Vec3::from(source.points[sights.points[0]].as_socket(&frame, prop).y_axis);
         let up = if own_up.dot(ahead).abs() < 0.5 { own_up } else { world_from_eye.y_axis.into() };
@@ -73,6 +81,17 @@ impl Scene {
         let axes = Mat3::from_cols(right, right.cross(ahead), -ahead);
         let world_from_aiming_eye = Affine3A::from_mat3_translation(axes, rear - ahead * relief);
         Some(LineUp { moment, world_from_eye, offset: world_from_aiming_eye.inverse() * world_from_eye, relief })
+    }
+
+    /// How far the eye can go back along a line of sight before an upper arm is in its way.
+    fn room_behind(&self, frame: &Frame, back: Ray, arm: f32) -> f32 {
+        let upper_arms = self.anatomy().arms.iter().filter_map(|limb| {
+            Some(Stretch { low: frame.world.position(limb.upper), high: frame.world.position(limb.lower?) })
+        });
+        let is_in_the_way =
+            |&distance: &f32| upper_arms.clone().any(|bone| bone.distance(back.at(distance)) < ARM_RADIUS * arm);
+        let mut tried = (0..=ROOM_STEPS).map(|step| (LEAST_RELIEF + f32::from(step) / f32::from(ROOM_STEPS)) * arm);
+        tried.find(is_in_the_way).unwrap_or(f32::INFINITY)
     }
 
     /// The first-person view down the sights of the gun that a frame shows, if it shows one.

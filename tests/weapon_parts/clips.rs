@@ -178,9 +178,9 @@ fn a_suite_draws_the_moved_part_and_names_it_when_it_changes() {
 
 #[test]
 fn check_finds_a_clip_of_another_length_until_it_is_stretched() {
-    let found = findings(&armed(""), "prop-clip-length");
+    let found = findings(&armed(""), "", &["prop-clip-length"]);
     assert_eq!(found.len(), 1, "{found:?}");
     assert_eq!((&found[0]["clip"], &found[0]["subject"]), (&json!("A_FP_Fire"), &json!("gun")));
     let stretched = armed("plays = [{ clip = 'A_FP_Fire', own = 'A_WEP_Fire', frames = [0, 30] }]");
-    assert!(findings(&stretched, "prop-clip-length").is_empty());
+    assert!(findings(&stretched, "", &["prop-clip-length"]).is_empty());
 }

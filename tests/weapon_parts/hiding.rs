@@ -27,6 +27,8 @@ fn a_hidden_mesh_is_neither_drawn_nor_exported() {
         folder.image("out.png")
     };
     let hidden = picture();
+    let listed = json!([{ "name": "Sword", "hidden": false }, { "name": "Scabbard_01", "hidden": true }]);
+    assert_eq!(folder.run("info scene.toml --json").json()["props"][0]["meshes"], listed);
     assert_eq!(exported_vertices(&folder), 360 + 108);
     folder.write("scene.toml", format!("{SCENE}hide = ['Sheath']"));
     assert!(folder.run("pose scene.toml").exits(0).stderr.contains("hide `Sheath` matches no mesh"));
@@ -52,4 +54,41 @@ fn a_prop_file_hides_meshes_and_a_scene_overrules_it() {
     assert_eq!(exported_vertices(&folder), 360 + 108);
     folder.write("scene.toml", format!("{scene}hide = []"));
     assert_eq!(exported_vertices(&folder), 360 + 180);
+}
+
+#[test]
+fn a_fitted_sword_leaves_its_scabbard_behind_and_can_be_put_away_in_it() {
+    let folder = Folder::new();
+    let scene = "format = 1\nmodel = 'demo:hero.glb'\n[props.sword]\nuse = 'sword.glb'\nmoves = [{ clip = 'walk', socket = 'left_hip' }]\n";
+    folder.write("sword.glb", sword_and_scabbard().glb()).write("scene.toml", scene);
+    let of_hero = vertices(&folder, "demo:hero.glb").len();
+    assert_eq!(exported_vertices(&folder), of_hero + 108);
+    folder.write("scene.toml", format!("{scene}[props.sheath]\nscabbard_of = 'sword'"));
+    assert_eq!(exported_vertices(&folder), of_hero + 180);
+    for mirror in ["", "--mirror"] {
+        let props = &pose(&folder, &format!("--clip walk --time 0.3 {mirror}"))["props"];
+        assert_eq!(props["sheath"]["socket"], "left_hip");
+        let sheath_from_sword = world(&props["sheath"]).inverse() * world(&props["sword"]);
+        for corner in cuboid([0.0, 0.57, 0.0], [0.025, 0.37, 0.004]) {
+            let inside = sheath_from_sword.transform_point3(corner.into()) - Vec3::new(0.4, 0.0, 0.4);
+            assert!(inside.abs().cmplt(Vec3::new(0.011, 0.032, 0.4)).all(), "{inside} {mirror}");
+        }
+        assert!(sheath_from_sword.transform_point3(Vec3::ZERO).z > 0.8, "the hilt is at the mouth");
+    }
+    folder.write("scene.toml", format!("{scene}[props.sheath]\nscabbard_of = 'sward'"));
+    folder.run("pose scene.toml").refuses(&["line 7", "did you mean `sword`"]);
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn of_a_sword_that_its_file_shows_bare_and_sheathed_only_the_scabbard_is_worn() {
+    let folder = Folder::new();
+    let model = json!(shared("harder/props/kimbly/katana.gltf"));
+    let props = format!("props.sword.use = {model}\nprops.sheath.scabbard_of = 'sword'");
+    folder.write("scene.toml", format!("format = 1\nmodel = 'demo:hero.glb'\n{props}"));
+    let info = folder.run("info scene.toml --json").json();
+    let shown =
+        |prop: usize| info["props"][prop]["meshes"].as_array().unwrap().iter().filter(|mesh| mesh["hidden"] == false);
+    assert_eq!(shown(0).count(), 6);
+    assert_eq!(shown(1).map(|mesh| &mesh["name"]).collect::<Vec<_>>(), ["Cube.005_0"]);
 }

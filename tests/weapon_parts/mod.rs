@@ -79,10 +79,13 @@ fn farthest(points: &[Vec3], others: &[Vec3]) -> f32 {
     points.iter().map(nearest).fold(0.0, f32::max)
 }
 
-/// The findings of `check` that have a code, wherever they are grouped.
-fn findings(folder: &Folder, code: &str) -> Vec<Value> {
-    let report: Value = serde_json::from_str(&folder.run("check scene.toml --json").stdout).unwrap();
-    report["findings"].as_array().unwrap().iter().filter(|finding| finding["code"] == code).cloned().collect()
+/// The findings of `check` that have one of some codes.
+fn findings(folder: &Folder, options: &str, codes: &[&str]) -> Vec<Value> {
+    let mut report: Value =
+        serde_json::from_str(&folder.run(&format!("check scene.toml --json {options}")).stdout).unwrap();
+    let mut findings = std::mem::take(report["findings"].as_array_mut().unwrap());
+    findings.retain(|finding| codes.iter().any(|&code| finding["code"] == code));
+    findings
 }
 
 /// `demo:shooter` as a scene file, to be changed.

@@ -63,6 +63,23 @@ fn sighted(more: &str) -> Folder {
 }
 
 #[test]
+fn the_post_of_a_fitted_gun_is_within_a_pixel_of_the_middle_however_it_lies_in_its_model() {
+    let folder = Folder::new();
+    folder.write("scene.toml", "format = 1\nmodel = 'demo:arms.glb'\n[props.rifle]\nuse = 'rifle.glb'");
+    let mut random = fastrand::Rng::with_seed(7);
+    for round in 0..6 {
+        let mut number = || random.f32() * 2.0 - 1.0;
+        let turn = Quat::from_xyzw(number(), number(), number(), number()).normalize();
+        let scale = Vec3::splat(30_f32.powf(number()));
+        let placed =
+            Mat4::from_scale_rotation_translation(scale, turn, Vec3::new(number(), number(), number()) * scale);
+        folder.write("rifle.glb", rifle(placed).glb());
+        let pixels = miss(&folder, "--clip idle --fov 20");
+        assert!(pixels <= 1.0, "{pixels} pixels in round {round}");
+    }
+}
+
+#[test]
 fn one_line_up_serves_all_clips_and_the_mirror() {
     let folder = sighted("sights = { clip = 'idle', frame = 20, fov = 20 }");
     assert!(miss(&folder, "--clip idle --frame 20") <= 1.0);
@@ -131,21 +148,23 @@ fn three_js_sees_the_post_of_the_export_in_the_middle() {
 
 #[test]
 fn check_finds_sights_that_are_off_centre_or_blocked_and_arms_that_are_cut() {
-    let codes = ["sight-off-centre", "sight-blocked", "near-plane-cut"];
-    let counts = |folder: &Folder| codes.map(|code| findings(folder, code).len());
-    assert_eq!(counts(&sighted("sights = { clip = 'idle' }")), [0, 0, 0]);
-    let typed = sighted("sights = { clip = 'idle', translation = [-0.1, 0.08, 0] }");
-    assert_eq!(counts(&typed), [1, 0, 0]);
-    assert!(findings(&typed, codes[0])[0]["degrees"].as_f64().unwrap() > 2.0);
+    let found =
+        |folder: &Folder| findings(folder, "--clip fire", &["sight-off-centre", "sight-blocked", "near-plane-cut"]);
+    let only = |folder: &Folder, code: &str| match &found(folder)[..] {
+        [finding] if finding["code"] == code => finding.clone(),
+        others => panic!("{others:?} is not one {code}"),
+    };
+    assert_eq!(found(&sighted("sights = { clip = 'fire' }")), [] as [Value; 0]);
+    let typed = sighted("sights = { clip = 'fire', translation = [-0.1, 0.05, 0] }");
+    assert!(only(&typed, "sight-off-centre")["degrees"].as_f64().unwrap() > 2.0);
 
-    let folder = sighted("sights = { clip = 'idle' }\n[props.lamp]\nmodel = 'lamp.glb'\nsocket = 'rifle.sight_front'");
+    let folder = sighted("sights = { clip = 'fire' }\n[props.lamp]\nmodel = 'lamp.glb'\nsocket = 'rifle.sight_front'");
     folder.write("lamp.glb", block([0.0, 0.0, -0.1], [0.02; 3]));
-    assert_eq!(counts(&folder), [0, 1, 0]);
-    assert!(findings(&folder, codes[1])[0]["message"].as_str().unwrap().contains("`block`"));
+    assert!(only(&folder, "sight-blocked")["message"].as_str().unwrap().contains("`block`"));
 
     let folder = sighted("");
     folder.write("scene.toml", folder.read("scene.toml").replace("fov = 60.0", "near = 0.48"));
-    assert!(findings(&folder, codes[2])[0]["subject"].as_str().unwrap().ends_with(".L"));
+    assert!(only(&folder, "near-plane-cut")["subject"].as_str().unwrap().ends_with(".L"));
 }
 
 #[test]

@@ -136,6 +136,7 @@ impl LookOptions {
             return Err(Error::new("the scene has no first-person camera")
                 .with_hint("add a [first_person] table to the scene file"));
         }
+        let takes_fov = first_person && !self.split_view && (down_sights || scene.anatomy().arms_alone.is_some());
         Ok(Look {
             overlays: self.overlay.iter().copied().collect(),
             subject: self.bone.as_ref().map(|name| Subject::find(scene, name)).transpose()?,
@@ -150,16 +151,23 @@ impl LookOptions {
             first_person: first_person && !self.split_view,
             split: self.split_view,
             down_sights,
+            fov: self.fov()?.filter(|_| takes_fov),
         })
+    }
+
+    fn fov(&self) -> Result<Option<f32>> {
+        match self.fov.map(|fov| fov as f32) {
+            Some(fov) if !(0.01..=179.0).contains(&fov) => {
+                Err(Error::new(format!("a field of view of {fov}° is not usable"))
+                    .with_hint("use an angle between 1 and 179"))
+            }
+            fov => Ok(fov),
+        }
     }
 
     /// The camera. What the options leave open is framed on the points that `outline` gives.
     pub fn camera(&self, scene: &Scene, aspect: f32, outline: impl FnOnce() -> Vec<Vec3>) -> Result<Camera> {
-        let fov = self.fov.map_or(Camera::default().fov, |fov| fov as f32);
-        if !(0.01..=179.0).contains(&fov) {
-            return Err(Error::new(format!("a field of view of {fov}° is not usable"))
-                .with_hint("use an angle between 1 and 179"));
-        }
+        let fov = self.fov()?.unwrap_or(Camera::default().fov);
         let lens = Camera { fov, orthographic: self.orthographic, ..Camera::default() }
             .seen_from(self.view.unwrap_or_default().of(scene));
         let [eye, target] =

@@ -217,6 +217,8 @@ pub(crate) struct Look {
     pub first_person: bool,
     /// Whether the first-person camera looks down the gun's sights.
     pub down_sights: bool,
+    /// In place of the first-person camera's own.
+    pub fov: Option<f32>,
     /// Shows the first-person view beside the orbiting one.
     pub split: bool,
     /// Another export of the rig, laid over this one as a ghost.
@@ -239,7 +241,9 @@ impl Look {
 
     /// The same, whether it is looked through or not.
     pub fn players_view(&self, scene: &Scene, frame: &Frame) -> Option<FirstPersonView> {
-        self.down_sights.then(|| scene.sights_view(frame)).flatten().or_else(|| scene.first_person_view(frame))
+        let view =
+            self.down_sights.then(|| scene.sights_view(frame)).flatten().or_else(|| scene.first_person_view(frame))?;
+        Some(FirstPersonView { fov: self.fov.unwrap_or(view.fov), ..view })
     }
 
     /// How the first-person half of a split picture looks: as the player has it, with nothing over it but a crosshair.
@@ -264,6 +268,7 @@ impl PartialEq for Look {
             beside_mirror,
             first_person,
             down_sights,
+            fov,
             split,
             compare,
             highlight,
@@ -278,6 +283,7 @@ impl PartialEq for Look {
             && *beside_mirror == other.beside_mirror
             && *first_person == other.first_person
             && *down_sights == other.down_sights
+            && *fov == other.fov
             && *split == other.split
             && compare.as_ref().map(Arc::as_ptr) == other.compare.as_ref().map(Arc::as_ptr)
             && *highlight == other.highlight

@@ -7,7 +7,6 @@ use super::grabs::{Grab, Grabs};
 use crate::base::diagnostic::{Error, Result, bail};
 use crate::body::anatomy::{Side, Spot};
 use crate::props::drawing::Archery;
-use crate::props::shape::Armament;
 use crate::props::{MovingPart, PropGeometry, PropPose};
 use crate::scene::problem::{Notes, Section};
 use crate::scene::{ClipId, SocketId, clips, document};
@@ -24,17 +23,19 @@ impl Context<'_> {
         socket: SocketId,
         notes: &mut Notes,
     ) -> (Grabs, Arc<PropPose>) {
-        let is_bow = source.kind.is_some_and(|kind| kind.traits().armament == Some(Armament::Bow));
+        let is_bow = source.is_bow();
         let mut rest = geometry.rest.clone();
         let mut usual_part = || {
-            let (rigged, part) = geometry.usual_moving_part(source.kind)?;
+            let (rigged, part) = geometry.moving_part(is_bow)?;
             rest = rigged;
             Ok(part)
         };
         let mut all = Vec::new();
         for (place, entry) in source.grabs.iter().enumerate() {
-            let part =
-                entry.part.as_deref().map_or_else(&mut usual_part, |part| MovingPart::named(geometry, part, is_bow));
+            let part = entry
+                .part
+                .as_deref()
+                .map_or_else(&mut usual_part, |part| MovingPart::named(&geometry.model, part, is_bow));
             let grab = part.and_then(|part| self.stated_grab(entry, part, socket));
             all.extend(notes.keep(Section::Props, &[name, "grabs", &place.to_string()], grab));
         }
@@ -75,7 +76,7 @@ impl Context<'_> {
     }
 
     /// By the hand that is not the one in which the prop is.
-    fn grab(&self, clip: ClipId, part: MovingPart, socket: SocketId) -> Result<Grab> {
+    pub(super) fn grab(&self, clip: ClipId, part: MovingPart, socket: SocketId) -> Result<Grab> {
         let asset = self.character.asset();
         let anatomy = self.character.anatomy();
         // A weapon's own bone may hang beside the arms.

@@ -46,6 +46,11 @@ impl Grabs {
         Self { all: all.into(), by_clip }
     }
 
+    /// Whether the hand is away with a part during a clip.
+    pub(super) fn carries_in(&self, clip: ClipId) -> bool {
+        self.moves_in(clip) && self.all.iter().any(|grab| grab.part.string.is_none())
+    }
+
     pub fn moves_in(&self, clip: ClipId) -> bool {
         self.by_clip.get(clip.index()) == Some(&true)
     }

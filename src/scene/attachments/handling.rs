@@ -4,11 +4,13 @@ use std::sync::OnceLock;
 
 use glam::{Affine3A, Mat3, Vec3};
 
+use super::Context;
 use super::grabs::Grab;
+use crate::base::diagnostic::{Error, Result};
 use crate::base::math::{Transform, inverse};
-use crate::props::PropPose;
 use crate::props::drawing::{self, Archery, HandSample};
-use crate::scene::{Frame, Moment, PropId, Scene};
+use crate::props::{MovingPart, PropPose};
+use crate::scene::{ClipId, Frame, Moment, PropId, Scene};
 
 impl Scene {
     /// Changes a prop's pose in a frame, which has been played and is not shared.
@@ -42,6 +44,36 @@ impl Scene {
     /// The times of a grab's own clip at which the hand has the part.
     pub(crate) fn grabbed_spans<'a>(&self, prop: PropId, grab: &'a Grab) -> &'a [[f64; 2]] {
         kept(&grab.spans, || self.find_draws(prop, grab)).as_slice()
+    }
+
+    /// The frames between which the other hand seems to have a part: where it comes nearest to it before and after it
+    /// is farthest away.
+    pub(crate) fn likely_grab(&self, prop: PropId, id: ClipId, part: MovingPart) -> Result<[f64; 2]> {
+        let clip = &self.clips[id];
+        let context = Context {
+            document: &self.outfit.document,
+            character: &self.character,
+            clips: &self.clips,
+            sockets: &self.sockets,
+        };
+        let palm = context.grab(id, part, self.props[prop].socket)?.palms[0];
+        let distance = |number: f64| {
+            let frame = self.probe(Moment::during(id, clip.time_of(number)));
+            (
+                number,
+                frame.props[prop].world.transform_point3(part.bounds.centre()).distance(palm.position(&frame.world)),
+            )
+        };
+        let distances: Vec<(f64, f32)> = clip.whole_frames().map(distance).collect();
+        let nearest = |frames: &[(f64, f32)]| frames.iter().copied().min_by(|a, b| a.1.total_cmp(&b.1));
+        // The hand starts and ends on the gun, which may be farther from the part than where it takes it.
+        let around = |place: usize| {
+            let (before, after) = distances.split_at(place);
+            let ends = [nearest(before)?, nearest(&after[1..])?];
+            Some((distances[place].1 - ends[0].1.max(ends[1].1), ends.map(|(number, _)| number)))
+        };
+        let best = (0..distances.len()).filter_map(around).max_by(|a, b| a.0.total_cmp(&b.0));
+        best.map(|(_, frames)| frames).ok_or_else(|| Error::new(format!("clip `{}` is too short for that", clip.name)))
     }
 
     fn probe(&self, moment: Moment) -> Frame {

@@ -144,11 +144,11 @@ impl Context<'_> {
                 .with_hint("add it, or have the prop fitted with `use`");
             notes.keep(Section::Props, &[name], if is_missing { Err(error) } else { Ok(()) })?;
         }
-        let whole = notes.keep(Section::Props, &[name, "model"], library.model(&source.model))?;
+        let whole = notes.keep(Section::Props, &[name, "model"], library.prop_geometry(&source.model))?;
         let hide = source.hide.as_deref().unwrap_or_default();
         let geometry =
             notes.keep(Section::Props, &[name, "hide"], library.prop_geometry_without(&source.model, hide))?;
-        for pattern in hide.iter().filter(|&pattern| hidden_meshes(&whole.asset, from_ref(pattern)).is_empty()) {
+        for pattern in hide.iter().filter(|&pattern| hidden_meshes(&whole.model.asset, from_ref(pattern)).is_empty()) {
             let message = format!("prop `{name}`: hide `{pattern}` matches no mesh");
             notes.warnings.add(WarningCode::UnmatchedPattern, message);
         }
@@ -292,6 +292,7 @@ impl Context<'_> {
                 .filter(|&hand| hand != elbow && asset.is_within(hand, elbow) && asset.is_within(bone, hand))
                 .unwrap_or(bone),
             holds: None,
+            busy: ClipId::all(self.clips).filter(|&clip| prop.grabs.carries_in(clip)).collect(),
             socket,
             grip,
         })

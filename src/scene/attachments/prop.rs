@@ -25,8 +25,8 @@ pub(crate) struct Prop {
     pub name: String,
     /// What is drawn. It lacks the meshes that `hide` leaves out, and may have a joint more, for a part that a hand moves.
     pub model: Arc<Model>,
-    /// Its model as its file has it.
-    pub whole: Arc<Model>,
+    /// As its file has it, with all its meshes.
+    pub whole: Arc<PropGeometry>,
     pub geometry: Arc<PropGeometry>,
     /// Its pose while none of its parts moves.
     pub rest: Arc<PropPose>,
@@ -57,11 +57,6 @@ impl Prop {
     /// A prop that is kept to some clips is still shown at rest, where it is fitted.
     pub fn is_shown(&self, clip: Option<ClipId>) -> bool {
         self.is_equipped && self.shown.as_ref().zip(clip).is_none_or(|(shown, clip)| shown[clip])
-    }
-
-    /// Whether there is anything to choose about its meshes or their motion.
-    pub fn has_parts(&self) -> bool {
-        self.whole.asset.mesh_nodes().nth(1).is_some() || !self.whole.asset.clips.is_empty()
     }
 
     /// Whether its own parts move during a clip.
@@ -108,10 +103,13 @@ pub(crate) struct OffHand {
     pub hand: NodeId,
     pub grip: Grip,
     pub(super) holds: ClipFilter,
+    /// The clips in which it carries a part of the prop instead.
+    pub(super) busy: Vec<ClipId>,
 }
 
 impl OffHand {
     pub fn holds(&self, clip: Option<ClipId>) -> bool {
-        self.weight > 0.0 && self.holds.as_ref().is_none_or(|holds| clip.is_some_and(|clip| holds[clip]))
+        let is_busy = clip.is_some_and(|clip| self.busy.contains(&clip));
+        self.weight > 0.0 && !is_busy && self.holds.as_ref().is_none_or(|holds| clip.is_some_and(|clip| holds[clip]))
     }
 }

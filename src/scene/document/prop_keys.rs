@@ -10,7 +10,7 @@ use super::finishing::Move;
 use super::prop_parts::{Grab, Play, Sights};
 use super::{Triple, is_default, is_one, one, vector};
 use crate::body::anatomy::Side;
-use crate::props::shape::Kind;
+use crate::props::shape::{Armament, Kind};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -55,6 +55,8 @@ pub(crate) struct Prop {
     pub model: PathBuf,
     /// Patterns for the meshes of its model that are left out, in place of those of its prop file.
     pub hide: Option<Vec<String>>,
+    /// The prop that it is the scabbard of. Its other keys are then fitted, so that it lies around that one's blade.
+    pub scabbard_of: Option<String>,
     pub kind: Option<Kind>,
     /// False while the hold is a guess that nobody has confirmed, and true once someone has.
     pub sure: Option<bool>,
@@ -126,6 +128,11 @@ impl Prop {
     pub fn grips(&self) -> impl Iterator<Item = &String> {
         let off_hand = self.off_hand.iter().flat_map(|off_hand| &off_hand.grip);
         self.grip.iter().chain(off_hand).filter(|name| !name.is_empty())
+    }
+
+    /// Whether its `kind` has a string to draw.
+    pub fn is_bow(&self) -> bool {
+        self.kind.is_some_and(|kind| kind.traits().armament == Some(Armament::Bow))
     }
 
     pub fn is_equipped(&self) -> bool {

@@ -80,8 +80,10 @@ impl Fitter<'_> {
             point.bone = bone_under(&described.geometry.model, vector(point.translation));
         }
         prop.points.extend(own_points);
-        if prop.hide.is_none() && !described.hide.is_empty() {
-            prop.hide = Some(described.hide.clone());
+        if prop.hide.is_none() {
+            let hide =
+                if described.hide.is_empty() { described.geometry.unwanted_meshes() } else { described.hide.clone() };
+            prop.hide = Some(hide).filter(|hide| !hide.is_empty());
         }
         prop.model.clone_from(&described.geometry.model.path);
         document.props[name] = Prop { source: None, hand: None, two_handed: None, kind: Some(shape.kind), ..prop };

@@ -12,6 +12,7 @@ mod keys;
 mod numbers;
 mod outfit;
 mod recorded;
+mod scabbard;
 mod sockets;
 
 pub(crate) use self::cache::FitCache;

@@ -46,6 +46,12 @@ impl Fitter<'_> {
             }
             is_fitted
         });
+        for (name, _) in source.props.iter().filter(|(_, prop)| prop.scabbard_of.is_some()) {
+            let outcome = self.fit_scabbard(&mut document, name, &fitted, library);
+            if notes.keep(Section::Props, &[name, "scabbard_of"], outcome).is_none() {
+                document.props.shift_remove(name);
+            }
+        }
         for (name, prop) in source.props.iter().filter(|(name, _)| document.props.contains_key(*name)) {
             warn_of_doubts(name, prop, fitted.get(name).map(Arc::as_ref), notes);
         }

@@ -104,7 +104,7 @@ impl Fitter<'_> {
         document
             .props
             .iter()
-            .filter(|(other, prop)| *other != name && is_rival(prop))
+            .filter(|(other, prop)| *other != name && is_rival(prop) && prop.scabbard_of.is_none())
             .map(|(other, _)| other.clone())
             .collect()
     }

@@ -151,8 +151,8 @@ impl<'a> Auditor<'a> {
 
     fn prop_below_floor(&self, frame: &Frame, prop: PropId) -> Option<Fault> {
         let world = frame.props[prop].world;
-        let corners =
-            frame.prop_poses[prop].surface().triangles().iter().flatten().map(|&corner| world.transform_point3(corner));
+        let own = self.scene.props[prop].geometry.parts().framed(&frame.prop_poses[prop]);
+        let corners = own.map(|corner| world.transform_point3(corner));
         self.below_floor(&self.scene.props[prop].name, corners.min_by(|a, b| a.y.total_cmp(&b.y))?)
     }
 

@@ -3,6 +3,7 @@
 mod added;
 mod body;
 mod marks;
+mod props;
 
 use serde_json::{Value, json};
 
@@ -86,7 +87,7 @@ fn as_json(scene: &Scene, moment: Moment, warnings: &[Warning]) -> Value {
         "clips": ClipId::enumerate(&scene.clips).map(clip).collect::<Value>(),
         "meshes": asset.mesh_nodes().map(mesh).collect::<Value>(),
         "sockets": scene.sockets.iter().map(|socket| json!({ "name": socket.name, "bone": asset.label(socket.bone) })).collect::<Value>(),
-        "props": scene.props.iter().map(|prop| json!({ "name": prop.name, "socket": scene.sockets[prop.socket].name })).collect::<Value>(),
+        "props": props::as_json(scene),
         "body": body::as_json(scene.anatomy()),
         "limbs": body::limbs_as_json(scene.anatomy()),
         "mirror": {
@@ -193,6 +194,8 @@ fn as_text(scene: &Scene, moment: Moment, warnings: &[Warning]) -> String {
         scene.sockets.len().to_string(),
         table(&SocketId::enumerate(&scene.sockets).map(socket_row).collect::<Vec<_>>(), 0..0),
     );
+
+    section("Parts of props", String::new(), table(&props::rows(scene), 0..0));
 
     let pair_row = |pair: &crate::anim::mirror::Pair| {
         let error = format!("{:.1} mm", pair.error * 1000.0);

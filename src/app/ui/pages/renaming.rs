@@ -41,6 +41,7 @@ pub(super) fn rename_prop(document: &mut Document, old: &str, new: &str) -> bool
         return false;
     }
     replace_uses(document.fixes.iter_mut().flat_map(|fix| &mut fix.pin), old, new);
+    replace_uses(document.props.values_mut().flat_map(|prop| &mut prop.scabbard_of), old, new);
     for prop in document.props.values_mut().filter(|prop| !document.sockets.contains_key(&prop.socket)) {
         if let Some(point) = prop.socket.strip_prefix(old).filter(|rest| rest.starts_with('.')) {
             prop.socket = format!("{new}{point}");

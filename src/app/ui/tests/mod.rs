@@ -6,6 +6,7 @@ mod handling;
 mod panels;
 mod props;
 mod snapshots;
+mod weapon_parts;
 
 use std::path::Path;
 

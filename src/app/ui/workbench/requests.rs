@@ -97,6 +97,7 @@ impl Workbench {
             Action::Theme { light } => self.set_light_theme(light),
             Action::View(side) if side.is_first_person() => {
                 self.look.first_person = !self.look.split;
+                self.look.fov = None;
                 self.look.down_sights = side == NamedView::Sights;
             }
             Action::View(side) => {

@@ -39,8 +39,8 @@ pub(crate) fn remove_prop(document: &mut Document, name: &str) {
     let Some(former) = document.props.shift_remove(name) else { return };
     forget_what_only_it_used(document, &former);
     let hangs_from_it = |prop: &Prop| {
-        !document.sockets.contains_key(&prop.socket)
-            && prop.socket.rsplit_once('.').is_some_and(|(owner, _)| owner == name)
+        let is_on_a_point = prop.socket.rsplit_once('.').is_some_and(|(owner, _)| owner == name);
+        is_on_a_point && !document.sockets.contains_key(&prop.socket) || prop.scabbard_of.as_deref() == Some(name)
     };
     let hanging: Vec<String> =
         document.props.iter().filter(|(_, prop)| hangs_from_it(prop)).map(|(name, _)| name.clone()).collect();

@@ -3,6 +3,7 @@
 mod bone;
 mod curves;
 mod fields;
+mod grabs;
 mod grip;
 mod hold;
 mod off_hand;

@@ -2,11 +2,13 @@
 
 use egui::Ui;
 
+use super::fields::frame_range;
+use super::grabs;
 use crate::app::ui::panel::{Edits, View};
 use crate::app::ui::widgets;
 use crate::asset::{Asset, NodeId};
-use crate::scene::document::{FrameNumber, Play};
-use crate::scene::{ClipId, PropId, SceneClip, hides};
+use crate::scene::document::{FrameNumber, Play, Prop, unique_name};
+use crate::scene::{ClipId, PropId, hides};
 
 const NO_CLIP: &str = "(nothing)";
 /// More meshes than this are folded away.
@@ -14,27 +16,50 @@ const MOST_UNFOLDED: usize = 6;
 
 pub(super) fn show(view: &View, edits: &mut Edits, id: PropId, ui: &mut Ui) {
     let prop = &view.scene.props[id];
+    let count = prop.whole.model.asset.mesh_nodes().count();
+    let has_clips = !prop.model.asset.clips.is_empty();
+    let written = view.scene.written(id);
+    let has_moving_part =
+        written.is_bow() || written.kind.is_some_and(|kind| kind.is_gun()) || !written.grabs.is_empty();
+    if count < 2 && !has_clips && !has_moving_part {
+        return;
+    }
     widgets::section(ui, "Parts");
-    let count = prop.whole.asset.mesh_nodes().count();
     if count > MOST_UNFOLDED {
         ui.collapsing(format!("{count} meshes"), |ui| meshes(view, edits, id, ui));
-    } else {
+    } else if count > 1 {
         meshes(view, edits, id, ui);
     }
-    let Some(clip) = view.moment().clip_id() else {
-        if !prop.model.asset.clips.is_empty() {
-            widgets::hint(ui, "Play one of the character's clips to choose what the prop plays in it.");
+    scabbard(view, edits, id, ui);
+    match view.moment().clip_id() {
+        Some(clip) => {
+            if has_clips {
+                own_clip(view, edits, id, clip, ui);
+            }
+            if has_moving_part {
+                grabs::show(view, edits, id, clip, ui);
+            }
         }
-        return;
-    };
-    if !prop.model.asset.clips.is_empty() {
-        own_clip(view, edits, id, clip, ui);
+        None if has_clips || has_moving_part => widgets::hint(ui, "Play a clip to say what its parts do in it."),
+        None => {}
+    }
+}
+
+fn scabbard(view: &View, edits: &mut Edits, id: PropId, ui: &mut Ui) {
+    let prop = &view.scene.props[id];
+    let props = &mut edits.draft.props;
+    let is_worn = props.values().any(|other| other.scabbard_of.as_ref() == Some(&prop.name));
+    let may_wear = !is_worn && view.scene.written(id).scabbard_of.is_none();
+    let has_one = || prop.whole.parts().scabbard.as_ref().is_some_and(|part| !part.meshes.is_empty());
+    if may_wear && has_one() && ui.button("Wear the scabbard").on_hover_text("Where the sword is put away").clicked() {
+        let name = unique_name(&format!("{}_scabbard", prop.name), |name| props.contains_key(name));
+        props.insert(name, Prop { scabbard_of: Some(prop.name.clone()), ..Prop::default() });
     }
 }
 
 fn meshes(view: &View, edits: &mut Edits, id: PropId, ui: &mut Ui) {
     let prop = &view.scene.props[id];
-    let asset = &prop.whole.asset;
+    let asset = &prop.whole.model.asset;
     let is_shown = |node: NodeId| prop.geometry.model.asset.nodes[node].visible;
     let is_last = prop.geometry.model.asset.mesh_nodes().count() == 1;
     for (node, _) in asset.mesh_nodes() {
@@ -45,8 +70,8 @@ fn meshes(view: &View, edits: &mut Edits, id: PropId, ui: &mut Ui) {
             let hide =
                 if shown { showing(asset, hide, node) } else { [hide, vec![asset.label(node).to_owned()]].concat() };
             let entry = &mut edits.draft.props[&prop.name];
-            // An empty list overrules a prop file's.
-            entry.hide = Some(hide).filter(|hide| !hide.is_empty() || entry.source.is_some());
+            // An empty list overrules what fitting would leave out.
+            entry.hide = Some(hide).filter(|hide| !hide.is_empty() || entry.kind.is_some() || entry.source.is_some());
         }
     }
 }
@@ -88,23 +113,4 @@ fn own_clip(view: &View, edits: &mut Edits, id: PropId, clip_id: ClipId, ui: &mu
         plays.retain(|other| view.scene.clip_named(&other.clip) != Ok(clip_id));
         plays.push(play);
     }
-}
-
-/// Fields for a first and a last frame. Once either is edited, both are whole, in order and within the clip.
-fn frame_range(ui: &mut Ui, label: &str, clip: &SceneClip, frames: &mut [f64; 2]) -> bool {
-    let mut whole = clip.whole_frames();
-    let Some((first, last)) = whole.next().zip(whole.last()) else { return false };
-    let is_edited = widgets::row(ui, label, |ui| {
-        let mut is_edited = false;
-        for (frame, end) in frames.iter_mut().zip(["from", "to"]) {
-            let name = format!("{label} {end}");
-            is_edited |= widgets::field(ui, &name, frame, widgets::WHOLE, f64::MIN..=f64::MAX, 56.0).changed();
-        }
-        is_edited
-    });
-    if is_edited {
-        frames[0] = frames[0].round().clamp(first, last - 1.0);
-        frames[1] = frames[1].round().clamp(frames[0] + 1.0, last);
-    }
-    is_edited
 }

@@ -42,14 +42,12 @@ impl PropSheet {
                 }
             });
         }
-        if let Some(described) = &self.described {
+        if let Some(described) = self.described.as_ref().filter(|_| scene.written(id).scabbard_of.is_none()) {
             hold::show(view, edits, id, described, ui);
             hold::prop_file(view, edits, id, ui);
         }
-        sights::show(view, edits, id, ui);
-        if scene.props[id].has_parts() {
-            parts::show(view, edits, id, ui);
-        }
+        sights::show(view, edits, id, self.described.as_ref(), ui);
+        parts::show(view, edits, id, ui);
         offset(view, edits, id, ui);
         if scene.props[id].carrier.is_none() {
             socket::offset(view, edits, scene.props[id].socket, ui);

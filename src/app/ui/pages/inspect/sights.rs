@@ -1,6 +1,7 @@
 //! Lining a gun's sights up with the first-person camera.
 
 use egui::Ui;
+use glam::Vec3;
 
 use super::fields::clip_patterns;
 use crate::app::ui::actions::Action;
@@ -9,14 +10,27 @@ use crate::app::ui::widgets;
 use crate::base::math::{Transform, degrees_from_rotation};
 use crate::picture::view::{NamedView, Overlay};
 use crate::scene::document::{FrameNumber, Sights, rounded};
+use crate::scene::fit::Described;
 use crate::scene::{LineUp, PropId};
 use crate::tools::export::{self, Engine};
 
-pub(super) fn show(view: &View, edits: &mut Edits, id: PropId, ui: &mut Ui) {
+/// In lengths of the line of sight: a point this near to where it was proposed has not been moved.
+const UNMOVED: f32 = 1e-3;
+
+pub(super) fn show(view: &View, edits: &mut Edits, id: PropId, described: Option<&Described>, ui: &mut Ui) {
     let scene = view.scene;
     let prop = &scene.props[id];
     let Some(viewpoint) = prop.sights.as_ref().and_then(|_| scene.viewpoint()) else { return };
     widgets::section(ui, "Sights");
+    let guessed = described.and_then(|described| described.shape.sights).filter(|found| !found.kind.is_sure());
+    let rear = prop.sights.as_ref().map(|sights| Vec3::from(prop.points[sights.points[0]].prop_from_point.translation));
+    if guessed
+        .zip(rear)
+        .is_some_and(|(found, rear)| found.rear.distance(rear) < UNMOVED * found.rear.distance(found.front))
+    {
+        let doubt = "No sights were found on it, so its top edge stands in. Move the points sight_rear and sight_front if it has some.";
+        widgets::notice(ui, ui.visuals().warn_fg_color, doubt);
+    }
     let mut table = edits.draft.props[&prop.name].sights.clone();
     ui.horizontal(|ui| {
         let button = ui.button("Line up the sights");
