@@ -25,3 +25,4 @@ mod support;
 mod sweep;
 mod viewer;
 mod weapon_parts;
+mod wielding;

@@ -166,6 +166,8 @@ pub enum WarningCode {
     NotEquipped,
     /// A prop's model is not the one that its prop file describes.
     StalePropFile,
+    /// The scene has a target, and no hand has a gun or a bow.
+    NothingToAim,
 }
 
 impl fmt::Display for WarningCode {

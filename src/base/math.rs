@@ -106,6 +106,17 @@ pub(crate) fn nearest_rotation(linear: Mat3A) -> Option<Quat> {
     Some(Quat::from_mat3a(&current).normalize())
 }
 
+/// The rotation of a matrix that only turns and scales evenly, as nearly every bone's does. It is far quicker to find
+/// than [`nearest_rotation`].
+#[inline]
+pub(crate) fn unscaled(linear: Mat3A) -> Option<Mat3A> {
+    const ROUNDING: f32 = 1e-5;
+    let turn = linear * linear.x_axis.length_recip();
+    let is_square = turn.x_axis.cross(turn.y_axis).abs_diff_eq(turn.z_axis, ROUNDING)
+        && turn.z_axis.cross(turn.x_axis).abs_diff_eq(turn.y_axis, ROUNDING);
+    (is_square && (turn.z_axis.length_squared() - 1.0).abs() < ROUNDING).then_some(turn)
+}
+
 /// A rotation that agrees with whichever columns of a flat matrix are left.
 fn flattened_rotation(linear: Mat3A) -> Quat {
     let unit = unit_columns(linear);

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3};
 
+use crate::anim::compose::World;
 use crate::asset::{Asset, NodeId};
+use crate::base::math::nearest_rotation;
 use crate::body::anatomy::{Anatomy, Hand, Limb, Patch, Probe, Role, Side, Sole, SolePoints, Solid, Solids};
 use crate::body::character::Character;
 
@@ -130,6 +132,20 @@ impl Physique {
     pub fn hip_centre(&self, posture: &Posture) -> Vec3 {
         let [left, right] = self.hip_joints();
         posture.places[left].midpoint(posture.places[right])
+    }
+
+    /// How far a bone has turned from standing, in a pose that is composed in the upright space.
+    pub fn turn(&self, world: &World, bone: NodeId) -> Quat {
+        nearest_rotation(self.solids().world_from_upright(world, bone).matrix3).unwrap_or_default()
+    }
+
+    /// Such a pose as a posture.
+    pub fn posture(&self, world: &World) -> Posture {
+        let nodes = || self.asset().node_ids();
+        Posture {
+            turns: nodes().map(|node| self.turn(world, node)).collect(),
+            places: nodes().map(|node| world.position(node)).collect(),
+        }
     }
 
     /// Where a posture puts a point of the standing body that rides on a bone.

@@ -12,6 +12,7 @@ mod riding;
 mod rigging;
 pub(crate) mod shape;
 pub(crate) mod sheathing;
+pub(crate) mod wielding;
 
 pub(crate) use self::clip_names::{ClipNames, Likeness};
 pub(crate) use self::geometry::PropGeometry;

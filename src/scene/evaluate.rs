@@ -1,16 +1,16 @@
 //! The one evaluation that the window and every command use, as a pipeline of stages:
 //!
-//! source, grips, mirror, compose, root motion, fixes, constraints, bends, finish.
+//! source, grips, mirror, wielding, compose, root motion, fixes, constraints, bends, finish.
 //!
 //! Grips come before the mirror so that they change hands with it. Constraints come after it, so that they are exact
 //! on a lopsided rig. Each stage reads the moment from the frame, and changes the frame's pose or world.
 
 use glam::{Quat, Vec3, Vec3A};
 
-use super::attachments::{Grip, OffHand};
+use super::attachments::OffHand;
 use super::fixes::{Fixing, Phase};
 use super::frame::Reach;
-use super::{Frame, Moment, Prop, Scene};
+use super::{Frame, Moment, Prop, PropId, Scene};
 use crate::anim::ik::Posing;
 use crate::anim::mirror::bind_pose;
 use crate::anim::{Pose, skinning};
@@ -72,6 +72,7 @@ impl Scene {
         observe(Stage::Grip, &frame.pose);
         self.apply_mirror(frame);
         observe(Stage::Mirror, &frame.pose);
+        self.apply_wielding(frame);
         self.compose(frame, staging.shift);
         self.apply_root_motion(frame);
         if !self.document.as_authored {
@@ -90,7 +91,7 @@ impl Scene {
 
     /// The clip's pose, or else the rest or the bind pose, with the morph weights that the scene fixes.
     #[inline]
-    fn sample_source(&self, frame: &mut Frame) {
+    pub(super) fn sample_source(&self, frame: &mut Frame) {
         let moment = frame.moment;
         match moment.clip_id() {
             Some(clip) => {
@@ -112,32 +113,35 @@ impl Scene {
     /// Closes the fingers on what they hold. A main hand's grip wins over an off hand's.
     #[inline]
     fn apply_grips(&self, frame: &mut Frame) {
-        let pose = &mut frame.pose;
-        let mut close = |grip: &Grip, amount: f32| {
-            for &(bone, local) in grip {
-                pose.set(bone, if amount < 1.0 { pose.get(bone).lerp(local, amount) } else { local });
-            }
-        };
         for (_, off_hand, weight) in self.off_hands(frame.moment) {
-            close(&off_hand.grip, weight);
+            off_hand.grip.apply(&mut frame.pose, weight);
         }
+        self.close_main_hands(frame);
+    }
+
+    #[inline]
+    pub(super) fn close_main_hands(&self, frame: &mut Frame) {
+        let pose = &mut frame.pose;
         for prop in self.props.iter().filter(|prop| prop.is_held(frame.moment)) {
             let (settled, under_way) = prop.moves.at(frame.moment);
             for mount in [settled].into_iter().chain(under_way.map(|(mount, _)| mount)) {
                 // A grip that two mounts share stays closed while the prop goes from one to the other.
-                close(&mount.grip, prop.moves.share(frame.moment, |other| other.has_grip_of(mount)));
+                mount.grip.apply(pose, prop.moves.share(frame.moment, |other| other.has_grip_of(mount)));
             }
         }
         for prop in self.props.iter().filter(|prop| prop.is_held(frame.moment)) {
             if let Some((wrist, bend)) = prop.wrist_bend {
                 let share = prop.moves.share(frame.moment, |mount| mount.socket == prop.socket);
-                pose.set_rotation(wrist, pose.rotation(wrist) * Quat::IDENTITY.slerp(bend, share));
+                pose.set_rotation(
+                    wrist,
+                    pose.rotation(wrist) * if share < 1.0 { Quat::IDENTITY.slerp(bend, share) } else { bend },
+                );
             }
         }
     }
 
     #[inline]
-    fn apply_mirror(&self, frame: &mut Frame) {
+    pub(super) fn apply_mirror(&self, frame: &mut Frame) {
         if frame.moment.mirror {
             let mut original = frame.scratch.poses.pop().unwrap_or_default();
             original.copy_from(&frame.pose);
@@ -148,7 +152,7 @@ impl Scene {
 
     /// From local transforms to world matrices.
     #[inline]
-    fn compose(&self, frame: &mut Frame, shift: Vec3) {
+    pub(super) fn compose(&self, frame: &mut Frame, shift: Vec3) {
         let mut root = self.placement;
         root.translation += Vec3A::from(shift - self.travelled(frame.moment, &mut frame.scratch));
         frame.world.compose(self.asset(), &frame.pose, root);
@@ -158,8 +162,10 @@ impl Scene {
     #[inline]
     fn apply_constraints(&self, frame: &mut Frame) {
         let mut posing = Posing { asset: self.asset(), pose: &mut frame.pose, world: &mut frame.world };
-        for (prop, off_hand, weight) in self.off_hands(frame.moment) {
-            self.hold(&mut posing, prop, off_hand, weight, frame.moment);
+        for prop in self.props.iter().filter(|prop| prop.off_hand.as_ref().is_some_and(|off_hand| !off_hand.is_baked)) {
+            if let Some((off_hand, weight)) = prop.off_hand_at(frame.moment) {
+                self.hold(&mut posing, prop, off_hand, weight, frame.moment);
+            }
         }
     }
 
@@ -182,11 +188,11 @@ impl Scene {
             frame.sockets.push(self.place_socket(socket, &frame.pose, &frame.world, moment.mirror));
         }
         frame.props.clear();
-        for prop in &self.props {
+        for (id, prop) in PropId::enumerate(&self.props) {
             let mut placed = self.place_prop(prop, moment, &|socket| frame.sockets[socket]);
             // A hand that is still on its way, or letting go, is not expected on the prop.
-            let holding = prop
-                .off_hand_at(moment)
+            let holding = self
+                .off_hand_at(id, moment)
                 .filter(|(off_hand, weight)| *weight == off_hand.weight && !self.document.as_authored);
             placed.off_hand = holding.and_then(|(off_hand, _)| {
                 let hand = Vec3::from(frame.sockets[off_hand.socket].world.translation);
@@ -205,9 +211,9 @@ impl Scene {
 
     /// The props that a second hand holds at a moment, each with the weight of that hold.
     pub(super) fn off_hands(&self, moment: Moment) -> impl Iterator<Item = (&Prop, &OffHand, f32)> {
-        self.props
-            .iter()
-            .filter_map(move |prop| prop.off_hand_at(moment).map(|(off_hand, weight)| (prop, off_hand, weight)))
+        PropId::enumerate(&self.props).filter_map(move |(id, prop)| {
+            self.off_hand_at(id, moment).map(|(off_hand, weight)| (prop, off_hand, weight))
+        })
     }
 }
 

@@ -20,6 +20,7 @@ mod resolve;
 mod sighting;
 mod source;
 mod wardrobe;
+mod wielding;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -53,6 +54,7 @@ pub use self::moment::Moment;
 pub(crate) use self::problem::{Problem, Section};
 pub(crate) use self::sighting::LineUp;
 pub(crate) use self::source::Source;
+pub(crate) use self::wielding::Miss;
 use crate::anim::frame_rate::FrameRate;
 use crate::anim::mirror::Mirror;
 use crate::anim::model::Model;
@@ -102,6 +104,9 @@ pub struct Scene {
     pub(crate) hidden: Vec<bool>,
     pub(crate) sockets: Vec<Socket>,
     pub(crate) props: Vec<Prop>,
+    /// Whether any clip may be corrected for a weapon, and what is known of that.
+    may_wield: bool,
+    wielding: wielding::Wielding,
     morphs: Vec<morphs::FixedMorph>,
     /// Empty until it is needed, unless the document asks for one.
     viewpoint: std::sync::OnceLock<Option<clips::generator::Viewpoint>>,

@@ -5,6 +5,7 @@ use crate::base::diagnostic::{Error, Result, Warnings};
 /// A key at the top of the scene file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Section {
+    Actions,
     Animations,
     Blends,
     Body,
@@ -34,6 +35,7 @@ impl Section {
     /// Its key, and what one of its entries is called if errors name the entry.
     fn words(self) -> (&'static str, Option<&'static str>) {
         match self {
+            Self::Actions => ("actions", Some("action of")),
             Self::Animations => ("animations", None),
             Self::Blends => ("blends", Some("blend")),
             Self::Body => ("body", Some("role")),

@@ -9,7 +9,7 @@ use super::{ClipId, Library, Scene, SceneClip, Section, attachments, body, clips
 use crate::anim::Pose;
 use crate::anim::mirror::{self, Plane, Reference, bind_pose};
 use crate::asset::{Asset, NodeId};
-use crate::base::diagnostic::{Error, Result, bail};
+use crate::base::diagnostic::{Error, Result, Warning, WarningCode, bail};
 use crate::base::io::{Guard, paths};
 use crate::body::character::Corrections;
 use crate::scene::document::{ClipExport, Document, MirrorSettings, NamedPose, ReferenceSetting, usable_scale, vector};
@@ -65,7 +65,10 @@ impl Scene {
         let hidden = hidden(&outfit.document, asset, &mut notes.warnings);
         let morphs = morphs::resolve(document, asset, &mut notes);
         let viewpoint = super::clips::generator::viewpoint(document, &character, &mut notes);
+        let wielding = super::wielding::Wielding::resolve(document, &clips, &mut notes);
         let mut scene = Self {
+            may_wield: !document.as_authored && props.iter().any(|prop| prop.is_wielded || document.aim.is_some()),
+            wielding,
             model: model.clone(),
             dressed,
             viewpoint: viewpoint.map_or_else(Default::default, |viewpoint| Some(viewpoint).into()),
@@ -88,6 +91,10 @@ impl Scene {
             props,
             morphs,
         };
+        if document.aim.is_some() && !scene.can_aim() {
+            let message = "there is nothing to aim: that takes a humanoid with a gun or a bow in its hand";
+            scene.warnings.push(Warning::new(WarningCode::NothingToAim, message));
+        }
         if document.hide_covered && scene.dressed.is_some() {
             scene.model = scene.without_covered_skin(library)?;
         }

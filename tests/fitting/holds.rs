@@ -12,17 +12,31 @@ fn shipped(origin: [f32; 3], [x, y, z]: [f32; 3], metre: f32) -> Affine3A {
     Affine3A::from_scale_rotation_translation(Vec3::splat(metre), turn, origin.into())
 }
 
+/// [`shipped`], for a built-in weapon.
+pub fn shipped_frame(name: &str) -> Affine3A {
+    match name {
+        "sword" => shipped([0.0, 0.0, -50.0], [90.0, 0.0, 0.0], 100.0),
+        "axe" => shipped([0.4, 0.1, 0.0], [20.0, 35.0, 70.0], 4.0),
+        "spear" => shipped([0.0; 3], [0.0, 0.0, -90.0], 1.0),
+        "bow" => shipped([0.0, 2.5, 0.0], [0.0, 180.0, 0.0], 4.0),
+        "shield" => shipped([0.0, 0.04, 0.0], [0.0; 3], 1.0),
+        "pistol" => shipped([0.0; 3], [0.0, 90.0, 0.0], 0.2),
+        _ => shipped([0.0, 0.7, 0.0], [0.0; 3], 5.0),
+    }
+}
+
 fn label(name: &str) -> Label {
     let upright = |from: f32, to: f32| [Vec3::Y * from, Vec3::Y * to];
     let gun_grip = [vec3(-0.028, -0.095, 0.0), Vec3::ZERO];
-    let (frame, handle, front) = match name {
-        "sword" => (shipped([0.0, 0.0, -50.0], [90.0, 0.0, 0.0], 100.0), upright(0.0, 0.21), Some(Vec3::X)),
-        "axe" => (shipped([0.4, 0.1, 0.0], [20.0, 35.0, 70.0], 4.0), upright(0.03, 0.2), Some(Vec3::X)),
-        "spear" => (shipped([0.0; 3], [0.0, 0.0, -90.0], 1.0), upright(0.55, 0.8), None),
-        "bow" => (shipped([0.0, 2.5, 0.0], [0.0, 180.0, 0.0], 4.0), upright(-0.06, 0.06), Some(Vec3::X)),
-        "shield" => (shipped([0.0, 0.04, 0.0], [0.0; 3], 1.0), [Vec3::Z * -0.045, Vec3::Z * 0.045], Some(Vec3::Y)),
-        "pistol" => (shipped([0.0; 3], [0.0, 90.0, 0.0], 0.2), gun_grip, Some(Vec3::X)),
-        _ => (shipped([0.0, 0.7, 0.0], [0.0; 3], 5.0), gun_grip, Some(Vec3::X)),
+    let frame = shipped_frame(name);
+    let (handle, front) = match name {
+        "sword" => (upright(0.0, 0.21), Some(Vec3::X)),
+        "axe" => (upright(0.03, 0.2), Some(Vec3::X)),
+        "spear" => (upright(0.55, 0.8), None),
+        "bow" => (upright(-0.06, 0.06), Some(Vec3::X)),
+        "shield" => ([Vec3::Z * -0.045, Vec3::Z * 0.045], Some(Vec3::Y)),
+        "pistol" => (gun_grip, Some(Vec3::X)),
+        _ => (gun_grip, Some(Vec3::X)),
     };
     Label {
         handle: handle.map(|end| frame.transform_point3(end)),

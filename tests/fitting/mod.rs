@@ -9,6 +9,7 @@ mod sizes;
 use rigscope::glam::{Mat4, Vec3};
 use serde_json::Value;
 
+pub use self::holds::shipped_frame;
 use crate::support::{node, origin, world};
 
 /// A hand as its bones show it in a pose, which owes nothing to how rigscope finds a fist.

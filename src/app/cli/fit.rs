@@ -38,7 +38,7 @@ pub(super) struct Arguments {
     /// Its length; by default one that suits the character
     #[arg(long, value_name = "METRES", allow_negative_numbers = true)]
     length: Option<f64>,
-    /// Move the main arm so that a long gun's stock is at the shoulder
+    /// Bring a long gun's stock to the shoulder on a rig that is no humanoid too
     #[arg(long, requires = "props")]
     shoulder: bool,
     /// Print one JSON document
@@ -75,16 +75,19 @@ struct Entry<'a> {
     two_handed_clips: Option<&'a [String]>,
 }
 
+/// A prop's fit, and if it has an off hand the clips in which that holds on.
+type Fitted = (Fit, Option<Vec<String>>);
+
 pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     let path = &arguments.output;
     ensure_replaceable(path, &arguments.file)?;
     let fits = if arguments.props.is_empty() { write_prop_file(arguments)? } else { write_scene(arguments)? };
     if arguments.json {
-        output::json(&Report { props: fits.iter().map(|fit| (fit.name.as_str(), entry(fit))).collect() })?;
+        output::json(&Report { props: fits.iter().map(|fitted| (fitted.0.name.as_str(), entry(fitted))).collect() })?;
     } else {
         output::text(&fits.iter().map(as_text).collect::<String>())?;
     }
-    for (fit, doubt) in fits.iter().filter_map(|fit| Some((fit, fit.doubt?))) {
+    for (fit, doubt) in fits.iter().filter_map(|(fit, _)| Some((fit, fit.doubt?))) {
         output::note(format_args!("{}: unsure of `{}`: {doubt}", styled(DOUBTFUL, "warning"), plain(&fit.name)));
         output::note(
             "  hint: say what it is with --kind, or open the result in the window, where a correction is one click",
@@ -123,7 +126,7 @@ impl Arguments {
     }
 }
 
-fn write_scene(arguments: &Arguments) -> Result<Vec<Fit>> {
+fn write_scene(arguments: &Arguments) -> Result<Vec<Fitted>> {
     let path = &arguments.output;
     if PropFile::is_named_as_one(path) {
         let error = Error::new("a prop file describes one prop, and no character").in_file(path);
@@ -139,10 +142,19 @@ fn write_scene(arguments: &Arguments) -> Result<Vec<Fit>> {
         output::warning(warning);
     }
     save_scene(&source, &scene, &arguments.file, path)?;
-    Ok(fits)
+    let two_handed_clips = |fit: &Fit| {
+        // One that is put away holds on nowhere, so it is tried with the prop in the hand.
+        let mut document = source.document.clone();
+        edits::equip(&scene, &mut document, &fit.name);
+        let scene = Scene::resolve(&document, library).ok()?;
+        let prop = scene.prop_named(&fit.name).ok().filter(|&prop| scene.props[prop].off_hand.is_some())?;
+        Some(scene.two_handed_clips(prop).into_iter().map(|clip| scene.clips[clip].name.clone()).collect())
+    };
+    let clips: Vec<_> = fits.iter().map(two_handed_clips).collect();
+    Ok(fits.into_iter().zip(clips).collect())
 }
 
-fn write_prop_file(arguments: &Arguments) -> Result<Vec<Fit>> {
+fn write_prop_file(arguments: &Arguments) -> Result<Vec<Fitted>> {
     let path = &arguments.output;
     if paths::extension(&path.with_extension("")) == "rig" {
         let error = Error::new("a scene needs a character and a prop").in_file(path);
@@ -154,10 +166,10 @@ fn write_prop_file(arguments: &Arguments) -> Result<Vec<Fit>> {
     let original = PropFile::is_prop_file(&arguments.file).then(|| PropFile::open(&arguments.file)).transpose()?;
     let text = PropFile::render(&description, path, original.as_ref())?;
     Guard::of([&description.model]).write(path, FileKind::KNOWN, text.as_bytes())?;
-    Ok(vec![fit])
+    Ok(vec![(fit, None)])
 }
 
-fn entry(fit: &Fit) -> Entry<'_> {
+fn entry((fit, two_handed_clips): &Fitted) -> Entry<'_> {
     Entry {
         kind: fit.kind,
         hand: fit.hand,
@@ -166,11 +178,11 @@ fn entry(fit: &Fit) -> Entry<'_> {
         scale: fit.scale,
         equipped: fit.is_equipped,
         doubt: fit.doubt.map(|doubt| doubt.to_string()),
-        two_handed_clips: fit.two_handed_clips.as_deref(),
+        two_handed_clips: two_handed_clips.as_deref(),
     }
 }
 
-fn as_text(fit: &Fit) -> String {
+fn as_text((fit, two_handed_clips): &Fitted) -> String {
     let place = match fit.hand {
         Some(WhichHand::Left) => ", in the left hand",
         Some(WhichHand::Right) => ", in the right hand",
@@ -181,7 +193,7 @@ fn as_text(fit: &Fit) -> String {
         text += &format!(" (modelled at {} m)", crate::scene::fit::significant(fit.length / fit.scale, 3));
     }
     text += if fit.doubt.is_some() { "; unsure\n" } else { "\n" };
-    match fit.two_handed_clips.as_deref() {
+    match two_handed_clips.as_deref() {
         Some([]) => text += "  it has an off hand, but no clip looks two-handed\n",
         Some(clips) => {
             text += &format!("  both hands in {}: {}\n", counted(clips.len(), "clip"), plain(&listing(clips, 4)))

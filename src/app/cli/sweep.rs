@@ -35,7 +35,7 @@ pub(super) struct Arguments {
     /// The props to fit to each: models or prop files
     #[arg(long, required = true, num_args = 1.., value_name = "PROP")]
     props: Vec<PathBuf>,
-    /// Audit only the clips that match (* is a wildcard, and ! in front means "not"); repeatable
+    /// Audit the clips that match (* is a wildcard, and ! in front means "not"); repeatable [default: those that suit each prop]
     #[arg(long, value_name = "PATTERN")]
     clips: Vec<String>,
     /// Try only the K-th of N parts of the pairs, so that N jobs share the sweep
@@ -129,6 +129,7 @@ struct PairEntry<'a> {
     kind: Option<Kind>,
     hand: Option<WhichHand>,
     length: Option<f32>,
+    clips: &'a [String],
     findings: Findings<'a>,
 }
 
@@ -162,6 +163,7 @@ fn pair_entry<'a>(results: &'a Results, pair: &'a Pair) -> PairEntry<'a> {
         kind: fit.map(|fit| fit.kind),
         hand: fit.and_then(|fit| fit.hand),
         length: fit.map(|fit| fit.length),
+        clips: pair.trial.as_ref().map_or(&[], |trial| &trial.clips),
         findings,
     }
 }

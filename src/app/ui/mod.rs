@@ -5,6 +5,7 @@
 
 mod action_widgets;
 mod actions;
+mod aim_target;
 mod body_diagram;
 mod browser;
 mod clips;

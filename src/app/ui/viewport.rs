@@ -216,6 +216,7 @@ impl Viewport {
         if self.picking.is_some() && response.hovered() {
             ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
         }
+        super::aim_target::handle(scene, &self.projector, rect, &painter, edits, ui);
         captions(look, banner, rect, &painter);
     }
 

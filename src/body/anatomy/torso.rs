@@ -1,4 +1,5 @@
-//! The trunk's centre line and girth, by which props and elbows are placed beside it.
+//! The trunk as an oval tube. It defines the ready-made holsters, and the elbow and the stock of a scene that states a
+//! `slide` or `shoulder`, so changing it would move what such scenes show. All else asks the solids.
 
 use glam::{Vec2, Vec3};
 

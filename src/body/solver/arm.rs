@@ -27,6 +27,14 @@ pub(crate) struct Slide {
     pub roll: f32,
 }
 
+/// Where an elbow is to point.
+#[derive(Clone, Copy)]
+pub(crate) struct Elbow {
+    pub pole: Vec3,
+    /// How far it goes there at the least from where the animator had it, from 0 to 1.
+    pub share: f32,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Arm {
     pub side: Side,
@@ -45,11 +53,29 @@ impl Arm {
         Some(Self { side: limb.side, girdle: limb.girdle, shoulder: limb.upper, elbow, wrist })
     }
 
+    /// Its bones, from the trunk outwards.
+    pub fn bones(&self) -> impl Iterator<Item = NodeId> + use<> {
+        self.girdle.into_iter().chain([self.shoulder, self.elbow, self.wrist])
+    }
+
     /// Puts the socket that `palm` finds in a pose on the slide, or as near as the arm reaches.
     pub fn take_hold(
         &self,
         posing: &mut Posing,
         torso: Option<&PosedTorso>,
+        palm: impl Fn(&Posing) -> Affine3A,
+        slide: &Slide,
+    ) {
+        let pole = torso.map_or(Vec3::new(0.0, -1.0, -0.3), |torso| self.rest_of_elbow(torso));
+        self.take_hold_with(posing, torso, Elbow { pole, share: 0.0 }, palm, slide);
+    }
+
+    /// As [`Arm::take_hold`], with the elbow where a stance has it.
+    pub fn take_hold_with(
+        &self,
+        posing: &mut Posing,
+        torso: Option<&PosedTorso>,
+        Elbow { pole, share }: Elbow,
         palm: impl Fn(&Posing) -> Affine3A,
         slide: &Slide,
     ) {
@@ -59,7 +85,6 @@ impl Arm {
         let [upper, lower] = [shoulder.distance(elbow), elbow.distance(wrist)];
         let span = |bend: f32| (upper * upper + lower * lower + 2.0 * upper * lower * bend.cos()).sqrt();
         let [nearest, farthest] = [span(MOST_BEND), span(LEAST_BEND)];
-        let pole = torso.map_or(Vec3::new(0.0, -1.0, -0.3), |torso| self.rest_of_elbow(torso));
 
         // The forearm will come from an elbow that hangs between the shoulder and the hand.
         let likely_elbow = shoulder.midpoint(slide.point) + pole.normalize() * 0.2 * farthest;
@@ -79,7 +104,7 @@ impl Arm {
         posing.reach([self.shoulder, self.elbow], |posing| posing.world.position(self.wrist), target, pole);
 
         // The animator's elbow counts for less the further the hand has been taken from the animator's.
-        let departure = (target.distance(wrist) / (0.6 * farthest)).min(1.0);
+        let departure = (target.distance(wrist) / (0.6 * farthest)).min(1.0).max(share);
         self.swivel(posing, torso, pole, departure, ARM_RADIUS * farthest);
         let forearm = (posing.world.position(self.wrist) - posing.world.position(self.elbow)).normalize_or_zero();
         let remaining = rotation * rotation_of(posing).conjugate();

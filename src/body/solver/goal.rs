@@ -66,6 +66,23 @@ impl Anchor {
     }
 }
 
+/// A unit direction as it is before the corrections. It turns with a bone, or without one stays as it is.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Axis {
+    pub bone: Option<NodeId>,
+    pub direction: Vec3,
+}
+
+impl Axis {
+    pub fn on(bone: NodeId, direction: Vec3) -> Self {
+        Self { bone: Some(bone), direction }
+    }
+
+    pub fn fixed(direction: Vec3) -> Self {
+        Self { bone: None, direction }
+    }
+}
+
 /// The directions in which a miss counts.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Along {
@@ -101,6 +118,8 @@ pub(crate) enum Goal<'a> {
     Meet { point: Anchor, place: Anchor, offset: Vec3, along: Along, weight: f32 },
     /// A bone points as this turn from standing has it.
     Point { bone: NodeId, turn: Quat, weight: f32 },
+    /// One direction is no more than `within` radians from another.
+    Align { axis: Axis, with: Axis, within: f32, weight: f32 },
 }
 
 impl Goal<'_> {

@@ -70,6 +70,16 @@ fn joint(bone: NodeId, motion: Motion, stiffness: f32, limit: f32) -> Joint {
 }
 
 impl<'a> Rigging<'a> {
+    /// For a body that plays clips of its own. Its bones go with those that they hang from, or follow.
+    pub fn of(body: &'a Physique) -> Self {
+        let asset = body.asset();
+        let carrier = |&node: &NodeId| body.anatomy().carrier(asset, node);
+        let mut leaders: Vec<_> = asset.node_ids().filter_map(|node| Some((node, carrier(&node)?))).collect();
+        let depth = |node: NodeId| std::iter::successors(Some(node), carrier).take(asset.nodes.len()).count();
+        leaders.sort_by_cached_key(|&(node, _)| depth(node));
+        Self { body, leaders, knee_directions: [Vec3::Z; 2], elbow_directions: [Vec3::NEG_Z; 2] }
+    }
+
     /// The hips, the spine, the neck and all four limbs.
     pub fn whole_body(&self) -> Linkage<'a> {
         let trunk = &self.body.anatomy().trunk;

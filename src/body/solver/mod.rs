@@ -17,12 +17,12 @@ mod rows;
 mod spikes;
 mod steps;
 
-pub(crate) use self::arm::{Arm, Slide};
+pub(crate) use self::arm::{Arm, Elbow, Slide};
 pub(crate) use self::bake::{Finish, bake};
 pub(crate) use self::chain::Chain;
 pub(crate) use self::controls::{Control, Controls, Handling};
 pub(crate) use self::freeing::free_arms;
-pub(crate) use self::goal::{Along, Anchor, Goal, Obstacle};
+pub(crate) use self::goal::{Along, Anchor, Axis, Goal, Obstacle};
 pub(crate) use self::limb::reach;
 pub(crate) use self::linkage::Rigging;
 pub(crate) use self::spikes::remove_spikes;

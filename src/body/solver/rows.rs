@@ -3,9 +3,10 @@
 use glam::{Affine3A, Vec3, Vec3A};
 
 use super::equations::{JointSet, members};
-use super::goal::{Anchor, Goal, Obstacle};
+use super::goal::{Along, Anchor, Axis, Goal, Obstacle};
 use super::linkage::{Displacement, Linkage, Motion};
 use crate::asset::NodeId;
+use crate::base::math::arc;
 use crate::body::anatomy::Patch;
 use crate::body::posture::Posture;
 
@@ -123,9 +124,33 @@ impl<'a> Rows<'a> {
                         });
                     }
                 }
+                Goal::Align { axis, with, within, weight } => self.align(corrected, [axis, with], within, weight),
             }
         }
         self.all.retain(|row| !row.slopes.is_empty() && row.error.is_finite());
+    }
+
+    /// Two rows for how far one corrected direction has turned from another, or a bound if it may do so a little.
+    fn align(&mut self, corrected: Corrected, axes: [Axis; 2], within: f32, weight: f32) {
+        let [own, other] = axes.map(|axis| corrected.displacement(axis.bone).turn * axis.direction);
+        let chains = axes.map(|axis| corrected.chain(axis.bone));
+        let miss = arc(other, own).to_scaled_axis();
+        let mut add = |about: Vec3, error: f32, is_bound: bool| {
+            let start = self.slopes.len();
+            for joint in members(chains[0] ^ chains[1]) {
+                if !matches!(corrected.linkage.joints[joint].motion, Motion::Shift) {
+                    self.slopes.push((joint, if chains[0] & 1 << joint != 0 { about } else { -about }.into()));
+                }
+            }
+            self.all.push(Row { error, weight, is_bound, slopes: start..self.slopes.len() });
+        };
+        if within > 0.0 {
+            add(-miss.normalize_or_zero(), within - miss.length(), true);
+        } else {
+            for about in Along::Across(other.normalize_or(Vec3::Y)).directions() {
+                add(about, miss.dot(about), false);
+            }
+        }
     }
 
     /// A row for how far one corrected point is beyond another, in a direction.

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::one_or_many;
+use super::picture::Point;
 use crate::base::diagnostic::{Error, Result};
 use crate::base::io::paths;
 use crate::scene::Source;
@@ -52,7 +53,10 @@ pub(crate) struct SceneOptions {
     /// How added clips are played [default: auto]
     #[cfg_attr(feature = "app", arg(long, value_name = "WHEN"))]
     pub retarget: Option<RetargetRule>,
-    /// Leave out all that rigscope adds to a clip: contacts, grips, off hands and fixes
+    /// Point the held gun or bow at this place in the world
+    #[cfg_attr(feature = "app", arg(long, value_name = "X,Y,Z", allow_hyphen_values = true))]
+    pub aim: Option<Point>,
+    /// Leave out all that rigscope adds to a clip: contacts, aiming, carrying, grips, off hands and fixes
     #[cfg_attr(feature = "app", arg(long))]
     pub as_authored: bool,
     /// Add the clip range_of_motion, which bends each joint of a humanoid in turn
@@ -102,6 +106,7 @@ impl SceneOptions {
         document.splits.extend(self.split.clone().map(|definitions| Split { take: self.take.clone(), definitions }));
         document.retarget = self.retarget.unwrap_or(document.retarget);
         document.as_authored |= self.as_authored;
+        document.aim = self.aim.map(|point| point.0).or(document.aim);
         document.fps = self.fps.or(document.fps);
         if self.range_of_motion {
             document.add_range_of_motion();

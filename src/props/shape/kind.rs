@@ -130,15 +130,7 @@ pub(crate) struct Traits {
     pub shoots: bool,
     /// The points that games usually need.
     pub points: &'static [(&'static str, Feature)],
-    /// Words in the names of the clips that use it, the most telling first.
-    pub clip_words: &'static [&'static str],
-    /// Words in the names of clips that are for other weapons.
-    pub foreign_clip_words: &'static [&'static str],
 }
-
-const SHOOTING_CLIPS: &[&str] =
-    &["ranged", "pistol", "rifle", "gun", "shotgun", "shoot", "aim", "aiming", "fire", "firing"];
-const STRIKING_CLIPS: &[&str] = &["melee", "sword", "axe", "bat", "swing", "slash", "stab", "chop", "spear"];
 
 const BLADE: Traits = Traits {
     name: "blade",
@@ -156,8 +148,6 @@ const BLADE: Traits = Traits {
     hangs_straight: false,
     shoots: false,
     points: &[("blade_base", Feature::Base), ("blade_tip", Feature::Tip)],
-    clip_words: &["attack", "slash", "swing", "strike", "idle"],
-    foreign_clip_words: SHOOTING_CLIPS,
 };
 
 const HAFTED: Traits = Traits {
@@ -192,7 +182,6 @@ const BOW: Traits = Traits {
     carried: Carried::Freely,
     shoots: true,
     points: &[("arrow_rest", Feature::Tip)],
-    clip_words: &["aim", "shoot", "fire", "idle"],
     ..BLADE
 };
 
@@ -212,8 +201,6 @@ const PISTOL: Traits = Traits {
     hangs_straight: true,
     shoots: true,
     points: &[("muzzle", Feature::Tip)],
-    clip_words: BOW.clip_words,
-    foreign_clip_words: STRIKING_CLIPS,
 };
 
 const RIFLE: Traits = Traits {
@@ -243,7 +230,6 @@ const SHIELD: Traits = Traits {
     hangs_straight: true,
     shoots: false,
     points: &[],
-    clip_words: &["block", "shield", "idle"],
     ..BOW
 };
 
@@ -262,7 +248,16 @@ const OTHER: Traits = Traits {
     ..BLADE
 };
 
+impl Traits {
+    /// The name of its point that is the muzzle, the arrow's rest or the end of the blade.
+    pub fn tip_point(&self) -> Option<&'static str> {
+        self.points.iter().find(|(_, feature)| *feature == Feature::Tip).map(|&(name, _)| name)
+    }
+}
+
 impl Kind {
+    /// What anything is taken for that has a muzzle, and no other sign of being a gun.
+    pub(crate) const SMALLEST_GUN: Self = Self::Pistol;
     pub(crate) const ALL: [Self; 8] =
         [Self::Blade, Self::Hafted, Self::Pole, Self::Bow, Self::Pistol, Self::Rifle, Self::Shield, Self::Other];
 

@@ -163,7 +163,7 @@ impl Context<'_> {
         let turn = rotation(source.rotation.unwrap_or_default());
         let is_in_a_hand =
             || self.character.anatomy().hand_of(self.character.asset(), self.sockets[socket].bone).is_some();
-        let shouldering = (source.shoulder && is_in_a_hand()).then(|| self.shouldering(source, socket));
+        let shouldering = (source.shoulder == Some(true) && is_in_a_hand()).then(|| self.shouldering(source, socket));
         let (grabs, rest) = self.grabs((name, source), &geometry, socket, notes);
         let model = rest.model().clone();
         let points = Point::all(name, source, &model, notes);
@@ -177,8 +177,9 @@ impl Context<'_> {
             points,
             wrist_bend: source.wrist_bend.and_then(|degrees| self.wrist_bend(socket, degrees)),
             shouldering: shouldering.and_then(|result| notes.keep(Section::Props, &[name, "shoulder"], result)),
+            is_wielded: source.is_wielded() && carrier.is_none() && self.character.anatomy().roles.is_some(),
             is_equipped: source.is_equipped(),
-            grip: Grip::new(),
+            grip: Grip::default(),
             off_hand: None,
             moves: Moves::default(),
             shown: self.patterns(source.clips.as_deref(), name, notes).map(|patterns| patterns.by_origin()),
@@ -269,12 +270,12 @@ impl Context<'_> {
             return Err(Error::new(format!("bending `{}` would move the prop itself", asset.label(shoulder)))
                 .with_hint("use the other arm"));
         }
-        let mut grip = match source.grip.as_deref() {
-            Some("") => Grip::new(),
+        let grip = match source.grip.as_deref() {
+            Some("") => Grip::default(),
             Some(name) => self.for_hand(self.find_grip(name, grips)?, bone),
             None => self.for_hand(&prop.grip, bone),
         };
-        grip.retain(|&(node, _)| asset.is_within(node, elbow));
+        let grip = grip.iter().copied().filter(|&(node, _)| asset.is_within(node, elbow)).collect();
         let sliding = |steps: [document::Triple; 2]| {
             let [low, high] = steps.map(|step| vector(source.point) + vector(step));
             let roll = source.roll.abs().to_radians() as f32;
@@ -291,6 +292,8 @@ impl Context<'_> {
                 .map(|hand| hand.bone)
                 .filter(|&hand| hand != elbow && asset.is_within(hand, elbow) && asset.is_within(bone, hand))
                 .unwrap_or(bone),
+            is_baked: prop.is_wielded && source.slide.is_some() && source.rotation.is_some() && source.weight == 1.0,
+            is_found: source.clips.is_none(),
             holds: None,
             busy: ClipId::all(self.clips).filter(|&clip| prop.grabs.carries_in(clip)).collect(),
             socket,

@@ -2,12 +2,12 @@
 
 use glam::{Affine3A, Vec3};
 
-use crate::asset::NodeId;
-use crate::base::math::{Transform, smoothstep};
+use crate::anim::stamp::Stamp;
+use crate::base::math::smoothstep;
 use crate::scene::{ClipId, Moment, SocketId};
 
 /// The local transforms that replace the animation of some bones.
-pub(crate) type Grip = Vec<(NodeId, Transform)>;
+pub(crate) type Grip = Stamp;
 
 /// One way in which a prop is carried.
 #[derive(Clone, Debug)]
@@ -22,6 +22,11 @@ pub(crate) struct Mount {
 }
 
 impl Mount {
+    /// Whether a prop lies the same in both.
+    pub(in crate::scene) fn is_like(&self, other: &Self) -> bool {
+        self.socket == other.socket && self.pivot == other.pivot && self.socket_from_pivot == other.socket_from_pivot
+    }
+
     pub(in crate::scene) fn has_grip_of(&self, other: &Self) -> bool {
         std::ptr::eq(self, other) || self.grip == other.grip
     }
@@ -54,7 +59,7 @@ impl Move {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Moves {
     /// The prop's own, and then one for each move of the document.
-    pub(super) mounts: Vec<Mount>,
+    pub(in crate::scene) mounts: Vec<Mount>,
     /// For each clip, in the order of their times. Empty if the prop never moves.
     pub(super) by_clip: Vec<Vec<Move>>,
 }

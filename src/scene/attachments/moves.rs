@@ -46,7 +46,7 @@ impl Context<'_> {
             return moves;
         }
         if !self.is_in_hand(prop, prop.socket) {
-            moves.mounts[0].grip.clear();
+            moves.mounts[0].grip = Grip::default();
         }
         moves.mounts[0].allows_off_hand = self.allows_off_hand(prop, prop.socket);
         moves.by_clip = vec![Vec::new(); self.clips.len()];
@@ -94,10 +94,10 @@ impl Context<'_> {
         let socket = self.find_socket(&entry.socket)?;
         let bone = self.sockets[socket].bone;
         let grip = match entry.grip.as_deref() {
-            Some("") => Grip::new(),
+            Some("") => Grip::default(),
             Some(name) => self.for_hand(self.find_grip(name, grips)?, bone),
             None if self.is_in_hand(prop, socket) => self.for_hand(&prop.grip, bone),
-            None => Grip::new(),
+            None => Grip::default(),
         };
         let scale = Affine3A::from_scale(Vec3::splat(source.scale.unwrap_or(1.0) as f32));
         let turned = entry.rotation.map(|degrees| Affine3A::from_quat(rotation(degrees)) * scale);

@@ -7,7 +7,7 @@ use super::mounts::Mount;
 use super::points::Carrier;
 use crate::anim::Pose;
 use crate::anim::compose::World;
-use crate::base::math::{Transform, handedness, nearest_rotation};
+use crate::base::math::{Transform, handedness, nearest_rotation, unscaled};
 use crate::scene::frame::{PlacedProp, PlacedSocket};
 use crate::scene::{Moment, Prop, Scene, Socket, SocketId};
 
@@ -27,13 +27,16 @@ impl Scene {
         let rigid = |rotation: Quat| Affine3A::from_rotation_translation(rotation, matrix.translation.into());
         let base = match image {
             _ if socket.inherit_scale => matrix,
-            None => rigid(world.rotation(asset, pose, bone)),
+            None => match unscaled(matrix.matrix3) {
+                Some(matrix3) => Affine3A { matrix3, ..matrix },
+                None => rigid(world.rotation(asset, pose, bone)),
+            },
             Some((_, carry)) => {
                 let mut axes = matrix.matrix3;
                 axes.x_axis *= handedness(axes);
-                let unscaled =
+                let by_rotations =
                     || world.rotation(asset, pose, bone) * nearest_rotation((carry * flip).matrix3).unwrap_or_default();
-                rigid(nearest_rotation(axes).unwrap_or_else(unscaled)) * flip
+                rigid(nearest_rotation(axes).unwrap_or_else(by_rotations)) * flip
             }
         };
         PlacedSocket { bone, base, is_reflected: image.is_some(), world: base * socket.bone_from_socket * flip }

@@ -45,6 +45,8 @@ pub(crate) struct Prop {
     /// The wrist, and a turn about its own axes that is added to the animation.
     pub wrist_bend: Option<(NodeId, Quat)>,
     pub shouldering: Option<Shouldering>,
+    /// Whether clips are corrected for it.
+    pub is_wielded: bool,
     pub(super) is_equipped: bool,
     pub grip: Grip,
     pub off_hand: Option<OffHand>,
@@ -64,6 +66,10 @@ impl Prop {
         self.plays.moves_in(clip) || self.grabs.moves_in(clip)
     }
 
+    pub(in crate::scene) fn can_be_in_a_hand(&self) -> bool {
+        self.is_equipped && self.carrier.is_none()
+    }
+
     /// A point of its model, or the mirror image that stands for it while the prop is in a mirrored socket.
     pub fn as_seen(&self, placed: &PlacedProp, point: Vec3) -> Vec3 {
         if placed.is_reflected { placed.pivot + self.flip.transform_vector3(point - placed.pivot) } else { point }
@@ -80,8 +86,8 @@ impl Prop {
         self.is_shown(moment.clip_id()) && !moment.bind_pose
     }
 
-    /// The off hand and its weight, while it holds on.
-    pub fn off_hand_at(&self, moment: Moment) -> Option<(&OffHand, f32)> {
+    /// An off hand that is not baked, and its weight, while it holds on.
+    pub(in crate::scene) fn off_hand_at(&self, moment: Moment) -> Option<(&OffHand, f32)> {
         let off_hand =
             self.off_hand.as_ref().filter(|off_hand| self.is_held(moment) && off_hand.holds(moment.clip_id()))?;
         let share = self.moves.share(moment, |mount| mount.allows_off_hand);
@@ -102,14 +108,20 @@ pub(crate) struct OffHand {
     /// The bone that is turned to give the socket its rotation.
     pub hand: NodeId,
     pub grip: Grip,
+    /// Whether it is part of a clip's corrections, and not led to the prop in each frame.
+    pub is_baked: bool,
+    /// Whether the scene leaves it to be found when it holds on.
+    pub is_found: bool,
     pub(super) holds: ClipFilter,
     /// The clips in which it carries a part of the prop instead.
     pub(super) busy: Vec<ClipId>,
 }
 
 impl OffHand {
+    /// Whether it may hold on in a clip.
     pub fn holds(&self, clip: Option<ClipId>) -> bool {
-        let is_busy = clip.is_some_and(|clip| self.busy.contains(&clip));
+        // A hand that is baked lets go only for as long as it has to.
+        let is_busy = !self.is_baked && clip.is_some_and(|clip| self.busy.contains(&clip));
         self.weight > 0.0 && !is_busy && self.holds.as_ref().is_none_or(|holds| clip.is_some_and(|clip| holds[clip]))
     }
 }

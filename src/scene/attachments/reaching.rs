@@ -34,7 +34,7 @@ impl Context<'_> {
 }
 
 impl Scene {
-    fn socket_in(&self, posing: &Posing, socket: SocketId, moment: Moment) -> PlacedSocket {
+    pub(in crate::scene) fn socket_in(&self, posing: &Posing, socket: SocketId, moment: Moment) -> PlacedSocket {
         self.place_socket(&self.sockets[socket], posing.pose, posing.world, moment.mirror)
     }
 
@@ -107,8 +107,12 @@ impl Scene {
 impl Sliding {
     /// The place nearest to `hand` where the off hand may be: on the way from its point to either end.
     pub(in crate::scene) fn nearest(&self, prop: &Prop, off: &OffHand, placed: &PlacedProp, hand: Vec3) -> Vec3 {
-        let point = placed.world.transform_point3(prop.as_seen(placed, off.point));
         let Stretch { low, high } = self.in_world(prop, placed);
+        if off.is_baked {
+            let along = high - low;
+            return low + along * ((hand - low).dot(along) / along.length_squared()).max(0.0).min(1.0);
+        }
+        let point = placed.world.transform_point3(prop.as_seen(placed, off.point));
         let [low, high] = [low, high].map(|end| Stretch { low: point, high: end }.nearest(hand));
         if low.distance(hand) <= high.distance(hand) { low } else { high }
     }

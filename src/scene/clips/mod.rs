@@ -3,7 +3,7 @@
 pub(super) mod added;
 pub(super) mod added_file;
 pub(super) mod carried;
-mod clip;
+pub(super) mod clip;
 pub(super) mod closed_loop;
 pub(super) mod cuts;
 pub(super) mod events;

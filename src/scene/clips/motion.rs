@@ -145,6 +145,11 @@ impl Blend {
         if self.kind == BlendKind::Crossfade { time } else { clips[self.base].repeated(time) }
     }
 
+    /// Whether the second clip takes a bone's place in the base.
+    pub fn replaces(&self, bone: NodeId) -> bool {
+        self.kind != BlendKind::Additive && self.nodes.contains(&bone)
+    }
+
     /// How much of the second clip shows.
     pub fn amount(&self, clips: &[SceneClip], time: f64) -> f32 {
         let since = time - self.start;

@@ -45,6 +45,8 @@ fn severities<'de, D: Deserializer<'de>>(table: D) -> Result<IndexMap<Rule, Seve
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Rule {
     OffHandGap,
+    AimError,
+    ShieldFacing,
     NotHeld,
     OddSize,
     StalePropFile,
@@ -100,11 +102,13 @@ impl fmt::Display for Severity {
     }
 }
 
-/// The most that passes without a finding: metres, or degrees for a flip and a sight. The defaults follow the character's size.
+/// The most that passes without a finding: metres, or degrees for an angle. The defaults follow the character's size.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct Thresholds {
     pub off_hand_gap: Option<Threshold>,
+    pub aim_error: Option<Threshold>,
+    pub shield_facing: Option<Threshold>,
     pub prop_clipping: Option<Threshold>,
     pub self_clipping: Option<Threshold>,
     pub poke_through: Option<Threshold>,

@@ -5,6 +5,15 @@ use crate::base::diagnostic::{Result, unknown_name};
 use crate::base::io::text;
 
 impl Document {
+    /// A prop that was wielded in an earlier state stays so when it is adjusted, though its keys no longer imply it.
+    pub fn keep_wielding(&mut self, earlier: &Self) {
+        for (name, prop) in self.props.iter_mut().filter(|(_, prop)| prop.wield.is_none()) {
+            if earlier.props.get(name).is_some_and(|was| was.wield.is_none() && was.is_wielded()) {
+                prop.set_wielded(true);
+            }
+        }
+    }
+
     /// Equips one prop, with what it hangs from and what hangs from it, and puts away all others.
     pub fn solo(&mut self, name: &str) {
         let hangs_from = |prop: &str, carrier: &str| {

@@ -1,5 +1,6 @@
 //! The scene file: what the user has said about a character, by names and paths. It knows nothing of models.
 
+mod actions;
 pub(crate) mod check;
 pub(crate) mod definitions;
 mod file;
@@ -17,6 +18,7 @@ mod retargeting;
 mod schema;
 pub(crate) mod toml;
 
+pub(crate) use actions::ClipAction;
 pub(crate) use file::SceneFile;
 pub(crate) use finishing::*;
 pub(crate) use fixes::{Cleaning, Fix, FixKey};

@@ -62,6 +62,9 @@ impl Document {
                 marks.push(FrameMarks { clip, frames: fix.keys.iter_mut().flat_map(|key| &mut key.frame).collect() });
             }
         }
+        for (clip, action) in &mut self.actions {
+            marks.push(FrameMarks { clip, frames: action.off_hand.iter_mut().flatten().flatten().collect() });
+        }
         for note in &mut self.notes {
             if let Some(clip) = &note.clip {
                 marks.push(FrameMarks { clip, frames: note.frame.iter_mut().collect() });
@@ -107,6 +110,7 @@ impl Document {
     pub fn used_clip_names(&self) -> HashSet<String> {
         let mut names: HashSet<String> = self.root_motion.keys().chain(self.export.clips.keys()).cloned().collect();
         names.extend(self.clean.keys().cloned());
+        names.extend(self.actions.keys().cloned());
         for used in self.clone().clip_uses() {
             names.extend(used.strip_prefix('!').map(str::to_owned));
             names.insert(std::mem::take(used));
@@ -125,6 +129,7 @@ impl Document {
         rename_keys(&mut self.clean, &new_name);
         rename_keys(&mut self.root_motion, &new_name);
         rename_keys(&mut self.export.clips, &new_name);
+        rename_keys(&mut self.actions, &new_name);
         rename_keys(&mut self.pinned, &new_name);
     }
 }

@@ -81,9 +81,11 @@ pub(crate) struct Prop {
     pub clips: Option<Vec<String>>,
     /// Whether a fitted prop may be given an off hand.
     pub two_handed: Option<bool>,
-    /// Brings the point `stock` to the shoulder, in the clips in which the off hand holds on.
-    #[serde(skip_serializing_if = "is_default")]
-    pub shoulder: bool,
+    /// Whether clips are corrected for it: see [`Prop::is_wielded`].
+    pub wield: Option<bool>,
+    /// Brings the point `stock` to the shoulder: by default while a wielded gun aims, and else only if this is true, in
+    /// the clips in which the off hand holds on.
+    pub shoulder: Option<bool>,
     pub off_hand: Option<OffHand>,
     #[serde(skip_serializing_if = "is_default")]
     pub points: IndexMap<String, Point>,
@@ -133,6 +135,18 @@ impl Prop {
     /// Whether its `kind` has a string to draw.
     pub fn is_bow(&self) -> bool {
         self.kind.is_some_and(|kind| kind.traits().armament == Some(Armament::Bow))
+    }
+
+    /// Whether it is aimed, carried and kept out of the body. By default it is, unless the scene says where it lies.
+    pub fn is_wielded(&self) -> bool {
+        let is_placed = self.pivot.or(self.rotation).is_some() || self.off_hand.is_some();
+        self.wield.unwrap_or(self.source.is_some() && !is_placed)
+    }
+
+    /// Says so only if it is not what the other keys imply.
+    pub fn set_wielded(&mut self, is_wielded: bool) {
+        self.wield = None;
+        self.wield = (self.is_wielded() != is_wielded).then_some(is_wielded);
     }
 
     pub fn is_equipped(&self) -> bool {

@@ -6,6 +6,7 @@ use glam::{Affine3A, DVec3, Quat, Vec3};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use super::actions::ClipAction;
 use super::check::{CheckSettings, Note};
 use super::finishing::{Event, ExportSettings, RootMotion};
 use super::procedural_keys::{FirstPerson, Kind, Procedural};
@@ -69,9 +70,11 @@ pub(crate) struct Document {
     pub textures: Vec<PathBuf>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub retarget: RetargetRule,
-    /// Whether to leave out all that is added to a clip: contacts, grips, off hands and fixes.
+    /// Whether to leave out all that is added to a clip: contacts, aiming, carrying, grips, off hands and fixes.
     #[serde(default, skip_serializing_if = "is_default")]
     pub as_authored: bool,
+    /// The place in the world that held guns and bows point at.
+    pub aim: Option<Triple>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub hide: Vec<String>,
     /// Files whose skinned meshes are put on the model's skeleton.
@@ -109,6 +112,8 @@ pub(crate) struct Document {
     pub props: IndexMap<String, Prop>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub grips: IndexMap<String, Grip>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub actions: IndexMap<String, ClipAction>,
     /// Weights that replace the animation of the morph channels of these names.
     #[serde(default, skip_serializing_if = "is_default")]
     pub morphs: IndexMap<String, f64>,
@@ -150,6 +155,8 @@ impl Document {
             sockets: IndexMap::new(),
             props: IndexMap::new(),
             grips: IndexMap::new(),
+            aim: None,
+            actions: IndexMap::new(),
             check: CheckSettings::default(),
             notes: Vec::new(),
             export: ExportSettings::default(),

@@ -36,6 +36,7 @@ pub(super) struct Hold {
     pub metres: f32,
     pub wants_off_hand: bool,
     pub insists_on_off_hand: bool,
+    pub lists_clips: bool,
 }
 
 impl PartialEq for Key {

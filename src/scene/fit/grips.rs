@@ -71,14 +71,21 @@ impl Fitter<'_> {
         self.grip_of(close_fingers(fist, &self.fingers(fist.side), described.held(), model_from_prop, handle, style))
     }
 
-    /// `insists` gives a hand to a prop whose shape does not ask for one.
-    pub(super) fn off_hand(&self, in_hand: &InHand, fist: &Fist, insists: bool) -> Option<(OffHand, Grip)> {
+    /// `insists` gives a hand to a prop whose shape does not ask for one. Unless it `lists_clips`, it is left to
+    /// each clip when the hand holds on.
+    pub(super) fn off_hand(
+        &self,
+        in_hand: &InHand,
+        fist: &Fist,
+        insists: bool,
+        lists_clips: bool,
+    ) -> Option<(OffHand, Grip)> {
         let held = in_hand.described.held();
         let mut places = SecondGrip::all(held, &in_hand.seat, fist, self.anatomy().height);
         if places.is_empty() && insists {
             places.push(SecondGrip::anyhow(held, &in_hand.seat, fist));
         }
-        let TwoHanded { place, clips, falls_short } = self.two_handed_clips(in_hand, fist, &places)?;
+        let TwoHanded { place, clips, falls_short } = self.two_handed_clips(in_hand, fist, &places, lists_clips)?;
         let point = place.centre + place.offset;
         let prop_from_fist =
             Affine3A::from_scale_rotation_translation(Vec3::splat(in_hand.seat.scale.recip()), place.rotation, point);
@@ -97,7 +104,7 @@ impl Fitter<'_> {
             slide: Some([place.stretch.low, place.stretch.high].map(|end| in_model(end - place.centre, length))),
             roll: place.roll.into(),
             let_go: falls_short,
-            clips: Some(clips),
+            clips: lists_clips.then_some(clips),
             ..OffHand::new(String::new(), in_model(point, length))
         };
         Some((off_hand, self.grip_of(turns)))

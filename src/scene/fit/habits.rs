@@ -8,11 +8,11 @@ use crate::anim::compose::World;
 use crate::anim::ik::Posing;
 use crate::asset::NodeId;
 use crate::base::math::Stretch;
-use crate::base::words::Words;
 use crate::body::anatomy::{Fist, Torso};
 use crate::body::solver::{Arm, Slide};
 use crate::props::holding::{Seat, SecondGrip, ShieldHold};
 use crate::props::shape::{PropShape, SecondHand};
+use crate::props::wielding::{Action, Named};
 use crate::scene::clips::motion::Scratch;
 use crate::scene::{IN_REACH, SceneClip};
 
@@ -24,36 +24,6 @@ const TOGETHER: f32 = 1.5;
 const MOSTLY: f32 = 0.7;
 /// The off hand is used in a clip if it reaches the prop at this share of the moments.
 const OFTEN: f32 = 0.4;
-
-const TWO_HANDED: &[&str] = &["2h", "2handed", "twohand", "twohanded", "bothhands", "greatsword", "rifle", "shotgun"];
-const NOT_ARMED_WITH_TWO: &[&str] = &[
-    "1h",
-    "1handed",
-    "onehand",
-    "dualwield",
-    "unarmed",
-    "punch",
-    "kick",
-    "reload",
-    "spell",
-    "blast",
-    "push",
-    "pushup",
-    "swim",
-    "sit",
-    "sitting",
-    "lie",
-    "sleeping",
-    "death",
-    "driving",
-    "clap",
-    "pray",
-    "meditate",
-    "crawl",
-    "fixing",
-    "pickup",
-];
-const SHIELDING: &[&str] = &["block", "blocking", "shield"];
 
 pub(super) struct TwoHanded {
     pub place: SecondGrip,
@@ -112,7 +82,7 @@ impl Fitter<'_> {
         };
         let frame = self.carried(fist.bone, fist.frame);
         let mut lead = 0.0;
-        for clip in self.clips.iter().filter(|clip| is_named(clip, SHIELDING)) {
+        for clip in self.clips.iter().filter(|clip| Named::of(&clip.name).purpose.action == Action::Block) {
             self.watch(clip, SAMPLES, |posing| {
                 let ahead = torso.posed(posing.world).facing;
                 lead += frame(posing).transform_vector3(-fist.facing() - Vec3::Z).dot(ahead);
@@ -121,10 +91,20 @@ impl Fitter<'_> {
         if lead > 0.0 { ShieldHold::Aside } else { ShieldHold::Ahead }
     }
 
-    /// The one of `places` that the clips favour, and the two-handed clips in which the hand mostly reaches it.
-    pub(super) fn two_handed_clips(&self, main: &InHand, fist: &Fist, places: &[SecondGrip]) -> Option<TwoHanded> {
+    /// The one of `places` that the clips favour, and if it `lists_clips` those in which the hand mostly reaches it.
+    pub(super) fn two_handed_clips(
+        &self,
+        main: &InHand,
+        fist: &Fist,
+        places: &[SecondGrip],
+        lists_clips: bool,
+    ) -> Option<TwoHanded> {
         let arm = Arm::new(self.asset(), self.anatomy().arm(fist.side)?).filter(|_| !places.is_empty())?;
         let shape = &main.described.shape;
+        let is_apart = shape.kind.traits().second_hand == SecondHand::Apart;
+        if let ([place], false, false) = (places, is_apart, lists_clips) {
+            return Some(TwoHanded { place: *place, clips: Vec::new(), falls_short: false });
+        }
         let socket = self.carried(main.bone, main.frame);
         let palm = self.carried(fist.bone, fist.frame);
         let wrist = self.anatomy().hand(main.fist.side).and_then(|hand| hand.wrist);
@@ -138,8 +118,13 @@ impl Fitter<'_> {
         // Where the animator's second hand is, in the prop's model.
         let mut seen: Vec<Vec3> = Vec::new();
         let mut two_handed = Vec::new();
-        let foreign = shape.kind.traits().foreign_clip_words;
-        for clip in self.clips.iter().filter(|clip| !is_named(clip, NOT_ARMED_WITH_TWO) && !is_named(clip, foreign)) {
+        for clip in self.clips {
+            let purpose = Named::of(&clip.name).purpose;
+            if purpose.is_two_handed == Some(false)
+                || purpose.is_named && !purpose.may_hold(shape.kind.traits().armament)
+            {
+                continue;
+            }
             let mut hands = Vec::new();
             self.watch(clip, SAMPLES, |posing| {
                 hands.push(placed_prop(posing).inverse().transform_point3(palm(posing).translation.into()));
@@ -149,7 +134,8 @@ impl Fitter<'_> {
                     places.iter().map(|place| Stretch { low: shape.grip, high: place.stretch.high }.distance(hand));
                 gaps.fold(f32::MAX, f32::min) * main.seat.scale < TOGETHER * fist.width
             };
-            if is_named(clip, TWO_HANDED) || hands.iter().filter(is_near).count() as f32 >= MOSTLY * hands.len() as f32
+            if purpose.is_two_handed == Some(true)
+                || hands.iter().filter(is_near).count() as f32 >= MOSTLY * hands.len() as f32
             {
                 two_handed.push(clip);
                 seen.extend(hands);
@@ -157,7 +143,7 @@ impl Fitter<'_> {
         }
         let distance = |place: &SecondGrip| seen.iter().map(|&hand| place.stretch.distance(hand)).sum::<f32>();
         let mut place = *places.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
-        if shape.kind.traits().second_hand == SecondHand::Apart && !seen.is_empty() {
+        if is_apart && !seen.is_empty() {
             place.centre = place.stretch.nearest(seen.iter().sum::<Vec3>() / seen.len() as f32);
         }
 
@@ -172,7 +158,7 @@ impl Fitter<'_> {
             slide.stretch.distance(palm(posing).translation.into()) * self.metres < 0.5 * IN_REACH
         };
         let mut chosen = TwoHanded { place, clips: Vec::new(), falls_short: false };
-        for clip in two_handed {
+        for clip in two_handed.into_iter().filter(|_| lists_clips) {
             let mut trials = Vec::new();
             self.watch(clip, MOST_TRIALS, |posing| trials.push(reaches(posing)));
             if trials.iter().filter(|&&reached| reached).count() as f32 >= OFTEN * trials.len() as f32 {
@@ -182,8 +168,4 @@ impl Fitter<'_> {
         }
         Some(chosen)
     }
-}
-
-fn is_named(clip: &SceneClip, stems: &[&str]) -> bool {
-    Words::of(&clip.name).has_stem(stems)
 }

@@ -21,6 +21,7 @@ impl Fitter<'_> {
     /// Gives the prop `name` each key that it lacks, and adds the sockets and grips that those name.
     pub fn fit(&self, document: &mut Document, name: &str, described: &Described, cache: &mut FitCache) -> Result<()> {
         let mut prop = document.props[name].clone();
+        prop.wield = prop.wield.or(prop.is_wielded().then_some(true));
         // Keys that overrule the pivot or the turn move the handle, and with it the fingers and the off hand.
         let moved =
             self.as_placed(document, &prop, described).filter(|_| prop.pivot.is_some() || prop.rotation.is_some());
@@ -134,11 +135,13 @@ impl Fitter<'_> {
 
         let two_handed = prop.two_handed.or(described.two_handed);
         let off_fist = self.fist(side.other()).filter(|_| prop.off_hand.is_none() && two_handed != Some(false));
+        let lists_clips = !prop.is_wielded() || self.anatomy().roles.is_none();
         let hold = Hold {
             shape: shape.clone(),
             metres: self.metres,
             wants_off_hand: off_fist.is_some(),
             insists_on_off_hand: two_handed == Some(true),
+            lists_clips,
             socket,
             seat,
             wrist_bend,
@@ -147,7 +150,9 @@ impl Fitter<'_> {
             Key { character: Arc::downgrade(self.character), geometry: Arc::downgrade(&described.geometry), hold };
         let hands = cache.get(key, || Hands {
             grip: self.closed_on(described, &in_hand.fist, in_hand.model_from_prop()),
-            off_hand: off_fist.as_ref().and_then(|fist| self.off_hand(&in_hand, fist, two_handed == Some(true))),
+            off_hand: off_fist
+                .as_ref()
+                .and_then(|fist| self.off_hand(&in_hand, fist, two_handed == Some(true), lists_clips)),
         });
 
         if prop.grip.is_none() {

@@ -1,5 +1,6 @@
 //! Going through every frame of a scene for faults, and comparing two exports of one rig.
 
+mod aiming;
 mod clip_kinds;
 mod clipping;
 mod contacts;
@@ -53,7 +54,8 @@ pub(crate) fn check(scene: &Scene, clips: &[Moment], advance: impl Fn() + Sync) 
     let rest = [Moment::default()];
     let clips = if clips.is_empty() { &rest } else { clips };
     let audit = |&moment: &Moment| {
-        let findings = auditor.clip(moment);
+        let mut findings = auditor.clip(moment);
+        findings.extend(aiming::findings(scene, &body, moment));
         advance();
         findings
     };
@@ -96,6 +98,8 @@ fn grouped(findings: Vec<Finding>) -> Vec<Finding> {
             matches!(
                 rule,
                 Rule::OffHandGap
+                    | Rule::AimError
+                    | Rule::ShieldFacing
                     | Rule::PropClipping
                     | Rule::SelfClipping
                     | Rule::PokeThrough

@@ -23,6 +23,8 @@ pub(crate) fn threshold(scene: &Scene, body: &PointCloud, rule: Rule) -> f32 {
     let (chosen, default) = match rule {
         _ if settings.severities.get(&rule) == Some(&Severity::Off) => (None, f32::INFINITY),
         Rule::OffHandGap => (thresholds.off_hand_gap, 0.002 * size),
+        Rule::AimError => (thresholds.aim_error, 3.0),
+        Rule::ShieldFacing => (thresholds.shield_facing, 45.0),
         Rule::PropClipping => (thresholds.prop_clipping, 0.02 * size),
         Rule::SelfClipping => {
             (thresholds.self_clipping, 0.025 * scene.anatomy().height * scene.placement.matrix3.x_axis.length())

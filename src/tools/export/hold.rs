@@ -125,7 +125,7 @@ impl<'a> Hold<'a> {
             keys.insert("wrist_bend".into(), degrees.into());
         }
         if let Some(((hand, world), off)) = self.off_hand_target().zip(prop.off_hand.as_ref()) {
-            let clips = self.scene.clip_ids().filter(|&clip| off.holds(Some(clip)));
+            let clips = self.scene.two_handed_clips(self.prop).into_iter();
             let mut target = place(world);
             target["bone"] = asset.label(hand).into();
             target["chain"] = off.chain.iter().map(|&bone| asset.label(self.acting(bone))).collect();

@@ -28,6 +28,8 @@ struct Wearer {
     library: Library,
     bare: Scene,
     clips: Vec<Moment>,
+    /// Whether the user has said which clips to play.
+    are_clips_chosen: bool,
 }
 
 /// A pair with its scene, which is kept only until it has been drawn.
@@ -120,7 +122,8 @@ impl Sweep {
         bare.anatomy();
         bare.mirror();
         clips.par_iter().for_each(|&clip| _ = bare.evaluate(clip));
-        Ok(Wearer { source, library, bare, clips })
+        let are_clips_chosen = !self.clips.is_empty() || self.moment.chosen_clip(&bare)?.is_some();
+        Ok(Wearer { source, library, bare, clips, are_clips_chosen })
     }
 
     fn clips_of(&self, scene: &Scene) -> Result<Vec<Moment>> {
@@ -180,9 +183,21 @@ impl Wearer {
         source.document.choose_loadout(std::slice::from_ref(&name), &[], None)?;
         let scene = source.resolve(&mut library)?;
         let fit = Fit::of(&scene, &name).ok_or_else(|| Error::new("could not be fitted").in_file(prop))?;
-        let findings = audit::check(&scene, &self.clips, || {});
-        let in_use = scene.showcase(&name, &self.clips);
-        Ok((Trial { fit, findings, in_use, pictures: None }, scene))
+        let played = self.clips_for(&scene, &name);
+        let findings = audit::check(&scene, &played, || {});
+        let in_use = scene.showcase(&name, &played);
+        let clips = played.iter().filter_map(|moment| Some(scene.clips[moment.clip_id()?].name.clone())).collect();
+        Ok((Trial { fit, findings, in_use, clips, pictures: None }, scene))
+    }
+
+    /// The clips that were asked for, or else those that suit a prop. If none does, all are tried.
+    fn clips_for(&self, scene: &Scene, prop: &str) -> Vec<Moment> {
+        let Some(prop) = scene.prop_named(prop).ok().filter(|_| !self.are_clips_chosen) else {
+            return self.clips.clone();
+        };
+        let suits = |moment: &&Moment| moment.clip_id().is_some_and(|clip| scene.suits(prop, clip));
+        let suiting: Vec<Moment> = self.clips.iter().filter(suits).copied().collect();
+        if suiting.is_empty() { self.clips.clone() } else { suiting }
     }
 
     /// Adds a prop to the character's document, and gives its name. If the scene has that model already, it stays the

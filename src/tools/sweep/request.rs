@@ -10,7 +10,7 @@ pub(crate) struct Sweep {
     pub characters: Vec<PathBuf>,
     /// Models or prop files.
     pub props: Vec<PathBuf>,
-    /// Patterns for the clips to audit; by default all.
+    /// Patterns for the clips to audit; by default those that suit each prop.
     pub clips: Vec<String>,
     pub scene: SceneOptions,
     pub moment: MomentOptions,

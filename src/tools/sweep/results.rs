@@ -42,6 +42,8 @@ pub(crate) struct Trial {
     pub findings: Vec<Finding>,
     /// A moment that shows the prop in use.
     pub in_use: Moment,
+    /// The names of the clips that were played.
+    pub clips: Vec<String>,
     pub pictures: Option<Pictures>,
 }
 

@@ -1,5 +1,6 @@
 //! `rigscope info`
 
+mod actions;
 mod added;
 mod body;
 mod marks;
@@ -22,6 +23,9 @@ pub(super) struct Arguments {
     /// Also find when each clip's feet are on the floor, and its ground speed
     #[arg(long)]
     contacts: bool,
+    /// Also find what each clip does with a weapon, and when an off hand holds on
+    #[arg(long)]
+    actions: bool,
     #[command(flatten)]
     input: Input,
 }
@@ -35,12 +39,18 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
         if arguments.contacts {
             marks::add_contacts(&scene, moment, &mut document["clips"]);
         }
+        if arguments.actions {
+            actions::add(&scene, &mut document["clips"]);
+        }
         output::json(&document)?;
     } else {
         output::text(&as_text(&scene, moment, &warnings))?;
         if arguments.contacts {
             let rows = table(&marks::contact_rows(&scene, moment), 1..2);
             output::text(&format!("\n{}\n{rows}", styled(HEADING, "Ground speeds and contacts")))?;
+        }
+        if arguments.actions {
+            output::text(&format!("\n{}\n{}", styled(HEADING, "Actions"), table(&actions::rows(&scene), 0..0)))?;
         }
     }
     // The process ends here, and freeing thousands of tracks one by one would only delay that.

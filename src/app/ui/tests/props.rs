@@ -201,7 +201,7 @@ fn a_correction_in_the_hand_keeps_its_socket_and_leaves_the_holster_alone() {
 #[test]
 fn a_shouldered_rifle_can_go_on_the_back() {
     let mut desk = dropped(&["demo:rifle.glb"]);
-    desk.bench().draft.props[0].shoulder = true;
+    desk.bench().draft.props[0].shoulder = Some(true);
     desk.settle();
     let scene = desk.bench().scene();
     let to_back = crate::scene::fit::edits::Correction::Socket("back".into());

@@ -1,5 +1,6 @@
 //! The ruler in the animator's frame numbers, with keys, cuts, findings, the range that plays and the playhead.
 
+mod action_track;
 mod contact_track;
 mod event_track;
 mod fix_keys;
@@ -45,6 +46,7 @@ pub(super) struct Timeline {
     clip: Option<ClipId>,
     drag: Option<Drag>,
     events: EventTrack,
+    actions: action_track::ActionTrack,
 }
 
 /// The playhead and the range, as the pointer has just left them.
@@ -74,6 +76,9 @@ impl Timeline {
             let ink = ui.visuals().weak_text_color();
             painter.text(rect.center(), Align2::CENTER_CENTER, text, FontId::proportional(12.0), ink);
             EventTrack::show_empty(ui);
+            if action_track::is_needed(view.scene) {
+                self.actions.show(view, edits, None, ui);
+            }
             if contact_track::is_needed(view.scene) {
                 contact_track::background(ui);
             }
@@ -112,6 +117,9 @@ impl Timeline {
         playhead(&painter, clip, handles.time.min(clip.duration), &scale, rect);
         fix_keys::show(view, edits, id, &scale, lane, ui);
         self.events.show(view, edits, id, &scale, ui);
+        if action_track::is_needed(view.scene) {
+            self.actions.show(view, edits, Some((id, &scale)), ui);
+        }
         if contact_track::is_needed(view.scene) {
             contact_track::show(view, edits, id, &scale, ui);
         }

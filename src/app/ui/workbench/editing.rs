@@ -57,7 +57,8 @@ impl Workbench {
     pub(super) fn commit_draft(&mut self) {
         let gesture = self.gesture();
         if self.draft != *self.session.document() {
-            let draft = std::mem::replace(&mut self.draft, self.session.document().clone());
+            let mut draft = std::mem::replace(&mut self.draft, self.session.document().clone());
+            draft.keep_wielding(&self.draft);
             match self.session.plan_edit(&draft) {
                 Some(reload) => self.load("Loading", reload),
                 None => self.change(|session| session.edit(&draft, gesture)),

@@ -55,6 +55,11 @@ impl Patch {
         Some(Self { bone, probes, centre, radius })
     }
 
+    /// Points of a stiff thing that a bone carries. `None` without any.
+    pub fn rigid(bone: NodeId, points: impl IntoIterator<Item = Vec3>) -> Option<Self> {
+        Self::new(bone, points.into_iter().map(|point| Probe::rigid(bone, point)).collect())
+    }
+
     /// The same with at most this many probes, as far from each other as they can be.
     pub(super) fn thinned(&self, most: usize) -> Self {
         let mut gaps: Vec<f32> =

@@ -35,11 +35,11 @@ impl Request {
                 Error::new("the length must be between 0.0001 and 10000 metres").with_hint("for example: --length 0.9")
             );
         }
-        let mut prop = Prop { kind: self.kind, hand: self.hand, shoulder: self.shoulder, ..Prop::using(&self.file) };
+        let mut prop = Prop { kind: self.kind, hand: self.hand, ..Prop::using(&self.file) };
         prop.socket = self.socket.clone().unwrap_or_default();
         let described = Described::of(&prop, library)?;
         prop.scale = self.length.map(|metres| significant(metres as f32 / described.shape.length, 5));
-        prop.shoulder &= described.points.contains_key("stock");
+        prop.shoulder = (self.shoulder && described.points.contains_key("stock")).then_some(true);
         Ok(prop)
     }
 }
@@ -60,8 +60,6 @@ pub(crate) struct Fit {
     pub is_equipped: bool,
     /// Whether it has a stock that is not brought to the shoulder.
     pub could_be_shouldered: bool,
-    /// The clips in which its off hand holds on, if it has one.
-    pub two_handed_clips: Option<Vec<String>>,
 }
 
 impl Fit {
@@ -78,8 +76,9 @@ impl Fit {
             length: shape.length * scale,
             scale,
             is_equipped: prop.is_equipped(),
-            could_be_shouldered: !prop.shoulder && prop.off_hand.is_some() && prop.points.contains_key("stock"),
-            two_handed_clips: prop.off_hand.as_ref().map(|off_hand| off_hand.clips.clone().unwrap_or_default()),
+            could_be_shouldered: !prop.shoulder.unwrap_or(scene.props[scene.prop_named(name).ok()?].is_wielded)
+                && prop.off_hand.is_some()
+                && prop.points.contains_key("stock"),
         })
     }
 }
@@ -149,7 +148,6 @@ pub(crate) fn describe(request: &Request, library: &mut Library) -> Result<(Desc
         scale: length / shape.length,
         is_equipped: true,
         could_be_shouldered: false,
-        two_handed_clips: None,
     };
     Ok((described.description(), fit))
 }

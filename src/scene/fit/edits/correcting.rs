@@ -78,7 +78,8 @@ pub(crate) fn correct(scene: &Scene, document: &mut Document, prop: PropId, corr
         clips: entry.clips.clone(),
         equipped: entry.equipped,
         moves: kept_moves(scene, prop, &entry, &correction),
-        shoulder: entry.shoulder && after.points.contains_key("stock"),
+        wield: written.wield.or(matches!(correction, Correction::Refit).then_some(true)),
+        shoulder: entry.shoulder.filter(|&is_shouldered| !is_shouldered || after.points.contains_key("stock")),
         hand: side.map(|side| WhichHand::on(usual_side.unwrap_or(side))),
         two_handed: entry.two_handed.or((was_let_go && !is_other_thing).then_some(false)),
         scale: written.scale.or(Some(1.0)).filter(|_| !is_other_thing),
@@ -162,6 +163,7 @@ pub(crate) fn correct(scene: &Scene, document: &mut Document, prop: PropId, corr
     edited
         .sockets
         .extend(trial.sockets.get_key_value(&linked.socket).map(|(name, socket)| (name.clone(), socket.clone())));
+    linked.set_wielded(linked.is_wielded());
     edited.props[name] = linked;
     *document = edited;
     Ok(())
@@ -248,13 +250,18 @@ pub(crate) fn add_off_hand(scene: &Scene, document: &mut Document, prop: PropId)
     let [pivot, rotation] = [written.pivot, written.rotation].map(|key| key.or(Some([0.0; 3])));
     trial.props[name] =
         Prop { pivot, rotation, scale: written.scale.or(Some(1.0)), two_handed: Some(true), ..written.clone() };
+    trial.props[name].wield = Some(false);
     scene.fitter().fit(&mut trial, name, &described(scene, prop)?, &mut FitCache::default())?;
     let mut off_hand = trial.props[name].off_hand.clone().ok_or_else(|| {
         Error::new("the other arm has no elbow and wrist to reach with")
             .with_hint("name them under `[body]`, if it has")
     })?;
     // The user wants to see it, even if no clip looks two-handed.
-    off_hand.clips.take_if(|clips| clips.is_empty());
+    let is_unused =
+        off_hand.clips.take_if(|clips| clips.is_empty() || written.is_wielded()).is_some_and(|clips| clips.is_empty());
+    if is_unused && written.is_wielded() && !written.kind.is_some_and(Kind::is_gun) {
+        off_hand.clips = Some(vec!["*".into()]);
+    }
     document.sockets.entry(off_hand.socket.clone()).or_insert(trial.sockets[&off_hand.socket].clone());
     document.grips.extend(off_hand.grip.iter().map(|grip| (grip.clone(), trial.grips[grip].clone())));
     if let Some(entry) = document.props.get_mut(name) {

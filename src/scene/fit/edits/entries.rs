@@ -73,7 +73,7 @@ pub(crate) fn remove_off_hand(document: &mut Document, name: &str) {
     let Some(entry) = document.props.get_mut(name) else { return };
     let former = entry.clone();
     entry.off_hand = None;
-    entry.shoulder = false;
+    entry.shoulder = None;
     entry.two_handed = entry.source.is_some().then_some(false);
     forget_what_only_it_used(document, &former);
 }

@@ -46,6 +46,7 @@ pub(crate) fn use_prop_file(scene: &Scene, document: &mut Document, prop: PropId
     if former.source.is_none() {
         untuned.drop_from(&mut entry, document);
     }
+    entry.set_wielded(scene.written(prop).is_wielded());
     let socket = entry.socket.clone();
     document.props[name] = entry;
     keep_socket(scene, document, &socket);
@@ -110,6 +111,7 @@ impl Untuned {
             pivot: written.pivot.or(Some([0.0; 3])),
             rotation: written.rotation.or(Some([0.0; 3])),
             scale: written.scale.or(Some(1.0)),
+            wield: written.wield,
             ..Prop::default()
         };
         scene.fitter().fit(&mut document, name, held, &mut FitCache::default())?;

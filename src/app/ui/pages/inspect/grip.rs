@@ -82,7 +82,7 @@ fn as_held(scene: &Scene, id: PropId) -> Grip {
     let asset = scene.asset();
     let written = scene.written(id).grip.as_ref().and_then(|name| scene.outfit.document.grips.get(name));
     let mut grip = Grip::default();
-    for &(bone, local) in &scene.props[id].grip {
+    for &(bone, local) in scene.props[id].grip.iter() {
         let label = asset.label(bone);
         let as_written = written.and_then(|grip| grip.bones.get(label).copied());
         let turn = asset.nodes[bone].rest.rotation.conjugate() * local.rotation;

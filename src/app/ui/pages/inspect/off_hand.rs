@@ -22,8 +22,12 @@ pub(super) fn show(view: &View, edits: &mut Edits, id: PropId, ui: &mut Ui) {
     };
     reach(view, edits, id, &mut off_hand, ui);
     if written.points.contains_key("stock") {
-        let tip = "Move the main arm so that the stock is at the shoulder, in the clips in which both hands hold on";
-        widgets::row(ui, "", |ui| ui.checkbox(&mut edits.draft.props[name].shoulder, "Shoulder it").on_hover_text(tip));
+        let tip = "Move the main arm so that the stock is at the shoulder";
+        let by_default = scene.props[id].is_wielded;
+        let mut is_shouldered = written.shoulder.unwrap_or(by_default);
+        if widgets::row(ui, "", |ui| ui.checkbox(&mut is_shouldered, "Shoulder it").on_hover_text(tip).changed()) {
+            edits.draft.props[name].shoulder = Some(is_shouldered).filter(|&chosen| chosen != by_default);
+        }
     }
     let main = &written.socket;
     let others = scene.sockets.iter().map(|socket| socket.name.as_str()).filter(|socket| socket != main);

@@ -86,6 +86,11 @@ fn more(view: &View, edits: &mut Edits, id: PropId, ui: &mut Ui) {
     let renamed = widgets::text(ui, "Name", name, "");
     let prop = &mut edits.draft.props[name];
     clip_patterns(ui, "Shown in", &mut prop.clips);
+    let mut is_wielded = written.is_wielded();
+    let tip = "Aim it, carry it, and keep it out of the body and the floor. Otherwise it only goes with the hand";
+    if widgets::row(ui, "", |ui| ui.checkbox(&mut is_wielded, "Wield it").on_hover_text(tip).changed()) {
+        prop.wield = Some(is_wielded);
+    }
     let shown = written.mirror_normal.is_none().then(|| written.mirror_axis.unwrap_or_default());
     let mut axis = shown;
     widgets::row(ui, "Mirror axis", |ui| {

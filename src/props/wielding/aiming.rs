@@ -1,0 +1,166 @@
+//! When a clip has its weapon raised, where it means to point it, and what of its motion is recoil.
+
+use glam::{Quat, Vec2, Vec3};
+
+use super::cue::{Cue, Sighting};
+use super::off_hand::is_near_the_handle;
+use super::purpose::{Action, Purpose};
+use super::rigid::{bearing_of, facing, part_of, wrapped};
+use super::weapon::Weapon;
+use crate::base::math::{angle_between, arc, fade, percentile};
+use crate::body::posture::Physique;
+use crate::body::timeline::Timeline;
+use crate::props::shape::Armament;
+
+/// In arms: a hand that is less than the first short of its farthest up and ahead is raised, and by the second lowered.
+const RAISED: [f32; 2] = [0.17, 0.55];
+/// A barrel that strays by less than the first only wobbles, and is steadied. By the second, the clip means it.
+const WOBBLE: [f32; 2] = [12.0_f32.to_radians(), 40.0_f32.to_radians()];
+const ON_LINE: f32 = 0.4_f32.to_radians();
+/// A clip aims ahead unless it is further round than this, or sweeps its barrel over as wide an angle as the next.
+const WIDEST_AHEAD: f32 = 60.0_f32.to_radians();
+const SWEEP: f32 = 30.0_f32.to_radians();
+/// Beyond this pitch a barrel is nearly upright, and its yaw says nothing.
+const STEEP: f32 = 65.0_f32.to_radians();
+const STEEPEST: f32 = 88.0_f32.to_radians();
+/// A gun that is canted by more than this is held so on purpose.
+const MEANT_CANT: f32 = 45.0_f32.to_radians();
+/// In radians a second: a barrel this slow is at rest.
+const AT_REST: f32 = 0.5;
+/// A shield that faces within this of the front is only turned, and else the arm is moved too.
+const NEARLY_FACING: f32 = 50.0_f32.to_radians();
+/// How many frames are compared to find the usual one.
+const MOST_CANDIDATES: usize = 48;
+
+/// For each frame, how far the hand is raised.
+fn raising(body: &Physique, sightings: &[Sighting]) -> Vec<f32> {
+    let advance = |seen: &Sighting| (seen.reach.y + seen.reach.with_y(0.0).length()) / 2_f32.sqrt() / body.arm_length;
+    let ahead =
+        |seen: &Sighting| advance(seen).min((seen.reach.y + seen.reach.z + 0.3 * body.arm_length) / body.arm_length);
+    let farthest = percentile(sightings.iter().map(ahead), 0.85).unwrap_or(0.0);
+    sightings.iter().map(|seen| fade(farthest - ahead(seen), RAISED[0], RAISED[1])).collect()
+}
+
+/// The frame of these in which the weapon is turned most like it is in the others.
+fn usual_frame(sightings: &[Sighting], frames: &[usize]) -> usize {
+    let some = || frames.iter().copied().step_by(frames.len() / MOST_CANDIDATES + 1);
+    let spread = |own: usize| {
+        some().map(|other| angle_between(sightings[own].frame.turn, sightings[other].frame.turn)).sum::<f32>()
+    };
+    some().min_by(|&a, &b| spread(a).total_cmp(&spread(b))).unwrap_or(0)
+}
+
+/// The frame before the first shot: the first of these in which the barrel rests, or slows down before it kicks.
+fn frame_before_the_shot(timeline: Timeline, sightings: &[Sighting], frames: &[usize]) -> usize {
+    let speed = |frame: usize| {
+        let next = (frame + 1).min(sightings.len() - 1);
+        sightings[frame].frame.heading().angle_between(sightings[next].frame.heading()) / timeline.step()
+    };
+    let pauses = |&frame: &usize| frame == 0 || speed(frame - 1) < AT_REST || speed(frame) > 1.2 * speed(frame - 1);
+    frames.iter().copied().find(pauses).unwrap_or_else(|| usual_frame(sightings, frames))
+}
+
+/// Cues a gun or a bow in a clip that aims, fires or reloads. False if the clip does not raise this hand.
+pub(super) fn aim(
+    body: &Physique,
+    weapon: &Weapon,
+    timeline: Timeline,
+    sightings: &[Sighting],
+    (purpose, stated): (&Purpose, Option<Vec2>),
+    cues: &mut [Cue],
+) -> bool {
+    let action = purpose.action;
+    let raised = if action == Action::Reload { vec![1.0; cues.len()] } else { raising(body, sightings) };
+    let frames: Vec<usize> = (0..cues.len()).filter(|&frame| raised[frame] == 1.0).collect();
+    let reference = sightings[match action {
+        Action::Fire => frame_before_the_shot(timeline, sightings, &frames),
+        Action::Reload => 0,
+        _ => usual_frame(sightings, &frames),
+    }];
+    let own = bearing_of(reference.frame.heading());
+    let hangs = reference.reach.y < -0.5 * body.arm_length;
+    let is_the_idle_hand = hangs && reference.other_reach.y - reference.reach.y > 0.35 * body.arm_length;
+    if is_the_idle_hand && !weapon.is_long_gun() || action == Action::Reload && (hangs || own.length() > WOBBLE[1]) {
+        return false;
+    }
+    let is_lowered_already = action == Action::Reload && own.y < -0.8 * WOBBLE[0];
+    let meant = if is_lowered_already { own.with_x(0.0) } else { meant_bearing(body, &reference, purpose) };
+    let bearing = stated.unwrap_or(meant);
+
+    let yaw = |frame: usize| wrapped(bearing_of(sightings[frame].frame.heading()).x - own.x);
+    let [least, most] = [0.1, 0.9].map(|share| percentile(frames.iter().map(|&frame| yaw(frame)), share));
+    let sweeps = action == Action::Aim && own.y.abs() < STEEP && most.zip(least).is_some_and(|(a, b)| a - b > SWEEP);
+    let level = facing(if own.y.abs() < STEEP { own } else { meant });
+    let cant = level.conjugate() * arc(reference.frame.heading(), level * Vec3::Z) * reference.frame.turn;
+    let keeps_cant = weapon.is(Armament::Bow) || angle_between(cant, Quat::IDENTITY) > MEANT_CANT;
+    // A long gun that is too large to shoulder stays where a clip for long guns has it.
+    let is_made_for_it = purpose.is_two_handed == Some(true) || is_near_the_handle(body, weapon, sightings);
+    let is_placed = weapon.is_long_gun()
+        && weapon.may_be_shouldered
+        && !purpose.is_from_the_hip
+        && (weapon.seating.is_some() || !is_made_for_it);
+    for (frame, (cue, seen)) in cues.iter_mut().zip(sightings).enumerate() {
+        let swept = Quat::from_rotation_y(if sweeps { yaw(frame) } else { 0.0 });
+        let stray = (swept * reference.frame.turn).conjugate() * seen.frame.turn;
+        let off_line = (stray * Vec3::Z).angle_between(Vec3::Z);
+        let keeps_all = matches!(action, Action::Fire | Action::Reload);
+        let kept = if keeps_all { 1.0 } else { 1.0 - fade(off_line, WOBBLE[0], WOBBLE[1]) };
+        cue.raised = raised[frame];
+        cue.placed = f32::from(is_placed);
+        cue.bearing = if sweeps && stated.is_none() { bearing.with_x(own.x + yaw(frame)) } else { bearing };
+        cue.sway = if keeps_cant { cant } else { Quat::IDENTITY } * part_of(stray, kept);
+        cue.kick = facing(cue.bearing).conjugate() * (seen.reach - swept * reference.reach) * kept;
+        cue.authored = seen.frame.heading();
+        cue.is_steady = action != Action::Reload && cue.raised == 1.0 && off_line * kept < ON_LINE;
+    }
+    true
+}
+
+/// Straight ahead and level, unless the arm or the name agrees with a barrel that points elsewhere.
+fn meant_bearing(body: &Physique, reference: &Sighting, purpose: &Purpose) -> Vec2 {
+    let heading = reference.frame.heading();
+    let own = bearing_of(heading);
+    if own.y.abs() > STEEP {
+        return Vec2::new(0.0, heading.y.atan2(heading.z).clamp(-STEEPEST, STEEPEST));
+    }
+    let pitch = own.y.to_degrees();
+    let height = reference.reach.y / body.arm_length;
+    let is_pitched = purpose.aims_high_or_low && pitch.abs() > 10.0
+        || pitch > 18.0 && height > 0.15
+        || pitch < -25.0 && height < -0.5;
+    let is_aside = own.x.abs() > WIDEST_AHEAD || purpose.aims_aside && own.x.abs() > 2.0 * WOBBLE[0];
+    Vec2::new(if is_aside { own.x } else { 0.0 }, if is_pitched { own.y } else { 0.0 })
+}
+
+/// Has a weapon point at the scene's target throughout. Only a shot's recoil and a reload take it off.
+pub(super) fn at_target(action: Action, has_own_aim: bool, cues: &mut [Cue]) {
+    let steady = cues.iter().find(|cue| cue.is_steady).copied().unwrap_or_default();
+    for cue in cues {
+        cue.at_target = 1.0;
+        if action == Action::Reload && has_own_aim {
+            continue;
+        }
+        let is_off_line = action == Action::Fire && has_own_aim;
+        let kept = if is_off_line { cue.raised * fade(-(cue.sway * Vec3::Z).y, 0.0, 0.1) } else { 0.0 };
+        cue.sway = steady.sway.slerp(cue.sway, kept);
+        cue.kick *= kept;
+        cue.placed = cue.placed.max(1.0 - cue.raised);
+        cue.is_steady = (cue.sway * Vec3::Z).angle_between(Vec3::Z) < ON_LINE;
+        cue.raised = 1.0;
+    }
+}
+
+/// Cues a shield in a clip that blocks.
+pub(super) fn block(body: &Physique, sightings: &[Sighting], cues: &mut [Cue]) -> bool {
+    let raised = raising(body, sightings);
+    let frames: Vec<usize> = (0..cues.len()).filter(|&frame| raised[frame] == 1.0).collect();
+    let reference = sightings[usual_frame(sightings, &frames)];
+    let is_askew = reference.frame.heading().angle_between(Vec3::Z) > NEARLY_FACING;
+    for ((cue, seen), raised) in cues.iter_mut().zip(sightings).zip(raised) {
+        cue.raised = raised;
+        cue.placed = f32::from(is_askew);
+        cue.kick = seen.reach - reference.reach;
+        cue.is_steady = raised == 1.0;
+    }
+    true
+}

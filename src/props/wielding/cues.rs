@@ -1,0 +1,148 @@
+//! Working out a weapon's cues from a clip.
+
+use glam::{Quat, Vec2, Vec3};
+
+use super::cue::{Cue, Sighting};
+use super::off_hand::{self, Holding};
+use super::purpose::{Action, Purpose};
+use super::rigid::yaw_of;
+use super::still::Still;
+use super::weapon::{Weapon, is_toy, standing_forearm};
+use super::{aiming, edge};
+use crate::base::math::{fade, percentile};
+use crate::body::posture::Physique;
+use crate::body::timeline::Timeline;
+use crate::props::shape::{Armament, Carried};
+
+/// In heights: a blade of this length is carried with care.
+const LONG: f32 = 0.3;
+/// A shield whose face mostly has more than this along the vertical is carried like a tray.
+const TRAY: f32 = 0.45;
+/// A shield that is this many times as high as wide has a top.
+const TALL: f32 = 1.2;
+
+/// In arms above the shoulder: a hand hangs up to the first, and is busy from the second.
+const HANGING: [f32; 2] = [-0.7, -0.3];
+/// In seconds on each side: over how long the chest's twist evens out, and a weapon is taken up or let go.
+const A_STRIDE: f32 = 0.7;
+const TAKING_UP: f32 = 0.12;
+
+/// What is asked of a weapon in a clip.
+pub(crate) struct Brief<'a> {
+    pub purpose: &'a Purpose,
+    /// The bearing that the scene gives the clip's aim.
+    pub bearing: Option<Vec2>,
+    pub holding: Holding,
+    pub has_target: bool,
+}
+
+pub(crate) fn cues(body: &Physique, weapon: &Weapon, timeline: Timeline, stills: &[Still], brief: &Brief) -> Vec<Cue> {
+    let sightings: Vec<Sighting> = stills.iter().map(|still| sighting(body, weapon, still)).collect();
+    let mean = |of: fn(&Sighting) -> Vec3| sightings.iter().map(of).sum::<Vec3>() / sightings.len() as f32;
+    let usual = Cue { usual_hand: mean(|seen| seen.reach), usual_forearm: mean(|seen| seen.forearm), ..Cue::default() };
+    let mut cues = vec![usual; stills.len()];
+    let facings: Vec<Vec2> = sightings.iter().map(|seen| Vec2::from_angle(yaw_of(seen.chest))).collect();
+    for ((cue, own), usual) in cues.iter_mut().zip(&facings).zip(timeline.smoothed(&facings, A_STRIDE)) {
+        cue.untwist = own.perp_dot(usual).atan2(own.dot(usual));
+    }
+    let purpose = brief.purpose;
+    let action = purpose.action;
+    let suits = weapon.armament.is_some_and(|armament| purpose.is_for(armament));
+
+    let is_raised = match action {
+        Action::Block if weapon.is(Armament::Shield) => aiming::block(body, &sightings, &mut cues),
+        _ if suits && weapon.shoots() && (action.aims() || action == Action::Reload) => {
+            aiming::aim(body, weapon, timeline, &sightings, (purpose, brief.bearing), &mut cues)
+        }
+        _ => false,
+    };
+    if action == Action::Strike && weapon.is(Armament::Melee) && weapon.has_edge {
+        edge::lead(body, weapon, timeline, &sightings, &mut cues);
+    }
+    let is_aimed = brief.has_target && weapon.shoots() && !(action == Action::Reload && suits && !is_raised);
+    if is_aimed {
+        aiming::at_target(action, is_raised, &mut cues);
+    }
+
+    let found = off_hand::found(body, weapon, timeline, &sightings, purpose);
+    let is_held_already = off_hand::is_near_the_handle(body, weapon, &sightings);
+    let is_free = action == Action::Move || action.aims() || action == Action::Reload;
+    let takes_both = weapon.is_long_gun() && (is_free || is_aimed) && !matches!(brief.holding, Holding::Never);
+    let is_carried = match weapon.carried {
+        _ if weapon.arm.is_none() => false,
+        Carried::Across => takes_both && (action != Action::Move || !is_held_already),
+        Carried::OnEdge => is_carried_badly(weapon, &sightings, &cues),
+        Carried::Freely => false,
+        Carried::Lowered | Carried::Upright => {
+            let is_empty_handed = action == Action::Move && !purpose.made_for.contains(&Armament::Melee);
+            let is_long = weapon.bounds.size().z > LONG * body.height();
+            is_empty_handed && is_long && !is_toy(body) && !found.contains(&true)
+        }
+    };
+    let carrying = |seen: &Sighting| match action {
+        // A reload that starts with the arms down takes the gun from where it is carried.
+        Action::Reload if weapon.shoots() && suits => {
+            fade(seen.reach.distance(sightings[0].reach) / body.arm_length, 0.05, 0.4)
+        }
+        // An arm that has something else to do is left to it.
+        Action::Other | Action::Reload if !weapon.shoots() => {
+            fade(seen.reach.y / body.arm_length, HANGING[0], HANGING[1]) * fade(-(seen.chest * Vec3::Y).y, -0.8, -0.5)
+        }
+        _ => 1.0,
+    };
+    if is_carried {
+        let weights = timeline.smoothed(&sightings.iter().map(carrying).collect::<Vec<_>>(), TAKING_UP);
+        for (cue, weight) in cues.iter_mut().zip(weights) {
+            cue.carrying = if weight > 0.999 { 1.0 } else { weight };
+        }
+    }
+
+    let is_throughout = takes_both && !(action == Action::Reload && suits);
+    let holds = match &brief.holding {
+        Holding::Found if is_throughout => vec![true; cues.len()],
+        Holding::Found => found,
+        stated => stated.frames(timeline),
+    };
+    for (cue, weight) in cues.iter_mut().zip(off_hand::eased(timeline, &holds)).filter(|_| weapon.second.is_some()) {
+        cue.off_hand = weight;
+    }
+    cues
+}
+
+/// Gives the cues of a blend what the scene says of the blend itself.
+pub(crate) fn overrule(cues: &mut [Cue], timeline: Timeline, bearing: Option<Vec2>, holding: &Holding) {
+    let weights = (*holding != Holding::Found).then(|| off_hand::eased(timeline, &holding.frames(timeline)));
+    for (frame, cue) in cues.iter_mut().enumerate() {
+        cue.bearing = bearing.unwrap_or(cue.bearing);
+        cue.off_hand = weights.as_ref().map_or(cue.off_hand, |weights| weights[frame]);
+    }
+}
+
+fn sighting(body: &Physique, weapon: &Weapon, still: &Still) -> Sighting {
+    let world = &still.world;
+    let frame = weapon.frame.in_world(body, world);
+    let arm = body.arm(weapon.side);
+    let other = weapon.side.other();
+    let other_hand = match &weapon.second {
+        Some(second) => second.palm.in_world(body, world).place,
+        None => world.position(body.arm(other).last()),
+    };
+    let forearm: Quat = body.turn(world, arm.lower.unwrap_or(arm.upper));
+    Sighting {
+        frame,
+        reach: frame.place - still.shoulder(body, weapon.side),
+        other_reach: other_hand - still.shoulder(body, other),
+        forearm: forearm * standing_forearm(body, weapon.side),
+        chest: still.chest(body),
+        other_hand: frame.inverse().point(other_hand),
+    }
+}
+
+/// Whether a shield lies like a tray, or a tall one on its side, while it is not raised.
+fn is_carried_badly(weapon: &Weapon, sightings: &[Sighting], cues: &[Cue]) -> bool {
+    let lowered = sightings.iter().zip(cues).filter(|(_, cue)| cue.raised < 0.5);
+    let is_tall = weapon.bounds.size().y > TALL * weapon.bounds.size().x;
+    let tilt =
+        |seen: &Sighting| if is_tall { 1.0 - (seen.frame.turn * Vec3::Y).y } else { seen.frame.heading().y.abs() };
+    percentile(lowered.map(|(seen, _)| tilt(seen)), 0.7).is_some_and(|tilt| tilt > TRAY)
+}

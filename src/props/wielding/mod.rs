@@ -1,0 +1,35 @@
+//! Using a weapon: what a clip does, and how the body has to move for the weapon to do it.
+//!
+//! A clip's [`Purpose`] and its poses give a [`Cue`] for each frame. [`wield`] puts the trunk and the arms into the
+//! stance that the cues ask for, and leaves the rest to the solver: the off hand, and staying out of body and floor.
+//! Everything is in the body's upright space.
+
+mod aiming;
+mod clearance;
+mod cue;
+mod cues;
+mod dodging;
+mod edge;
+mod goals;
+mod motions;
+mod names;
+mod off_hand;
+mod posing;
+mod probes;
+mod purpose;
+mod rigid;
+mod stance;
+mod still;
+mod weapon;
+mod wield;
+
+pub(crate) use self::cue::Cue;
+pub(crate) use self::cues::{Brief, cues, overrule};
+pub(crate) use self::motions::purpose_by_motion;
+pub(crate) use self::names::Named;
+pub(crate) use self::off_hand::Holding;
+pub(crate) use self::purpose::{Action, Purpose};
+pub(crate) use self::rigid::{Rider, Rigid, bearing_of, facing};
+pub(crate) use self::still::Still;
+pub(crate) use self::weapon::{Outline, SecondHold, Weapon, Wielded};
+pub(crate) use self::wield::wield;

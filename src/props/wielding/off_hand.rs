@@ -1,0 +1,103 @@
+//! When the off hand holds on.
+
+use super::cue::Sighting;
+use super::purpose::{Action, Purpose};
+use super::weapon::Weapon;
+use crate::base::math::{Stretch, percentile};
+use crate::body::posture::Physique;
+use crate::body::timeline::Timeline;
+
+/// In fists: a hand this near to the handle is on it. It has to be for this share of a clip that does not say so.
+const TOGETHER: f32 = 1.5;
+const MOSTLY: f32 = 0.5;
+/// In arms: a hand has let go once it is this much further from the handle than usual, and in a reload this far from
+/// where it began.
+const PARTING: f32 = 0.35;
+const FETCHING: f32 = 0.12;
+/// In arms: a clip whose hand is this near to the fore-end was made for such a gun.
+const UNDER_THE_BARREL: f32 = 0.3;
+/// In seconds: the shortest hold within a clip and the shortest break in one, and half the time to take hold.
+const BRIEFEST: f32 = 0.2;
+const TAKING_HOLD: f32 = 0.1;
+
+/// What the scene says of an off hand in a clip.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Holding {
+    Found,
+    Never,
+    /// In seconds.
+    During(Vec<[f32; 2]>),
+}
+
+impl Holding {
+    pub(super) fn frames(&self, timeline: Timeline) -> Vec<bool> {
+        let ranges = if let Self::During(ranges) = self { &ranges[..] } else { &[] };
+        let slack = 0.5 * timeline.step();
+        let holds = |&time: &f32| ranges.iter().any(|&[from, to]| (from - slack..=to + slack).contains(&time));
+        timeline.times.iter().map(holds).collect()
+    }
+}
+
+/// How far the other hand is from where it could hold on, in each frame.
+fn gaps<'a>(weapon: &Weapon, sightings: &'a [Sighting]) -> Option<impl Iterator<Item = f32> + Clone + use<'a>> {
+    let stretch = weapon.second?.stretch;
+    let handle = Stretch { low: glam::Vec3::ZERO, high: stretch.high };
+    Some(sightings.iter().map(move |seen| handle.distance(seen.other_hand).min(stretch.distance(seen.other_hand))))
+}
+
+pub(super) fn is_near_the_handle(body: &Physique, weapon: &Weapon, sightings: &[Sighting]) -> bool {
+    let usual = gaps(weapon, sightings).and_then(|gaps| percentile(gaps, 0.8));
+    usual.is_some_and(|gap| gap < UNDER_THE_BARREL * body.arm_length)
+}
+
+/// The frames in which the clip has both hands on the weapon.
+pub(super) fn found(
+    body: &Physique,
+    weapon: &Weapon,
+    timeline: Timeline,
+    sightings: &[Sighting],
+    purpose: &Purpose,
+) -> Vec<bool> {
+    let never = vec![false; sightings.len()];
+    let Some(gaps) = gaps(weapon, sightings) else { return never };
+    let holds: Vec<bool> = if purpose.action == Action::Reload && weapon.shoots() {
+        // The hand is at home at both ends of a reload.
+        let homes = [sightings[0], sightings[sightings.len() - 1]].map(|seen| seen.other_hand);
+        let is_at = |seen: &Sighting, home| seen.other_hand.distance(home) < FETCHING * body.arm_length;
+        sightings.iter().map(|seen| homes.iter().any(|&home| is_at(seen, home))).collect()
+    } else {
+        let fist = body.anatomy().fist(body.asset(), weapon.side.other()).map_or(0.0, |fist| fist.width);
+        let near = gaps.clone().filter(|&gap| gap < TOGETHER * fist).count() as f32 / sightings.len() as f32;
+        let is_armed = !purpose.is_named || purpose.may_hold(weapon.armament);
+        if !is_armed || !purpose.is_two_handed.unwrap_or(near >= MOSTLY) {
+            return never;
+        }
+        let usual = percentile(gaps.clone(), 0.5).unwrap_or(0.0);
+        let farthest = (usual + PARTING * body.arm_length).max(TOGETHER * fist);
+        gaps.map(|gap| gap < farthest).collect()
+    };
+    settled(timeline, holds)
+}
+
+/// The same without breaks and holds that are too brief to be meant.
+pub(super) fn settled(timeline: Timeline, mut holds: Vec<bool>) -> Vec<bool> {
+    for unwanted in [false, true] {
+        let frames = holds.len();
+        let mut start = 0;
+        for run in holds.chunk_by_mut(|a, b| a == b) {
+            let is_inner = start > 0 && start + run.len() < frames;
+            if run[0] == unwanted && is_inner && run.len() as f32 * timeline.step() < BRIEFEST {
+                run.fill(!unwanted);
+            }
+            start += run.len();
+        }
+    }
+    holds
+}
+
+/// For each frame, how far the hand is on its way to the weapon: 1 while it holds on.
+pub(super) fn eased(timeline: Timeline, holds: &[bool]) -> Vec<f32> {
+    let weights: Vec<f32> = holds.iter().map(|&holds| f32::from(holds)).collect();
+    let eased = timeline.envelope(&weights, TAKING_HOLD).into_iter().zip(holds);
+    eased.map(|(weight, &holds)| if holds { 1.0 } else { weight.min(0.99) }).collect()
+}

@@ -1,0 +1,62 @@
+//! The points that stand for a weapon's surface.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+
+use crate::base::math::Bounds;
+use crate::base::spatial::Triangle;
+
+const MOST_POINTS: usize = 180;
+/// However large the weapon, its longest side has at most this many cells.
+const MOST_CELLS: f32 = 48.0;
+
+fn cell(point: Vec3, size: f32) -> [i32; 3] {
+    (point / size).floor().to_array().map(|part| part as i32)
+}
+
+/// Points all over a surface, about `spacing` apart, or more if that would take too many. Its tips are among them.
+pub(super) fn spread_over(triangles: &[Triangle], spacing: f32) -> Vec<Vec3> {
+    let bounds = Bounds::of(triangles.iter().flatten().copied());
+    let mut spacing = spacing.max(bounds.size().max_element() / MOST_CELLS);
+    if !spacing.is_normal() {
+        return Vec::new();
+    }
+    let mut points = Vec::new();
+    for &[a, b, c] in triangles.iter().filter(|triangle| triangle.iter().all(|corner| corner.is_finite())) {
+        let steps = (a.distance(b).max(a.distance(c)).max(b.distance(c)) / spacing).ceil().max(1.0) as usize;
+        for row in 0..=steps {
+            let [from, to] = [b, c].map(|end| a.lerp(end, row as f32 / steps as f32));
+            let across = (from.distance(to) / spacing).ceil().max(1.0) as usize;
+            points.extend((0..=across).map(|step| from.lerp(to, step as f32 / across as f32)));
+        }
+    }
+    loop {
+        points = outermost_of_each_cell(&points, bounds.centre(), spacing);
+        if points.len() <= MOST_POINTS {
+            return points;
+        }
+        spacing *= 1.2;
+    }
+}
+
+fn outermost_of_each_cell(points: &[Vec3], centre: Vec3, size: f32) -> Vec<Vec3> {
+    let mut cells = BTreeMap::new();
+    for &point in points {
+        let kept = cells.entry(cell(point, size)).or_insert(point);
+        if point.distance_squared(centre) > kept.distance_squared(centre) {
+            *kept = point;
+        }
+    }
+    cells.into_values().collect()
+}
+
+/// The points in groups of about one size, each of which can be passed over at once when it is far from an obstacle.
+pub(super) fn grouped(points: &[Vec3], size: f32) -> Vec<Vec<Vec3>> {
+    let corner = Bounds::of(points.iter().copied()).min;
+    let mut groups = BTreeMap::<_, Vec<Vec3>>::new();
+    for &point in points {
+        groups.entry(cell(point - corner, size)).or_default().push(point);
+    }
+    groups.into_values().collect()
+}

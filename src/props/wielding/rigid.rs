@@ -1,0 +1,97 @@
+//! Frames without scale, and those that ride on a bone.
+
+use std::ops::Mul;
+
+use glam::{Affine3A, Quat, Vec2, Vec3};
+
+use crate::anim::compose::World;
+use crate::asset::NodeId;
+use crate::base::math::nearest_rotation;
+use crate::body::posture::{Physique, Posture};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rigid {
+    pub place: Vec3,
+    pub turn: Quat,
+}
+
+impl Rigid {
+    pub fn of(matrix: Affine3A) -> Self {
+        Self { place: matrix.translation.into(), turn: nearest_rotation(matrix.matrix3).unwrap_or_default() }
+    }
+
+    pub fn matrix(self) -> Affine3A {
+        Affine3A::from_rotation_translation(self.turn, self.place)
+    }
+
+    pub fn inverse(self) -> Self {
+        Self { place: self.turn.conjugate() * -self.place, turn: self.turn.conjugate() }
+    }
+
+    pub fn point(self, point: Vec3) -> Vec3 {
+        self.place + self.turn * point
+    }
+
+    /// Its +Z.
+    pub fn heading(self) -> Vec3 {
+        self.turn * Vec3::Z
+    }
+
+    pub fn lerp(self, other: Self, amount: f32) -> Self {
+        Self { place: self.place.lerp(other.place, amount), turn: self.turn.slerp(other.turn, amount) }
+    }
+}
+
+impl Mul for Rigid {
+    type Output = Self;
+
+    fn mul(self, inner: Self) -> Self {
+        Self { place: self.point(inner.place), turn: self.turn * inner.turn }
+    }
+}
+
+/// A frame that a bone carries.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rider {
+    pub bone: NodeId,
+    /// Where it is on the standing body.
+    pub standing: Rigid,
+}
+
+impl Rider {
+    pub fn in_world(&self, body: &Physique, world: &World) -> Rigid {
+        self.on(body, Rigid { place: world.position(self.bone), turn: body.turn(world, self.bone) })
+    }
+
+    pub fn in_posture(&self, body: &Physique, posture: &Posture) -> Rigid {
+        self.on(body, Rigid { place: posture.places[self.bone], turn: posture.turns[self.bone] })
+    }
+
+    fn on(&self, body: &Physique, bone: Rigid) -> Rigid {
+        bone * Rigid { place: self.standing.place - body.places[self.bone], ..self.standing }
+    }
+}
+
+/// The level frame whose +Z has a bearing: radians from the front to the left, and upwards.
+pub(crate) fn facing(bearing: Vec2) -> Quat {
+    Quat::from_rotation_y(bearing.x) * Quat::from_rotation_x(-bearing.y)
+}
+
+pub(crate) fn bearing_of(direction: Vec3) -> Vec2 {
+    Vec2::new(direction.x.atan2(direction.z), direction.y.atan2(direction.x.hypot(direction.z)))
+}
+
+/// The way that a frame faces along the floor, even while it leans far forwards or back.
+pub(super) fn yaw_of(turn: Quat) -> f32 {
+    bearing_of((turn * Vec3::X).cross(Vec3::Y)).x
+}
+
+/// The same angle, within half a turn of zero.
+pub(super) fn wrapped(radians: f32) -> f32 {
+    radians.sin().atan2(radians.cos())
+}
+
+/// A share of a turn.
+pub(super) fn part_of(turn: Quat, share: f32) -> Quat {
+    Quat::IDENTITY.slerp(turn, share)
+}

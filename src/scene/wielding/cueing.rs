@@ -1,0 +1,185 @@
+//! Watching a clip: what it does, and what each weapon is to do in it.
+
+use super::corrections::Steps;
+use super::state::InHand;
+use crate::body::posture::Physique;
+use crate::body::timeline::Timeline;
+use crate::props::wielding::{self, Action, Brief, Cue, Holding, Named, Purpose, Still};
+use crate::scene::clips::motion::{Blend, Motion};
+use crate::scene::{ClipId, Frame, Moment, PropId, Scene};
+
+/// A clip is solved at its own frames if it has between these many a second, and else at the usual rate.
+const OWN_RATES: [f64; 2] = [20.0, 61.0];
+const USUAL_RATE: f64 = 30.0;
+/// A longer clip is solved in wider steps.
+const MOST_STEPS: usize = 6000;
+/// In legs: a clip whose last pose is this near to its first is a loop.
+const LOOP_GAP: f32 = 0.03;
+/// In seconds on each side: how long a hand keeps to the clip as a prop comes into it or leaves it.
+const HANDING_OVER: f32 = 0.07;
+
+/// A clip's frames with the main hands closed, before anything else is added.
+pub(super) struct Footage {
+    pub clip: Option<ClipId>,
+    pub steps: Steps,
+    pub stills: Vec<Still>,
+    times: Vec<f32>,
+    is_loop: bool,
+}
+
+impl Footage {
+    pub fn timeline(&self) -> Timeline<'_> {
+        Timeline { times: &self.times, is_loop: self.is_loop }
+    }
+
+    pub fn moments(&self) -> impl Iterator<Item = Moment> + use<> {
+        let start = Moment::default().with_clip(self.clip);
+        self.steps.times().map(move |time| start.at(time))
+    }
+}
+
+impl Scene {
+    /// `closes_hands` says whether grips are added, and with them the bend of a wrist.
+    pub(super) fn footage(&self, body: &Physique, clip: Option<ClipId>, closes_hands: bool) -> Footage {
+        // A point that is swung could dip into the floor between two frames.
+        let is_a_blow = closes_hands && clip.is_some_and(|clip| self.purpose(clip).action == Action::Strike);
+        let steps = clip.map(|clip| &self.clips[clip]).map_or(Steps { duration: 0.0, count: 0 }, |clip| {
+            let has_own_rate = (OWN_RATES[0]..OWN_RATES[1]).contains(&clip.fps);
+            let count = if has_own_rate { clip.steps() } else { (clip.duration * USUAL_RATE).ceil() as usize };
+            Steps { duration: clip.duration, count: (count * if is_a_blow { 2 } else { 1 }).min(MOST_STEPS) }
+        });
+        let mut frame = Frame::default();
+        let mut stills = Vec::new();
+        for time in steps.times() {
+            frame.moment = Moment::default().with_clip(clip).at(time);
+            self.sample_source(&mut frame);
+            if closes_hands {
+                self.close_main_hands(&mut frame);
+            }
+            stills.push(Still::new(body, frame.pose.clone()));
+        }
+        let from_hips = |still: &Still, bone| still.world.position(bone) - still.world.position(body.hips);
+        let comes_back = |bone| {
+            from_hips(&stills[0], bone).distance(from_hips(&stills[steps.count], bone)) < LOOP_GAP * body.leg_length
+        };
+        let mut limbs = self.anatomy().arms.iter().chain(self.anatomy().legs.iter().map(|leg| &leg.limb));
+        let is_loop = steps.count > 2 && limbs.all(|limb| comes_back(limb.last()));
+        Footage { clip, steps, times: steps.times().map(|time| time as f32).collect(), is_loop, stills }
+    }
+
+    /// What a clip does: as the scene says, or else as it was found.
+    pub(crate) fn purpose(&self, clip: ClipId) -> Purpose {
+        let mut purpose = self.found_purpose(clip).clone();
+        if let Some(action) = self.wielding.of(Some(clip)).stated.action.filter(|&action| action != purpose.action) {
+            // The user knows best, and so the weapon in the hand is the one that is meant.
+            purpose = Purpose { action, is_named: true, made_for: Vec::new(), ..purpose };
+        }
+        purpose
+    }
+
+    pub(crate) fn found_purpose(&self, clip: ClipId) -> &Purpose {
+        self.wielding.of(Some(clip)).purpose.get_or_init(|| {
+            let named = Named::of(&self.clips[clip].name);
+            if let Motion::Blend(blend) = &self.clips[clip].motion {
+                let moves_an_arm = self.anatomy().arms.iter().any(|arm| blend.replaces(arm.upper));
+                return self.purpose(if moves_an_arm { blend.clip } else { blend.base });
+            }
+            let Some(body) = self.physique().filter(|_| !named.is_certain) else { return named.purpose };
+            let footage = self.footage(body, Some(clip), false);
+            wielding::purpose_by_motion(body, footage.timeline(), &footage.stills, named)
+        })
+    }
+
+    /// What a weapon is to do in each frame. With `has_target` it aims at the scene's.
+    pub(super) fn cues(&self, body: &Physique, held: &InHand, footage: &Footage, has_target: bool) -> Vec<Cue> {
+        let prop = &self.props[held.prop];
+        let mount = &prop.moves.mounts[held.mount];
+        let is_in_hand = |moment: Moment| prop.moves.share(moment, |other| other.is_like(mount)) == 1.0;
+        let in_hand: Vec<bool> = footage.moments().map(is_in_hand).collect();
+        let changes = |frame: usize| {
+            let neighbours = &in_hand[frame.saturating_sub(1)..(frame + 2).min(in_hand.len())];
+            f32::from(neighbours.contains(&!in_hand[frame]))
+        };
+        let timeline = Timeline { is_loop: false, ..footage.timeline() };
+        let handovers = timeline.envelope(&(0..in_hand.len()).map(changes).collect::<Vec<_>>(), HANDING_OVER);
+        // A stance comes and goes with the weapon.
+        let away: Vec<f32> = in_hand.iter().map(|&is_in_hand| f32::from(!is_in_hand)).collect();
+        let away = timeline.envelope(&away, 2.0 * HANDING_OVER);
+        let mut cues = self.cues_in_hand(body, held, footage, has_target);
+        for (frame, cue) in cues.iter_mut().enumerate() {
+            if away[frame] > 0.0 {
+                *cue = cue.blended(&Cue::default(), away[frame].min(1.0));
+            }
+            cue.is_in_hand = in_hand[frame];
+            cue.handover = handovers[frame].min(1.0);
+        }
+        cues
+    }
+
+    fn cues_in_hand(&self, body: &Physique, held: &InHand, footage: &Footage, has_target: bool) -> Vec<Cue> {
+        let stated = &self.wielding.of(footage.clip).stated;
+        let holding = self.holding(held, footage.clip);
+        if let Some(Motion::Blend(blend)) = footage.clip.map(|clip| &self.clips[clip].motion)
+            && stated.action.is_none()
+        {
+            let mut cues = self.cues_of_blend(body, held, blend, footage, has_target);
+            wielding::overrule(&mut cues, footage.timeline(), stated.bearing, &holding);
+            return cues;
+        }
+        let purpose = footage.clip.map_or_else(|| Named::of("").purpose, |clip| self.purpose(clip));
+        let brief = Brief { purpose: &purpose, bearing: stated.bearing, holding, has_target };
+        wielding::cues(body, &held.weapon, footage.timeline(), &footage.stills, &brief)
+    }
+
+    /// A blend has the cues of its two clips, as far as each of them moves the weapon's arm.
+    fn cues_of_blend(
+        &self,
+        body: &Physique,
+        held: &InHand,
+        blend: &Blend,
+        footage: &Footage,
+        has_target: bool,
+    ) -> Vec<Cue> {
+        let [base, other] = [blend.base, blend.clip].map(|clip| {
+            let footage = self.footage(body, Some(clip), true);
+            let cues = self.cues_in_hand(body, held, &footage, has_target);
+            move |time: f64| {
+                let (before, after, amount) = footage.steps.around(time);
+                cues[before].blended(&cues[after], amount)
+            }
+        });
+        let takes_the_arm = blend.replaces(body.arm(held.weapon.side).upper);
+        let cue = |time: f64| {
+            let under = base(blend.base_time(&self.clips, time));
+            let amount = if takes_the_arm { blend.amount(&self.clips, time) } else { 0.0 };
+            under.blended(&other(time - blend.start), amount)
+        };
+        footage.steps.times().map(cue).collect()
+    }
+
+    /// Whether a prop's off hand is ever meant to hold on in a clip, which is known without solving it.
+    pub(super) fn may_hold(&self, prop: PropId, clip: ClipId) -> bool {
+        let Some(body) = self.physique().filter(|_| self.props[prop].off_hand.as_ref().is_some_and(|off| off.is_baked))
+        else {
+            return true;
+        };
+        let footage = self.footage(body, Some(clip), true);
+        let mut own = self.in_hands().iter().filter(|held| held.prop == prop);
+        own.any(|held| {
+            self.cues(body, held, &footage, self.document.aim.is_some()).iter().any(|cue| cue.off_hand > 0.0)
+        })
+    }
+
+    fn holding(&self, held: &InHand, clip: Option<ClipId>) -> Holding {
+        let off = self.props[held.prop].off_hand.as_ref();
+        let Some(off) = off.filter(|off| clip.is_none() && off.is_found || off.holds(clip)) else {
+            return Holding::Never;
+        };
+        match &self.wielding.of(clip).stated.off_hand {
+            Some(ranges) if ranges.is_empty() => Holding::Never,
+            Some(ranges) => Holding::During(ranges.clone()),
+            None if off.is_found => Holding::Found,
+            None => Holding::During(vec![[0.0, f32::INFINITY]]),
+        }
+    }
+}

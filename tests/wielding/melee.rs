@@ -1,0 +1,81 @@
+//! Shields face the blow, edges lead, and blades stay out of the floor.
+
+use rigscope::glam::{Vec3, vec3};
+
+use super::{Armed, acting, degrees, faults};
+use crate::support::Folder;
+
+#[test]
+fn a_shield_faces_the_front_in_blocks_of_either_style_and_is_no_tray_in_a_walk() {
+    let folder = Folder::new();
+    let clips = [("block_across", acting::block()), ("block_ahead", acting::punching_block())];
+    let worst = |top: &str, clips_played: &[&str], measure: fn(Vec3) -> f32| {
+        let armed = Armed::new(&folder, "shield", &clips, top, "");
+        let frames = clips_played.iter().flat_map(|clip| [false, true].map(|mirror| armed.through(clip, mirror)));
+        frames.flatten().map(|frame| measure(armed.axis(&frame, Vec3::Y))).fold(0.0, f32::max)
+    };
+    let blocks = ["block_across", "block_ahead"];
+    let from_front = |face| degrees(face, Vec3::Z);
+    assert!(worst("as_authored = true", &blocks, from_front) > 60.0);
+    assert!(faults(&folder, "a.toml", "shield").contains(&"shield-facing".to_owned()));
+    assert!(worst("", &blocks, from_front) < 30.0, "{}", worst("", &blocks, from_front));
+
+    let tilt = |top: &str| {
+        let armed = Armed::new(&folder, "shield", &[], top, "");
+        armed.through("walk", false).iter().map(|frame| armed.axis(frame, Vec3::Y).y.abs()).fold(0.0, f32::max)
+    };
+    assert!(tilt("") < 0.3 && tilt("as_authored = true") > 0.8, "{} {}", tilt(""), tilt("as_authored = true"));
+}
+
+#[test]
+fn an_edge_leads_its_swing() {
+    let folder = Folder::new();
+    let off_the_edge = |top: &str| {
+        let armed = Armed::new(&folder, "sword", &[("slash", acting::cut())], top, "");
+        let [before, now, after] = [0.43, 0.45, 0.47].map(|time| armed.at("slash", time, false));
+        let [from, to] = [before, after].map(|frame| armed.weapon(&frame).transform_point3(vec3(0.0, 0.8, 0.0)));
+        let angle = degrees((to - from).reject_from(armed.axis(&now, Vec3::Y)), armed.axis(&now, Vec3::X));
+        angle.min(180.0 - angle)
+    };
+    let [led, authored] = ["", "as_authored = true"].map(off_the_edge);
+    assert!(led < 20.0 && authored > 45.0, "{led} {authored}");
+}
+
+#[test]
+fn a_fitted_blade_stays_out_of_the_floor_and_one_that_was_placed_by_hand_stays_as_it_is() {
+    let folder = Folder::new();
+    let point = |keys: &str| {
+        let armed = Armed::new(&folder, "spear", &[("talk", acting::thumb_down())], "", keys);
+        let lowest = |frame| armed.weapon(&frame).transform_point3(vec3(0.0, 1.9, 0.0)).y;
+        armed.through("talk", false).into_iter().map(lowest).fold(f32::MAX, f32::min)
+    };
+    let placed = point("wield = false");
+    assert!(placed < -0.05, "{placed}");
+    assert!((-0.01..0.06).contains(&point("")), "{}", point(""));
+    assert_eq!(point("[actions.talk]\nwield = false"), placed);
+
+    // Without `wield`, the numbers that `fit` writes are only numbers, as they were in the scenes that it used to write.
+    folder.run("fit demo:hero.glb demo:sword.glb -o b.toml").exits(0);
+    folder.write("c.toml", folder.read("b.toml").replace("wield = true\n", ""));
+    let elbow = |scene: &str| {
+        crate::support::node(&folder.run(&format!("pose {scene} --clip run --time 0.2 --json")).json(), "forearm.R")
+    };
+    assert_eq!(elbow("c.toml"), elbow("demo:hero.glb"));
+    assert_ne!(elbow("b.toml"), elbow("demo:hero.glb"));
+}
+
+#[test]
+fn long_weapons_are_carried_clear_of_the_body_and_a_pole_upright() {
+    let folder = Folder::new();
+    for weapon in ["sword", "shield", "spear"] {
+        let armed = Armed::new(&folder, weapon, &[], "", "");
+        for clip in ["walk", "run"] {
+            assert_eq!(faults(&folder, &format!("a.toml --clip {clip}"), weapon), [""; 0], "{weapon} in {clip}");
+        }
+        if weapon == "spear" {
+            assert!(
+                armed.through("walk", false).iter().all(|frame| degrees(armed.axis(frame, Vec3::Y), Vec3::Y) < 25.0)
+            );
+        }
+    }
+}

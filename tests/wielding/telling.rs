@@ -1,0 +1,65 @@
+//! Telling what a clip does, overruling that, and sweeping by it.
+
+use serde_json::{Value, json};
+
+use super::{Armed, acting};
+use crate::support::Folder;
+
+fn actions(folder: &Folder) -> Vec<String> {
+    let info = folder.run("info a.toml --actions --json").json();
+    info["clips"].as_array().unwrap().iter().map(|clip| clip["does"].as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn the_motion_tells_what_a_nameless_clip_does_and_a_name_or_the_scene_overrules_it() {
+    let folder = Folder::new();
+    let clips = [
+        ("a", acting::aim()),
+        ("b", acting::shot()),
+        ("c", acting::reload()),
+        ("d", acting::block()),
+        ("e", acting::cut()),
+        ("f", acting::right_arm(|_| acting::Arm::hanging(-1.0))),
+        ("Spell_Shoot", acting::shot()),
+        ("Pistol_Idle", acting::aim()),
+        ("Torch_Idle", acting::aim()),
+        ("g", acting::aim()),
+    ];
+    Armed::new(&folder, "pistol", &clips, "", "[actions.g]\ndoes = 'other'");
+    let found = actions(&folder);
+    assert_eq!(found[..8], ["move", "move", "move", "move", "other", "other", "strike", "other"]);
+    assert_eq!(found[8..], ["aim", "fire", "reload", "block", "strike", "move", "other", "aim", "move", "other"]);
+}
+
+#[test]
+fn a_mistake_in_the_actions_is_named_with_its_line() {
+    let folder = Folder::new();
+    for (table, parts) in [
+        ("[actions.wlak]\ndoes = 'aim'", ["line 3", "walk"]),
+        ("[actions.walk]\ndoes = 'aims'", ["line 4", "aim"]),
+        ("[actions.walk]\noff_hand = [[9, 3]]", ["line 3", "backwards"]),
+        ("[actions.walk]\noff_hand = [[0, 900]]", ["line 3", "outside"]),
+        ("[actions.walk]\ndirection = [0, 120]", ["line 3", "between -90 and 90"]),
+    ] {
+        folder.write("a.toml", format!("format = 1\nmodel = 'demo:hero.glb'\n{table}"));
+        folder.run("pose a.toml").refuses(&parts);
+    }
+    folder.run("pose demo:hero.glb --aim 1,2").refuses(&["three numbers"]);
+    assert!(
+        folder.run("pose demo:hero.glb --attach demo:sword.glb --aim 0,1,5").exits(0).stderr.contains("nothing to aim")
+    );
+}
+
+#[test]
+fn a_sweep_plays_the_clips_that_suit_each_weapon_unless_it_is_given_some() {
+    let folder = Folder::new();
+    folder.write("reload.bvh", acting::reload()).write("block.bvh", acting::block());
+    folder.write("a.toml", "format = 1\nmodel = 'demo:hero.glb'\nanimations = ['reload.bvh', 'block.bvh']");
+    let played = |more: &str| -> Vec<Value> {
+        let results = folder.run(&format!("sweep a.toml --props demo:axe.glb demo:pistol.glb --json {more}")).json();
+        results["pairs"].as_array().unwrap().iter().map(|pair| pair["clips"].clone()).collect()
+    };
+    let melee = json!(["idle", "walk", "run", "jump", "bat_swing", "block"]);
+    assert_eq!(played(""), [melee, json!(["idle", "walk", "run", "jump", "reload"])]);
+    assert_eq!(played("--clips reload"), [json!(["reload"]), json!(["reload"])]);
+}
