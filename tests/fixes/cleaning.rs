@@ -25,7 +25,7 @@ fn a_heading_turns_a_clip_to_the_front_and_starts_it_at_the_origin() {
     }
     capture("take", "root_motion.take.heading = 'north'", 4, astray)
         .run("info s.toml")
-        .refuses(&["\"travel\"", "s.toml:4"]);
+        .refuses(&["\"travel\"", "s.toml, line 4"]);
 }
 
 #[test]

@@ -107,6 +107,9 @@ fn the_feet_stay_when_the_hips_move_and_the_hand_when_its_elbow_does() {
     assert!(moved(&folder, "idle", 3.0, "", "shin.L").z > 0.1, "the knee bends forwards");
     assert!((moved(&hips("whole_body = true"), "idle", 3.0, "", "foot.L").y + 0.2).abs() < 1e-4);
 
+    let finger = hero("[[fixes]]\nclips = ['run']\nbone = 'index_1.L'\nkeys = [{ move = [0, 0.05, 0] }]");
+    assert_near(moved(&finger, "run", 3.0, "", "hand.L"), Vec3::Y * 0.05, 1e-5);
+
     let elbow = hero("[[fixes]]\nclips = ['run']\nbone = 'leftLowerArm'\nkeys = [{ move = [0.1, 0, 0] }]");
     assert!(moved(&elbow, "run", 3.0, "", "forearm.L").x > 0.05);
     assert_near(moved(&elbow, "run", 3.0, "", "index_3.L"), Vec3::ZERO, 1e-4);
@@ -171,7 +174,7 @@ fn a_fix_that_makes_no_sense_is_refused_at_its_line() {
         ("bone = 'leftHand'\npin = 'index_1.L'\nkeys = [{ hold = 1 }]", "what it carries"),
         ("bridge = true\nkeys = [{ frame = 1 }]", "two keys or more"),
     ] {
-        hero(&format!("[[fixes]]\nclips = ['walk']\n{keys}")).run("info s.toml").refuses(&[message, "s.toml:4"]);
+        hero(&format!("[[fixes]]\nclips = ['walk']\n{keys}")).run("info s.toml").refuses(&[message, "s.toml, line 4"]);
     }
     let idle = hero(&HAND.replace("'walk'", "'wlak', 'run'").replace("= 6", "= 106").replace("= 1", "= 21"));
     let warnings = idle.run("pose s.toml").exits(0).stderr;

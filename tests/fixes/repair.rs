@@ -1,6 +1,7 @@
 use super::capture::{Pose, capture, dragging};
 use super::*;
-use crate::audit::figure::block;
+use crate::audit::figure::{block, cuboid};
+use crate::damage::character::Character;
 
 /// Repairs `s.toml` in place, which has to clear just these codes, and gives the scene as it is then.
 #[track_caller]
@@ -50,9 +51,7 @@ fn an_arm_is_taken_out_of_the_belly() {
 #[test]
 fn every_pop_and_flip_of_a_capture_is_bridged() {
     let folder = capture("take", "", 90, |frame, pose| {
-        if frame > 0.0 {
-            swaying(frame, pose);
-        }
+        swaying(frame, pose);
         pose.turn("LeftForeArm").y = if frame == 20.0 || frame == 35.0 { -60.0 - frame } else { -10.0 };
         pose.turn("RightForeArm").x = if (50.0..56.0).contains(&frame) { 170.0 } else { 0.0 };
         pose.hips.y += if frame == 70.0 { 0.3 } else { 0.0 };
@@ -62,7 +61,7 @@ fn every_pop_and_flip_of_a_capture_is_bridged() {
         pose.turn("LeftForeArm").y = -10.0;
     });
     repaired(&folder, "", &["bone-flip", "bone-jump"]);
-    for frame in [0.0, 20.0, 20.5, 35.0, 53.0, 70.0] {
+    for frame in [20.0, 20.5, 35.0, 53.0, 70.0] {
         let [mended, sound] = [&folder, &sound].map(|folder| pose(folder, "take", frame, ""));
         for bone in ["LeftHand", "RightHand"] {
             assert!(node(&mended, bone).abs_diff_eq(node(&sound, bone), 0.025), "{bone} {frame}");
@@ -71,14 +70,17 @@ fn every_pop_and_flip_of_a_capture_is_bridged() {
 }
 
 #[test]
-fn a_loop_is_closed() {
+fn a_loop_is_closed_and_not_into_the_t_that_its_capture_opens_with() {
     let folder = capture("idle", "", 40, |frame, pose| {
-        pose.lower_arms();
+        if frame > 0.0 {
+            pose.lower_arms();
+        }
         pose.turn("Spine").x = frame * 0.3;
     });
     repaired(&folder, "", &["loop-pop"]);
-    let [first, last] = [0.0, 40.0].map(|frame| place(&pose(&folder, "idle", frame, ""), "Head"));
+    let [first, last] = [0.0, 40.0].map(|frame| place(&pose(&folder, "idle", frame, ""), "LeftHand"));
     assert_near(last, first, 1e-4);
+    assert!(last.y < 1.1, "{last}");
 }
 
 #[test]
@@ -91,6 +93,24 @@ fn a_body_that_sinks_is_raised_while_it_does() {
     repaired(&folder, "", &["through-floor"]);
     assert!(place(&pose(&folder, "take", 30.0, ""), "LeftToeBase").y.abs() < 0.05);
     assert_eq!(pose(&folder, "take", 5.0, ""), early);
+}
+
+#[test]
+fn a_rigid_cape_is_swung_out_of_the_floor_and_its_wearer_stays_down() {
+    let mut hero = Character::of("demo:hero.glb", "idle", "walk");
+    let chest = hero.bone("chest");
+    let mesh = hero.gltf.mesh(&cuboid([0.0, -0.4, -0.25], [0.2, 0.6, 0.01]));
+    let cape = hero.gltf.add("nodes", serde_json::json!({ "name": "cape", "mesh": mesh }));
+    hero.node(chest)["children"].as_array_mut().unwrap().push(cape.into());
+    let squat = "fixes = [{ clips = ['idle'], bone = 'hips', keys = [{ move = [0, -0.45, 0] }] }]";
+    let folder = scene("hero/model.glb", &format!("check.severities.self-clipping = 'off'\n{squat}"));
+    hero.write(&folder, "hero");
+    let before = pose(&folder, "idle", 10.0, "");
+    assert!(repaired(&folder, "--clip idle", &["through-floor"]).contains("bone = \"cape\""));
+    let after = pose(&folder, "idle", 10.0, "");
+    assert_eq!(node(&after, "hips"), node(&before, "hips"));
+    let collar = |pose: &Value| node(pose, "cape").transform_point3(Vec3::new(0.0, 0.2, -0.25));
+    assert_near(collar(&after), collar(&before), 0.02);
 }
 
 #[test]

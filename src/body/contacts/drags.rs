@@ -5,15 +5,18 @@ use std::ops::Range;
 
 use glam::Vec3;
 
+use super::slips::{Feet, RestingSkin};
 use crate::anim::compose::World;
-use crate::asset::{Asset, NodeId};
-use crate::base::math::fade;
-use crate::body::anatomy::{Anatomy, Leg, Spot, rolling_outline};
+use crate::asset::NodeId;
+use crate::base::math::{Bounds, fade};
+use crate::body::anatomy::{Spot, rolling_outline};
+use crate::body::character::Character;
 use crate::body::timeline::Timeline;
 
-/// In heights: a foot that is lower than the first touches the floor, with its points within the second of its lowest.
+/// In heights: a foot that is lower than this is down.
 const TOUCHING: f32 = 0.01;
-const BEARING: f32 = 0.004;
+/// A foot's outline is rigid where its skin bends, so it is taken to touch as that of a body this many times as large.
+const MARGIN: f32 = 1.5;
 /// In heights a second: a foot that is slower than this stands.
 const STILL: f32 = 0.03;
 /// In heights: a step clears the floor by at least the first, and rises by at most the second more.
@@ -44,11 +47,12 @@ struct Footing {
 struct Foot {
     /// The bone that is moved to move it.
     handle: NodeId,
+    bone: NodeId,
     leg_length: f32,
-    outline: Vec<Spot>,
+    /// Its part of the outlines.
+    points: Range<usize>,
     /// How high its lowest point is when it stands. Only bare bones have any.
     thickness: f32,
-    last_points: Vec<Vec3>,
     frames: Vec<Footing>,
 }
 
@@ -74,6 +78,10 @@ pub(crate) enum Cure {
 /// The feet through a clip, in a world whose up is +Y.
 pub(crate) struct Footprints {
     feet: Vec<Foot>,
+    /// The points of the feet that may be lowest, and where they were in the last frame.
+    outlines: Vec<Spot>,
+    last_points: Vec<Vec3>,
+    skin: Feet,
     hips: Option<NodeId>,
     path: Vec<Vec3>,
     height: f32,
@@ -83,50 +91,54 @@ pub(crate) struct Footprints {
 
 impl Footprints {
     /// `scale` is the size in that world of a unit of the model.
-    pub fn new(asset: &Asset, anatomy: &Anatomy, scale: f32, floor: f32) -> Self {
-        let upright = anatomy.upright_from_model();
-        let foot = |leg: &Leg| {
+    pub fn new(character: &Character, scale: f32, floor: f32) -> Self {
+        let anatomy = character.anatomy();
+        let upright = |point: Vec3| anatomy.upright_from_model().transform_point3(point) * scale;
+        let standing =
+            |spots: &[Spot]| -> Vec<Vec3> { spots.iter().map(|spot| upright(spot.position(&anatomy.world))).collect() };
+        let mut feet = Vec::new();
+        let mut outlines = Vec::new();
+        for leg in &anatomy.legs {
             let limb = &leg.limb;
-            let skin = anatomy.skin_below(asset, &[limb.last(), limb.lower.unwrap_or(limb.upper)]);
-            let places: Vec<Vec3> =
-                skin.iter().map(|spot| upright.transform_point3(spot.position(&anatomy.world))).collect();
-            let lowest = places.iter().map(|place| place.y).fold(f32::INFINITY, f32::min);
-            Foot {
+            let skin = anatomy.skin_below(character.asset(), &[limb.last(), limb.lower.unwrap_or(limb.upper)]);
+            let places = standing(&skin);
+            let first = outlines.len();
+            outlines.extend(rolling_outline(&skin, &places));
+            feet.push(Foot {
                 handle: limb.lower.and(limb.end).unwrap_or(limb.upper),
+                bone: limb.last(),
                 leg_length: leg.length * scale,
-                outline: rolling_outline(&skin, &places),
-                thickness: if anatomy.has_mesh { 0.0 } else { lowest.max(0.0) * scale },
-                last_points: Vec::new(),
+                points: first..outlines.len(),
+                thickness: if anatomy.has_mesh { 0.0 } else { Bounds::of(places).min.y.max(0.0) },
                 frames: Vec::new(),
-            }
-        };
-        let hips = anatomy.trunk.hips;
-        Self {
-            feet: anatomy.legs.iter().map(foot).collect(),
-            hips,
-            path: Vec::new(),
-            height: anatomy.height * scale,
-            floor,
-            standing_hips: hips.map_or(0.0, |hips| upright.transform_point3(anatomy.world.position(hips)).y * scale),
+            });
         }
+        let height = anatomy.height * scale;
+        let at_rest = RestingSkin {
+            bones: &outlines.iter().map(|spot| spot.node).collect::<Vec<_>>(),
+            points: &standing(&outlines),
+            floor: 0.0,
+            size: MARGIN * height,
+            is_bare: !anatomy.has_mesh,
+        };
+        let skin = Feet::new(character, at_rest);
+        let hips = anatomy.trunk.hips;
+        let standing_hips = hips.map_or(0.0, |hips| upright(anatomy.world.position(hips)).y);
+        Self { feet, outlines, last_points: Vec::new(), skin, hips, path: Vec::new(), height, floor, standing_hips }
     }
 
     /// Adds the next frame. The floor has gone by under it by `scrolled` since the clip began.
     pub fn add(&mut self, world: &World, scrolled: Vec3) {
         self.path.push(self.hips.map_or(Vec3::ZERO, |hips| world.position(hips)) - scrolled);
+        let origin = scrolled + Vec3::Y * self.floor;
+        let points: Vec<Vec3> = self.outlines.iter().map(|spot| spot.position(world) - origin).collect();
+        let slips = self.skin.slips(&self.last_points, &points, Vec3::ZERO);
         for foot in &mut self.feet {
-            let origin = scrolled + Vec3::Y * (self.floor + foot.thickness);
-            let points: Vec<Vec3> = foot.outline.iter().map(|spot| spot.position(world) - origin).collect();
-            let moves = || points.iter().zip(&foot.last_points).map(|(now, last)| (now.y.max(last.y), *now - *last));
-            let lowest = moves().map(|(height, _)| height).fold(f32::INFINITY, f32::min);
-            let touching = moves().filter(|&(height, _)| height <= lowest.max(0.0) + BEARING * self.height);
-            let slip = touching.map(|(_, by)| by.with_y(0.0)).min_by(|a, b| a.length().total_cmp(&b.length()));
-            foot.frames.push(Footing {
-                height: points.iter().map(|point| point.y).fold(f32::INFINITY, f32::min),
-                slip: slip.filter(|_| lowest < TOUCHING * self.height),
-            });
-            foot.last_points = points;
+            let slip = self.skin.bones().position(|bone| bone == foot.bone).and_then(|place| slips[place]);
+            let height = Bounds::of(points[foot.points.clone()].iter().copied()).min.y - foot.thickness;
+            foot.frames.push(Footing { height, slip: slip.map(|slip| slip.by) });
         }
+        self.last_points = points;
     }
 
     /// The bone that is moved to move a leg's foot.

@@ -15,7 +15,7 @@ const MOST_ROUNDS: usize = 6;
 /// What moving a bone does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Control {
-    /// A wrist or an ankle, which bends its limb.
+    /// A wrist or an ankle, or a bone of the hand or the foot beyond it, which bends its limb.
     End,
     /// An elbow or a knee, which swings about the line between the limb's ends.
     Middle,
@@ -31,6 +31,8 @@ struct Hinged {
     upper: NodeId,
     lower: NodeId,
     end: Option<NodeId>,
+    /// The end and the bones beyond it, but for those that only mark a place.
+    extremity: Vec<NodeId>,
     is_leg: bool,
     /// Where the middle joint goes as the limb bends, on the upper bone's axes.
     bulge: Vec3,
@@ -52,14 +54,17 @@ pub(crate) struct Controls {
 }
 
 impl Hinged {
-    fn new(anatomy: &Anatomy, limb: &Limb, is_leg: bool) -> Option<Self> {
+    fn new(asset: &Asset, anatomy: &Anatomy, limb: &Limb, is_leg: bool) -> Option<Self> {
         let lower = limb.lower?;
         let [top, middle, end] = [limb.upper, lower, limb.last()].map(|bone| anatomy.world.position(bone));
         let off_line = (middle - top).reject_from(end - top);
         let is_bent = anatomy.roles.is_none() && off_line.length() > DOUBTFUL_BEND[0] * top.distance(middle);
         let usual = if is_leg { anatomy.facing } else { -anatomy.facing };
         let bulge = inverse(anatomy.world.nodes[limb.upper])?.transform_vector3(if is_bent { off_line } else { usual });
-        Some(Self { upper: limb.upper, lower, end: limb.end, is_leg, bulge })
+        let is_of_body =
+            |&bone: &NodeId| Some(bone) == limb.end || asset.nodes[bone].joint && !anatomy.is_auxiliary(asset, bone);
+        let extremity = limb.end.iter().flat_map(|&end| asset.subtree(end)).copied().filter(is_of_body).collect();
+        Some(Self { upper: limb.upper, lower, end: limb.end, extremity, is_leg, bulge })
     }
 
     /// The clip's own hinge, so that a small move makes a small change. A limb that is nearly straight shows none, and
@@ -80,8 +85,8 @@ impl Hinged {
 
 impl Controls {
     pub fn new(asset: &Asset, anatomy: &Anatomy) -> Self {
-        let legs = anatomy.legs.iter().filter_map(|leg| Hinged::new(anatomy, &leg.limb, true));
-        let arms = anatomy.arms.iter().filter_map(|arm| Hinged::new(anatomy, arm, false));
+        let legs = anatomy.legs.iter().filter_map(|leg| Hinged::new(asset, anatomy, &leg.limb, true));
+        let arms = anatomy.arms.iter().filter_map(|arm| Hinged::new(asset, anatomy, arm, false));
         let limbs: Vec<Hinged> = legs.chain(arms).collect();
         let mut loose: Vec<Loose> =
             anatomy.followers.iter().map(|follower| Loose { bone: follower.bone, leader: follower.leader }).collect();
@@ -121,7 +126,7 @@ impl Controls {
     }
 
     fn limb_of(&self, bone: NodeId) -> Option<&Hinged> {
-        self.limbs.iter().find(|limb| limb.lower == bone || limb.end == Some(bone))
+        self.limbs.iter().find(|limb| limb.lower == bone || limb.extremity.contains(&bone))
     }
 }
 
@@ -141,8 +146,8 @@ impl Handling<'_> {
             Some(limb) => {
                 if shift != Vec3::ZERO && limb.lower == bone {
                     self.swivel(limb, shift);
-                } else if shift != Vec3::ZERO {
-                    self.put(limb, self.posing.world.position(bone) + shift, self.rotation(bone));
+                } else if let Some(end) = limb.end.filter(|_| shift != Vec3::ZERO) {
+                    self.put(limb, self.posing.world.position(end) + shift, self.rotation(end));
                 }
                 self.displace(bone, Vec3::ZERO, turn);
             }

@@ -21,7 +21,7 @@ const MOST_OUTSIDE: usize = 3;
 const DEEPEST_BURIAL: f32 = 0.3;
 
 /// How a prop is held in one frame.
-pub(super) struct Hold<'a> {
+pub(crate) struct Hold<'a> {
     world_from_prop: Affine3A,
     /// The parts that the prop should stay out of: all but those of the hands that hold it.
     avoided: Vec<&'a Part>,
@@ -58,8 +58,14 @@ impl<'a> Hold<'a> {
         }
     }
 
-    fn is_at_hilt(&self, part: &Part, place: Vec3) -> bool {
-        self.forearm == Some(part.bone) || self.grip.is_some_and(|grip| place.distance(grip) < HILT_REACH * self.size)
+    pub fn avoided(&self) -> &[&'a Part] {
+        &self.avoided
+    }
+
+    /// How many times the threshold the prop may sink into a part at some place.
+    pub fn lenience(&self, part: &Part, place: Vec3) -> f32 {
+        let is_near_grip = self.grip.is_some_and(|grip| place.distance(grip) < HILT_REACH * self.size);
+        if is_near_grip || self.forearm == Some(part.bone) { HILT_LENIENCE } else { 1.0 }
     }
 }
 
@@ -165,7 +171,7 @@ impl Solid<'_> {
                 continue;
             };
             let place = hold.world_from_prop.transform_point3(crossing);
-            let least = if hold.is_at_hilt(part, place) { HILT_LENIENCE * least } else { least };
+            let least = least * hold.lenience(part, place);
             let mut penetration = Penetration::new(self.surface, around.triangles(part).collect());
             if penetration.clears(least / scale) {
                 continue;

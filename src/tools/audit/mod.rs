@@ -28,12 +28,13 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 
 pub(crate) use self::clip_kinds::{is_off_the_ground, loops};
+pub(super) use self::clipping::Hold;
 pub(crate) use self::finding::Finding;
 pub(super) use self::jumps::{Jump, all_jumps};
 pub(crate) use self::notes::{notes, of_note};
 use self::playback::Auditor;
 pub(super) use self::playback::BRIEFEST_CLIPPING;
-pub(super) use self::point_cloud::{Part, PointCloud};
+pub(super) use self::point_cloud::PointCloud;
 pub(crate) use self::rig::is_a_finding;
 pub(super) use self::rules::threshold;
 use crate::base::io::text;

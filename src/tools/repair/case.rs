@@ -4,7 +4,7 @@ use crate::asset::NodeId;
 use crate::base::diagnostic::counted;
 use crate::body::timeline::Timeline;
 use crate::scene::document::check::Rule;
-use crate::scene::document::{Document, Fix, FixKey, FrameNumber};
+use crate::scene::document::{Document, Fix, FixKey, FrameNumber, Move};
 use crate::scene::fixes::{Adjustment, Axes, Change, Curve, Fixing, bone_key};
 use crate::scene::{ClipId, Frame, Moment, Scene, SceneClip, Staging};
 use crate::tools::audit::{self, Finding, PointCloud};
@@ -18,16 +18,23 @@ pub(super) struct Proposal {
     pub fixes: Vec<Fix>,
     /// Over how many frames the loop is closed.
     pub close_loop: Option<f64>,
+    /// A prop, and its other offset in this clip.
+    pub offset: Option<(String, Move)>,
 }
 
 impl Proposal {
     /// `None` if there are none.
     pub fn of(fixes: Vec<Fix>) -> Option<Self> {
-        (!fixes.is_empty()).then_some(Self { fixes, close_loop: None })
+        (!fixes.is_empty()).then_some(Self { fixes, ..Self::default() })
     }
 
     pub fn write(&self, clip: &str, document: &mut Document) {
         document.fixes.extend(self.fixes.iter().cloned());
+        if let Some((prop, offset)) = &self.offset
+            && let Some(prop) = document.props.get_mut(prop)
+        {
+            prop.moves.push(offset.clone());
+        }
         if let Some(frames) = self.close_loop.map(FrameNumber) {
             match document.clips.get_mut(clip) {
                 Some(cut) => cut.close_loop = Some(frames),
@@ -47,6 +54,7 @@ impl Proposal {
         };
         let closing = self.close_loop.map(|frames| format!("the loop closed over {frames} frames"));
         let mut parts: Vec<String> = self.fixes.iter().take(MOST_NAMED).map(of_fix).chain(closing).collect();
+        parts.extend(self.offset.iter().map(|(prop, _)| format!("a shift of `{prop}` in its hand")));
         parts.extend((self.fixes.len() > MOST_NAMED).then(|| format!("{} more", self.fixes.len() - MOST_NAMED)));
         parts.join(", ")
     }
@@ -145,7 +153,8 @@ impl<'a> Case<'a> {
         };
         let mut keys: Vec<(usize, Change)> =
             (0..changes.len()).filter(is_edge).map(|step| (step, changes[step])).collect();
-        let reach = self.body.reach[bone];
+        // A rigid mesh's reach is counted as its bone's.
+        let reach = Some(self.body.reach[bone]).filter(|&reach| reach > 0.0).unwrap_or(self.body.size / 2.0);
         loop {
             let curve = self.curve(&keys);
             let miss = |step: usize| {

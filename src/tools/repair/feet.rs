@@ -20,7 +20,7 @@ pub(super) fn steadied(case: &Case, attempt: usize) -> Option<Proposal> {
     let cure = *CURES.get(attempt)?;
     let threshold = case.threshold(Rule::FootSlide);
     let timeline = case.timeline();
-    let mut prints = Footprints::new(asset, anatomy, scene.scale(), case.body.floor);
+    let mut prints = Footprints::new(&scene.character, scene.scale(), case.body.floor);
     let mut frame = Frame::default();
     for step in 0..case.times.len() {
         case.pose(step, &[], &mut frame);

@@ -14,8 +14,8 @@ const LONGEST_FLIP: f64 = 0.6;
 const SPREADING: f64 = 0.1;
 /// A jump within this many frames of an end of its clip leaves a stray pose there, such as a T.
 const STRAY_FRAMES: usize = 2;
-/// If so many bones jump in the same frames, the whole pose is wrong.
-const FEWEST_OF_A_POSE: usize = 3;
+/// If so many bones jump in the same frame or two, the whole pose is wrong.
+const FEWEST_OF_A_POSE: usize = 8;
 /// Over how many seconds each attempt closes a loop.
 const CLOSINGS: [f64; 3] = [0.3, 0.8, 0.12];
 
@@ -38,7 +38,9 @@ pub(super) fn bridges(case: &Case, attempt: usize) -> Option<Proposal> {
             FixKey::at(case.frame_number(within as usize) + (step - within) as f64)
         });
         let bridge = |bone: Option<NodeId>| Fix { bridge: true, ..case.fix(bone, keys.to_vec()) };
-        if bones.len() >= FEWEST_OF_A_POSE || ends[0] < 0 && bones.len() > 1 {
+        let is_at_an_end = ends[0] < 0 || ends[1] > case.last() as isize;
+        let is_brief = ends[1] - ends[0] <= 1 + STRAY_FRAMES as isize;
+        if is_at_an_end && bones.len() > 1 || is_brief && bones.len() >= FEWEST_OF_A_POSE {
             fixes.push(bridge(None));
         } else {
             fixes.extend(bones.into_iter().map(Some).map(bridge));
@@ -85,5 +87,5 @@ pub(super) fn closed_loop(case: &Case, attempt: usize) -> Option<Proposal> {
     let opening = Some(case.scene.stray_opening(case.id)).filter(|&steps| steps > 0);
     let keys = opening.map(|steps| vec![FixKey::at(case.frame_number(0) - 1.0), FixKey::at(case.frame_number(steps))]);
     let fixes = keys.map(|keys| Fix { bridge: true, ..case.fix(None, keys) }).into_iter().collect();
-    (is_keyed(case) && frames > 0.0).then_some(Proposal { fixes, close_loop: Some(frames) })
+    (is_keyed(case) && frames > 0.0).then_some(Proposal { fixes, close_loop: Some(frames), offset: None })
 }

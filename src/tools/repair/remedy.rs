@@ -25,8 +25,8 @@ pub(crate) fn is_of_motion(finding: &Finding) -> bool {
 }
 
 impl Remedy {
-    /// How many ways each has.
-    pub const ATTEMPTS: usize = 3;
+    /// The most ways that one has.
+    pub const ATTEMPTS: usize = 4;
 
     pub fn of(scene: &Scene, finding: &Finding) -> Option<Self> {
         match finding.rule.filter(|_| is_of_motion(finding))? {

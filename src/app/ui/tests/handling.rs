@@ -15,7 +15,7 @@ fn hero() -> Desk {
     desk
 }
 
-fn pixel(desk: &mut Desk, point: Vec3) -> Pos2 {
+pub(super) fn pixel(desk: &mut Desk, point: Vec3) -> Pos2 {
     let viewport = &desk.bench().viewport;
     viewport.rect.unwrap().min + egui::Vec2::from(viewport.projector.project(point).unwrap().to_array())
 }

@@ -2,6 +2,7 @@
 
 mod files;
 mod finishing;
+mod fixing;
 mod handling;
 mod panels;
 mod props;

@@ -1,6 +1,6 @@
 //! Steps in place of the drags that planting a cut's feet leaves.
 
-use glam::Quat;
+use glam::{Quat, Vec3};
 
 use crate::anim::Pose;
 use crate::anim::compose::World;
@@ -29,14 +29,14 @@ impl Steps {
         let asset = character.asset();
         let anatomy = character.anatomy();
         let times = clip.frame_times();
-        let mut prints = Footprints::new(asset, anatomy, 1.0, 0.0);
+        let mut prints = Footprints::new(character, 1.0, 0.0);
         let mut pose = Pose::default();
         let mut world = World::default();
         let mut scratch = Scratch::default();
         for &time in &times {
             clip.sample(asset, clips, time, &mut pose, &mut scratch);
             world.compose(asset, &pose, anatomy.upright_from_model());
-            prints.add(&world, glam::Vec3::ZERO);
+            prints.add(&world, Vec3::ZERO);
         }
         let rounded: Vec<f32> = times.iter().map(|&time| time as f32).collect();
         let timeline = Timeline { times: &rounded, is_loop: false };

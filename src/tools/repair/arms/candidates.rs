@@ -22,7 +22,7 @@ pub(super) enum Handle {
 }
 
 /// To the faces, edges and corners of a cube.
-fn directions() -> impl Iterator<Item = Vec3> {
+pub(super) fn directions() -> impl Iterator<Item = Vec3> {
     let step = |index: usize| Vec3::from([index % 3, index / 3 % 3, index / 9].map(|step| step as f32 - 1.0));
     (0..27).map(step).filter_map(Vec3::try_normalize)
 }

@@ -1,8 +1,8 @@
 //! Keys that take an arm, and what it holds, out of the body and the floor.
 
 mod candidates;
-mod hold;
 mod obstacles;
+mod reseating;
 mod search;
 
 use glam::Vec3;
@@ -18,8 +18,16 @@ use crate::scene::document::check::Rule;
 use crate::scene::{PropId, Scene};
 use crate::tools::audit::Finding;
 
-/// For each attempt, how the arm is handled, and the share of what `check` lets pass that its keys may leave.
-const ATTEMPTS: [(Handle, f32); 3] = [(Handle::Hand, 0.45), (Handle::Shoulder, 0.6), (Handle::Hand, 0.85)];
+#[derive(Clone, Copy)]
+enum Way {
+    /// With the share of what `check` lets pass that the keys may leave.
+    Keys(Handle, f32),
+    Reseating,
+}
+
+/// For each attempt.
+const WAYS: [Way; 4] =
+    [Way::Keys(Handle::Hand, 0.45), Way::Keys(Handle::Shoulder, 0.6), Way::Reseating, Way::Keys(Handle::Hand, 0.85)];
 
 fn arm_with(scene: &Scene, bone: NodeId) -> Option<Side> {
     let asset = scene.asset();
@@ -64,7 +72,13 @@ pub(super) fn cleared(case: &Case, side: Side, attempt: usize) -> Option<Proposa
     let scene = case.scene;
     let anatomy = scene.anatomy();
     let arm = anatomy.arm(side)?;
-    let &(handle, strictness) = ATTEMPTS.get(attempt)?;
+    let targets: Vec<Trouble> = case.findings.iter().filter_map(|finding| trouble(scene, finding)).collect();
+    let Way::Keys(handle, strictness) = *WAYS.get(attempt)? else {
+        let prop =
+            targets.iter().find_map(|&target| if let Trouble::Clipping(prop) = target { Some(prop) } else { None })?;
+        let offset = (scene.props[prop].name.clone(), reseating::reseated(case, prop)?);
+        return Some(Proposal { offset: Some(offset), ..Proposal::default() });
+    };
     let bone = match handle {
         Handle::Hand => arm.end.filter(|&wrist| scene.control(wrist) == Control::End)?,
         Handle::Shoulder => arm.upper,
@@ -72,7 +86,6 @@ pub(super) fn cleared(case: &Case, side: Side, attempt: usize) -> Option<Proposa
     let [shoulder, elbow, end] =
         [arm.upper, arm.lower.unwrap_or(arm.upper), arm.last()].map(|bone| anatomy.world.position(bone));
     let arm_length = ((shoulder.distance(elbow) + elbow.distance(end)) * scene.scale()).max(1e-6);
-    let targets: Vec<Trouble> = case.findings.iter().filter_map(|finding| trouble(scene, finding)).collect();
     let keys = Search::new(case, Plan { bone, handle, arm_length, strictness }, &targets).keys()?;
     Proposal::of(vec![case.keyed(bone, &keys)])
 }

@@ -2,15 +2,14 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::hold::Hold;
 use crate::asset::NodeId;
 use crate::base::math::{Bounds, inverse};
 use crate::base::spatial::{Penetration, Triangle};
-use crate::body::anatomy::{Part, Side, Solid};
+use crate::body::anatomy::{Side, Solid};
 use crate::body::contacts;
 use crate::scene::document::check::Rule;
 use crate::scene::{Frame, PropId};
-use crate::tools::audit;
+use crate::tools::audit::{self, Hold};
 use crate::tools::repair::case::Case;
 
 /// The shares of a prop's length at which it is tried for being swallowed by the body.
@@ -138,7 +137,7 @@ fn is_swallowed(case: &Case, frame: &Frame, prop: PropId) -> bool {
             let upright = solids.world_from_upright(&frame.world, solid.patch.bone).inverse();
             solid.depth_under_skin(upright.transform_point3(point), 0.0) > 0.0
         };
-        solids.all.iter().filter(|solid| matches!(solid.part, Part::Trunk | Part::Head)).any(encloses)
+        solids.all.iter().filter(|solid| solid.part.is_obstacle()).any(encloses)
     };
     PROBES.into_iter().all(is_inside)
 }
