@@ -180,3 +180,18 @@ fn a_fix_that_makes_no_sense_is_refused_at_its_line() {
     let warnings = idle.run("pose s.toml").exits(0).stderr;
     assert!(warnings.contains("`wlak` matches no clip") && warnings.contains("lie outside clip `run`"), "{warnings}");
 }
+
+#[test]
+#[ignore = "needs ../shared"]
+fn limbs_that_hang_from_a_control_rig_go_with_the_hips() {
+    let model = crate::support::shared("harder/humanoids/rigify/full.glb");
+    let folder =
+        scene(model.to_str().unwrap(), "fixes = [{ clips = ['*'], bone = 'hips', keys = [{ move = [0, -0.3, 0] }] }]");
+    let [fixed, plain] =
+        ["", "--as-authored"].map(|options| folder.run(&format!("pose s.toml --json --clip-index 0 {options}")).json());
+    for (bone, drop) in
+        [("DEF-spine.006", 0.3), ("DEF-hand.L", 0.3), ("DEF-thigh.R", 0.3), ("DEF-pelvis.L", 0.3), ("DEF-foot.L", 0.0)]
+    {
+        assert_near(place(&plain, bone) - place(&fixed, bone), Vec3::Y * drop, 1e-3);
+    }
+}

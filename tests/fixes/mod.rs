@@ -2,6 +2,7 @@
 
 mod capture;
 mod cleaning;
+mod corpus;
 mod keys;
 mod repair;
 mod skin;

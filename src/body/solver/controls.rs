@@ -38,19 +38,14 @@ struct Hinged {
     bulge: Vec3,
 }
 
-/// A bone that goes with another which it does not hang from.
-#[derive(Clone, Copy, Debug)]
-struct Loose {
-    bone: NodeId,
-    leader: NodeId,
-}
-
 #[derive(Debug, Default)]
 pub(crate) struct Controls {
     hips: Option<NodeId>,
     limbs: Vec<Hinged>,
-    /// Leaders first.
-    loose: Vec<Loose>,
+    /// For each node, the one that it goes with. That is its parent, unless it is loose.
+    carriers: Vec<Option<NodeId>>,
+    /// The nodes that go with one which they do not hang from, parents first.
+    loose: Vec<NodeId>,
 }
 
 impl Hinged {
@@ -88,32 +83,50 @@ impl Controls {
         let legs = anatomy.legs.iter().filter_map(|leg| Hinged::new(asset, anatomy, &leg.limb, true));
         let arms = anatomy.arms.iter().filter_map(|arm| Hinged::new(asset, anatomy, arm, false));
         let limbs: Vec<Hinged> = legs.chain(arms).collect();
-        let mut loose: Vec<Loose> =
-            anatomy.followers.iter().map(|follower| Loose { bone: follower.bone, leader: follower.leader }).collect();
-        for limb in &limbs {
-            loose.push(Loose { bone: limb.lower, leader: limb.upper });
-            loose.extend(limb.end.map(|bone| Loose { bone, leader: limb.lower }));
+        let carriers = asset.nodes.iter().map(|node| node.parent).collect();
+        let mut controls = Self { hips: anatomy.trunk.hips, limbs, carriers, loose: Vec::new() };
+        for [bone, leader] in controls.links(asset, anatomy) {
+            if !asset.is_within(bone, leader) && !controls.carries(bone, leader) {
+                controls.carriers[bone] = Some(leader);
+            }
         }
-        if let Some(leader) = anatomy.trunk.hips {
-            // A figure of boxes has its legs beside its trunk.
-            let is_led = |&top: &NodeId| anatomy.followers.iter().any(|follower| asset.is_within(top, follower.bone));
-            let tops = anatomy.legs.iter().map(|leg| leg.limb.upper).filter(|top| !is_led(top));
-            loose.extend(tops.map(|bone| Loose { bone, leader }));
-        }
-        loose.retain(|loose| !asset.is_within(loose.bone, loose.leader) && !asset.is_within(loose.leader, loose.bone));
-        let mut controls = Self { hips: anatomy.trunk.hips, limbs, loose: loose.clone() };
-        loose.sort_by_cached_key(|loose| controls.depth(asset, loose.bone));
-        controls.loose = loose;
+        let is_loose = |&node: &NodeId| controls.carriers[node] != asset.nodes[node].parent;
+        controls.loose = asset.order.iter().copied().filter(is_loose).collect();
         controls
     }
 
+    /// Bones, each with the one that it has to go with wherever it hangs: in a control rig, or in a figure of boxes.
+    fn links(&self, asset: &Asset, anatomy: &Anatomy) -> Vec<[NodeId; 2]> {
+        let mut links = Vec::new();
+        if let Some(hips) = self.hips {
+            let trunk = &anatomy.trunk;
+            let chest = trunk.spine.last().copied().unwrap_or(hips);
+            links.extend(anatomy.legs.iter().map(|leg| [leg.limb.upper, hips]));
+            links.extend(anatomy.arms.iter().map(|arm| [arm.girdle.unwrap_or(arm.upper), chest]));
+            links.extend(trunk.neck.first().copied().or(trunk.head).map(|neck| [neck, chest]));
+            links.retain(|&[top, _]| !asset.is_within(top, hips));
+        }
+        links.extend(anatomy.arms.iter().filter_map(|arm| Some([arm.upper, arm.girdle?])));
+        for limb in &self.limbs {
+            links.push([limb.lower, limb.upper]);
+            links.extend(limb.end.map(|end| [end, limb.lower]));
+        }
+        links.extend(anatomy.followers.iter().map(|follower| [follower.bone, follower.leader]));
+        links
+    }
+
+    /// A bone, and all that carry it.
+    fn lineage(&self, bone: NodeId) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(Some(bone), |&bone| self.carriers[bone])
+    }
+
+    fn carries(&self, top: NodeId, bone: NodeId) -> bool {
+        self.lineage(bone).any(|above| above == top)
+    }
+
     /// How many bones carry a bone. Whatever moves it has a smaller number.
-    pub fn depth(&self, asset: &Asset, bone: NodeId) -> usize {
-        let carrier = |&bone: &NodeId| {
-            let loose = self.loose.iter().find(|loose| loose.bone == bone);
-            loose.map(|loose| loose.leader).or(asset.nodes[bone].parent)
-        };
-        std::iter::successors(Some(bone), carrier).take(asset.nodes.len()).count()
+    pub fn depth(&self, bone: NodeId) -> usize {
+        self.lineage(bone).count()
     }
 
     pub fn control(&self, bone: NodeId) -> Control {
@@ -173,14 +186,16 @@ impl Handling<'_> {
             posing.pose.set(bone, local);
         }
         posing.turn(bone, turn);
-        for &Loose { bone, leader } in &controls.loose {
-            if posing.world.nodes[leader] != before[leader]
-                && let Some(undo) = inverse(before[leader])
-                && let Some(to_parent) = inverse(posing.world.above(posing.asset, bone))
-            {
-                let wanted = posing.world.nodes[leader] * undo * before[bone];
-                posing.pose.set(bone, Transform::from_affine(to_parent * wanted));
-                posing.world.recompose(posing.asset, posing.pose, bone);
+        let Some(undo) = controls.loose.first().and_then(|_| inverse(before[bone])) else { return };
+        let movement = posing.world.nodes[bone] * undo;
+        for &node in &controls.loose {
+            let moves = controls.carries(bone, node);
+            let parent_moves = posing.asset.nodes[node].parent.is_some_and(|parent| controls.carries(bone, parent));
+            let is_misplaced = if node == bone { parent_moves } else { moves != parent_moves };
+            if is_misplaced && let Some(to_parent) = inverse(posing.world.above(posing.asset, node)) {
+                let wanted = if moves { movement * before[node] } else { before[node] };
+                posing.pose.set(node, Transform::from_affine(to_parent * wanted));
+                posing.world.recompose(posing.asset, posing.pose, node);
             }
         }
     }

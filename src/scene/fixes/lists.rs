@@ -93,7 +93,7 @@ impl Fixes {
                 }
             }
             list.append(&mut fixes.lists[id]);
-            let depth = |applied: &Applied| fixes.controls(character).depth(character.asset(), applied.fix.bone);
+            let depth = |applied: &Applied| fixes.controls(character).depth(applied.fix.bone);
             list.sort_by_cached_key(|applied| (applied.fix.pin.is_some(), depth(applied)));
             fixes.lists[id] = list;
         }
