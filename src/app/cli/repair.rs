@@ -9,8 +9,9 @@ use super::check::{file_name, write_review};
 use super::command::{Input, Outcome};
 use super::fit::{ensure_replaceable, save_scene};
 use super::output::{self, DOUBTFUL, HEADING, styled, table};
-use crate::base::diagnostic::{Error, Result, counted};
+use crate::base::diagnostic::{Error, Result, counted, listing};
 use crate::scene::document::PropFile;
+use crate::scene::document::check::Severity;
 use crate::scene::{ClipId, Library, Scene};
 use crate::tools::audit::{self, Finding};
 use crate::tools::diff::Versions;
@@ -62,7 +63,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     let progress = output::progress("repairing clips");
     progress.set_length(STEPS);
     let advance = |share: f32| progress.set_position((share * STEPS as f32) as u64);
-    let Repair { document, cleared, left } = repair::repair(&before, library, &clips, &|_| true, &advance)?;
+    let Repair { document, cleared, left, other_codes } =
+        repair::repair(&before, library, &clips, &|_| true, &advance)?;
     drop(progress);
     source.document = document;
     let after = Arc::new(source.resolve(library)?);
@@ -77,6 +79,9 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     } else {
         let lists = [list(styled(HEADING, "cleared"), &cleared), list(styled(DOUBTFUL, "left"), &left)];
         output::text(&format!("{}{summary}\n", lists.concat()))?;
+    }
+    if !other_codes.is_empty() {
+        output::note(format_args!("note: `check` also finds {}, which keys cannot mend", listing(&other_codes, 8)));
     }
     output::note(format_args!("wrote {}", path.display()));
     if let Some(folder) = &arguments.report {
@@ -115,7 +120,7 @@ fn review(
     let left = told(left, "Left:");
     let mut cleared = told(cleared, "Cleared by");
     for finding in &mut cleared {
-        finding.severity = crate::scene::document::check::Severity::Note;
+        finding.severity = Severity::Note;
     }
     let mut review = Review::new(title, summary, &left);
     review.add(Reviewed::One(scenes.new), &left)?;

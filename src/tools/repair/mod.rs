@@ -11,6 +11,8 @@ mod jumps;
 mod record;
 mod remedy;
 
+use std::collections::BTreeSet;
+
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -21,6 +23,7 @@ pub(crate) use self::remedy::is_of_motion;
 use super::audit::{self, Finding, PointCloud};
 use crate::base::diagnostic::{Error, Result};
 use crate::scene::document::Document;
+use crate::scene::document::check::Severity;
 use crate::scene::{ClipId, ClipPatterns, Library, Moment, Scene};
 
 /// A finding of the motion, and what became of it.
@@ -37,6 +40,8 @@ pub(crate) struct Repair {
     pub document: Document,
     pub cleared: Vec<Outcome>,
     pub left: Vec<Outcome>,
+    /// The codes of what else `check` warns of, which no keys can mend.
+    pub other_codes: BTreeSet<String>,
 }
 
 /// Repairs those findings of some clips that `is_wanted` accepts. `advance` is told the share of them that is settled.
@@ -208,7 +213,10 @@ impl<'a> Progress<'a> {
             }
         }
         self.cleared.sort_by_key(|outcome| outcome.finding.moment.clip);
-        Repair { document: scene.document.clone(), cleared: self.cleared, left }
+        let all = self.clips.iter().flat_map(|&clip| &self.records[clip].findings).chain(&self.general);
+        let others = all.filter(|finding| !is_of_motion(finding) && finding.severity < Severity::Note);
+        let other_codes = others.map(|finding| finding.code.clone()).collect();
+        Repair { document: scene.document.clone(), cleared: self.cleared, left, other_codes }
     }
 }
 

@@ -86,6 +86,7 @@ pub(super) fn cleared(case: &Case, side: Side, attempt: usize) -> Option<Proposa
     let [shoulder, elbow, end] =
         [arm.upper, arm.lower.unwrap_or(arm.upper), arm.last()].map(|bone| anatomy.world.position(bone));
     let arm_length = ((shoulder.distance(elbow) + elbow.distance(end)) * scene.scale()).max(1e-6);
-    let keys = Search::new(case, Plan { bone, handle, arm_length, strictness }, &targets).keys()?;
+    let keeps_aim = attempt == 0 && !scene.misses(case.moment(0)).is_empty();
+    let keys = Search::new(case, Plan { bone, handle, arm_length, strictness, keeps_aim }, &targets).keys()?;
     Proposal::of(vec![case.keyed(bone, &keys)])
 }

@@ -6,6 +6,8 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
+use glam::Vec3;
+
 use super::candidates::Handle;
 use super::obstacles::{Skin, Trouble, lever};
 use crate::asset::NodeId;
@@ -43,6 +45,8 @@ pub(super) struct Plan {
     pub arm_length: f32,
     /// A key leaves at most this share of what `check` lets pass.
     pub strictness: f32,
+    /// Whether the hand may only be moved, since what it holds is aimed.
+    pub keeps_aim: bool,
 }
 
 pub(super) struct Search<'a> {
@@ -201,7 +205,7 @@ impl<'a> Search<'a> {
 
     /// The change near `present` that clears the middle of some bad steps, and is the best for the rest of them.
     fn best(&self, bad: &[usize], present: Change) -> Option<Change> {
-        let Plan { bone, handle, arm_length, strictness } = self.plan;
+        let Plan { bone, handle, arm_length, strictness, keeps_aim } = self.plan;
         let middle = bad[bad.len() / 2];
         let mut samples: Vec<usize> = (0..SAMPLES).map(|place| bad[place * (bad.len() - 1) / (SAMPLES - 1)]).collect();
         samples.dedup();
@@ -211,7 +215,7 @@ impl<'a> Search<'a> {
         let candidates = handle.candidates(arm_length, self.case.axes(middle).to_own(lever).shift);
         let mut best: Option<(f32, Change)> = None;
         let mut rivals = 0;
-        for further in candidates {
+        for further in candidates.into_iter().filter(|further| !keeps_aim || further.turn == Vec3::ZERO) {
             let cost = handle.cost(further, arm_length);
             if rivals == RIVALS || best.is_some_and(|(least, _)| least <= cost) {
                 break;
