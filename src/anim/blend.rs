@@ -16,6 +16,12 @@ pub(crate) fn mix(asset: &Asset, pose: &mut Pose, other: &Pose, nodes: &[NodeId]
     }
 }
 
+/// Turns a node of `other` so that, under the bones above it as `pose` has them, it faces as it did under its own.
+pub(crate) fn hang_from(asset: &Asset, pose: &Pose, other: &mut Pose, node: NodeId) {
+    let above = |pose: &Pose| asset.lineage(node).skip(1).fold(Quat::IDENTITY, |turn, bone| pose.rotation(bone) * turn);
+    other.set_rotation(node, (above(pose).conjugate() * above(other) * other.rotation(node)).normalize());
+}
+
 /// Adds to the given nodes of `pose` what `other` does relative to `neutral`.
 pub(crate) fn add(asset: &Asset, pose: &mut Pose, other: &Pose, neutral: &Pose, nodes: &[NodeId], amount: f32) {
     for &node in nodes {

@@ -22,6 +22,19 @@ pub(crate) struct ClipMarks {
     pub loops: bool,
 }
 
+impl ClipMarks {
+    /// Extras are anyone's to use, so what has another shape, or lies outside the clip, is passed over.
+    pub fn from_json(text: &str, duration: f64) -> Self {
+        let mut marks: Self = serde_json::from_str(text).unwrap_or_default();
+        // The clip's own times are in single precision.
+        let end = duration * (1.0 + 1e-6);
+        marks
+            .events
+            .retain(|event| (0.0..=end).contains(&event.time) && event.until.is_none_or(|until| until >= event.time));
+        marks
+    }
+}
+
 /// A named instant or range that a file gives a clip, in seconds from its start.
 #[derive(Clone, Debug, serde::Deserialize)]
 pub(crate) struct ClipEvent {

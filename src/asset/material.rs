@@ -1,6 +1,7 @@
 //! Surfaces, in glTF's metal-roughness model.
 
 use glam::{Affine2, Vec3, Vec4};
+use serde_json::{Map, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum AlphaMode {
@@ -69,6 +70,39 @@ pub(crate) struct Material {
     pub alpha: AlphaMode,
     pub double_sided: bool,
     pub unlit: bool,
+    pub kept: KeptOfMaterial,
+}
+
+/// What a material has besides what is drawn.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct KeptOfMaterial {
+    pub extras: Option<Value>,
+    pub extensions: Vec<MaterialExtension>,
+    /// The file's own alpha, for glass that is drawn as a blend.
+    pub glass: Option<(f32, AlphaMode)>,
+}
+
+/// One of glTF's `KHR_materials_…`.
+#[derive(Clone, Debug)]
+pub(crate) struct MaterialExtension {
+    pub name: String,
+    pub body: Map<String, Value>,
+    /// For the keys of `body` that refer to a texture.
+    pub textures: Vec<(String, Texture)>,
+}
+
+impl Material {
+    /// The textures that are drawn, and then those that are only exported.
+    #[cfg(feature = "app")]
+    pub fn all_textures(&self) -> impl Iterator<Item = &Texture> {
+        let kept = self.kept.extensions.iter().flat_map(|extension| &extension.textures);
+        self.textures.iter().flatten().chain(kept.map(|(_, texture)| texture))
+    }
+
+    pub fn all_textures_mut(&mut self) -> impl Iterator<Item = &mut Texture> {
+        let kept = self.kept.extensions.iter_mut().flat_map(|extension| &mut extension.textures);
+        self.textures.iter_mut().flatten().chain(kept.map(|(_, texture)| texture))
+    }
 }
 
 impl Default for Material {
@@ -86,6 +120,7 @@ impl Default for Material {
             alpha: AlphaMode::Opaque,
             double_sided: false,
             unlit: false,
+            kept: KeptOfMaterial::default(),
         }
     }
 }

@@ -4,6 +4,7 @@ mod clip;
 mod face;
 mod image;
 pub(crate) mod import;
+mod kept;
 mod material;
 mod mesh;
 mod names;
@@ -17,7 +18,10 @@ use glam::Affine3A;
 pub(crate) use self::image::Image;
 pub(crate) use clip::{Clip, ClipEvent, ClipMarks, Interpolation, Property, Track};
 pub(crate) use face::{Expression, ExpressionDriver, Face, MorphBind, Override};
-pub(crate) use material::{AlphaMode, Material, Minification, Texture, TextureRole, Wrap};
+pub(crate) use kept::{FbxSpace, KeptOfNode, Levels, Provenance, RotationSpace};
+pub(crate) use material::{
+    AlphaMode, KeptOfMaterial, Material, MaterialExtension, Minification, Texture, TextureRole, Wrap,
+};
 pub(crate) use mesh::{InfluenceBuilder, Influences, Mesh, MorphChannel, MorphTarget, Primitive, Topology};
 pub(crate) use names::unnumbered;
 
@@ -47,13 +51,28 @@ pub(crate) struct Node {
     pub helper: bool,
     /// Whether the file shows this node's mesh.
     pub visible: bool,
+    /// Its mesh is a collision hull or a coarser level of detail, which is exported though it is not shown.
+    pub stand_in: bool,
+    pub kept: Option<Arc<KeptOfNode>>,
 }
 
 impl Node {
     pub fn new(name: impl Into<String>, parent: Option<NodeId>, rest: Transform) -> Self {
         let name = name.into();
         let morph_weights = Vec::new();
-        Self { name, parent, rest, mesh: None, skin: None, morph_weights, joint: false, helper: false, visible: true }
+        Self {
+            name,
+            parent,
+            rest,
+            mesh: None,
+            skin: None,
+            morph_weights,
+            joint: false,
+            helper: false,
+            visible: true,
+            stand_in: false,
+            kept: None,
+        }
     }
 }
 
@@ -86,6 +105,9 @@ pub(crate) struct Parts {
     pub has_unknown_floor: bool,
     /// The frame rate that the file states, if it does.
     pub declared_fps: Option<f64>,
+    pub provenance: Provenance,
+    /// `None` unless the file is an FBX.
+    pub fbx_space: Option<FbxSpace>,
     pub warnings: Vec<Warning>,
     /// The files that were read, or looked for, to load the model.
     pub sources: Vec<PathBuf>,

@@ -4,22 +4,12 @@ use rigscope::glam::{Affine3A, Mat4, Vec3};
 use rigscope::{Moment, Scene};
 use serde_json::{Value, json};
 
-use super::scenes;
+use super::{read, scenes};
 use crate::audit::figure::*;
 use crate::support::fixture::Gltf;
 use crate::support::*;
 
-/// A GLB that was written, split into its chunks.
-fn read(folder: &Folder, name: &str) -> Gltf {
-    let bytes = fs::read(folder.path(name)).unwrap();
-    let end = 20 + u32::from_le_bytes(bytes[12..16].try_into().unwrap()) as usize;
-    Gltf {
-        json: serde_json::from_slice(&bytes[20..end]).unwrap(),
-        binary: bytes.get(end + 8..).unwrap_or_default().to_vec(),
-    }
-}
-
-fn bytes<'a>(gltf: &'a Gltf, owner: &Value) -> &'a [u8] {
+pub(super) fn bytes<'a>(gltf: &'a Gltf, owner: &Value) -> &'a [u8] {
     let view = &gltf.json["bufferViews"][owner["bufferView"].as_u64().unwrap() as usize];
     &gltf.binary[view["byteOffset"].as_u64().unwrap() as usize..][..view["byteLength"].as_u64().unwrap() as usize]
 }
@@ -242,7 +232,7 @@ fn no_input_is_overwritten_and_a_failure_leaves_the_old_file() {
     for output in inputs.into_iter().chain(["./figure.glb"]).chain(links) {
         folder.run(&format!("export awkward.toml --animations moves.glb -o {output}")).refuses(&["is an input"]);
     }
-    folder.run("export awkward.toml -o out.fbx").refuses(&["out.fbx", ".glb"]);
+    folder.run("export awkward.toml -o out.usd").refuses(&["out.usd", ".glb, .fbx or .bvh"]);
     folder.run("export awkward.toml").refuses(&["--output", "--engine"]);
     folder.run("export awkward.toml --clip nothing -o out.glb").refuses(&["no clip named"]);
     assert!(contents() == before && folder.read("out.glb") == "old");

@@ -1,14 +1,21 @@
 //! `export`: GLBs read back by rigscope and by other programs, and the text for each engine.
 
+mod bvh;
 mod engines;
+mod fbx;
+mod fbx_peers;
 mod glb;
+mod holds;
+mod kept;
+mod options;
 mod peers;
 
 use rigscope::glam::Vec3;
 use serde_json::json;
 
 use crate::audit::figure::*;
-use crate::support::Folder;
+use crate::support::fixture::Gltf;
+use crate::support::{Folder, points};
 
 /// The hero, with a cut between frames, a procedural walk, a crossfade, a prop that is put away, and a placement.
 const HERO: &str = r#"
@@ -65,6 +72,45 @@ model = "sword.glb"
 socket = "grip"
 pivot = [0, 0, 0.1]
 "#;
+
+/// A GLB that was written.
+fn read(folder: &Folder, name: &str) -> Gltf {
+    Gltf::from_glb(&std::fs::read(folder.path(name)).unwrap())
+}
+
+/// The names of the items of one of a GLB's lists.
+fn names(gltf: &Gltf, list: &str) -> Vec<String> {
+    let items = gltf.json[list].as_array().into_iter().flatten();
+    items.map(|item| item["name"].as_str().unwrap_or_default().to_owned()).collect()
+}
+
+/// The vertices of `pose --vertices`, without those of meshes that are scaled to nothing.
+fn vertices(pose: &serde_json::Value) -> Vec<Vec3> {
+    let meshes = pose["meshes"].as_array().unwrap().iter().map(|mesh| points(&mesh["positions"]));
+    meshes.filter(|own| own.iter().any(|point| point.distance(own[0]) > 1e-5)).flatten().collect()
+}
+
+/// How far two sets of points are apart at most. Importers do not keep the order of vertices.
+fn apart(first: &[Vec3], second: &[Vec3]) -> f32 {
+    farthest(first, second).max(farthest(second, first))
+}
+
+/// The farthest that one of `points` is from all of `others`.
+fn farthest(points: &[Vec3], others: &[Vec3]) -> f32 {
+    let mut others = others.to_vec();
+    others.sort_by(|a, b| a.y.total_cmp(&b.y));
+    let nearest = |point: &Vec3| {
+        let (below, above) = others.split_at(others.partition_point(|other| other.y < point.y));
+        let mut best = f32::INFINITY;
+        for side in [&mut below.iter().rev() as &mut dyn Iterator<Item = &Vec3>, &mut above.iter()] {
+            while let Some(other) = side.next().filter(|other| (other.y - point.y).abs() < best) {
+                best = best.min(other.distance(*point));
+            }
+        }
+        best
+    };
+    points.iter().map(nearest).fold(0.0, f32::max)
+}
 
 /// A folder with `hero.toml` and `awkward.toml`.
 fn scenes() -> Folder {

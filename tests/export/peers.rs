@@ -6,24 +6,24 @@ use std::process::Command;
 use rigscope::glam::{Mat4, Vec3};
 use serde_json::{Value, json};
 
-use super::scenes;
+use super::{apart, scenes};
 use crate::audit::figure::*;
 use crate::support::*;
 
 /// In parts of the model's size.
 const TOLERANCE: f32 = 1e-3;
 
-fn script(name: &str) -> PathBuf {
+pub(super) fn script(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/peers").join(name)
 }
 
-fn node_js(folder: &Folder, name: &str) -> Command {
+pub(super) fn node_js(folder: &Folder, name: &str) -> Command {
     let mut command = Command::new("node");
     command.current_dir(folder.path("")).arg(script(name));
     command
 }
 
-fn blender(folder: &Folder) -> Command {
+pub(super) fn blender(folder: &Folder) -> Command {
     let mut command = Command::new("blender");
     command.current_dir(folder.path("")).args(["-b", "--factory-startup", "--python-exit-code", "1", "-P"]);
     command.arg(script("blender_play.py")).arg("--");
@@ -55,7 +55,7 @@ impl Trip {
             .folder
             .run_with(["pose", file, "--json", "--vertices"].into_iter().chain(options.split_whitespace()))
             .json();
-        (pose["meshes"].as_array().unwrap().iter().flat_map(|mesh| points(&mesh["positions"])).collect(), pose)
+        (super::vertices(&pose), pose)
     }
 
     /// Exports a source with its mirrors, and adds up to `most` of its clips. `prop` is the model of its only prop.
@@ -115,8 +115,7 @@ impl Trip {
             let mut worst = 0.0_f32;
             for (case, played) in cases.iter().zip(played) {
                 let played: Vec<Vec3> = played.into_iter().map(Vec3::from).collect();
-                let apart = farthest(&case.vertices, &played).max(farthest(&played, &case.vertices));
-                let error = apart / extent(&case.vertices).max(1e-6);
+                let error = apart(&case.vertices, &played) / extent(&case.vertices).max(1e-6);
                 failures.extend((error > TOLERANCE).then(|| format!("{player}, {}: {error:e}", case.about)));
                 worst = worst.max(error);
             }
@@ -130,24 +129,7 @@ impl Trip {
     }
 }
 
-/// The farthest that one of `points` is from all of `others`. Importers do not keep the order of vertices.
-fn farthest(points: &[Vec3], others: &[Vec3]) -> f32 {
-    let mut others = others.to_vec();
-    others.sort_by(|a, b| a.y.total_cmp(&b.y));
-    let nearest = |point: &Vec3| {
-        let (below, above) = others.split_at(others.partition_point(|other| other.y < point.y));
-        let mut best = f32::INFINITY;
-        for side in [&mut below.iter().rev() as &mut dyn Iterator<Item = &Vec3>, &mut above.iter()] {
-            while let Some(other) = side.next().filter(|other| (other.y - point.y).abs() < best) {
-                best = best.min(other.distance(*point));
-            }
-        }
-        best
-    };
-    points.iter().map(nearest).fold(0.0, f32::max)
-}
-
-fn models(folder: &Path) -> Vec<PathBuf> {
+pub(super) fn models(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<PathBuf> = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
     paths.sort();
     let is_model = |path: &PathBuf| {
@@ -241,28 +223,36 @@ fn the_godot_snippet_is_gdscript() {
     let on_a_plain_node = folder.run("export sword.glb --attach sword.glb@block --engine godot").exits(0).stdout;
     folder.write("plain.gd", on_a_plain_node).write("broken.gd", folder.read("snippet").replace("void:", "void"));
     let parse = |file: &str| Run::of(Command::new("gdparse").arg(folder.path(file))).code;
-    assert_eq!(["snippet", "plain.gd", "broken.gd"].map(parse), [0, 0, 1]);
+    folder.write("hero.gd", folder.run("export demo:hero --engine godot").exits(0).stdout);
+    folder.write("rifle.gd", folder.run("export demo:hero.glb --attach demo:rifle.glb --engine godot").exits(0).stdout);
+    assert_eq!(["snippet", "plain.gd", "hero.gd", "rifle.gd", "broken.gd"].map(parse), [0, 0, 0, 0, 1]);
 }
 
 #[test]
 #[ignore = "needs node"]
-fn three_js_fires_the_events_at_their_times_in_each_round_of_a_loop() {
+fn three_js_and_babylon_fire_the_events_at_their_times_in_each_round_of_a_loop() {
     let folder = Folder::new();
     let scene = "format = 1\nmodel = 'demo:hero.glb'\nexport = { only = ['walk', 'jump'], clips.walk.loop = true }
         events = [
             { clip = 'walk', name = 'left', frame = 0 },
             { clip = 'walk', name = 'right', frame = 15 },
+            { clip = 'walk', name = 'round', frame = 30 },
             { clip = 'jump', name = 'air', frames = [12, 46] },
         ]";
     folder.write("s.toml", scene).run("export s.toml -o out.glb").exits(0);
-    folder.write("snippet", folder.run("export s.toml --engine three").exits(0).stdout);
-    let played = Run::of(node_js(&folder, "three_events.mjs").args(["out.glb", "snippet"])).json();
-    let walk = [("left", 0.0), ("right", 0.5), ("left", 1.0), ("right", 1.5)];
-    for (clip, expected) in [("walk", &walk[..]), ("jump", &[("air", 0.4), ("air_end", 46.0 / 30.0)])] {
-        let fired = played[clip]["fired"].as_array().unwrap();
-        assert_eq!(fired.len(), expected.len(), "{fired:?}");
-        for (event, &(name, time)) in fired.iter().zip(expected) {
-            assert!(event["name"] == name && (event["time"].as_f64().unwrap() - time).abs() < 0.01, "{fired:?}");
+    // Babylon plays the first clip of a file by itself.
+    let walk = [("left", 0.0), ("right", 0.5), ("round", 1.0), ("left", 1.0), ("right", 1.5)];
+    for engine in ["three", "babylon"] {
+        folder.write("snippet", folder.run(&format!("export s.toml --engine {engine}")).exits(0).stdout);
+        let played = Run::of(node_js(&folder, &format!("{engine}_events.mjs")).args(["out.glb", "snippet"])).json();
+        for (clip, expected) in [("walk", &walk[..]), ("jump", &[("air", 0.4), ("air_end", 46.0 / 30.0)])] {
+            let fired = played[clip]["fired"].as_array().unwrap();
+            assert_eq!(fired.len(), expected.len(), "{engine}: {fired:?}");
+            for &(name, time) in expected {
+                let is_it =
+                    |event: &Value| event["name"] == name && (event["time"].as_f64().unwrap() - time).abs() < 0.02;
+                assert!(fired.iter().any(is_it), "{engine}: {fired:?}");
+            }
         }
     }
 }

@@ -1,7 +1,8 @@
 """Writes, for each case, the world positions of the vertices as Blender plays them, with +Y up.
 
 Usage: blender -b --factory-startup --python-exit-code 1 -P blender_play.py -- CASES.json OUT.json
-A case is {"file", "clip", "time"}.
+The Python of the package `bpy` runs it too. A case is {"file", "clip", "time"}. An FBX has one take, and is read by the
+importer that is written in C++ if the case has "native".
 """
 
 import json
@@ -26,8 +27,12 @@ def with_one_clip(glb: bytes, clip: int | None) -> bytes:
     return struct.pack("<4sII", b"glTF", 2, 12 + len(body)) + body
 
 
-def load(file: str, clip: int | None) -> None:
+def load(file: str, clip: int | None, native: bool) -> None:
     bpy.data.batch_remove([*bpy.data.objects, *bpy.data.meshes, *bpy.data.armatures, *bpy.data.actions])
+    if file.endswith(".fbx"):
+        importer = bpy.ops.wm.fbx_import if native else bpy.ops.import_scene.fbx
+        importer(filepath=str(Path(file).resolve()), anim_offset=0)
+        return
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "clip.glb"
         path.write_bytes(with_one_clip(Path(file).read_bytes(), clip))
@@ -42,9 +47,10 @@ def vertices(time: float) -> list[tuple[float, float, float]]:
     points = []
     for source in bpy.context.scene.objects:
         item = source.evaluated_get(graph)
+        own = [item.matrix_world @ vertex.co for vertex in item.data.vertices] if item.type == "MESH" else []
         # A prop that is put away is scaled to nothing.
-        if item.type == "MESH" and item.matrix_world.to_scale().length > 0:
-            points += [item.matrix_world @ vertex.co for vertex in item.data.vertices]
+        if any((point - own[0]).length > 1e-5 for point in own):
+            points += own
     return [(x, z, -y) for x, y, z in points]
 
 
@@ -53,8 +59,9 @@ def main() -> None:
     results = []
     loaded = None
     for case in json.loads(Path(cases).read_text()):
-        if loaded != (case["file"], case["clip"]):
-            loaded = (case["file"], case["clip"])
+        wanted = (case["file"], case["clip"], case.get("native", False))
+        if loaded != wanted:
+            loaded = wanted
             load(*loaded)
         results.append(vertices(case["time"]))
     Path(out).write_text(json.dumps(results))

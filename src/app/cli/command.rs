@@ -29,7 +29,12 @@ impl Input {
 
     /// Loads the scene and finds the moment, reporting warnings on stderr.
     pub fn load(&self) -> Result<(Scene, Moment)> {
-        let scene = self.load_quietly()?;
+        self.load_with(&mut Library::default())
+    }
+
+    /// The same, for a command that resolves the scene again.
+    pub fn load_with(&self, library: &mut Library) -> Result<(Scene, Moment)> {
+        let scene = self.scene.open(&self.file)?.resolve(library)?;
         let (moment, warning) = self.moment.resolve(&scene)?;
         for warning in scene.warnings.iter().chain(&warning) {
             output::warning(warning);

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use crate::base::io::paths;
 use crate::scene::SceneClip;
+use crate::tools::export::{Format, Options};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Export {
     Picture,
     Cutout,
@@ -14,7 +15,8 @@ pub(super) enum Export {
     Frames,
     Turntable,
     Suite,
-    Glb { with_mirrored: bool },
+    /// The scene, for a game.
+    Game(Format, Options),
 }
 
 impl Export {
@@ -27,8 +29,10 @@ impl Export {
             Self::Frames => "Clip as numbered PNGs",
             Self::Turntable => "Turntable GIF",
             Self::Suite => "Add this view to a suite",
-            Self::Glb { with_mirrored: false } => "GLB for an engine",
-            Self::Glb { with_mirrored: true } => "GLB with mirrored clips",
+            Self::Game(Format::Glb, Options { with_mirrored: true, .. }) => "GLB with mirrored clips",
+            Self::Game(Format::Glb, _) => "GLB for an engine",
+            Self::Game(Format::Fbx, _) => "FBX for an engine",
+            Self::Game(Format::Bvh, _) => "A BVH for each clip",
         }
     }
 
@@ -38,7 +42,9 @@ impl Export {
             Self::Gif | Self::Turntable => ".gif",
             Self::Frames => "_####.png",
             Self::Suite => ".suite.toml",
-            Self::Glb { .. } => ".export.glb",
+            Self::Game(Format::Glb, _) => ".export.glb",
+            Self::Game(Format::Fbx, _) => ".export.fbx",
+            Self::Game(Format::Bvh, _) => ".export.bvh",
         }
     }
 
@@ -46,7 +52,7 @@ impl Export {
     pub fn stem(self, opened: &Path, playing: Option<&SceneClip>) -> String {
         let stem = paths::stem(opened);
         match (self, playing) {
-            (Self::Suite | Self::Glb { .. }, _) | (_, None) => stem,
+            (Self::Suite | Self::Game(..), _) | (_, None) => stem,
             (_, Some(clip)) => format!("{stem}-{}", clip.name.replace(|letter: char| !letter.is_alphanumeric(), "_")),
         }
     }

@@ -1,4 +1,4 @@
-//! The Export menu: pictures of the view, suites, and the scene as a GLB.
+//! The Export menu: pictures of the view, suites, and the scene for a game.
 
 use egui::Ui;
 
@@ -10,7 +10,7 @@ use crate::picture::options::{LookOptions, Point, ShotOptions, Size};
 use crate::picture::view::{Background, NamedView};
 use crate::scene::PropId;
 use crate::scene::document::rounded;
-use crate::tools::export::{self, Engine};
+use crate::tools::export::{self, Engine, Format, Options};
 
 pub(super) const SHEET_CELLS: usize = 8;
 /// The longer side of the pictures in a suite, and of an animation.
@@ -83,7 +83,12 @@ pub(super) fn menu(view: &View, edits: &mut Edits, ui: &mut Ui) {
     for group in [
         &[Picture, Cutout, Sheet, Gif, Frames, Turntable][..],
         &[Suite],
-        &[Glb { with_mirrored: false }, Glb { with_mirrored: true }],
+        &[
+            Game(Format::Glb, Options::default()),
+            Game(Format::Glb, Options { with_mirrored: true, ..Options::default() }),
+            Game(Format::Fbx, Options::default()),
+            Game(Format::Bvh, Options { each_clip: true, ..Options::default() }),
+        ],
     ] {
         for &export in group {
             let obstacle = export.obstacle(view);
@@ -105,7 +110,7 @@ pub(super) fn engines(view: &View, edits: &mut Edits, ui: &mut Ui, prop: Option<
         if !ui.button(engine.to_string()).clicked() {
             continue;
         }
-        match export::engine_text(view.scene, engine, prop) {
+        match export::engine_text(view.scene, &view.session.library, engine, prop) {
             Ok((text, warnings)) => {
                 ui.ctx().copy_text(text);
                 edits.ask(announcement(format!("Copied for {engine}"), &warnings));

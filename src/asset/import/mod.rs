@@ -12,8 +12,16 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
 #[cfg(feature = "app")]
+pub(crate) use self::bvh::{EXPORTED_DECIMALS, is_exported as is_exported_bvh};
+#[cfg(feature = "app")]
+pub(crate) use self::fbx::kept::{CREATOR, NOTICE_PROPERTY, TAKE_PROPERTY};
+#[cfg(feature = "app")]
+pub(crate) use self::fbx::values::linear_from_srgb;
+#[cfg(feature = "app")]
 pub(crate) use self::side_files::PICTURES;
 use self::side_files::SideFiles;
+#[cfg(feature = "app")]
+pub(crate) use self::stand_ins::level_of_detail;
 use crate::asset::Asset;
 use crate::base::diagnostic::{Error, Result};
 use crate::base::io::{self, paths};
@@ -104,5 +112,8 @@ fn import(bytes: &[u8], files: SideFiles) -> Result<Asset> {
         Format::Obj => obj::import(bytes, files),
     }?;
     stand_ins::hide(&mut parts.nodes);
+    if parts.nodes.iter().any(|node| node.mesh.is_some() && !node.visible && !node.stand_in) {
+        parts.provenance.unread.push("meshes that it does not show".into());
+    }
     Asset::new(parts)
 }

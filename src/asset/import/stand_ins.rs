@@ -23,11 +23,12 @@ pub(super) fn hide(nodes: &mut [Node]) {
     };
     // Importers and converters often move a mesh to a child of the named node.
     let is_stand_in = |node: &Node| is_named_so(node) || node.parent.is_some_and(|parent| is_named_so(&nodes[parent]));
-    let shown = NodeId::all(nodes).filter(|&id| nodes[id].visible && nodes[id].mesh.is_some());
-    let (stand_ins, others): (Vec<NodeId>, Vec<NodeId>) = shown.partition(|&id| is_stand_in(&nodes[id]));
-    if !others.is_empty() {
+    let meshes = NodeId::all(nodes).filter(|&id| nodes[id].mesh.is_some());
+    let (stand_ins, others): (Vec<NodeId>, Vec<NodeId>) = meshes.partition(|&id| is_stand_in(&nodes[id]));
+    if others.iter().any(|&id| nodes[id].visible) {
         for id in stand_ins {
             nodes[id].visible = false;
+            nodes[id].stand_in = true;
         }
     }
 }
@@ -38,7 +39,7 @@ fn is_hull(name: &str) -> bool {
 }
 
 /// Unity's convention: `Sword_LOD2` is level 2 of `Sword`.
-fn level_of_detail(name: &str) -> Option<(&str, u32)> {
+pub(crate) fn level_of_detail(name: &str) -> Option<(&str, u32)> {
     let (subject, level) = name.rsplit_once("_LOD")?;
     Some((subject, level.parse().ok()?))
 }

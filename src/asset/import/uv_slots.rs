@@ -16,6 +16,18 @@ impl Default for UvSlots {
 impl UvSlots {
     /// Chooses the sets for a material whose textures name sets of the file, and makes them name slots.
     pub fn assign(material: &mut Material, warnings: &mut Warnings) -> Self {
+        let slots = Self::of_drawn(material, warnings);
+        for extension in &mut material.kept.extensions {
+            extension.textures.retain_mut(|(_, texture)| {
+                let slot = slots.0.iter().position(|&set| set == texture.uv_set);
+                texture.uv_set = slot.unwrap_or_default();
+                slot.is_some()
+            });
+        }
+        slots
+    }
+
+    fn of_drawn(material: &mut Material, warnings: &mut Warnings) -> Self {
         let wanted: Vec<usize> = material.textures.iter().flatten().map(|texture| texture.uv_set).collect();
         if wanted.iter().all(|&set| set < 2) {
             return Self::default();

@@ -14,7 +14,7 @@ pub(crate) struct Torso {
     pub low: Spot,
     pub high: Spot,
     /// A point on the chest's left side, level with `high`.
-    flank: Spot,
+    pub flank: Spot,
     /// Half its width and half its depth.
     pub radii: Vec2,
 }

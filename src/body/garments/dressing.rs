@@ -85,6 +85,7 @@ fn put_on(file: &Model, wearer: &Asset) -> Result<(Asset, Garment)> {
     let mesh_nodes = merger.add_meshes();
     merger.add_warnings();
     let Merger { name, mut parts, .. } = merger;
+    parts.provenance.notices.extend(garment.provenance.notices.iter().cloned());
     parts.sources.extend(garment.sources.iter().cloned());
     Ok((Asset::new(parts)?, Garment { name, mesh_nodes }))
 }
@@ -183,7 +184,7 @@ impl Merger<'_> {
         self.parts.images.extend(self.garment.images.iter().cloned());
         self.parts.materials.extend(self.garment.materials.iter().cloned());
         for material in &mut self.parts.materials[first_material..] {
-            for texture in material.textures.iter_mut().flatten() {
+            for texture in material.all_textures_mut() {
                 texture.image += first_image;
             }
         }

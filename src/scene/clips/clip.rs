@@ -84,7 +84,7 @@ impl SceneClip {
     }
 
     /// As [`SceneClip::time_of`], for a frame that has to lie in the clip.
-    pub(in crate::scene) fn time_within(&self, frame: f64) -> Result<f64> {
+    pub fn time_within(&self, frame: f64) -> Result<f64> {
         let first = self.frame_at(0.0);
         let last = self.frame_at(self.duration);
         if frame < first - FRAME_SLACK || frame > last + FRAME_SLACK {

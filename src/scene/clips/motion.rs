@@ -113,6 +113,8 @@ pub(in crate::scene) struct Blend {
     pub fade: f64,
     pub weight: f32,
     nodes: Vec<NodeId>,
+    /// The topmost of those, if the layer is in the figure's space.
+    steadied: Vec<NodeId>,
     depth: usize,
 }
 
@@ -127,8 +129,11 @@ impl Blend {
         let depth = depth_above(earlier, [base, clip])?;
         let tops = source.bones.iter().map(|bone| asset.find_node(bone)).collect::<Result<Vec<_>>>()?;
         let covered = |&node: &NodeId| tops.is_empty() || tops.iter().any(|&top| asset.is_within(node, top));
-        let nodes = asset.node_ids().filter(covered).collect();
-        Ok(Self { kind: source.kind, base, clip, start, fade, weight: source.weight as f32, nodes, depth })
+        let nodes: Vec<NodeId> = asset.node_ids().filter(covered).collect();
+        let is_steadied = source.figure_space && source.kind == BlendKind::Layer;
+        let is_top = |node: &NodeId| asset.nodes[*node].parent.is_some_and(|parent| !covered(&parent));
+        let steadied = nodes.iter().copied().filter(|node| is_steadied && is_top(node)).collect();
+        Ok(Self { kind: source.kind, base, clip, start, fade, weight: source.weight as f32, nodes, steadied, depth })
     }
 
     pub fn duration(&self, clips: &[SceneClip]) -> f64 {
@@ -183,6 +188,9 @@ impl Blend {
             blend::add(asset, pose, &other, &neutral, &self.nodes, amount);
             scratch.poses.push(neutral);
         } else {
+            for &top in &self.steadied {
+                blend::hang_from(asset, pose, &mut other, top);
+            }
             blend::mix(asset, pose, &other, &self.nodes, amount);
         }
         scratch.poses.push(other);

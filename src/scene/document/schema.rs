@@ -274,6 +274,9 @@ pub(crate) struct Blend {
     /// These bones and all below them; empty means the whole body.
     #[serde(default, skip_serializing_if = "is_default")]
     pub bones: Vec<String>,
+    /// Whether a layer's bones are turned as `clip` has them in the character's own frame, whatever `base` does above.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub figure_space: bool,
     #[serde(default = "one", skip_serializing_if = "is_one")]
     pub weight: f64,
 }

@@ -1,4 +1,4 @@
-//! Turns what the scene plays into glTF tracks.
+//! Turns what the scene plays into tracks.
 //!
 //! The scene is evaluated as the viewer does it. Where a clip's own keys already say what comes out, they are
 //! kept. Everything else is keyed on each frame, and between frames wherever straight lines would stray.
@@ -10,7 +10,7 @@ use glam::Quat;
 
 use super::Take;
 use super::graph::Graph;
-use super::keys::{WIDEST_TURN, hold_until, is_sparse, window};
+use super::keys::{WIDEST_TURN, is_sparse, still, window};
 use super::numbering::Numbering;
 use crate::anim::sample::value_at;
 use crate::asset::{Interpolation, Node, NodeId, Property, Track};
@@ -59,9 +59,7 @@ pub(super) struct Baked {
     pub tracks: Vec<Track>,
     /// The sockets that the tracks cannot place exactly.
     pub strayed: BTreeSet<SocketId>,
-    /// Whether keys were kept that are too far apart for some players.
-    pub is_sparse: bool,
-    duration: f32,
+    pub duration: f64,
 }
 
 pub(super) struct Baker<'a> {
@@ -76,7 +74,7 @@ impl<'a> Baker<'a> {
     pub fn new(scene: &'a Scene, graph: &'a Graph, numbering: &Numbering) -> Self {
         let size = scene.model().bounds().diagonal().max(1e-6);
         let mut baker = Self { scene, graph, slots: Vec::new(), rest: Vec::new() };
-        for node in scene.asset().node_ids().chain(graph.movable()).filter(|&node| numbering.of(node).is_some()) {
+        for node in scene.asset().node_ids().chain(graph.movable()).filter(|&node| numbering.keeps(node)) {
             let above = std::iter::successors(graph.nodes[node].parent, |&above| graph.nodes[above].parent);
             let scale =
                 |above: NodeId| Some(graph.nodes[above].rest.scale.abs().max_element()).filter(|&scale| scale > 0.0);
@@ -109,6 +107,12 @@ impl<'a> Baker<'a> {
             seen: HashMap::new(),
             strayed: BTreeSet::new(),
         };
+        if let Some(time) = take.still {
+            let sample = poser.evaluate(time as f32);
+            let moved = self.slots.iter().filter(|slot| sample[slot.place.clone()] != self.rest[slot.place.clone()]);
+            let tracks = moved.map(|slot| still(slot.node, slot.property, &sample[slot.place.clone()])).collect();
+            return Ok(Baked { tracks, strayed: poser.strayed, duration: clip.fps.recip() });
+        }
 
         let mut changed = vec![false; self.slots.len()];
         let mut value = Vec::new();
@@ -145,31 +149,21 @@ impl<'a> Baker<'a> {
                 limits::KEYS.check(curve.times.len()).map_err(|error| error.about(format!("clip `{}`", take.name)))?;
             }
         }
-        let is_sparse = tracks.iter().any(|track| is_sparse(track, clip.fps));
         tracks.extend(curves.into_iter().map(Curve::into_track));
-        Ok(Baked { tracks, is_sparse, strayed: poser.strayed, duration: clip.duration as f32 })
+        Ok(Baked { tracks, strayed: poser.strayed, duration: clip.duration })
     }
 
     /// Adds what players need beyond the motion. Some leave a node as the last clip had it, so a socket or a prop
-    /// that any clip moves is keyed in all. And a glTF clip lasts only until its last key.
+    /// that any clip moves is keyed in all.
     pub fn settle(&self, clips: &mut [Baked]) {
         let keyed = |clip: &Baked| clip.tracks.iter().map(|track| (track.node, track.property)).collect::<HashSet<_>>();
         let added = self.scene.asset().nodes.len();
         let moved: HashSet<_> = clips.iter().flat_map(keyed).filter(|&(node, _)| node.index() >= added).collect();
-        let still =
-            |slot: &Slot| Curve { slot, times: vec![0.0], values: self.rest[slot.place.clone()].to_vec() }.into_track();
+        let at_rest = |slot: &Slot| still(slot.node, slot.property, &self.rest[slot.place.clone()]);
         for clip in clips {
             let missing = &moved - &keyed(clip);
             clip.tracks
-                .extend(self.slots.iter().filter(|slot| missing.contains(&(slot.node, slot.property))).map(still));
-            if clip.tracks.is_empty() {
-                clip.tracks.push(still(&self.slots[0]));
-            }
-            if clip.tracks.iter().all(|track| track.times[track.times.len() - 1] < clip.duration)
-                && let Some(track) = clip.tracks.iter_mut().min_by_key(|track| track.times.len())
-            {
-                hold_until(track, clip.duration);
-            }
+                .extend(self.slots.iter().filter(|slot| missing.contains(&(slot.node, slot.property))).map(at_rest));
         }
     }
 }

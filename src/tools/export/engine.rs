@@ -18,6 +18,11 @@ pub(crate) enum Engine {
 impl Engine {
     pub const ALL: [Self; 7] =
         [Self::Godot, Self::Unity, Self::Unreal, Self::Bevy, Self::Three, Self::Babylon, Self::Json];
+
+    /// As it is written after a flag.
+    pub fn flag(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
 }
 
 impl fmt::Display for Engine {

@@ -1,37 +1,47 @@
 //! Each prop's offset from its bone, and what an engine cannot keep of it.
 
 use glam::Vec3;
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use serde_json::json;
 
 use super::engine::{Engine, Offset, short};
 use super::events::{self, Marked};
 use super::hold::Hold;
+use super::hold_text::Writer;
 use super::sights::{self, Aiming};
-use super::{Request, Take, bone_names, snippets};
+use super::{Request, bone_names, snippets, variants};
 use crate::anim::model::Model;
 use crate::asset::{NodeId, Property};
 use crate::base::diagnostic::{Error, Result, Warning, WarningCode, Warnings};
 use crate::base::io::paths;
 use crate::base::math::{Transform, inverse};
-use crate::scene::{Frame, Moment, PropId, Scene};
+use crate::scene::{ClipId, Frame, Library, Moment, PropId, Scene};
 
 /// Paste-ready text that attaches one prop, or all of them, as they are held at rest, and lists the clips' events.
-pub(crate) fn engine_text(scene: &Scene, engine: Engine, prop: Option<PropId>) -> Result<(String, Vec<Warning>)> {
-    engine_text_at(scene, engine, prop, Moment::default(), &Request::default().takes(scene)?)
+pub(crate) fn engine_text(
+    scene: &Scene,
+    library: &Library,
+    engine: Engine,
+    prop: Option<PropId>,
+) -> Result<(String, Vec<Warning>)> {
+    engine_text_at(scene, library, engine, prop, Moment::default(), &Request::default())
 }
 
 /// As [`engine_text`], at any moment. Mirrored, the offsets are those for the other hand.
 pub(crate) fn engine_text_at(
     scene: &Scene,
+    library: &Library,
     engine: Engine,
     prop: Option<PropId>,
     moment: Moment,
-    takes: &[Take],
+    request: &Request,
 ) -> Result<(String, Vec<Warning>)> {
+    let arsenal = variants::arsenal(scene, library, &request.options)?;
+    let scene = arsenal.as_ref().unwrap_or(scene);
+    let takes = &variants::takes(scene, library, request)?;
     // The text for one prop goes where that prop is attached, and the events are no part of it.
     let marked = events::marked(scene, if prop.is_some() { &[] } else { takes });
-    if scene.props.is_empty() && marked.is_empty() && engine != Engine::Json {
+    if scene.props.is_empty() && !events::has_text(&marked, engine) && engine != Engine::Json {
         let error = Error::new("nothing is attached, so there is no offset to print").in_file(&scene.model().path);
         return Err(error.with_hint("add a prop to the scene, or pass --attach PROP@BONE"));
     }
@@ -63,9 +73,16 @@ pub(crate) fn engine_text_at(
         Engine::Babylon => snippets::babylon(&offsets),
         Engine::Json => as_json(&offsets, &holds, &marked, &aimings),
     };
-    let mut taken = Vec::new();
-    text.extend(holds.iter().map(|hold| hold.finger_functions(engine, is_fbx, &mut taken)));
-    text += &sights::as_text(&aimings, engine, &mut taken);
+    let clips: IndexSet<ClipId> = takes.iter().filter_map(|take| take.moment.clip_id()).collect();
+    let mut writer = Writer::new(engine, is_fbx, clips.into_iter().collect());
+    let mut library = library.clone();
+    for hold in holds.iter().filter(|_| engine != Engine::Json) {
+        // Each prop is held as it is when it alone is equipped.
+        let holding = variants::holding(scene, &mut library, hold.prop)?;
+        text += &writer.prop(&Hold::new(&holding, &holding.evaluate(moment), hold.prop));
+    }
+    text += &sights::as_text(&aimings, engine, &mut writer.taken);
+    text += &writer.shared();
     let events = events::as_text(&marked, engine);
     if !events.is_empty() {
         text = format!("{text}\n{events}").trim_start().to_owned();
@@ -161,7 +178,7 @@ fn as_json(offsets: &[Offset], holds: &[Hold], marked: &[Marked], aimings: &[Aim
     for (prop, sights) in aimings.iter().map(Aiming::as_json) {
         document["props"][prop]["sights"] = sights;
     }
-    if !marked.is_empty() {
+    if events::has_text(marked, Engine::Json) {
         document["events"] = events::as_json(marked);
     }
     format!("{document}\n")

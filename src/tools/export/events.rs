@@ -5,28 +5,41 @@ use std::fmt::Write;
 use serde_json::{Value, json};
 
 use super::snippets::quoted;
-use super::{Engine, Take};
+use super::{Engine, Take, godot_names};
 use crate::scene::{Event, Scene};
 
-/// An exported clip that has events.
+/// An exported clip, with its events.
 pub(super) struct Marked<'a> {
     clip: &'a str,
     events: Vec<Event>,
+    loops: bool,
 }
 
 pub(super) fn marked<'a>(scene: &Scene, takes: &'a [Take]) -> Vec<Marked<'a>> {
-    let all = takes.iter().map(|take| Marked { clip: &take.name, events: scene.events(take.moment) });
-    all.filter(|marked| !marked.events.is_empty()).collect()
+    takes.iter().map(|take| Marked { clip: &take.name, events: events(scene, take), loops: take.loops }).collect()
 }
 
-/// What a GLB's animation says of itself in its `extras`.
+/// A single pose has none.
+fn events(scene: &Scene, take: &Take) -> Vec<Event> {
+    if take.still.is_some() { Vec::new() } else { scene.events(take.moment) }
+}
+
+/// Whether an engine's text says anything of these clips.
+pub(super) fn has_text(clips: &[Marked], engine: Engine) -> bool {
+    clips.iter().any(|marked| !marked.events.is_empty() || marked.loops && engine == Engine::Godot)
+}
+
+/// What an animation says of itself, in a GLB's `extras` or a property of an FBX's take.
 pub(super) fn extras(scene: &Scene, take: &Take) -> Value {
-    let mut extras = json!({ "events": scene.events(take.moment) });
+    let mut extras = json!({ "events": events(scene, take) });
+    if let Some(aim) = &take.aim {
+        extras["aim"] = json!({ "yaw": aim.yaw, "pitch": aim.pitch });
+    }
     if take.loops {
         extras["loop"] = true.into();
     }
     let mut moves = Vec::new();
-    for prop in &scene.props {
+    for prop in scene.props.iter().filter(|_| take.still.is_none()) {
         for change in prop.moves.of(take.moment.clip_id()) {
             let socket = &scene.sockets[prop.moves.mount(change).socket].name;
             let time = change.time.max(0.0);
@@ -41,13 +54,13 @@ pub(super) fn extras(scene: &Scene, take: &Take) -> Value {
 }
 
 pub(super) fn as_json(clips: &[Marked]) -> Value {
-    clips.iter().map(|marked| (marked.clip, json!(marked.events))).collect()
+    clips.iter().filter(|marked| !marked.events.is_empty()).map(|marked| (marked.clip, json!(marked.events))).collect()
 }
 
 /// Empty if there are no events. JSON has them under a key of its own.
 pub(super) fn as_text(clips: &[Marked], engine: Engine) -> String {
     match engine {
-        _ if clips.is_empty() => String::new(),
+        _ if !has_text(clips, engine) => String::new(),
         Engine::Godot => godot(clips),
         Engine::Unity => unity(clips),
         Engine::Unreal => unreal(clips),
@@ -86,14 +99,29 @@ fn rows(clips: &[Marked], row: impl Fn(&Cue) -> String) -> String {
     cues(clips).iter().map(row).collect()
 }
 
+/// Its importer renames clips, and makes loops only of those whose names say so.
 fn godot(clips: &[Marked]) -> String {
-    let rows = rows(clips, |Cue { clip, name, time }| format!("\t\t[{clip}, {name}, {time}],\n"));
+    let names = godot_names::imported(clips.iter().map(|marked| marked.clip));
+    let renamed =
+        clips.iter().zip(&names).map(|(marked, clip)| Marked { clip, events: marked.events.clone(), ..*marked });
+    let renamed: Vec<Marked> = renamed.collect();
+    let rows = rows(&renamed, |Cue { clip, name, time }| format!("\t\t[{clip}, {name}, {time}],\n"));
+    let loops: Vec<String> = renamed.iter().filter(|marked| marked.loops).map(|marked| quoted(marked.clip)).collect();
+    let loops = loops.join(", ");
     format!(
-        "# Makes the clips call `receiver.on_animation_event(name)`. A range ends with its name and \"_end\".
+        "# Makes the loops repeat, and the clips call `receiver.on_animation_event(name)`. A range ends with its name
+# and \"_end\". The clips have the names that Godot's importer gives them.
 func add_events(player: AnimationPlayer, receiver: Node) -> void:
+\tvar loops := [{loops}]
 \tvar events := [
 {rows}\t]
+\tfor clip in loops:
+\t\tif player.has_animation(clip):
+\t\t\tplayer.get_animation(clip).loop_mode = Animation.LOOP_LINEAR
 \tfor event in events:
+\t\tif not player.has_animation(event[0]):
+\t\t\tpush_warning(\"No clip is called %s\" % event[0])
+\t\t\tcontinue
 \t\tvar animation := player.get_animation(event[0])
 \t\tvar track := animation.add_track(Animation.TYPE_METHOD)
 \t\tanimation.track_set_path(track, player.get_node(player.root_node).get_path_to(receiver))
@@ -130,7 +158,7 @@ fn unreal(clips: &[Marked]) -> String {
 
 fn bevy(clips: &[Marked]) -> String {
     let mut rows = String::new();
-    for Marked { clip, events } in clips {
+    for Marked { clip, events, .. } in clips {
         for event in events {
             let until = event.until.map_or("None".to_owned(), |until| format!("Some({})", seconds(until)));
             _ = writeln!(rows, "    ({clip:?}, {:?}, {}, {until}),", event.name, seconds(event.time));
@@ -161,6 +189,7 @@ function eventsSince(action, before) {{
     )
 }
 
+/// Its own events miss a loop's last frame, and a group that is playing already, so the text watches the time.
 fn babylon(clips: &[Marked]) -> String {
     let rows = rows(clips, |Cue { clip, name, time }| format!("    [{clip}, {name}, {time}],\n"));
     format!(
@@ -168,9 +197,30 @@ fn babylon(clips: &[Marked]) -> String {
 function addEvents(groups, onEvent) {{
   const events = [
 {rows}  ];
-  for (const [clip, name, time] of events) {{
-    const {{ animation }} = groups.find((group) => group.name === clip).targetedAnimations[0];
-    animation.addEvent(new BABYLON.AnimationEvent(time * animation.framePerSecond, () => onEvent(name)));
+  for (const group of groups.filter((group) => events.some(([clip]) => clip === group.name))) {{
+    const rate = group.targetedAnimations[0].animation.framePerSecond;
+    let run;
+    let passed;
+    group.getScene().onAfterAnimationsObservable.add(() => {{
+      // A run that has just ended has left its group, and still knows its last frame.
+      const current = group.animatables[0] ?? run;
+      if (!current) return;
+      const way = current.speedRatio < 0 ? -1 : 1;
+      const [start, end] = [current.fromFrame, current.toFrame].map((frame) => (way * frame) / rate).sort((a, b) => a - b);
+      const pass = (until) => {{
+        const isPassed = ([clip, , time]) => clip === group.name && way * time > passed && way * time <= until + 1e-4;
+        for (const [, name] of events.filter(isPassed)) onEvent(name);
+        passed = until + 1e-4;
+      }};
+      if (current !== run) passed = start - 1e-4;
+      run = group.animatables[0];
+      const now = (way * current.masterFrame) / rate;
+      if (run && run.loopAnimation && now + 1e-4 < passed) {{
+        pass(end);
+        passed = start - 1e-4;
+      }}
+      pass(now);
+    }});
   }}
 }}
 "

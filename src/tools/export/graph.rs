@@ -1,4 +1,4 @@
-//! The nodes of the GLB. The character's come first, in their order; sockets and props follow.
+//! The nodes of an export. The character's come first, in their order; sockets and props follow.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -10,7 +10,10 @@ use crate::asset::{Asset, Mesh, Node, NodeId, Primitive, Property, Skin};
 use crate::base::io::paths;
 use crate::base::math::{Transform, inverse};
 use crate::scene::document::{RootMode, unique_name};
-use crate::scene::{Frame, Moment, PropId, Scene, SocketId};
+use crate::scene::{Frame, Moment, PropId, Scene, SocketId, hides};
+
+/// The share of its size that a prop which is put away has at rest. With none, Godot would lose its rotation.
+const PUT_AWAY_AT_REST: f32 = 1e-4;
 
 /// A node that shows a model's mesh.
 pub(super) struct Shape<'a> {
@@ -77,7 +80,7 @@ impl<'a> Graph<'a> {
         pose.weights.clone_from(&held.pose.weights);
 
         graph.names.extend(asset.nodes.iter().map(|node| node.name.clone()));
-        graph.add_model(asset, &pose, None, |node| !scene.hidden[node]);
+        graph.add_model(asset, &pose, None, |node| is_exported_mesh(scene, node));
         let top = |&joint: &NodeId| std::iter::successors(Some(joint), |&node| graph.nodes[node].parent).last();
         let is_split = |skin: &Skin| skin.joints.iter().map(top).collect::<HashSet<_>>().len() > 1;
         let travels = |take: &Take| take.moment.clip_id().is_some_and(|clip| scene.root_mode(clip) == RootMode::Root);
@@ -92,6 +95,7 @@ impl<'a> Graph<'a> {
             for node in &mut graph.nodes[..root.index()] {
                 node.parent = node.parent.or(Some(root));
             }
+            graph.nodes[root].joint = lacks_root_bone && asset.nodes.iter().any(|node| node.joint);
             graph.root = Some(root);
         }
         let frames: Vec<Frame> = sides.iter().map(|&side| scene.evaluate(Moment::default().mirrored(side))).collect();
@@ -103,7 +107,7 @@ impl<'a> Graph<'a> {
         // The first side comes last, so that at rest it is the one whose props show.
         for frame in frames.iter().rev() {
             let mut locals: Vec<Transform> = graph.nodes.iter().map(|node| node.rest).collect();
-            let strayed = graph.place_added(scene, frame, &mut locals);
+            let strayed = graph.place_at_rest(scene, frame, &mut locals);
             graph.strayed.extend(strayed);
             for (node, local) in graph.nodes.iter_mut().zip(locals) {
                 node.rest = local;
@@ -146,6 +150,19 @@ impl<'a> Graph<'a> {
         };
         let of_mesh = |mesh: usize| target_weights(&asset.meshes[mesh], &pose.weights[asset.weight_range(own)]);
         asset.nodes[own].mesh.map(of_mesh).unwrap_or_default()
+    }
+
+    /// As [`Graph::place_added`], but a prop that is put away keeps a trace of its size.
+    fn place_at_rest(&self, scene: &Scene, frame: &Frame, locals: &mut [Transform]) -> Vec<SocketId> {
+        let strayed = self.place_added(scene, frame, locals);
+        for copy in self.prop_copies() {
+            if locals[copy.holder].scale != Vec3::ZERO {
+                continue;
+            }
+            let own = Transform::from_affine(scene.props[copy.prop].socket_from_pivot).scale;
+            locals[copy.holder].scale = own * PUT_AWAY_AT_REST;
+        }
+        strayed
     }
 
     /// Writes the local transforms of the movable nodes in a frame, and gives the sockets that they miss.
@@ -248,14 +265,14 @@ impl<'a> Graph<'a> {
             } else {
                 self.claim(&node.name, if node.joint { "joint" } else { "mesh" })
             };
-            self.nodes.push(Node::new(
-                name,
-                node.parent.map(|parent| NodeId::new(first + parent.index())).or(holder),
-                pose.get(index),
-            ));
+            let parent = node.parent.map(|parent| NodeId::new(first + parent.index())).or(holder);
+            let plain = Node::new(name, parent, pose.get(index));
+            self.nodes.push(Node { joint: node.joint, helper: node.helper, kept: node.kept.clone(), ..plain });
         }
         let mut skins = HashMap::new();
-        for (index, mesh) in asset.mesh_nodes().filter(|&(index, mesh)| shown(index) && drawn(mesh).next().is_some()) {
+        let meshes = NodeId::enumerate(&asset.nodes).filter(|(_, node)| node.visible || node.stand_in);
+        let meshes = meshes.filter_map(|(index, node)| Some((index, &asset.meshes[node.mesh?])));
+        for (index, mesh) in meshes.filter(|&(index, mesh)| shown(index) && drawn(mesh).next().is_some()) {
             let source = &asset.nodes[index];
             let node = NodeId::new(first + index.index());
             self.shapes.extend(source.mesh.map(|mesh| Shape { node, asset, mesh }));
@@ -301,6 +318,13 @@ impl<'a> Graph<'a> {
         self.skins.push(skin);
         self.skins.len() - 1
     }
+}
+
+/// Whether a mesh of the character is exported. A hull or a coarser level is, unless `hide` names it.
+pub(super) fn is_exported_mesh(scene: &Scene, node: NodeId) -> bool {
+    let Node { visible, stand_in, .. } = scene.asset().nodes[node];
+    let is_named = || scene.outfit.document.hide.iter().any(|pattern| hides(scene.asset(), pattern, node));
+    visible && !scene.hidden[node] || stand_in && !is_named()
 }
 
 /// Whether a bone has a scale that differs between its axes, at rest or in any keys.

@@ -1,13 +1,9 @@
 //! What an engine needs of a prop besides its offset: its points, the off hand's target, and the fingers' pose.
 
-use std::fmt::Write;
-
 use glam::{Affine3A, Quat, Vec3};
 use serde_json::{Map, Value, json};
 
 use super::engine::{Offset, short};
-use super::snippets::{self, Case, quaternion, quoted};
-use super::{Engine, bone_names};
 use crate::asset::NodeId;
 use crate::base::math::{Transform, inverse, nearest_rotation};
 use crate::scene::{Frame, PropId, Scene};
@@ -19,16 +15,28 @@ pub(super) struct Marker {
     world: Affine3A,
 }
 
-/// A bone with the local rotation that replaces its animation.
-struct Posed {
-    bone: NodeId,
-    rotation: Quat,
+/// A bone with a rotation in its parent, or a turn about its own axes.
+pub(super) struct Posed {
+    pub bone: NodeId,
+    pub rotation: Quat,
+}
+
+/// The off hand, for a plain solver of two bones.
+pub(super) struct Reach {
+    /// The shoulder, the elbow and the hand.
+    pub chain: [NodeId; 3],
+    /// The point of the hand that is brought to the target.
+    pub end: Vec3,
+    /// The bone that holds the prop, with the target and the hand's rotation in it.
+    pub main: NodeId,
+    pub target: Vec3,
+    pub turn: Option<Quat>,
 }
 
 pub(super) struct Hold<'a> {
-    scene: &'a Scene,
-    frame: &'a Frame,
-    prop: PropId,
+    pub scene: &'a Scene,
+    pub frame: &'a Frame,
+    pub prop: PropId,
 }
 
 impl<'a> Hold<'a> {
@@ -36,8 +44,37 @@ impl<'a> Hold<'a> {
         Self { scene, frame, prop }
     }
 
+    pub fn name(&self) -> &'a str {
+        &self.scene.props[self.prop].name
+    }
+
+    /// The turn that is added to the main hand's animation.
+    pub fn wrist(&self) -> Option<Posed> {
+        let (bone, bend) = self.scene.props[self.prop].wrist_bend?;
+        let rest = self.scene.asset().nodes[bone].rest;
+        let posed = self.posed(&[(bone, rest), (bone, Transform { rotation: rest.rotation * bend, ..rest })]);
+        Some(Posed { bone: posed[0].bone, rotation: posed[0].rotation.conjugate() * posed[1].rotation })
+    }
+
+    pub fn reach(&self) -> Option<Reach> {
+        let off = self.scene.props[self.prop].off_hand.as_ref().filter(|off| off.weight > 0.0)?;
+        let (hand, wanted) = self.off_hand_target()?;
+        let is_turned = off.rotation.is_some() && off.hand != off.chain[1];
+        let now = self.frame.nodes()[hand];
+        let palm = if is_turned { now.translation } else { self.frame.sockets[off.socket].world.translation };
+        let main = self.frame.sockets[self.frame.props[self.prop].socket].bone;
+        let target = wanted.translation + if is_turned { Default::default() } else { palm - now.translation };
+        Some(Reach {
+            chain: [self.acting(off.chain[0]), self.acting(off.chain[1]), hand],
+            end: inverse(now)?.transform_point3a(palm).into(),
+            main,
+            target: inverse(self.frame.nodes()[main])?.transform_point3a(target).into(),
+            turn: is_turned.then(|| self.on_bone(wanted).rotation),
+        })
+    }
+
     /// The bone that does this one's job in the frame.
-    fn acting(&self, bone: NodeId) -> NodeId {
+    pub fn acting(&self, bone: NodeId) -> NodeId {
         if self.frame.moment.mirror { self.scene.mirror().partner(bone).unwrap_or(bone) } else { bone }
     }
 
@@ -94,7 +131,7 @@ impl<'a> Hold<'a> {
     }
 
     /// The fingers of the main hand, and those of the off hand.
-    fn fingers(&self) -> [Vec<Posed>; 2] {
+    pub fn fingers(&self) -> [Vec<Posed>; 2] {
         let prop = &self.scene.props[self.prop];
         [self.posed(&prop.grip), prop.off_hand.as_ref().map_or(Vec::new(), |off| self.posed(&off.grip))]
     }
@@ -134,68 +171,5 @@ impl<'a> Hold<'a> {
             keys.insert("off_hand".into(), target);
         }
         keys
-    }
-
-    /// Functions that close the fingers. Unreal has no text for a pose.
-    pub fn finger_functions(&self, engine: Engine, is_fbx: bool, taken: &mut Vec<String>) -> String {
-        let asset = self.scene.asset();
-        let prop = &self.scene.props[self.prop].name;
-        let mut text = String::new();
-        for (bones, hand) in self.fingers().iter().zip(["", " off hand"]).filter(|(bones, _)| !bones.is_empty()) {
-            let mut lines = String::new();
-            for posed in bones {
-                let bone = bone_names::in_engine(asset, posed.bone, engine, is_fbx);
-                let reversal = if asset.is_vrm_0 { Vec3::new(-1.0, -1.0, 1.0) } else { Vec3::new(1.0, -1.0, -1.0) };
-                let for_unity = quaternion(Quat::from_vec4((reversal * posed.rotation.xyz()).extend(posed.rotation.w)));
-                let numbers = quaternion(posed.rotation);
-                let floats = numbers.iter().map(|it| if it.contains('.') { it.clone() } else { format!("{it}.0") });
-                let [name, plain, floats] = [quoted(&bone), numbers.join(", "), floats.collect::<Vec<_>>().join(", ")];
-                _ = match engine {
-                    Engine::Godot => writeln!(
-                        lines,
-                        "\tskeleton.set_bone_pose_rotation(skeleton.find_bone({name}), Quaternion({plain}))"
-                    ),
-                    Engine::Unity => writeln!(
-                        lines,
-                        "    System.Array.Find(nodes, node => node.name == {name}).localRotation = new Quaternion({}f);",
-                        for_unity.join("f, ")
-                    ),
-                    Engine::Bevy => writeln!(lines, "        {bone:?} => Some(Quat::from_xyzw({floats})),"),
-                    Engine::Three => writeln!(lines, "  character.getObjectByName({name}).quaternion.set({plain});"),
-                    Engine::Babylon => {
-                        writeln!(lines, "  find({name}).rotationQuaternion = new BABYLON.Quaternion({plain});")
-                    }
-                    Engine::Unreal | Engine::Json => return String::new(),
-                };
-            }
-            let mut name = |case| snippets::function_name("grip", &format!("{prop}{hand}"), case, taken);
-            const WHEN: &str = "Call this in every frame, after the animation.";
-            _ = match engine {
-                Engine::Godot => {
-                    write!(text, "\n# {WHEN}\nfunc {}(skeleton: Skeleton3D) -> void:\n{lines}", name(Case::Snake))
-                }
-                Engine::Unity => write!(
-                    text,
-                    "\n// {WHEN}\nstatic void {}(Transform character)\n{{\n    \
-                     var nodes = character.GetComponentsInChildren<Transform>(true);\n{lines}}}\n",
-                    name(Case::Pascal)
-                ),
-                Engine::Bevy => write!(
-                    text,
-                    "\n/// The rotation to give a bone in every frame, after the animation.\n\
-                     fn {}(bone: &Name) -> Option<Quat> {{\n    match bone.as_str() {{\n{lines}        _ => None,\n    }}\n}}\n",
-                    name(Case::Snake)
-                ),
-                Engine::Three => write!(text, "\n// {WHEN}\nfunction {}(character) {{\n{lines}}}\n", name(Case::Camel)),
-                Engine::Babylon => write!(
-                    text,
-                    "\n// {WHEN}\nfunction {}(character) {{\n  \
-                     const find = (name) => character.getChildTransformNodes(false, (node) => node.name === name)[0];\n{lines}}}\n",
-                    name(Case::Camel)
-                ),
-                Engine::Unreal | Engine::Json => Ok(()),
-            };
-        }
-        text
     }
 }

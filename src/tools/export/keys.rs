@@ -1,9 +1,11 @@
 //! Carrying a clip's own keys over, with as little change as glTF allows.
 
+use std::sync::Arc;
+
 use glam::{Quat, Vec4};
 
 use crate::anim::sample::value_at;
-use crate::asset::{Interpolation, Property, Track};
+use crate::asset::{Interpolation, NodeId, Property, Track};
 use crate::base::math::angle_between;
 use crate::scene::SAME_TIME;
 
@@ -83,4 +85,52 @@ pub(super) fn hold_until(track: &mut Track, end: f32) {
     }
     track.values = values.into();
     track.times = track.times.iter().copied().chain([end]).collect();
+}
+
+/// A track of one key.
+pub(super) fn still(node: NodeId, property: Property, value: &[f32]) -> Track {
+    Track { node, property, interpolation: Interpolation::Linear, times: [0.0].into(), values: value.into() }
+}
+
+/// Whether a track can leave the straight lines between its keys.
+pub(super) fn is_curved(track: &Track) -> bool {
+    track.interpolation == Interpolation::Cubic && track.times.len() > 1
+}
+
+/// The track's values at other times. Steps stay steps.
+pub(super) fn sampled(track: &Track, times: Arc<[f32]>) -> Track {
+    let width = track.property.width();
+    let is_stepped = track.interpolation == Interpolation::Step;
+    let mut values = vec![0.0; times.len() * width];
+    for (&time, value) in times.iter().zip(values.chunks_mut(width)) {
+        // A step that rounding has put just after its frame must not wait for the next.
+        value_at(track, if is_stepped { time + SAME_TIME } else { time }, value);
+    }
+    let interpolation = if is_stepped { Interpolation::Step } else { Interpolation::Linear };
+    let mut sampled = Track { interpolation, times, values: values.into(), ..*track };
+    align_rotations(&mut sampled);
+    sampled
+}
+
+/// Gives each key of a rotation the sign that is nearer to the key before, for players that blend by parts.
+pub(super) fn align_rotations(track: &mut Track) {
+    if track.property != Property::Rotation || track.interpolation != Interpolation::Linear {
+        return;
+    }
+    let mut previous = Vec4::ZERO;
+    let mut aligned = |key: &[f32]| {
+        let key = Vec4::from_slice(key);
+        previous = if key.dot(previous) < 0.0 { -key } else { key };
+        previous.to_array()
+    };
+    track.values = track.values.chunks(4).flat_map(&mut aligned).collect();
+}
+
+/// Changes each value of a track, and each tangent in the same way, so `change` has to be linear.
+pub(super) fn change_values(track: &mut Track, change: impl Fn(&mut [f32])) {
+    let mut values = track.values.to_vec();
+    for value in values.chunks_mut(track.property.width()) {
+        change(value);
+    }
+    track.values = values.into();
 }

@@ -1,12 +1,10 @@
-//! The places of the graph's nodes in the GLB, which leaves out those that held only a hidden mesh.
+//! Which of the graph's nodes are exported: not those that held only a hidden mesh.
 
-use gltf::json::{self, Index};
-
-use super::graph::Graph;
+use super::graph::{Graph, is_exported_mesh};
 use crate::asset::NodeId;
 use crate::scene::Scene;
 
-pub(super) struct Numbering(Vec<Option<Index<json::Node>>>);
+pub(super) struct Numbering(Vec<bool>);
 
 impl Numbering {
     pub fn new(scene: &Scene, graph: &Graph) -> Self {
@@ -20,7 +18,7 @@ impl Numbering {
         for &node in asset.order.iter().rev() {
             let data = &asset.nodes[node];
             let children = &asset.children[node];
-            let is_hidden = data.mesh.is_some() && (scene.hidden[node] || !data.visible);
+            let is_hidden = data.mesh.is_some() && !is_exported_mesh(scene, node);
             let is_shown = data.mesh.is_some() && !is_hidden;
             // An empty node with nothing below it is a marker that the artist has put there.
             let is_marker = !is_hidden && children.is_empty();
@@ -30,12 +28,10 @@ impl Numbering {
         if !is_needed.contains(&true) {
             is_needed.fill(true);
         }
-        let mut places = (0..).map(Index::new);
-        Self(is_needed.into_iter().map(|is_needed| if is_needed { places.next() } else { None }).collect())
+        Self(is_needed)
     }
 
-    /// `None` for a node that is left out.
-    pub fn of(&self, node: NodeId) -> Option<Index<json::Node>> {
+    pub fn keeps(&self, node: NodeId) -> bool {
         self.0[node]
     }
 }

@@ -1,7 +1,10 @@
 //! Which animations an export has, and what they are called.
 
+use std::sync::Arc;
+
 use indexmap::IndexSet;
 
+use super::Options;
 use crate::anim::mirror::sides;
 use crate::base::diagnostic::{Error, Result, unknown_name};
 use crate::base::io::text;
@@ -17,6 +20,26 @@ pub(crate) struct Take {
     pub loops: bool,
     /// Whether keys that are too far apart for some players give way to a key on each frame.
     pub resample: bool,
+    /// The scene with another prop in its hand, if it plays in that.
+    pub holding: Option<Arc<Scene>>,
+    pub aim: Option<Aim>,
+    /// The time of the one pose that it is, if it is not the whole clip.
+    pub still: Option<f64>,
+}
+
+/// The scene with its gun pointed in a direction, in degrees to the character's left and up.
+#[derive(Clone, Debug)]
+pub(crate) struct Aim {
+    pub scene: Arc<Scene>,
+    pub yaw: f64,
+    pub pitch: f64,
+}
+
+impl Take {
+    /// The scene that it plays in. That has the nodes, the sockets, the props and the clips of the exported one.
+    pub fn scene<'a>(&'a self, exported: &'a Scene) -> &'a Scene {
+        self.aim.as_ref().map(|aim| &*aim.scene).or(self.holding.as_deref()).unwrap_or(exported)
+    }
 }
 
 /// What is asked for besides the scene's own `[export]` table.
@@ -27,9 +50,7 @@ pub(crate) struct Request {
     /// The way round in which every clip is played. If it has a clip, that is the only one.
     pub moment: Moment,
     pub stances: usize,
-    /// Whether every clip's mirror image is exported too.
-    pub with_mirrored: bool,
-    pub resample: bool,
+    pub options: Options,
 }
 
 impl Request {
@@ -41,14 +62,17 @@ impl Request {
             let settings = scene.export_settings(clip);
             let in_place = self.moment.in_place || settings.in_place;
             let moment = Moment { time: 0.0, bind_pose: false, in_place, ..self.moment.with_clip(Some(clip)) };
-            if self.with_mirrored || settings.mirror {
+            if self.options.with_mirrored || settings.mirror {
                 to_mirror.push(takes.len());
             }
             takes.push(Take {
                 name: exported_name(scene, clip).to_owned(),
                 moment: scene.with_stances(moment, self.stances),
                 loops: is_exported_as_loop(scene, clip),
-                resample: self.resample,
+                resample: self.options.resample,
+                holding: None,
+                aim: None,
+                still: None,
             });
         }
         refuse_shared_names(scene, &takes)?;
@@ -60,7 +84,7 @@ impl Request {
             let take = &takes[place];
             let swapped = sides::swapped(&take.name).filter(|swapped| !taken(swapped));
             let name = swapped.unwrap_or_else(|| unique_name(&format!("{}_mirrored", take.name), taken));
-            takes.push(Take { name, moment: take.moment.mirrored(!take.moment.mirror), ..*take });
+            takes.push(Take { name, moment: take.moment.mirrored(!take.moment.mirror), ..take.clone() });
         }
         Ok(takes)
     }

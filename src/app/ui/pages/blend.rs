@@ -79,6 +79,7 @@ fn create(scene: &Scene, edits: &mut Edits, kind: BlendKind, playing: &str) {
         start: None,
         fade: None,
         bones: mask.map(|bone| scene.asset().label(bone).to_owned()).into_iter().collect(),
+        figure_space: false,
         weight: 1.0,
     };
     blends.insert(name.clone(), blend);
@@ -128,6 +129,10 @@ fn layer(view: &View, blend: &mut document::Blend, ui: &mut Ui) {
     widgets::row(ui, "Mode", |ui| {
         widgets::segmented(ui, &mut blend.kind, &[(BlendKind::Layer, "Replace"), (BlendKind::Additive, "Add")])
     });
+    if blend.kind == BlendKind::Layer {
+        let tip = "The bones face as they do in their own clip, however the hips sway";
+        widgets::row(ui, "", |ui| ui.checkbox(&mut blend.figure_space, "In the figure's space").on_hover_text(tip));
+    }
     widgets::slider(ui, "Weight", &mut blend.weight, 0.0..=1.0);
     widgets::row(ui, "From bones", |ui| {
         ui.horizontal_wrapped(|ui| {

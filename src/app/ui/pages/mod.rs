@@ -12,6 +12,7 @@ mod page;
 mod renaming;
 mod retarget;
 mod ship;
+mod shipment;
 mod sweep;
 mod symmetry;
 

@@ -1,18 +1,15 @@
-//! The Ship page: which clips go into the game, under what names, and what happens to their travel.
+//! The Ship page: which clips go into the game, in what files, under what names, and what happens to their travel.
 
-use egui::{Button, Ui};
+use egui::Ui;
 
 use super::Page;
-use crate::app::ui::export_kind::Export;
-use crate::app::ui::exports::{self};
+use super::shipment::Shipment;
 use crate::app::ui::panel::{Edits, View};
 use crate::app::ui::player::Cue;
-use crate::app::ui::purpose::Purpose;
 use crate::app::ui::takes::key_for;
 use crate::app::ui::widgets;
 use crate::scene::document::{ClipExport, Document, RootMode};
 use crate::scene::{ClipId, Scene, Section};
-use crate::tools::export::Request;
 
 /// The list shows this many clips before it scrolls, the last by half so that one sees that it does.
 const LINES: usize = 10;
@@ -20,6 +17,7 @@ const LINES: usize = 10;
 #[derive(Default)]
 pub(super) struct Ship {
     search: String,
+    shipment: Shipment,
 }
 
 impl Page for Ship {
@@ -37,25 +35,13 @@ impl Page for Ship {
                 widgets::notice(ui, ui.visuals().error_fg_color, problem.error.message());
             }
         }
-        match Request::default().takes(scene) {
-            Ok(takes) => _ = ui.horizontal(|ui| buttons(view, edits, takes.len(), ui)),
-            Err(error) => widgets::notice(ui, ui.visuals().error_fg_color, error.message()),
-        }
+        self.shipment.show(view, edits, ui);
         self.list(view, edits, ui);
         match view.player.chosen.clip_id() {
             Some(clip) => editor(scene, edits.draft, clip, ui),
             None => widgets::hint(ui, "Play a clip to rename it, mirror it, or say what happens to its travel."),
         }
     }
-}
-
-fn buttons(view: &View, edits: &mut Edits, count: usize, ui: &mut Ui) {
-    if ui.add(Button::new(format!("Write a GLB with {}…", crate::base::diagnostic::counted(count, "clip")))).clicked()
-    {
-        edits.browse(Purpose::Export(Export::Glb { with_mirrored: false }));
-    }
-    let copy = ui.menu_button("Copy for…", |ui| exports::engines(view, edits, ui, None));
-    copy.response.on_hover_text("The props' offsets and the clips' events, as an engine's text");
 }
 
 impl Ship {

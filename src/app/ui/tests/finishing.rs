@@ -166,6 +166,22 @@ fn the_ship_page_saves_its_choices_in_the_scene() {
 }
 
 #[test]
+fn a_preset_of_the_ship_page_writes_its_files() {
+    let mut desk = Desk::open("demo:hero");
+    desk.click("Ship");
+    desk.click("Export none");
+    desk.click("Export run");
+    desk.click("Preset");
+    desk.click("Unreal");
+    desk.click("Write 1 clip as FBX files…");
+    let model = desk.folder.path().join("hero.fbx");
+    desk.type_into("File name", model.to_str().unwrap());
+    desk.settle();
+    let clips = |file: &std::path::Path| crate::Scene::open(file).unwrap().clips().len();
+    assert_eq!([clips(&model), clips(&model.with_file_name("hero@run.fbx"))], [0, 1]);
+}
+
+#[test]
 fn a_mesh_is_shown_alone_and_all_are_hidden() {
     let mut desk = Desk::open("demo:hero");
     let shown = |desk: &mut Desk| {

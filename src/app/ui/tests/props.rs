@@ -93,8 +93,9 @@ fn a_dropped_garment_is_worn_and_can_hide_the_skin_under_it() {
     let path = desk.folder.path().join("jacket.glb");
     let mut jacket = desk.bench().draft.clone();
     jacket.hide = ["Face", "Cap", "Gloves", "Jeans", "Sneakers"].map(str::to_owned).to_vec();
+    jacket.export.only = Some(Vec::new());
     let jacket = Scene::resolve(&jacket, &mut Library::default()).unwrap();
-    crate::tools::export::write_takes(&jacket, &path, &[]).unwrap();
+    crate::tools::export::write(&jacket, &Library::default(), &path, &Default::default()).unwrap();
     desk.bench().draft.hide.push("Jacket".into());
     desk.bench().receive(path.clone());
     desk.settle();

@@ -31,12 +31,14 @@ impl Workbench {
             let added = self.add_to_suite(&path, &options);
             return self.report(added);
         }
-        let written = format!("Wrote {}", path.display());
+        let library = self.session.library.clone();
         let bends = self.look.bends.clone();
         let highlight = self.look.highlight.clone().filter(|_| export == Export::Picture);
         let work = move |report: Report| {
-            if let Export::Glb { with_mirrored } = export {
-                return export::write_glb(&scene, &path, with_mirrored);
+            if let Export::Game(_, options) = export {
+                let written =
+                    export::write(&scene, &library, &path, &export::Request { options, ..Default::default() })?;
+                return Ok((written.summary(), written.warnings));
             }
             let output = Output::new(&path)?;
             let progress = |done: usize, total: usize| report("Drawing", done as f32 / total as f32);
@@ -44,10 +46,10 @@ impl Workbench {
             plan.0.look.bends = bends;
             plan.0.look.highlight = highlight;
             output.write(&plan, &mut Headless::new()?, progress)?;
-            Ok(Vec::new())
+            Ok((path.display().to_string(), Vec::new()))
         };
-        let job = self.spawn("Exporting", work, move |bench, warnings| {
-            bench.carry_out(vec![exports::announcement(written, &warnings)]);
+        let job = self.spawn("Exporting", work, move |bench, (files, warnings)| {
+            bench.carry_out(vec![exports::announcement(format!("Wrote {files}"), &warnings)]);
             Ok(())
         });
         job.is_export = true;

@@ -20,11 +20,20 @@ use crate::base::math::Transform;
 /// A frame time such as 0.008333 is a rounded 1/120. This is the share by which it may be off.
 const ROUNDING: f64 = 1e-4;
 
+/// BVH has no place for the name of its writer, so our exports are known by the decimals of their frame time.
+pub(crate) const EXPORTED_DECIMALS: usize = 13;
+
+pub(crate) fn is_exported(bytes: &[u8]) -> bool {
+    let time = bytes.split(|&byte| byte == b'\n').find_map(|line| line.strip_prefix(b"Frame Time: "));
+    let decimals = time.and_then(|time| time.trim_ascii().split(|&byte| byte == b'.').nth(1));
+    bytes.starts_with(b"HIERARCHY") && decimals.is_some_and(|decimals| decimals.len() == EXPORTED_DECIMALS)
+}
+
 pub(super) fn import(bytes: &[u8], path: &Path) -> Result<Parts> {
     let mut warnings = Warnings::default();
     let bvh = Bvh::parse(&text::decode(bytes), &mut warnings)?;
     let motion = Motion::new(&bvh);
-    let space = Space::of(&motion);
+    let space = if is_exported(bytes) { Space::of_export(&motion) } else { Space::of(&motion) };
     let fps = frame_rate(bvh.frame_time);
     let mut clips = Vec::new();
     if bvh.frames > 0 {

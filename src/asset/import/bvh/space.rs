@@ -47,6 +47,13 @@ pub(super) struct Space {
 }
 
 impl Space {
+    /// Our own exports are in centimetres with +Y up, whatever their size.
+    pub fn of_export(motion: &Motion) -> Self {
+        const UNIT: f32 = 0.01;
+        let lowest = motion.zero_pose().iter().map(|place| place.y).fold(0.0, f32::min);
+        Self { unit: UNIT, rest_turn: Quat::IDENTITY, motion_turn: Quat::IDENTITY, sunk_by: -lowest * UNIT }
+    }
+
     pub fn of(motion: &Motion) -> Self {
         let joints = &motion.bvh.joints;
         let zero_pose = motion.zero_pose();

@@ -23,11 +23,13 @@ pub(super) struct Materials<'a, 'b> {
     /// By ufbx's id. `None` stands for the faces that have no material.
     converted: IndexMap<Option<u32>, Converted>,
     images: IndexMap<String, Image>,
+    /// Whether the reflection says how metallic a material is, as in our own exports.
+    reflection_is_metal: bool,
 }
 
 impl<'a, 'b> Materials<'a, 'b> {
-    pub fn new(files: &'a mut SideFiles<'b>) -> Self {
-        Self { files, materials: Vec::new(), converted: IndexMap::new(), images: IndexMap::new() }
+    pub fn new(files: &'a mut SideFiles<'b>, reflection_is_metal: bool) -> Self {
+        Self { files, materials: Vec::new(), converted: IndexMap::new(), images: IndexMap::new(), reflection_is_metal }
     }
 
     pub fn move_into(self, parts: &mut Parts) {
@@ -66,7 +68,8 @@ impl<'a, 'b> Materials<'a, 'b> {
         material.base_colour = base_colour.min(Vec3::ONE).extend(opacity);
         let emission = colour(&pbr.emission_color).unwrap_or(Vec3::ZERO);
         material.emissive = emission * factor(&pbr.emission_factor).unwrap_or(1.0);
-        material.metallic = factor(&pbr.metalness).unwrap_or(0.0).clamp(0.0, 1.0);
+        let reflection = factor(&fbx.reflection_factor).filter(|_| self.reflection_is_metal);
+        material.metallic = factor(&pbr.metalness).or(reflection).unwrap_or(0.0).clamp(0.0, 1.0);
         material.roughness = factor(&pbr.roughness).unwrap_or(material.roughness).clamp(0.0, 1.0);
         let see_through = [&pbr.opacity, &fbx.transparency_color, &fbx.transparency_factor];
         if opacity < 1.0 || see_through.iter().any(|map| map.texture.is_some()) {

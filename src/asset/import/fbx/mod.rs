@@ -1,6 +1,7 @@
 //! FBX, through ufbx, converted to metres and +Y up. OBJ files arrive as the same kind of scene.
 
 mod animation;
+pub(super) mod kept;
 mod material;
 mod mesh;
 pub(super) mod values;
@@ -42,6 +43,14 @@ pub(super) fn import(bytes: &[u8], mut files: SideFiles) -> Result<Parts> {
     let fps = scene.settings.frames_per_second;
     let is_declared = !matches!(scene.settings.time_mode, ufbx::TimeMode::Default) && (1.0..=1000.0).contains(&fps);
     Ok(Parts {
+        marks: scene
+            .anim_stacks
+            .iter()
+            .zip(&parts.clips)
+            .map(|(stack, clip)| kept::marks(stack, clip.duration))
+            .collect(),
+        provenance: kept::provenance(&scene),
+        fbx_space: kept::space(&scene),
         declared_fps: is_declared.then_some(fps),
         sources: files.sources,
         warnings: warnings.into_vec(),
@@ -60,7 +69,7 @@ pub(super) fn convert(
     let nodes = scene.nodes.iter().skip(1).map(|source| node(source)).collect();
     let mut parts = Parts { nodes, ..Parts::default() };
     hide_coarser_levels(scene, &mut parts.nodes);
-    let mut materials = Materials::new(files);
+    let mut materials = Materials::new(files, scene.metadata.creator.starts_with(kept::CREATOR));
     mesh::read(scene, white(scene, dialect), &mut parts, &mut materials, warnings)?;
     materials.move_into(&mut parts);
     parts.clips = animation::read(scene, warnings)?;
@@ -167,7 +176,13 @@ fn node(source: &ufbx::Node) -> Node {
     let holders = [Some(source), source.scale_helper.as_deref(), source.geometry_transform_helper.as_deref()];
     let is_bone = holders.into_iter().flatten().any(|holder| holder.bone.is_some());
     let helper = is_helper(source);
-    Node { joint: is_bone && !helper, helper, visible: owner.visible, ..Node::new(name, parent, rest) }
+    Node {
+        joint: is_bone && !helper,
+        helper,
+        visible: owner.visible,
+        kept: kept::of_node(source),
+        ..Node::new(name, parent, rest)
+    }
 }
 
 /// The children of a level-of-detail group are versions of one thing, the finest first.
@@ -186,5 +201,6 @@ fn hide_coarser_levels(scene: &ufbx::Scene, nodes: &mut [Node]) {
         let place = source.element.typed_id as usize;
         is_coarser[place] |= is_coarser[parent.element.typed_id as usize];
         nodes[id].visible &= !is_coarser[place];
+        nodes[id].stand_in = is_coarser[place];
     }
 }

@@ -50,7 +50,7 @@ pub(super) fn rgb(v: ufbx::Vec4) -> Vec3 {
     DVec3::new(v.x, v.y, v.z).as_vec3().max(Vec3::ZERO)
 }
 
-pub(in crate::asset::import) fn linear_from_srgb(colour: Vec3) -> Vec3 {
+pub(crate) fn linear_from_srgb(colour: Vec3) -> Vec3 {
     colour.map(|part| if part <= 0.04045 { part / 12.92 } else { ((part + 0.055) / 1.055).powf(2.4) })
 }
 

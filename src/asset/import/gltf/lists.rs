@@ -1,6 +1,7 @@
 //! Reading a file's lists, with errors that say which item is at fault.
 
-use gltf::json::Index;
+use gltf::json::{Extras, Index};
+use serde_json::Value;
 
 use crate::base::diagnostic::{Error, Result};
 
@@ -22,6 +23,10 @@ pub(super) fn each<T, U>(items: &[T], what: &str, mut convert: impl FnMut(&T) ->
         converted.push(convert(item).map_err(|error| error.about(format!("{what} {index}")))?);
     }
     Ok(converted)
+}
+
+pub(super) fn parsed(extras: &Extras) -> Option<Value> {
+    serde_json::from_str(extras.as_ref()?.get()).ok()
 }
 
 /// Looks up an extension by name on anything that can carry one.

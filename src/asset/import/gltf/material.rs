@@ -8,11 +8,13 @@ use indexmap::IndexSet;
 use serde_json::Value;
 
 use super::buffers::{Buffers, Uri};
-use super::lists::{at, each, extension};
+use super::lists::{at, each, extension, parsed};
 use super::vrm;
 use crate::asset::import::side_files::SideFiles;
 use crate::asset::import::uv_slots::UvSlots;
-use crate::asset::{AlphaMode, Image, Material, Minification, Texture, TextureRole, Wrap};
+use crate::asset::{
+    AlphaMode, Image, KeptOfMaterial, Material, MaterialExtension, Minification, Texture, TextureRole, Wrap,
+};
 use crate::base::diagnostic::{Error, Result, Warnings};
 
 /// Without its specular colour, a glossy material of the old model would look wet.
@@ -44,7 +46,7 @@ impl Materials {
         let mut used_images = IndexSet::new();
         for material in &mut materials {
             uv_slots.push(UvSlots::assign(material, warnings));
-            for texture in material.textures.iter_mut().flatten() {
+            for texture in material.all_textures_mut() {
                 texture.image = used_images.insert_full(texture.image).0;
             }
         }
@@ -84,6 +86,7 @@ fn material(source: &json::Material, root: &Root) -> Result<Material> {
         alpha: alpha_mode(source),
         double_sided: source.double_sided,
         unlit: extension!(source, "KHR_materials_unlit").is_some(),
+        kept: KeptOfMaterial { extras: parsed(&source.extras), extensions: kept_extensions(source, root), glass: None },
     };
     // The three kinds of texture reference have the same JSON but no common type.
     let mut references = [
@@ -103,6 +106,7 @@ fn material(source: &json::Material, root: &Root) -> Result<Material> {
     let glass = extension!(source, "KHR_materials_transmission");
     let transmission = glass.map_or(0.0, |glass| number(&glass["transmissionFactor"], 0.0));
     if transmission > 0.0 {
+        material.kept.glass = Some((material.base_colour.w, material.alpha));
         material.base_colour.w *= 1.0 - CLEAREST_GLASS * transmission.min(1.0);
         material.alpha = AlphaMode::Blend;
     }
@@ -110,6 +114,23 @@ fn material(source: &json::Material, root: &Root) -> Result<Material> {
         *slot = texture(reference, root)?;
     }
     Ok(material)
+}
+
+/// Whether an extension is one of a material's that an export repeats as it is.
+pub(super) fn is_kept_extension(name: &str) -> bool {
+    let is_apart = ["unlit", "emissive_strength", "pbrSpecularGlossiness", "variants", "common"];
+    name.strip_prefix("KHR_materials_").is_some_and(|rest| !is_apart.contains(&rest))
+}
+
+fn kept_extensions(source: &json::Material, root: &Root) -> Vec<MaterialExtension> {
+    let mut kept = Vec::new();
+    for (name, body) in source.extensions.iter().flat_map(|extensions| &extensions.others) {
+        let Some(body) = body.as_object().filter(|_| is_kept_extension(name)) else { continue };
+        // Nothing draws these textures, so a broken reference to one is no reason to refuse the file.
+        let textures = body.iter().filter_map(|(key, value)| Some((key.clone(), texture(value, root).ok()??)));
+        kept.push(MaterialExtension { name: name.clone(), body: body.clone(), textures: textures.collect() });
+    }
+    kept
 }
 
 fn alpha_mode(source: &json::Material) -> AlphaMode {

@@ -15,6 +15,7 @@ mod material;
 mod mesh;
 mod meshopt_view;
 mod nodes;
+mod provenance;
 mod repairs;
 mod vrm;
 
@@ -54,6 +55,8 @@ pub(super) fn import(bytes: &[u8], mut files: SideFiles) -> Result<Parts> {
         images,
         clips,
         declared_fps: declared_fps(&root),
+        provenance: provenance::read(&root),
+        fbx_space: None,
         warnings: warnings.into_vec(),
         sources: files.sources,
     })
@@ -61,6 +64,5 @@ pub(super) fn import(bytes: &[u8], mut files: SideFiles) -> Result<Parts> {
 
 /// glTF has no frame rate, so our own exports put theirs in the asset's extras.
 fn declared_fps(root: &json::Root) -> Option<f64> {
-    let extras: serde_json::Value = serde_json::from_str(root.asset.extras.as_ref()?.get()).ok()?;
-    extras["fps"].as_f64().filter(|fps| (1.0..=1000.0).contains(fps))
+    lists::parsed(&root.asset.extras)?["fps"].as_f64().filter(|fps| (1.0..=1000.0).contains(fps))
 }

@@ -4,8 +4,8 @@ use glam::{Affine3A, Mat4, Quat, Vec3};
 use gltf::json::{self, Root};
 
 use super::accessor::Reader;
-use super::lists::{at, checked, each, extension};
-use crate::asset::{Node, NodeId, Skin};
+use super::lists::{at, checked, each, extension, parsed};
+use crate::asset::{KeptOfNode, Node, NodeId, Skin};
 use crate::base::diagnostic::{Result, WarningCode, Warnings, bail};
 use crate::base::math::Transform;
 
@@ -49,6 +49,7 @@ fn scene_roots(root: &Root, nodes: &[Node]) -> Result<Vec<usize>> {
 fn node(source: &json::Node, root: &Root, warnings: &mut Warnings) -> Result<Node> {
     let mut node = Node::new(source.name.clone().unwrap_or_default(), None, transform(source, warnings)?);
     node.visible = false;
+    node.kept = parsed(&source.extras).map(|extras| KeptOfNode { extras: Some(extras), ..Default::default() }.into());
     node.mesh = source.mesh.map(|mesh| checked(&root.meshes, mesh, "mesh")).transpose()?;
     node.skin = source.skin.map(|skin| checked(&root.skins, skin, "skin")).transpose()?;
     let mesh_weights = node.mesh.and_then(|mesh| root.meshes[mesh].weights.as_ref());

@@ -1,7 +1,6 @@
 //! Materials, textures and images.
 
 use std::collections::HashMap;
-use std::io::Cursor;
 
 use glam::{Affine2, Vec2, Vec3};
 use gltf::json::material::{
@@ -10,12 +9,12 @@ use gltf::json::material::{
 use gltf::json::texture::{Info, MagFilter, MinFilter, Sampler, WrappingMode};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{self, Index, extensions};
-use image::ImageFormat;
 use serde_json::{Map, Value, json};
 
-use super::container::{Glb, Usage};
-use crate::asset::{AlphaMode, Asset, Image, Material, Minification, Texture, TextureRole, Wrap};
+use super::container::{Glb, Usage, extras};
+use crate::asset::{AlphaMode, Asset, Image, Material, MaterialExtension, Minification, Texture, TextureRole, Wrap};
 use crate::base::diagnostic::{Error, Result, WarningCode, Warnings};
+use crate::tools::export::pictures::{file_name, portable};
 
 /// Writes one model's materials and images, each when it is first used.
 pub(super) struct Materials<'a> {
@@ -68,9 +67,28 @@ impl<'a> Materials<'a> {
                 }
             }
         }
+        for extension in &source.kept.extensions {
+            let body = self.extension_body(extension, glb, warnings);
+            written.extensions.get_or_insert_default().others.extend([glb.extension(&extension.name, body)]);
+        }
         let index = glb.root.push(written);
         self.materials.insert(material, index);
         index
+    }
+
+    /// As the file had it, with this file's textures.
+    fn extension_body(&mut self, extension: &MaterialExtension, glb: &mut Glb, warnings: &mut Warnings) -> Value {
+        let mut body = extension.body.clone();
+        body.retain(|_, value| value.get("index").is_none());
+        for (key, texture) in &extension.textures {
+            let Some(index) = self.texture(texture, glb, warnings) else { continue };
+            let mut reference = extension.body[key].as_object().cloned().unwrap_or_default();
+            reference.shift_remove("extensions");
+            reference.extend([("index".into(), index.value().into()), ("texCoord".into(), texture.uv_set.into())]);
+            reference.extend(uv_transform(texture.transform, glb).map(|moved| ("extensions".into(), moved.into())));
+            body.insert(key.clone(), reference.into());
+        }
+        body.into()
     }
 
     fn texture(&mut self, texture: &Texture, glb: &mut Glb, warnings: &mut Warnings) -> Option<Index<json::Texture>> {
@@ -137,11 +155,13 @@ fn fraction(value: f32) -> f32 {
 fn factors(source: &Material, glb: &mut Glb) -> json::Material {
     let mut material =
         json::Material { name: Some(source.name.clone()), double_sided: source.double_sided, ..Default::default() };
+    material.extras = source.kept.extras.as_ref().and_then(extras);
+    let (opacity, alpha) = source.kept.glass.unwrap_or((source.base_colour.w, source.alpha));
     let surface = &mut material.pbr_metallic_roughness;
-    surface.base_color_factor = PbrBaseColorFactor(source.base_colour.to_array().map(fraction));
+    surface.base_color_factor = PbrBaseColorFactor(source.base_colour.with_w(opacity).to_array().map(fraction));
     surface.metallic_factor = StrengthFactor(fraction(source.metallic));
     surface.roughness_factor = StrengthFactor(fraction(source.roughness));
-    match source.alpha {
+    match alpha {
         AlphaMode::Opaque => {}
         AlphaMode::Blend => material.alpha_mode = Valid(json::material::AlphaMode::Blend),
         AlphaMode::Mask(cutoff) => {
@@ -166,20 +186,11 @@ fn factors(source: &Material, glb: &mut Glb) -> json::Material {
     material
 }
 
-/// PNG and JPEG keep their bytes. Other formats need extensions that not every engine has, so they become PNG.
 fn write_image(image: &Image, glb: &mut Glb) -> Result<Index<json::Image>> {
-    let (view, format) = match image::guess_format(&image.bytes) {
-        _ if image.is_missing() => return Err(Error::new("it is missing or broken")),
-        Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) => (glb.view(&image.bytes, Usage::Data), format),
-        _ => {
-            let mut png = Cursor::new(Vec::new());
-            image.decode()?.write_to(&mut png, ImageFormat::Png).map_err(|error| Error::new(error.to_string()))?;
-            (glb.view(png.get_ref(), Usage::Data), ImageFormat::Png)
-        }
-    };
+    let (bytes, format) = portable(image)?;
+    let view = glb.view(&bytes, Usage::Data);
     Ok(glb.root.push(json::Image {
-        // The folders of the artist's machine are no part of the name.
-        name: image.name.rsplit(['/', '\\']).next().map(str::to_owned),
+        name: Some(file_name(image).to_owned()),
         buffer_view: Some(view),
         mime_type: Some(json::image::MimeType(format.to_mime_type().to_owned())),
         uri: None,

@@ -10,6 +10,8 @@ use gltf::json::buffer::{Target, View};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{Accessor, Buffer, Extras, Index, Root, Value};
 
+use crate::asset::NodeId;
+use crate::asset::import::CREATOR;
 use crate::base::diagnostic::{Error, Result, bail};
 use crate::base::io::FileKind;
 
@@ -43,6 +45,10 @@ pub(super) struct Glb {
     binary: Vec<u8>,
     written: HashMap<Contents, Written>,
     hasher: RandomState,
+}
+
+pub(super) fn node_index(node: NodeId) -> Index<gltf::json::Node> {
+    Index::new(node.index() as u32)
 }
 
 pub(super) fn extras(value: &Value) -> Extras {
@@ -156,7 +162,7 @@ impl Glb {
             let byte_length = self.binary.len().into();
             self.root.push(Buffer { byte_length, name: None, uri: None, extensions: None, extras: None });
         }
-        self.root.asset.generator = Some(format!("{GENERATOR}{}", env!("CARGO_PKG_VERSION")));
+        self.root.asset.generator = Some(format!("{CREATOR}{}", env!("CARGO_PKG_VERSION")));
         let json = self.root.to_vec().map_err(|error| Error::new(error.to_string()))?;
         /// The file's header, and those of its two chunks.
         const HEADERS: usize = 12 + 2 * 8;
@@ -170,10 +176,8 @@ impl Glb {
 }
 
 /// Any other GLB is somebody's model.
-pub(super) const EXPORT: FileKind = FileKind { noun: "a GLB that rigscope exported", fits: is_export };
-
-/// The start of what an export says that it was made by.
-const GENERATOR: &str = "rigscope ";
+pub(in crate::tools::export) const EXPORT: FileKind =
+    FileKind { noun: "a GLB that rigscope exported", fits: is_export };
 
 fn is_export(bytes: &[u8]) -> bool {
     #[derive(serde::Deserialize)]
@@ -184,7 +188,7 @@ fn is_export(bytes: &[u8]) -> bool {
     const JSON_START: usize = 20;
     let json = bytes.get(JSON_START..).filter(|_| bytes.starts_with(b"glTF")).unwrap_or_default();
     let header = serde_json::Deserializer::from_slice(json).into_iter::<Header>().next().and_then(Result::ok);
-    header.and_then(|header| header.asset.generator).is_some_and(|generator| generator.starts_with(GENERATOR))
+    header.and_then(|header| header.asset.generator).is_some_and(|generator| generator.starts_with(CREATOR))
 }
 
 /// An accessor without a view, which glTF reads as all zeros.

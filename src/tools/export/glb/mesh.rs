@@ -11,21 +11,21 @@ use gltf::json::validation::Checked::{self, Valid};
 use gltf::json::{self, Accessor, Index};
 use serde_json::json;
 
-use super::container::{Glb, Usage, extras};
-use super::graph::{Graph, drawn};
+use super::container::{Glb, Usage, extras, node_index};
 use super::material::Materials;
-use super::numbering::Numbering;
 use crate::asset::{Asset, Influences, Mesh, Primitive, Skin, Topology};
 use crate::base::diagnostic::{Result, WarningCode, Warnings};
 use crate::base::math::inverse;
+use crate::tools::export::assembly::Assembly;
+use crate::tools::export::graph::drawn;
 
-/// Writes the graph's meshes and skins, and points the GLB's nodes at them.
-pub(super) fn write(graph: &Graph, numbering: &Numbering, glb: &mut Glb, warnings: &mut Warnings) -> Result<()> {
-    for skin in &graph.skins {
+/// Writes the assembly's meshes and skins, and points the GLB's nodes at them.
+pub(super) fn write(assembly: &Assembly, glb: &mut Glb, warnings: &mut Warnings) -> Result<()> {
+    for skin in &assembly.skins {
         let matrices: Vec<Mat4> = skin.joint_from_mesh.iter().map(|&matrix| matrix.into()).collect();
         let matrices = glb.floats(cast_slice(&matrices), Type::Mat4, Usage::Data)?;
         glb.root.push(json::Skin {
-            joints: skin.joints.iter().filter_map(|&joint| numbering.of(joint)).collect(),
+            joints: skin.joints.iter().copied().map(node_index).collect(),
             inverse_bind_matrices: Some(matrices),
             skeleton: None,
             name: None,
@@ -33,31 +33,31 @@ pub(super) fn write(graph: &Graph, numbering: &Numbering, glb: &mut Glb, warning
             extras: None,
         });
     }
-    if !has_one_rigid_bind_pose(&graph.skins) {
+    if !assembly.parts.is_empty() && !has_one_rigid_bind_pose(&assembly.skins) {
         let message = "the skins are bound in several poses or to scaled bones, which Blender will bend otherwise";
         warnings.add(WarningCode::LossyExport, message);
     }
     let mut materials = HashMap::new();
     let mut meshes = HashMap::new();
-    for shape in &graph.shapes {
-        let asset = shape.asset;
-        let node = &graph.nodes[shape.node];
-        let mesh = &asset.meshes[shape.mesh];
+    for part in &assembly.parts {
+        let asset = part.asset;
+        let node = &assembly.nodes[part.node];
+        let mesh = part.source();
         let identity = std::ptr::from_ref(asset);
-        // Parts of a skinned mesh that have no weights follow the skin's last joint, which the graph has put there.
-        let last_joint = node.skin.map(|skin| (graph.skins[skin].joints.len() - 1) as u16);
-        let index = match meshes.entry((identity, shape.mesh, last_joint)) {
+        let rigid_joint = part.rigid_joint;
+        let index = match meshes.entry((identity, part.mesh, rigid_joint)) {
             Entry::Occupied(written) => *written.get(),
             Entry::Vacant(slot) => {
                 let materials = materials.entry(identity).or_insert_with(|| Materials::new(asset));
-                let mut writer = Writer { asset, mesh, last_joint, materials, glb, warnings };
+                let mut writer = Writer { asset, mesh, rigid_joint, materials, glb, warnings };
                 *slot.insert(
-                    writer.mesh(&node.morph_weights).map_err(|error| error.about(format!("mesh `{}`", mesh.name)))?,
+                    writer
+                        .mesh(part.target_names(), &node.morph_weights)
+                        .map_err(|error| error.about(format!("mesh `{}`", mesh.name)))?,
                 )
             }
         };
-        let Some(place) = numbering.of(shape.node) else { continue };
-        let written = &mut glb.root.nodes[place.value()];
+        let written = &mut glb.root.nodes[part.node];
         written.mesh = Some(index);
         written.skin = node.skin.map(|skin| Index::new(skin as u32));
         written.weights = (!node.morph_weights.is_empty()).then(|| node.morph_weights.clone());
@@ -88,24 +88,17 @@ fn has_one_rigid_bind_pose(skins: &[Skin]) -> bool {
 struct Writer<'a, 'm> {
     asset: &'a Asset,
     mesh: &'a Mesh,
-    last_joint: Option<u16>,
+    rigid_joint: Option<u16>,
     materials: &'a mut Materials<'m>,
     glb: &'a mut Glb,
     warnings: &'a mut Warnings,
 }
 
 impl Writer<'_, '_> {
-    fn mesh(&mut self, weights: &[f32]) -> Result<Index<json::Mesh>> {
+    fn mesh(&mut self, names: Vec<String>, weights: &[f32]) -> Result<Index<json::Mesh>> {
         let primitives = drawn(self.mesh).map(|primitive| self.primitive(primitive)).collect::<Result<_>>()?;
         let name = Some(self.mesh.name.clone());
         let mut mesh = json::Mesh { name, primitives, weights: None, extensions: None, extras: None };
-        let mut names = vec![String::new(); self.mesh.target_count()];
-        for channel in &self.mesh.channels {
-            for (place, &(full_weight, target)) in channel.shapes.iter().rev().enumerate() {
-                let between = format!("{} {:.0}%", channel.name, full_weight * 100.0);
-                names[target] = if place == 0 { channel.name.clone() } else { between };
-            }
-        }
         if !names.is_empty() {
             mesh.weights = Some(weights.to_vec());
             mesh.extras = extras(&json!({ "targetNames": names }));
@@ -156,7 +149,7 @@ impl Writer<'_, '_> {
                 .insert(Valid(Semantic::Normals), self.glb.floats(cast_slice(&normals), Type::Vec3, Usage::Attribute)?);
         }
         // Sets are numbered without gaps, and a set that a texture reads has to exist.
-        let textures = source.material.iter().flat_map(|&material| &self.asset.materials[material].textures).flatten();
+        let textures = source.material.iter().flat_map(|&material| self.asset.materials[material].all_textures());
         let sets = textures.map(|texture| texture.uv_set).chain((0..2).filter(|&set| !source.uvs[set].is_empty()));
         for set in 0..sets.max().map_or(0, |last| last + 1) {
             let uv = |vertex: usize| source.uvs[set].get(vertex).copied().filter(|uv| uv.is_finite());
@@ -169,10 +162,10 @@ impl Writer<'_, '_> {
             let colours = self.glb.floats(cast_slice(&colours), Type::Vec4, Usage::Attribute)?;
             attributes.insert(Valid(Semantic::Colors(0)), colours);
         }
-        let Some(last_joint) = self.last_joint else { return Ok(attributes) };
+        let Some(rigid_joint) = self.rigid_joint else { return Ok(attributes) };
         let vertices: Vec<[(u16, f32); 8]> = match &source.influences {
             Some(influences) => (0..count).map(|vertex| distinct(influences, vertex)).collect(),
-            None => vec![std::array::from_fn(|slot| if slot == 0 { (last_joint, 1.0) } else { (0, 0.0) }); count],
+            None => vec![std::array::from_fn(|slot| if slot == 0 { (rigid_joint, 1.0) } else { (0, 0.0) }); count],
         };
         let is_wide = vertices.iter().any(|vertex| vertex[4].1 > 0.0);
         for set in 0..=usize::from(is_wide) {
