@@ -3,7 +3,7 @@
 use glam::{Mat3, Quat, Vec3};
 
 use super::{Held, Seat, Style};
-use crate::base::math::Stretch;
+use crate::base::math::{Stretch, laid};
 use crate::body::anatomy::{Fist, Side};
 use crate::props::shape::SecondHand;
 
@@ -11,6 +11,8 @@ use crate::props::shape::SecondHand;
 const CRADLE_ANGLE: f32 = 28.0_f32.to_radians();
 /// A weapon of this share of the character's height takes both hands, if its handle has room for them.
 const HEAVY: f32 = 0.55;
+/// A second grip is taken if it is within this share of the character's height from the first.
+const FOREGRIP_REACH: f32 = 0.25;
 
 /// A hand without fingers looks right however it is turned.
 const ANY_ROLL: f32 = 90.0;
@@ -54,6 +56,14 @@ impl SecondGrip {
             }
         };
         let is_heavy = shape.length * seat.scale > HEAVY * height;
+        let is_in_reach = |foregrip: &Stretch| foregrip.distance(shape.grip) * seat.scale < FOREGRIP_REACH * height;
+        if let Some(foregrip) = shape.foregrip.filter(is_in_reach) {
+            let rotation = laid(Vec3::Y, Vec3::Z, foregrip.direction(), shape.front);
+            // The hand goes as high as it can.
+            let highest = (1.0 - 0.3 * width / foregrip.length()).max(0.4);
+            let place = Self::new(held, seat, fist, foregrip.part(0.3, highest), 1.0, rotation);
+            return vec![Self { roll: if fist.has_fingers { 60.0 } else { ANY_ROLL }, ..place }];
+        }
         match (shape.kind.traits().second_hand, shape.second_hand) {
             (SecondHand::UnderBarrel, Some(stretch)) => {
                 let inwards = shape.front.cross(shape.top()) * if fist.side == Side::Left { 1.0 } else { -1.0 };

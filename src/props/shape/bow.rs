@@ -1,11 +1,11 @@
 //! Bows: two like limbs that bend back from a handle in the middle.
 
-use super::evidence::{Evidence, Reading, mean, vote, vote_on_ratio};
+use super::features::{Candidate, Features, mean};
 use super::profile::{Profile, Section, Zone};
 use super::reading::HANDLE_GIRTH;
 use super::{Kind, PropShape};
 
-pub(super) fn read(profile: &Profile) -> Reading {
+pub(super) fn read(profile: &Profile) -> Candidate {
     let middle = Zone::new(0.45, 0.55);
     let offset = |zone: Zone| profile.typical(zone, |section| section.offset);
     let ends = [Zone::new(0.0, 0.1), Zone::new(0.9, 1.0)];
@@ -18,17 +18,15 @@ pub(super) fn read(profile: &Profile) -> Reading {
     let strung = profile.average(limbs, |section| f32::from(section.pieces > 1));
     let depth = profile.most(limbs, |section| (section.offset - mean(ends.map(offset))).abs());
 
-    let mut evidence = Evidence::default();
-    evidence.usually(2.0, vote(uneven_bend, 0.05, 0.015));
-    evidence.usually(2.0, vote(uneven_girth, 0.5, 0.15));
-    evidence.usually(2.0, vote(depth, 0.02, 0.08));
-    evidence.usually(1.0, vote(strung, 0.2, 0.7).max(0.2));
-    evidence.usually(1.0, vote_on_ratio(mean(ends.map(|end| profile.typical(end, Section::girth))) / girth, 2.0, 1.0));
-    evidence.tellingly(0.25, vote(uneven_bend / depth, 0.2, 0.08).min(vote(uneven_girth, 0.25, 0.1)));
-    evidence.always(vote(depth, 0.015, 0.045));
-    evidence.always(vote(uneven_girth, 0.8, 0.35));
-    evidence.always(vote(profile.typical(limbs, |section| section.width), 0.22, 0.11));
-    evidence.always(vote(profile.most(Zone::new(0.0, 1.0), |section| section.thickness), 0.3, 0.14));
+    let mut features = Features::of("bow");
+    features.ratio("depth", depth);
+    features.ratio("uneven_bend", (uneven_bend + 0.002) / depth);
+    features.add("uneven_girth", uneven_girth);
+    features.add("strung", strung);
+    features.ratio("tips_over_handle", mean(ends.map(|end| profile.typical(end, Section::girth))) / girth);
+    features.ratio("limb_width", profile.typical(limbs, |section| section.width));
+    features.ratio("thickness", profile.most(Zone::new(0.0, 1.0), |section| section.thickness));
+    features.ratio("handle_width", profile.most(Zone::new(0.4, 0.6), |section| section.width));
 
     // The string is on the archer's side. Without one, so are the tips.
     let to_string = profile.average(limbs, |section| {
@@ -45,5 +43,5 @@ pub(super) fn read(profile: &Profile) -> Reading {
         tip: Some(centre + profile.along * 0.05 * profile.length),
         ..PropShape::held_by(Kind::Bow, handle, front)
     };
-    Reading::new(shape, &evidence)
+    Candidate { shape, features }
 }

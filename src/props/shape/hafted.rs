@@ -1,6 +1,6 @@
 //! Axes, hammers, clubs, spears and staffs: a long round shaft, with more at its far end than at its butt.
 
-use super::evidence::{Evidence, Reading, median, vote, vote_on_ratio};
+use super::features::{Candidate, Features, median};
 use super::profile::{Profile, Section, Zone};
 use super::reading::HANDLE_GIRTH;
 use super::{Edges, HAND_WIDTH, Kind, PropShape};
@@ -8,54 +8,52 @@ use super::{Edges, HAND_WIDTH, Kind, PropShape};
 /// From this length in metres, a haft is swung with both hands.
 const TWO_HANDED: f32 = 0.72;
 
-/// The profile as a hafted thing and as a pole, each held along `shaft`.
-pub(super) fn read(profile: &Profile, shaft: Zone) -> [Reading; 2] {
-    let girth = profile.typical(shaft, Section::girth);
-    let width = profile.typical(shaft, |section| section.width.max(section.thickness));
-    let head_zone = Zone::new(0.62, 1.0);
-    let butt_zone = Zone::new(0.0, 0.38);
-    let head = profile.most(head_zone, Section::breadth);
-    let butt = profile.most(butt_zone, Section::breadth);
-    let bulk = |zone: Zone| profile.average(zone, |section| section.breadth().powi(2)).sqrt();
-    let flatness = profile.typical(shaft, |section| section.flatness().max(section.flatness().recip()));
-
-    let mut evidence = Evidence::default();
-    evidence.usually(2.0, vote_on_ratio(head / width, 0.8, 1.7));
-    evidence.usually(3.0, vote_on_ratio(bulk(head_zone) / bulk(butt_zone), 0.75, 1.35));
-    evidence.usually(1.0, vote_on_ratio(head / butt, 0.7, 1.4));
-    evidence.usually(2.0, vote(shaft.length(), 0.05, 0.45));
-    evidence.usually(1.0, vote_on_ratio(flatness, 3.0, 1.4));
-    evidence.usually(1.0, vote_on_ratio(shaft.length() / width, 1.5, 5.0));
-    evidence.always(vote(shaft.start, 0.45, 0.18));
-    evidence.always(vote_on_ratio(flatness, 7.0, 2.8));
-    evidence.always(vote_on_ratio(shaft.length() / width, 0.8, 2.2));
-    // A shaft that tapers to a needle's point is a blade, and its "head" is the hilt.
-    evidence.always(vote_on_ratio(profile.most(Zone::new(0.0, 0.06), Section::girth) / girth, 0.35, 0.75));
-    // If the middle is flat and thin already, it is a blade.
-    let middle = Zone::new(0.35, 0.6);
-    let is_blade = vote_on_ratio(profile.typical(middle, Section::flatness) / flatness, 1.3, 2.6)
-        .min(vote_on_ratio(head / profile.typical(middle, Section::span), 2.2, 1.4))
-        .min(vote_on_ratio(profile.typical(middle, |section| section.thickness) / girth, 1.6, 1.0));
-    evidence.always(-is_blade * 0.5 + 0.5);
-
-    // A shaft is solid and alone, unlike the struts of a stock.
-    evidence.always(vote(profile.average(shaft.part(0.0, 0.5), |section| f32::from(section.pieces > 1)), 1.6, 0.4));
-    // A gun, held by its barrel, has a head that is blunt and all on one side.
-    evidence.usually(1.5, -blunt_overhang(profile, shaft));
-
-    // A pole is slender, and its head is small for its length.
-    let slenderness = vote_on_ratio(girth.recip(), 14.0, 44.0);
-    let is_pole =
-        (slenderness + 0.6 * vote(head, 0.4, 0.12) + 0.3 * vote(shaft.end, 0.55, 0.8) - 0.45).clamp(-1.0, 1.0);
-    let side = head_side(profile, shaft);
-    [(Kind::Hafted, -is_pole), (Kind::Pole, is_pole)].map(|(kind, vote)| {
-        let mut reading = Reading::new(shape(profile, shaft, kind, side), &evidence);
-        reading.score -= 0.15 * (-vote).max(0.0);
-        reading
-    })
+/// The profile as a hafted thing and as a pole, each held along `shaft`, with either side in front.
+pub(super) fn read(profile: &Profile, shaft: Zone) -> Vec<Candidate> {
+    let head = Head::new(profile, shaft);
+    let features = features(profile, shaft, &head);
+    let sided = head.signs_of_a_front();
+    let edges = head.edges();
+    let as_kind = |kind: Kind| Candidate {
+        shape: PropShape { edges, ..shape(profile, shaft, kind) },
+        features: Features { reader: kind.name(), ..features.clone() },
+    };
+    [Kind::Hafted, Kind::Pole].into_iter().flat_map(|kind| as_kind(kind).both_ways(&sided)).collect()
 }
 
-fn shape(profile: &Profile, shaft: Zone, kind: Kind, side: f32) -> PropShape {
+fn features(profile: &Profile, shaft: Zone, head: &Head) -> Features {
+    let girth = profile.typical(shaft, Section::girth);
+    let width = profile.typical(shaft, |section| section.width.max(section.thickness));
+    let flatness = profile.typical(shaft, |section| section.flatness().max(section.flatness().recip()));
+    let [far, middle, near] = [Zone::new(0.62, 1.0), Zone::new(0.35, 0.6), Zone::new(0.0, 0.38)];
+    let breadth = profile.most(far, Section::breadth);
+    let bulk = |zone: Zone| profile.average(zone, |section| section.breadth().powi(2)).sqrt();
+
+    let mut features = Features::of("hafted");
+    features.add("shaft_start", shaft.start);
+    features.add("shaft_end", shaft.end);
+    features.ratio("shaft_slenderness", shaft.length() / width);
+    features.ratio("shaft_flatness", flatness);
+    features.add("shaft_in_pieces", profile.average(shaft.part(0.0, 0.5), |section| f32::from(section.pieces > 1)));
+    features.ratio("girth", girth);
+    features.ratio("butt", profile.most(Zone::new(0.0, 0.06), Section::girth) / girth);
+    features.ratio("head_breadth", breadth);
+    features.ratio("head_over_shaft", breadth / width);
+    features.ratio("head_over_butt", breadth / profile.most(near, Section::breadth));
+    features.ratio("far_over_near_bulk", bulk(far) / bulk(near));
+    features.ratio("middle_flatness", profile.typical(middle, Section::flatness) / flatness);
+    features.ratio("middle_thickness", profile.typical(middle, |section| section.thickness) / girth);
+    features.ratio("head_over_middle", breadth / profile.typical(middle, Section::span));
+    features.ratio("end_thickness", profile.typical(Zone::new(0.85, 1.0), |section| section.thickness) / girth);
+    // A gun, held by its barrel, has a head that is blunt and all on one side.
+    let [lower, upper] = head.sides;
+    let overhang = if upper.bulk > lower.bulk { upper } else { lower };
+    let lopsidedness = (upper.bulk - lower.bulk).abs() / (upper.bulk + lower.bulk);
+    features.add("blunt_overhang", lopsidedness * (overhang.thickness / girth).min(1.0));
+    features
+}
+
+fn shape(profile: &Profile, shaft: Zone, kind: Kind) -> PropShape {
     let girth = profile.typical(shaft, Section::girth);
     let by_girth = 1.1 * HANDLE_GIRTH / girth;
     let life_size = if kind == Kind::Pole { (1.3 * by_girth).clamp(1.35, 2.1) } else { by_girth.clamp(0.38, 1.1) };
@@ -86,47 +84,88 @@ fn shape(profile: &Profile, shaft: Zone, kind: Kind, side: f32) -> PropShape {
         second_hand: second,
         base: Some(profile.at(shaft.end.min(0.9)).centre),
         tip: Some(profile.at(1.0).centre),
-        edges: edges(profile, side),
-        ..PropShape::held_by(kind, handle, profile.across * side.signum())
+        ..PropShape::held_by(kind, handle, profile.across)
     }
 }
 
-/// `side` is what [`head_side`] gives.
-fn edges(profile: &Profile, side: f32) -> Edges {
-    let head = Zone::new(0.6, 1.0);
-    let span = profile.most(head, Section::span);
-    if span < 1.3 * profile.most(head, |section| section.thickness) {
-        Edges::None
-    } else if side.abs() > 0.015 * span {
-        Edges::One
-    } else {
-        Edges::Two
+/// How a head stands out to one side of the shaft's line.
+#[derive(Clone, Copy)]
+struct Side {
+    reach: f32,
+    /// The root mean square of its reach.
+    bulk: f32,
+    /// The share of the head's length along which it nearly has that reach: much for an edge, and little for a spike.
+    breadth: f32,
+    /// How thick it is there.
+    thickness: f32,
+}
+
+struct Head {
+    /// The profile's lower side, and its upper.
+    sides: [Side; 2],
+    thickness: f32,
+    /// How far its end leans towards the upper side, beyond its middle.
+    sweep: f32,
+}
+
+impl Head {
+    fn new(profile: &Profile, shaft: Zone) -> Self {
+        let zone = Zone::new(0.58, 1.0);
+        let sections = profile.within(zone);
+        // A blade may hang down beside the end of the shaft, so the line is that of the shaft below it.
+        let neck = profile.stretch(Zone::new(shaft.at(0.3).min(0.4), shaft.end.clamp(0.45, 0.62)));
+        let line = |section: &Section| {
+            let ahead = (section.centre - neck.low).dot(profile.along) / neck.direction().dot(profile.along).max(0.5);
+            (neck.low + neck.direction() * ahead).dot(profile.across) / profile.length
+        };
+        let side = |edge: usize, outwards: f32| {
+            let reach = |section: &Section| ((section.edges[edge] - line(section)) * outwards).max(0.0);
+            let farthest = profile.most(zone, reach);
+            let outermost = || sections.iter().filter(|section| reach(section) > 0.7 * farthest);
+            Side {
+                reach: farthest,
+                bulk: profile.average(zone, |section| reach(section).powi(2)).sqrt(),
+                breadth: outermost().count() as f32 / sections.len() as f32,
+                thickness: median(outermost().map(|section| section.edge_thickness[edge])),
+            }
+        };
+        let middle = |zone: Zone| profile.average(zone, |it| it.edges[0].midpoint(it.edges[1]) - line(it));
+        Self {
+            sides: [side(0, -1.0), side(1, 1.0)],
+            thickness: profile.most(zone, |section| section.thickness),
+            sweep: middle(Zone::new(0.98, 1.0)) - middle(Zone::new(0.84, 0.92)),
+        }
     }
-}
 
-/// A vote on whether the far end hangs to one side without thinning to an edge or a point.
-fn blunt_overhang(profile: &Profile, shaft: Zone) -> f32 {
-    let head = Zone::new(0.5, 1.0);
-    let neck = profile.average(shaft, |section| section.offset);
-    let reach = |section: &Section, edge: usize| (section.edges[edge] - neck).abs();
-    let [lower, upper] = [0, 1].map(|edge| profile.average(head, |section| reach(section, edge).powi(2)).sqrt());
-    let edge = usize::from(upper > lower);
-    let farthest = profile.most(head, |section| reach(section, edge));
-    let outermost = profile.within(head).iter().filter(|section| reach(section, edge) > 0.75 * farthest);
-    let bluntness = median(outermost.map(|section| section.edge_thickness[edge]))
-        / profile.typical(shaft, |section| section.thickness);
-    vote_on_ratio(lower.max(upper) / lower.min(upper), 1.15, 1.8).min(vote(bluntness, 0.35, 0.65))
-}
+    /// From −1 if only the lower side has something, to 1 if only the upper.
+    fn contrast(&self, measure: impl Fn(Side) -> f32) -> f32 {
+        let [lower, upper] = self.sides.map(measure);
+        (upper - lower) / (upper + lower).max(1e-6)
+    }
 
-/// Positive if the side that strikes is the profile's upper one: the side that stands out more, or that ends in
-/// a broad edge or face while the other ends in a spike.
-fn head_side(profile: &Profile, shaft: Zone) -> f32 {
-    let head = Zone::new(shaft.end.clamp(0.45, 0.7), 1.0);
-    let neck = profile.average(shaft.part(0.85, 1.0), |section| section.offset);
-    let presence = |edge: usize| {
-        let reach = |section: &Section| ((section.edges[edge] - neck) * if edge == 0 { -1.0 } else { 1.0 }).max(0.0);
-        let farthest = profile.most(head, reach);
-        farthest * profile.average(head, |section| f32::from(reach(section) > 0.7 * farthest)).powf(0.7)
-    };
-    presence(1) - presence(0)
+    fn span(&self) -> f32 {
+        self.sides[0].reach + self.sides[1].reach
+    }
+
+    /// Each changes its sign with the side that is in front.
+    fn signs_of_a_front(&self) -> [(&'static str, f32); 5] {
+        [
+            ("front_reach", self.contrast(|side| side.reach)),
+            ("front_bulk", self.contrast(|side| side.bulk)),
+            ("front_presence", self.contrast(|side| side.reach * side.breadth)),
+            ("front_thickness", self.contrast(|side| side.thickness)),
+            ("front_sweep", self.sweep / self.span()),
+        ]
+    }
+
+    fn edges(&self) -> Edges {
+        let is_even = self.contrast(|side| side.reach).abs() < 0.15 && self.contrast(|side| side.bulk).abs() < 0.1;
+        let is_flat = self.span() > 1.4 * self.thickness;
+        let is_small = self.span() < 2.0 * self.thickness && self.contrast(|side| side.thickness).abs() < 0.2;
+        match (is_flat, is_even) {
+            (true, true) => Edges::Two,
+            (true, false) if !is_small || self.span() > 0.12 => Edges::One,
+            _ => Edges::None,
+        }
+    }
 }

@@ -5,11 +5,15 @@ use glam::Vec3;
 use super::{Kind, PropShape, Purpose, SecondHand};
 use crate::base::words::Words;
 
-/// What agreeing with a hint adds to a reading's score.
-const NAMED_KIND: f32 = 0.45;
-const NAMED_HANDLE: f32 = 0.3;
-const ORIGIN_ON_HANDLE: f32 = 0.12;
-const UPRIGHT: f32 = 0.1;
+/// How many times likelier a reading is for agreeing with a hint. Generated props cannot teach how authors name and
+/// place their models, so these are not fitted.
+const NAMED_KIND: f32 = 150.0;
+const NAMED_HANDLE: f32 = 20.0;
+const ORIGIN_ON_HANDLE: f32 = 3.0;
+const UPRIGHT: f32 = 4.0;
+/// The same for a gun that is upside down or askew in its model, if it could also be read as standing upright there.
+const ON_ITS_SIDE: f32 = 1.0 / 8.0;
+const ASKEW: f32 = 1.0 / 60.0;
 
 /// What a word in a name says.
 struct Meaning {
@@ -42,7 +46,7 @@ const MEANINGS: &[Meaning] = &[
         None,
         &[
             "spear", "staff", "halberd", "poleaxe", "polearm", "glaive", "pike", "lance", "trident", "scythe",
-            "javelin", "naginata",
+            "javelin", "naginata", "bardiche", "guandao", "voulge",
         ],
     ),
     meaning(
@@ -70,6 +74,11 @@ const MEANINGS: &[Meaning] = &[
         Kind::Other,
         None,
         &["mug", "cup", "tankard", "lantern", "bucket", "bottle", "potion", "book", "grenade", "briefcase"],
+    ),
+    meaning(
+        Kind::Other,
+        None,
+        &["phone", "smartphone", "cellphone", "radio", "flashlight", "flask", "remote", "microphone"],
     ),
 ];
 /// Words for a weapon that takes both hands, and the least length that they imply.
@@ -149,22 +158,33 @@ impl Hints {
         if is_long { size.max(TWO_HANDED_SIZE) } else { size }
     }
 
-    /// What the hints add to the score of a reading in the model's space.
-    pub(super) fn favour(&self, named_kind: Option<Kind>, shape: &PropShape) -> f32 {
-        let named = match named_kind {
-            Some(kind) if kind == shape.kind => 1.0,
-            Some(kind) if kind.is_akin_to(shape.kind) => 0.6,
-            None if shape.kind.is_gun() => f32::from(self.says(GUN_WORDS)),
-            _ => 0.0,
-        };
-        let is_on_handle = |point: Vec3| shape.handle.distance(point) < shape.girth.max(0.02 * shape.length);
+    /// What the hints add to the score of each of some readings in the model's space.
+    pub(super) fn favours(&self, shapes: &[&PropShape]) -> Vec<f32> {
+        let named_kind = self.named_kind();
+        let names_a_gun = named_kind.is_none() && self.says(GUN_WORDS);
+        let is_square =
+            |shape: &PropShape| [shape.front, shape.side()].iter().all(|axis| axis.abs().max_element() > 0.999);
         // A gun is modelled with its sights up, and a mug with its mouth.
-        let is_upright = (shape.kind.is_gun() && shape.top().y > 0.98)
-            || (shape.kind == Kind::Other && shape.thumb.y > 0.98 && shape.doubt.is_none());
-        NAMED_KIND * named
-            + NAMED_HANDLE * f32::from(self.handle.is_some_and(is_on_handle))
-            + ORIGIN_ON_HANDLE * f32::from(is_on_handle(Vec3::ZERO) && shape.doubt.is_none())
-            + UPRIGHT * f32::from(is_upright)
+        let is_upright = |shape: &PropShape| match shape.kind.is_gun() {
+            true => is_square(shape) && shape.top().y > 0.98,
+            false => shape.kind == Kind::Other && shape.thumb.y > 0.98 && shape.doubt.is_none(),
+        };
+        let may_stand = shapes.iter().any(|shape| shape.kind.is_gun() && is_upright(shape));
+        let favour = |&shape: &&PropShape| {
+            let is_named =
+                named_kind.is_some_and(|kind| kind.is_akin_to(shape.kind)) || (names_a_gun && shape.kind.is_gun());
+            let is_on_handle = |point: Vec3| shape.handle.distance(point) < shape.girth.max(0.02 * shape.length);
+            let is_fallen = may_stand && shape.kind.is_gun() && !is_upright(shape);
+            let hints = [
+                (NAMED_KIND, is_named),
+                (NAMED_HANDLE, self.handle.is_some_and(is_on_handle)),
+                (ORIGIN_ON_HANDLE, is_on_handle(Vec3::ZERO) && shape.doubt.is_none()),
+                (UPRIGHT, is_upright(shape)),
+                (if is_square(shape) { ON_ITS_SIDE } else { ASKEW }, is_fallen),
+            ];
+            hints.into_iter().filter(|&(_, holds)| holds).map(|(odds, _)| odds.ln()).sum()
+        };
+        shapes.iter().map(favour).collect()
     }
 }
 

@@ -1,21 +1,24 @@
 //! Understanding a prop from its triangles: what it is, and where and which way round a hand holds it.
 //!
-//! Each kind has a reader, which proposes ways to hold the prop and scores them by rules about proportions. The best
-//! reading wins. It is sure if it is good in itself, and well ahead of every reading that holds the prop otherwise.
+//! `division` tells the prop from what else is in its file. Each kind has a reader, which proposes ways to hold the prop
+//! and measures named features of each. The `ranker` turns those into probabilities, and the likeliest reading wins.
 
 mod blade;
 mod bow;
 mod division;
-mod evidence;
+
 mod faces;
+mod features;
 mod gun;
 mod hafted;
 mod hints;
 mod kind;
 mod profile;
+mod ranker;
 mod ranking;
 mod reading;
 mod relief;
+mod search;
 mod shield;
 mod solid;
 #[cfg(test)]

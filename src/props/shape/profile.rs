@@ -2,7 +2,7 @@
 
 use glam::{Mat3, Vec3};
 
-use super::evidence::{largest, mean, median};
+use super::features::{largest, mean, median};
 use super::relief::{Relief, Run};
 use super::solid::Solid;
 use crate::base::math::Stretch;

@@ -1,26 +1,64 @@
 //! Ranking what the readers make of a prop.
 
+use std::sync::OnceLock;
+
 use glam::{Mat3, Vec3};
 
-use super::evidence::Reading;
-use super::profile::Profile;
-use super::relief::Relief;
+use super::faces::bounds;
+use super::ranker::Ranker;
+use super::search::candidates;
 use super::solid::Solid;
-use super::{Doubt, Faces, Hints, Kind, PropShape, blade, bow, gun, hafted, shield, vessel};
+use super::{Doubt, Edges, Faces, Hints, Hold, Kind, PropShape, gun};
 
-/// Cells along a side view. A long rifle's trigger guard needs this many to stay open.
-const SIDE_CELLS: usize = 220;
-const COARSE_CELLS: usize = 96;
-/// A sure reading has at least this score, and this lead over any that disagrees with it.
-const SURE_SCORE: f32 = 0.55;
-const SURE_LEAD: f32 = 0.15;
-/// And this lead over any that makes the prop this many times as large or as small.
-const SURE_LEAD_IN_SIZE: f32 = 0.08;
+/// A reading is sure if it and those that agree with it are this probable.
+const SURE: f32 = 0.8;
+/// Kinds that are held alike still disagree if one makes the prop this many times as large.
 const OTHER_SIZE: f32 = 1.5;
+/// A blade has one edge if its score is this much higher with that side in front.
+const ONE_EDGE: f32 = 1.0;
+/// A prop that is thinner than this share of its length has no thickness.
+const FLAT: f32 = 1e-3;
 
-/// Below the first, a reading is not offered. Below the second, it is not used even if the user names its kind.
-const FAR_FETCHED_SCORE: f32 = 0.1;
-const IMPOSSIBLE_SCORE: f32 = -1.5;
+/// By how much a score may trail the best: to be offered as another guess, and to be used when it is asked for.
+const FAR_FETCHED: f32 = 12.0;
+const IMPOSSIBLE: f32 = 24.0;
+
+/// One way to hold a prop.
+#[derive(Debug)]
+struct Reading {
+    shape: PropShape,
+    /// The logarithm of its odds.
+    score: f32,
+    /// The shape with its directions made exact, once it is offered.
+    exact: OnceLock<PropShape>,
+}
+
+impl Reading {
+    /// Whether it reads the prop as this kind. One reader serves both kinds of gun.
+    fn suits(&self, kind: Option<Kind>) -> bool {
+        kind.is_none_or(|kind| kind == self.shape.kind || (kind.is_gun() && self.shape.kind.is_gun()))
+    }
+
+    /// Whether both hold a shaft, the same way round.
+    fn is_twin_of(&self, other: &PropShape) -> bool {
+        let own = &self.shape;
+        [own, other].iter().all(|shape| shape.kind.hold() == Hold::Shaft)
+            && own.thumb.dot(other.thumb) > 0.75
+            && own.front.dot(other.front) > 0.0
+    }
+
+    /// Whether the prop would look the same in the hand by either. `is_kind_known` if a name or the user settles that.
+    fn agrees_with(&self, other: &Self, is_kind_known: bool) -> bool {
+        let [own, other] = [&self.shape, &other.shape];
+        let ratio = other.life_size / own.life_size;
+        let is_settled = is_kind_known && own.kind.is_akin_to(other.kind);
+        let is_same_size = own.kind == other.kind || is_settled || ratio.max(ratio.recip()) < OTHER_SIZE;
+        let is_same_edge = own.edges != Edges::One || own.front.dot(other.front) > 0.0;
+        // A pole is held higher up than a haft.
+        let is_same_shaft = is_settled && own.kind != other.kind && self.is_twin_of(other);
+        (own.is_held_like(other) || is_same_shaft) && is_same_size && is_same_edge
+    }
+}
 
 /// All the ways in which a model might be held, in its own space, the likeliest first.
 #[derive(Debug)]
@@ -28,6 +66,8 @@ pub(crate) struct Readings {
     ranked: Vec<Reading>,
     hints: Hints,
     faces: Faces,
+    /// Whether it has no thickness, as a picture on a card has none. Its shape then says little.
+    is_flat: bool,
     /// The corners that lie furthest out in some direction.
     outermost: Vec<Vec3>,
 }
@@ -36,16 +76,17 @@ impl Readings {
     /// `faces` are those of the prop itself. `None` if no triangle has an area.
     pub fn of(faces: Faces, hints: Hints) -> Option<Self> {
         let solid = Solid::new(&faces.triangles)?;
-        let named_kind = hints.named_kind();
-        let mut ranked = read(&solid);
-        for reading in &mut ranked {
-            reading.shape = reading.shape.transformed(solid.model_from_solid);
-            reading.shape.settle_ties();
-            reading.score += hints.favour(named_kind, &reading.shape);
+        let candidates = candidates(&solid);
+        let favours = hints.favours(&candidates.iter().map(|candidate| &candidate.shape).collect::<Vec<_>>());
+        let mut ranked = Vec::new();
+        for (candidate, favour) in candidates.into_iter().zip(favours) {
+            let score = Ranker::fitted().score(&candidate.features) + favour;
+            ranked.push(Reading { shape: candidate.shape, score, exact: OnceLock::new() });
         }
-        ranked.retain(|reading| reading.score.is_finite() && reading.shape.is_finite());
         ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
-        (!ranked.is_empty()).then_some(Self { ranked, hints, faces, outermost: solid.outermost() })
+        count_edges(&mut ranked);
+        let is_flat = bounds(&solid.triangles, Mat3::IDENTITY).size().z < FLAT;
+        (!ranked.is_empty()).then_some(Self { ranked, hints, faces, is_flat, outermost: solid.outermost() })
     }
 
     /// The triangles that were read.
@@ -53,49 +94,65 @@ impl Readings {
         &self.faces
     }
 
+    /// Those whose score trails the best by less than `lag`.
+    fn within(&self, lag: f32) -> impl Iterator<Item = &Reading> {
+        self.ranked.iter().take_while(move |reading| reading.score > self.ranked[0].score - lag)
+    }
+
     /// The likeliest way to hold it, as `kind` if that is given.
     pub fn best(&self, kind: Option<Kind>) -> PropShape {
         // If no reader sees such a thing in it, the best of the rest is held as that kind.
-        let of_kind = self.ranked.iter().find(|reading| reading.suits(kind) && reading.score > IMPOSSIBLE_SCORE);
-        let best = of_kind.unwrap_or(&self.ranked[0]);
-        let mut rivals = self.ranked.iter().filter(|other| other.suits(kind) && !best.shape.is_held_like(&other.shape));
-        let rival = rivals.next().filter(|rival| best.score - rival.score < SURE_LEAD);
-        let doubt = match rival {
-            _ if self.hints.has_rival => Some(Doubt::SeveralThings),
-            _ if best.score < SURE_SCORE || best.shape.doubt.is_some() || !best.suits(kind) => Some(Doubt::Unfamiliar),
-            Some(rival) if rival.shape.kind.is_akin_to(best.shape.kind) => Some(Doubt::WhichWay),
-            Some(rival) => Some(Doubt::OrKind(rival.shape.kind)),
-            None if best.shape.lacks_an_up() => Some(Doubt::WhichWay),
-            None => self.rival_in_size(best, kind).map(Doubt::OrKind),
-        };
-        PropShape { doubt, ..self.finished(best, kind) }
+        let best = self.within(IMPOSSIBLE).find(|reading| reading.suits(kind)).unwrap_or(&self.ranked[0]);
+        // A stubby staff has the shape of a mace, so a name says which it is.
+        let named = self.hints.named_kind().filter(|&named| kind.is_none() && named != best.shape.kind);
+        let as_named =
+            self.ranked.iter().find(|other| Some(other.shape.kind) == named && best.is_twin_of(&other.shape));
+        PropShape { doubt: self.doubt(best, kind), ..self.finished(as_named.unwrap_or(best), kind) }
     }
 
-    /// A kind that is held alike and scores nearly as well, but is of quite another size, as a staff is to a mace.
-    fn rival_in_size(&self, best: &Reading, kind: Option<Kind>) -> Option<Kind> {
-        let is_close = |other: &&Reading| other.suits(kind) && best.score - other.score < SURE_LEAD_IN_SIZE;
-        let differs = |other: &&Reading| {
-            let ratio = other.shape.life_size / best.shape.life_size;
-            other.shape.kind != best.shape.kind && ratio.max(ratio.recip()) > OTHER_SIZE
-        };
-        self.ranked.iter().filter(is_close).find(differs).map(|other| other.shape.kind)
+    fn doubt(&self, best: &Reading, kind: Option<Kind>) -> Option<Doubt> {
+        if self.hints.has_rival {
+            return Some(Doubt::SeveralThings);
+        }
+        if self.is_flat || best.shape.doubt.is_some() || !best.suits(kind) {
+            return Some(Doubt::Unfamiliar);
+        }
+        let is_kind_known = kind.or(self.hints.named_kind()).is_some_and(|kind| kind.is_akin_to(best.shape.kind));
+        let (allies, rivals): (Vec<&Reading>, Vec<&Reading>) = self
+            .ranked
+            .iter()
+            .filter(|other| other.suits(kind))
+            .partition(|other| best.agrees_with(other, is_kind_known));
+        let odds = |readings: &[&Reading]| readings.iter().map(|other| (other.score - best.score).exp()).sum::<f32>();
+        let none_is_right = (-best.score).exp();
+        let probability = odds(&allies) / (odds(&allies) + odds(&rivals) + none_is_right);
+        if probability >= SURE {
+            return best.shape.lacks_an_up().then_some(Doubt::WhichWay);
+        }
+        Some(match rivals.first().filter(|rival| odds(&rivals) > none_is_right && rival.shape.doubt.is_none()) {
+            None => Doubt::Unfamiliar,
+            Some(rival) if rival.shape.kind == best.shape.kind => Doubt::WhichWay,
+            Some(rival) if rival.shape.kind.is_akin_to(best.shape.kind) && !best.shape.is_held_like(&rival.shape) => {
+                Doubt::WhichWay
+            }
+            Some(rival) => Doubt::OrKind(rival.shape.kind),
+        })
     }
 
     /// The ways to hold it that differ from one another and are not far-fetched, the likeliest first.
     pub fn alternatives(&self) -> Vec<PropShape> {
-        let mut distinct: Vec<PropShape> = Vec::new();
-        for reading in self.ranked.iter().take_while(|reading| reading.score > FAR_FETCHED_SCORE) {
-            if !distinct.iter().any(|shape| shape.is_held_like(&reading.shape)) {
-                distinct.push(self.finished(reading, None));
+        let mut distinct: Vec<&Reading> = Vec::new();
+        for reading in self.within(FAR_FETCHED) {
+            if !distinct.iter().any(|other| other.shape.is_held_like(&reading.shape)) {
+                distinct.push(reading);
             }
         }
-        distinct
+        distinct.into_iter().map(|reading| self.finished(reading, None)).collect()
     }
 
     /// The likeliest way to hold it as `kind` of those that `accept` takes, unless all of them are far-fetched.
     pub fn best_where(&self, kind: Kind, accept: impl Fn(&PropShape) -> bool) -> Option<PropShape> {
-        let mut likely = self.ranked.iter().take_while(|reading| reading.score > FAR_FETCHED_SCORE);
-        let reading = likely.find(|reading| reading.suits(Some(kind)) && accept(&reading.shape))?;
+        let reading = self.within(FAR_FETCHED).find(|reading| reading.suits(Some(kind)) && accept(&reading.shape))?;
         Some(self.finished(reading, Some(kind)))
     }
 
@@ -118,49 +175,37 @@ impl Readings {
     }
 
     fn finished(&self, reading: &Reading, kind: Option<Kind>) -> PropShape {
+        let named_gun = self.hints.named_kind().filter(|kind| kind.is_gun() && reading.shape.kind.is_gun());
         let exact = reading.exact.get_or_init(|| {
             let mut shape = PropShape { doubt: None, ..reading.shape.clone() };
             if shape.kind.is_gun() {
-                gun::finish(&mut shape, &self.faces)
+                gun::finish(&mut shape, &self.faces);
             } else {
-                shape.snap_to_axes()
+                shape.snap_to_axes();
             }
             shape
         });
         let mut shape = exact.clone();
-        let named_gun = self.hints.named_kind().filter(|kind| kind.is_gun() && shape.kind.is_gun());
         shape.set_kind(kind.or(named_gun).unwrap_or(shape.kind));
         shape.life_size = self.hints.life_size(&shape);
         shape
     }
 }
 
-/// What every reader makes of a solid.
-fn read(solid: &Solid) -> Vec<Reading> {
-    let side_view = |frame: Mat3| Relief::square(&solid.triangles, frame, COARSE_CELLS).along_straight_edges();
-    let broadside = side_view(Mat3::IDENTITY);
-    let profile = Profile::new(solid, broadside);
-    let mut readings = vec![vessel::without_handle(solid), bow::read(&profile)];
-    // A bow's straightest edges may be those of one limb, so its principal axis is tried too.
-    readings.push(bow::read(&Profile::new(solid, Mat3::IDENTITY)));
-    for profile in [profile.reversed(), profile] {
-        for zone in profile.even_zones() {
-            readings.push(blade::read(&profile, zone));
-            readings.extend(hafted::read(&profile, zone));
+/// A blade is proposed with either side in front. If the two score alike, it has two edges.
+fn count_edges(ranked: &mut [Reading]) {
+    for first in 0..ranked.len() {
+        let (before, after) = ranked.split_at_mut(first + 1);
+        let reading = &mut before[first];
+        if reading.shape.kind.hold() != Hold::Hilt || reading.shape.edges != Edges::One {
+            continue;
+        }
+        let mut close = after.iter_mut().take_while(|other| other.score > reading.score - ONE_EDGE);
+        if let Some(twin) =
+            close.find(|other| other.shape.handle == reading.shape.handle && other.suits(Some(reading.shape.kind)))
+        {
+            twin.shape.edges = Edges::Two;
+            reading.shape.edges = Edges::Two;
         }
     }
-    readings.extend(shield::read(solid, &Relief::square(&solid.triangles, shield::upright(solid), COARSE_CELLS)));
-
-    // A crossbow is broadest from above, and a mug may be from any side.
-    let edge_on = side_view(Mat3::from_cols(Vec3::X, Vec3::Z, Vec3::NEG_Y));
-    let end_on = side_view(Mat3::from_cols(Vec3::Y, Vec3::Z, Vec3::X));
-    for frame in [broadside, edge_on, end_on] {
-        let relief = Relief::square(&solid.triangles, frame, SIDE_CELLS);
-        let holes = relief.holes();
-        readings.extend(vessel::read(solid, &relief, &holes));
-        if gun::may_show(&relief) {
-            readings.extend(gun::read(&relief, &holes));
-        }
-    }
-    readings
 }

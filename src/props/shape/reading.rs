@@ -176,6 +176,7 @@ impl PropShape {
             self.life_size = self.life_size.clamp(1.15 * sizes.start(), 0.85 * sizes.end());
         }
         self.kind = kind;
+        self.sights = self.sights.filter(|_| kind.is_gun());
         if kind.traits().second_hand == SecondHand::Nowhere {
             self.second_hand = None;
             self.stock = None;

@@ -163,6 +163,9 @@ impl Relief {
         let mut is_seen = vec![false; self.depths.len()];
         let mut holes = Vec::new();
         for start in 0..self.depths.len() {
+            if is_seen[start] || self.depths[start].low <= self.depths[start].high {
+                continue;
+            }
             let mut cells = Vec::new();
             let mut is_enclosed = true;
             let mut open = vec![(start / self.rows, start % self.rows)];
@@ -192,29 +195,58 @@ impl Relief {
         offset / self.filled().map(|(_, depth)| depth.thickness()).sum::<f32>().max(1e-6)
     }
 
+    /// The cells on both sides of the silhouette's edge, counted in cells, each with the way to the filled side.
+    fn outline(&self) -> Vec<(Vec2, Vec2)> {
+        // These count from a border of empty cells.
+        let filled = |column: usize, row: usize| {
+            let is_inside = (2..self.columns + 2).contains(&column) && (2..self.rows + 2).contains(&row);
+            f32::from(is_inside && self.depth(column - 2, row - 2).is_some())
+        };
+        let mut outline = Vec::new();
+        for column in 1..self.columns + 3 {
+            for row in 1..self.rows + 3 {
+                let inwards = Vec2::new(
+                    filled(column + 1, row) - filled(column - 1, row),
+                    filled(column, row + 1) - filled(column, row - 1),
+                );
+                if inwards != Vec2::ZERO {
+                    outline.push(((self.centre_of(column, row) - 2.0 * self.cell) / self.cell.max_element(), inwards));
+                }
+            }
+        }
+        outline
+    }
+
     /// This frame, turned about the line of sight until X follows the longest straight edges. A heavy head or a
     /// pistol's grip pulls the principal axis askew, but not the edges of the haft or the slide.
-    pub fn along_straight_edges(&self) -> Mat3 {
+    /// The second frame follows the longest of those that run across these.
+    pub fn along_straight_edges(&self) -> [Mat3; 2] {
         const ANGLES: usize = 180;
-        let points: Vec<Vec2> = self.filled().map(|(point, _)| point / self.cell.max_element()).collect();
-        let radius = points.iter().map(|point| point.length()).fold(0.0, f32::max) + 2.0;
+        let outline = self.outline();
+        let radius = outline.iter().map(|(point, _)| point.length()).fold(0.0, f32::max) + 2.0;
         let sharpness = |angle: f32| {
             let along = Vec2::from_angle(angle);
-            let mut shadow = vec![0.0_f32; 2 * radius as usize + 3];
+            // How steeply the silhouette's shadow rises or falls, at each place across this direction.
+            let mut steps = vec![0.0_f32; 2 * radius as usize + 3];
             let mut ends = [f32::MAX, f32::MIN];
-            for point in &points {
+            for (point, inwards) in &outline {
                 let across = point.dot(along.perp()) + radius;
-                shadow[across as usize] += 1.0 - across.fract();
-                shadow[across as usize + 1] += across.fract();
+                let bin = across as usize;
+                let [rise, share] = [inwards.dot(along.perp()), across - bin as f32];
+                steps[bin] += rise * (1.0 - share);
+                steps[bin + 1] += rise * share;
                 ends = [ends[0].min(point.dot(along)), ends[1].max(point.dot(along))];
             }
-            // Comparing bins that are two apart forgives edges that are slightly bent.
-            let steps: f32 = shadow.windows(3).map(|bins| (bins[2] - bins[0]).powi(2)).sum();
-            steps * (ends[1] - ends[0])
+            steps.iter().map(|step| step * step).sum::<f32>() * (ends[1] - ends[0])
         };
         let angles = (0..ANGLES).map(|step| step as f32 * PI / ANGLES as f32);
-        let best = angles.map(|angle| (angle, sharpness(angle))).max_by(|a, b| a.1.total_cmp(&b.1));
-        self.frame * Mat3::from_rotation_z(best.map_or(0.0, |(angle, _)| angle))
+        let trials: Vec<(f32, f32)> = angles.map(|angle| (angle, sharpness(angle))).collect();
+        let best_where = |accept: &dyn Fn(f32) -> bool| {
+            trials.iter().filter(|trial| accept(trial.0)).max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0.0, |best| best.0)
+        };
+        let first = best_where(&|_| true);
+        let second = best_where(&|angle| (angle - first).cos().abs() < 0.75);
+        [first, second].map(|angle| self.frame * Mat3::from_rotation_z(angle))
     }
 }
 

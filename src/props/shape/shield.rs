@@ -2,7 +2,7 @@
 
 use glam::{Mat3, Vec2, Vec3};
 
-use super::evidence::{Evidence, Reading, largest, mean, median, vote};
+use super::features::{Candidate, Features, largest, mean, median};
 use super::relief::{self, Depth, Relief};
 use super::solid::Solid;
 use super::{Kind, PropShape};
@@ -13,6 +13,9 @@ const FINGER_ROOM: f32 = 0.008;
 /// How far from its back the middle of a fist is, on a shield that has no handle.
 const FIST_ROOM: f32 = 0.065;
 
+/// Every so many cells are enough for an average.
+const SPARSE: usize = 7;
+
 /// Where the line of sight through a cell meets a surface.
 #[derive(Clone, Copy)]
 struct Crossing {
@@ -21,32 +24,38 @@ struct Crossing {
 }
 
 /// The shield with each of its sides as the back. `face` looks at the plate.
-pub(super) fn read(solid: &Solid, face: &Relief) -> [Reading; 2] {
+pub(super) fn read(solid: &Solid, face: &Relief) -> Vec<Candidate> {
     let length = face.size.x.max(face.size.y);
     let breadth = face.size.x.min(face.size.y);
     let waist = |runs: Vec<relief::Run>| runs.iter().map(|run| run.width).sum::<f32>() / face.size.y;
     let quarters = [1, 3].map(|quarter| waist(face.runs(face.columns * quarter / 4)));
-    let mut plate = Evidence::default();
-    plate.usually(2.0, vote(face.area() / (face.size.x * face.size.y), 0.45, 0.68));
-    plate.usually(1.0, vote(breadth / length, 0.25, 0.5));
-    plate.always(vote(breadth / length, 0.2, 0.36));
-    plate.always(vote(quarters[0].min(quarters[1]), 0.15, 0.4));
-    plate.always(vote(median(face.filled().map(|(_, depth)| depth.thickness())) / breadth, 0.4, 0.22));
-    plate.always(vote(face.size.z / breadth, 0.9, 0.6));
+    let fullness = face.area() / (face.size.x * face.size.y);
+    let thickness = median(face.filled().map(|(_, depth)| depth.thickness())) / breadth;
+    // A handle takes long to find, so it is not sought on what is clearly no plate.
+    let is_plate = fullness > 0.45 && breadth > 0.2 * length && thickness < 0.45;
+    let mut plate = Features::of("shield");
+    plate.add("fullness", fullness);
+    plate.ratio("breadth", breadth / length);
+    plate.add("waist", quarters[0].min(quarters[1]));
+    plate.ratio("thickness", thickness);
+    plate.ratio("depth", face.size.z / breadth);
+    let mirrored = |point: Vec2| face.at(point * Vec2::new(1.0, -1.0));
+    plate.add("asymmetry", mean(face.filled().map(|(point, _)| f32::from(mirrored(point).is_none()))));
 
-    let crossings = if plate.is_hopeless() { Vec::new() } else { crossings(solid, face) };
+    let crossings = if is_plate { crossings(solid, face) } else { Vec::new() };
     let backs = [1.0, -1.0].map(|side| Back { face, side, length }).map(|back| (back.arches(&crossings), back));
     let has_arch = backs.iter().any(|(arch, _)| arch.is_some());
-    backs.map(|(arch, back)| {
-        let handle = if has_arch || plate.is_hopeless() { arch } else { back.ridge() };
-        let mut evidence = plate.clone();
-        let lack = if has_arch { -0.8 } else { 0.2 };
-        evidence.usually(2.5, handle.as_ref().map_or(lack, |handle| if handle.is_open { 1.0 } else { 0.6 }));
-        evidence.usually(1.5, vote(back.hollowness(), -0.02, 0.02));
+    let candidate = |(arch, back): (Option<Handle>, Back)| {
+        let handle = if has_arch || !is_plate { arch } else { back.ridge() };
+        let mut features = plate.clone();
+        features.flag("has_handle", handle.is_some());
+        features.flag("handle_is_on_other_side", has_arch && handle.is_none());
+        features.add("hollowness", if is_plate { back.hollowness() } else { 0.0 });
         // A boss or an emblem is on the front.
-        evidence.usually(1.0, if handle.is_some() { 1.0 } else { vote(back.boss(), 0.04, 0.0) });
-        Reading::new(back.shape(handle), &evidence)
-    })
+        features.add("boss", if is_plate && handle.is_none() { back.boss() } else { 0.0 });
+        Candidate { shape: back.shape(handle), features }
+    };
+    backs.map(candidate).into()
 }
 
 fn crossings(solid: &Solid, face: &Relief) -> Vec<Vec<Crossing>> {
@@ -62,8 +71,6 @@ fn crossings(solid: &Solid, face: &Relief) -> Vec<Vec<Crossing>> {
 struct Handle {
     stretch: Stretch,
     girth: f32,
-    /// Whether there is room under it.
-    is_open: bool,
     /// The middle of a second strap, for the forearm.
     strap: Option<Vec3>,
 }
@@ -99,7 +106,8 @@ impl Back<'_> {
     /// How much deeper the plate lies near its middle than near its rim.
     fn hollowness(&self) -> f32 {
         let level = |from: f32, to: f32| {
-            let ring = self.face.filled().filter(|&(point, _)| (from..to).contains(&self.radius(point)));
+            let ring =
+                self.face.filled().step_by(SPARSE).filter(|&(point, _)| (from..to).contains(&self.radius(point)));
             median(ring.map(|(_, depth)| depth.middle() * self.side))
         };
         (level(0.8, 1.0) - level(0.25, 0.55)) / self.length
@@ -107,7 +115,8 @@ impl Back<'_> {
 
     fn boss(&self) -> f32 {
         let ring = |from: f32, to: f32| {
-            let cells = self.face.filled().filter(move |&(point, _)| (from..to).contains(&self.radius(point)));
+            let cells =
+                self.face.filled().step_by(SPARSE).filter(move |&(point, _)| (from..to).contains(&self.radius(point)));
             cells.map(|(_, depth)| self.height(depth))
         };
         (mean(ring(0.0, 0.25)) - median(ring(0.4, 0.7))) / self.length
@@ -142,6 +151,7 @@ impl Back<'_> {
         self.handle_among(cells.collect(), false)
     }
 
+    /// `is_open` says whether there is room under the cells.
     fn handle_among(&self, cells: Vec<Vec3>, is_open: bool) -> Option<Handle> {
         let bars = patches(cells, 1.6 * self.face.cell.x).into_iter().filter_map(|patch| self.bar(&patch, is_open));
         let mut bars: Vec<Handle> = bars.collect();
@@ -172,7 +182,7 @@ impl Back<'_> {
         let crown = patch.iter().filter(|&&cell| (cell - centre).truncate().dot(along).abs() < 0.5 * half_length);
         let centre = centre.with_z(median(crown.map(|cell| cell.z)) * self.side);
         let stretch = Stretch::around(self.face.frame * centre, self.face.frame * along.extend(0.0) * half_length);
-        is_bar.then_some(Handle { stretch, girth: width.min(0.08 * self.length), is_open, strap: None })
+        is_bar.then_some(Handle { stretch, girth: width.min(0.08 * self.length), strap: None })
     }
 
     fn shape(&self, handle: Option<Handle>) -> PropShape {
@@ -181,7 +191,7 @@ impl Back<'_> {
             let middle = self.face.filled().filter(|(point, _)| point.length() < 0.1 * self.length);
             let surface = middle.map(|(_, depth)| self.height(depth)).reduce(f32::max).unwrap_or(0.0);
             let stretch = Stretch::around(outwards * (surface + FIST_ROOM * self.length), self.upright() * 0.08);
-            Handle { stretch, girth: 0.0, is_open: false, strap: None }
+            Handle { stretch, girth: 0.0, strap: None }
         });
         // The thumb is towards the top, which is the broader end.
         let is_inverted = handle.stretch.direction().dot(self.upright()) < 0.0;

@@ -149,6 +149,9 @@ impl Described {
         shape.life_size = description.life_size.map_or(shape.life_size, |metres| metres as f32);
         shape.trigger = description.trigger.map(vector).or(shape.trigger);
         if let Some([low, high]) = description.second_hand.map(|ends| ends.map(vector)) {
+            // A stretch that the user has chosen goes before a second grip.
+            let is_as_read = |read: Stretch| read.low.distance(low) + read.high.distance(high) < 0.01 * shape.length;
+            shape.foregrip = shape.foregrip.filter(|_| shape.second_hand.is_some_and(is_as_read));
             shape.second_hand = Some(Stretch { low, high });
         }
         Ok(Self {
@@ -226,7 +229,7 @@ pub(crate) fn usual_points(shape: &PropShape) -> IndexMap<String, Point> {
         ))
     };
     let mut points: IndexMap<String, Point> = traits.points.iter().filter_map(point).collect();
-    if let Some(sights) = shape.sights.filter(|_| shape.kind.is_gun()) {
+    if let Some(sights) = shape.sights {
         let rotation = looking((sights.front - sights.rear).normalize_or(z), y);
         for (name, place) in [("sight_rear", sights.rear), ("sight_front", sights.front)] {
             // A tenth of a millimetre would turn a short line of sight by several pixels.

@@ -31,10 +31,14 @@ pub(crate) fn magazine(faces: &Faces, shape: &PropShape) -> Option<Portion> {
     let trigger = shape.trigger.map_or(grip, local);
     let foregrip = shape.foregrip.map(|stretch| local(stretch.at(0.5)));
     let butt = boxes.iter().map(|(_, bounds)| bounds.min.z).fold(0.0, f32::min);
+    let at_butt = boxes.iter().filter(|(_, bounds)| bounds.min.z < butt + 0.015);
+    let toe = at_butt.map(|(_, bounds)| bounds.min.y).fold(0.0, f32::min);
     let hangs = |&&(shell, bounds): &&(&Shell, Bounds)| {
         let size = bounds.size();
         let is_box = size.x > 0.012 && size.y > 0.045 && (0.028..0.2).contains(&size.z) && size.z < 2.2 * size.y;
-        let is_in_place = bounds.min.y < -0.06 && bounds.max.y < 0.03 && bounds.min.z > butt + 0.06;
+        // Behind the grip, it hangs below the stock.
+        let is_below_stock = bounds.centre().z > 0.0 || bounds.min.y < toe - 0.02;
+        let is_in_place = bounds.min.y < (grip.y + 0.01).min(-0.06) && bounds.max.y < 0.03 && is_below_stock;
         let is_held = [Some(grip), foregrip].into_iter().flatten().any(|point| has(bounds, point.with_x(0.0)));
         // A bipod's leg or a round foregrip is about as thick as it is deep.
         let is_stick = size.z < 0.045 && size.x > 0.8 * size.z;

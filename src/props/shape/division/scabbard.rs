@@ -27,6 +27,8 @@ pub(super) struct Scabbard<'a> {
 struct Rod {
     profile: Profile,
     axis: Stretch,
+    /// The direction in which it is thinnest.
+    normal: Vec3,
     /// Of its middle half.
     width: f32,
     thickness: f32,
@@ -39,7 +41,8 @@ impl Rod {
         let axis = solid.axis();
         let extents = [Section::span, |section: &Section| section.thickness];
         let [across, through] = extents.map(|extent| profile.typical(MIDDLE, extent) * axis.length());
-        Some(Self { profile, axis, width: across.max(through), thickness: across.min(through) })
+        let normal = Vec3::from(solid.model_from_solid.matrix3.z_axis) / axis.length();
+        Some(Self { profile, axis, normal, width: across.max(through), thickness: across.min(through) })
     }
 
     fn length(&self) -> f32 {
@@ -84,7 +87,7 @@ impl Rod {
         let has_hilt =
             low.max(high) > 1.25 * blade.thickness.max(low.min(high)) && blade.length() > 0.45 * self.length();
         // A crossbow's prod or a gun's grip stands out further than a guard.
-        let is_slim = self.profile.most(Zone::new(0.0, 1.0), Section::breadth) < 0.42;
+        let is_slim = self.profile.most(Zone::new(0.0, 1.0), Section::breadth) < 0.55;
         (is_bare && has_hilt && is_slim).then(|| self.axis.at(share))
     }
 }
@@ -146,14 +149,24 @@ impl<'a> Scabbard<'a> {
         if !is_sheathed && (is_handle || !is_plain) {
             return None;
         }
+        // A blade may be in several pieces, which are all thinner than its scabbard.
+        let is_of_blade = |shell: &Shell| {
+            shell
+                .corners(faces)
+                .all(|corner| (corner - blade.axis.low).dot(blade.normal).abs() < 0.4 * sleeve.thickness)
+        };
         let is_fitting = |shell: &Shell| {
             let is_of_sword = shell.tag.source == blade_shell.tag.source && shell.tag.source != sleeve_shell.tag.source;
             let centre = shell.bounds.centre();
             let is_along = (-0.06..1.06).contains(&sleeve.place(centre));
             let off_blade = (centre - blade.axis.low).cross(blade.axis.direction()).length();
             let is_beside_blade = (0.01..0.99).contains(&blade.place(centre));
+            // A guard may curve over the mouth.
+            let is_guard = shell.corners(faces).any(|corner| (sleeve.place(corner) - 0.5).abs() > 0.512);
             let is_sleeves = match is_sheathed {
-                true => is_beside_blade && (0.0..1.0).contains(&sleeve.place(centre)),
+                true => {
+                    is_beside_blade && !is_guard && !is_of_blade(shell) && (0.0..1.0).contains(&sleeve.place(centre))
+                }
                 false => is_along && sleeve.axis.distance(centre) < off_blade,
             };
             !std::ptr::eq(shell, *blade_shell) && (std::ptr::eq(shell, *sleeve_shell) || (is_sleeves && !is_of_sword))
@@ -166,7 +179,9 @@ impl<'a> Scabbard<'a> {
             let [least, most] = places.fold([0.0, 1.0], |[least, most], place| [place.min(least), place.max(most)]);
             let far_end = if -least > most - 1.0 { 1.0 } else { 0.0 };
             let is_chape = |shell: &Shell| (sleeve.place(shell.bounds.centre()) - far_end).abs() < 0.25;
-            clump.shells.extend(sword.take(|shell| is_chape(shell) && !std::ptr::eq(shell, *blade_shell)).shells);
+            clump.shells.extend(
+                sword.take(|shell| is_chape(shell) && !is_of_blade(shell) && !std::ptr::eq(shell, *blade_shell)).shells,
+            );
         }
         let hilt = Rod::new(faces, &sword.places())?.hilt(blade)?;
         let is_drawable = !is_sheathed || !(0.0..1.0).contains(&sleeve.place(hilt));

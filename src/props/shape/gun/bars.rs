@@ -4,7 +4,7 @@ use std::f32::consts::PI;
 
 use glam::Vec2;
 
-use crate::props::shape::evidence::median;
+use crate::props::shape::features::median;
 use crate::props::shape::relief::Relief;
 
 /// Every so many cells, a bar is sought.
@@ -45,10 +45,10 @@ impl Bar {
         let starts = (0..)
             .map(|step| step as f32 * 0.7)
             .take_while(move |start| (start + PIECE_WIDTHS) * self.width < self.length());
-        starts.take(8).map(move |start| Self { ends: [centred(start), centred(start + PIECE_WIDTHS)], ..self })
+        starts.take(12).map(move |start| Self { ends: [centred(start), centred(start + PIECE_WIDTHS)], ..self })
     }
 
-    fn is_like(&self, other: &Self) -> bool {
+    pub fn is_like(&self, other: &Self) -> bool {
         self.centre().distance(other.centre()) < 0.25 * self.width
             && (self.length() - other.length()).abs() < 0.3 * self.width
             && self.direction().dot(other.direction()).abs() > 0.99

@@ -6,15 +6,17 @@ use glam::{Mat3, Quat, Vec2, Vec3};
 
 use crate::base::math::Bounds;
 use crate::props::shape::PropShape;
-use crate::props::shape::evidence::mean;
 use crate::props::shape::faces::{Triangle, bounds, clipped};
+use crate::props::shape::features::mean;
 use crate::props::shape::relief::Relief;
 
 /// How far the side view may be out, and the steps in which the true direction is sought.
-const WINDOW: f32 = 6.0_f32.to_radians();
-const STEPS: usize = 120;
+const WINDOW: f32 = 12.0_f32.to_radians();
+const STEPS: usize = 240;
 /// An axis of the model that is this near counts double, since most guns are modelled along one.
 const NEAR_AXIS: f32 = 3.0_f32.to_radians();
+/// The muzzle's face is small, but it is square to the bore even where the barrel tapers. It counts this many times.
+const MUZZLE_FACE: f32 = 10.0;
 
 // Lengths are shares of the gun's.
 
@@ -68,7 +70,9 @@ fn lines(triangles: &[Triangle]) -> Vec<Line> {
     for &[a, b, c] in triangles {
         let normal = (b - a).cross(c - a);
         let edges = [(a, b), (b, c), (c, a)].map(|(from, to)| (to - from, from.distance(to), from.midpoint(to)));
-        for (vector, weight, middle) in edges.into_iter().chain([(normal, normal.length().sqrt(), (a + b + c) / 3.0)]) {
+        let middle = (a + b + c) / 3.0;
+        let weight = normal.length().sqrt() * if middle.z > -MUZZLE_DEPTHS[1] { MUZZLE_FACE } else { 1.0 };
+        for (vector, weight, middle) in edges.into_iter().chain([(normal, weight, middle)]) {
             lines.extend(vector.try_normalize().map(|direction| Line { direction, weight, middle }));
         }
     }
@@ -113,7 +117,7 @@ fn centre_of(angles: &[(f32, f32)], favoured: Option<f32>) -> f32 {
     }
     let angle_at = |bin: usize| (bin as f32 - 1.0) * step - WINDOW;
     let support = |bin: usize| {
-        let pairs = bins[..bin].iter().rev().zip(&bins[bin + 1..]).take(STEPS / 4);
+        let pairs = bins[..bin].iter().rev().zip(&bins[bin + 1..]).take(STEPS / 8);
         let even: f32 = pairs.map(|(below, above)| below.min(*above)).sum();
         let is_favoured = favoured.is_some_and(|axis| (axis - angle_at(bin)).abs() <= step / 2.0);
         (1.7 * bins[bin] + 0.7 * even) * if is_favoured { 2.0 } else { 1.0 }

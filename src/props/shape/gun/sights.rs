@@ -7,8 +7,8 @@ use glam::{Mat3, Vec2, Vec3};
 use super::bore::in_gun_space;
 use crate::base::math::Bounds;
 use crate::props::shape::PropShape;
-use crate::props::shape::evidence::{largest, median};
 use crate::props::shape::faces::{Faces, Triangle, bounds, clipped};
+use crate::props::shape::features::{largest, median};
 use crate::props::shape::reading::{SightKind, Sights};
 use crate::props::shape::relief::{Hole, Relief};
 

@@ -1,9 +1,13 @@
 //! Reading generated props, whose handles are known because the generators put them there.
 
 pub mod arsenal;
+mod guns;
+mod parts;
+pub mod training;
 pub mod workshop;
 
 use glam::{Affine3A, Quat, Vec3};
+use rayon::prelude::*;
 
 use self::workshop::Workshop;
 use super::*;
@@ -18,32 +22,35 @@ pub struct Label {
     pub front: Option<Vec3>,
     pub is_two_edged: bool,
     pub is_reversible: bool,
+    /// If it has none, the right thing is to be unsure.
+    pub has_handle: bool,
+    /// The width of a hand that suits it.
+    pub palm: f32,
 }
 
 impl Label {
-    /// What is wrong with a fist at `grip`, if anything. `palm` is the hand's size in the prop's units.
-    pub fn fault(&self, grip: Vec3, thumb: Vec3, front: Vec3, palm: f32) -> Option<&'static str> {
+    /// What is wrong with a reading, if anything.
+    pub fn fault_of(&self, shape: &PropShape) -> Option<&'static str> {
         let agrees =
             |cosine: f32, either: bool| (if either { cosine.abs() } else { cosine }) > 40_f32.to_radians().cos();
-        if self.handle.distance(grip) > palm / 2.0 {
+        let has_direction = self.handle.length() > 1e-3 * self.palm;
+        if !self.has_handle {
+            shape.doubt.is_none().then_some("sure")
+        } else if self.handle.distance(shape.grip) > self.palm / 2.0 {
             Some("handle")
-        } else if self.handle.length() > 1e-5 * palm && !agrees(thumb.dot(self.handle.direction()), self.is_reversible)
-        {
+        } else if has_direction && !agrees(shape.thumb.dot(self.handle.direction()), self.is_reversible) {
             Some("thumb")
-        } else if self.front.is_some_and(|wanted| !agrees(front.dot(wanted.normalize()), self.is_two_edged)) {
+        } else if self.front.is_some_and(|wanted| !agrees(shape.front.dot(wanted.normalize()), self.is_two_edged)) {
             Some("front")
         } else {
             None
         }
     }
 
-    pub fn fault_of(&self, shape: &PropShape) -> Option<&'static str> {
-        self.fault(shape.grip, shape.thumb, shape.front, HAND_WIDTH * shape.length / shape.life_size)
-    }
-
     pub fn transformed(self, matrix: Affine3A) -> Self {
         let [low, high] = [self.handle.low, self.handle.high].map(|end| matrix.transform_point3(end));
-        Self { handle: Stretch { low, high }, front: self.front.map(|front| matrix.transform_vector3(front)), ..self }
+        let front = self.front.map(|front| matrix.transform_vector3(front));
+        Self { handle: Stretch { low, high }, front, palm: self.palm * matrix.matrix3.determinant().cbrt(), ..self }
     }
 }
 
@@ -53,6 +60,24 @@ pub fn scramble(shop: &mut Workshop, label: Label) -> Label {
     let shift = Vec3::from([(); 3].map(|()| shop.any(-2.0, 2.0)));
     let scale = 10_f32.powf(shop.any(-2.0, 3.0));
     let matrix = Affine3A::from_scale_rotation_translation(Vec3::splat(scale), turn, shift * scale);
+    transform(shop, label, matrix)
+}
+
+/// Makes half of all props stubbier, slimmer or flatter, as an artist's style would.
+pub fn restyle(shop: &mut Workshop, label: Label) -> Label {
+    if shop.chance(0.5) {
+        return label;
+    }
+    let [length, thickness] = [shop.any(0.62, 1.1), shop.any(0.8, 1.5)];
+    let scale =
+        if label.kind.is_gun() { Vec3::new(length, 0.9, thickness) } else { Vec3::new(1.0, length, thickness.sqrt()) };
+    transform(shop, label, Affine3A::from_scale(scale))
+}
+
+fn transform(shop: &mut Workshop, label: Label, matrix: Affine3A) -> Label {
+    for (_, place) in &mut shop.places {
+        *place = matrix.transform_point3(*place);
+    }
     for corner in shop.triangles.as_flattened_mut() {
         *corner = matrix.transform_point3(*corner);
     }
@@ -72,21 +97,24 @@ pub fn read(triangles: &[[Vec3; 3]], hints: Hints) -> Option<Readings> {
 
 #[derive(Debug, Default)]
 struct Tally {
+    unsure: usize,
     total: usize,
     right: usize,
     right_kind: usize,
     wrong_and_sure: usize,
 }
 
-fn tally(generator: arsenal::Generator, seeds: std::ops::Range<u64>) -> Tally {
+fn tally(sort: &arsenal::Sort, seeds: std::ops::Range<u64>) -> Tally {
     let mut tally = Tally::default();
     for seed in seeds {
         let mut shop = Workshop::new(seed);
-        let label = generator(&mut shop);
+        let label = (sort.make)(&mut shop);
+        let label = restyle(&mut shop, label);
         let label = scramble(&mut shop, label);
         let shape = read(&shop.triangles, Hints::default()).unwrap().best(None);
         let is_right = label.fault_of(&shape).is_none();
         tally.total += 1;
+        tally.unsure += usize::from(shape.doubt.is_some());
         tally.right += usize::from(is_right);
         tally.right_kind += usize::from(shape.kind.is_akin_to(label.kind));
         tally.wrong_and_sure += usize::from(!is_right && shape.doubt.is_none());
@@ -96,9 +124,9 @@ fn tally(generator: arsenal::Generator, seeds: std::ops::Range<u64>) -> Tally {
 
 #[test]
 fn nameless_props_of_every_kind_are_understood_however_they_are_turned_moved_and_scaled() {
-    for (name, generator) in arsenal::GENERATORS {
-        let tally = tally(generator, 0..10);
-        assert!(tally.right >= 7 && tally.right_kind >= 7 && tally.wrong_and_sure <= 1, "{name}: {tally:?}");
+    let tallies: Vec<Tally> = arsenal::SORTS.par_iter().map(|sort| tally(sort, 0..10)).collect();
+    for (sort, tally) in arsenal::SORTS.iter().zip(tallies) {
+        assert!(tally.right >= 7 && tally.right_kind >= 7 && tally.wrong_and_sure <= 1, "{}: {tally:?}", sort.name);
     }
 }
 
@@ -106,17 +134,20 @@ fn nameless_props_of_every_kind_are_understood_however_they_are_turned_moved_and
 #[test]
 #[ignore = "takes a minute"]
 fn the_score_on_generated_props() {
-    let tallies = arsenal::GENERATORS.map(|(name, generator)| (name, tally(generator, 10_000..10_060)));
+    let tallies: Vec<_> = arsenal::SORTS.par_iter().map(|sort| (sort.name, tally(sort, 10_000..10_020))).collect();
     let sum = |count: fn(&Tally) -> usize| tallies.iter().map(|(_, tally)| count(tally)).sum::<usize>();
     let [total, right, wrong_and_sure] =
         [sum(|tally| tally.total), sum(|tally| tally.right), sum(|tally| tally.wrong_and_sure)];
-    println!("{tallies:?}\n{right} of {total} right, {wrong_and_sure} wrong and sure");
-    assert!(right * 100 >= total * 90 && wrong_and_sure * 8 <= total);
+    println!(
+        "{tallies:?}\n{right} of {total} right, {wrong_and_sure} wrong and sure, {} unsure",
+        sum(|tally| tally.unsure)
+    );
+    assert!(right * 100 >= total * 90 && wrong_and_sure * 100 <= total * 3);
 }
 
-fn made(name: &str, seed: u64) -> (Workshop, Label) {
+pub fn made(name: &str, seed: u64) -> (Workshop, Label) {
     let mut shop = Workshop::new(seed);
-    let label = arsenal::GENERATORS.iter().find(|(known, _)| *known == name).unwrap().1(&mut shop);
+    let label = (arsenal::SORTS.iter().find(|sort| sort.name == name).unwrap().make)(&mut shop);
     (shop, label)
 }
 

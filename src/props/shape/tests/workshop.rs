@@ -1,6 +1,7 @@
 //! Simple solids from which test props are put together. Props lie in the XY plane, and Z is their thickness.
 
 use std::f32::consts::TAU;
+use std::ops::Range;
 
 use glam::{Vec2, Vec3, vec2};
 
@@ -40,11 +41,14 @@ impl Outline {
 pub struct Workshop {
     pub triangles: Vec<[Vec3; 3]>,
     pub random: fastrand::Rng,
+    /// The triangles of named parts, and named places, for tests to compare with.
+    parts: Vec<(&'static str, Range<usize>)>,
+    pub places: Vec<(&'static str, Vec3)>,
 }
 
 impl Workshop {
     pub fn new(seed: u64) -> Self {
-        Self { triangles: Vec::new(), random: fastrand::Rng::with_seed(seed) }
+        Self { triangles: Vec::new(), random: fastrand::Rng::with_seed(seed), parts: Vec::new(), places: Vec::new() }
     }
 
     pub fn any(&mut self, from: f32, to: f32) -> f32 {
@@ -98,6 +102,32 @@ impl Workshop {
             let across = size * (1.0 - (2.0 * share - 1.0).powi(2)).sqrt();
             ring(x, y + (share - 0.5) * size, across, across)
         });
+    }
+
+    /// Builds a part, and remembers its triangles.
+    pub fn marked(&mut self, name: &'static str, build: impl FnOnce(&mut Self)) {
+        let first = self.triangles.len();
+        build(self);
+        self.parts.push((name, first..self.triangles.len()));
+    }
+
+    pub fn part(&self, name: &str) -> Option<Range<usize>> {
+        self.parts.iter().find(|part| part.0 == name).map(|part| part.1.clone())
+    }
+
+    pub fn note(&mut self, name: &'static str, place: Vec3) {
+        self.places.push((name, place));
+    }
+
+    /// Notes the muzzle, and a place on the bore's line one metre behind it.
+    pub fn note_bore(&mut self, x: f32, y: f32) {
+        self.note("muzzle", Vec3::new(x, y, 0.0));
+        self.note("behind muzzle", Vec3::new(x - 1.0, y, 0.0));
+    }
+
+    /// The last that was noted under a name.
+    pub fn place(&self, name: &str) -> Option<Vec3> {
+        self.places.iter().rfind(|place| place.0 == name).map(|place| place.1)
     }
 
     /// Builds something, and then moves each of its points.

@@ -1,0 +1,80 @@
+//! The bore, the sights and the second grip of generated guns that are turned and scaled at random.
+
+use glam::Vec3;
+
+use super::workshop::Workshop;
+use super::{Label, made, read, scramble};
+use crate::props::shape::{Hints, PropShape, SightKind};
+
+struct Gun {
+    name: String,
+    shop: Workshop,
+    label: Label,
+    shape: PropShape,
+}
+
+impl Gun {
+    /// How far a point is from the line through two of its noted places, in millimetres.
+    fn off_line(&self, point: Vec3, ends: [&str; 2]) -> f32 {
+        let [from, to] = ends.map(|name| self.shop.place(name).unwrap());
+        (point - from).cross((to - from).normalize()).length() * 88.0 / self.label.palm
+    }
+}
+
+/// Those that are held rightly, which nearly all must be.
+fn guns(sorts: &[&str], count: u64) -> Vec<Gun> {
+    let mut guns = Vec::new();
+    for (sort, seed) in sorts.iter().flat_map(|sort| (0..count).map(move |seed| (sort, seed))) {
+        let (mut shop, label) = made(sort, 500 + seed);
+        let label = scramble(&mut shop, label);
+        let shape = read(&shop.triangles, Hints::default()).unwrap().best(None);
+        if label.fault_of(&shape).is_none() {
+            guns.push(Gun { name: format!("{sort} {seed}"), shop, label, shape });
+        }
+    }
+    assert!(guns.len() * 10 >= sorts.len() * count as usize * 8);
+    guns
+}
+
+#[test]
+fn the_bore_is_exact_and_so_are_the_sights_of_a_gun_that_has_any() {
+    let mut faults = Vec::new();
+    let mut kinds = Vec::new();
+    for gun in guns(&["pistol", "assault rifle", "hunting rifle", "flintlock"], 12) {
+        let degrees = gun.shape.front.cross(gun.label.front.unwrap().normalize()).length().to_degrees();
+        let off_bore = gun.off_line(gun.shape.tip.unwrap(), ["behind muzzle", "muzzle"]);
+        if degrees > 0.05 || off_bore > 1.0 {
+            faults.push(format!("{}: the muzzle is {degrees}° and {off_bore} mm off", gun.name));
+        }
+        let sights = gun.shape.sights.unwrap();
+        if gun.shop.place("sight_front").is_some() {
+            let off = [sights.rear, sights.front].map(|point| gun.off_line(point, ["sight_rear", "sight_front"]));
+            if off[0].max(off[1]) > 0.4 || !sights.kind.is_sure() {
+                faults.push(format!("{}: {:?} is {off:?} mm off", gun.name, sights.kind));
+            }
+            kinds.push(sights.kind);
+        } else if gun.name.starts_with("flintlock") && sights.kind.is_sure() {
+            faults.push(format!("{}: it has no {:?}", gun.name, sights.kind));
+        }
+    }
+    assert!(faults.is_empty(), "{faults:#?}");
+    assert!([SightKind::Scope, SightKind::Ring, SightKind::Notch].iter().all(|kind| kinds.contains(kind)));
+}
+
+#[test]
+fn a_launcher_rests_on_the_shoulder_and_a_second_grip_is_no_magazine() {
+    let mut faults = Vec::new();
+    for gun in guns(&["launcher", "assault rifle"], 10) {
+        if gun.shape.shoulder_rest.is_some() != gun.shop.place("shoulder").is_some() {
+            faults.push(format!("{}: it rests at {:?}", gun.name, gun.shape.shoulder_rest));
+        }
+        let is_right = match (gun.shape.foregrip, gun.shop.place("foregrip")) {
+            (Some(found), Some(place)) => found.distance(place) < 0.25 * gun.label.palm,
+            (found, place) => found.is_none() && place.is_none(),
+        };
+        if !is_right {
+            faults.push(format!("{}: its second grip is {:?}", gun.name, gun.shape.foregrip));
+        }
+    }
+    assert!(faults.is_empty(), "{faults:#?}");
+}
