@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use indexmap::IndexMap;
+
 use super::shape::{self, Faces, Hints, Portion, PropShape, Readings};
 use super::{Change, Landmarks, MovingPart, Part, Parts, PropPose};
 use crate::anim::model::Model;
@@ -79,6 +81,19 @@ impl PropGeometry {
         let unwanted =
             scabbard.iter().chain(loose.iter().filter(|_| self.model.asset.clips.is_empty()).filter(lies_apart));
         unwanted.flat_map(|part| &part.meshes).map(|&node| self.model.asset.label(node).to_owned()).collect()
+    }
+
+    /// Which parts it has, each with the names of its meshes or its bone. A piece of a mesh has no name.
+    pub fn part_names(&self) -> IndexMap<&'static str, Vec<String>> {
+        let parts = self.parts();
+        let known = [("scabbard", parts.scabbard.as_ref()), ("magazine", self.magazine()), ("string", self.string())];
+        let known = known.into_iter().filter_map(|(role, part)| Some((role, part?)));
+        let mut names: IndexMap<&str, Vec<String>> = IndexMap::new();
+        for (role, part) in known.chain(parts.loose.iter().map(|part| ("loose", part))) {
+            let nodes = if part.meshes.is_empty() { part.bone.as_slice() } else { &part.meshes };
+            names.entry(role).or_default().extend(nodes.iter().map(|&node| self.model.asset.label(node).to_owned()));
+        }
+        names
     }
 
     fn find(&self, finder: fn(&Faces, &PropShape) -> Option<Portion>) -> Option<Part> {

@@ -2,6 +2,7 @@
 
 mod arsenal;
 mod holds;
+mod parts;
 mod reexports;
 mod samples;
 mod sizes;

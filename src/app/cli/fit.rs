@@ -11,7 +11,7 @@ use super::output::{self, DOUBTFUL, fixed, plain, styled};
 use crate::base::diagnostic::{Error, Result, WarningCode, counted, listing};
 use crate::base::io::{FileKind, Guard, paths};
 use crate::picture::options::SceneOptions;
-use crate::props::shape::Kind;
+use crate::props::shape::{Kind, SightKind};
 use crate::scene::document::{PropFile, SceneFile, WhichHand};
 use crate::scene::fit::edits::{self, Fit, Request};
 use crate::scene::{Library, Scene, Source};
@@ -71,6 +71,11 @@ struct Entry<'a> {
     equipped: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     doubt: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sights: Option<SightKind>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sights_sure: Option<bool>,
+    parts: &'a IndexMap<&'static str, Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     two_handed_clips: Option<&'a [String]>,
 }
@@ -179,6 +184,9 @@ fn entry((fit, two_handed_clips): &Fitted) -> Entry<'_> {
         equipped: fit.is_equipped,
         doubt: fit.doubt.map(|doubt| doubt.to_string()),
         two_handed_clips: two_handed_clips.as_deref(),
+        sights: fit.sights,
+        sights_sure: fit.sights.map(SightKind::is_sure),
+        parts: &fit.parts,
     }
 }
 
@@ -202,6 +210,17 @@ fn as_text((fit, two_handed_clips): &Fitted) -> String {
     }
     if fit.could_be_shouldered {
         text += "  --shoulder would bring its stock to the shoulder\n";
+    }
+    text += match fit.sights {
+        Some(SightKind::Scope) => "  sights: a scope\n",
+        Some(SightKind::Ring) => "  sights: a ring\n",
+        Some(SightKind::Notch) => "  sights: a notch and a post\n",
+        Some(SightKind::TopEdge) => "  sights: none found, so they are put on its top edge; unsure\n",
+        None => "",
+    };
+    for (role, names) in &fit.parts {
+        let place = if names.is_empty() { "part of a mesh".to_owned() } else { listing(names, 4) };
+        text += &format!("  {role}: {}\n", plain(&place));
     }
     if !fit.is_equipped {
         text += &format!("  not equipped, as that hand is full; --equip {} shows it\n", plain(&fit.name));

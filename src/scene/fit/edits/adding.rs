@@ -2,9 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use indexmap::IndexMap;
+
 use crate::base::diagnostic::{Error, Result};
 use crate::props::holding::{Size, Sizing};
-use crate::props::shape::{Doubt, Kind};
+use crate::props::shape::{Doubt, Kind, SightKind};
 use crate::scene::document::{Description, Document, Prop, PropFile, WhichHand};
 use crate::scene::fit::{Described, significant};
 use crate::scene::{Library, Scene, Section};
@@ -53,6 +55,9 @@ pub(crate) struct Fit {
     pub hand: Option<WhichHand>,
     /// `None` if the fit is sure.
     pub doubt: Option<Doubt>,
+    pub sights: Option<SightKind>,
+    /// See [`PropGeometry::part_names`](crate::props::PropGeometry::part_names).
+    pub parts: IndexMap<&'static str, Vec<String>>,
     /// In metres.
     pub length: f32,
     /// What its model is scaled by.
@@ -65,7 +70,7 @@ pub(crate) struct Fit {
 impl Fit {
     /// `None` unless the scene fits this prop when it loads.
     pub fn of(scene: &Scene, name: &str) -> Option<Self> {
-        let shape = &scene.outfit.fitted.get(name)?.shape;
+        let Described { shape, geometry, .. } = &**scene.outfit.fitted.get(name)?;
         let prop = scene.outfit.document.props.get(name)?;
         let scale = prop.scale.unwrap_or(1.0) as f32;
         Some(Self {
@@ -73,6 +78,8 @@ impl Fit {
             kind: shape.kind,
             hand: scene.fitter().side_of(&scene.outfit.document, &prop.socket).map(WhichHand::on),
             doubt: shape.doubt,
+            sights: shape.sights.map(|sights| sights.kind),
+            parts: geometry.part_names(),
             length: shape.length * scale,
             scale,
             is_equipped: prop.is_equipped(),
@@ -144,6 +151,8 @@ pub(crate) fn describe(request: &Request, library: &mut Library) -> Result<(Desc
         kind: shape.kind,
         hand: Some(WhichHand::on(described.side())),
         doubt: shape.doubt,
+        sights: shape.sights.map(|sights| sights.kind),
+        parts: described.geometry.part_names(),
         length,
         scale: length / shape.length,
         is_equipped: true,
