@@ -8,6 +8,7 @@ mod panels;
 mod props;
 mod snapshots;
 mod weapon_parts;
+mod wielding;
 
 use std::path::Path;
 

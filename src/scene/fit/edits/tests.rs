@@ -210,7 +210,9 @@ fn a_figure_of_boxes_holds_a_prop_at_the_end_of_its_arm() {
 #[test]
 fn the_off_hand_is_fitted_again_when_a_clip_keeps_its_name_and_length_but_not_its_poses() {
     let mut bench = Bench::new("demo:hero.glb", &[]);
-    bench.document.add_prop(document::Prop::using(Path::new("demo:sword.glb")));
+    bench
+        .document
+        .add_prop(document::Prop { wield: Some(false), ..document::Prop::using(Path::new("demo:sword.glb")) });
     let mut holds_in_a_cut_of = |take: &str| {
         bench.document.clips.insert("cut".into(), document::Cut::new(Some(take.into()), [2.0, 12.0]));
         let clips = bench.scene().written(FIRST).off_hand.clone().unwrap().clips.unwrap();
