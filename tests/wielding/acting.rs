@@ -152,6 +152,11 @@ pub fn cut() -> String {
     })
 }
 
+/// A blow from above the head, between 0.6 s and 0.75 s.
+pub fn chop() -> String {
+    right_arm(|time| Arm::pointing(0.0, 110.0 - 160.0 * ((time - 0.6) / 0.15).clamp(0.0, 1.0)))
+}
+
 /// The hand hangs with its thumb down.
 pub fn thumb_down() -> String {
     right_arm(|_| Arm { upper: vec3(-0.3, -1.0, -0.3), forearm: vec3(-1.0, -0.5, 0.4), thumb: Vec3::NEG_Y })

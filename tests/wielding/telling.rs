@@ -18,7 +18,7 @@ fn the_motion_tells_what_a_nameless_clip_does_and_a_name_or_the_scene_overrules_
         ("b", acting::shot()),
         ("c", acting::reload()),
         ("d", acting::block()),
-        ("e", acting::cut()),
+        ("e", acting::chop()),
         ("f", acting::right_arm(|_| acting::Arm::hanging(-1.0))),
         ("Spell_Shoot", acting::shot()),
         ("Pistol_Idle", acting::aim()),

@@ -65,8 +65,8 @@ impl Scene {
             let posing = Posing { asset: self.asset(), pose: &mut frame.pose, world: &mut frame.world };
             let mut key = Key { scene: self, body, moment: frame.moment, posing };
             for (held, cue) in &cues {
-                if let Some(target) = target.filter(|_| cue.at_target > 0.0) {
-                    key.aim(held, cue, target);
+                if held.weapon.shoots() && cue.raised > 0.0 {
+                    key.aim(held, cue, target.filter(|_| cue.at_target > 0.0));
                 }
                 key.hold(held, 1.0 - fade(cue.off_hand, ARRIVING[0], ARRIVING[1]));
             }
@@ -103,15 +103,21 @@ impl Key<'_> {
         self.body.arm(if self.moment.mirror { held.weapon.side.other() } else { held.weapon.side })
     }
 
-    /// Turns the hand by what the solver has left of the way to the target.
-    fn aim(&mut self, held: &InHand, cue: &Cue, target: Vec3) {
+    /// Turns the hand by what the solver has left of the way to the target, or else to the clip's own line.
+    fn aim(&mut self, held: &InHand, cue: &Cue, target: Option<Vec3>) {
         const ROUNDS: usize = 3;
-        let sway = cue.sway * Vec3::Z * Vec3::new(if self.moment.mirror { -1.0 } else { 1.0 }, 1.0, 1.0);
+        let image = Vec3::new(if self.moment.mirror { -1.0 } else { 1.0 }, 1.0, 1.0);
+        let sway = cue.sway * Vec3::Z;
         let hand = self.main_limb(held).last();
-        let weight = (cue.at_target * cue.raised).powi(8);
+        let weight = cue.raised.powi(8);
         for _ in 0..ROUNDS {
             let weapon = self.prop(held).world * held.prop_from_weapon;
-            let wanted = facing(bearing_of(target - weapon.transform_point3(held.weapon.breech()))) * sway;
+            let wanted = match target {
+                Some(target) => {
+                    facing(bearing_of(target - weapon.transform_point3(held.weapon.breech()))) * (sway * image)
+                }
+                None => facing(cue.bearing) * sway * image,
+            };
             self.posing.turn(hand, Quat::IDENTITY.slerp(arc(weapon.z_axis.into(), wanted), weight));
         }
     }
