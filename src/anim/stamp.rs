@@ -1,6 +1,6 @@
 //! Fixed local transforms for some nodes, laid out as a pose is, so that a whole block of them is written at once.
 
-use super::lanes::{Lanes, WIDTH};
+use super::lanes::{Kernel, Lanes, Vector, WIDTH, vectorised};
 use super::pose::{Pose, ROWS};
 use crate::asset::NodeId;
 use crate::base::math::Transform;
@@ -8,8 +8,8 @@ use crate::base::math::Transform;
 #[derive(Clone, Debug, PartialEq)]
 struct Block {
     place: usize,
-    /// All bits are set in the lanes of the nodes that are left as they are.
-    kept: [u32; WIDTH],
+    /// One in the lanes of the nodes that are left as they are, and else zero.
+    kept: Lanes,
     /// Zero in those lanes.
     rows: [Lanes; ROWS],
 }
@@ -25,14 +25,14 @@ impl FromIterator<(NodeId, Transform)> for Stamp {
         let locals: Vec<(NodeId, Transform)> = locals.into_iter().collect();
         let count = locals.iter().map(|(node, _)| node.index() / WIDTH + 1).max().unwrap_or(0);
         let mut pose = Pose { blocks: vec![[Lanes::splat(0.0); ROWS]; count], weights: Vec::new() };
-        let mut kept = vec![[u32::MAX; WIDTH]; count];
+        let mut kept = vec![Lanes::splat(1.0); count];
         for &(node, local) in &locals {
             pose.set(node, local);
-            kept[node.index() / WIDTH][node.index() % WIDTH] = 0;
+            kept[node.index() / WIDTH].0[node.index() % WIDTH] = 0.0;
         }
         let blocks =
             pose.blocks.into_iter().zip(kept).enumerate().map(|(place, (rows, kept))| Block { place, kept, rows });
-        Self { locals, blocks: blocks.filter(|block| block.kept.contains(&0)).collect() }
+        Self { locals, blocks: blocks.filter(|block| block.kept.0.contains(&0.0)).collect() }
     }
 }
 
@@ -54,10 +54,24 @@ impl Stamp {
             }
             return;
         }
-        for Block { place, kept, rows } in &self.blocks {
-            for (row, own) in pose.blocks[*place].iter_mut().zip(rows) {
-                let stamped = |lane: usize| row.0[lane].to_bits() & kept[lane] | own.0[lane].to_bits();
-                *row = Lanes(std::array::from_fn(|lane| f32::from_bits(stamped(lane))));
+        vectorised(Stamping { blocks: &self.blocks, pose });
+    }
+}
+
+struct Stamping<'a> {
+    blocks: &'a [Block],
+    pose: &'a mut Pose,
+}
+
+impl Kernel for Stamping<'_> {
+    #[inline(always)]
+    fn run<V: Vector>(self) {
+        for Block { place, kept, rows } in self.blocks {
+            let kept: V = bytemuck::cast(*kept);
+            let target: &mut [V; ROWS] = bytemuck::cast_mut(&mut self.pose.blocks[*place]);
+            let rows: &[V; ROWS] = bytemuck::cast_ref(rows);
+            for (row, &own) in target.iter_mut().zip(rows) {
+                *row = *row * kept + own;
             }
         }
     }
