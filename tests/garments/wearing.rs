@@ -36,7 +36,7 @@ impl Export {
         Self { seed, unit: [100.0, 0.01, 39.37][seed as usize % 3], moment: Moment::default(), prefix: "rig:" }
     }
 
-    /// A file of one mesh with only the bones that it needs and their children, shuffled. The model and each bone are
+    /// A file of one mesh with only the bones that it needs, shuffled. The model and each bone are
     /// turned at random.
     fn of(&self, scene: &Scene, mesh: &Mesh) -> Gltf {
         let random = &mut Rng::with_seed(self.seed);
@@ -48,8 +48,7 @@ impl Export {
         let used = vertices.clone().flat_map(|vertex| mesh.influences(vertex)).map(|(joint, _)| skin.joints[joint]);
         let needed = used.flat_map(|joint| std::iter::successors(Some(joint), |&node| nodes[node].1));
         let needed: BTreeSet<usize> = needed.collect();
-        let is_kept = |&node: &usize| needed.contains(&node) || nodes[node].1.is_some_and(|it| needed.contains(&it));
-        let mut bones: Vec<usize> = (0..nodes.len()).filter(is_kept).filter(|&it| nodes[it].0 != mesh.name()).collect();
+        let mut bones: Vec<usize> = needed.into_iter().collect();
         random.shuffle(&mut bones);
         let place_of = |node: usize| bones.iter().position(|&bone| bone == node).unwrap();
         let world = |&bone: &usize| {
@@ -72,7 +71,7 @@ impl Export {
         let mut joints = vec![[0; 4]; positions.len()];
         let mut weights = vec![[0.0; 4]; positions.len()];
         for vertex in vertices {
-            for (slot, (joint, weight)) in mesh.influences(vertex).enumerate() {
+            for (slot, (joint, weight)) in mesh.influences(vertex).take(4).enumerate() {
                 joints[vertex][slot] = place_of(skin.joints[joint]) as u16;
                 weights[vertex][slot] = weight;
             }
@@ -138,12 +137,42 @@ fn the_parts_of_real_characters_fit_them_again() {
     }
 }
 
-/// Skinning it into one pose and out again loses a little at each joint, and nothing says how its bones are rolled.
+/// Skinning it into one pose and out again loses a little at each joint, and only the skin says how its bones are rolled.
 #[test]
 fn a_garment_that_was_bound_in_another_pose_follows_the_bones() {
     let idle = Moment::of(Scene::open("demo:hero.glb").unwrap().find_clip("idle").unwrap(), 0.0);
-    let apart = misfit("demo:hero.glb", "Jacket", "run", &Export { moment: idle, ..Export::random(1) });
-    assert!(apart < 0.06, "{apart}");
+    for (seed, mesh) in ["Jacket", "Jeans", "Sneakers", "Cap"].into_iter().enumerate() {
+        let apart = misfit("demo:hero.glb", mesh, "run", &Export { moment: idle, ..Export::random(seed as u64) });
+        assert!(apart < 0.06, "{mesh}: {apart}");
+    }
+}
+
+/// The body has no copy of the garment that would show where it belongs. Distances are means over the vertices.
+#[test]
+#[ignore = "needs ../shared"]
+fn real_garments_find_their_place_on_a_bare_body() {
+    let outfit = |name: &str| shared(&format!("harder/outfits/quaternius/{name}.fbx")).display().to_string();
+    let body = outfit("Superhero_Male_FullBody");
+    let clips = shared("corpus/quaternius/ual/AnimationLibrary_Godot_Standard.gltf").display().to_string();
+    let mut wrong = Vec::new();
+    for (seed, garment) in
+        ["Male_Ranger_Head_Hood", "Male_Peasant_Body", "Male_Peasant_Legs", "Male_Peasant_Feet"].into_iter().enumerate()
+    {
+        let folder = Folder::new();
+        let scene = format!("format = 1\nmodel = '{body}'\nanimations = ['{clips}']\nwear = ['{}']", outfit(garment));
+        let scene = Scene::open(folder.write("dressed.toml", scene).path("dressed.toml")).unwrap();
+        let mesh = scene.meshes().pop().unwrap();
+        let sitting = Moment::of(scene.find_clip("Sitting_Idle_Loop").unwrap(), 0.0);
+        let own = skinned_positions(&mesh, &scene, Moment::default());
+        for (moment, tolerance) in [(Moment::default(), 1e-3), (sitting, 0.035)] {
+            folder.write("garment.glb", Export { moment, ..Export::random(seed as u64) }.of(&scene, &mesh).glb());
+            let pose = folder.run_with(["pose", &body, "--wear", "garment.glb", "--json", "--vertices"]).json();
+            let apart =
+                worn_vertices(&pose).iter().zip(&own).map(|(a, b)| a.distance(*b)).sum::<f32>() / own.len() as f32;
+            wrong.extend((apart > tolerance).then(|| format!("{garment} bound at {moment:?}: {apart}")));
+        }
+    }
+    assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
 #[test]
@@ -170,7 +199,9 @@ fn bones_that_the_character_lacks_are_grafted_on_with_what_hangs_from_them() {
     let nodes = jacket.json["nodes"].as_array_mut().unwrap();
     let cuff = nodes.iter().position(|node| node["name"] == "rig:forearm.L").unwrap();
     nodes[cuff]["name"] = "cuff".into();
-    nodes.iter_mut().find(|node| node["name"] == "rig:hand.L").unwrap()["name"] = "cuff_end".into();
+    if let Some(hand) = nodes.iter_mut().find(|node| node["name"] == "rig:hand.L") {
+        hand["name"] = "cuff_end".into();
+    }
     let mesh = jacket.mesh(&[[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]]);
     let button = jacket.add("nodes", json!({ "name": "button", "mesh": mesh }));
     jacket.json["nodes"][cuff]["children"].as_array_mut().unwrap().push(button.into());

@@ -6,12 +6,14 @@
 
 use glam::{Affine3A, Quat, Vec3};
 
+use super::draping::{PLAINLY_NEARER, Skins, best_roll};
 use super::partners::Partners;
 use crate::anim::compose::{World, model_world, rest_world};
 use crate::anim::mirror::bind_pose;
 use crate::asset::{Asset, NodeId};
-use crate::base::alignment::{Alignment, Pair, best_rotation};
-use crate::base::math::{Bounds, angle_between, nearest_rotation, percentile};
+use crate::base::alignment::{Alignment, Pair, best_rotation, right_angle_turns};
+use crate::base::math::{Bounds, angle_between, arc, nearest_rotation, percentile};
+use crate::body::anatomy::Anatomy;
 
 /// Two poses are one if their joints agree within this share of the skeleton's size, and two turns within this angle.
 const SAME_POSE: f32 = 5e-4;
@@ -24,6 +26,11 @@ const SAME_AXES: f32 = 40.0_f32.to_radians();
 const MOSTLY: f32 = 0.8;
 /// Bones within this factor of a power of ten longer differ in their unit, and the rest is the body's build.
 const OTHER_BUILD: f32 = 1.1;
+/// Joints are in one line if none is further from it than this share of its length, and steps within this angle.
+const IN_LINE: f32 = 2e-3;
+const ONE_DIRECTION: f32 = 0.15;
+/// In radians: a turn by right angles points a line as the joints do if it is this near.
+const SQUARE: f32 = 0.01;
 
 pub(super) struct Binding {
     /// The poses that are brought together.
@@ -45,7 +52,7 @@ impl Binding {
         let wearer_poses = known_poses(wearer);
         let mut trials = Vec::new();
         for from in &garment_poses {
-            trials.extend(wearer_poses.iter().map(|to| Skeletons { garment, partners, from, to }));
+            trials.extend(wearer_poses.iter().map(|to| Skeletons { garment, wearer, partners, from, to }));
         }
 
         // A bone that moves no vertex need not have been bound anywhere.
@@ -55,13 +62,14 @@ impl Binding {
                 let alignment = skeletons.align(bones);
                 let size = Bounds::of(skeletons.places(bones).iter().map(|pair| pair.to)).diagonal();
                 if alignment.misfit <= SAME_POSE * size {
+                    let alignment = skeletons.rolled(bones, alignment);
                     return skeletons.binding(alignment.matrix, vec![alignment.matrix; garment.nodes.len()]);
                 }
             }
         }
         let misfit = |skeletons: &Skeletons| skeletons.align(&shared).misfit;
         let nearest = trials.iter().min_by(|a, b| misfit(a).total_cmp(&misfit(b))).unwrap_or(&trials[0]);
-        let alignment = nearest.align(&shared);
+        let alignment = nearest.rolled(&shared, nearest.align(&shared));
         nearest.binding(alignment.matrix, nearest.bone_by_bone(alignment))
     }
 
@@ -85,6 +93,7 @@ fn known_poses(asset: &Asset) -> Vec<World> {
 /// The garment's skeleton in one pose, and the wearer's in one.
 struct Skeletons<'a> {
     garment: &'a Asset,
+    wearer: &'a Asset,
     partners: &'a Partners,
     from: &'a World,
     to: &'a World,
@@ -113,6 +122,57 @@ impl Skeletons<'_> {
         if turns.iter().all(agrees) { by_axes } else { Alignment::of(&pairs, Quat::IDENTITY) }
     }
 
+    fn skins(&self) -> Skins {
+        Skins::new([self.garment, self.wearer], [self.from, self.to], self.partners)
+    }
+
+    /// Rolls a garment about its joints, where those lie in one line and their axes do not say how. One that needs only
+    /// another up axis stays as it was modelled unless it plainly does not fit. Any other is laid on the skin, with its
+    /// sides alike.
+    fn rolled(&self, bones: &[NodeId], alignment: Alignment) -> Alignment {
+        let mut pairs = self.places(bones);
+        let is_as_aligned = |&bone: &NodeId| {
+            self.turn_by_axes(bone).is_some_and(|turn| angle_between(turn, alignment.rotation) < SAME_TURN)
+        };
+        let Some(&pivot) = pairs.first() else { return alignment };
+        let is_one_point = pairs.iter().all(|pair| pair.to.distance(pivot.to) <= IN_LINE * pivot.to.length());
+        if is_one_point {
+            pairs.push(Pair { from: Vec3::ZERO, to: Vec3::ZERO });
+        }
+        let steps: Vec<Pair> =
+            pairs.iter().map(|it| Pair { from: it.from - pivot.from, to: it.to - pivot.to }).collect();
+        let Some(&line) = steps.iter().max_by(|a, b| a.to.length().total_cmp(&b.to.length())) else { return alignment };
+        let Some(axis) = line.to.try_normalize() else { return alignment };
+        let points_right = |turn: &Quat| (*turn * line.from).angle_between(line.to) < SQUARE;
+        let mut square: Vec<Quat> = right_angle_turns().filter(points_right).collect();
+        let is_in_line = steps.iter().all(|step| step.to.reject_from(axis).length() <= IN_LINE * line.to.length());
+        // One joint agrees with itself, so it is believed unless only the origin is where a file would have it.
+        let is_told = bones.iter().all(is_as_aligned)
+            && (!is_one_point || square.is_empty() || points_right(&alignment.rotation));
+        if !is_in_line || is_told {
+            return alignment;
+        }
+
+        let scale = alignment.matrix.matrix3.x_axis.length();
+        square.sort_by(|a, b| angle_between(*a, Quat::IDENTITY).total_cmp(&angle_between(*b, Quat::IDENTITY)));
+        let drape = self.skins().about(bones, pivot, scale);
+        let turn = match (drape, square.first().copied()) {
+            (None, modelled) => modelled.unwrap_or(alignment.rotation),
+            (Some(drape), Some(modelled)) => {
+                let best = square.into_iter().min_by(|&a, &b| drape.gap(a).total_cmp(&drape.gap(b)));
+                best.filter(|&best| drape.gap(best) < PLAINLY_NEARER * drape.gap(modelled)).unwrap_or(modelled)
+            }
+            (Some(drape), None) => {
+                let left = Anatomy::new(self.wearer, &[]).left().reject_from(axis).normalize_or(Vec3::X);
+                best_roll(alignment.rotation, axis, |turn| drape.gap(turn) + drape.lopsidedness(turn, left))
+            }
+        };
+        let rotation = arc(turn * line.from, line.to) * turn;
+        let matrix = Affine3A::from_scale_rotation_translation(Vec3::splat(scale), rotation, pivot.to)
+            * Affine3A::from_translation(-pivot.from);
+        Alignment { matrix, rotation, ..alignment }
+    }
+
     /// For each node, the steps to the nearest joints below it that both skeletons have.
     fn links(&self) -> Vec<Vec<Pair>> {
         let mut links = vec![Vec::new(); self.garment.nodes.len()];
@@ -135,33 +195,73 @@ impl Skeletons<'_> {
     }
 
     /// For each node, its parent's turn and then the least that points it at its children's partners.
-    fn turns_by_children(&self, links: &[Vec<Pair>], whole: Quat) -> Vec<Quat> {
+    /// `adjusted` may change each, before the bones below inherit it.
+    fn turns_by_children(
+        &self,
+        links: &[Vec<Pair>],
+        whole: Quat,
+        adjusted: impl Fn(NodeId, Quat) -> Quat,
+    ) -> Vec<Quat> {
         let mut turns = vec![whole; self.garment.nodes.len()];
         for &node in &self.garment.order {
             let inherited = self.garment.nodes[node].parent.map_or(whole, |parent| turns[parent]);
             let direction = |step: &Pair| Pair { from: step.from.normalize(), to: step.to.normalize() };
-            turns[node] = best_rotation(&links[node].iter().map(direction).collect::<Vec<_>>(), inherited);
+            turns[node] =
+                adjusted(node, best_rotation(&links[node].iter().map(direction).collect::<Vec<_>>(), inherited));
         }
         turns
+    }
+
+    /// The same, where the skin settles what the children leave open: the roll of a limb, and all of a last bone's turn.
+    fn turns_by_skin(&self, links: &[Vec<Pair>], whole: Quat, scale: f32) -> Vec<Quat> {
+        let skins = self.skins();
+        self.turns_by_children(links, whole, |node, guess| {
+            let Some(drape) = self.place(node).and_then(|joint| skins.about(&[node], joint, scale)) else {
+                return guess;
+            };
+            match &links[node][..] {
+                [] => drape.turned(guess),
+                [first, rest @ ..] if rest.iter().all(|step| step.to.angle_between(first.to) < ONE_DIRECTION) => {
+                    drape.rolled(guess, first.to.normalize())
+                }
+                _ => guess,
+            }
+        })
     }
 
     fn bone_by_bone(&self, whole: Alignment) -> Vec<Affine3A> {
         let links = self.links();
         let scale = unit_ratio(&links);
-        let by_children = self.turns_by_children(&links, whole.rotation);
+        let by_children = self.turns_by_children(&links, whole.rotation, |_, turn| turn);
         let by_axes =
             |node: NodeId| self.turn_by_axes(node).filter(|&turn| angle_between(turn, by_children[node]) < SAME_AXES);
         let weight = |counts: &dyn Fn(NodeId) -> bool| -> f32 {
             self.partners.weighted().filter(|&node| counts(node)).map(|node| self.partners.weights[node]).sum()
         };
-        let has_same_axes =
-            weight(&|node| by_axes(node).is_some()) >= MOSTLY * weight(&|node| self.partners.of(node).is_some());
+        let points_right = |node: NodeId| {
+            let is_along =
+                |turn: Quat| links[node].iter().all(|step| (turn * step.from).angle_between(step.to) < SAME_AXES / 4.0);
+            self.turn_by_axes(node).is_some_and(is_along)
+        };
+        let linked = || self.garment.node_ids().filter(|&node| !links[node].is_empty());
+        let are_all_alike = linked().count() >= FEWEST_TELLING_JOINTS / 2
+            && linked().all(|node| points_right(node) && by_axes(node).is_some());
+        let has_same_axes = are_all_alike
+            || weight(&|node| by_axes(node).is_some()) >= MOSTLY * weight(&|node| self.partners.of(node).is_some());
 
+        let by_skin = (!has_same_axes).then(|| self.turns_by_skin(&links, whole.rotation, scale));
         let mut parts = vec![whole.matrix; self.garment.nodes.len()];
         for &node in &self.garment.order {
             parts[node] = match self.place(node) {
                 Some(joint) => {
-                    let turn = by_axes(node).filter(|_| has_same_axes).unwrap_or(by_children[node]);
+                    let turn = match &by_skin {
+                        Some(turns) => turns[node],
+                        // A last bone has no children to say that it is bent far.
+                        None if are_all_alike && links[node].is_empty() => {
+                            self.turn_by_axes(node).unwrap_or(by_children[node])
+                        }
+                        None => by_axes(node).unwrap_or(by_children[node]),
+                    };
                     Affine3A::from_scale_rotation_translation(Vec3::splat(scale), turn, joint.to)
                         * Affine3A::from_translation(-joint.from)
                 }
