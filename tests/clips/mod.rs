@@ -4,6 +4,7 @@ mod added;
 mod cuts;
 mod folders;
 mod pins;
+mod posed;
 mod quadrupeds;
 mod retargeted;
 mod rigs;

@@ -5,7 +5,7 @@ use glam::{Quat, Vec3};
 use crate::anim::compose::World;
 use crate::anim::{Pose, sample};
 use crate::asset::{Asset, Clip, NodeId};
-use crate::base::math::nearest_rotation;
+use crate::base::math::{angle_between, nearest_rotation};
 
 /// How many frames of how many clips are looked at.
 const FRAMES_SEEN: usize = 120;
@@ -14,6 +14,8 @@ const CLIPS_SEEN: usize = 3;
 const PLANTED_SHARE: f32 = 0.15;
 /// In lengths of a leg: a foot bears the body only while the hip is this far above it.
 const LEAST_HIP_HEIGHT: f32 = 0.6;
+/// In radians.
+const SAME_TURN: f32 = 0.01;
 
 /// Poses at even steps from a clip's start to its end.
 pub(super) fn poses(asset: &Asset, clip: &Clip, count: usize) -> Vec<Pose> {
@@ -32,6 +34,15 @@ pub(super) fn poses(asset: &Asset, clip: &Clip, count: usize) -> Vec<Pose> {
 /// The clips that have any keys.
 pub(super) fn keyed_clips(asset: &Asset) -> impl Iterator<Item = &Clip> {
     asset.clips.iter().map(|clip| &**clip).filter(|clip| !clip.tracks.is_empty())
+}
+
+/// Whether the first clip starts in the rest pose, and that has turned bones, as a file has that was saved in its clip.
+pub(super) fn starts_at_rest(asset: &Asset) -> bool {
+    let Some(clip) = keyed_clips(asset).next() else { return false };
+    let start = poses(asset, clip, 1).remove(0);
+    let is_near = |node: NodeId, other: Quat| angle_between(asset.nodes[node].rest.rotation, other) < SAME_TURN;
+    asset.node_ids().all(|node| is_near(node, start.rotation(node)))
+        && clip.tracks.iter().any(|track| !is_near(track.node, Quat::IDENTITY))
 }
 
 /// A bone's turn from one pose to another.
@@ -81,6 +92,10 @@ pub(crate) struct Planted<'a> {
 }
 
 impl Planted<'_> {
+    pub(super) fn frames(&self) -> impl Iterator<Item = &World> {
+        self.frames.iter().copied()
+    }
+
     /// The direction of a bone, as it lies in `world`, that points up in these frames.
     pub fn up_of(&self, bone: NodeId, world: &World) -> Option<Vec3> {
         self.frames.iter().map(|frame| turn_between(frame, world, bone) * self.up).sum::<Vec3>().try_normalize()

@@ -140,11 +140,11 @@ impl Builder<'_> {
         let to_knuckles = knuckles.iter().map(|&knuckle| knuckle - base).sum::<Vec3>() / knuckles.len().max(1) as f32;
         let to_tip = (skeleton.tip(last) - base) * PALM_OF_HAND;
         let is_long_enough = |step: &Vec3| step.length() > 0.05 * forearm.length();
-        let bare = if skeleton.carries_mesh[last] || skeleton.is_end_marker(self.last_below(last)) {
-            to_tip
-        } else {
-            Vec3::ZERO
-        };
+        // A place for a prop lies before the palm, and is no tip.
+        let is_for_props = |&bone: &NodeId| names::is_for_props(skeleton.asset, bone);
+        let has_tip =
+            skeleton.is_end_marker(self.last_below(last)) && !skeleton.longest_chain(last).iter().any(is_for_props);
+        let bare = if skeleton.carries_mesh[last] || has_tip { to_tip } else { Vec3::ZERO };
         let mut along = [to_knuckles, bare].into_iter().find(is_long_enough).unwrap_or(forearm * PALM_OF_FOREARM);
         let mut direction = along.normalize_or(self.left * side.sign());
 

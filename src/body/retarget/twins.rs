@@ -110,6 +110,8 @@ impl Twins {
         let has_own_measure = |node: NodeId| {
             limbs.iter().flatten().any(|limb| [Some(limb.upper), limb.lower, limb.end].contains(&Some(node)))
         };
+        // A skeleton that was stood up has its head and its limbs as they were measured, whatever hangs from them.
+        let was_posed = [source, target].iter().any(|body| body.anatomy().is_straightened);
         // For each bone, the turn from how it stands to how its twin does.
         let mut offsets = vec![Quat::IDENTITY; turns.len()];
         for &node in &asset.order {
@@ -132,6 +134,12 @@ impl Twins {
                 }
             }
             let measured = of_source.0[twin].conjugate() * usual.0[node];
+            let is_measured = was_posed && (has_own_measure(node) || target.anatomy().trunk.head == Some(node));
+            if is_measured {
+                steps.sort_by(|a, b| b.own.length().total_cmp(&a.own.length()));
+                steps.truncate(1);
+            }
+            let above = if is_measured { measured } else { above };
             offsets[node] = fitted(&steps, above, has_own_measure(node).then_some(measured));
             turns[node] = of_source.0[twin] * offsets[node];
         }

@@ -14,6 +14,12 @@ use crate::asset::NodeId;
 
 /// In radians: an axis lies across the body if it is this near to the line of the hips or the shoulders.
 const ACROSS: f32 = 0.35;
+/// In radians: a joint that is this near to an axis of its parent lies on it.
+const ON_AXIS: f32 = 0.08;
+/// A spine that starts within this share of the trunk's length from the hips does not show which way those point.
+const SHORT_HIPS: f32 = 0.15;
+/// In radians: the most that a trunk is bent from the hips' own axis.
+const WIDEST_BOW: f32 = 1.0;
 /// Collar bones show the line of the chest if they start more than this share of the shoulders' width apart.
 const NEAREST_COLLARS: f32 = 0.05;
 /// In radians: the most that a head is turned or tipped against the chest.
@@ -25,6 +31,13 @@ const CROWN_SLOPE: f32 = 0.6;
 pub(in crate::body::anatomy) fn nearest_axis(direction: Vec3) -> Vec3 {
     let axis = direction.abs().max_position();
     Vec3::AXES[axis] * direction[axis].signum() + Vec3::ZERO
+}
+
+/// The own axis of a bone along which another joint lies, if it lies along one.
+pub(super) fn axis_along(skeleton: &Skeleton, bone: NodeId, joint: NodeId) -> Option<Vec3> {
+    let step =
+        (skeleton.rotation(bone).conjugate() * (skeleton.position(joint) - skeleton.position(bone))).try_normalize()?;
+    Some(nearest_axis(step)).filter(|axis| axis.angle_between(step) < ON_AXIS)
 }
 
 /// Which ways the parts of a trunk are turned, in the model's space.
@@ -56,7 +69,11 @@ impl<'a> Bearing<'a> {
         let (Some(hips), Some(&chest)) = (layout.trunk.hips, layout.trunk.spine.last()) else { return bearing };
         let axis = bearing.own_axis(hips, hips_left);
         let [of_hips, of_chest] = [hips, chest].map(|bone| skeleton.rotation(bone) * axis);
-        if of_hips.angle_between(hips_left) < ACROSS && of_chest.angle_between(chest_left) < ACROSS {
+        // Some rigs slide their shoulders and thighs. A spine that runs along its own axes is believed all the same.
+        let is_along = |pair: &[NodeId]| axis_along(skeleton, pair[0], pair[1]).is_some();
+        let has_own_axes = layout.trunk.bones().windows(2).filter(|pair| is_along(pair)).count() > 1;
+        let leeway = if has_own_axes { 2.0 * ACROSS } else { ACROSS };
+        if of_hips.angle_between(hips_left) < leeway && of_chest.angle_between(chest_left) < leeway {
             bearing.left_axis = Some(axis);
             bearing.chest_left = of_chest;
         }
@@ -74,6 +91,17 @@ impl<'a> Bearing<'a> {
         (left.angle_between(self.chest_left) < WIDEST_LOOK).then_some(left)
     }
 
+    /// The hips' own axis that runs up the spine, if they have the spine's axes.
+    pub fn hips_up(&self) -> Option<Vec3> {
+        let bones = self.layout.trunk.bones();
+        let along = bones.windows(2).skip(1).find_map(|pair| axis_along(self.skeleton, pair[0], pair[1]))?;
+        let up = self.skeleton.rotation(bones[0]) * along;
+        let to_head = self.step(bones[0], bones[bones.len() - 1]);
+        let to_spine = self.step(bones[0], bones[1]);
+        let leads_to_spine = to_spine.length() < SHORT_HIPS * to_head.length() || up.angle_between(to_spine) < ACROSS;
+        (self.left_axis.is_some() && leads_to_spine && up.angle_between(to_head) < WIDEST_BOW).then_some(up)
+    }
+
     pub fn head_left(&self) -> Option<Vec3> {
         let eyes = self.layout.roles.as_ref()?.pair(Role::Eye);
         let by_eyes = eyes.and_then(|[left, right]| self.step(right, left).try_normalize());
@@ -86,7 +114,8 @@ impl<'a> Bearing<'a> {
         let head = trunk.head?;
         let below = *trunk.neck.last().or(trunk.spine.last())?;
         let neck = self.step(below, head);
-        let is_believable = |up: &Vec3| up.angle_between(neck) < WIDEST_LOOK;
+        let back = self.step(trunk.hips?, head);
+        let is_believable = |up: &Vec3| [neck, back].iter().any(|line| up.angle_between(*line) < WIDEST_LOOK);
         let crown = self.crown(head).and_then(|crown| self.step(head, crown).try_normalize()).filter(is_believable);
         let by_axes = self.left_of(head).map(|_| self.skeleton.rotation(head) * self.own_axis(below, neck));
         let agrees = |up: &Vec3| crown.is_none_or(|crown| crown.angle_between(*up) < CROWN_SLOPE);

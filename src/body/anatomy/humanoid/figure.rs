@@ -115,7 +115,9 @@ impl Figure {
         let agreement = across(arms.upper()).dot(sideways);
         let leg_directions = [0, 1].map(|side| across([legs.end()[side], legs.upper()[side]]));
         let hang = (leg_directions[0] + leg_directions[1]).dot(down) / 2.0;
-        let is_human = hang > TIGHTEST_FOLD && agreement.abs() > 0.5 && sideways.dot(down).abs() < 0.5;
+        // A bare skeleton may have been saved in a lunge, with its hips turned far against its chest.
+        let least_agreement = if skeleton.has_mesh { 0.5 } else { 0.15 };
+        let is_human = hang > TIGHTEST_FOLD && agreement.abs() > least_agreement && sideways.dot(down).abs() < 0.5;
         if !is_human || !(0.25..3.0).contains(&(arms.length / legs.length)) {
             return None;
         }

@@ -7,8 +7,10 @@
 mod axes;
 pub(super) mod chains;
 mod facing;
+mod feet;
 mod figure;
 mod heading;
+mod hinges;
 pub(super) mod joints;
 mod proportion;
 mod spine;
@@ -43,6 +45,8 @@ const ROUGH_FACING: f32 = 0.35;
 /// In radians: a bare skeleton is in some action if its chest or its head is turned or its head is tipped by more.
 const MOST_TWIST: f32 = 0.1;
 const MOST_NOD: f32 = 0.6;
+/// The same for one that was saved on the first frame of its clip.
+const MOST_NOD_IN_CLIP: f32 = 0.2;
 /// In radians: bones that are nearer than this to one line were not posed so, but only written down so.
 const IN_LINE: f32 = 0.02;
 /// How many frames of a clip are tried where the rest pose is no body.
@@ -72,9 +76,10 @@ fn stands(skeleton: &Skeleton, figure: &Figure, roles: &Roles) -> bool {
     let is_square = || {
         let Some(layout) = layout(skeleton, roles.clone()) else { return true };
         let bearing = Bearing::new(skeleton, &layout);
+        let most_nod = if frames::starts_at_rest(skeleton.asset) { MOST_NOD_IN_CLIP } else { MOST_NOD };
         let mut lefts = bearing.head_left().into_iter().chain([bearing.chest_left]);
         lefts.all(|left| left.angle_between(bearing.hips_left) < MOST_TWIST)
-            && bearing.head_up().is_none_or(|up| up.angle_between(Vec3::Y) < MOST_NOD)
+            && bearing.head_up().is_none_or(|up| up.angle_between(Vec3::Y) < most_nod)
     };
     figure.is_upright
         && !figure.is_folded

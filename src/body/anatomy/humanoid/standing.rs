@@ -1,15 +1,16 @@
 //! Standing a bare skeleton up in a T, where its file holds it only in frames of an action.
 
-use std::ops::RangeInclusive;
-
 use glam::{Affine3A, Quat, Vec3};
 
-use super::super::frames::{self, Frames, Planted};
+use super::super::frames::Frames;
 use super::super::layout::Layout;
 use super::super::limb::Limb;
+use super::super::names;
 use super::super::role::Role;
-use super::super::skeleton::{Skeleton, best_by};
-use super::axes::{Bearing, nearest_axis};
+use super::super::skeleton::Skeleton;
+use super::axes::{Bearing, axis_along, nearest_axis};
+use super::feet::{self, Foot};
+use super::hinges::{Hinges, PLAIN_BEND};
 use crate::anim::Pose;
 use crate::anim::compose::World;
 use crate::asset::NodeId;
@@ -19,11 +20,6 @@ use crate::base::math::{Transform, angle_between, arc, inverse, laid};
 const SHORTEST_SPINE_STEP: f32 = 0.15;
 /// In radians: the most that the line from between the hip joints to the spine slopes against the spine.
 const MOST_PELVIS_SLOPE: f32 = 0.35;
-/// In radians: a limb that is bent more than this shows its hinge.
-const PLAIN_BEND: f32 = 0.35;
-/// In radians: how far below the ankle the ball of a flat foot may be, and how far it usually is.
-const FLAT_SLOPES: RangeInclusive<f32> = -0.1..=0.9;
-const USUAL_SLOPES: RangeInclusive<f32> = 0.3..=0.55;
 /// In radians: in the pose that a rig is built in, the most that a leg points away from straight down, a foot from
 /// straight ahead, and an arm from half way between out and down.
 const WIDEST_SPLAY: f32 = 0.45;
@@ -31,8 +27,8 @@ const WIDEST_FOOT: f32 = 1.1;
 const WIDEST_ARM: f32 = 1.0;
 /// In radians: the most that a wrist is taken to be bent or rolled. Beyond that the hand has other axes.
 const WIDEST_WRIST: f32 = 1.4;
-/// In lengths of a leg: the ball of a foot is at least this far from the ankle.
-const NEAREST_BALL: f32 = 0.08;
+/// In radians: the most that the hips' own axis slopes against the lower spine of a standing body.
+const MOST_HIP_TILT: f32 = 0.3;
 /// In lengths of a leg: how high an ankle usually is, and how thick a sole may be under the foot's lowest joint.
 const USUAL_ANKLE: f32 = 0.09;
 const THICKEST_SOLE: f32 = 0.12;
@@ -112,12 +108,12 @@ impl<'a> Builder<'a> {
         let points = |from: NodeId, to: NodeId, direction: Vec3, most: f32| {
             (orientation * own_step(from, to)).angle_between(direction) < most
         };
-        let stands = |leg: &Limb| {
+        let stands = |leg: &'a Limb| {
             let [knee, ankle] = [leg.lower?, leg.end?];
             let is_ahead = |ball: NodeId| points(ankle, ball, self.facing, WIDEST_FOOT);
             let hangs =
                 [[leg.upper, knee], [knee, ankle]].iter().all(|&[a, b]| points(a, b, Vec3::NEG_Y, WIDEST_SPLAY));
-            Some(hangs && self.ball(leg).is_none_or(is_ahead))
+            Some(hangs && self.foot(leg).ball().is_none_or(is_ahead))
         };
         let reaches_out = |arm: &Limb| {
             let slanting = self.left() * arm.side.sign() - Vec3::Y;
@@ -163,7 +159,11 @@ impl<'a> Builder<'a> {
             [&layout.legs, &layout.arms].map(|limbs| skeleton.middle([0, 1].map(|side| limbs[side].upper)));
         let bones: Vec<NodeId> = [&[hips], &trunk.spine[..], &trunk.neck[..]].concat();
         let marks: Vec<Vec3> = trunk.bones().into_iter().map(|bone| skeleton.position(bone)).collect();
-        let directions = spine_directions(&marks, hip_centre, shoulder_centre);
+        let mut directions = spine_directions(&marks, hip_centre, shoulder_centre);
+        // Joints further up are moved by the pose too.
+        if let Some(up) = bearing.hips_up().filter(|up| up.angle_between(directions[0]) > MOST_HIP_TILT) {
+            directions[0] = up;
+        }
         let mut leader = hips;
         for (place, &bone) in bones.iter().enumerate() {
             let share = (place as f32 / trunk.spine.len().max(1) as f32).min(1.0);
@@ -195,24 +195,20 @@ impl<'a> Builder<'a> {
     /// Gives its lower bone and its end.
     fn limb(&mut self, limb: &Limb, leader: NodeId, straight: Vec3, flex: Vec3) -> Option<[NodeId; 2]> {
         let [upper, lower, end] = [limb.upper, limb.lower?, limb.end?];
-        let segments = |world: &World| {
-            [world.position(lower) - world.position(upper), world.position(end) - world.position(lower)]
-        };
-        let bend = |world: &&World| segments(world)[0].angle_between(segments(world)[1]);
-        let shown = |world: &World| {
-            frames::turn_between(world, &self.skeleton.world, upper) * segments(world)[0].cross(segments(world)[1])
-        };
-        let own = segments(&self.skeleton.world);
+        let own = [self.step(upper, lower), self.step(lower, end)];
+        let pair =
+            if self.layout.arms.iter().any(|arm| arm.upper == upper) { &self.layout.arms } else { &self.layout.legs };
+        let hinges = Hinges { skeleton: self.skeleton, frames: self.frames, pair };
         let common_hinge = straight.cross(flex);
         // A limb that never bends is taken to have come from the T by the shortest way.
         let carried = self.turn(leader);
         let usual = carried.conjugate() * arc(straight, carried * own[0]) * common_hinge;
-        let most_bent = best_by(self.frames.all().chain([&self.skeleton.world]), bend);
-        let hinge = most_bent.filter(|world| bend(world) > PLAIN_BEND).map_or(usual, shown);
+        let hinge = hinges.hinge(limb, usual);
 
         let of_upper = laid(own[0], hinge, straight, common_hinge);
         self.place(upper, leader, of_upper);
-        self.place(lower, upper, arc(of_upper * own[1], straight) * of_upper);
+        let untwist = Quat::from_axis_angle(straight, -hinges.posed_twist(limb));
+        self.place(lower, upper, untwist * arc(of_upper * own[1], straight) * of_upper);
         self.place(end, lower, self.turn(lower));
         Some([lower, end])
     }
@@ -227,73 +223,54 @@ impl<'a> Builder<'a> {
         // Without fingers, a hand is straight where it has the forearm's axes, or else where it points as that does.
         let as_forearm = self.turn(forearm) * skeleton.rotation(forearm);
         let mut leader = forearm;
-        for bone in skeleton.longest_chain(wrist).into_iter().take(2) {
-            let Some(&next) = skeleton.children[bone].first() else { break };
+        for (place, bone) in skeleton.longest_chain(wrist).into_iter().take(2).enumerate() {
             let carried = self.turn(leader);
             let by_axes = as_forearm * skeleton.rotation(bone).conjugate();
-            let is_plain = angle_between(by_axes, carried) < WIDEST_WRIST
-                && (by_axes * self.step(bone, next)).angle_between(outwards) < WIDEST_SPLAY + PLAIN_BEND;
-            let by_tip = arc(carried * self.step(bone, next), outwards) * carried;
-            self.place(bone, leader, if is_plain { by_axes } else { by_tip });
+            // One wrist may be bent further, if the other shows that the hands have those axes.
+            let is_like_forearm = |arm: &Limb| {
+                let bones = arm.lower.zip(skeleton.longest_chain(arm.last()).get(place).copied());
+                bones.is_some_and(|(lower, hand)| {
+                    angle_between(skeleton.rotation(lower), skeleton.rotation(hand)) < WIDEST_WRIST
+                })
+            };
+            let is_near =
+                angle_between(by_axes, carried) < WIDEST_WRIST || self.layout.arms.iter().any(is_like_forearm);
+            let tip = skeleton.children[bone].iter().find(|&&child| !names::is_for_props(skeleton.asset, child));
+            let turn = match tip.map(|&tip| self.step(bone, tip)) {
+                Some(step) if !is_near || (by_axes * step).angle_between(outwards) > WIDEST_SPLAY + PLAIN_BEND => {
+                    arc(carried * step, outwards) * carried
+                }
+                _ if is_near && axis_along(skeleton, forearm, wrist).is_some() || tip.is_some() => by_axes,
+                _ => carried,
+            };
+            self.place(bone, leader, turn);
             leader = bone;
         }
     }
 
-    /// The joint at the ball of a foot, or else at its tip.
-    fn ball(&self, leg: &Limb) -> Option<NodeId> {
-        let foot = leg.end?;
-        let joints = self.skeleton.longest_chain(self.toes(leg).unwrap_or(foot));
-        // Some captures have a joint in the sole, right under the ankle.
-        joints.into_iter().find(|&joint| self.skeleton.distance(foot, joint) > NEAREST_BALL * leg.length(self.skeleton))
-    }
-
-    fn toes(&self, leg: &Limb) -> Option<NodeId> {
-        self.layout.roles.as_ref()?.get(Role::Toes(leg.side))
-    }
-
-    fn planted(&self, leg: &Limb) -> Planted<'a> {
-        self.frames.planted([leg.upper, leg.last()], leg.length(self.skeleton), Vec3::Y)
-    }
-
-    /// How far below the ankle the ball of a foot is after a turn, in radians.
-    fn slope(&self, leg: &Limb, turn: Quat) -> Option<f32> {
-        let ahead = turn * self.step(leg.end?, self.ball(leg)?);
-        Some((-ahead.y).atan2(ahead.dot(self.facing)))
-    }
-
-    /// The turn nearest to `turn` that lays a bone of a foot as it lies when that is planted.
-    fn levelled(&self, leg: &Limb, bone: NodeId, turn: Quat) -> Option<Quat> {
-        Some(arc(turn * self.planted(leg).up_of(bone, &self.skeleton.world)?, Vec3::Y) * turn)
+    fn foot(&self, leg: &'a Limb) -> Foot<'a> {
+        let toes = self.layout.roles.as_ref().and_then(|roles| roles.get(Role::Toes(leg.side)));
+        Foot { skeleton: self.skeleton, frames: self.frames, leg, toes, facing: self.facing }
     }
 
     fn feet(&mut self) {
-        let legs = &self.layout.legs;
-        let flat = |leg: &Limb| {
-            let turn = self.levelled(leg, leg.end?, self.turn(leg.end?))?;
-            self.slope(leg, turn).is_none_or(|slope| FLAT_SLOPES.contains(&slope)).then_some(turn)
-        };
-        let flats: Vec<Option<Quat>> = legs.iter().map(flat).collect();
-        // One heel may never come down.
-        let slopes = legs.iter().zip(&flats).filter_map(|(leg, &flat)| self.slope(leg, flat?));
-        let flattest = slopes.reduce(f32::min);
-        for (leg, flat) in legs.iter().zip(flats) {
-            let (Some(shin), Some(foot)) = (leg.lower, leg.end) else { continue };
-            let turn = flat.unwrap_or(self.turn(shin));
-            let excess =
-                |slope: f32| slope - flattest.unwrap_or(slope.clamp(*USUAL_SLOPES.start(), *USUAL_SLOPES.end()));
-            let turn = Quat::from_axis_angle(self.left(), -self.slope(leg, turn).map_or(0.0, excess)) * turn;
-            self.place(foot, shin, turn);
-            if let Some(toes) = self.toes(leg) {
-                self.place(toes, foot, flat.and_then(|_| self.levelled(leg, toes, turn)).unwrap_or(turn));
+        let layout = self.layout;
+        let with_shin = |leg: &'a Limb| Some((self.foot(leg), self.turn(leg.lower.filter(|_| leg.end.is_some())?)));
+        let feet: Vec<(Foot, Quat)> = layout.legs.iter().filter_map(with_shin).collect();
+        for ((foot, _), turn) in feet.iter().zip(feet::flat_turns(&feet)) {
+            let ankle = foot.leg.last();
+            self.place(ankle, foot.leg.lower.unwrap_or(ankle), turn);
+            if let Some(toes) = foot.toes {
+                self.place(toes, ankle, foot.levelled(toes, turn).unwrap_or(turn));
             }
         }
     }
 
-    fn rise(&self, leg: &Limb) -> Option<Rise> {
+    fn rise(&self, leg: &'a Limb) -> Option<Rise> {
         let foot = leg.end?;
         let length = leg.length(self.skeleton);
         let ankle = self.placed[foot]?.place.y;
-        let below = self.skeleton.asset.subtree(foot).iter().map(|&bone| match self.toes(leg) {
+        let below = self.skeleton.asset.subtree(foot).iter().map(|&bone| match self.foot(leg).toes {
             Some(toes) if self.skeleton.asset.is_within(bone, toes) => {
                 self.turn(foot) * self.step(foot, toes) + self.turn(toes) * self.step(toes, bone)
             }
@@ -304,7 +281,8 @@ impl<'a> Builder<'a> {
         let is_stated = |height: &f32| {
             (depth..depth + THICKEST_SOLE * length).contains(height) || *height < -THICKEST_SOLE * length
         };
-        let height = self.planted(leg).height_of(foot).filter(is_stated).unwrap_or(depth.max(USUAL_ANKLE * length));
+        let height =
+            self.foot(leg).planted().height_of(foot).filter(is_stated).unwrap_or(depth.max(USUAL_ANKLE * length));
         Some(Rise { wanted: height - ankle, least: if height < 0.0 { f32::MIN } else { depth - ankle } })
     }
 
