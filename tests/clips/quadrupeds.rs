@@ -271,6 +271,44 @@ fn every_animal_trots_on_the_floor_with_its_own_bones() {
 }
 
 #[test]
+fn bare_unnamed_bones_without_toes_face_the_way_that_they_walk() {
+    for quarters in 0..4 {
+        let turn = Quat::from_rotation_y(quarters as f32 * PI / 2.0);
+        let mut model = dog_with_clips();
+        for (number, node) in model.json["nodes"].as_array_mut().unwrap().iter_mut().enumerate() {
+            let node = node.as_object_mut().unwrap();
+            if node["name"] == "holder" {
+                node["rotation"] = json!(turn.to_array());
+            }
+            node.retain(|key, _| key != "mesh" && key != "skin");
+            node["name"] = format!("b{number}").into();
+        }
+        let folder = folder_with(DEER);
+        folder.write("dog.glb", model.glb());
+        let pose = folder.run("pose animal.glb --animations dog.glb --clip trot --time 1 --json").json();
+        assert!(origin(node(&pose, "root")).z > STRIDE, "{quarters}: {}", origin(node(&pose, "root")));
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_heavy_animal_that_falls_over_lies_on_the_floor() {
+    let animal = |path: &str| shared(&format!("harder/animals/{path}")).display().to_string();
+    for (source, clip) in [("Cow", "Armature|Death"), ("Triceratops", "Armature|Triceratops_Death")] {
+        let heights = |options: &[&str]| {
+            let files = [animal("mesh2motion/fox-panda.glb"), animal(&format!("quaternius/{source}.fbx"))];
+            let arguments = ["pose", &files[0], "--animations", &files[1], "--json", "--vertices"];
+            let pose = Folder::new().run_with(arguments.iter().chain(options)).json();
+            let vertices = pose["meshes"].as_array().unwrap().iter().flat_map(|mesh| points(&mesh["positions"]));
+            vertices.fold([f32::MAX, f32::MIN], |[low, high], vertex| [low.min(vertex.y), high.max(vertex.y)])
+        };
+        let [floor, top] = heights(&[]);
+        let [lowest, _] = heights(&["--clip", clip, "--time", "9"]);
+        assert!((lowest - floor).abs() < 0.02 * (top - floor), "{source}: {lowest}");
+    }
+}
+
+#[test]
 fn a_joint_keeps_folding_its_own_way() {
     for animal in [HORSE, COW] {
         let rig = animal.rig();

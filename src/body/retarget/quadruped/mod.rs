@@ -140,12 +140,18 @@ impl QuadrupedRetargeter {
         self.give_way(reading.timeline, &mut postures, -1.0, |frame, posture| {
             feet::shortfall(target, footings(frame), posture)
         });
-        // A knee rises by less than the body does, so this takes two rounds.
-        for _ in 0..2 {
+        // A knee rises by less than the body does, so this takes two rounds, and more in a crouch.
+        let crouching: Vec<Ends<f32>> = reading.carriages.iter().map(|carriage| carriage.crouching(source)).collect();
+        let crouches = crouching.iter().flatten().any(|&share| share > 0.0);
+        for _ in 0..2 + usize::from(crouches) {
             for (frame, posture) in postures.iter_mut().enumerate() {
                 self.step(footings(frame), posture);
             }
-            self.give_way(reading.timeline, &mut postures, 1.0, |_, posture| trunk::kneeling(target, posture));
+            self.give_way(reading.timeline, &mut postures, 1.0, |frame, posture| {
+                let [lying, kneeling] =
+                    [trunk::sinking(target, posture), trunk::kneeling(target, posture, crouching[frame])];
+                [0, 1].map(|end| lying[end].max(kneeling[end]))
+            });
         }
         for (frame, posture) in postures.iter_mut().enumerate() {
             self.step(footings(frame), posture);

@@ -20,6 +20,14 @@ const STEEP: [f32; 2] = [0.7, 0.95];
 const SUBMERGED: f32 = 0.2;
 /// In lengths of a leg: the least that a joint of a tail or a hock is off the floor.
 const JOINT_RADIUS: f32 = 0.04;
+/// The sines of the slopes up to which a shank lies, and from which it stands.
+const LYING_SHANK: [f32; 2] = [0.5, 0.8];
+/// In parts of its standing height: an end of the body that is below the first crouches, and above the second stands.
+const CROUCHING: [f32; 2] = [0.75, 0.9];
+/// Skin lies about a joint of a tail if it is less than this share of a bone beyond it.
+const AT_JOINT: f32 = 0.75;
+/// The body rises by this many times as much as a lying shank does, whose foot stays on the floor.
+const SHANK_LEVER: f32 = 1.6;
 /// In seconds on each side: how gradually a head is raised off the floor.
 const RAISING: f32 = 0.1;
 /// In radians: the most that a neck is raised.
@@ -39,6 +47,13 @@ pub(super) struct Carriage {
     pub bearing: Quat,
     /// From the place that travel counts from, with the floor at y = 0.
     pub ends: Ends<Vec3>,
+}
+
+impl Carriage {
+    /// For each end, from 0 while it stands to 1 while it is low.
+    pub fn crouching(&self, source: &Build) -> Ends<f32> {
+        End::BOTH.map(|end| fade(self.ends[end as usize].y / source.standing_end(end).y, CROUCHING[0], CROUCHING[1]))
+    }
 }
 
 impl Trunk {
@@ -117,12 +132,16 @@ pub(super) fn sinking(target: &Build, posture: &Posture) -> Ends<f32> {
     depths
 }
 
-/// How far each end has to rise for its thighs, knees and hocks to be out of the floor.
-pub(super) fn kneeling(target: &Build, posture: &Posture) -> Ends<f32> {
+/// How far each end has to rise for its thighs, knees, hocks and lying shanks to be out of the floor.
+pub(super) fn kneeling(target: &Build, posture: &Posture, crouching: Ends<f32>) -> Ends<f32> {
     let depth = |leg: usize| match target.legs[leg].bones.segments[..] {
         [_, .., last] => {
             let of_joint = posture.places[last].y - JOINT_RADIUS * target.body.leg_length;
-            -target.bottom_of(posture, Part::Thigh(leg)).unwrap_or(0.0).min(of_joint)
+            // A shank that stands is raised by its foot, and not by the body.
+            let shank = (target.ankle(posture, leg) - posture.places[last]).normalize_or_zero();
+            let lies = fade(-shank.y, LYING_SHANK[0], LYING_SHANK[1]) * crouching[End::of_leg(leg) as usize];
+            let of_shank = target.bottom_of(posture, Part::Shin(leg)).unwrap_or(0.0).min(0.0) * lies * SHANK_LEVER;
+            -target.bottom_of(posture, Part::Thigh(leg)).unwrap_or(0.0).min(of_joint).min(of_shank)
         }
         _ => 0.0,
     };
@@ -156,12 +175,16 @@ pub(super) fn raise_head(target: &Build, timeline: Timeline, postures: &mut [Pos
 pub(super) fn lay_tail(target: &Build, postures: &mut [Posture]) {
     let body = &target.body;
     let tail = &target.backbone.tail;
+    let skin = |bone: NodeId| body.anatomy().skin_points(bone).iter().map(|&point| body.point(point));
     for (place, &bone) in tail.iter().enumerate() {
         let joint = body.places[bone];
-        let skin = body.anatomy().skin_points(bone).iter().map(|&point| body.point(point));
-        let far_end = || skin.clone().max_by(|a, b| a.distance(joint).total_cmp(&b.distance(joint)));
-        let Some(tip) = tail.get(place + 1).map(|&next| body.places[next]).or_else(far_end) else { continue };
-        let radius = skin.map(|point| (point - joint).reject_from(tip - joint).length()).fold(0.0, f32::max);
+        let next = tail.get(place + 1).copied();
+        let far_end = || skin(bone).max_by(|a, b| a.distance(joint).total_cmp(&b.distance(joint)));
+        let Some(tip) = next.map(|next| body.places[next]).or_else(far_end) else { continue };
+        // The next bone cannot lift the skin about its own joint.
+        let is_at_tip = |point: &Vec3| (*point - tip).dot(tip - joint) < AT_JOINT * tip.distance_squared(joint);
+        let around = skin(bone).chain(next.into_iter().flat_map(skin).filter(is_at_tip));
+        let radius = around.map(|point| (point - joint).reject_from(tip - joint).length()).fold(0.0, f32::max);
         // A tail that lies on the floor as the animal stands may stay that low.
         let lowest = radius.max(JOINT_RADIUS * body.leg_length).min(tip.y);
         let nodes = target.led_by(bone);
