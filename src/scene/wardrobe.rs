@@ -57,13 +57,43 @@ impl Scene {
     ///
     /// Props are left out of it, so that it need not be worked out again while one is dragged.
     pub(super) fn without_covered_skin(&self, library: &mut Library) -> Result<Arc<Model>> {
-        let bare_handed = Document { hide: self.document.hide.clone(), hide_covered: false, ..self.document.motion() };
+        let bare_handed = self.bare_handed();
         if let Some(trimmed) = library.trimmed(&self.character, &bare_handed) {
             return Ok(trimmed);
         }
         let trimmed = Scene::resolve(&bare_handed, library)?.trim()?;
         library.keep_trimmed(&self.character, bare_handed, trimmed.clone());
         Ok(trimmed)
+    }
+
+    fn bare_handed(&self) -> Document {
+        Document { hide: self.document.hide.clone(), hide_covered: false, ..self.document.motion() }
+    }
+
+    /// As [`Scene::resolve`], but covered skin is left on unless the library knows already which it is.
+    #[cfg(feature = "app")]
+    pub(crate) fn resolve_at_once(document: &Document, library: &mut Library) -> Result<Self> {
+        if !document.hide_covered {
+            return Self::resolve(document, library);
+        }
+        let mut scene = Self::resolve(&Document { hide_covered: false, ..document.clone() }, library)?;
+        scene.document.hide_covered = true;
+        if let Some(trimmed) = library.trimmed(&scene.character, &scene.bare_handed()) {
+            scene.model = trimmed;
+        }
+        Ok(scene)
+    }
+
+    /// Whether [`Scene::resolve_at_once`] has left covered skin on.
+    #[cfg(feature = "app")]
+    pub(crate) fn has_skin_to_hide(&self) -> bool {
+        self.document.hide_covered && self.dressed.is_some() && Arc::ptr_eq(&self.model, &self.character.model)
+    }
+
+    /// Lets a library know the covered skin that this scene has left out.
+    #[cfg(feature = "app")]
+    pub(crate) fn share_hidden_skin(&self, library: &mut Library) {
+        library.keep_trimmed(&self.character, self.bare_handed(), self.model.clone());
     }
 
     fn trim(&self) -> Result<Arc<Model>> {

@@ -162,8 +162,25 @@ impl Session {
     }
 
     fn show(&mut self, document: &Document) -> Result<()> {
-        self.scene = Arc::new(Scene::resolve(document, &mut self.library)?);
+        self.scene = Arc::new(Scene::resolve_at_once(document, &mut self.library)?);
         self.recovery.is_behind = true;
+        Ok(())
+    }
+
+    /// Work for another thread, which gives the scene with its covered skin hidden. Edits do not wait for that.
+    pub fn finished_scene(&self) -> impl FnOnce() -> Result<Arc<Scene>> + Send + use<> {
+        let scene = self.scene.clone();
+        let library = scene.has_skin_to_hide().then(|| self.library.clone());
+        move || match library {
+            Some(mut library) => Scene::resolve(&scene.document, &mut library).map(Arc::new),
+            None => Ok(scene),
+        }
+    }
+
+    /// Takes the hidden skin of what [`Session::finished_scene`] gave, unless the scene has changed too much since.
+    pub fn hide_skin_as(&mut self, finished: &Scene) -> Result<()> {
+        finished.share_hidden_skin(&mut self.library);
+        self.scene = Arc::new(Scene::resolve_at_once(&self.scene.document, &mut self.library)?);
         Ok(())
     }
 
@@ -177,7 +194,8 @@ impl Session {
     }
 
     fn watch_sources(&mut self) {
-        self.watcher.watch(self.sources());
+        let folders = self.document().animations.iter().filter(|entry| entry.is_dir());
+        self.watcher.watch(self.sources(), folders.map(|folder| paths::settled(folder)).collect());
     }
 }
 

@@ -119,7 +119,7 @@ impl Session {
     pub fn has_left(&self, reloaded: &Reloaded) -> bool {
         let reload = &reloaded.reload;
         match reload.cause {
-            Cause::Edit(_) => !Arc::ptr_eq(reload.before.model(), self.scene.model()),
+            Cause::Edit(_) => !Arc::ptr_eq(&reload.before.character.model, &self.scene.character.model),
             Cause::FilesChanged { .. } | Cause::TakingTheirs | Cause::Restoring { .. } => reload.path != self.path,
         }
     }
@@ -139,7 +139,10 @@ impl Session {
             // The user may have gone on editing in the meantime.
             (Cause::FilesChanged { .. }, Some(file)) if !self.is_modified() => self.adopt(file, &scene.document),
             _ => self.refresh(),
-        }
+        }?;
+        // A folder of clips may have brought new files.
+        self.watch_sources();
+        Ok(())
     }
 
     /// Makes an edit of `before` that had to wait, and keeps what else has changed in the meantime.

@@ -8,6 +8,8 @@ use std::time::{Duration, Instant};
 use notify::event::ModifyKind;
 use notify::{Event, EventKind, RecursiveMode, Watcher as _};
 
+use crate::asset::import;
+
 /// How long files must have been left alone before they are read.
 const QUIET: Duration = Duration::from_millis(200);
 
@@ -21,6 +23,8 @@ pub(crate) enum Changes {
 #[derive(Default)]
 struct Shared {
     files: BTreeSet<PathBuf>,
+    /// Folders that stand for every file of clips in or below them.
+    clip_folders: BTreeSet<PathBuf>,
     changed: BTreeSet<PathBuf>,
     last_change: Option<Instant>,
 }
@@ -32,7 +36,9 @@ impl Shared {
             matches!(event.kind, EventKind::Create(_) | EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)));
         let mut is_relevant = false;
         for path in event.paths.iter().filter(|_| !event.kind.is_access()) {
-            for file in self.files.iter().filter(|&file| file == path || comes_or_goes && file.starts_with(path)) {
+            let files = self.files.iter().filter(|&file| file == path || comes_or_goes && file.starts_with(path));
+            let is_new = !self.files.contains(path) && (import::may_hold_clips(path) || comes_or_goes && path.is_dir());
+            for file in files.chain(self.clip_folders.iter().filter(|folder| is_new && path.starts_with(folder))) {
                 self.changed.insert(file.clone());
                 self.last_change = Some(Instant::now());
                 is_relevant = true;
@@ -45,7 +51,8 @@ impl Shared {
 /// Watches folders rather than files, because many programs save by replacing a file.
 pub(super) struct Watcher {
     inner: Option<notify::RecommendedWatcher>,
-    folders: BTreeSet<PathBuf>,
+    /// Each with whether the folders below it are watched too.
+    folders: BTreeSet<(PathBuf, bool)>,
     shared: Arc<Mutex<Shared>>,
 }
 
@@ -66,9 +73,11 @@ impl Watcher {
         Self { inner: notify::recommended_watcher(handle).ok(), folders: BTreeSet::new(), shared }
     }
 
-    /// Watches these absolute paths and no others. A folder that cannot be watched is passed over.
-    pub fn watch(&mut self, files: Vec<PathBuf>) {
+    /// Watches these absolute paths and no others, and some folders for new files of clips. A folder that cannot be
+    /// watched is passed over.
+    pub fn watch(&mut self, files: Vec<PathBuf>, clip_folders: Vec<PathBuf>) {
         lock(&self.shared).files = files.into_iter().collect();
+        lock(&self.shared).clip_folders = clip_folders.into_iter().collect();
         self.follow_folders();
     }
 
@@ -77,12 +86,17 @@ impl Watcher {
         let Some(inner) = &mut self.inner else { return };
         let files = lock(&self.shared).files.clone();
         let nearest = |file: &PathBuf| file.ancestors().skip(1).find(|folder| folder.is_dir()).map(Path::to_owned);
-        let folders: BTreeSet<PathBuf> = files.iter().filter_map(nearest).collect();
-        for folder in self.folders.difference(&folders) {
+        let mut whole = lock(&self.shared).clip_folders.clone();
+        whole.retain(|folder| folder.is_dir());
+        let is_apart = |folder: &PathBuf| !whole.iter().any(|top| folder.starts_with(top));
+        let mut folders: BTreeSet<_> =
+            files.iter().filter_map(nearest).filter(is_apart).map(|it| (it, false)).collect();
+        folders.extend(whole.into_iter().map(|folder| (folder, true)));
+        for (folder, _) in self.folders.difference(&folders) {
             _ = inner.unwatch(folder);
         }
-        for folder in folders.difference(&self.folders) {
-            _ = inner.watch(folder, RecursiveMode::NonRecursive);
+        for (folder, is_whole) in folders.difference(&self.folders) {
+            _ = inner.watch(folder, if *is_whole { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive });
         }
         self.folders = folders;
     }
@@ -99,7 +113,9 @@ impl Watcher {
             return Changes::None;
         }
         // Exporters delete a folder and make it again, and a watch stays with the old one.
-        for folder in self.folders.extract_if(.., |folder| changed.iter().any(|file| file.starts_with(folder))) {
+        for (folder, _) in
+            self.folders.extract_if(.., |(folder, _)| changed.iter().any(|file| file.starts_with(folder)))
+        {
             if let Some(inner) = &mut self.inner {
                 _ = inner.unwatch(&folder);
             }
@@ -137,7 +153,7 @@ mod tests {
         };
         export();
         let mut watcher = Watcher::new(|| ());
-        watcher.watch(vec![file.clone()]);
+        watcher.watch(vec![file.clone()], Vec::new());
         for is_slow in [false, true] {
             fs::remove_dir_all(&exports).unwrap();
             if is_slow {

@@ -58,6 +58,37 @@ fn saving_changes_only_the_number_that_was_edited() {
 }
 
 #[test]
+fn a_file_that_is_added_to_a_folder_of_clips_is_listed() {
+    let (desk, file) = project();
+    let clips = file.with_file_name("clips");
+    let add = |name: &str| {
+        fs::create_dir_all(clips.join(name).parent().unwrap()).unwrap();
+        fs::write(clips.join(name), demo::file("slash.bvh").unwrap()).unwrap();
+    };
+    add("first.bvh");
+    fs::write(&file, "format = 1\nmodel = 'hero.glb'\nanimations = ['clips']").unwrap();
+    let mut desk = after_a_crash(desk, &file);
+    for (name, clip) in [("second.bvh", "second"), ("new/below/third.bvh", "third"), ("new/fourth.bvh", "fourth")] {
+        add(name);
+        wait_until(&mut desk, |desk| desk.bench().session.scene.find_clip(clip).is_ok());
+    }
+}
+
+#[test]
+fn covered_skin_is_found_after_the_edit_that_asks_for_it() {
+    let (desk, file) = project();
+    fs::write(file.with_file_name("coat.glb"), demo::file("hero.glb").unwrap()).unwrap();
+    fs::write(&file, "format = 1\nmodel = 'hero.glb'\nwear = ['coat.glb']").unwrap();
+    let mut desk = after_a_crash(desk, &file);
+    desk.bench().draft.hide_covered = true;
+    let draft = desk.bench().draft.clone();
+    desk.bench().session.edit(&draft, None).unwrap();
+    assert!(desk.bench().session.scene.has_skin_to_hide());
+    wait_until(&mut desk, |desk| !desk.bench().session.scene.has_skin_to_hide());
+    assert!(desk.bench().session.document().hide_covered);
+}
+
+#[test]
 fn a_demo_is_saved_as_a_scene_that_opens_again() {
     let mut desk = Desk::open("demo:hero");
     desk.press(Modifiers::COMMAND, Key::S);

@@ -34,7 +34,9 @@ impl Workbench {
         let library = self.session.library.clone();
         let bends = self.look.bends.clone();
         let highlight = self.look.highlight.clone().filter(|_| export == Export::Picture);
+        let finished = self.session.finished_scene();
         let work = move |report: Report| {
+            let scene = finished()?;
             if let Export::Game(_, options) = export {
                 let written =
                     export::write(&scene, &library, &path, &export::Request { options, ..Default::default() })?;

@@ -1,12 +1,13 @@
 //! Slow work, done on other threads so that the window stays alive.
 
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use super::Workbench;
 use crate::app::session::Report;
 use crate::app::ui::status::Progress;
 use crate::base::diagnostic::{Error, Result};
+use crate::scene::Scene;
 
 type Finish = Box<dyn FnOnce(&mut Workbench) -> Result<()> + Send>;
 
@@ -21,6 +22,9 @@ pub(super) struct Job {
 pub(super) struct Jobs {
     running: Vec<Job>,
     is_retargeting: bool,
+    is_hiding_skin: bool,
+    /// The scene whose covered skin was last looked for. If that failed, it is not tried again.
+    searched: Weak<Scene>,
 }
 
 impl Jobs {
@@ -76,6 +80,25 @@ impl Workbench {
             |bench, _| {
                 bench.jobs.is_retargeting = false;
                 Ok(())
+            },
+        );
+    }
+
+    /// Finds the skin that is always covered, which plays every clip. Until then it is drawn.
+    pub(super) fn hide_covered_skin(&mut self) {
+        let scene = Arc::downgrade(&self.session.scene);
+        if self.jobs.is_hiding_skin || !self.session.scene.has_skin_to_hide() || scene.ptr_eq(&self.jobs.searched) {
+            return;
+        }
+        self.jobs.is_hiding_skin = true;
+        self.jobs.searched = scene;
+        let finished = self.session.finished_scene();
+        self.spawn(
+            "Finding covered skin",
+            move |_| Ok(finished()),
+            |bench, finished| {
+                bench.jobs.is_hiding_skin = false;
+                bench.session.hide_skin_as(&*finished?)
             },
         );
     }

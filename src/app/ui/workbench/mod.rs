@@ -208,6 +208,7 @@ impl Workbench {
         self.show_dialog(ui);
         self.commit_draft();
         self.retarget_awaited_clip();
+        self.hide_covered_skin();
     }
 
     /// Poses the viewport's cast. A change of clip lets go of what was bent by hand.
