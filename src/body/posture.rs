@@ -10,6 +10,9 @@ use crate::base::math::nearest_rotation;
 use crate::body::anatomy::{Anatomy, Hand, Limb, Patch, Probe, Role, Side, Sole, SolePoints, Solid, Solids};
 use crate::body::character::Character;
 
+/// A person's leg, from the hip to the ankle, as a share of the height.
+const LEG_OF_HEIGHT: f32 = 0.47;
+
 /// A body as it stands. Whatever takes a [`Side`] is for humanoids.
 #[derive(Debug)]
 pub(crate) struct Physique {
@@ -30,6 +33,21 @@ impl Physique {
     pub fn new(character: &Arc<Character>) -> Option<Self> {
         let anatomy = character.anatomy();
         let hips = anatomy.bone(Role::Hips).or(anatomy.trunk.hips).filter(|_| anatomy.legs.len() >= 2)?;
+        let leg_length = anatomy.legs.iter().map(|leg| leg.length).sum::<f32>() / anatomy.legs.len() as f32;
+        let physique = Self::measured(character, hips, leg_length)?;
+        Some(Self { standing_place: physique.standing_hip_centre().with_y(0.0), ..physique })
+    }
+
+    /// Of a humanoid, or of arms alone. Those have what carries them for hips, and may be asked nothing about legs.
+    pub fn of_either(character: &Arc<Character>) -> Option<Self> {
+        let anatomy = character.anatomy();
+        let Some(arms) = &anatomy.arms_alone else { return Self::of_humanoid(character) };
+        let hub = arms.hub.unwrap_or(anatomy.arms[0].upper);
+        Self::measured(character, hub, LEG_OF_HEIGHT * anatomy.height)
+    }
+
+    fn measured(character: &Arc<Character>, hips: NodeId, leg_length: f32) -> Option<Self> {
+        let anatomy = character.anatomy();
         let upright_from_model = anatomy.upright_from_model();
         let place = |node: NodeId| upright_from_model.transform_point3(anatomy.world.position(node));
         let arm_length = |(arm, hand): (&Limb, &Hand)| {
@@ -38,17 +56,15 @@ impl Physique {
             shoulder.distance(elbow) + elbow.distance(hand.base)
         };
         let arm_lengths: f32 = anatomy.arms.iter().zip(&anatomy.hands).map(arm_length).sum();
-        let mut physique = Self {
+        leg_length.is_normal().then(|| Self {
             character: character.clone(),
             upright_from_model,
             places: character.asset().node_ids().map(place).collect(),
             hips,
-            leg_length: anatomy.legs.iter().map(|leg| leg.length).sum::<f32>() / anatomy.legs.len() as f32,
+            leg_length,
             arm_length: arm_lengths / anatomy.arms.len().max(1) as f32,
             standing_place: Vec3::ZERO,
-        };
-        physique.standing_place = physique.standing_hip_centre().with_y(0.0);
-        physique.leg_length.is_normal().then_some(physique)
+        })
     }
 
     /// `None` for any other body.
@@ -67,6 +83,10 @@ impl Physique {
 
     pub fn solids(&self) -> &Solids {
         self.character.solids()
+    }
+
+    pub fn has_legs(&self) -> bool {
+        !self.anatomy().legs.is_empty()
     }
 
     pub fn height(&self) -> f32 {

@@ -1,5 +1,7 @@
 //! The body, as the commands show it.
 
+mod arms_alone;
+
 use rigscope::glam::Vec3;
 use serde_json::{Value, json};
 

@@ -311,6 +311,32 @@ fn a_weapon_bone_turns_and_slides_in_the_hand_as_the_sources_does() {
 }
 
 #[test]
+fn a_prop_gets_that_motion_in_a_hand_without_such_a_bone() {
+    let folder = fault("hanging-clip");
+    edit(&folder, "hang.glb", |gltf| {
+        let bone = add_child(gltf, "RightHand", json!({ "name": "weapon", "translation": [-0.08, -0.02, 0.0] }));
+        let turns = [Quat::IDENTITY, Quat::from_rotation_y(2.0)].map(|turn| turn.to_array());
+        gltf.keys("hang", bone, "rotation", &[0.0, 0.5], &turns);
+    });
+    let scene = "format = 1\nmodel = 'hero.glb'\nanimations = ['hang.glb']\n[props.sword]\nuse = 'demo:sword.glb'";
+    folder.write("a.toml", scene).run("export a.toml -o a.glb").exits(0);
+    let pose = |file: &str, moment: &str| folder.run(&format!("pose {file} --clip hang {moment} --json")).json();
+    let in_hand = |pose: &Value, hand: &str| node(pose, hand).inverse() * world(&pose["props"]["sword"]);
+    let [start, end] = ["--time 0", "--time 0.5"].map(|moment| in_hand(&pose("a.toml", moment), "RightHand"));
+    // Both rest in a T, and the character's hand has the model's axes.
+    let axis = rotation(node(&folder.run("pose hang.glb --json").json(), "RightHand")) * Vec3::Y;
+    let turn = (rotation(end) * rotation(start).inverse()).to_scaled_axis();
+    assert_degrees(turn.length(), 2.0_f32.to_degrees(), 1.0);
+    assert_degrees(turn.angle_between(axis), 0.0, 15.0);
+
+    let tip = Vec3::Z * 50.0;
+    let [plain, mirrored] =
+        ["--time 0.5", "--time 0.5 --mirror"].map(|it| world(&pose("a.toml", it)["props"]["sword"]));
+    assert_near(mirrored.transform_point3(tip), plain.transform_point3(tip).reflect(Vec3::X), 0.005);
+    assert!(node(&pose("a.glb", "--time 0.5"), "sword").abs_diff_eq(plain, 1e-3));
+}
+
+#[test]
 #[ignore = "needs ../shared"]
 fn rigify_exports_stay_whole_in_a_capture() {
     let walk = shared("samples/bvh/cmu_12_01_walk.bvh");

@@ -303,7 +303,9 @@ impl Anatomy {
         let hand = self.hand(side)?;
         let in_hand = self.followers.iter().filter(|follower| hand.includes(asset, follower.leader));
         let mut loose = in_hand.map(|follower| follower.bone).filter(|&bone| names::is_for_props(asset, bone));
-        hand.prop_bones.first().copied().or_else(|| loose.next())
+        let weapons = self.arms_alone.iter().flat_map(|arms| &arms.weapons);
+        let mut held = weapons.filter(|(_, holder)| *holder == side).map(|&(weapon, _)| weapon);
+        hand.prop_bones.first().copied().or_else(|| loose.next()).or_else(|| held.next())
     }
 
     /// A bone beside the spine that carries both legs, as in Daz's, Character Creator's and MMD's rigs.

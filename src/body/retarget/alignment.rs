@@ -31,7 +31,8 @@ impl Alignment {
         let as_target = trunk_as_target(source, target, rebind);
         // A trunk that was stood up has lost its curves, so the other must lose them too.
         let is_straight = as_target.is_none() && [source, target].iter().any(|body| body.anatomy().is_straightened);
-        let trunk = |body: &Physique| if is_straight { straightened_trunk(body) } else { Vec::new() };
+        let trunk =
+            |body: &Physique| if is_straight && body.has_legs() { straightened_trunk(body) } else { Vec::new() };
         [Self::new(source, as_target.unwrap_or_else(|| trunk(source))), Self::new(target, trunk(target))]
     }
 
@@ -42,7 +43,9 @@ impl Alignment {
         }
         for side in Side::BOTH {
             builder.arm(side);
-            builder.leg(side);
+            if body.has_legs() {
+                builder.leg(side);
+            }
         }
         let asset = body.asset();
         let mut turns = vec![Quat::IDENTITY; body.places.len()];
@@ -104,7 +107,8 @@ impl Builder<'_> {
         let usual = arc(straight, upper) * common_hinge;
         let shown = upper.cross(lower);
         let bend = upper.angle_between(lower);
-        let is_shown = bend > PLAIN_BEND && shown.angle_between(usual) < 2.2
+        // Arms alone rest in any pose.
+        let is_shown = bend > PLAIN_BEND && (shown.angle_between(usual) < 2.2 || !self.body.has_legs())
             || bend > SLIGHT_BEND && shown.angle_between(usual) < 0.5;
         let hinge = if is_shown { shown } else { usual };
         let of_upper = laid(upper, hinge, straight, common_hinge);

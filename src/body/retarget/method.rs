@@ -58,7 +58,13 @@ pub(super) fn is_one_rig(source: &Character, target: &Character, rebind: &Rebind
 
 /// The roles that `body` has and `other` lacks. A spine or a neck of fewer bones lacks nothing: the bend is shared out.
 pub(crate) fn missing_roles(body: &Character, other: &Character) -> Vec<Role> {
-    let roles = body.anatomy().roles.iter().flat_map(|roles| roles.iter()).map(|(role, _)| role);
+    let roles = body
+        .anatomy()
+        .roles
+        .iter()
+        .filter(|_| other.anatomy().roles.is_some())
+        .flat_map(|roles| roles.iter())
+        .map(|(role, _)| role);
     let is_shared_out = |role: &Role| matches!(role, Role::Spine | Role::Chest | Role::UpperChest | Role::Neck);
     roles.filter(|role| !is_shared_out(role) && other.anatomy().bone(*role).is_none()).collect()
 }

@@ -3,10 +3,12 @@
 //! Each bone of the character takes its partner's turn away from a pose that the two have in common (`alignment`,
 //! `plan`). The hips travel in proportion to the legs. Then the feet are put back on the floor (`feet`). The source's
 //! other contacts (`touching`) become goals for the solver: those with the floor (`floor`), and then those of the hands,
-//! which also stay out of the body (`arms`). The result is ordinary keys (`keys`). Animals have a way of their own (`quadruped`).
+//! which also stay out of the body (`arms`). The result is ordinary keys (`keys`). Animals have a way of their own (`quadruped`),
+//! and so have rigs that are only arms (`arms_alone`).
 
 mod alignment;
 mod arms;
+mod arms_alone;
 mod beside;
 mod carried;
 mod feet;
@@ -26,6 +28,7 @@ mod touching;
 mod toy;
 mod transfer;
 mod twins;
+mod weapon_bone;
 
 use std::sync::Arc;
 
@@ -38,6 +41,7 @@ pub(crate) use self::method::{Method, missing_roles};
 pub(crate) use self::retargeter::{Retargeter, Tuning};
 use self::source::Reading;
 pub(crate) use self::transfer::Transfer;
+pub(crate) use self::weapon_bone::WeaponMotion;
 use crate::asset::{Clip, Property, Track};
 use crate::body::anatomy::Side;
 use crate::body::character::Character;
@@ -69,7 +73,7 @@ impl Retargeter {
         let swing = |stretches: bool| -> Vec<Posture> {
             let hips = |source: &Posture| self.hips_for(source, &reading, floor, tuning.stride);
             let pose = |source: &Posture| {
-                let mut posture = self.plan.pose(bodies, source, hips(source), stretches);
+                let mut posture = self.plan.pose(bodies, source, Some(hips(source)), stretches);
                 self.plan.shift_root(&self.target, &mut posture, self.root_shift(source, &reading, tuning.stride));
                 posture
             };

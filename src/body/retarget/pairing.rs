@@ -1,4 +1,4 @@
-//! What two humanoids have in common: names, twins and a pose.
+//! What two humanoids or pairs of arms have in common: names, twins and a pose.
 
 use super::alignment::Alignment;
 use super::twins::Twins;
@@ -19,7 +19,7 @@ pub(super) struct Pairing<'a> {
 impl<'a> Pairing<'a> {
     pub fn new(source: &'a Physique, target: &'a Physique) -> Self {
         let rebind = Rebind::new(source.asset(), target.asset());
-        let twins = Twins::find(source, target);
+        let twins = (source.has_legs() && target.has_legs()).then(|| Twins::find(source, target)).flatten();
         let [of_source, mut of_target] = Alignment::of_pair(source, target, &rebind);
         if let Some(twins) = &twins {
             of_target = twins.align(source, target, &of_source, of_target);

@@ -1,6 +1,7 @@
 //! Sockets, props, grips and off hands, with their names resolved.
 
 mod arms;
+mod flourish;
 mod grabbing;
 pub(super) mod grabs;
 mod handling;

@@ -71,6 +71,9 @@ impl Scene {
                 socket = next_socket;
             }
         }
+        if let Some(flourish) = self.flourish(prop, mount.socket, &socket, moment) {
+            world = flourish * world;
+        }
         let shown = prop.is_shown(moment.clip_id());
         PlacedProp {
             world,

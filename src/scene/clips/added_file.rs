@@ -7,10 +7,10 @@ use crate::anim::Sampler;
 use crate::anim::rebind::Rebind;
 use crate::base::diagnostic::{Error, Warning, WarningCode, listing, unknown_name};
 use crate::base::io::text;
-use crate::body::anatomy::{Bearer, Role};
+use crate::body::anatomy::{Bearer, Role, Side};
 use crate::body::character::Character;
 use crate::body::retarget;
-use crate::body::retarget::{CarriedContact, Method, Transfer, Tuning};
+use crate::body::retarget::{CarriedContact, Method, Transfer, Tuning, WeaponMotion};
 use crate::scene::document::{Release, RetargetRule};
 
 /// A file of which fewer than this share of the moving bones is in the character was made for another body.
@@ -49,6 +49,8 @@ pub(crate) struct AddedFile {
     pub(in crate::scene) samplers: Vec<Arc<Sampler>>,
     /// For each clip, once it is retargeted.
     contacts: Vec<Arc<OnceLock<Vec<CarriedContact>>>>,
+    /// For each clip and each hand, once a prop is in that.
+    weapon_motions: Vec<[OnceLock<Option<WeaponMotion>>; 2]>,
     /// About the file as a whole, without its name.
     pub warnings: Vec<Warning>,
 }
@@ -83,7 +85,23 @@ impl AddedFile {
             }));
         }
         let warnings = if retargeter.is_some() { Vec::new() } else { warnings_by_name(source, target, &rebind, rule) };
-        Self { source: source.clone(), target: target.clone(), settings, retargeter, samplers, contacts, warnings }
+        let weapon_motions = contacts.iter().map(|_| Default::default()).collect();
+        Self {
+            source: source.clone(),
+            target: target.clone(),
+            settings,
+            retargeter,
+            samplers,
+            contacts,
+            weapon_motions,
+            warnings,
+        }
+    }
+
+    /// How a clip moves a prop in a hand that has no bone for that.
+    pub(in crate::scene) fn weapon_motion(&self, clip: usize, side: Side) -> Option<&WeaponMotion> {
+        let find = || WeaponMotion::new(&self.source, &self.target, &self.source.asset().clips[clip], side);
+        self.weapon_motions[clip][side as usize].get_or_init(find).as_ref()
     }
 
     /// Whether [`AddedFile::new`] would make the same from these.

@@ -1,8 +1,9 @@
 //! What evaluation, the window and the exports ask about a clip that is corrected for its weapons.
 
-use super::state::Baked;
+use super::state::{Baked, InHand};
+use crate::props::shape::Armament;
 use crate::scene::attachments::OffHand;
-use crate::scene::{ClipId, Frame, Moment, PropId, Scene};
+use crate::scene::{ClipId, Frame, Moment, Prop, PropId, Scene};
 
 impl Scene {
     /// The corrections of what a moment plays, which are worked out when they are first needed.
@@ -36,6 +37,16 @@ impl Scene {
     pub(crate) fn is_wielded_in(&self, prop: PropId, clip: ClipId) -> bool {
         let is_corrected = self.baked(Moment::during(clip, 0.0)).is_some_and(|baked| !baked.corrections.is_empty());
         is_corrected && self.in_hands().iter().any(|held| held.prop == prop && self.corrects_for(held, Some(clip)))
+    }
+
+    /// Whether a prop is a gun, a bow or a shield that the body is made to point in a clip.
+    pub(in crate::scene) fn is_pointed_in(&self, prop: &Prop, clip: ClipId) -> bool {
+        let is_pointed = |held: &InHand| {
+            self.props[held.prop].name == prop.name
+                && held.weapon.armament.is_some_and(|armament| armament != Armament::Melee)
+                && self.corrects_for(held, Some(clip))
+        };
+        self.may_wield && !self.wielding.of(Some(clip)).stated.is_left_alone && self.in_hands().iter().any(is_pointed)
     }
 
     /// A prop's off hand and its weight, while it holds on.

@@ -20,6 +20,7 @@ use crate::base::io::{demo, paths};
 use crate::body::anatomy::Anatomy;
 use crate::body::character::Character;
 use crate::body::garments::looks_like_a_garment;
+use crate::body::retarget::Transfer;
 use crate::picture::render::DecodedTextures;
 use crate::picture::view::open_compared;
 use crate::scene::document::{PropFile, SceneFile, Split, definitions};
@@ -46,8 +47,8 @@ impl Dropped {
         let keyed: BTreeSet<NodeId> =
             asset.clips.iter().flat_map(|clip| &clip.tracks).map(|track| track.node).collect();
         let moves = !keyed.is_empty();
-        let are_humanoids = || character.anatomy().roles.is_some() && Anatomy::new(asset, &[]).roles.is_some();
-        let fits = moves && (Rebind::new(asset, open).unmatched().len() * 2 < keyed.len() || are_humanoids());
+        let are_akin = || Transfer::is_possible(&Anatomy::new(asset, &[]), character.anatomy());
+        let fits = moves && (Rebind::new(asset, open).unmatched().len() * 2 < keyed.len() || are_akin());
         match (has_mesh, fits) {
             (false, true) => Self::Clips,
             (true, true) => Self::CharacterWithClips,

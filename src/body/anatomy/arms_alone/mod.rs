@@ -142,7 +142,7 @@ fn arms_of(skeleton: &Skeleton, pair: &ChainPair) -> Option<[Limb; 2]> {
 /// Such a rig is often saved with its fingers around a gun.
 fn with_open_hands(rest: &Skeleton, arms: &[Limb; 2]) -> Pose {
     let mut pose = rest.pose.clone();
-    let Some(bound) = bind_pose(rest.asset) else { return pose };
+    let Some(bound) = bind_pose(rest.asset).filter(|_| rest.has_mesh) else { return pose };
     for finger in arms.iter().flat_map(|arm| fingers::find(rest, arm.last(), Some(arm))) {
         for bone in rest.lineage(finger.joints[finger.joints.len() - 1]) {
             if arms.iter().any(|arm| rest.asset.is_within(arm.last(), bone)) {
@@ -215,13 +215,14 @@ impl Rig<'_> {
         above.flat_map(|bone| &skeleton.points[bone]).any(is_near)
     }
 
-    /// The hand in which the skin at and below a bone lies. Of two, the right one has the trigger.
+    /// The hand in which a weapon's bone, or the skin at and below any bone, lies. Of two, the right one has the trigger.
     fn holder(&self, top: NodeId) -> Option<Side> {
         let skeleton = self.skeleton;
         let holds = |arm: &&Limb| {
             let wrist = skeleton.position(arm.last());
             let mut points = skeleton.asset.subtree(top).iter().flat_map(|&bone| &skeleton.points[bone]);
-            points.any(|point| point.distance(wrist) < HOLDING_REACH * self.length)
+            let is_near = |point: &Vec3| point.distance(wrist) < HOLDING_REACH * self.length;
+            points.any(is_near) || names::is_weapon(skeleton.asset, top) && is_near(&skeleton.position(top))
         };
         best_by(self.arms.iter().filter(holds), |arm| -arm.side.sign()).map(|arm| arm.side)
     }

@@ -25,10 +25,13 @@ pub(super) fn steps(pairing: &Pairing) -> Vec<Step> {
     let mut builder = Builder { source, target, alignments, steps: asset.node_ids().map(step).collect() };
     match &pairing.twins {
         Some(twins) => builder.copy_twins(twins),
-        None => builder.copy_roles(),
+        None if source.has_legs() && target.has_legs() => builder.copy_roles(),
+        None => builder.copy_arms(),
     }
     builder.attach_loose_bones();
-    builder.ride_namesakes(&pairing.rebind);
+    if source.has_legs() && target.has_legs() {
+        builder.ride_namesakes(&pairing.rebind);
+    }
     for side in Side::BOTH {
         builder.ride_prop_bone(side);
     }
@@ -94,6 +97,20 @@ impl Builder<'_> {
             self.limb(side, false);
             self.copy(target.bone(Role::Toes(side)), source.bone(Role::Toes(side)));
             self.fingers(side);
+        }
+    }
+
+    /// The collar bones go with a trunk that stays as it stands.
+    fn copy_arms(&mut self) {
+        for side in Side::BOTH {
+            self.limb(side, true);
+            self.fingers(side);
+            if let Some(girdle) = self.target.arm(side).girdle {
+                self.steps[girdle].drive = Drive::Carried;
+            }
+        }
+        for &(weapon, side) in self.target.anatomy().arms_alone.iter().flat_map(|arms| &arms.weapons) {
+            self.steps[weapon].leader = Some(self.target.anatomy().hands[side as usize].bone);
         }
     }
 
@@ -185,9 +202,11 @@ impl Builder<'_> {
         let target = self.target;
         for side in Side::BOTH {
             let arm = target.arm(side);
-            let leg = target.leg(side);
-            self.attach_chain(target.chest(), [arm.girdle, Some(arm.upper), arm.lower, arm.end]);
-            self.attach_chain(target.hips, [None, Some(leg.upper), leg.lower, leg.end]);
+            let trunk = if target.has_legs() { target.chest() } else { arm.girdle.unwrap_or(arm.upper) };
+            self.attach_chain(trunk, [arm.girdle, Some(arm.upper), arm.lower, arm.end]);
+            if let Some(leg) = target.anatomy().legs.get(side as usize).map(|leg| &leg.limb) {
+                self.attach_chain(target.hips, [None, Some(leg.upper), leg.lower, leg.end]);
+            }
             let hand = &target.anatomy().hands[side as usize];
             for finger in &hand.fingers {
                 self.attach_finger(finger.joints[0], side);

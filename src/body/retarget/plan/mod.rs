@@ -43,7 +43,7 @@ impl Plan {
             is_on_hips[step.node] = step.node == target.hips || step.leader.is_some_and(|leader| is_on_hips[leader]);
         }
         let mut is_of_limb = vec![false; steps.len()];
-        for limb in Side::BOTH.into_iter().flat_map(|side| [target.arm(side), target.leg(side)]) {
+        for limb in target.anatomy().arms.iter().chain(target.anatomy().legs.iter().map(|leg| &leg.limb)) {
             for bone in [Some(limb.upper), limb.lower, limb.end].into_iter().flatten() {
                 is_of_limb[bone] = true;
             }
@@ -55,8 +55,14 @@ impl Plan {
         Self { steps, partners, on_hips, is_of_limb, scale: target.leg_length / pairing.source.leg_length }
     }
 
-    /// The character in the source's pose, with the point between its hip joints at `hips`.
-    pub fn pose(&self, [body, target]: [&Physique; 2], source: &Posture, hips: Vec3, stretches: bool) -> Posture {
+    /// The character in the source's pose, with the point between its hip joints at `hips`, or where it stands.
+    pub fn pose(
+        &self,
+        [body, target]: [&Physique; 2],
+        source: &Posture,
+        hips: Option<Vec3>,
+        stretches: bool,
+    ) -> Posture {
         let mut posture = Posture { turns: vec![Quat::IDENTITY; target.places.len()], places: target.places.clone() };
         for step in &self.steps {
             let node = step.node;
@@ -83,7 +89,7 @@ impl Plan {
             if step.slide == Slide::Always || step.slide == Slide::WhenStretched && stretches {
                 posture.places[node] += self.slide(body, source, step) * self.scale;
             }
-            if node == target.hips {
+            if let Some(hips) = hips.filter(|_| node == target.hips) {
                 posture.places[node] =
                     hips - posture.turns[node] * (target.standing_hip_centre() - target.places[node]);
             }
@@ -119,6 +125,17 @@ impl Plan {
         let Some(root) = target.anatomy().root_joint(target.asset()).filter(|_| shift != Vec3::ZERO) else { return };
         for &node in target.asset().subtree(root).iter().filter(|node| self.on_hips.binary_search(node).is_err()) {
             posture.places[node] += shift;
+        }
+    }
+
+    /// Moves a bone and all that it leads.
+    pub fn shift(&self, posture: &mut Posture, top: NodeId, shift: Vec3) {
+        let mut is_led = vec![false; self.steps.len()];
+        for step in &self.steps {
+            is_led[step.node] = step.node == top || step.leader.is_some_and(|leader| is_led[leader]);
+            if is_led[step.node] {
+                posture.places[step.node] += shift;
+            }
         }
     }
 
