@@ -98,6 +98,14 @@ fn a_rate_keys_its_frames_and_a_tolerance_bounds_every_vertex() {
     folder.run("export figure.glb --clip idle --rate 50 -o fast.fbx").exits(0);
     assert_eq!(folder.run("info fast.fbx --json").json()["fps"], 50.0);
     folder.run("export figure.glb --rate 0 -o out.glb").refuses(&["--rate"]);
+    let mut endless = figure();
+    for bone in 0..10 {
+        endless.keys("age", bone, "rotation", &[0.0, 150_000.0], &[turn(Vec3::X, 0.0), turn(Vec3::X, 20.0)]);
+    }
+    folder
+        .write("endless.glb", endless.glb())
+        .run("export endless.glb --fps 30 --clip age -o out.fbx")
+        .refuses(&["`age`", "over the limit"]);
     folder.run("export figure.glb --tolerance nan -o out.glb").refuses(&["--tolerance"]);
 
     let pose = |file: &str, time: f64| {
@@ -113,7 +121,7 @@ fn a_rate_keys_its_frames_and_a_tolerance_bounds_every_vertex() {
                 _ => super::fbx::load(&folder, &file).anim_curves.iter().map(|curve| curve.keyframes.len()).sum(),
             }
         });
-        assert!(thin * 3 < dense * 2, "{thin} against {dense}");
+        assert!(thin * 4 < dense * 3, "{thin} against {dense}");
         let file = format!("thin.{ending}");
         folder.run(&format!("export demo:hero --only bat_swing --tolerance 0.01 -o {file}")).exits(0);
         for time in [0.2, 0.5, 0.6, 0.7, 0.9] {

@@ -1,10 +1,13 @@
 //! All that an export holds, in no format yet: nodes, skins, meshes and animations, in metres with +Y up.
 
-use glam::Affine3A;
+use glam::{Affine3A, Quat, Vec3};
 use serde_json::Value;
 
 use super::keys::is_curved;
+use crate::anim::sample::value_at;
 use crate::asset::{Asset, Mesh, Node, NodeId, Primitive, Property, Provenance, Skin, Track};
+use crate::base::diagnostic::Result;
+use crate::base::limits;
 use crate::base::math::Transform;
 
 /// A node that shows a model's mesh.
@@ -55,6 +58,20 @@ pub(super) struct Animation {
 }
 
 impl Animation {
+    /// Refuses a rate at which a key on each frame would be more than a file may hold.
+    pub fn check_room_for_keys(&self, fps: f64) -> Result<()> {
+        /// A number, with its time.
+        const BYTES_A_NUMBER: usize = 12;
+        let frames = (self.duration * fps) as usize;
+        let numbers: usize =
+            self.tracks.iter().filter(|track| !track.is_constant()).map(|track| track.property.width()).sum();
+        let bytes = frames.saturating_mul(numbers * BYTES_A_NUMBER);
+        limits::KEYS
+            .check(frames)
+            .and_then(|()| limits::FILE_BYTES.check(bytes))
+            .map_err(|error| error.about(format!("clip `{}`", self.name)))
+    }
+
     /// The time of each frame at some rate, and then the end if that is no frame.
     pub fn frames(&self, fps: f64) -> impl Iterator<Item = f64> + use<> {
         /// The share of a frame by which rounded times miss it.
@@ -118,12 +135,28 @@ impl Assembly<'_> {
     }
 
     /// World matrices from local transforms. `order` has parents first.
-    pub fn compose(&self, order: &[NodeId], local: impl Fn(NodeId) -> Transform) -> Vec<Affine3A> {
+    fn compose(&self, order: &[NodeId], local: impl Fn(NodeId) -> Transform) -> Vec<Affine3A> {
         let mut world = vec![Affine3A::IDENTITY; self.nodes.len()];
         for &node in order {
             world[node] = self.nodes[node].parent.map_or(Affine3A::IDENTITY, |up| world[up]) * local(node).to_affine();
         }
         world
+    }
+
+    /// The world matrices at a time of some tracks.
+    pub fn world_at(&self, order: &[NodeId], tracks: &[Track], time: f32) -> Vec<Affine3A> {
+        let mut locals: Vec<Transform> = self.nodes.iter().map(|node| node.rest).collect();
+        for track in tracks.iter().filter(|track| !matches!(track.property, Property::Weights { .. })) {
+            let value = &mut [0.0; 4][..track.property.width()];
+            value_at(track, time, value);
+            let local = &mut locals[track.node];
+            match track.property {
+                Property::Translation => local.translation = Vec3::from_slice(value),
+                Property::Rotation => local.rotation = Quat::from_slice(value).normalize(),
+                _ => local.scale = Vec3::from_slice(value),
+            }
+        }
+        self.compose(order, |node| locals[node])
     }
 
     pub fn rest_world(&self) -> Vec<Affine3A> {

@@ -8,7 +8,6 @@ use glam::{Affine3A, DVec3, Quat, Vec3};
 
 use super::angles::Euler;
 use super::assembly::{Animation, Assembly};
-use crate::anim::sample::value_at;
 use crate::asset::import::{EXPORTED_DECIMALS, is_exported_bvh};
 use crate::asset::{NodeId, Property};
 use crate::base::diagnostic::{Result, WarningCode, Warnings, listing};
@@ -55,8 +54,7 @@ pub(super) fn write(assembly: &Assembly, animation: &Animation, warnings: &mut W
     let rest_turns: Vec<Quat> = rest.iter().map(|&world| Transform::from_affine(world).rotation).collect();
     let mut frames = Vec::with_capacity(count);
     for time in animation.frames(animation.fps) {
-        let locals = pose(assembly, animation, time as f32);
-        frames.push(locals_of(&joints, &assembly.compose(&order, |node| locals[node]), &rest_turns));
+        frames.push(locals_of(&joints, &assembly.world_at(&order, &animation.tracks, time as f32), &rest_turns));
     }
     for (place, joint) in joints.iter_mut().enumerate() {
         let leaves = |frame: &Vec<Local>| frame[place].place.distance(joint.offset) > SLIDING * assembly.size;
@@ -121,21 +119,6 @@ fn joints(assembly: &Assembly, rest: &[Affine3A]) -> Vec<Joint> {
         joint.leads = 2 * size > sizes[0] + 1 && joint.depth <= 2 || joint.depth == 0;
     }
     joints
-}
-
-fn pose(assembly: &Assembly, animation: &Animation, time: f32) -> Vec<Transform> {
-    let mut locals: Vec<Transform> = assembly.nodes.iter().map(|node| node.rest).collect();
-    for track in animation.tracks.iter().filter(|track| !matches!(track.property, Property::Weights { .. })) {
-        let value = &mut [0.0; 4][..track.property.width()];
-        value_at(track, time, value);
-        let local = &mut locals[track.node];
-        match track.property {
-            Property::Translation => local.translation = Vec3::from_slice(value),
-            Property::Rotation => local.rotation = Quat::from_slice(value).normalize(),
-            _ => local.scale = Vec3::from_slice(value),
-        }
-    }
-    locals
 }
 
 fn locals_of(joints: &[Joint], world: &[Affine3A], rest_turns: &[Quat]) -> Vec<Local> {

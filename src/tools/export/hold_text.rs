@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use glam::{EulerRot, Quat, Vec3};
+use rayon::prelude::*;
 
 use super::hold::{Hold, Posed, Reach};
 use super::holding::Holding;
@@ -114,11 +115,11 @@ impl Writer {
         let Hold { scene, prop: id, .. } = *hold;
         let prop = &scene.props[id];
         let names = |clips: &[ClipId]| listing(clips.iter().map(|&clip| &scene.clips[clip].name), NAMED);
-        let among =
-            |test: &dyn Fn(ClipId) -> bool| self.clips.iter().copied().filter(|&clip| test(clip)).collect::<Vec<_>>();
+        let among = |test: &(dyn Fn(ClipId) -> bool + Sync)| {
+            self.clips.par_iter().copied().filter(|&clip| test(clip)).collect::<Vec<_>>()
+        };
         let mut remarks = Vec::new();
-        let two_handed = if prop.off_hand.is_some() { scene.two_handed_clips(id) } else { Vec::new() };
-        let two_handed = among(&|clip| two_handed.contains(&clip));
+        let two_handed = among(&|clip| !scene.off_hand_ranges(id, clip).is_empty());
         if prop.off_hand.is_some() && two_handed.len() < self.clips.len() {
             let clips = if two_handed.is_empty() { "none of the clips".to_owned() } else { names(&two_handed) };
             remarks.push(format!("The viewer has the off hand on it in {clips}; switch that off in the others."));

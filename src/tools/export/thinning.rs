@@ -5,15 +5,16 @@ use std::collections::HashSet;
 use glam::{Quat, Vec3};
 use rayon::prelude::*;
 
-use super::assembly::Assembly;
+use super::assembly::{Animation, Assembly};
 use super::keys::{WIDEST_TURN, align_rotations, is_curved, sampled};
 use crate::asset::{Interpolation, NodeId, Property, Track};
 use crate::base::diagnostic::Result;
-use crate::base::limits;
 use crate::base::math::{angle_between, slerp};
 
 /// What a bone is taken to carry at least, as a share of the character's size: skin that is not exported, or a prop.
 const LEAST_REACH: f32 = 0.05;
+/// The errors of all bones hardly ever add up, so these multiples of each one's share are tried and measured first.
+const BOLDNESS: [f32; 5] = [12.0, 8.0, 5.0, 3.0, 2.0];
 /// The most keys between two that are kept, which bounds the search.
 const LONGEST_SPAN: usize = 1024;
 
@@ -50,7 +51,7 @@ impl Assembly<'_> {
     /// Gives each track that changes a key on every frame at this rate, and no others.
     pub fn rekey(&mut self, fps: f64) -> Result<()> {
         for animation in &mut self.animations {
-            limits::KEYS.check((animation.duration * fps) as u64)?;
+            animation.check_room_for_keys(fps)?;
             let times: std::sync::Arc<[f32]> = animation.frames(fps).map(|time| time as f32).collect();
             for track in animation.tracks.iter_mut().filter(|track| !track.is_constant()) {
                 *track = sampled(track, times.clone());
@@ -84,8 +85,7 @@ impl Assembly<'_> {
                 tracks_below[parent] = tracks_below[parent].max(tracks_below[node] + varying);
             }
         }
-        // A morph target's error comes on top of that of any chain of bones.
-        let budget = if morphing.iter().any(|&travel| travel > 0.0) { metres / 2.0 } else { metres };
+        let budget = bones_budget(metres, &morphing);
         let slack = |node: NodeId| {
             let share = budget / (tracks_above[node] + tracks_below[node]).max(1) as f32 / above[node].max(1e-9);
             Slack {
@@ -104,13 +104,46 @@ impl Assembly<'_> {
         self.slack = slack.iter().map(|slack| slack.radians).collect();
         let said: HashSet<_> =
             self.tracks().filter(|track| !self.is_idle(track)).map(|track| (track.node, track.property)).collect();
-        self.animations.par_iter_mut().for_each(|animation| {
-            let is_difference = animation.is_difference;
-            animation.tracks.retain(|track| is_difference || said.contains(&(track.node, track.property)));
-            for track in animation.tracks.iter_mut().filter(|track| !is_curved(track)) {
-                *track = thinned(track, slack[track.node].of(track.property));
-            }
-        });
+        let order = self.order();
+        let (reach, morphing) = self.own_reach(|_| 1.0);
+        let budget = bones_budget(metres, &morphing);
+        let thin = |animation: &Animation| {
+            let is_said = |track: &&Track| animation.is_difference || said.contains(&(track.node, track.property));
+            let within = |boldness: f32| -> Vec<Track> {
+                let own = |track: &Track| match track.property {
+                    _ if is_curved(track) => track.clone(),
+                    Property::Weights { .. } => thinned(track, slack[track.node].weight),
+                    property => thinned(track, boldness * slack[track.node].of(property)),
+                };
+                animation.tracks.iter().filter(is_said).map(own).collect()
+            };
+            // A difference is no pose, so its error cannot be measured.
+            let mut bold = BOLDNESS.into_iter().filter(|_| !animation.is_difference).map(within);
+            let is_near = |tracks: &Vec<Track>| self.is_within(animation, tracks, &order, &reach, budget);
+            bold.find(is_near).unwrap_or_else(|| within(1.0))
+        };
+        let all: Vec<Vec<Track>> = self.animations.par_iter().map(thin).collect();
+        for (animation, tracks) in self.animations.iter_mut().zip(all) {
+            animation.tracks = tracks;
+        }
+    }
+
+    /// Whether other tracks keep all that each node carries this near to an animation, at its keys and its frames.
+    fn is_within(&self, animation: &Animation, tracks: &[Track], order: &[NodeId], reach: &[f32], metres: f32) -> bool {
+        let keys = animation.tracks.iter().flat_map(|track| track.times.iter().copied());
+        let mut times: Vec<f32> = keys.chain(animation.frames(animation.fps).map(|time| time as f32)).collect();
+        times.sort_unstable_by(f32::total_cmp);
+        times.dedup();
+        times.into_iter().all(|time| {
+            let [wanted, played] = [&animation.tracks[..], tracks].map(|tracks| self.world_at(order, tracks, time));
+            wanted.iter().zip(played).zip(reach).all(|((wanted, played), &reach)| {
+                let change = wanted.matrix3 - played.matrix3;
+                let stretch =
+                    Vec3::new(change.x_axis.length(), change.y_axis.length(), change.z_axis.length()).length();
+                let least = LEAST_REACH * self.size / wanted.x_axis.length().max(1e-9);
+                wanted.translation.distance(played.translation) + stretch * reach.max(least) <= metres
+            })
+        })
     }
 
     fn extremes(&self) -> Vec<Extreme> {
@@ -163,6 +196,11 @@ impl Assembly<'_> {
         }
         (reach, morphing)
     }
+}
+
+/// A morph target's error comes on top of that of any chain of bones, so where there are any each has half.
+fn bones_budget(metres: f32, morphing: &[f32]) -> f32 {
+    if morphing.iter().any(|&travel| travel > 0.0) { metres / 2.0 } else { metres }
 }
 
 /// Keeps the key that straight lines miss most, until none is missed by more than `slack`.

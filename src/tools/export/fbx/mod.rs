@@ -134,7 +134,7 @@ impl<'a> Prepared<'a> {
         };
         let mut takes: Vec<Take> = Vec::new();
         for animation in animations {
-            limits::KEYS.check((animation.duration * animation.fps.max(fps)) as u64)?;
+            animation.check_room_for_keys(animation.fps.max(fps))?;
             // A take is looked up by its name.
             let wanted = if animation.name.is_empty() { "Take".to_owned() } else { plain(&animation.name) };
             let name = unique_name(&wanted, |name| takes.iter().any(|take| take.name == name));
