@@ -96,3 +96,18 @@ fn of_two_real_exports_only_the_badly_weighted_one_has_findings_of_its_weights()
     assert_eq!(of_weights("bad_weights"), ["bleeding-weights", "uneven-weights"]);
     assert_eq!(of_weights("full"), [""; 0]);
 }
+
+#[test]
+#[ignore = "needs ../shared"]
+fn hair_a_round_belly_and_feet_that_hang_from_the_root_are_no_faults_of_the_skin() {
+    for model in [
+        "samples/humanoids/rocketbox/Male_Adult_01.fbx",
+        "harder/humanoids/mesh2motion/human-bunny.glb",
+        "samples/humanoids/quaternius/KnightCharacter.fbx",
+    ] {
+        let codes = codes(&Folder::new(), shared(model).to_str().unwrap());
+        for code in ["scrambled-normals", "bleeding-weights", "uneven-weights"] {
+            assert!(!codes.iter().any(|found| found == code), "{model}: {code}");
+        }
+    }
+}

@@ -255,10 +255,10 @@ impl Footprints {
     /// Lifts the foot in an arch from where its drag begins to where it ends.
     fn step(&self, drag: &Drag, factor: f32, lifts: &mut [f32]) {
         let arch = (ARCH * drag.length).min(HIGHEST_ARCH * self.height);
-        for frame in drag.first + 1..drag.last {
+        for (frame, lift) in lifts.iter_mut().enumerate().take(drag.last).skip(drag.first + 1) {
             let share = (frame - drag.first) as f32 / (drag.last - drag.first) as f32;
             let wanted = (CLEARANCE * self.height + arch * (share * PI).sin()) * factor;
-            lifts[frame] = (wanted - self.feet[drag.leg].frames[frame].height).max(0.0);
+            *lift = (wanted - self.feet[drag.leg].frames[frame].height).max(0.0);
         }
     }
 }

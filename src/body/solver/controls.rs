@@ -116,7 +116,7 @@ impl Controls {
     }
 
     /// A bone, and all that carry it.
-    fn lineage(&self, bone: NodeId) -> impl Iterator<Item = NodeId> {
+    pub fn lineage(&self, bone: NodeId) -> impl Iterator<Item = NodeId> {
         std::iter::successors(Some(bone), |&bone| self.carriers[bone])
     }
 

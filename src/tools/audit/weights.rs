@@ -12,6 +12,7 @@ use super::stray_weights::{Stray, most_telling};
 use crate::asset::NodeId;
 use crate::base::math::Stretch;
 use crate::body::anatomy::{Role, Side};
+use crate::body::solver::Controls;
 use crate::picture::view::Evidence;
 use crate::picture::view::vertex::VertexId;
 use crate::scene::document::check::Rule;
@@ -30,7 +31,9 @@ const SAME_WEIGHTS: f32 = 0.1;
 /// second, and a leg none further above its hip than the third.
 const ARMPIT: f32 = 0.4;
 const NAPE: f32 = 0.35;
-const WAIST: f32 = 0.45;
+const CHEST: f32 = 0.7;
+/// In lengths of the trunk: from this far below the hips on, the two legs are apart.
+const CROTCH: f32 = 0.45;
 /// A vertex with more of a limb's weight than this is a part of that limb, such as a wide sleeve.
 const OWN: f32 = 0.9;
 
@@ -51,6 +54,8 @@ struct Pull {
 struct Bound<'a> {
     scene: &'a Scene,
     body: &'a PointCloud,
+    /// They know that a foot goes with its shin, wherever it hangs.
+    controls: Controls,
     frame: Frame,
     points: Vec<Vec3>,
     /// Empty for a vertex of a rigid mesh, and for one whose stray weights are told of already.
@@ -66,7 +71,8 @@ pub(super) fn findings(scene: &Scene, body: &PointCloud, strays: &[Stray], clips
     for &point in strays.iter().flat_map(|stray| &stray.points) {
         weights[point].clear();
     }
-    let bound = Bound { scene, body, points: body.points(scene, &frame), frame, weights };
+    let controls = Controls::new(scene.asset(), scene.anatomy());
+    let bound = Bound { scene, body, controls, points: body.points(scene, &frame), frame, weights };
     let mut findings = Vec::new();
     for (rule, pulls) in [(Rule::BleedingWeights, bound.bleeding()), (Rule::UnevenWeights, bound.uneven())] {
         let least = threshold(scene, body, rule);
@@ -86,8 +92,7 @@ impl Bound<'_> {
 
     /// A bone, and all that carry it.
     fn carriers(&self, bone: NodeId) -> impl Iterator<Item = NodeId> {
-        let asset = self.scene.asset();
-        std::iter::successors(Some(bone), |&bone| self.scene.anatomy().carrier(asset, bone)).take(asset.nodes.len())
+        self.controls.lineage(bone)
     }
 
     /// The weights of a limb on skin that lies on the trunk, the head or the other leg.
@@ -113,7 +118,7 @@ impl Bound<'_> {
         let is_off_leg = |side: Side, point: Vec3| {
             let from = |side: Side| from_limb([Role::UpperLeg, Role::LowerLeg, Role::Foot], side, point);
             let other = if side == Side::Left { Side::Right } else { Side::Left };
-            height(point) > WAIST || height(point) < -WAIST && 2.5 * from(other) < from(side)
+            height(point) > CHEST || height(point) < -CROTCH && 2.5 * from(other) < from(side)
         };
         let tops = [arms, legs].concat();
         let limb_of = |bone: NodeId| self.carriers(bone).find_map(|above| tops.iter().position(|&top| top == above));
