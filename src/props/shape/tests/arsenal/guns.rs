@@ -181,6 +181,9 @@ pub fn slab_rifle(shop: &mut Workshop) -> Label {
     let [rake, depth, length] = [shop.any(15.0, 50.0).to_radians(), shop.any(0.035, 0.055), shop.any(0.08, 0.12)];
     let heel = vec3(-rake.sin(), -rake.cos(), 0.0) * length;
     let [height, thickness, front] = [shop.any(0.05, 0.13), shop.any(0.035, 0.06), shop.any(0.25, 0.5)];
+    // A bullpup has most of its length behind the grip.
+    let is_bullpup = shop.chance(0.4);
+    let front = if is_bullpup { shop.any(0.11, 0.17) } else { front };
     shop.rod(Square, [-0.2 * heel.x, -0.2 * heel.y], [heel.x, heel.y], depth, 0.032);
     shop.rod(Square, [-0.03, height / 2.0], [front, height / 2.0], height, thickness);
     let [guard, stout, jaw] = [shop.any(0.03, 0.045), shop.any(0.008, 0.022), shop.any(0.075, 0.1)];
@@ -190,7 +193,13 @@ pub fn slab_rifle(shop: &mut Workshop) -> Label {
     shop.rod(Square, [jaw, -belly / 2.0], [end, -belly / 2.0], belly + 0.01, thickness);
     trigger(shop, depth / 2.0 + 0.015, 0.0, 0.0);
     let [rear, drop] = [heel.x - shop.any(0.07, 0.13), shop.any(-0.04, 0.03)];
-    let butt = rear - shop.any(0.04, 0.13);
+    let butt = rear - if is_bullpup { shop.any(0.13, 0.24) } else { shop.any(0.04, 0.13) };
+    if is_bullpup {
+        shop.rod(Square, [butt, height / 2.0], [0.0, height / 2.0], height, thickness);
+        // A stop for the other hand.
+        let [size, drop] = [shop.any(0.03, 0.045), belly + shop.any(0.01, 0.03)];
+        shop.rod(Square, [jaw + 0.015, -0.02], [jaw - 0.015, -drop], size, thickness);
+    }
     shop.rod(Square, [0.0, 0.4 * height], [rear - 0.02, drop + 0.01], 0.035, 0.035);
     shop.rod(Square, [heel.x + 0.01, heel.y], [rear - 0.02, 0.8 * heel.y], 0.022, 0.03);
     let [middle, tall] = [drop.midpoint(heel.y), drop - heel.y + 0.04];

@@ -42,7 +42,7 @@ pub const SORTS: &[Sort] = &[
     Sort { name: "pistol", make: guns::pistol, shares: 3 },
     Sort { name: "flintlock", make: guns::flintlock, shares: 2 },
     Sort { name: "assault rifle", make: guns::assault_rifle, shares: 4 },
-    Sort { name: "slab rifle", make: guns::slab_rifle, shares: 2 },
+    Sort { name: "slab rifle", make: guns::slab_rifle, shares: 3 },
     Sort { name: "hunting rifle", make: guns::hunting_rifle, shares: 3 },
     Sort { name: "launcher", make: guns::launcher, shares: 2 },
     Sort { name: "crossbow", make: guns::crossbow, shares: 3 },
