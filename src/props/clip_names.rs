@@ -1,5 +1,7 @@
 //! Which of a prop's clips goes with a character's clip, by their names.
 
+use super::shape::Armament;
+use super::wielding::{Action, Named};
 use crate::anim::model::Model;
 use crate::base::io::paths;
 use crate::base::words::Words;
@@ -42,9 +44,6 @@ const PREFIXES: [&str; 34] = [
     "pch",
 ];
 
-/// What a gun does, each by the words that packs have for it.
-const GUN_ACTIONS: [&[&str]; 2] = [&["reload"], &["fire", "firing", "shoot"]];
-
 /// How well two names agree, the best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Likeness {
@@ -61,7 +60,7 @@ pub(crate) enum Likeness {
 struct OwnClip {
     whole: Vec<String>,
     bare: Vec<String>,
-    words: Words,
+    action: Option<Action>,
     duration: f64,
     moving_tracks: usize,
 }
@@ -83,7 +82,7 @@ impl ClipNames {
         for (whole, clip) in names.into_iter().zip(&model.asset.clips) {
             clips.push(OwnClip {
                 bare: without_prefixes(&whole[shared..], &own_words).to_vec(),
-                words: whole.iter().map(String::as_str).collect(),
+                action: gun_action(&clip.name),
                 duration: clip.duration,
                 moving_tracks: clip.tracks.iter().filter(|track| !track.is_constant()).count(),
                 whole,
@@ -97,8 +96,7 @@ impl ClipNames {
     pub fn partner(&self, name: &str, duration: f64) -> Option<(usize, Likeness)> {
         let whole = words_of(name);
         let bare = without_prefixes(&whole, &self.own_words);
-        let words: Words = whole.iter().map(String::as_str).collect();
-        let action = GUN_ACTIONS.iter().find(|stems| self.is_gun && words.has_stem(stems));
+        let action = gun_action(name).filter(|_| self.is_gun);
         let mut found = Vec::new();
         for (place, own) in self.clips.iter().enumerate().filter(|(_, own)| !own.whole.is_empty()) {
             // Among endings the longest says most, and among actions the plainest name.
@@ -108,7 +106,7 @@ impl ClipNames {
                 (Likeness::Same, 0)
             } else if whole.ends_with(&own.bare) {
                 (Likeness::Ending, whole.len() - own.bare.len())
-            } else if action.is_some_and(|stems| own.words.has_stem(stems)) {
+            } else if action.is_some() && action == own.action {
                 (Likeness::Action, own.bare.len())
             } else {
                 continue;
@@ -119,6 +117,13 @@ impl ClipNames {
         }
         found.into_iter().min().map(|(likeness, _, _, place)| (place, likeness))
     }
+}
+
+/// What a gun does by itself in a clip of this name: firing or reloading.
+fn gun_action(name: &str) -> Option<Action> {
+    let purpose = Named::of(name).purpose;
+    Some(purpose.action)
+        .filter(|action| matches!(action, Action::Fire | Action::Reload) && purpose.is_for(Armament::Gun))
 }
 
 /// Blender puts `Armature|` before a take's name, and Unity `Model@`.
@@ -137,9 +142,7 @@ fn without_prefixes<'a>(words: &'a [String], own_words: &[String]) -> &'a [Strin
 fn shared_start(names: &[Vec<String>]) -> usize {
     let [first, others @ ..] = names else { return 0 };
     let Some(shortest) = others.iter().map(Vec::len).min() else { return 0 };
-    let is_shared = |&place: &usize| {
-        let is_action = GUN_ACTIONS.iter().any(|stems| Words::of(&first[place]).has_stem(stems));
-        !is_action && others.iter().all(|other| other[place] == first[place])
-    };
+    let is_shared =
+        |&place: &usize| gun_action(&first[place]).is_none() && others.iter().all(|other| other[place] == first[place]);
     (0..shortest.min(first.len()).saturating_sub(1)).take_while(is_shared).count()
 }

@@ -2,11 +2,11 @@
 
 use glam::Vec3;
 
+use super::shape::Armament;
+use super::wielding::{Action, Named};
 use crate::base::words::Words;
 
-const SHOOTING: [&str; 6] = ["release", "loose", "shoot", "shot", "fire", "attack"];
-const DRAWING: [&str; 5] = ["draw", "aim", "aiming", "nock", "arrow"];
-const CARRYING: [&str; 9] = ["idle", "walk", "run", "running", "jog", "holding", "equip", "hit", "death"];
+const RELEASING: [&str; 5] = ["release", "loose", "shoot", "shot", "fire"];
 
 /// In lengths of the string: how far behind its rest it counts as drawn, and how far behind a hand can take it.
 const DRAWN: f32 = 0.1;
@@ -20,7 +20,7 @@ const RETAKING: f32 = 0.12;
 const STEADY: f32 = 0.25;
 const FLICK: f32 = 0.6;
 
-/// What a clip's name says that it does with a bow.
+/// What a clip does with a bow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Archery {
     Draws,
@@ -28,22 +28,24 @@ pub(crate) enum Archery {
 }
 
 impl Archery {
-    pub fn in_clip(name: &str) -> Option<Self> {
-        let words = Words::of(name);
-        let has_bow = words.has_noun(&["bow"], &["long", "short"]) || words.has_stem(&["archer"]);
-        let is_otherwise = words.has(&["melee", "sword", "unarmed", "punch", "kick", "1h", "2h"]);
-        if is_otherwise && !has_bow {
-            None
-        } else if Self::is_release(name) {
-            Some(Self::Shoots)
-        } else {
-            (words.has_stem(&DRAWING) || has_bow && !words.has_stem(&CARRYING)).then_some(Self::Draws)
+    /// By a clip's name, unless the scene states its action. With a bow in the hand, a bare `Draw` or `Release` is the bow's.
+    pub fn in_clip(name: &str, stated: Option<Action>) -> Option<Self> {
+        let purpose = Named::of(name).purpose;
+        let has_bow = purpose.made_for.contains(&Armament::Bow);
+        match stated.unwrap_or(purpose.action) {
+            _ if stated.is_none() && !has_bow && !purpose.made_for.is_empty() => None,
+            Action::Fire => Some(Self::Shoots),
+            Action::Draw | Action::Aim => Some(Self::Draws),
+            _ if stated.is_some() => None,
+            Action::Strike => Some(Self::Shoots),
+            _ if Self::is_release(name) => Some(Self::Shoots),
+            _ => (has_bow && !purpose.is_named || Words::of(name).has_stem(&["draw"])).then_some(Self::Draws),
         }
     }
 
     /// Whether an event or a clip of this name lets an arrow go.
     pub fn is_release(name: &str) -> bool {
-        Words::of(name).has_stem(&SHOOTING)
+        Words::of(name).has_stem(&RELEASING)
     }
 }
 

@@ -120,6 +120,7 @@ fn a_string_without_a_bone_follows_the_hand_and_is_let_go() {
     }
     for (keys, clip, is_drawn) in [
         ("draws = false", "Bow_Shoot", false),
+        ("[actions.wave]\ndoes = 'fire'", "wave", true),
         ("grabs = [{ clip = 'wave', frames = [9, 36] }]", "wave", true),
         ("[[events]]\nclip = 'Bow_Shoot'\nname = 'release'\nframe = 27", "Bow_Shoot", false),
     ] {

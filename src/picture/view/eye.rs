@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::sketch::Sketch;
+use super::sketch::{OUTLINE, Sketch};
 use super::{Look, Overlay};
 use crate::picture::render::Colour;
 use crate::scene::{Frame, Scene};
@@ -19,7 +19,9 @@ pub(super) fn draw(sketch: &mut Sketch, scene: &Scene, frame: &Frame, look: &Loo
     if look.first_person && look.shows(Overlay::Crosshair) {
         let middle = sketch.projector.size / 2.0;
         for direction in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
-            sketch.stroke(CROSSHAIR_ARM.map(|pixels| middle + direction * pixels), 2.0, CROSSHAIR);
+            let ends = CROSSHAIR_ARM.map(|pixels| middle + direction * pixels);
+            sketch.stroke(ends, 4.0, OUTLINE);
+            sketch.stroke(ends, 2.0, CROSSHAIR);
         }
     }
     if look.split {

@@ -58,7 +58,10 @@ pub(super) fn draw(sketch: &mut Sketch, scene: &Scene, frame: &Frame, look: &Loo
     for point in trailed(scene, frame, look).into_iter().flat_map(|subject| trail_points(scene, frame, subject)) {
         sketch.dot(point, 3.5, TEXT);
     }
-    sockets(sketch, scene, frame, look);
+    // A selected gun's points would cover its sights.
+    if look.shows(Overlay::Sockets) || !(look.first_person && look.down_sights) {
+        sockets(sketch, scene, frame, look);
+    }
     super::eye::draw(sketch, scene, frame, look);
     if look.shows(Overlay::Axes) {
         for bone in drawn_bones(asset) {

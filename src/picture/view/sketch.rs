@@ -6,7 +6,7 @@ use super::Projector;
 use crate::picture::render::{Colour, OverlayVertex};
 
 pub(crate) const AXIS_COLOURS: [Colour; 3] = [[240, 84, 84, 255], [112, 204, 88, 255], [80, 148, 255, 255]];
-const OUTLINE: Colour = [14, 16, 20, 200];
+pub(super) const OUTLINE: Colour = [14, 16, 20, 200];
 const CAPTION: Colour = [255, 236, 200, 255];
 /// From the left and from the bottom, where it leaves room for the window's hint.
 const CAPTION_MARGIN: Vec2 = Vec2::new(16.0, 42.0);

@@ -46,12 +46,14 @@ impl Context<'_> {
         for (id, clip) in ClipId::enumerate(self.clips) {
             let inherits = clip.passages(self.clips).iter().any(|passage| has_string[passage.source]);
             has_string[id] = inherits || all.iter().any(|grab| grab.clip == id);
+            let mut stated = self.document.actions.iter().filter(|(name, _)| clips::find(self.clips, name) == Ok(id));
+            let archery = Archery::in_clip(&clip.name, stated.find_map(|(_, entry)| entry.does));
             if !has_string[id]
-                && Archery::in_clip(&clip.name).is_some()
+                && archery.is_some()
                 && let Ok(grab) = usual_part().and_then(|part| self.grab(id, part, socket))
             {
                 has_string[id] = true;
-                all.push(grab);
+                all.push(Grab { archery, ..grab });
             }
         }
         (Grabs::new(all, self.clips), rest)
@@ -91,6 +93,14 @@ impl Context<'_> {
         };
         let [free, mirrored]: [Result<Spot>; 2] = [holder.other(), holder].map(palm);
         let blend = USUAL_BLEND / self.clips[clip].fps;
-        Ok(Grab { part, clip, blend, palms: [free?, mirrored?], spans: OnceLock::new(), seats: Default::default() })
+        Ok(Grab {
+            part,
+            clip,
+            blend,
+            palms: [free?, mirrored?],
+            archery: None,
+            spans: OnceLock::new(),
+            seats: Default::default(),
+        })
     }
 }

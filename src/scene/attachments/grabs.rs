@@ -7,6 +7,7 @@ use glam::Affine3A;
 use crate::base::math::smoothstep;
 use crate::body::anatomy::Spot;
 use crate::props::MovingPart;
+use crate::props::drawing::Archery;
 use crate::scene::clips::motion::Motion;
 use crate::scene::document::BlendKind;
 use crate::scene::{ClipId, ClipOrigin, SceneClip};
@@ -21,6 +22,8 @@ pub(crate) struct Grab {
     pub clip: ClipId,
     /// When the hand has it, in seconds. Empty until it is needed, unless the scene says.
     pub(super) spans: OnceLock<Vec<[f64; 2]>>,
+    /// What the clip does with the string, if the spans have to be found.
+    pub(super) archery: Option<Archery>,
     /// In seconds.
     pub(super) blend: f64,
     /// The middle of the hand, and the same in a mirrored pose.

@@ -89,9 +89,11 @@ impl Scene {
             let taken = self.grabbed_spans(prop, grab).first().map_or(0.0, |span| span[0]);
             let frame = self.probe(Moment::during(grab.clip, taken).mirrored(mirrored));
             let node = grab.part.node;
-            let world_from_part = frame.props[prop].world * frame.prop_poses[prop].world.nodes[node];
-            let world_from_rest =
-                world_from_part * inverse(self.props[prop].rest.world.nodes[node]).unwrap_or_default();
+            // The prop's own clip may have dropped the part already.
+            let rest = &self.props[prop].rest;
+            let above = frame.prop_poses[prop].world.above(&rest.model().asset, node);
+            let world_from_part = frame.props[prop].world * above * rest.pose.get(node).to_affine();
+            let world_from_rest = world_from_part * inverse(rest.world.nodes[node]).unwrap_or_default();
             let palm = grab.palms[side].position(&frame.world);
             let seen = inverse(world_from_rest).unwrap_or_default().transform_point3(palm);
             let nearest = world_from_rest.transform_point3(seen.clamp(grab.part.bounds.min, grab.part.bounds.max));
@@ -102,7 +104,7 @@ impl Scene {
 
     fn find_draws(&self, prop: PropId, grab: &Grab) -> Vec<[f64; 2]> {
         let clip = &self.clips[grab.clip];
-        let Some((string, archery)) = grab.part.string.zip(Archery::in_clip(&clip.name)) else { return Vec::new() };
+        let Some((string, archery)) = grab.part.string.zip(grab.archery) else { return Vec::new() };
         let (x, y) = string.back.any_orthonormal_pair();
         let axes = Mat3::from_cols(x, y, string.back).transpose() / string.length;
         let moment = Moment::during(grab.clip, 0.0);

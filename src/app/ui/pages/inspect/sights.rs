@@ -3,7 +3,6 @@
 use egui::Ui;
 use glam::Vec3;
 
-use super::fields::clip_patterns;
 use crate::app::ui::actions::Action;
 use crate::app::ui::panel::{Edits, View};
 use crate::app::ui::widgets;
@@ -95,7 +94,10 @@ fn numbers(table: &mut Sights, line_up: &LineUp, hip_fov: f64, ui: &mut Ui) {
     if widgets::slider_in(ui, "Field of view", &mut fov, 5.0..=130.0, "°") {
         table.fov = Some(fov.round());
     }
-    clip_patterns(ui, "Checked in", &mut table.clips);
+    let patterns = table.clips.as_deref().unwrap_or_default().join(", ");
+    if let Some(text) = widgets::text(ui, "Checked in", &patterns, "clips named aim or ADS") {
+        table.clips = Some(widgets::comma_separated(&text)).filter(|list| !list.is_empty());
+    }
 }
 
 fn engines(view: &View, edits: &mut Edits, id: PropId, ui: &mut Ui) {
