@@ -5,6 +5,7 @@ use super::wielding::{Action, Named};
 use crate::anim::model::Model;
 use crate::base::io::paths;
 use crate::base::words::Words;
+use crate::body::anatomy::Anatomy;
 
 /// Words before a clip's name that say whose it is or what kind of file, and not what happens in it.
 const PREFIXES: [&str; 34] = [
@@ -117,6 +118,19 @@ impl ClipNames {
         }
         found.into_iter().min().map(|(likeness, _, _, place)| (place, likeness))
     }
+}
+
+/// Whether a model with bones or clips is a weapon and no character: it has no limbs, and its file is named after a
+/// weapon or one of its clips fires or reloads.
+pub(crate) fn is_a_rigged_weapon(model: &Model) -> bool {
+    let asset = &model.asset;
+    let is_rigged = asset.mesh_nodes().next().is_some() && !(asset.skins.is_empty() && asset.clips.is_empty());
+    let is_named = !Named::of(&paths::stem(&model.path)).purpose.made_for.is_empty();
+    let has_no_limbs = || {
+        let anatomy = Anatomy::new(asset, &[]);
+        anatomy.arms.is_empty() && anatomy.legs.is_empty()
+    };
+    is_rigged && (is_named || asset.clips.iter().any(|clip| gun_action(&clip.name).is_some())) && has_no_limbs()
 }
 
 /// What a gun does by itself in a clip of this name: firing or reloading.

@@ -12,6 +12,9 @@ use crate::base::io::paths;
 use crate::base::math::Bounds;
 use crate::base::spatial::Surface;
 
+/// A prop at rest in a model that has a node for one of its parts, and that part.
+type Loosened = (Arc<PropPose>, MovingPart);
+
 #[derive(Debug)]
 pub(crate) struct PropGeometry {
     pub model: Arc<Model>,
@@ -22,7 +25,7 @@ pub(crate) struct PropGeometry {
     magazine: OnceLock<Option<Part>>,
     string: OnceLock<Option<Part>>,
     /// The magazine and the string, each ready to be moved.
-    moving_parts: [OnceLock<Result<(Arc<PropPose>, MovingPart)>>; 2],
+    moving_parts: [OnceLock<Result<Loosened>>; 2],
     /// The landmarks that were last looked for, and what came of it.
     last_search: Mutex<Option<(Landmarks, Change)>>,
 }
@@ -62,8 +65,8 @@ impl PropGeometry {
         self.string.get_or_init(|| self.find(shape::string)).as_ref()
     }
 
-    /// A bow's string or else the magazine, with the prop at rest in a model that has a node for it.
-    pub fn moving_part(&self, is_bow: bool) -> Result<(Arc<PropPose>, MovingPart)> {
+    /// A bow's string or else the magazine.
+    pub fn moving_part(&self, is_bow: bool) -> Result<Loosened> {
         let find = || {
             let (part, noun) = if is_bow { (self.string(), "string") } else { (self.magazine(), "magazine") };
             let part = part.ok_or_else(|| {

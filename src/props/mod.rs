@@ -14,7 +14,7 @@ pub(crate) mod shape;
 pub(crate) mod sheathing;
 pub(crate) mod wielding;
 
-pub(crate) use self::clip_names::{ClipNames, Likeness};
+pub(crate) use self::clip_names::{ClipNames, Likeness, is_a_rigged_weapon};
 pub(crate) use self::geometry::PropGeometry;
 pub(crate) use self::landmarks::{Change, Landmarks};
 pub(crate) use self::moving_part::MovingPart;

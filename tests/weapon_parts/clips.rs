@@ -116,8 +116,11 @@ fn expected(folder: &Folder, (clip, own, time, mirrored): (&str, usize, f64, boo
 
 #[test]
 fn its_vertices_are_those_of_the_prop_played_alone_in_the_scene_and_in_the_export() {
+    const FILES: [&str; 2] = ["out.glb", "out.fbx"];
     let folder = armed("");
-    folder.run("export scene.toml --with-mirrored -o out.glb").exits(0);
+    for file in FILES {
+        folder.run(&format!("export scene.toml --with-mirrored -o {file}")).exits(0);
+    }
     let scene = Scene::open(folder.path("scene.toml")).unwrap();
     let mesh = scene.meshes().pop().unwrap();
     for moment @ (clip, _, time, mirrored) in MOMENTS {
@@ -130,10 +133,10 @@ fn its_vertices_are_those_of_the_prop_played_alone_in_the_scene_and_in_the_expor
             assert_near(skinned.sum(), wanted, 1e-5);
         }
         let take = format!("{clip}{}", if mirrored { "_mirrored" } else { "" });
-        assert!(
-            farthest(&wanted, &vertices(&folder, &format!("out.glb --clip {take} --time {time}"))) < 1e-4,
-            "{take}"
-        );
+        for file in FILES {
+            let gap = farthest(&wanted, &vertices(&folder, &format!("{file} --clip {take} --time {time}")));
+            assert!(gap < 1e-4, "{gap} in {take} of {file}");
+        }
     }
 }
 

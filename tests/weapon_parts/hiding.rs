@@ -30,6 +30,7 @@ fn a_hidden_mesh_is_neither_drawn_nor_exported() {
     let listed = json!([{ "name": "Sword", "hidden": false }, { "name": "Scabbard_01", "hidden": true }]);
     assert_eq!(folder.run("info scene.toml --json").json()["props"][0]["meshes"], listed);
     assert_eq!(exported_vertices(&folder), 360 + 108);
+    assert!(!folder.run("info out.glb").exits(0).stdout.contains("Scabbard"));
     folder.write("scene.toml", format!("{SCENE}hide = ['Sheath']"));
     assert!(folder.run("pose scene.toml").exits(0).stderr.contains("hide `Sheath` matches no mesh"));
     assert_eq!(exported_vertices(&folder), 360 + 180);

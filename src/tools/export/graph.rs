@@ -267,7 +267,9 @@ impl<'a> Graph<'a> {
             };
             let parent = node.parent.map(|parent| NodeId::new(first + parent.index())).or(holder);
             let plain = Node::new(name, parent, pose.get(index));
-            self.nodes.push(Node { joint: node.joint, helper: node.helper, kept: node.kept.clone(), ..plain });
+            let has_other_use = node.stand_in || node.joint || !asset.children[index].is_empty();
+            let visible = node.visible || node.mesh.is_none() || has_other_use;
+            self.nodes.push(Node { joint: node.joint, helper: node.helper, kept: node.kept.clone(), visible, ..plain });
         }
         let mut skins = HashMap::new();
         let meshes = NodeId::enumerate(&asset.nodes).filter(|(_, node)| node.visible || node.stand_in);

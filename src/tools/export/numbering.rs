@@ -10,7 +10,7 @@ impl Numbering {
     pub fn new(scene: &Scene, graph: &Graph) -> Self {
         let asset = scene.asset();
         let mut is_needed = vec![false; graph.nodes.len()];
-        let added = NodeId::enumerate(&graph.nodes).skip(asset.nodes.len());
+        let added = NodeId::enumerate(&graph.nodes).skip(asset.nodes.len()).filter(|(_, data)| data.visible);
         let holders = added.flat_map(|(node, data)| [Some(node), data.parent]).flatten();
         for node in holders.chain(graph.skins.iter().flat_map(|skin| &skin.joints).copied()) {
             is_needed[node] = true;

@@ -14,7 +14,7 @@ use crate::app::ui::dialogs::Dialog;
 use crate::app::ui::panel::{FileRequest, Leaving, Wanted};
 use crate::app::ui::purpose::{DEFINITIONS_EXTENSIONS, Purpose};
 use crate::app::ui::takes;
-use crate::asset::{Asset, NodeId, import};
+use crate::asset::{NodeId, import};
 use crate::base::diagnostic::Result;
 use crate::base::io::{demo, paths};
 use crate::body::anatomy::Anatomy;
@@ -23,6 +23,7 @@ use crate::body::garments::looks_like_a_garment;
 use crate::body::retarget::Transfer;
 use crate::picture::render::DecodedTextures;
 use crate::picture::view::open_compared;
+use crate::props::is_a_rigged_weapon;
 use crate::scene::document::{PropFile, SceneFile, Split, definitions};
 
 /// A system dialog that gives up faster than a person could has failed to open.
@@ -38,10 +39,14 @@ enum Dropped {
 }
 
 impl Dropped {
-    fn of(asset: &Asset, character: &Character) -> Self {
+    fn of(model: &Model, character: &Character) -> Self {
+        let asset = &model.asset;
         let open = character.asset();
         if looks_like_a_garment(asset, open, character.anatomy()) {
             return Self::Garment;
+        }
+        if !character.anatomy().hands.is_empty() && is_a_rigged_weapon(model) {
+            return Self::Prop;
         }
         let has_mesh = asset.mesh_nodes().next().is_some();
         let keyed: BTreeSet<NodeId> =
@@ -117,7 +122,7 @@ impl Workbench {
         } else if DEFINITIONS_EXTENSIONS.contains(&paths::extension(&path).as_str()) {
             self.add_definitions(path);
         } else {
-            self.with_model(path, |bench, model| match Dropped::of(&model.asset, &bench.session.scene.character) {
+            self.with_model(path, |bench, model| match Dropped::of(&model, &bench.session.scene.character) {
                 Dropped::Clips => bench.add_clips(model.path.clone()),
                 // The welcome asks for a character, and the demo behind it is nobody's work.
                 Dropped::CharacterWithClips if bench.welcomes && !bench.session.is_modified() => {
