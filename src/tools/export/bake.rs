@@ -76,8 +76,9 @@ impl<'a> Baker<'a> {
         let mut baker = Self { scene, graph, slots: Vec::new(), rest: Vec::new() };
         for node in scene.asset().node_ids().chain(graph.movable()).filter(|&node| numbering.keeps(node)) {
             let above = std::iter::successors(graph.nodes[node].parent, |&above| graph.nodes[above].parent);
-            let scale =
-                |above: NodeId| Some(graph.nodes[above].rest.scale.abs().max_element()).filter(|&scale| scale > 0.0);
+            let scale = |above: NodeId| {
+                Some(graph.scale_when_shown(scene, above).abs().max_element()).filter(|&scale| scale > 0.0)
+            };
             let unit = above.filter_map(scale).product::<f32>() / scene.placement.matrix3.x_axis.length();
             let rest = graph.nodes[node].rest;
             let weights = &graph.nodes[node].morph_weights;

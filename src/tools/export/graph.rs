@@ -134,6 +134,14 @@ impl<'a> Graph<'a> {
         self.mounts.iter().flat_map(|mount| mount.props.iter().copied())
     }
 
+    /// A node's scale at rest or, if it holds a prop that may be put away there, that prop's own.
+    pub fn scale_when_shown(&self, scene: &Scene, node: NodeId) -> Vec3 {
+        match self.prop_copies().find(|copy| copy.holder == node) {
+            Some(copy) => Transform::from_affine(scene.props[copy.prop].socket_from_pivot).scale,
+            None => self.nodes[node].rest.scale,
+        }
+    }
+
     /// The prop and the node of its model that a keyed node stands for, if it is a prop's.
     pub fn prop_part(&self, node: NodeId) -> Option<(PropId, NodeId)> {
         self.prop_copies().find_map(|copy| {
