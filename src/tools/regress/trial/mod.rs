@@ -1,28 +1,25 @@
 //! One shot on its way to a verdict: against its reference's pose, then its picture, and into the references.
 
-use std::path::Path;
+mod picture;
+mod updating;
 
 use glam::DVec3;
-use image::RgbaImage;
 
-use super::cause::{CAUSES_IN_BRIEF, Cause, PartKind, brief};
+use super::cause::{CAUSES_IN_BRIEF, Cause, PartKind};
+use super::events;
 use super::keys::Keys;
 use super::moves::{PoseLimits, Poses};
-use super::pixels::{Difference, PixelLimits};
 use super::plan::{Case, Setup};
 use super::pose::Pose;
 use super::record::{KeptCamera, Record, UNSTATED_VERSION, VERSION};
 use super::references::{ReferenceFiles, References};
-use super::result::{Pictures, ShotResult, Status};
+use super::result::{ShotResult, Status};
 use super::whole_clip::WholeClip;
-use super::{drivers, events};
-use crate::asset::Image;
 use crate::base::diagnostic::{Error, Result};
-use crate::base::io::{self, FileKind, Guard};
-use crate::base::{limits, redact};
-use crate::picture::headless::{self, Headless, Shot};
+use crate::base::redact;
+use crate::picture::headless::Shot;
 use crate::picture::options::{Point, ShotOptions};
-use crate::picture::view::{Background, Shading};
+use crate::picture::view::Shading;
 use crate::scene::Frame;
 use crate::scene::clips::generator::FirstPersonView;
 
@@ -31,8 +28,6 @@ const MOST_POSES: usize = 16;
 /// An update keeps the camera unless a new framing would move it by this share of its distance, which is about
 /// the margin around a framed character.
 const REFRAME: f64 = 0.03;
-/// The longer side of the picture that first tells whether anything is in view.
-const GLANCE: u32 = 64;
 /// The keys that a camera is made from. A kept camera serves only while they stay the same.
 const FRAMING: [&str; 12] = [
     "split_view",
@@ -48,15 +43,6 @@ const FRAMING: [&str; 12] = [
     "instances",
     "side_by_side",
 ];
-
-/// A picture with no record beside it may be anybody's, unless it is encoded just as references are.
-const LONE_PICTURE: FileKind = FileKind {
-    noun: "a reference that rigscope wrote",
-    fits: |bytes| {
-        let pixels = Image::new(String::new(), bytes.to_vec()).and_then(|image| image.decode());
-        pixels.and_then(|pixels| headless::png(&pixels)).is_ok_and(|encoded| encoded == bytes)
-    },
-};
 
 pub(super) struct Trial<'a> {
     setup: &'a Setup,
@@ -225,24 +211,6 @@ impl<'a> Trial<'a> {
         self.setup.entry.shot.sheet.is_some()
     }
 
-    /// Compares the picture that `adapter` drew with the reference's.
-    pub fn judge(&mut self, actual: &RgbaImage, adapter: &str) -> Result<()> {
-        self.new.adapter = Some(adapter.to_owned());
-        let mut pictures = Pictures::default();
-        if let Some(expected) = self.reference_picture() {
-            pictures.difference = self.compare(&expected.pixels, actual).as_ref().map(headless::png).transpose()?;
-            pictures.expected = Some(expected.png);
-        }
-        let pixels = actual.as_raw().as_chunks::<4>().0;
-        if pixels.iter().all(|pixel| *pixel == pixels[0]) {
-            self.reject_as_empty();
-        }
-        if self.result.status != Status::Passed {
-            self.result.pictures = Pictures { actual: Some(headless::png(actual)?), ..pictures };
-        }
-        Ok(())
-    }
-
     /// Ends the comparing, whether or not a picture was judged.
     pub fn conclude(&mut self) {
         match self.result.status {
@@ -250,27 +218,6 @@ impl<'a> Trial<'a> {
             Status::Failed => self.tell_who_made_the_reference(),
             _ => {}
         }
-    }
-
-    /// The poses and the picture of a shot that passes stay, but the rest of its record may be out of date.
-    fn refresh_record(&mut self) {
-        let Some(old) = &self.old else { return };
-        let new = &self.new;
-        let was_drawn = new.adapter.is_some();
-        // Fingerprints that are out of date would be blamed for the next failure.
-        let reason = if was_drawn && old.contents != new.contents {
-            "the model changed, but not its pose or picture"
-        } else if old.events.is_none() && new.events.as_ref().is_some_and(|events| !events.is_empty()) {
-            "the reference did not have the clip's events"
-        } else if old.version.is_some() && (old.origin != new.origin || old.suite != new.suite) {
-            "the suite changed, but not this shot"
-        } else {
-            return;
-        };
-        let Record { adapter, camera, options, poses, whole_clip, contents, .. } = old.clone();
-        let contents = if was_drawn { new.contents.clone() } else { contents };
-        self.new = Record { adapter, camera, options, poses, whole_clip, contents, ..new.clone() };
-        self.result.reject(Status::Updated, Cause::new(reason));
     }
 
     /// Says so if a reference that fails is from another suite, or from another version of rigscope.
@@ -295,104 +242,6 @@ impl<'a> Trial<'a> {
                 Cause::new(format!("{versions}, which may be the cause")),
             );
         }
-    }
-
-    /// Fails the shot if there is no picture to compare with.
-    fn reference_picture(&mut self) -> Option<ReferencePicture> {
-        let has_record = self.files.record.exists();
-        match self.result.reference.exists().then(|| ReferencePicture::read(&self.result.reference)) {
-            Some(Ok(picture)) if has_record => return Some(picture),
-            Some(Ok(_)) if self.lacks_a_texture => {}
-            Some(Ok(_)) => self.result.causes = vec![Cause::new("the reference has no pose beside its picture")],
-            Some(Err(error)) => self.result.reject(Status::Failed, damaged(&error)),
-            None if has_record => self.result.reject(Status::Missing, Cause::new("there is no reference picture")),
-            None => {}
-        }
-        None
-    }
-
-    /// Gives the picture of the difference, if the shot fails and there is one.
-    fn compare(&mut self, expected: &RgbaImage, actual: &RgbaImage) -> Option<RgbaImage> {
-        if expected.dimensions() != actual.dimensions() {
-            let [was, is] = [expected, actual].map(|image| format!("{}x{}", image.width(), image.height()));
-            let sizes = format!("the picture's size is {is}, and its reference's {was}");
-            self.result.reject(Status::Failed, Cause::new(sizes));
-            return None;
-        }
-        let old = self.old.as_ref()?;
-        let new = &self.new;
-        let is_passing = self.result.status == Status::Passed;
-        let is_other_adapter = old.adapter.is_some() && old.adapter != new.adapter;
-        let limits = PixelLimits::of(self.setup.entry.limits);
-        self.result.pixels = Some(0);
-        let mut difference = Difference::between(expected, actual, limits)?;
-        // If the model changed too, what is excused as the driver's might be the change's.
-        let has_same_inputs = is_passing && old.options == new.options && old.contents.draws_like(&new.contents);
-        if is_other_adapter && has_same_inputs && difference.excess(limits).is_some() {
-            drivers::excuse(&mut difference, [expected, actual], &self.shot, limits);
-        }
-        self.result.pixels = Some(difference.count());
-        if let Some(excess) = difference.excess(limits).filter(|_| is_passing) {
-            self.fails_by_picture_alone = true;
-            self.result.reject(Status::Failed, Cause::with_detail(explain(old, new), &format!("; {excess}")));
-        }
-        (self.result.status != Status::Passed).then(|| difference.picture(actual))
-    }
-
-    fn reject_as_empty(&mut self) {
-        self.result.status = Status::Failed;
-        if !std::mem::replace(&mut self.is_empty, true) {
-            let cause = Cause::new("the picture is empty: nothing of the character or its props is in view");
-            self.result.causes.insert(0, cause);
-        }
-    }
-
-    /// Draws the frame at which the whole clip differs most, since the shot's own picture need not show the change.
-    pub fn draw_worst_frame(&mut self, headless: &mut Headless) -> Result<()> {
-        let Some(time) = self.result.worst_time.filter(|_| !self.update) else { return Ok(()) };
-        let options = ShotOptions { sheet: None, turntable: false, ..options_of(self.setup) };
-        let shot = Shot::still(&self.setup.loaded.scene, self.setup.moment.at(time), &options)?;
-        self.result.pictures.worst_frame = Some(headless::png(&shot.picture(headless)?)?);
-        Ok(())
-    }
-
-    /// Fails a shot that shows only its backdrop, by drawing it again without one. No such picture becomes a
-    /// reference, so a shot that matches its reference does not need this.
-    pub fn check_for_emptiness(&mut self, headless: &mut Headless) -> Result<()> {
-        let size = self.shot.size;
-        let shrink = if self.is_sheet() { 1 } else { size[0].max(size[1]).div_ceil(GLANCE) };
-        let shot = &mut self.shot;
-        shot.look.background = Background::Transparent;
-        for shrink in [shrink, 1] {
-            shot.size = size.map(|side| side.div_ceil(shrink));
-            for index in 0..shot.moments.len() {
-                if shot.start(headless, index)?.finish(headless)?.pixels().any(|pixel| pixel[3] > 0) {
-                    return Ok(());
-                }
-            }
-        }
-        self.reject_as_empty();
-        Ok(())
-    }
-
-    /// Makes this shot the reference, if it is fit to be one. A file that would not change is left alone.
-    pub fn accept(&mut self, guard: &Guard) -> Result<()> {
-        if self.is_empty || self.lacks_a_texture {
-            return Ok(());
-        }
-        if !self.files.record.exists() {
-            guard.check(&self.files.picture, LONE_PICTURE)?;
-        }
-        let Pictures { expected, actual, .. } = &self.result.pictures;
-        if let Some(actual) = actual.as_ref().filter(|_| actual != expected) {
-            guard.write(&self.files.picture, FileKind::KNOWN, actual)?;
-        }
-        let text = self.new.to_string();
-        if self.old.as_ref().is_none_or(|old| old.to_string() != text) {
-            guard.write(&self.files.record, FileKind::KNOWN, text.as_bytes())?;
-        }
-        self.result.status = Status::Updated;
-        Ok(())
     }
 }
 
@@ -427,22 +276,6 @@ fn damaged(error: &Error) -> Cause {
     Cause::with_detail("the reference cannot be read".to_owned(), &reason)
 }
 
-struct ReferencePicture {
-    png: Vec<u8>,
-    pixels: RgbaImage,
-}
-
-impl ReferencePicture {
-    fn read(path: &Path) -> Result<Self> {
-        let bytes = io::read(path, limits::FILE_BYTES)?;
-        if bytes.starts_with(b"version https://git-lfs") {
-            return Err(Error::new("is a Git LFS pointer, not a picture; run `git lfs pull`").in_file(path));
-        }
-        let decode = |image: Image| Ok(Self { pixels: image.decode()?, png: image.bytes });
-        Image::new(String::new(), bytes).and_then(decode).map_err(|error| error.in_file(path))
-    }
-}
-
 fn seen_by_the_player(shot: &Shot, frame: &Frame) -> Option<FirstPersonView> {
     (shot.look.first_person || shot.look.split).then(|| shot.look.players_view(shot.scene, frame)).flatten()
 }
@@ -455,20 +288,4 @@ fn camera_of(shot: &Shot) -> Option<KeptCamera> {
 fn has_strayed(kept: KeptCamera, fresh: KeptCamera) -> bool {
     let distance = |a: Point, b: Point| DVec3::from(a.0).distance(b.0.into());
     distance(kept.eye, fresh.eye) > REFRAME * distance(kept.eye, kept.target)
-}
-
-/// What kind of thing made another picture of the same pose, and what is known about it.
-fn explain(old: &Record, new: &Record) -> String {
-    let keys: Vec<String> = old.options.differing(&new.options).map(|key| format!("`{key}` changed")).collect();
-    let surfaces = new.contents.surface_changes(&old.contents);
-    let shapes = new.contents.shape_changes(&old.contents);
-    let (what, reasons) = match &old.adapter {
-        None => ("picture", vec!["the reference's pose was updated without it".to_owned()]),
-        _ if !keys.is_empty() => ("options", [keys, surfaces, shapes].concat()),
-        _ if !surfaces.is_empty() => ("shading", [surfaces, shapes].concat()),
-        _ if !shapes.is_empty() => ("geometry", shapes),
-        Some(adapter) if old.adapter != new.adapter => ("shading", vec![format!("the reference is from {adapter}")]),
-        Some(_) => return "same pose, different shading".to_owned(),
-    };
-    format!("same pose, different {what}: {}", brief(&reasons))
 }
