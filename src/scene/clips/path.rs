@@ -2,11 +2,12 @@
 
 use glam::{Vec3, Vec4};
 
+use super::clip::find;
 use crate::asset::NodeId;
 use crate::base::math::Transform;
 use crate::scene::document::Document;
 use crate::scene::problem::{Notes, Section};
-use crate::scene::{SceneClip, clips, document};
+use crate::scene::{SceneClip, document};
 use std::sync::OnceLock;
 
 /// A clip that starts farther than this share of the body's height from where it stands is brought back there.
@@ -53,7 +54,7 @@ pub(in crate::scene) struct RootMotion {
 pub(in crate::scene) fn resolve(document: &Document, clips: &[SceneClip], notes: &mut Notes) -> Vec<RootMotion> {
     let mut all: Vec<RootMotion> = clips.iter().map(|_| RootMotion::default()).collect();
     for (name, &settings) in &document.root_motion {
-        if let Some(clip) = notes.keep(Section::RootMotion, &[name], clips::find(clips, name)) {
+        if let Some(clip) = notes.keep(Section::RootMotion, &[name], find(clips, name)) {
             all[clip].settings = settings;
         }
     }
