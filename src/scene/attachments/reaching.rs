@@ -110,7 +110,8 @@ impl Sliding {
         let Stretch { low, high } = self.in_world(prop, placed);
         if off.is_baked {
             let along = high - low;
-            return low + along * ((hand - low).dot(along) / along.length_squared()).max(0.0).min(1.0);
+            return low
+                + along * ((hand - low).dot(along) / along.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
         }
         let point = placed.world.transform_point3(prop.as_seen(placed, off.point));
         let [low, high] = [low, high].map(|end| Stretch { low: point, high: end }.nearest(hand));

@@ -27,7 +27,7 @@ impl Steps {
         if self.count == 0 {
             return (0, 0, 0.0);
         }
-        let place = (time / self.duration).max(0.0).min(1.0) * self.count as f64;
+        let place = (time / self.duration.max(f64::MIN_POSITIVE)).clamp(0.0, 1.0) * self.count as f64;
         let before = place as usize;
         (before, (before + 1).min(self.count), (place - before as f64) as f32)
     }

@@ -122,7 +122,7 @@ impl Workbench {
         } else if DEFINITIONS_EXTENSIONS.contains(&paths::extension(&path).as_str()) {
             self.add_definitions(path);
         } else {
-            self.with_model(path, |bench, model| match Dropped::of(&model, &bench.session.scene.character) {
+            self.with_model(path, |bench, model| match Dropped::of(model, &bench.session.scene.character) {
                 Dropped::Clips => bench.add_clips(model.path.clone()),
                 // The welcome asks for a character, and the demo behind it is nobody's work.
                 Dropped::CharacterWithClips if bench.welcomes && !bench.session.is_modified() => {

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::Portion;
+use super::portion::Portion;
 use super::shells::{Clump, Shell, shells};
 use crate::base::math::Bounds;
 use crate::props::shape::PropShape;

@@ -1,19 +1,21 @@
 //! Telling a prop from what else is in its file, and finding the parts of it that move.
 
 mod magazine;
+mod portion;
 mod scabbard;
 mod shells;
 mod string;
 
-use glam::{Mat3, Vec3};
+use glam::Mat3;
 
 pub(crate) use self::magazine::magazine;
+pub(crate) use self::portion::Portion;
 use self::scabbard::Scabbard;
 use self::shells::{Clump, Shell, shells};
 pub(crate) use self::string::string;
 use super::faces::{Faces, Purpose, bounds};
 use super::solid::Solid;
-use crate::base::math::{Bounds, Stretch};
+use crate::base::math::Bounds;
 
 // Lengths are shares of the prop's.
 
@@ -29,25 +31,6 @@ const VANISHED: f32 = 0.002;
 const RIVAL: f32 = 0.3;
 /// The longest thing is the prop, of those with this share of the largest surface.
 const SUBSTANTIAL: f64 = 0.25;
-
-/// Some of a prop's triangles.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Portion {
-    /// Their places among the faces, in order.
-    pub places: Vec<usize>,
-    /// Its long axis. A string's runs between its ends, and a scabbard's ends in its mouth.
-    pub line: Stretch,
-    /// Whether it is far from the prop, or scaled to nothing.
-    pub is_parked: bool,
-}
-
-impl Portion {
-    fn new(faces: &Faces, places: Vec<usize>) -> Self {
-        let triangles = faces.triangles_at(&places);
-        let point = Stretch::around(bounds(&triangles, Mat3::IDENTITY).centre(), Vec3::ZERO);
-        Self { line: Solid::new(&triangles).map_or(point, |solid| solid.axis()), places, is_parked: false }
-    }
-}
 
 /// All that is in a prop's file.
 #[derive(Clone, Debug, Default)]

@@ -2,7 +2,7 @@
 
 use glam::{Mat3, Vec3};
 
-use super::Portion;
+use super::portion::Portion;
 use super::shells::{Clump, Shell};
 use crate::base::math::Stretch;
 use crate::props::shape::faces::{Faces, Purpose};

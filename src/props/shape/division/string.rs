@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::Portion;
+use super::portion::Portion;
 use super::shells::shells;
 use crate::base::math::Stretch;
 use crate::props::shape::faces::{Faces, Purpose};
@@ -40,7 +40,8 @@ fn by_shape(faces: &Faces, shape: &PropShape, along: Vec3) -> Option<Vec<usize>>
     let is_bow = shape.kind.hold() == Hold::Upright && shape.kind.traits().shoots;
     let corners = faces.triangles.as_flattened();
     let span = reach(corners, along) + reach(corners, -along);
-    if !is_bow && !(shape.kind.is_gun() && span > 0.4 * shape.length) {
+    let is_crossbow = shape.kind.is_gun() && span > 0.4 * shape.length;
+    if !is_bow && !is_crossbow {
         return None;
     }
     // A quarter of the way along the limbs, nothing else is as far back as the string: no stock, and no arrow.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use image::RgbaImage;
 
-use super::{Trial, damaged};
+use super::{Trial, damaged, options_of};
 use crate::asset::Image;
 use crate::base::diagnostic::{Error, Result};
 use crate::base::{io, limits};
