@@ -22,6 +22,7 @@ pub(crate) enum Stage {
     Clip,
     Grip,
     Mirror,
+    Weapon,
     Fix,
     Ik,
 }
@@ -73,6 +74,7 @@ impl Scene {
         self.apply_mirror(frame);
         observe(Stage::Mirror, &frame.pose);
         self.apply_wielding(frame);
+        observe(Stage::Weapon, &frame.pose);
         self.compose(frame, staging.shift);
         self.apply_root_motion(frame);
         if !self.document.as_authored {

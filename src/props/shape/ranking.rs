@@ -22,6 +22,8 @@ const FLAT: f32 = 1e-3;
 /// By how much a score may trail the best: to be offered as another guess, and to be used when it is asked for.
 const FAR_FETCHED: f32 = 12.0;
 const IMPOSSIBLE: f32 = 24.0;
+/// One who asks for another guess knows better than the ranker, so this many are offered however far-fetched.
+const FEWEST_GUESSES: usize = 3;
 
 /// One way to hold a prop.
 #[derive(Debug)]
@@ -139,10 +141,13 @@ impl Readings {
         })
     }
 
-    /// The ways to hold it that differ from one another and are not far-fetched, the likeliest first.
+    /// The ways to hold it that differ from one another, the likeliest first.
     pub fn alternatives(&self) -> Vec<PropShape> {
         let mut distinct: Vec<&Reading> = Vec::new();
-        for reading in self.within(FAR_FETCHED) {
+        for reading in &self.ranked {
+            if distinct.len() >= FEWEST_GUESSES && reading.score <= self.ranked[0].score - FAR_FETCHED {
+                break;
+            }
             if !distinct.iter().any(|other| other.shape.is_held_like(&reading.shape)) {
                 distinct.push(reading);
             }

@@ -23,6 +23,9 @@ const WRIST_RAKE: f32 = 50.0;
 /// A hand leans no further than this, even on a level tiller. That also keeps the thumb on the side of the sights.
 const MOST_RAKE: f32 = 78.0;
 
+/// A barrel lies ahead of the trigger, so only a launcher's main grip is further along the gun than this share.
+const FOREMOST_GRIP: f32 = 2.0 / 3.0;
+
 /// A view in which more of the material than this lies to one side is not a gun's side view.
 const MOST_LOPSIDED: f32 = 0.6;
 
@@ -109,6 +112,7 @@ impl<'a> Gun<'a> {
             let foregrip = self.foregrip(bar, &whole).filter(|_| !is_crossbow);
             Candidate { shape: PropShape { foregrip, ..self.shape(bar) }, features }
         };
+        grips.retain(|&bar| self.place(bar.ends[1]) < FOREMOST_GRIP || self.shoulder_rest(bar).is_some());
         grips.into_iter().map(candidate).collect()
     }
 
