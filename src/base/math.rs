@@ -1,6 +1,6 @@
 //! Transforms, bounds and rays.
 
-use glam::{Affine3A, EulerRot, Mat3A, Quat, Vec3, Vec3A};
+use glam::{Affine3A, EulerRot, Mat3A, Quat, Vec2, Vec3, Vec3A};
 
 /// A node's place relative to its parent: scaled, then rotated, then translated.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -167,6 +167,15 @@ pub(crate) fn smoothstep(share: f32) -> f32 {
 /// 1 up to `near`, 0 from `far` on, and a smooth step between.
 pub(crate) fn fade(value: f32, near: f32, far: f32) -> f32 {
     smoothstep((far - value) / (far - near))
+}
+
+/// The unit direction along which some points spread most, and the sums of their squared offsets along and across it.
+pub(crate) fn long_axis(points: &[Vec2]) -> (Vec2, [f32; 2]) {
+    let centre = points.iter().sum::<Vec2>() / points.len() as f32;
+    // Squaring as complex numbers makes opposite offsets agree.
+    let doubled: Vec2 = points.iter().map(|&point| (point - centre).rotate(point - centre)).sum();
+    let whole: f32 = points.iter().map(|point| point.distance_squared(centre)).sum();
+    (Vec2::from_angle(doubled.to_angle() / 2.0), [1.0, -1.0].map(|sign| (whole + sign * doubled.length()) / 2.0))
 }
 
 /// The value below which a share of some values lie.

@@ -22,7 +22,7 @@ pub(crate) enum Stage {
     Clip,
     Grip,
     Mirror,
-    Weapon,
+    Wield,
     Fix,
     Ik,
 }
@@ -74,7 +74,7 @@ impl Scene {
         self.apply_mirror(frame);
         observe(Stage::Mirror, &frame.pose);
         self.apply_wielding(frame);
-        observe(Stage::Weapon, &frame.pose);
+        observe(Stage::Wield, &frame.pose);
         self.compose(frame, staging.shift);
         self.apply_root_motion(frame);
         if !self.document.as_authored {

@@ -9,7 +9,7 @@ use super::role::{Digit, Role, Roles};
 use super::skeleton::Skeleton;
 use crate::anim::mirror::sides::{self, Side};
 use crate::asset::{Asset, NodeId};
-use crate::base::math::Bounds;
+use crate::base::math::{Bounds, long_axis};
 
 /// The length from the wrist to the knuckles, as a share of the whole hand's and of the forearm's.
 const PALM_OF_HAND: f32 = 0.55;
@@ -114,13 +114,8 @@ pub(super) fn looks_like_hand(skeleton: &Skeleton, node: NodeId) -> bool {
 fn widest_line(points: impl Iterator<Item = Vec3>, axis: Vec3, side: Vec3) -> Option<Vec3> {
     let normal = axis.cross(side);
     let flat: Vec<Vec2> = points.map(|point| Vec2::new(point.dot(side), point.dot(normal))).collect();
-    let centre = flat.iter().sum::<Vec2>() / flat.len() as f32;
-    // Squaring as complex numbers makes opposite offsets agree.
-    let doubled: Vec2 = flat.iter().map(|&point| (point - centre).rotate(point - centre)).sum();
-    let whole: f32 = flat.iter().map(|point| point.distance_squared(centre)).sum();
-    let is_flat = whole + doubled.length() > FLAT_HAND.powi(2) * (whole - doubled.length());
-    let (sine, cosine) = (doubled.to_angle() / 2.0).sin_cos();
-    is_flat.then(|| side * cosine + normal * sine)
+    let (line, [along, across]) = long_axis(&flat);
+    (along > FLAT_HAND.powi(2) * across).then(|| side * line.x + normal * line.y)
 }
 
 struct Builder<'a> {

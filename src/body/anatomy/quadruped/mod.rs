@@ -4,7 +4,7 @@ mod backbone;
 mod ends;
 mod legs;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 pub(crate) use self::backbone::Backbone;
 pub(crate) use self::legs::LegBones;
@@ -21,6 +21,7 @@ use super::{Side, names};
 use crate::anim::Pose;
 use crate::anim::mirror::bind_pose;
 use crate::asset::NodeId;
+use crate::base::math::long_axis;
 
 /// In parts of the height of the legs: the least that the front pair is ahead of the hind pair.
 const SHORTEST_TRUNK: f32 = 0.4;
@@ -127,15 +128,9 @@ fn in_pose<'a>(vertex_bones: &VertexBones, skeleton: Skeleton<'a>) -> Option<Fou
 
 /// The level direction along which the bones spread most, at the end that is nearer to `likely`.
 fn longest_axis(skeleton: &Skeleton, likely: Vec3) -> Option<Vec3> {
-    let places: Vec<Vec3> = skeleton.bones.iter().map(|&bone| skeleton.position(bone)).collect();
-    let centre = places.iter().sum::<Vec3>() / places.len() as f32;
-    let (mut sine, mut cosine) = (0.0_f32, 0.0);
-    for offset in places.iter().map(|&place| place - centre) {
-        sine += 2.0 * offset.x * offset.z;
-        cosine += offset.z * offset.z - offset.x * offset.x;
-    }
-    let (x, z) = (sine.atan2(cosine) / 2.0).sin_cos();
-    let axis = Vec3::new(x, 0.0, z);
+    let places: Vec<Vec2> = skeleton.bones.iter().map(|&bone| skeleton.position(bone).zx()).collect();
+    let (line, _) = long_axis(&places);
+    let axis = Vec3::new(line.y, 0.0, line.x);
     axis.is_finite().then(|| axis * axis.dot(likely).signum())
 }
 

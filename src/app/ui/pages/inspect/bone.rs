@@ -139,7 +139,7 @@ fn stages(scene: &Scene, frame: &Frame, bone: NodeId, ui: &mut Ui) {
             Stage::Clip => "Clip",
             Stage::Grip => "Grip",
             Stage::Mirror => "Mirror",
-            Stage::Weapon => "Weapon",
+            Stage::Wield => "Wield",
             Stage::Fix => "Fix",
             Stage::Ik => "IK",
         };
