@@ -27,6 +27,19 @@ export async function load({ file, body }) {
   return { gltf, bones, meshes, leg, height: body.height, lengths: SEGMENTS.map(length) };
 }
 
+/** `retargetClip` starts from the bind pose, which may have other axes. That would lay the bones above the hips on their side. */
+function keepAboveHips({ bones, meshes: [{ skeleton }] }) {
+  const above = [];
+  bones.hips.traverseAncestors(node => above.push([node, node.matrix.clone()]));
+  skeleton.pose = () => {
+    THREE.Skeleton.prototype.pose.call(skeleton);
+    for (const [node, matrix] of above) {
+      matrix.decompose(node.position, node.quaternion, node.scale);
+    }
+    bones.hips.updateWorldMatrix(true, false);
+  };
+}
+
 /** three.js is given all that it can use: the bone map, the turn between each pair's axes, and the scale of the legs. */
 export function retargeted(source, target, clips) {
   const options = { names: {}, localOffsets: {}, hip: source.bones.hips.name, fps: FPS };
@@ -35,6 +48,7 @@ export function retargeted(source, target, clips) {
     options.names[bone.name] = source.bones[role].name;
     options.localOffsets[bone.name] = new THREE.Matrix4().makeRotationFromQuaternion(turn(source.bones[role]).invert().multiply(turn(bone)));
   }
+  keepAboveHips(target);
   source.gltf.scene.skeleton = new THREE.Skeleton(Object.values(source.bones));
   return clips.map(clip => retargetClip(target.meshes[0], source.gltf.scene, clip, options));
 }
