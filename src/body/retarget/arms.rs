@@ -27,8 +27,10 @@ const SKIN_TO_SKIN: [f32; 2] = [0.02, 0.06];
 const SLIDING: f32 = 0.1;
 /// The ray to a place on the trunk or a leg starts on its axis, at this share of the way to the place's height.
 const RAY_START: f32 = 0.8;
-/// How often arms that were caught in the body and freed are solved again.
-const MOST_RETURNS: usize = 2;
+/// Hands that are more together than this hold one thing.
+const HOLDING_ONE_THING: f32 = 0.5;
+/// How often arms are freed again at the end.
+const MOST_FREEINGS: usize = 2;
 
 /// Where a hand of the character goes in one frame.
 #[derive(Clone, Copy)]
@@ -93,15 +95,16 @@ impl Handwork<'_> {
     ) -> Misses {
         let arms = rigging.arms(false);
         let mut misses = self.solve(rigging, ground, supports, postures);
-        // An arm that was caught comes back from outside, and so stops at the skin.
-        for _ in 0..MOST_RETURNS {
-            if free_arms(&arms, ground.timeline, postures) == 0 {
-                return misses;
-            }
+        if free_arms(&arms, ground.timeline, postures) == 0 {
+            return misses;
+        }
+        // An arm that has something to touch comes back from outside, and so stops at the skin.
+        let are_together = self.togetherness.iter().any(|&weight| weight > HOLDING_ONE_THING);
+        if are_together || !self.touches.is_empty() || !ground.contacts.is_empty() {
             misses = self.solve(rigging, ground, supports, postures);
         }
         // Freeing an arm in one frame can take it through the body in the next.
-        for _ in 0..MOST_RETURNS {
+        for _ in 0..MOST_FREEINGS {
             if free_arms(&arms, ground.timeline, postures) == 0 {
                 break;
             }
