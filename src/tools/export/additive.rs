@@ -80,7 +80,8 @@ impl Assembly<'_> {
             animation.tracks.drain(..).map(|track| ((track.node, track.property), track)).collect();
         let mut references = IndexMap::new();
         for track in &pose.tracks {
-            let (node, property) = (track.node, track.property);
+            let node = track.node;
+            let property = track.property;
             tracks.entry((node, property)).or_insert_with(|| still(node, property, &self.rest_value(node, property)));
             let mut value = vec![0.0; property.width()];
             value_at(track, 0.0, &mut value);

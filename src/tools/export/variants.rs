@@ -139,7 +139,8 @@ fn aimed(scene: &Scene, library: &mut Library, takes: &[Take], side: usize) -> R
 /// A far point in a direction from the character. A positive yaw is to its left.
 fn target(scene: &Scene, yaw: f64, pitch: f64) -> Vec3 {
     let anatomy = scene.anatomy();
-    let (yaw, pitch) = (yaw.to_radians() as f32, pitch.to_radians() as f32);
+    let yaw = yaw.to_radians() as f32;
+    let pitch = pitch.to_radians() as f32;
     let level = anatomy.facing * yaw.cos() + anatomy.left() * yaw.sin();
     let bounds = scene.model().bounds();
     let direction = level * pitch.cos() + anatomy.up * pitch.sin();
