@@ -1,9 +1,10 @@
 //! Loaded files and what is derived from them, kept so that editing a scene does not load anything again.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use super::AddedFile;
@@ -54,6 +55,10 @@ pub(crate) struct Library {
     clip_folders: HashMap<PathBuf, Vec<PathBuf>>,
     /// For each file of clips, its body as found, and then as last corrected.
     clip_sources: HashMap<PathBuf, Vec<Arc<Character>>>,
+    /// If set, resolving reads at most this many more files of clips, and leaves the others out of the scene.
+    pub clip_allowance: Option<usize>,
+    /// The files of clips that were tried under an allowance, and are damaged.
+    unreadable: HashMap<PathBuf, Error>,
     /// For each model, the characters last made of it, the newest last.
     characters: HashMap<PathBuf, Vec<Arc<Character>>>,
 }
@@ -133,6 +138,9 @@ impl Library {
         if let Some(source) = kept {
             return Ok(source.clone());
         }
+        if let Some(error) = self.unreadable.get(path) {
+            return Err(error.clone());
+        }
         let source = Arc::new(Character::of_clips(path, load_model(path, &self.texture_folders)?, body));
         let kept = self.clip_sources.entry(path.to_owned()).or_default();
         // The first is as the file has it, and corrections are looked up in that.
@@ -150,17 +158,53 @@ impl Library {
         self.clip_folders.entry(entry.to_owned()).or_insert_with(list).clone()
     }
 
-    /// Loads files of clips on all cores. One that fails is left for resolving to report.
-    pub fn load_clip_files(&mut self, paths: &[PathBuf]) {
-        let fresh: BTreeSet<&PathBuf> = paths.iter().filter(|path| !self.has(path)).collect();
-        let load = |path: &PathBuf| {
-            let asset = load_model(path, &self.texture_folders).ok()?;
-            Some((path.clone(), vec![Arc::new(Character::of_clips(path, asset, &[]))]))
-        };
-        if fresh.len() > 1 {
-            let loaded: Vec<_> = fresh.into_par_iter().filter_map(load).collect();
-            self.clip_sources.extend(loaded);
+    /// Loads files of clips on all cores, the first ones first. One that fails is left for resolving to report.
+    /// Gives those that the allowance leaves unread.
+    pub fn load_clip_files<'a>(&mut self, paths: impl IntoIterator<Item = &'a PathBuf>) -> HashSet<PathBuf> {
+        let is_fresh = |path: &&PathBuf| !self.has(path) && !self.unreadable.contains_key(*path);
+        let mut fresh: IndexSet<&PathBuf> = paths.into_iter().filter(is_fresh).collect();
+        let unread = fresh.split_off(fresh.len().min(self.clip_allowance.unwrap_or(usize::MAX)));
+        self.clip_allowance = self.clip_allowance.map(|allowance| allowance - fresh.len());
+        if fresh.len() > 1 || self.clip_allowance.is_some() {
+            let load = |path: &PathBuf| {
+                let source = load_model(path, &self.texture_folders).map(|asset| Character::of_clips(path, asset, &[]));
+                (path.clone(), source)
+            };
+            for (path, source) in Vec::from_iter(fresh).into_par_iter().map(load).collect::<Vec<_>>() {
+                match source {
+                    Ok(source) => _ = self.clip_sources.insert(path, vec![Arc::new(source)]),
+                    Err(error) => self.unreadable.extend(self.clip_allowance.map(|_| (path, error))),
+                }
+            }
         }
+        unread.into_iter().cloned().collect()
+    }
+
+    /// Takes the files of clips that a copy of the library has read, and this one has not.
+    #[cfg(feature = "app")]
+    pub fn take_clip_files_of(&mut self, copy: &Self) {
+        fn fill<K: Clone + Eq + std::hash::Hash, V: Clone>(own: &mut HashMap<K, V>, other: &HashMap<K, V>) {
+            for (key, value) in other {
+                if !own.contains_key(key) {
+                    own.insert(key.clone(), value.clone());
+                }
+            }
+        }
+        fill(&mut self.clip_sources, &copy.clip_sources);
+        fill(&mut self.unreadable, &copy.unreadable);
+        fill(&mut self.added, &copy.added);
+        self.trimmed = None;
+    }
+
+    #[cfg(feature = "app")]
+    pub fn take_fits_of(&mut self, copy: &Self) {
+        self.fits = copy.fits.clone();
+    }
+
+    /// Drops what was worked out from all the clips together: the props' holds, and the covered skin.
+    pub fn forget_what_clips_decide(&mut self) {
+        self.fits = FitCache::default();
+        self.trimmed = None;
     }
 
     pub(super) fn added(
@@ -238,9 +282,9 @@ impl Library {
         self.definitions.retain(|path, _| !changed(path));
         self.prop_files.retain(|path, _| !changed(path));
         self.geometries.retain(|(path, _), _| self.models.contains_key(path));
-        self.fits = FitCache::default();
         self.outfits.retain(|path, _| self.models.contains_key(path));
-        self.trimmed = None;
+        self.forget_what_clips_decide();
+        self.unreadable.clear();
         self.clip_sources.retain(|_, sources| !sources[0].asset().sources.iter().any(|source| changed(source)));
         let is_loaded = |path: &PathBuf| self.models.contains_key(path) || self.clip_sources.contains_key(path);
         self.added.retain(|paths, _| paths.iter().all(is_loaded));

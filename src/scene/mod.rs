@@ -115,6 +115,9 @@ pub struct Scene {
     pub(crate) warnings: Vec<Warning>,
     /// Why parts of the document were left out. Commands treat these as errors; the window shows them.
     pub(crate) problems: Vec<Problem>,
+    /// How many files of clips were left out for now, by the library's `clip_allowance`.
+    #[cfg_attr(not(feature = "app"), expect(dead_code))]
+    pub(crate) unread_clip_files: usize,
 }
 
 impl Scene {

@@ -99,6 +99,7 @@ impl Problem {
 pub(super) struct Notes {
     pub warnings: Warnings,
     pub problems: Vec<Problem>,
+    pub unread_clip_files: usize,
 }
 
 impl Notes {

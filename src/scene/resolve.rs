@@ -78,6 +78,7 @@ impl Scene {
             footfalls: clips.iter().map(|_| Default::default()).collect(),
             warnings: notes.warnings.into_vec(),
             problems: notes.problems,
+            unread_clip_files: notes.unread_clip_files,
             outfit,
             character,
             clips,

@@ -150,3 +150,33 @@ fn the_weights_overlay_shows_the_hips_unless_a_bone_is_named() {
     let unnamed = picture("");
     assert!(unnamed == picture("--bone hips") && unnamed != picture("--bone head"));
 }
+
+#[test]
+fn a_compared_export_is_drawn_in_the_right_half_as_it_is_by_itself() {
+    let folder = Folder::new();
+    let shot = |arguments: &str| {
+        let camera = "--eye 0,1,5 --target 0,1,0 --background transparent --quality low";
+        folder.run(&format!("shot {arguments} --clip run --time 0.2 {camera} -o a.png")).exits(0);
+        folder.image("a.png")
+    };
+    let both = shot("demo:hero.glb --compare demo:hero --compare-beside --size 256x256");
+    // Each half has its name at the top.
+    let below_names = |image: &RgbaImage, left: u32| image::imageops::crop_imm(image, left, 32, 128, 224).to_image();
+    assert!(below_names(&both, 0) == below_names(&shot("demo:hero.glb --size 128x256"), 0));
+    assert!(below_names(&both, 128) == below_names(&shot("demo:hero --size 128x256"), 0));
+    assert!(below_names(&both, 0) != below_names(&both, 128));
+}
+
+#[test]
+fn the_source_skeleton_stands_clear_of_the_character_from_every_side() {
+    let folder = Folder::new();
+    for view in ["left", "right", "front"] {
+        let scene = "demo:hero.glb --animations demo:slash.bvh --clip slash --time 0.1 --overlay source";
+        let look = format!("--view {view} --size 200x120 --background transparent --quality low");
+        folder.run(&format!("shot {scene} {look} -o a.png")).exits(0);
+        let image = folder.image("a.png");
+        let is_covered: Vec<bool> = (0..200).map(|x| (0..120).any(|y| image.get_pixel(x, y)[3] > 0)).collect();
+        let figures = is_covered.split(|&is_covered| !is_covered).filter(|run| !run.is_empty()).count();
+        assert!(figures == 2 && !is_covered[0] && !is_covered[199], "{figures} from the {view}");
+    }
+}

@@ -8,10 +8,10 @@ use super::desktop::{Desktop, Killed, WITH_BAT, eventually};
 use crate::support::*;
 
 /// Where things are in a new window of 1280×720.
-const RUN_CLIP: &str = "60 150";
-const MIRROR_BUTTON: &str = "1128 591";
-const ADJUST_BAT: &str = "1020 230";
-const PIVOT_Y: (u32, u32) = (1155, 317);
+const RUN_CLIP: &str = "330 170";
+const MIRROR_BUTTON: &str = "1240 591";
+const WEAPONS_WORKSPACE: &str = "602 16";
+const PIVOT_Y: (u32, u32) = (1160, 297);
 
 #[test]
 fn a_user_picks_a_clip_mirrors_it_nudges_a_pivot_and_saves() {
@@ -29,7 +29,7 @@ fn a_user_picks_a_clip_mirrors_it_nudges_a_pivot_and_saves() {
     desktop.wait_for("– run –");
     desktop.click(MIRROR_BUTTON);
     desktop.wait_for("run, mirrored");
-    desktop.click(ADJUST_BAT);
+    desktop.click(WEAPONS_WORKSPACE);
     desktop.wait_for("– bat –");
     let (x, y) = PIVOT_Y;
     desktop.xdotool(&format!(

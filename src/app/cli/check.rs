@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 
 use super::command::{Input, Outcome};
 use super::output::{self, BAD, DOUBTFUL, HEADING, styled, table};
-use crate::base::diagnostic::{Result, counted};
+use crate::base::diagnostic::Result;
 use crate::base::io::Guard;
 use crate::picture::options::MomentOptions;
 use crate::scene::document::check::Severity;
 use crate::scene::{ClipId, Moment, Scene};
 use crate::tools::audit::{self, Finding};
 use crate::tools::reports;
-use crate::tools::reports::review::{Review, Reviewed};
+use crate::tools::reports::review::Review;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -38,17 +38,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<Outcome> {
     let findings = audit::check(&scene, &moments, || progress.inc(1));
     drop(progress);
 
-    let count = |severity| findings.iter().filter(|finding| finding.severity == severity).count();
-    let counts = [(Severity::Error, "error"), (Severity::Warning, "warning"), (Severity::Note, "note")]
-        .map(|(severity, name)| counted(count(severity), name));
-    let found = if findings.is_empty() { "nothing found".to_owned() } else { counts.join(", ") };
-    let summary = format!("{} checked: {found}", counted(moments.len(), "clip"));
+    let summary = audit::summary(&findings, moments.len());
     let outcome = report(&findings, arguments.json, &summary)?;
     if let Some(folder) = &arguments.report {
-        let notes = audit::notes(&scene);
-        let mut review = Review::new(&file_name(&arguments.input.file), &summary, findings.iter().chain(&notes));
-        review.add(Reviewed::One(&scene), &findings)?;
-        review.add_notes(&scene, &notes)?;
+        let review = Review::of_check(&file_name(&arguments.input.file), &summary, &scene, &findings)?;
         write_review(review, folder, &scene.guard())?;
     }
     Ok(outcome)

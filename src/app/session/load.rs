@@ -13,6 +13,18 @@ use crate::scene::{Library, Problem, Scene, Section, Source};
 /// Hears what is being done, and what share of the work is behind.
 pub(crate) type Report<'a> = &'a (dyn Fn(&str, f32) + Sync);
 
+/// With no more files of clips to read than this, they are read at once. Of more, so many are read at first.
+const FEW_CLIP_FILES: usize = 16;
+const FIRST_CLIP_FILES: usize = 2;
+
+/// When the files of clips are read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Pace {
+    AtOnce,
+    /// If they are many, most are left for later.
+    Gradually,
+}
+
 pub(crate) struct Loaded {
     pub scene: Scene,
     pub(super) library: Library,
@@ -25,8 +37,8 @@ pub(crate) struct Loaded {
 impl Loaded {
     /// A flag that cannot be followed is an error. What the scene file names is only a problem of the scene, since it
     /// can be mended in the window.
-    pub fn open(path: &Path, options: &SceneOptions, report: Report) -> Result<Self> {
-        let loaded = Self::new(options.open(path)?, Library::default(), report)?;
+    pub fn open(path: &Path, options: &SceneOptions, pace: Pace, report: Report) -> Result<Self> {
+        let loaded = Self::new(options.open(path)?, Library::default(), pace, report)?;
         for problem in &loaded.scene.problems {
             if !loaded.file.as_ref().is_some_and(|file| is_in_file(&file.document, problem)) {
                 return Err(problem.error.clone());
@@ -36,7 +48,7 @@ impl Loaded {
     }
 
     /// Loads what `source` needs and `library` lacks.
-    pub(super) fn new(source: Source, mut library: Library, report: Report) -> Result<Self> {
+    pub(super) fn new(source: Source, mut library: Library, pace: Pace, report: Report) -> Result<Self> {
         let document = &source.document;
         library.look_for_textures_in(&document.textures);
         let mut fresh = vec![&document.model];
@@ -53,7 +65,13 @@ impl Loaded {
             }
         }
         report("Reading clips", fresh.len() as f32 / steps);
+        let clip_files: Vec<PathBuf> = document.animations.iter().flat_map(|entry| library.clip_files(entry)).collect();
+        let are_many = clip_files.iter().filter(|file| !library.has(file)).count() > FEW_CLIP_FILES;
+        let may_wait = pace == Pace::Gradually && are_many;
+        library.clip_allowance = Some(if may_wait { FIRST_CLIP_FILES } else { usize::MAX });
         let mut scene = source.resolve_leniently(&mut library)?;
+        // The window's thread reads none.
+        library.clip_allowance = Some(0);
         report("Decoding textures", fresh.len() as f32 / steps);
         let mut models: Vec<_> = scene.models().filter(|model| !known.has(&model.path)).collect();
         models.dedup_by(|a, b| Arc::ptr_eq(a, b));
@@ -77,7 +95,7 @@ impl Loaded {
         report: Report,
     ) -> Result<Self> {
         library.forget(|path| changed.contains(&paths::settled(path)));
-        let loaded = Self::new(source, library, report)?.unless_worse_than(before)?;
+        let loaded = Self::new(source, library, Pace::AtOnce, report)?.unless_worse_than(before)?;
         let is_newly_broken =
             |warning: &Warning| warning.code == WarningCode::BrokenTexture && !before.warnings.contains(warning);
         if loaded.scene.warnings.iter().any(is_newly_broken) {
@@ -96,6 +114,14 @@ impl Loaded {
         }
         Ok(self)
     }
+}
+
+/// While clips are still to be read, a scene that names one of them has no problem yet. A damaged file is one.
+pub(super) fn without_early_problems(mut scene: Scene) -> Scene {
+    if scene.unread_clip_files > 0 {
+        scene.problems.retain(|problem| problem.error.file().is_some());
+    }
+    scene
 }
 
 /// Whether what a problem is about comes from the scene file, rather than from a flag.

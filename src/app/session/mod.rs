@@ -2,9 +2,11 @@
 //!
 //! Nothing here knows of the window. Slow work is handed out as a [`Reload`], to be run on any thread.
 
+pub(crate) mod background;
 mod combine;
 mod definitions;
 pub(crate) mod desktop;
+mod filling;
 mod history;
 mod load;
 mod recovery;
@@ -20,7 +22,8 @@ use std::sync::Arc;
 
 pub(crate) use self::history::Gesture;
 use self::history::History;
-pub(crate) use self::load::{Loaded, Report};
+use self::load::without_early_problems;
+pub(crate) use self::load::{Loaded, Pace, Report};
 use self::recovery::Recovery;
 pub(crate) use self::reload::{Reload, Reloaded};
 pub(crate) use self::save::SaveTarget;
@@ -34,6 +37,12 @@ use crate::picture::options::SceneOptions;
 use crate::picture::render::DecodedTextures;
 use crate::scene::document::{Document, SceneFile};
 use crate::scene::{Library, Scene};
+
+/// A scene with all its clips, and its covered skin hidden.
+pub(crate) struct Finished {
+    pub scene: Arc<Scene>,
+    pub library: Library,
+}
 
 pub(crate) struct Session {
     pub scene: Arc<Scene>,
@@ -50,6 +59,8 @@ pub(crate) struct Session {
     history: History,
     recovery: Recovery,
     watcher: Watcher,
+    /// The files that the document named when the watcher was last told.
+    watched: Vec<PathBuf>,
     /// Decoded in the background, and waiting to be uploaded.
     textures: Vec<DecodedTextures>,
 }
@@ -73,6 +84,7 @@ impl Session {
             history: History::default(),
             recovery: Recovery::new(home),
             watcher: Watcher::new(wake),
+            watched: Vec::new(),
             textures: Vec::new(),
         })
     }
@@ -81,7 +93,7 @@ impl Session {
     pub fn open(&mut self, path: PathBuf, options: SceneOptions, loaded: Loaded) {
         self.saved = loaded.scene.document.clone();
         self.overrules_file = false;
-        self.scene = Arc::new(loaded.scene);
+        self.scene = Arc::new(without_early_problems(loaded.scene));
         self.path = path;
         self.library = loaded.library;
         self.file = loaded.file;
@@ -94,6 +106,11 @@ impl Session {
 
     pub fn document(&self) -> &Document {
         &self.scene.document
+    }
+
+    /// The document as it was opened or last saved.
+    pub fn saved_document(&self) -> &Document {
+        &self.saved
     }
 
     pub fn is_empty(&self) -> bool {
@@ -129,7 +146,7 @@ impl Session {
     /// Closes the history's last step, and copies unsaved edits for recovery. Fails if they cannot be copied.
     pub fn end_gesture(&mut self) -> Result<()> {
         self.history.end_gesture(&self.scene.document);
-        if self.recovery.is_behind {
+        if self.recovery.is_behind && self.watched != named_files(self.document()) {
             self.watch_sources();
         }
         self.keep_recovery()
@@ -162,19 +179,27 @@ impl Session {
     }
 
     fn show(&mut self, document: &Document) -> Result<()> {
-        self.scene = Arc::new(Scene::resolve_at_once(document, &mut self.library)?);
+        self.scene = Arc::new(without_early_problems(Scene::resolve_at_once(document, &mut self.library)?));
         self.recovery.is_behind = true;
         Ok(())
     }
 
-    /// Work for another thread, which gives the scene with its covered skin hidden. Edits do not wait for that.
-    pub fn finished_scene(&self) -> impl FnOnce() -> Result<Arc<Scene>> + Send + use<> {
-        let scene = self.scene.clone();
-        let library = scene.has_skin_to_hide().then(|| self.library.clone());
-        move || match library {
-            Some(mut library) => Scene::resolve(&scene.document, &mut library).map(Arc::new),
-            None => Ok(scene),
+    /// Work for another thread, which gives the scene finished. Edits do not wait for that.
+    pub fn finished_scene(&self) -> impl FnOnce() -> Result<Finished> + Send + use<> {
+        let is_finished = !self.scene.has_skin_to_hide() && !self.is_filling();
+        let finished = is_finished.then(|| Finished { scene: self.scene.clone(), library: self.library.clone() });
+        let resolve = self.finished_version(self.document().clone());
+        move || finished.map_or_else(resolve, Ok)
+    }
+
+    /// The same for another version of the document.
+    pub fn finished_version(&self, document: Document) -> impl FnOnce() -> Result<Finished> + Send + use<> {
+        let mut library = self.library.clone();
+        library.clip_allowance = None;
+        if self.is_filling() {
+            library.forget_what_clips_decide();
         }
+        move || Ok(Finished { scene: Arc::new(Scene::resolve(&document, &mut library)?), library })
     }
 
     /// Takes the hidden skin of what [`Session::finished_scene`] gave, unless the scene has changed too much since.
@@ -194,6 +219,7 @@ impl Session {
     }
 
     fn watch_sources(&mut self) {
+        self.watched = named_files(self.document());
         let folders = self.document().animations.iter().filter(|entry| entry.is_dir());
         self.watcher.watch(self.sources(), folders.map(|folder| paths::settled(folder)).collect());
     }

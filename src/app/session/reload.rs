@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::combine::combine;
 use super::recovery::Recovered;
-use super::{Changes, Loaded, Report, Session, named_files};
+use super::{Changes, Loaded, Pace, Report, Session, named_files};
 use crate::base::diagnostic::Result;
 use crate::base::io::paths;
 use crate::picture::options::SceneOptions;
@@ -56,12 +56,12 @@ impl Reload {
                 let source = if *rereads_scene { reread()? } else { in_memory(&self.before.document) };
                 Loaded::again(&self.before, source, library, files, report)?
             }
-            Cause::TakingTheirs => Loaded::new(reread()?, library, report)?,
+            Cause::TakingTheirs => Loaded::new(reread()?, library, Pace::AtOnce, report)?,
             Cause::Edit(document) => {
-                Loaded::new(in_memory(document), library, report)?.unless_worse_than(&self.before)?
+                Loaded::new(in_memory(document), library, Pace::Gradually, report)?.unless_worse_than(&self.before)?
             }
             // A file that they name and that has gone is a problem of the scene, and no reason to lose the rest.
-            Cause::Restoring { document, .. } => Loaded::new(in_memory(document), library, report)?,
+            Cause::Restoring { document, .. } => Loaded::new(in_memory(document), library, Pace::AtOnce, report)?,
         };
         Ok(Reloaded { reload: self, loaded })
     }
@@ -130,7 +130,10 @@ impl Session {
             return Ok(());
         }
         let Loaded { scene, library, file, textures } = reloaded.loaded;
-        self.library = library;
+        let earlier = std::mem::replace(&mut self.library, library);
+        if matches!(reloaded.reload.cause, Cause::Edit(_)) && self.is_filling() {
+            self.library.take_clip_files_of(&earlier);
+        }
         self.textures.extend(textures);
         match (reloaded.reload.cause, file) {
             (Cause::Edit(_), _) => self.edit_late(&reloaded.reload.before.document, &scene.document),

@@ -1,5 +1,6 @@
 //! What the window remembers between runs.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -26,7 +27,12 @@ pub(crate) struct Settings {
     pub left_panel: f32,
     pub right_panel: f32,
     pub clip_list: f32,
+    /// The share of the window's width that the clips have in the Preview workspace, and whether they are a list there.
+    pub grid_share: f32,
+    pub lists_clips: bool,
     pub recent: Vec<PathBuf>,
+    /// Clips, each as its file, a `#` and its name there.
+    pub favourites: BTreeSet<String>,
 }
 
 impl Default for Settings {
@@ -36,9 +42,12 @@ impl Default for Settings {
             quality: Quality::High,
             window: [1280.0, 720.0],
             left_panel: 240.0,
-            right_panel: 330.0,
+            right_panel: 320.0,
             clip_list: 250.0,
+            grid_share: 0.32,
+            lists_clips: false,
             recent: Vec::new(),
+            favourites: BTreeSet::new(),
         }
     }
 }
@@ -50,7 +59,24 @@ impl Settings {
     }
 
     /// Nor are settings that cannot be written a reason to trouble the user.
-    pub fn store(&self, home: &Path) {
+    /// The favourites stay as they are stored, since another window may have changed them.
+    pub fn store(&mut self, home: &Path) {
+        self.store_with(home, |_| {});
+    }
+
+    /// Stars a clip or takes its star away, and stores that.
+    pub fn toggle_favourite(&mut self, key: String, home: &Path) {
+        let was_favourite = self.favourites.contains(&key);
+        self.store_with(home, |favourites| {
+            _ = if was_favourite { favourites.remove(&key) } else { favourites.insert(key) }
+        });
+    }
+
+    fn store_with(&mut self, home: &Path, change: impl FnOnce(&mut BTreeSet<String>)) {
+        if home.join(FILE).exists() {
+            self.favourites = Self::load(home).favourites;
+        }
+        change(&mut self.favourites);
         if let Ok(bytes) = serde_json::to_vec_pretty(self) {
             let _ = Guard::default().write(&home.join(FILE), FileKind::KNOWN, &bytes);
         }

@@ -77,7 +77,7 @@ impl Project {
 
     fn window_with(&self, options: SceneOptions) -> Session {
         let mut session = Session::empty(&self.folder, || {}).unwrap();
-        let loaded = Loaded::open(&self.scene, &options, &|_, _| {}).unwrap();
+        let loaded = Loaded::open(&self.scene, &options, Pace::AtOnce, &|_, _| {}).unwrap();
         session.open(self.scene.clone(), options, loaded);
         session
     }

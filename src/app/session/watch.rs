@@ -38,7 +38,10 @@ impl Shared {
         for path in event.paths.iter().filter(|_| !event.kind.is_access()) {
             let files = self.files.iter().filter(|&file| file == path || comes_or_goes && file.starts_with(path));
             let is_new = !self.files.contains(path) && (import::may_hold_clips(path) || comes_or_goes && path.is_dir());
-            for file in files.chain(self.clip_folders.iter().filter(|folder| is_new && path.starts_with(folder))) {
+            let folders = || self.clip_folders.iter().filter(|folder| is_new && path.starts_with(folder));
+            // A file that is not watched yet may have been read all the same, while its folder was filling in.
+            let itself = folders().next().map(|_| path);
+            for file in files.chain(folders()).chain(itself) {
                 self.changed.insert(file.clone());
                 self.last_change = Some(Instant::now());
                 is_relevant = true;

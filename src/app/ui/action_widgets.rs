@@ -12,6 +12,7 @@ impl Action {
     pub fn is_possible(self, view: &View) -> bool {
         match self {
             Self::Open | Self::Quit | Self::Help | Self::Shade(_) | Self::Quality(_) | Self::Theme { .. } => true,
+            Self::Enter(_) | Self::ListClips(_) => true,
             Self::Undo => view.session.can_undo(),
             Self::Redo => view.session.can_redo(),
             Self::Remove => matches!(view.selection, Some(Subject::Socket(_) | Subject::Prop(_))),
@@ -26,6 +27,9 @@ impl Action {
     fn is_on(self, view: &View) -> bool {
         match self {
             Self::Mirror => view.player.chosen.mirror,
+            Self::ListClips(is_list) => view.settings.lists_clips == is_list,
+            Self::Curves => view.shows_curves,
+            Self::Overlaid(is_overlaid) => view.look.compare_beside != is_overlaid,
             Self::SideBySide => view.look.beside_mirror,
             Self::Tool(tool) => view.viewport.gizmo.tool == tool,
             Self::WorldAxes => view.viewport.gizmo.is_global,

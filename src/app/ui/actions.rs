@@ -4,6 +4,7 @@ use egui::{Key, KeyboardShortcut, Modifiers, Ui};
 
 use super::modes::{Follow, Tool};
 use super::player::End;
+use super::workspace::Workspace;
 use crate::picture::view::{NamedView, Overlay, Quality, Shading};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,7 +12,15 @@ pub(super) enum Action {
     Open,
     Attach,
     AddClips,
+    AddFolder,
     Wear,
+    Enter(Workspace),
+    SearchClips,
+    Favourite,
+    ListClips(bool),
+    Curves,
+    /// Lays what is compared over the scene, or puts it beside it.
+    Overlaid(bool),
     StopComparing,
     Reload,
     Save,
@@ -21,10 +30,14 @@ pub(super) enum Action {
     Redo,
     Remove,
     Play,
-    Step { forwards: bool },
+    Step {
+        forwards: bool,
+    },
     Jump(End),
     RangeEnd(End),
-    Clip { next: bool },
+    Clip {
+        next: bool,
+    },
     Mirror,
     SideBySide,
     Tool(Tool),
@@ -33,7 +46,9 @@ pub(super) enum Action {
     Show(Overlay),
     Shade(Shading),
     Quality(Quality),
-    Theme { light: bool },
+    Theme {
+        light: bool,
+    },
     View(NamedView),
     SplitView,
     Orthographic,
@@ -72,10 +87,24 @@ const fn entry(action: Action, name: &'static str, shortcuts: &'static [Keyboard
 /// A shortcut with Shift comes before the same one without, which would otherwise take it.
 pub(super) const ACTIONS: &[Entry] = &[
     entry(Action::AddClips, "Add clips from a file…", &[command_shift(Key::O)]),
+    entry(Action::AddFolder, "Add a folder of clips…", &[]),
     entry(Action::Wear, "Wear a garment…", &[]),
     entry(Action::Open, "Open…", &[command(Key::O)]),
     entry(Action::Attach, "Attach a prop…", &[command(Key::P)]),
     entry(Action::StopComparing, "Stop comparing", &[]),
+    entry(Action::Overlaid(false), "Beside", &[]),
+    entry(Action::Overlaid(true), "Overlaid", &[]),
+    entry(Action::Enter(Workspace::Preview), "Preview", &[command(Key::Num1)]),
+    entry(Action::Enter(Workspace::Rig), "Rig", &[command(Key::Num2)]),
+    entry(Action::Enter(Workspace::Weapons), "Weapons", &[command(Key::Num3)]),
+    entry(Action::Enter(Workspace::Edit), "Edit", &[command(Key::Num4)]),
+    entry(Action::Enter(Workspace::Check), "Check", &[command(Key::Num5)]),
+    entry(Action::Enter(Workspace::Ship), "Ship", &[command(Key::Num6)]),
+    entry(Action::SearchClips, "Search clips", &[command(Key::F), key(Key::Slash)]),
+    entry(Action::Favourite, "Star the clip", &[command(Key::D)]),
+    entry(Action::ListClips(false), "Grid", &[]),
+    entry(Action::ListClips(true), "List", &[]),
+    entry(Action::Curves, "Curves", &[key(Key::C)]),
     entry(Action::Reload, "Reload", &[key(Key::F5)]),
     entry(Action::SaveAs, "Save as…", &[command_shift(Key::S)]),
     entry(Action::Save, "Save", &[command(Key::S)]),
@@ -161,6 +190,11 @@ impl Action {
     pub fn explanation(self) -> Option<&'static str> {
         Some(match self {
             Self::SideBySide => "Play the clip and its mirror image together",
+            Self::AddFolder => "Add every file of clips in a folder and below it. New files there appear by themselves",
+            Self::ListClips(false) => "Moving thumbnails",
+            Self::ListClips(true) => "Names alone",
+            Self::Overlaid(false) => "Each version in its own half",
+            Self::Overlaid(true) => "The other version as a pink ghost over this one",
             Self::WorldAxes => "Move and turn along the world's axes instead of the selection's own",
             Self::Snap if cfg!(target_os = "macos") => "Steps of 1 cm, 15° and a tenth. Holding Cmd does the opposite.",
             Self::Snap => "Steps of 1 cm, 15° and a tenth. Holding Ctrl does the opposite.",
@@ -179,6 +213,7 @@ impl Action {
     pub fn tip(self, ui: &Ui) -> String {
         match self.explanation() {
             Some(explanation) => explanation.to_owned(),
+            None if self.shortcut(ui).is_empty() => self.name().trim_end_matches('…').to_owned(),
             None => format!("{}  ({})", self.name().trim_end_matches('…'), self.shortcut(ui)),
         }
     }

@@ -142,7 +142,7 @@ impl Browser {
             None if !is_confirmed => return false,
             _ => {}
         }
-        if typed.is_dir() && self.purpose.wants_folder() {
+        if typed.is_dir() && self.purpose.takes_folder(&typed) {
             edits.file(FileRequest::Use { path: paths::settled(&typed), purpose: self.purpose.clone() });
             true
         } else if typed.is_dir() {

@@ -13,11 +13,12 @@ use super::widgets;
 use crate::app::session::desktop;
 use crate::base::diagnostic::Error;
 
-const MOUSE: [(&str, &str); 9] = [
+const MOUSE: [(&str, &str); 10] = [
     ("Orbit", "Drag"),
     ("Pan", "Right-drag"),
     ("Zoom, also the timeline", "Wheel"),
     ("Select", "Click"),
+    ("Select more bones", if cfg!(target_os = "macos") { "Cmd+Click" } else { "Ctrl+Click" }),
     ("Deselect, or cancel a drag", "Esc"),
     ("Nudge a socket or prop", "Alt+Arrows, PgUp, PgDn"),
     ("Nudge ten times as far", "Shift"),
@@ -176,7 +177,7 @@ fn help(ui: &mut Ui) -> bool {
     if desktop::takes_drops() {
         widgets::hint(
             ui,
-            "Drop a character to open it, a prop to put it in a hand, or a file of clips or definitions to add them.",
+            "Drop a character to open it, a prop to put it in a hand, or clips, a folder of them or definitions to add them.",
         );
     }
     widgets::answers(ui, [("Close", ())]).is_some()

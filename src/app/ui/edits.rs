@@ -17,7 +17,8 @@ use crate::picture::view::Subject;
 use crate::picture::view::vertex::VertexId;
 use crate::scene::document::Document;
 use crate::scene::fit::edits::Part;
-use crate::scene::{Bend, Scene};
+use crate::scene::{Bend, PropId, Scene};
+use crate::tools::export::Engine;
 
 /// What a panel wants changed.
 pub(super) struct Edits<'a> {
@@ -32,6 +33,8 @@ pub(super) enum Wanted {
     Socket(String),
     Prop(String),
     Clip(String),
+    /// Plays, also if the player was paused.
+    NewCut(String),
     /// The first clip that moves of an added file.
     ClipsOf(PathBuf),
 }
@@ -58,8 +61,23 @@ pub(super) enum Request {
     Grab(Part),
     /// Says where the fixes hold that dragging a bone writes.
     Keying(Keying),
-    /// Draws another scene as a ghost, or none.
-    Compare(Option<Arc<Scene>>),
+    /// Shows an earlier state of the scene with it, under a title.
+    Compare {
+        title: &'static str,
+        scene: Arc<Scene>,
+    },
+    /// The same for a version of the document, which is first resolved.
+    CompareWith {
+        title: &'static str,
+        document: Box<Document>,
+    },
+    /// Stars the clip with this key, or takes its star away.
+    Favourite(String),
+    /// Copies an engine's text for one prop, or for all.
+    CopyFor {
+        engine: Engine,
+        prop: Option<PropId>,
+    },
     FirstPerson(bool),
     File(FileRequest),
     Say(String),

@@ -15,6 +15,8 @@ pub(super) enum Export {
     Frames,
     Turntable,
     Suite,
+    /// A folder with the web page of what `check` finds.
+    Review,
     /// The scene, for a game.
     Game(Format, Options),
 }
@@ -29,6 +31,7 @@ impl Export {
             Self::Frames => "Clip as numbered PNGs",
             Self::Turntable => "Turntable GIF",
             Self::Suite => "Add this view to a suite",
+            Self::Review => "Review report",
             Self::Game(Format::Glb, Options { with_mirrored: true, .. }) => "GLB with mirrored clips",
             Self::Game(Format::Glb, _) => "GLB for an engine",
             Self::Game(Format::Fbx, _) => "FBX for an engine",
@@ -42,6 +45,7 @@ impl Export {
             Self::Gif | Self::Turntable => ".gif",
             Self::Frames => "_####.png",
             Self::Suite => ".suite.toml",
+            Self::Review => ".review",
             Self::Game(Format::Glb, _) => ".export.glb",
             Self::Game(Format::Fbx, _) => ".export.fbx",
             Self::Game(Format::Bvh, _) => ".export.bvh",
@@ -52,7 +56,7 @@ impl Export {
     pub fn stem(self, opened: &Path, playing: Option<&SceneClip>) -> String {
         let stem = paths::stem(opened);
         match (self, playing) {
-            (Self::Suite | Self::Game(..), _) | (_, None) => stem,
+            (Self::Suite | Self::Review | Self::Game(..), _) | (_, None) => stem,
             (_, Some(clip)) => format!("{stem}-{}", clip.name.replace(|letter: char| !letter.is_alphanumeric(), "_")),
         }
     }

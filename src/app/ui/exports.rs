@@ -10,7 +10,7 @@ use crate::picture::options::{LookOptions, Point, ShotOptions, Size};
 use crate::picture::view::{Background, NamedView};
 use crate::scene::PropId;
 use crate::scene::document::rounded;
-use crate::tools::export::{self, Engine, Format, Options};
+use crate::tools::export::{Engine, Format, Options};
 
 pub(super) const SHEET_CELLS: usize = 8;
 /// The longer side of the pictures in a suite, and of an animation.
@@ -38,13 +38,16 @@ impl Export {
     pub fn shot_options(self, view: &View, pixels_per_point: f32) -> ShotOptions {
         let look = view.look;
         let camera = view.viewport.shown_camera();
-        let points = view.viewport.projector.size * glam::Vec2::new(if look.split { 2.0 } else { 1.0 }, 1.0);
+        let points = view.viewport.projector.size
+            * glam::Vec2::new(if look.split || look.compare_beside { 2.0 } else { 1.0 }, 1.0);
         let pixels = match self {
             Self::Gif | Self::Turntable | Self::Suite => points * SMALL_SIDE / points.max_element(),
             _ => points * pixels_per_point.max(2.0),
         };
         // A sheet and a turntable are framed on all that they show.
         let keeps_camera = !look.first_person && !matches!(self, Self::Sheet | Self::Turntable);
+        // A picture takes what is compared from the window, and a suite can only name a file.
+        let compared = look.compare.as_ref().and(view.viewport.legend.file.clone()).filter(|_| self == Self::Suite);
         let look = LookOptions {
             eye: keeps_camera.then(|| Point(rounded(camera.eye, 4))),
             target: keeps_camera.then(|| Point(rounded(camera.target, 4))),
@@ -66,7 +69,8 @@ impl Export {
             quality: None,
             split_view: look.split,
             side_by_side: look.beside_mirror,
-            compare: look.compare.as_ref().map(|other| other.model().path.clone()),
+            compare_beside: look.compare_beside && (compared.is_some() || self != Self::Suite),
+            compare: compared,
         };
         let size = Size(pixels.round().max(glam::Vec2::ONE).as_uvec2().to_array());
         ShotOptions {
@@ -82,7 +86,7 @@ pub(super) fn menu(view: &View, edits: &mut Edits, ui: &mut Ui) {
     use Export::*;
     for group in [
         &[Picture, Cutout, Sheet, Gif, Frames, Turntable][..],
-        &[Suite],
+        &[Suite, Review],
         &[
             Game(Format::Glb, Options::default()),
             Game(Format::Glb, Options { with_mirrored: true, ..Options::default() }),
@@ -100,22 +104,15 @@ pub(super) fn menu(view: &View, edits: &mut Edits, ui: &mut Ui) {
         ui.separator();
     }
     ui.add_enabled_ui(!view.scene.props.is_empty(), |ui| {
-        ui.menu_button("Copy the props' offsets for", |ui| engines(view, edits, ui, None))
+        ui.menu_button("Copy the props' offsets for", |ui| engines(edits, ui, None))
     });
 }
 
 /// A menu of engines, each of which copies the offsets of one prop or of all.
-pub(super) fn engines(view: &View, edits: &mut Edits, ui: &mut Ui, prop: Option<PropId>) {
+pub(super) fn engines(edits: &mut Edits, ui: &mut Ui, prop: Option<PropId>) {
     for engine in Engine::ALL {
-        if !ui.button(engine.to_string()).clicked() {
-            continue;
-        }
-        match export::engine_text(view.scene, &view.session.library, engine, prop) {
-            Ok((text, warnings)) => {
-                ui.ctx().copy_text(text);
-                edits.ask(announcement(format!("Copied for {engine}"), &warnings));
-            }
-            Err(error) => edits.ask(Request::Fail(error)),
+        if ui.button(engine.to_string()).clicked() {
+            edits.ask(Request::CopyFor { engine, prop });
         }
     }
 }

@@ -1,17 +1,21 @@
-//! The menu bar.
+//! The menu bar, with the row of workspaces.
 
 use std::path::PathBuf;
 
-use egui::{MenuBar, Ui};
+use egui::{Align2, Color32, FontId, MenuBar, Rect, Sense, Ui, pos2, vec2};
 
 use super::actions::Action;
 use super::panel::{Edits, FileRequest, Leaving, View};
 use super::purpose::Purpose;
-use super::{exports, toolbar};
+use super::workspace::Workspace;
+use super::{exports, theme, toolbar, widgets};
 use crate::base::io::demo;
 use crate::picture::view::Quality;
 
+const WORKSPACE_SIZE: egui::Vec2 = vec2(76.0, 24.0);
+
 pub(super) fn bar(view: &View, edits: &mut Edits, ui: &mut Ui) {
+    ui.spacing_mut().interact_size.y = WORKSPACE_SIZE.y;
     MenuBar::new().ui(ui, |ui| {
         ui.spacing_mut().button_padding.x = 8.0;
         ui.menu_button("File", |ui| file_menu(view, edits, ui));
@@ -27,7 +31,38 @@ pub(super) fn bar(view: &View, edits: &mut Edits, ui: &mut Ui) {
             ui.separator();
             ui.weak(concat!("rigscope ", env!("CARGO_PKG_VERSION")));
         });
+        workspaces(view, edits, ui);
     });
+}
+
+/// In the middle of the window or, if that is narrow, in the room that the menus leave.
+fn workspaces(view: &View, edits: &mut Edits, ui: &mut Ui) {
+    let middle = ui.max_rect().center().x;
+    let (room, _) = ui.allocate_exact_size(vec2(ui.available_width(), WORKSPACE_SIZE.y), Sense::hover());
+    let count = Workspace::ALL.len() as f32;
+    let size = vec2(WORKSPACE_SIZE.x.min(room.width() / count).floor(), WORKSPACE_SIZE.y);
+    let corner = pos2((middle - size.x * count / 2.0).max(room.left()).round(), room.top());
+    ui.painter().rect_filled(
+        Rect::from_min_size(corner, vec2(size.x * count, size.y)),
+        7.0,
+        ui.visuals().extreme_bg_color,
+    );
+    for (place, workspace) in Workspace::ALL.into_iter().enumerate() {
+        let action = Action::Enter(workspace);
+        let rect = Rect::from_min_size(corner + vec2(size.x * place as f32, 0.0), size);
+        let response = ui.interact(rect, ui.scope_id().with(action.name()), Sense::click());
+        let (fill, ink) = match (view.workspace == workspace, response.hovered() || response.has_focus()) {
+            (true, _) => (theme::ACCENT, Color32::WHITE),
+            (false, true) => (ui.visuals().widgets.inactive.bg_fill, ui.visuals().strong_text_color()),
+            (false, false) => (Color32::TRANSPARENT, ui.visuals().text_color()),
+        };
+        ui.painter().rect_filled(rect.shrink(1.0), 6.0, fill);
+        ui.painter().text(rect.center(), Align2::CENTER_CENTER, action.name(), FontId::proportional(13.0), ink);
+        let tip = format!("{}  ({})", workspace.job(), action.shortcut(ui));
+        if widgets::as_button(response, &format!("{} workspace", action.name())).on_hover_text(tip).clicked() {
+            edits.perform(action);
+        }
+    }
 }
 
 fn file_menu(view: &View, edits: &mut Edits, ui: &mut Ui) {
@@ -40,10 +75,11 @@ fn file_menu(view: &View, edits: &mut Edits, ui: &mut Ui) {
     ui.separator();
     Action::Attach.menu_item(view, edits, ui);
     Action::AddClips.menu_item(view, edits, ui);
+    Action::AddFolder.menu_item(view, edits, ui);
     Action::Wear.menu_item(view, edits, ui);
     if view.look.compare.is_some() {
         Action::StopComparing.menu_item(view, edits, ui);
-    } else if ui.button("Compare with another export…").on_hover_text("Lays it over this one as a ghost").clicked() {
+    } else if ui.button("Compare with another export…").on_hover_text("Plays it beside this one").clicked() {
         edits.browse(Purpose::Compare);
     }
     ui.separator();
@@ -73,6 +109,7 @@ pub(super) fn demos(edits: &mut Edits, ui: &mut Ui) {
 fn view_menu(view: &View, edits: &mut Edits, ui: &mut Ui) {
     ui.menu_button("Camera", |ui| toolbar::camera_menu(view, edits, ui));
     ui.menu_button("Overlays", |ui| toolbar::overlay_menu(view, edits, ui));
+    Action::Curves.menu_item(view, edits, ui);
     ui.separator();
     for quality in [Quality::High, Quality::Low] {
         Action::Quality(quality).radio(view, edits, ui);

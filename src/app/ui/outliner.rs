@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use egui::{RichText, Ui, vec2};
 
 use super::actions::Action;
+use super::names::shared_prefix;
 use super::panel::{Edits, Request, View};
 use super::widgets;
-use crate::anim::mirror::sides;
+use super::workspace::{Outline, Workspace};
 use crate::app::session::desktop;
 use crate::asset::{Asset, NodeId};
-use crate::base::words;
 use crate::picture::view::Subject;
 use crate::props::shape::Kind;
 use crate::scene::document::Prop;
@@ -21,22 +21,17 @@ const INDENT: f32 = 9.0;
 const PROP_INDENT: f32 = 14.0;
 /// The most of the panel's width that indentation can take.
 const DEEPEST_SHARE: f32 = 0.45;
-const FOLDED: &[[f32; 2]] = &[[-0.6, -1.0], [1.0, 0.0], [-0.6, 1.0]];
-const UNFOLDED: &[[f32; 2]] = &[[-1.0, -0.6], [1.0, -0.6], [0.0, 1.0]];
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-enum Tab {
-    #[default]
-    Bones,
-    Meshes,
-    Props,
-}
+/// A chain beside the body's own bones is folded at first if it has this many bones.
+const SHORTEST_FOLDED: usize = 3;
 
 #[derive(Default)]
 pub(super) struct Outliner {
-    tab: Tab,
+    /// For each workspace, the list that was last turned to.
+    tabs: [Option<Outline>; Workspace::ALL.len()],
     search: String,
-    folded: BTreeSet<NodeId>,
+    only_weighted: bool,
+    /// `None` until the tree is first shown.
+    folded: Option<BTreeSet<NodeId>>,
     reveal: Option<NodeId>,
 }
 
@@ -48,34 +43,50 @@ struct BoneLine {
 
 impl Outliner {
     /// Turns to the tab that lists a subject, and scrolls to it.
-    pub fn reveal(&mut self, subject: Option<Subject>) {
+    pub fn reveal(&mut self, subject: Option<Subject>, workspace: Workspace) {
+        let tab = &mut self.tabs[workspace as usize];
         match subject {
             Some(Subject::Bone(bone)) => {
-                self.tab = Tab::Bones;
+                *tab = Some(Outline::Bones);
                 self.reveal = Some(bone);
             }
-            Some(Subject::Socket(_) | Subject::Prop(_)) => self.tab = Tab::Props,
+            Some(Subject::Socket(_) | Subject::Prop(_)) => *tab = Some(Outline::Props),
             None => {}
         }
     }
 
     pub fn show(&mut self, view: &View, edits: &mut Edits, ui: &mut Ui) {
-        widgets::tabs(ui, &mut self.tab, &[(Tab::Bones, "Bones"), (Tab::Meshes, "Meshes"), (Tab::Props, "Props")]);
-        match self.tab {
-            Tab::Bones => self.bones(view, edits, ui),
-            Tab::Meshes => meshes(view, edits, ui),
-            Tab::Props => props(view, edits, ui),
+        let outlines = view.workspace.outlines();
+        let chosen = &mut self.tabs[view.workspace as usize];
+        let Some(mut tab) = chosen.filter(|tab| outlines.contains(tab)).or(outlines.first().copied()) else { return };
+        let titles = [(Outline::Props, "Props"), (Outline::Bones, "Bones"), (Outline::Meshes, "Meshes")];
+        let titles: Vec<_> = titles.into_iter().filter(|(tab, _)| outlines.contains(tab)).collect();
+        if titles.len() > 1 {
+            widgets::tabs(ui, &mut tab, &titles);
+        }
+        *chosen = Some(tab);
+        match tab {
+            Outline::Bones => self.bones(view, edits, ui),
+            Outline::Meshes => meshes(view, edits, ui),
+            Outline::Props => props(view, edits, ui),
         }
     }
 
     fn bones(&mut self, view: &View, edits: &mut Edits, ui: &mut Ui) {
         let asset = view.scene.asset();
-        let matches = widgets::search(ui, &mut self.search, "Search bones");
+        let filters = |ui: &mut Ui| {
+            self.only_weighted ^=
+                widgets::toggle(ui, self.only_weighted, "Weighted", "Only the bones that move the skin");
+            widgets::search(ui, &mut self.search, "Search bones")
+        };
+        let matches =
+            ui.horizontal(|ui| ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), filters).inner).inner;
         let reveal = self.reveal.take().filter(|&node| node.index() < asset.nodes.len());
+        let folded = self.folded.get_or_insert_with(|| dangling_chains(view.scene));
         for above in reveal.into_iter().flat_map(|node| asset.lineage(node).skip(1)) {
-            self.folded.remove(&above);
+            folded.remove(&above);
         }
-        let mut lines = self.bone_lines(asset);
+        let mut lines = self.bone_lines(view.scene);
         lines.retain(|line| matches(asset.label(line.node)));
         let joints = asset.nodes.iter().filter(|node| node.joint);
         let prefix = shared_prefix(&joints.map(|node| without_namespace(&node.name)).collect::<Vec<_>>());
@@ -87,13 +98,14 @@ impl Outliner {
                 ui.spacing_mut().item_spacing.x = 0.0;
                 ui.add_space((depth as f32 * INDENT).min(deepest));
                 self.fold_arrow(asset, node, ui);
-                let is_selected = view.selection == Some(Subject::Bone(node));
+                let is_selected = view.selection == Some(Subject::Bone(node)) || view.more_bones.contains(&node);
                 // A scale is said where it begins, and not again on all that inherits it.
                 let own = widgets::scale_note(view.frame.nodes()[node]);
                 let above = asset.lineage(node).skip(1).find(|&above| !asset.nodes[above].helper);
                 let inherited = above.and_then(|above| widgets::scale_note(view.frame.nodes()[above]));
                 let scale = if own == inherited { String::new() } else { own.unwrap_or_else(|| "×1".to_owned()) };
-                if widgets::item(ui, is_selected, self.bone_name(asset, node, prefix), &scale)
+                let note = if self.is_folded(node) { format!("+{}", asset.subtree(node).len() - 1) } else { scale };
+                if widgets::item(ui, is_selected, self.bone_name(asset, node, prefix), &note)
                     .on_hover_text(asset.label(node))
                     .clicked()
                 {
@@ -103,19 +115,26 @@ impl Outliner {
         });
     }
 
+    fn is_folded(&self, node: NodeId) -> bool {
+        self.search.is_empty() && self.folded.as_ref().is_some_and(|folded| folded.contains(&node))
+    }
+
     /// The nodes that are not folded away. During a search that is all of them, with no indentation.
-    fn bone_lines(&self, asset: &Asset) -> Vec<BoneLine> {
+    fn bone_lines(&self, scene: &Scene) -> Vec<BoneLine> {
+        let asset = scene.asset();
+        let is_weighted = &scene.anatomy().vertex_bones.is_weighted;
+        let is_listed = |node: NodeId| !asset.nodes[node].helper && (!self.only_weighted || is_weighted[node]);
         let mut depths: Vec<Option<usize>> = vec![None; asset.nodes.len()];
         let mut lines = Vec::new();
         for &node in &asset.order {
             let data = &asset.nodes[node];
             depths[node] = match data.parent.filter(|_| self.search.is_empty()) {
                 None => Some(0),
-                Some(parent) if self.folded.contains(&parent) => None,
-                Some(parent) => depths[parent].map(|depth| depth + usize::from(!asset.nodes[parent].helper)),
+                Some(parent) if self.is_folded(parent) && is_listed(parent) => None,
+                Some(parent) => depths[parent].map(|depth| depth + usize::from(is_listed(parent))),
             };
             let is_bare_skin = data.skin.is_some() && asset.children[node].is_empty() && !data.joint;
-            if let Some(depth) = depths[node].filter(|_| !data.helper && !is_bare_skin) {
+            if let Some(depth) = depths[node].filter(|_| is_listed(node) && !is_bare_skin) {
                 lines.push(BoneLine { node, depth });
             }
         }
@@ -127,14 +146,9 @@ impl Outliner {
         if asset.children[node].is_empty() || !self.search.is_empty() {
             return ui.add_space(size.x);
         }
-        let is_folded = self.folded.contains(&node);
-        let shape = if is_folded { FOLDED } else { UNFOLDED };
+        let shape = if self.is_folded(node) { widgets::FOLDED } else { widgets::UNFOLDED };
         if widgets::icon(ui, &format!("Fold {}", asset.label(node)), &[shape], size).clicked() {
-            if is_folded {
-                self.folded.remove(&node);
-            } else {
-                self.folded.insert(node);
-            }
+            widgets::flip(self.folded.get_or_insert_default(), node);
         }
     }
 
@@ -151,21 +165,22 @@ fn without_namespace(name: &str) -> &str {
     name.rsplit(':').next().unwrap_or_default()
 }
 
-/// The longest run of whole words with which most of the names begin, such as `Bip01 ` or `DEF-`.
-fn shared_prefix<'a>(names: &[&'a str]) -> &'a str {
-    const FEWEST_NAMES: usize = 5;
-    let mut sorted = names.to_vec();
-    sorted.sort_unstable();
-    // What more than half of them begin with, the middle one does.
-    let Some(middle) = sorted.get(sorted.len() / 2).filter(|_| names.len() >= FEWEST_NAMES) else { return "" };
-    let starts = words::ranges(middle).into_iter().map(|word| word.start);
-    let prefixes =
-        starts.filter(|&start| middle[start..].starts_with(char::is_alphabetic)).map(|start| &middle[..start]);
-    let is_shared = |prefix: &&str| {
-        sides::side(prefix).is_none()
-            && 3 * names.iter().filter(|name| name.starts_with(prefix)).count() > 2 * names.len()
+/// The first bones of a humanoid's hair, skirt, cape and the like: of each chain that holds no part of the body.
+fn dangling_chains(scene: &Scene) -> BTreeSet<NodeId> {
+    let asset = scene.asset();
+    let Some(roles) = &scene.anatomy().roles else { return BTreeSet::new() };
+    let body: BTreeSet<NodeId> = roles.iter().flat_map(|(_, bone)| asset.lineage(bone)).collect();
+    // A bone that has no weights gives way to its children when only weighted ones are listed.
+    let is_weighted = &scene.anatomy().vertex_bones.is_weighted;
+    let is_first =
+        |node: NodeId| asset.nodes[node].parent.is_some_and(|above| body.contains(&above) || !is_weighted[above]);
+    let is_chain = |&node: &NodeId| {
+        !body.contains(&node)
+            && !asset.nodes[node].helper
+            && is_first(node)
+            && asset.subtree(node).len() >= SHORTEST_FOLDED
     };
-    prefixes.rev().find(is_shared).unwrap_or_default()
+    asset.node_ids().filter(is_chain).collect()
 }
 
 fn meshes(view: &View, edits: &mut Edits, ui: &mut Ui) {
@@ -295,22 +310,4 @@ fn props(view: &View, edits: &mut Edits, ui: &mut Ui) {
             }
         });
     });
-}
-
-#[cfg(test)]
-mod tests {
-    use super::shared_prefix;
-
-    #[test]
-    fn only_whole_words_that_most_bones_share_are_dropped() {
-        for (names, prefix) in [
-            ("Bip01,Bip01 Pelvis,Bip01 L Thigh,Bip01 L Calf,Bip01 L Foot,Bip01 R Thigh", "Bip01 "),
-            ("root,DEF-hips,DEF-spine,DEF-shin.L,DEF-shin.R", "DEF-"),
-            ("mixamorigHips,mixamorigHead,mixamorigHand,mixamorigHeel,mixamorigSpine", "mixamorig"),
-            ("joint1,joint2,joint3,joint4,joint5", ""),
-            ("hips,head,hand.L,hand.R,heel.L", ""),
-        ] {
-            assert_eq!(shared_prefix(&names.split(',').collect::<Vec<_>>()), prefix);
-        }
-    }
 }

@@ -6,8 +6,10 @@ pub(super) use super::edits::{Edits, FileRequest, Request, Task, Wanted};
 use super::player::Player;
 pub(super) use super::start::Leaving;
 use super::viewport::Viewport;
+use super::workspace::Workspace;
 use crate::app::session::Session;
 use crate::app::session::settings::Settings;
+use crate::asset::NodeId;
 use crate::picture::view::{Look, Subject};
 use crate::scene::{Frame, Moment, Scene, SceneClip};
 
@@ -17,6 +19,10 @@ pub(super) struct View<'a> {
     /// The pose in the viewport.
     pub frame: &'a Frame,
     pub selection: Option<Subject>,
+    /// The bones that were selected before it and are kept with it, the latest last.
+    pub more_bones: &'a [NodeId],
+    pub workspace: Workspace,
+    pub shows_curves: bool,
     pub player: &'a Player,
     pub look: &'a Look,
     pub viewport: &'a Viewport,

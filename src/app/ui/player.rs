@@ -53,6 +53,7 @@ pub(super) struct Player {
     /// As the user chose it, before stances.
     pub chosen: Moment,
     pub stances: BTreeSet<String>,
+    pub has_used_stances: bool,
     pub is_playing: bool,
     pub loops: bool,
     pub speed: f64,
@@ -69,6 +70,7 @@ impl Default for Player {
         Self {
             chosen: Moment::default(),
             stances: BTreeSet::new(),
+            has_used_stances: false,
             is_playing: true,
             loops: true,
             speed: 1.0,
@@ -98,8 +100,10 @@ impl Player {
         let clip = moment.clip_id().or_else(|| scene.clip_ids().min_by_key(rank).filter(|_| !moment.bind_pose));
         let time = options.frame.zip(clip).map_or(moment.time, |(frame, clip)| scene.clips[clip].time_of(frame));
         let is_playing = options.time.is_none() && options.frame.is_none();
+        let stances = options.stances();
+        let has_used_stances = !stances.is_empty();
         *self =
-            Self { chosen: moment.with_clip(clip).at(time), stances: options.stances(), is_playing, ..Self::default() };
+            Self { chosen: moment.with_clip(clip).at(time), stances, has_used_stances, is_playing, ..Self::default() };
     }
 
     /// What is shown, after stances. While a clip is awaited, that is the rest pose.
@@ -169,9 +173,8 @@ impl Player {
             Cue::Speed(speed) => self.speed = speed,
             Cue::InPlace(in_place) => self.chosen.in_place = in_place,
             Cue::ToggleStance(name) => {
-                if !self.stances.remove(&name) {
-                    self.stances.insert(name);
-                }
+                self.has_used_stances = true;
+                super::widgets::flip(&mut self.stances, name);
             }
         }
     }
@@ -194,11 +197,16 @@ impl Player {
         self.range.map_or([0.0, duration], |range| range.map(|time| time.min(duration)))
     }
 
+    /// Plays, or pauses on the frame whose number is shown.
     pub fn toggle(&mut self, scene: &Scene) {
         let [start, end] = self.span(scene);
         self.is_playing = !self.is_playing;
         if self.is_playing && self.chosen.time >= end {
             self.chosen.time = start;
+        } else if let Some(clip) = self.clip(scene).filter(|_| !self.is_playing) {
+            let shown = (clip.frame_at(self.chosen.time.min(end)) + 0.01).floor();
+            let first = (clip.frame_at(start) - 0.01).ceil();
+            self.chosen.time = clip.time_of(shown.max(first)).min(end);
         }
     }
 

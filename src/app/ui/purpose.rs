@@ -21,6 +21,8 @@ pub(super) enum Purpose {
     SaveProp(String),
     AddClips,
     /// Asks for a folder.
+    AddFolder,
+    /// Asks for a folder.
     LocateTextures,
     Wear,
     Compare,
@@ -39,6 +41,7 @@ impl Purpose {
             Self::Attach(_) | Self::Swap(_) => "Choose a prop",
             Self::SaveProp(_) => "Save the prop file",
             Self::AddClips => "Choose a file with clips",
+            Self::AddFolder => "Choose a folder of clips",
             Self::LocateTextures => "Choose the folder with the textures",
             Self::Wear => "Choose a garment",
             Self::ForPage => "Choose a file",
@@ -54,7 +57,7 @@ impl Purpose {
     pub fn extensions(&self) -> Vec<&'static str> {
         match self {
             Self::Open | Self::ForPage | Self::Compare | Self::Attach(_) => [&EXTENSIONS[..], &["toml"]].concat(),
-            Self::Swap(_) | Self::Wear | Self::AddClips => EXTENSIONS.to_vec(),
+            Self::Swap(_) | Self::Wear | Self::AddClips | Self::AddFolder => EXTENSIONS.to_vec(),
             Self::LocateTextures => PICTURES.to_vec(),
             Self::ReadDefinitions => DEFINITIONS_EXTENSIONS.to_vec(),
             Self::WriteDefinitions => DEFINITIONS_EXTENSIONS.into_iter().filter(|&kind| kind != "meta").collect(),
@@ -79,12 +82,17 @@ impl Purpose {
     }
 
     pub fn wants_folder(&self) -> bool {
-        matches!(self, Self::LocateTextures)
+        matches!(self, Self::LocateTextures | Self::AddFolder)
     }
 
-    /// Whether an existing file is added to rather than replaced.
+    /// Whether a folder of this name is the answer, and not only the way to one.
+    pub fn takes_folder(&self, folder: &Path) -> bool {
+        self.wants_folder() || matches!(self, Self::Export(Export::Review)) && self.accepts(folder)
+    }
+
+    /// Whether an existing file is added to, or an existing folder written into, rather than replaced.
     pub fn appends(&self) -> bool {
-        matches!(self, Self::WriteDefinitions | Self::Export(Export::Suite))
+        matches!(self, Self::WriteDefinitions | Self::Export(Export::Suite | Export::Review))
     }
 
     /// A name for saving, with the usual ending added if the user left it out.

@@ -6,9 +6,16 @@ use indexmap::IndexSet;
 use super::panel::{Edits, View};
 use super::player::{Cue, Player};
 use super::widgets;
+use crate::scene::document::StanceRule;
 use crate::scene::{Flip, Scene};
 
 const BUILT_IN: [&str; 2] = ["switch", "goofy"];
+
+/// Whether the scene says anything of stances, or one has been on.
+pub(super) fn are_in_use(view: &View) -> bool {
+    let settings = &view.scene.document.mirror;
+    view.player.has_used_stances || !settings.stances.is_empty() || settings.stance != StanceRule::Auto
+}
 
 /// One switch for each stance, in a layout that runs from the right.
 pub(super) fn switches(view: &View, edits: &mut Edits, ui: &mut Ui) {

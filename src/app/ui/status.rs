@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use egui::{Align, Button, Label, Layout, Popup, ProgressBar, RichText, Ui};
 
+use super::jobs::Progress;
 use super::widgets;
 use crate::app::session::Session;
 use crate::picture::view::Look;
@@ -12,13 +13,6 @@ use crate::scene::{ClipId, Scene};
 const MESSAGE_TIME: Duration = Duration::from_secs(8);
 /// How much of each new frame's time goes into the one that is shown.
 const SMOOTHING: f32 = 0.15;
-
-/// What work in the background is doing, and what share of it is done.
-#[derive(Clone)]
-pub(super) struct Progress {
-    pub doing: String,
-    pub share: f32,
-}
 
 #[derive(Debug)]
 pub(super) enum Message {
@@ -98,11 +92,15 @@ impl Status {
     }
 }
 
-fn counts(scene: &Scene, instances: usize) -> String {
+/// Of the character's shown meshes and its props.
+pub(super) fn triangles(scene: &Scene) -> usize {
     let own = scene.asset().mesh_nodes().filter(|&(node, _)| !scene.hidden[node]);
     let meshes = own.chain(scene.props.iter().flat_map(|prop| prop.model.asset.mesh_nodes()));
-    let triangles: usize =
-        meshes.flat_map(|(_, mesh)| &mesh.primitives).map(|primitive| primitive.triangles().len()).sum();
+    meshes.flat_map(|(_, mesh)| &mesh.primitives).map(|primitive| primitive.triangles().len()).sum()
+}
+
+fn counts(scene: &Scene, instances: usize) -> String {
+    let triangles = triangles(scene);
     match scene.asset().nodes.iter().filter(|node| node.joint).count() {
         0 => format!("{} nodes · {} triangles", scene.asset().nodes.len(), triangles * instances),
         joints => format!("{joints} joints · {} triangles", triangles * instances),

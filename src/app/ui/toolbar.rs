@@ -12,9 +12,16 @@ pub(super) fn show(view: &View, edits: &mut Edits, ui: &mut Ui) {
     ui.horizontal(|ui| {
         let width = ui.available_width();
         ui.spacing_mut().item_spacing.x = 2.0;
-        if width > 430.0 {
+        if view.look.compare.is_some() {
+            Action::Overlaid(false).button(view, edits, ui, "Beside");
+            Action::Overlaid(true).button(view, edits, ui, "Overlaid");
+            Action::StopComparing.button(view, edits, ui, "Stop");
+            ui.add_space(8.0);
+        }
+        let has_tools = view.workspace.has_tools() || view.selection.is_some();
+        if has_tools && ui.available_width() > 430.0 {
             tools(view, edits, ui);
-        } else {
+        } else if has_tools {
             ui.menu_button("Tool", |ui| tools(view, edits, ui));
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -22,7 +29,7 @@ pub(super) fn show(view: &View, edits: &mut Edits, ui: &mut Ui) {
                 ui.menu_button("Camera", |ui| camera_menu(view, edits, ui));
                 ui.menu_button("Overlays", |ui| overlay_menu(view, edits, ui));
             }
-            if width > 600.0 {
+            if ui.available_width() > 160.0 {
                 ui.add_space(8.0);
                 for action in [Overlay::Sockets, Overlay::Skeleton].map(Action::Show) {
                     action.button(view, edits, ui, action.name());

@@ -1,15 +1,20 @@
-//! The play controls, the mirror switch and the stances.
+//! The play controls, the pivots, the mirror switch and the stances.
 
 use egui::{Align, Layout, RichText, Ui, vec2};
 
 use super::actions::Action;
 use super::panel::{Edits, View};
 use super::player::{Cue, End};
-use super::{stances, widgets};
+use super::{pages, stances, widgets};
 use crate::picture::view::scene_size;
 
 /// A clip travels if it moves the character by this share of its size.
 const LEAST_TRAVEL: f32 = 0.02;
+
+/// A narrower bar leaves out the seconds.
+const ROOMY: f32 = 780.0;
+/// The room that the text of a clip's speed needs.
+const SPEED_TEXT: f32 = 125.0;
 
 type Icon = &'static [&'static [[f32; 2]]];
 
@@ -26,19 +31,23 @@ const LAST: Icon = &[&[[0.65, -0.9], [1.0, -0.9], [1.0, 0.9], [0.65, 0.9]], &[[-
 
 pub(super) fn bar(view: &View, edits: &mut Edits, ui: &mut Ui) {
     ui.horizontal(|ui| {
+        let is_roomy = ui.available_width() > ROOMY;
         ui.add_enabled_ui(view.clip().is_some(), |ui| controls(view, edits, ui));
-        ui.add_space(6.0);
         if let Some(clip) = view.clip() {
             let time = view.player.chosen.time.min(clip.duration);
             let frame = (clip.frame_at(time) + 0.01).floor();
-            ui.label(RichText::new(format!("frame {frame:<4.0} {time:.2} / {:.2} s", clip.duration)).monospace());
+            let seconds = if is_roomy { format!(" {time:.2} / {:.2} s", clip.duration) } else { String::new() };
+            ui.label(RichText::new(format!("frame {frame:<4.0}{seconds}")).monospace());
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
-            stances::switches(view, edits, ui);
-            ui.add_space(6.0);
+            if stances::are_in_use(view) {
+                stances::switches(view, edits, ui);
+                ui.add_space(6.0);
+            }
             Action::Mirror.button(view, edits, ui, "Mirror");
-            ui.add_space(14.0);
+            pages::pivot_menu(view, edits, ui);
+            ui.add_space(6.0);
             root_motion(view, edits, ui);
         });
     });
@@ -68,6 +77,7 @@ fn controls(view: &View, edits: &mut Edits, ui: &mut Ui) {
     if widgets::named(ui.add(field), "Speed").on_hover_text("Playback speed: drag, or click to type").changed() {
         edits.cue(Cue::Speed(speed));
     }
+    Action::Curves.button(view, edits, ui, "Curves");
     if player.range.is_some() && ui.button("Clear range").clicked() {
         edits.cue(Cue::Range(None));
     }
@@ -84,8 +94,10 @@ fn root_motion(view: &View, edits: &mut Edits, ui: &mut Ui) {
             edits.cue(Cue::InPlace(!moment.in_place));
         }
         ui.add_space(6.0);
-        ui.weak(format!("travels {:.2} m/s", f64::from(distance) / scene.clips[clip].duration));
-    } else if scene.footfalls(clip).ground_speed > 0.0 {
+        if ui.available_width() > SPEED_TEXT {
+            ui.weak(format!("travels {:.2} m/s", f64::from(distance) / scene.clips[clip].duration));
+        }
+    } else if ui.available_width() > SPEED_TEXT && scene.footfalls(clip).ground_speed > 0.0 {
         ui.weak(format!("{:.2} m/s on the spot", scene.footfalls(clip).ground_speed));
     }
 }

@@ -8,7 +8,9 @@ use egui::{
 use glam::{Affine3A, Vec2, Vec3};
 
 use super::actions::Action;
+use super::comparison::{Legend, Posed};
 use super::edits::{Edits, Request};
+use super::following::body_shift;
 use super::gizmo::Gizmo;
 use super::modes::{Follow, Picking};
 use super::pane::{Pane, Showing};
@@ -18,7 +20,7 @@ use crate::base::math::{Bounds, nearest_rotation};
 use crate::picture::options::LookOptions;
 use crate::picture::view::picking::{self};
 use crate::picture::view::vertex::VertexId;
-use crate::picture::view::{Camera, Cast, Look, Projector, Subject, scene_size};
+use crate::picture::view::{Camera, Cast, Look, Projector, Subject, moment_in, scene_size};
 use crate::scene::{Frame, Scene};
 
 const RADIANS_PER_POINT: f32 = 0.008;
@@ -54,9 +56,10 @@ pub(crate) struct Viewport {
     pub(super) gizmo: Gizmo,
     pub(super) picking: Option<Picking>,
     pub(super) vertex: Option<VertexId>,
-    /// The main picture, and the first-person one that may be beside it.
+    /// The main picture, and the first-person or the compared one that may be beside it.
     pub panes: [Pane; 2],
-    players_cast: Cast,
+    second_cast: Cast,
+    pub(super) legend: Legend,
     pub(super) was_drawn: bool,
     pub failure: Option<Error>,
 }
@@ -115,7 +118,11 @@ impl Viewport {
     fn aim(&mut self, scene: &Scene, look: &Look, aspect: f32) -> Camera {
         if let Some(framing) = self.framing.take() {
             self.let_go();
-            let points = |subject: Option<Subject>| self.cast.framed(scene, look, subject);
+            let towards_eye = match &framing {
+                Framing::Start(options) => options.view.unwrap_or_default().of(scene),
+                Framing::Around(_) => self.camera.axes().z_axis,
+            };
+            let points = |subject: Option<Subject>| self.cast.framed(scene, look, subject, towards_eye);
             self.camera = match framing {
                 Framing::Around(None) => self.camera.framing(&roomy(grounded(scene, points(None))), aspect),
                 Framing::Around(subject) => self.camera.framing(&points(subject), aspect),
@@ -129,7 +136,10 @@ impl Viewport {
         if self.anchor.is_some_and(|anchor| anchor.subject != subject) {
             self.let_go();
         }
-        if let Some(now) = followed(scene, self.cast.lead(), self.follow, subject) {
+        // Hips that are dragged would run away from the pointer if the camera went with them.
+        let is_held =
+            subject.is_none() && self.gizmo.is_dragging() && self.panes[0].moment() == Some(self.cast.lead().moment);
+        if let Some(now) = followed(scene, self.cast.lead(), self.follow, subject).filter(|_| !is_held) {
             let anchor = self.anchor.get_or_insert(Anchor { subject, world: now });
             self.carried = now * anchor.world.inverse();
         }
@@ -158,14 +168,7 @@ fn followed(scene: &Scene, frame: &Frame, follow: Follow, subject: Option<Subjec
         let world = frame.nodes()[subject.bone(frame)];
         return Some(Affine3A::from_rotation_translation(nearest_rotation(world.matrix3)?, world.translation.into()));
     }
-    if follow != Follow::Body {
-        return None;
-    }
-    // The clip's steady travel rather than the hips, which sway.
-    let moment = frame.moment;
-    let Some(clip) = moment.clip_id().filter(|_| !moment.in_place) else { return Some(Affine3A::IDENTITY) };
-    let share = (moment.time / scene.clips[clip].duration.max(1e-9)).min(1.0);
-    Some(Affine3A::from_translation(scene.travel(clip, moment.mirror) * share as f32))
+    (follow == Follow::Body).then(|| Affine3A::from_translation(body_shift(scene, frame)))
 }
 
 impl Viewport {
@@ -179,14 +182,15 @@ impl Viewport {
         edits: &mut Edits,
         ui: &mut Ui,
     ) {
-        let mut room = ui.available_size().max(vec2(1.0, 1.0));
-        if look.split && scene.viewpoint().is_some() {
-            let whole = Rect::from_min_size(ui.next_widget_position(), room);
-            room.x = (room.x / 2.0).ceil();
-            self.show_players_half(scene, look, elapsed, whole.with_min_x(whole.left() + room.x), ui);
-        }
-        let (rect, response) = ui.allocate_exact_size(room, Sense::CLICK | Sense::DRAG);
-        let response = widgets::named(response, "Viewport");
+        let room = ui.available_size().max(vec2(2.0, 1.0));
+        let (whole, response) = ui.allocate_exact_size(room, Sense::CLICK | Sense::DRAG);
+        let mut response = widgets::named(response, "Viewport");
+        let is_split = look.split && scene.viewpoint().is_some();
+        let is_halved = is_split || look.compare.is_some() && look.compare_beside;
+        let right_half = is_halved.then(|| whole.with_min_x(whole.left() + (room.x / 2.0).ceil()));
+        let rect = right_half.map_or(whole, |half| whole.with_max_x(half.left()));
+        // A drag in either half moves the camera, but the handles and the clicks belong to the left one.
+        response.rect = rect;
         let painter = ui.painter_at(rect);
         self.rect = Some(rect);
         if !self.gizmo.is_dragging() {
@@ -201,12 +205,17 @@ impl Viewport {
             plate(&painter, at, Align2::LEFT_CENTER, &label.text, theme::colour(label.colour));
         }
 
+        match right_half {
+            Some(half) if is_split => self.show_players_half(scene, look, elapsed, half, ui),
+            _ => self.show_compared(&Showing { scene, look, camera, elapsed }, rect, right_half, ui),
+        }
+
         let grabbed = look.subject.and_then(|subject| self.gizmo.grab(scene, self.cast.lead(), subject, &look.bends));
         let is_on_gizmo =
             self.picking.is_none() && self.gizmo.show(scene, grabbed, self.projector, edits, &response, &painter);
         if response.clicked()
             && !is_on_gizmo
-            && let Some(pointer) = response.interact_pointer_pos()
+            && let Some(pointer) = response.interact_pointer_pos().filter(|&pointer| rect.contains(pointer))
         {
             self.click(scene, look, Vec2::new(pointer.x - rect.left(), pointer.y - rect.top()), edits);
             if response.double_clicked() {
@@ -217,16 +226,30 @@ impl Viewport {
             ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
         }
         super::aim_target::handle(scene, &self.projector, rect, &painter, edits, ui);
-        captions(look, banner, rect, &painter);
+        captions(look, banner, whole, &ui.painter_at(whole));
+    }
+
+    /// The legend of a comparison, and the other version if it has a half of its own.
+    fn show_compared(&mut self, own: &Showing, own_half: Rect, half: Option<Rect>, ui: &Ui) {
+        let Some(other) = &own.look.compare else { return };
+        let look = &own.look.of_compared_half(own.scene, other);
+        self.second_cast.pose(other, moment_in(other, own.scene, self.cast.lead().moment), look);
+        if let Some(half) = half {
+            let painter = ui.painter_at(half);
+            self.panes[1].show(&mut self.second_cast, &Showing { scene: other, look, ..*own }, half, &painter);
+            painter.vline(half.left(), half.y_range(), ui.visuals().window_stroke);
+        }
+        let theirs = Posed { scene: other, frame: self.second_cast.lead() };
+        self.legend.show(Posed { scene: own.scene, frame: self.cast.lead() }, theirs, own_half, half, ui);
     }
 
     /// The first-person half of a split viewport.
     fn show_players_half(&mut self, scene: &Arc<Scene>, look: &Look, elapsed: f64, rect: Rect, ui: &Ui) {
         let look = &look.of_players_half();
-        self.players_cast.pose(scene, self.cast.lead().moment, look);
-        let camera = look.view(scene, self.players_cast.lead()).as_ref().map(Camera::from).unwrap_or_default();
+        self.second_cast.pose(scene, self.cast.lead().moment, look);
+        let camera = look.view(scene, self.second_cast.lead()).as_ref().map(Camera::from).unwrap_or_default();
         let painter = ui.painter_at(rect);
-        self.panes[1].show(&mut self.players_cast, &Showing { scene, look, camera, elapsed }, rect, &painter);
+        self.panes[1].show(&mut self.second_cast, &Showing { scene, look, camera, elapsed }, rect, &painter);
         painter.vline(rect.left(), rect.y_range(), ui.visuals().window_stroke);
     }
 
@@ -273,7 +296,8 @@ fn plate(painter: &Painter, at: Pos2, anchor: Align2, text: &str, colour: Color3
 fn captions(look: &Look, banner: Option<String>, viewport: Rect, painter: &Painter) {
     let rect = viewport.shrink(12.0);
     if let Some(text) = banner {
-        plate(painter, rect.center_top(), Align2::CENTER_TOP, &text, Color32::from_gray(228));
+        let below_legend = vec2(0.0, if look.compare.is_some() { 66.0 } else { 0.0 });
+        plate(painter, rect.center_top() + below_legend, Align2::CENTER_TOP, &text, Color32::from_gray(228));
     }
     let keys = match look.subject {
         Some(Subject::Socket(_) | Subject::Prop(_)) => {
@@ -286,5 +310,10 @@ fn captions(look: &Look, banner: Option<String>, viewport: Rect, painter: &Paint
         None => "Drag to orbit  ·  right-drag to pan  ·  scroll to zoom  ·  click to select  ·  F1 for keys",
     };
     let ink = if look.background.colour()[1] > 128 { Color32::from_gray(110) } else { Color32::from_gray(150) };
-    painter.text(rect.left_bottom(), Align2::LEFT_BOTTOM, keys, FontId::proportional(11.0), ink);
+    // What does not fit is left out.
+    let ends = keys.match_indices("  ·  ").map(|(end, _)| end).chain([keys.len()]);
+    let lines = ends.map(|end| painter.layout_no_wrap(keys[..end].to_owned(), FontId::proportional(11.0), ink));
+    if let Some(line) = lines.take_while(|line| line.size().x <= rect.width()).last() {
+        painter.galley(rect.left_bottom() - vec2(0.0, line.size().y), line, ink);
+    }
 }

@@ -1,15 +1,13 @@
-//! The card that greets someone who has opened no file: what to try, the demos, and recent files.
+//! The page that greets someone who has opened no file: what to try, the demos, and recent files.
 
-use egui::{Align, Area, Frame, Id, Layout, Rect, RichText, Ui, vec2};
+use egui::{Align, Layout, RichText, Ui};
 
 use super::actions::Action;
 use super::panel::{Edits, View};
 use super::{menu, widgets};
 use crate::app::session::desktop;
 
-const WIDTH: f32 = 232.0;
-const MARGIN: f32 = 12.0;
-/// The card leaves out the older ones, which the File menu has.
+/// The page leaves out the older ones, which the File menu has.
 const FEW_RECENT: usize = 4;
 
 struct Step {
@@ -19,31 +17,27 @@ struct Step {
     button: &'static str,
 }
 
-const STEPS: [Step; 3] = [
+const STEPS: [Step; 4] = [
     Step { what: "character", outcome: "glTF, VRM or FBX", action: Action::Open, button: "Open…" },
     Step { what: "clip", outcome: "It plays on the character", action: Action::AddClips, button: "Add…" },
+    Step {
+        what: "folder of clips",
+        outcome: "Each gets a moving thumbnail",
+        action: Action::AddFolder,
+        button: "Browse…",
+    },
     Step { what: "weapon", outcome: "It goes into the hand", action: Action::Attach, button: "Attach…" },
 ];
 
-/// Shows the card in a corner of the viewport. Says whether it was closed.
-pub(super) fn show(view: &View, edits: &mut Edits, viewport: Rect, ui: &Ui) -> bool {
-    let area = Area::new(Id::unique("welcome")).fixed_pos(viewport.min + vec2(MARGIN, MARGIN));
-    let card = Frame::window(ui.style()).inner_margin(MARGIN);
-    let mut is_closed = false;
-    area.show(ui.ctx(), |ui| {
-        card.show(ui, |ui| {
-            ui.set_width(WIDTH - 2.0 * MARGIN);
-            ui.horizontal(|ui| {
-                ui.heading("Try your own files");
-                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                    is_closed = widgets::named(ui.small_button("×"), "Close the welcome").clicked();
-                });
-            });
-            let room = viewport.height() - 7.0 * MARGIN;
-            let scrolled = egui::ScrollArea::vertical().max_height(room).min_scrolled_height(room);
-            scrolled.show(ui, |ui| contents(view, edits, ui));
-        })
-    });
+/// Says whether it was closed.
+pub(super) fn show(view: &View, edits: &mut Edits, ui: &mut Ui) -> bool {
+    let close = |ui: &mut Ui| widgets::named(ui.small_button("×"), "Close the welcome").clicked();
+    let heading = |ui: &mut Ui| {
+        ui.heading("Try your own files");
+        ui.with_layout(Layout::right_to_left(Align::Center), close).inner
+    };
+    let is_closed = ui.horizontal(heading).inner;
+    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| contents(view, edits, ui));
     is_closed
 }
 

@@ -1,5 +1,6 @@
 //! The small pieces that all panels are made of.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use egui::{
@@ -14,6 +15,9 @@ use crate::scene::document::Triple;
 
 pub(super) const ROW_HEIGHT: f32 = 20.0;
 const LABEL_WIDTH: f32 = 76.0;
+/// The arrows of something that can be folded away.
+pub(super) const FOLDED: &[[f32; 2]] = &[[-0.6, -1.0], [1.0, 0.0], [-0.6, 1.0]];
+pub(super) const UNFOLDED: &[[f32; 2]] = &[[-1.0, -0.6], [1.0, -0.6], [0.0, 1.0]];
 
 /// Gives a widget the name by which screen readers and tests find it.
 pub(super) fn named(response: Response, name: &str) -> Response {
@@ -24,6 +28,25 @@ pub(super) fn named(response: Response, name: &str) -> Response {
         node.set_bounds(egui::accesskit::Rect { x0, y0, x1, y1 });
     });
     response
+}
+
+/// Makes something that is painted by hand a named button, for screen readers and tests.
+pub(super) fn as_button(response: Response, name: &str) -> Response {
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, name));
+    response
+}
+
+/// Takes a value out of a set that has it, and puts it into one that has not.
+pub(super) fn flip<T: Ord>(set: &mut BTreeSet<T>, value: T) {
+    if !set.remove(&value) {
+        set.insert(value);
+    }
+}
+
+/// The button that does what a page is for.
+pub(super) fn primary(ui: &mut Ui, text: &str) -> Response {
+    let button = Button::new(RichText::new(text).color(Color32::WHITE)).fill(theme::ACCENT);
+    ui.add(button.min_size(vec2(ui.available_width(), 26.0)))
 }
 
 /// Sets the space between the buttons of a row, and that inside each.
@@ -365,8 +388,7 @@ pub(super) fn icon(ui: &mut Ui, name: &str, shapes: &[&[[f32; 2]]], size: egui::
         let points = shape.iter().map(|&[x, y]| rect.center() + vec2(x, y) * size.min_elem() * 0.25).collect();
         ui.painter().add(egui::Shape::convex_polygon(points, look.fg_stroke.color, Stroke::NONE));
     }
-    ui.ctx().accesskit_node_builder(response.id, |node| node.set_role(egui::accesskit::Role::Button));
-    named(response, name)
+    as_button(response, name)
 }
 
 /// A length for reading, in the unit that suits it.

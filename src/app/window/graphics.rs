@@ -1,4 +1,4 @@
-//! Draws the viewport's picture and then the panels around it.
+//! Draws the viewport's pictures and the thumbnails, and then the panels around them.
 
 use std::collections::HashMap;
 
@@ -13,15 +13,15 @@ use crate::picture::render::{Gpu, PICTURE_FORMAT, Renderer, Target};
 /// What egui has put in its textures, for a new device to be given too.
 type Uploads = HashMap<TextureId, Vec<ImageDelta>>;
 
-/// The picture has one texel for each pixel of the screen.
-const UNFILTERED: wgpu::FilterMode = wgpu::FilterMode::Nearest;
+/// How many pictures can be on the screen at once: the viewport's two, and the thumbnails.
+const PICTURES: usize = 130;
 
 pub(crate) struct Graphics {
     pub renderer: Renderer,
     painter: egui_wgpu::Renderer,
-    targets: [Option<Target>; 2],
-    /// The viewport's pictures, as egui knows them.
-    pictures: [TextureId; 2],
+    targets: HashMap<TextureId, Option<Target>>,
+    /// The pictures, as egui knows them.
+    pictures: Vec<TextureId>,
     uploads: Uploads,
 }
 
@@ -32,8 +32,9 @@ impl Graphics {
         let mut painter = gpu.attempt(|| egui_wgpu::Renderer::new(&gpu.device, format, options))?;
         let blank = gpu.texture("no picture yet", [1, 1], PICTURE_FORMAT, wgpu::TextureUsages::TEXTURE_BINDING);
         let blank = blank.create_view(&Default::default());
-        let pictures = std::array::from_fn(|_| painter.register_native_texture(&gpu.device, &blank, UNFILTERED));
-        Ok(Self { renderer: Renderer::new(gpu)?, painter, targets: [None, None], pictures, uploads: HashMap::new() })
+        let register = |_| painter.register_native_texture(&gpu.device, &blank, wgpu::FilterMode::Nearest);
+        let pictures = (0..PICTURES).map(register).collect();
+        Ok(Self { renderer: Renderer::new(gpu)?, painter, targets: HashMap::new(), pictures, uploads: HashMap::new() })
     }
 
     /// Gives up what the next device must be given.
@@ -52,8 +53,8 @@ impl Graphics {
 
     /// Tells the workbench what it is drawn with.
     pub fn introduce(&self, bench: &mut Workbench) {
-        if self.targets[0].is_none() {
-            bench.connect(self.pictures, &self.renderer.gpu);
+        if self.targets.is_empty() {
+            bench.connect(&self.pictures, &self.renderer.gpu);
         }
     }
 
@@ -67,18 +68,18 @@ impl Graphics {
         history.push(delta);
     }
 
-    fn draw_viewport(&mut self, bench: &mut Workbench) -> Result<()> {
+    fn draw_pictures(&mut self, bench: &mut Workbench) -> Result<()> {
         for decoded in bench.session.take_textures() {
             self.renderer.adopt(&decoded)?;
         }
         let gpu = self.renderer.gpu.clone();
-        for (place, pane) in bench.viewport.panes.iter_mut().enumerate() {
-            let Some((list, size)) = pane.take_picture() else { continue };
-            let size = size.map(|side| side.clamp(1, gpu.largest_texture()));
-            let target = Target::reuse(&mut self.targets[place], &gpu, size, bench.look.quality.samples())?;
-            let picture = self.pictures[place];
-            self.painter.update_egui_texture_from_wgpu_texture(&gpu.device, &target.colour, UNFILTERED, picture);
-            self.renderer.draw(list, target)?;
+        for drawing in bench.panes().filter_map(|pane| pane.take_picture()) {
+            let Some(picture) = drawing.texture else { continue };
+            let size = drawing.pixels.map(|side| side.clamp(1, gpu.largest_texture()));
+            let target = Target::reuse(self.targets.entry(picture).or_default(), &gpu, size, drawing.samples)?;
+            let filter = if drawing.is_scaled { wgpu::FilterMode::Linear } else { wgpu::FilterMode::Nearest };
+            self.painter.update_egui_texture_from_wgpu_texture(&gpu.device, &target.colour, filter, picture);
+            self.renderer.draw(drawing.list, target)?;
         }
         Ok(())
     }
@@ -97,7 +98,7 @@ impl Graphics {
             }
         }
         let painted = self.renderer.gpu.clone().attempt(|| {
-            if let Err(error) = self.draw_viewport(bench) {
+            if let Err(error) = self.draw_pictures(bench) {
                 bench.viewport.failure = Some(error);
             }
             self.draw_panels(onto, context, output);

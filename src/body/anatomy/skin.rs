@@ -19,7 +19,7 @@ pub(crate) struct VertexBones {
     /// For each node, whether it is the bone of a skinned vertex.
     is_skinned: Vec<bool>,
     /// For each node, whether any vertex follows it at all.
-    pub(super) is_weighted: Vec<bool>,
+    pub is_weighted: Vec<bool>,
     /// For each node, whether it could be a joint of the body.
     pub(super) is_bone: Vec<bool>,
     /// Whether the model is a rig of groups.

@@ -13,7 +13,7 @@ pub(crate) use self::shot::Shot;
 pub(crate) use self::sights::Sight;
 use crate::base::diagnostic::{Result, Warning};
 use crate::picture::render::{Adapters, DecodedTextures, Gpu, Readback, Renderer, Target};
-use crate::picture::view::{Camera, Cast, Look, Picture};
+use crate::picture::view::{Camera, Cast, Label, Look, Picture};
 use crate::scene::{Moment, Scene};
 
 /// A device and what is reused from one picture to the next. A device that fails is replaced.
@@ -114,6 +114,14 @@ pub(crate) struct Pending {
 }
 
 impl Pending {
+    /// This picture with the name of its scene's model in its corner.
+    fn named_after(mut self, scene: &Scene) -> Self {
+        let text = scene.model().path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let label = Label { position: glam::Vec2::new(10.0, 16.0), text, colour: [236, 240, 246, 255] };
+        self.composed.picture.labels.push(label);
+        self
+    }
+
     /// This picture with another, which is as high, to its right.
     fn beside(self, right: Self) -> Self {
         Self { right: Some(right.into()), ..self }

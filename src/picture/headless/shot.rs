@@ -8,7 +8,7 @@ use crate::base::diagnostic::{Error, Result};
 use crate::base::limits;
 use crate::base::math::Bounds;
 use crate::picture::options::{ShotOptions, Size};
-use crate::picture::view::{Camera, Cast, Label, Look, Overlay, Subject};
+use crate::picture::view::{Camera, Cast, Label, Look, Overlay, Subject, moment_in};
 use crate::scene::{Moment, Scene};
 
 const STILL_SIDE: u32 = 768;
@@ -121,18 +121,19 @@ impl<'a> Shot<'a> {
         }
         if !shot.look.first_person {
             let focus = options.look.focus.as_ref().map(|name| Subject::find(scene, name)).transpose()?;
-            shot.camera = Some(options.look.camera(scene, width as f32 / height as f32, || shot.outline(focus))?);
+            let outline = || shot.outline(focus, options.look.view.unwrap_or_default().of(scene));
+            shot.camera = Some(options.look.camera(scene, width as f32 / height as f32, outline)?);
         }
         Ok(shot)
     }
 
     /// The points that have to be in view during the whole shot.
-    fn outline(&self, focus: Option<Subject>) -> Vec<Vec3> {
+    fn outline(&self, focus: Option<Subject>, towards_eye: Vec3) -> Vec<Vec3> {
         let mut cast = Cast::default();
         let mut points = Vec::new();
         for &moment in self.moments.iter().step_by(self.moments.len().div_ceil(FRAMED_MOMENTS)) {
             cast.pose(self.scene, moment, &self.look);
-            let outline = cast.framed(self.scene, &self.look, focus);
+            let outline = cast.framed(self.scene, &self.look, focus, towards_eye);
             points.extend(
                 outline.iter().step_by((outline.len() * self.moments.len().min(FRAMED_MOMENTS) / 2_000_000).max(1)),
             );
@@ -150,10 +151,10 @@ impl<'a> Shot<'a> {
         self.grid.map_or(self.size, |[columns, rows]| [self.size[0] / columns, self.size[1] / rows])
     }
 
-    /// The size of a cell, less its first-person half if it is split.
+    /// The size of a cell, less its right half if that shows something else.
     pub(super) fn main_size(&self) -> [u32; 2] {
         let [width, height] = self.cell_size();
-        [if self.look.split { width / 2 } else { width }, height]
+        [if self.look.split || self.look.compare_beside { width / 2 } else { width }, height]
     }
 
     /// Where the picture of one of the moments begins in the whole.
@@ -167,12 +168,19 @@ impl<'a> Shot<'a> {
         let moment = self.moments[index];
         let [width, height] = self.main_size();
         let main = headless.start(self.scene, moment, &self.look, &self.camera_at(index), [width, height])?;
+        let right_half = [self.cell_size()[0] - width, height];
+        if let Some(other) = self.look.compare.as_ref().filter(|_| self.look.compare_beside) {
+            let look = self.look.of_compared_half(self.scene, other);
+            let moment = moment_in(other, self.scene, moment);
+            let compared = headless.start(other, moment, &look, &self.camera_at(index), right_half)?;
+            return Ok(main.named_after(self.scene).beside(compared.named_after(other)));
+        }
         if !self.look.split {
             return Ok(main);
         }
         let look = self.look.of_players_half();
         let camera = look.view(self.scene, &self.scene.evaluate(moment)).as_ref().map(Camera::from).unwrap_or_default();
-        Ok(main.beside(headless.start(self.scene, moment, &look, &camera, [self.cell_size()[0] - width, height])?))
+        Ok(main.beside(headless.start(self.scene, moment, &look, &camera, right_half)?))
     }
 
     pub(super) fn camera_at(&self, index: usize) -> Camera {

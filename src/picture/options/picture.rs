@@ -108,6 +108,9 @@ pub(crate) struct LookOptions {
     /// Lay another export of the rig over this one as a ghost
     #[cfg_attr(feature = "app", arg(long, value_name = "FILE"))]
     pub compare: Option<PathBuf>,
+    /// Show that export beside this one, and not over it
+    #[cfg_attr(feature = "app", arg(long, requires = "compare", conflicts_with = "split_view"))]
+    pub compare_beside: bool,
 }
 
 impl LookOptions {
@@ -145,6 +148,7 @@ impl LookOptions {
             background: self.background.unwrap_or_default(),
             beside_mirror: self.side_by_side,
             compare: self.compare.as_ref().map(|file| open_compared(file, scene)).transpose()?,
+            compare_beside: self.compare_beside,
             highlight: None,
             bends: Vec::new(),
             instances,

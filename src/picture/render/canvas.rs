@@ -7,6 +7,9 @@ use super::{Gpu, PICTURE_FORMAT, Target};
 
 pub(super) const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 
+/// The window draws two halves and its thumbnails in turn.
+const MOST_KEPT: usize = 3;
+
 pub(super) struct Canvas {
     size: [u32; 2],
     samples: u32,
@@ -15,10 +18,12 @@ pub(super) struct Canvas {
 }
 
 impl Canvas {
-    /// The canvas in `slot`, which is replaced unless it suits a target.
-    pub fn reuse<'a>(slot: &'a mut Option<Self>, gpu: &Gpu, target: &Target) -> &'a Self {
-        let kept = slot.take().filter(|canvas| canvas.size == target.size && canvas.samples == target.samples);
-        slot.insert(kept.unwrap_or_else(|| Self::new(gpu, target.size, target.samples)))
+    /// One of `kept` that suits a target, or a new one in place of that which was used longest ago.
+    pub fn reuse<'a>(kept: &'a mut Vec<Self>, gpu: &Gpu, target: &Target) -> &'a Self {
+        let place = kept.iter().position(|canvas| canvas.size == target.size && canvas.samples == target.samples);
+        let found = place.map(|place| kept.remove(place));
+        kept.drain(..kept.len().saturating_sub(MOST_KEPT - 1));
+        kept.push_mut(found.unwrap_or_else(|| Self::new(gpu, target.size, target.samples)))
     }
 
     fn new(gpu: &Gpu, size: [u32; 2], samples: u32) -> Self {

@@ -52,7 +52,7 @@ pub(crate) struct Renderer {
     hidden: HiddenTriangles,
     /// The shadow map and the one that it is blurred through, with their side.
     shadow: Option<(u32, [(wgpu::TextureView, wgpu::BindGroup); 2])>,
-    canvas: Option<Canvas>,
+    canvas: Vec<Canvas>,
     draws: Vec<Draw>,
 }
 
@@ -70,7 +70,7 @@ impl Renderer {
             overlay: Stream::new("overlays", BufferUsages::VERTEX),
             hidden: HiddenTriangles::new(),
             shadow: None,
-            canvas: None,
+            canvas: Vec::new(),
             draws: Vec::new(),
         })
     }
@@ -224,7 +224,8 @@ impl Renderer {
     }
 
     fn shadow_maps(&mut self, shadow: Option<Shadow>) -> [(wgpu::TextureView, wgpu::BindGroup); 2] {
-        let side = shadow.map_or(1, |shadow| {
+        let kept_side = self.shadow.as_ref().map_or(1, |&(side, _)| side);
+        let side = shadow.map_or(kept_side, |shadow| {
             ((2.0 * shadow.half_width / shadow.height * SHADOW_DETAIL) as u32).clamp(64, 1024).next_multiple_of(32)
         });
         let map = |()| {

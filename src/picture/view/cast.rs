@@ -16,7 +16,7 @@ use crate::scene::{Bend, Frame, Moment, Scene, Staging};
 const GHOSTS: [(f64, Colour); 4] =
     [(-6.0, [70, 150, 255, 70]), (-3.0, [90, 170, 255, 130]), (3.0, [255, 165, 70, 130]), (6.0, [255, 140, 50, 70])];
 const OTHER_POSE: Colour = [90, 170, 255, 170];
-const COMPARED: Colour = [255, 90, 200, 190];
+pub(crate) const COMPARED: Colour = [255, 90, 200, 190];
 const WIRE: Colour = [16, 18, 24, 150];
 /// Steps through a clip that never repeat and spread evenly.
 const GOLDEN: f64 = 0.618_033_988_749_895;
@@ -135,12 +135,12 @@ impl Cast {
     }
 
     /// The points to frame: those around a bone, socket or prop for a close-up, or else all that is drawn.
-    pub fn framed(&self, scene: &Scene, look: &Look, focus: Option<Subject>) -> Vec<Vec3> {
+    pub fn framed(&self, scene: &Scene, look: &Look, focus: Option<Subject>, towards_eye: Vec3) -> Vec<Vec3> {
         let Some(subject) = focus else {
             let trails = overlays::trails(scene, self.lead(), look, &mut Frame::default()).into_iter().flatten();
             let ghosts =
                 ghosts(scene, self.lead().moment, look).flat_map(|(moment, _)| outline(scene, &scene.evaluate(moment)));
-            let source = overlays::source_bones(scene, self.lead(), look).into_iter().flatten();
+            let source = super::source::bones(scene, self.lead(), look, towards_eye).into_iter().flatten();
             return self
                 .outline(scene)
                 .into_iter()
@@ -222,9 +222,8 @@ impl Cast {
             self.ghost[0].set(scene, &self.extra);
             meshes.add(scene, &self.ghost, &self.hidden, Style::Ghost, tint, None);
         }
-        if let Some(other) = &look.compare {
-            let clip = moment.clip_id().and_then(|clip| other.find_clip(&scene.clips[clip].name).ok());
-            other.evaluate_into(Moment { clip, ..moment }, &mut self.extra);
+        if let Some(other) = look.compare.as_ref().filter(|_| !look.compare_beside) {
+            other.evaluate_into(super::moment_in(other, scene, moment), &mut self.extra);
             self.ghost[0].set(other, &self.extra);
             meshes.add(other, &self.ghost, &other.hidden, Style::Ghost, COMPARED, None);
         }

@@ -13,7 +13,7 @@ use crate::asset::NodeId;
 use crate::base::diagnostic::Result;
 use crate::picture::render::Colour;
 use crate::scene::clips::generator::FirstPersonView;
-use crate::scene::{Bend, Frame, Library, PropId, Scene, SocketId, Source};
+use crate::scene::{Bend, Frame, Library, Moment, PropId, Scene, SocketId, Source};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "app", derive(clap::ValueEnum))]
@@ -202,6 +202,11 @@ pub(crate) fn open_compared(path: &Path, like: &Scene) -> Result<Arc<Scene>> {
     source.resolve(&mut Library::default()).map(Arc::new)
 }
 
+/// A moment of `scene` in another version of it, which plays its clip of the same name or else stands at rest.
+pub(crate) fn moment_in(other: &Scene, scene: &Scene, moment: Moment) -> Moment {
+    moment.with_clip(moment.clip_id().and_then(|clip| other.clip_named(&scene.clips[clip].name).ok()))
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Look {
     pub overlays: BTreeSet<Overlay>,
@@ -223,6 +228,8 @@ pub(crate) struct Look {
     pub split: bool,
     /// Another export of the rig, laid over this one as a ghost.
     pub compare: Option<Arc<Scene>>,
+    /// Shows that export in the right half of the picture instead.
+    pub compare_beside: bool,
     /// A place to draw attention to.
     pub highlight: Option<Highlight>,
     /// Bones that the user has bent by hand.
@@ -244,6 +251,12 @@ impl Look {
         let view =
             self.down_sights.then(|| scene.sights_view(frame)).flatten().or_else(|| scene.first_person_view(frame))?;
         Some(FirstPersonView { fov: self.fov.unwrap_or(view.fov), ..view })
+    }
+
+    /// How the half with the compared export looks: as the other, with the same thing selected.
+    pub fn of_compared_half(&self, scene: &Scene, other: &Scene) -> Self {
+        let subject = self.subject.and_then(|subject| Subject::find(other, subject.name(scene)).ok());
+        Self { subject, compare: None, highlight: None, bends: Vec::new(), ..self.clone() }
     }
 
     /// How the first-person half of a split picture looks: as the player has it, with nothing over it but a crosshair.
@@ -271,6 +284,7 @@ impl PartialEq for Look {
             fov,
             split,
             compare,
+            compare_beside,
             highlight,
             bends,
         } = self;
@@ -286,6 +300,7 @@ impl PartialEq for Look {
             && *fov == other.fov
             && *split == other.split
             && compare.as_ref().map(Arc::as_ptr) == other.compare.as_ref().map(Arc::as_ptr)
+            && *compare_beside == other.compare_beside
             && *highlight == other.highlight
             && *bends == other.bends
     }

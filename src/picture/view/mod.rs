@@ -12,15 +12,16 @@ pub(crate) mod overlays;
 pub(crate) mod picking;
 mod sketch;
 mod solids;
+mod source;
 mod stretch;
 mod sweep;
 pub(crate) mod vertex;
 
 pub(crate) use self::marks::scene_size;
 pub(crate) use camera::{Camera, NamedView, Projector};
-pub(crate) use cast::Cast;
+pub(crate) use cast::{COMPARED, Cast};
 pub(crate) use highlight::{Evidence, Highlight};
-pub(crate) use look::{Background, Look, Overlay, Quality, Shading, Subject, open_compared};
+pub(crate) use look::{Background, Look, Overlay, Quality, Shading, Subject, moment_in, open_compared};
 pub(crate) use sketch::{AXIS_COLOURS, Label};
 
 use crate::picture::render::DrawList;

@@ -42,7 +42,7 @@ pub(super) fn draw(sketch: &mut Sketch, scene: &Scene, frame: &Frame, look: &Loo
         sketch.label(frame.world.position(bone), asset.label(bone), SELECTED);
     }
     skeleton(sketch, scene, frame, selected, look.shows(Overlay::Skeleton) || !has_mesh);
-    for [head, tail] in source_bones(scene, frame, look) {
+    for [head, tail] in super::source::bones(scene, frame, look, sketch.projector.view.row(2).truncate()) {
         let radius = (head.distance(tail) * 0.11).min(scene_size(scene) * 0.016);
         octahedron(sketch, head, tail, [Vec3::X, Vec3::Z], radius, FUTURE);
         sketch.line(head, tail, 1.6, FUTURE);
@@ -77,11 +77,6 @@ pub(super) fn draw(sketch: &mut Sketch, scene: &Scene, frame: &Frame, look: &Loo
         sketch.axes(frame.nodes()[bone], 36.0, 2.0);
         sketch.dot(frame.world.position(bone), 3.5, SELECTED);
     }
-}
-
-/// The ends of the bones that the source overlay shows.
-pub(super) fn source_bones(scene: &Scene, frame: &Frame, look: &Look) -> Vec<[Vec3; 2]> {
-    if look.shows(Overlay::Source) { scene.source_bones(frame) } else { Vec::new() }
 }
 
 /// The hands, or else the ends of the first few limbs.

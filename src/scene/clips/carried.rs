@@ -54,6 +54,12 @@ impl Scene {
         file.contacts(place).iter().filter_map(within).collect()
     }
 
+    /// Whether a clip has been retargeted, or needs not be.
+    #[cfg(feature = "app")]
+    pub(crate) fn is_retargeted_already(&self, clip: ClipId) -> bool {
+        self.added_take(clip).is_none_or(|(file, place, _)| file.is_baked(place))
+    }
+
     /// Whether playing a clip would first take a noticeable time, because it is long and has yet to be retargeted.
     pub(crate) fn is_slow_to_start(&self, clip: ClipId) -> bool {
         self.added_take(clip).is_some_and(|(file, place, _)| {

@@ -30,6 +30,9 @@ pub(super) struct Takes {
     pub rate: FrameRate,
     /// The rate that the user has set for all clips.
     chosen: Option<FrameRate>,
+    names: HashSet<String>,
+    /// Whether any of the clips so far moves.
+    has_motion: bool,
 }
 
 pub(super) fn unusable_rate(fps: f64) -> Error {
@@ -47,12 +50,13 @@ impl Takes {
             notes.keep(Section::Fps, &[], usable.ok_or_else(|| unusable_rate(fps)))
         });
         let model = &*character.model;
-        let mut takes = Self { clips: Vec::new(), rate: chosen.unwrap_or(model.frame_rate.rate), chosen };
+        let rate = chosen.unwrap_or(model.frame_rate.rate);
+        let mut takes = Self { clips: Vec::new(), rate, chosen, names: HashSet::new(), has_motion: false };
         takes.doubt_rate(model, notes);
         for (place, sampler) in model.samplers.iter().enumerate() {
             let fps = chosen.unwrap_or(model.clip_rates[place]).fps;
             let clip = SceneClip::keyed(sampler.original.name.clone(), sampler, fps, ClipOrigin::Model);
-            takes.clips.push(SceneClip { marks: model.asset.marks.get(place).cloned().unwrap_or_default(), ..clip });
+            takes.push(SceneClip { marks: model.asset.marks.get(place).cloned().unwrap_or_default(), ..clip });
         }
         added::check_tables(document, notes);
         for Listed { entry, path } in listed_files(document, library, notes) {
@@ -61,6 +65,12 @@ impl Takes {
             }
         }
         takes
+    }
+
+    fn push(&mut self, clip: SceneClip) {
+        self.names.insert(clip.name.clone());
+        self.has_motion = self.has_motion || clip.moves();
+        self.clips.push(clip);
     }
 
     fn doubt_rate(&self, file: &Model, notes: &mut Notes) {
@@ -76,7 +86,7 @@ impl Takes {
     fn add_file(&mut self, entry: usize, file: &Arc<AddedFile>, notes: &mut Notes) {
         let source = &file.source.model;
         self.doubt_rate(source, notes);
-        if !self.clips.iter().any(SceneClip::moves) && source.frame_rate.rate.source != RateSource::Assumed {
+        if !self.has_motion && source.frame_rate.rate.source != RateSource::Assumed {
             self.rate = self.chosen.unwrap_or(source.frame_rate.rate);
         }
         let is_added = notes.keep(Section::Animations, &[&entry.to_string()], self.add_clips(file)).is_some();
@@ -95,22 +105,28 @@ impl Takes {
         }
         limits::CLIPS.check(self.clips.len() + clips.len()).map_err(|error| error.in_file(path))?;
         let stem = paths::stem(path);
-        let mut names: HashSet<String> = self.clips.iter().map(|clip| clip.name.clone()).collect();
         for place in worth_adding(clips) {
-            let taken = |name: &str| names.contains(name);
+            let taken = |name: &str| self.names.contains(name);
             let own = &clips[place].name;
             let name = match (says_nothing(own), taken(own)) {
                 (false, false) => own.clone(),
                 (false, true) if taken(&stem) => unique_name(&format!("{stem}_{own}"), taken),
                 _ => unique_name(&stem, taken),
             };
-            names.insert(name.clone());
             let fps = self.chosen.unwrap_or(source.clip_rates[place].or(self.rate)).fps;
             let clip =
                 SceneClip::keyed(name, &file.samplers[place], fps, ClipOrigin::Added { file: file.clone(), place });
-            self.clips.push(SceneClip { marks: source.asset.marks.get(place).cloned().unwrap_or_default(), ..clip });
+            self.push(SceneClip { marks: source.asset.marks.get(place).cloned().unwrap_or_default(), ..clip });
         }
         Ok(())
+    }
+}
+
+#[cfg(feature = "app")]
+impl SceneClip {
+    /// Its name or, if it was given its file's only because another clip has its own, its own.
+    pub fn telling_name(&self) -> &str {
+        self.name_in_file().filter(|own| !says_nothing(own)).unwrap_or(&self.name)
     }
 }
 
@@ -129,10 +145,12 @@ fn listed_files(document: &Document, library: &mut Library, notes: &mut Notes) -
     if notes.keep(Section::Animations, &[], limits::CLIP_FILES.check(files.len())).is_none() {
         return Vec::new();
     }
-    library.load_clip_files(&files.iter().map(|file| file.path.clone()).collect::<Vec<_>>());
+    let unread = library.load_clip_files(files.iter().map(|file| &file.path));
+    let postponed: Vec<Listed> = files.extract_if(.., |file| unread.contains(&file.path)).collect();
+    notes.unread_clip_files = unread.len();
     // A pack's folder also holds its characters and props.
     files.retain(|file| file.path == document.animations[file.entry] || adds_clips(&file.path, document, library));
-    let fruitful: HashSet<usize> = files.iter().map(|file| file.entry).collect();
+    let fruitful: HashSet<usize> = files.iter().chain(&postponed).map(|file| file.entry).collect();
     for (entry, folder) in document.animations.iter().enumerate().filter(|(entry, _)| !fruitful.contains(entry)) {
         let error = Error::new("is a folder with no files of clips").in_file(folder);
         let hint = format!("clips are in {} files", import::endings(import::may_hold_clips));
@@ -154,6 +172,9 @@ fn adds_clips(path: &Path, document: &Document, library: &mut Library) -> bool {
 /// The places of a file's clips, without the placeholders that exporters put beside the real ones: takes with no keys,
 /// and a still `Take 001` that would get the file's name in place of Mixamo's motion.
 fn worth_adding(clips: &[Arc<Clip>]) -> Vec<usize> {
+    if clips.len() == 1 {
+        return vec![0];
+    }
     let has_keys = |clip: &Clip| !clip.tracks.is_empty();
     // A pose from Mixamo is as still as the take beside it.
     let merit = |clip: &Clip| (!clip.tracks.iter().all(is_still), !clip.name.contains("Take 001"));

@@ -24,6 +24,8 @@ mod stray_weights;
 mod stretching;
 mod weights;
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
@@ -37,6 +39,7 @@ pub(super) use self::playback::BRIEFEST_CLIPPING;
 pub(super) use self::point_cloud::PointCloud;
 pub(crate) use self::rig::is_a_finding;
 pub(super) use self::rules::threshold;
+use crate::base::diagnostic::counted;
 use crate::base::io::text;
 use crate::scene::document::check::{Exception, Rule, Severity};
 use crate::scene::{Moment, Scene};
@@ -81,6 +84,22 @@ pub(crate) fn check(scene: &Scene, clips: &[Moment], advance: impl Fn() + Sync) 
     });
     findings.sort_by(|a, b| (a.severity, a.rule).cmp(&(b.severity, b.rule)).then(b.size().total_cmp(&a.size())));
     grouped(findings)
+}
+
+/// [`check`] for every clip as it is. `progress` hears what share of them is done.
+pub(crate) fn check_every_clip(scene: &Scene, progress: impl Fn(f32) + Sync) -> Vec<Finding> {
+    let moments: Vec<Moment> = scene.clip_ids().map(|clip| Moment::during(clip, 0.0)).collect();
+    let done = AtomicUsize::new(1);
+    check(scene, &moments, || progress(done.fetch_add(1, Ordering::Relaxed) as f32 / moments.len().max(1) as f32))
+}
+
+/// Such as `8 clips checked: nothing found`.
+pub(crate) fn summary(findings: &[Finding], clips: usize) -> String {
+    let count = |severity| findings.iter().filter(|finding| finding.severity == severity).count();
+    let counts = [(Severity::Error, "error"), (Severity::Warning, "warning"), (Severity::Note, "note")]
+        .map(|(severity, name)| counted(count(severity), name));
+    let found = if findings.is_empty() { "nothing found".to_owned() } else { counts.join(", ") };
+    format!("{} checked: {found}", counted(clips, "clip"))
 }
 
 fn accepts(exception: &Exception, finding: &Finding) -> bool {

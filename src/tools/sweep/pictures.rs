@@ -28,8 +28,8 @@ pub(super) fn draw(scene: &Scene, trial: &Trial, headless: &mut Headless) -> Res
             Shot::still(scene, moment, &ShotOptions { size: Some(Size([SIDE; 2])), look, ..Default::default() })?;
         let mut cast = Cast::default();
         cast.pose(scene, moment, &shot.look);
-        let framed = cast.framed(scene, &shot.look, focus);
         let direction = best_direction(scene, &cast, prop);
+        let framed = cast.framed(scene, &shot.look, focus, direction);
         shot.camera = shot.camera.map(|camera| camera.seen_from(direction).framing(&framed, 1.0));
         shot.look.highlight = ring.map(|place| Highlight::at(place.into()));
         shot.picture(headless)

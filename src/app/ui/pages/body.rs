@@ -87,7 +87,7 @@ mod tests {
     fn a_role_is_given_a_bone_from_the_list_or_the_tree_or_none_and_is_found_again() {
         let mut desk = Desk::open("demo:hero");
         let role = Role::Finger { side: Side::Left, digit: Digit::Index, joint: 2 };
-        desk.click("Body");
+        desk.turn_to("Rig", "Body");
         desk.click("Left index finger 3");
         assert!(desk.shows("Left index finger 3: found") && desk.bench().title().contains("index_3.L"));
 
@@ -115,7 +115,7 @@ mod tests {
     #[test]
     fn escape_calls_picking_off() {
         let mut desk = Desk::open("demo:hero");
-        desk.click("Body");
+        desk.turn_to("Rig", "Body");
         desk.click("Head");
         desk.click("Pick");
         desk.press(Modifiers::NONE, Key::Escape);
@@ -126,7 +126,7 @@ mod tests {
     #[test]
     fn an_animal_lists_its_legs_and_its_tail() {
         let mut desk = Desk::open("demo:creature");
-        desk.click("Body");
+        desk.turn_to("Rig", "Body");
         assert!(desk.shows("no humanoid") && desk.shows("Left front leg") && desk.shows("Right hind leg"));
         desk.click("Tail");
         assert!(desk.bench().title().contains("tail"));

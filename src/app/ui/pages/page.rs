@@ -3,9 +3,10 @@
 use std::any::Any;
 use std::path::Path;
 
-use egui::{Color32, Ui};
+use egui::Ui;
 
 use crate::app::ui::panel::{Edits, View};
+use crate::app::ui::timeline::Mark;
 use crate::asset::NodeId;
 use crate::picture::view::Highlight;
 use crate::scene::ClipId;
@@ -21,6 +22,11 @@ pub(in crate::app::ui) trait Page: Any {
 
     /// Whether its state stays when another file is opened.
     fn outlives_the_file(&self) -> bool {
+        false
+    }
+
+    /// Whether it waits while files of clips are still being read.
+    fn needs_every_clip(&self) -> bool {
         false
     }
 
@@ -53,10 +59,4 @@ pub(in crate::app::ui) trait Page: Any {
     fn highlight(&self, _view: &View) -> Option<Highlight> {
         None
     }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(in crate::app::ui) struct Mark {
-    pub time: f64,
-    pub colour: Color32,
 }

@@ -25,6 +25,10 @@ impl Page for Ship {
         "Ship"
     }
 
+    fn needs_every_clip(&self) -> bool {
+        true
+    }
+
     fn show(&mut self, view: &View, edits: &mut Edits, ui: &mut Ui) {
         if view.session.is_empty() {
             return;

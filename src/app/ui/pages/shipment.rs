@@ -1,6 +1,6 @@
 //! The top of the Ship page: the format of the export and its options, which are the flags of `export`.
 
-use egui::{Button, CollapsingHeader, Ui};
+use egui::{CollapsingHeader, Ui};
 
 use crate::app::ui::export_kind::Export;
 use crate::app::ui::panel::{Edits, View};
@@ -35,7 +35,7 @@ impl Shipment {
         let takes =
             options.check(self.format).and_then(|()| Request { options, ..Request::default() }.takes(view.scene));
         match takes {
-            Ok(takes) => _ = ui.horizontal_wrapped(|ui| self.buttons(view, edits, takes.len(), ui)),
+            Ok(takes) => self.buttons(view, edits, takes.len(), ui),
             Err(error) => widgets::notice(ui, ui.visuals().error_fg_color, error.message()),
         }
     }
@@ -136,10 +136,16 @@ impl Shipment {
             Format::Fbx => format!("Write an FBX with {clips}…"),
             _ => format!("Write a {format} with {clips}…"),
         };
-        if ui.add(Button::new(text)).clicked() {
+        if widgets::primary(ui, &text).clicked() {
             edits.browse(Purpose::Export(export));
         }
-        let copy = ui.menu_button("Copy for…", |ui| exports::engines(view, edits, ui, None));
+        ui.horizontal(|ui| self.copy_buttons(view, edits, ui));
+    }
+
+    fn copy_buttons(&self, view: &View, edits: &mut Edits, ui: &mut Ui) {
+        let options = self.applicable();
+        let export = Export::Game(self.format, options);
+        let copy = ui.menu_button("Copy for…", |ui| exports::engines(edits, ui, None));
         copy.response.on_hover_text("The props' offsets and holds and the clips' events, as an engine's text");
 
         let opened = &view.session.path;

@@ -266,7 +266,7 @@ mod tests {
     #[test]
     fn dropped_props_are_swept_and_a_click_opens_the_pair() {
         let mut desk = Desk::open("demo:hero.glb");
-        desk.click("Sweep");
+        desk.turn_to("Weapons", "Sweep");
         desk.click("List hero as a character");
         for prop in ["demo:sword.glb", "demo:gone.glb"] {
             desk.bench().receive(prop.into());

@@ -59,9 +59,15 @@ fn stance_rules(view: &View, edits: &mut Edits, ui: &mut Ui) {
     if let Some(names) = widgets::text(ui, "More", &settings.stances.join(", "), "nollie, fakie") {
         settings.stances = widgets::comma_separated(&names);
     }
+    if !stances::are_in_use(view) {
+        widgets::row(ui, "Try one", |ui| {
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| stances::switches(view, edits, ui))
+        });
+    }
     let summary = stances::summary(view.player, view.scene);
-    widgets::hint(ui, summary.as_deref().unwrap_or("No stance is on. Their switches are above the timeline."));
-    for (clip, twin) in view.scene.missing_twins() {
+    widgets::hint(ui, summary.as_deref().unwrap_or("A stance flips sides, as a skater's does. None is on."));
+    let lonely = if stances::are_in_use(view) { view.scene.missing_twins() } else { Vec::new() };
+    for (clip, twin) in lonely {
         widgets::notice(ui, ui.visuals().warn_fg_color, format!("{} has no twin {twin}", view.scene.clips[clip].name));
     }
 }

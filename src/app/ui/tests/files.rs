@@ -26,7 +26,7 @@ fn project() -> (Desk, PathBuf) {
 
 fn edited_project() -> (Desk, PathBuf) {
     let (mut desk, file) = project();
-    desk.click("Adjust bat");
+    desk.enter("Weapons");
     desk.type_into("Pivot Y", "0.25");
     (desk, file)
 }
@@ -35,17 +35,6 @@ fn after_a_crash(crashed: Desk, file: &Path) -> Desk {
     let folder = crashed.folder.clone();
     drop(crashed);
     Desk::open_in(folder, file)
-}
-
-/// Runs frames until the file watcher has had its effect.
-#[track_caller]
-fn wait_until(desk: &mut Desk, done: impl Fn(&mut Desk) -> bool) {
-    let happened = (0..3_000).any(|_| {
-        std::thread::sleep(std::time::Duration::from_millis(20));
-        desk.settle();
-        done(desk)
-    });
-    assert!(happened, "nothing happened; the status is {:?}", desk.bench().status.message);
 }
 
 #[test]
@@ -70,7 +59,7 @@ fn a_file_that_is_added_to_a_folder_of_clips_is_listed() {
     let mut desk = after_a_crash(desk, &file);
     for (name, clip) in [("second.bvh", "second"), ("new/below/third.bvh", "third"), ("new/fourth.bvh", "fourth")] {
         add(name);
-        wait_until(&mut desk, |desk| desk.bench().session.scene.find_clip(clip).is_ok());
+        desk.wait_until(|desk| desk.bench().session.scene.find_clip(clip).is_ok());
     }
 }
 
@@ -84,7 +73,7 @@ fn covered_skin_is_found_after_the_edit_that_asks_for_it() {
     let draft = desk.bench().draft.clone();
     desk.bench().session.edit(&draft, None).unwrap();
     assert!(desk.bench().session.scene.has_skin_to_hide());
-    wait_until(&mut desk, |desk| !desk.bench().session.scene.has_skin_to_hide());
+    desk.wait_until(|desk| !desk.bench().session.scene.has_skin_to_hide());
     assert!(desk.bench().session.document().hide_covered);
 }
 
@@ -161,22 +150,22 @@ fn changed_files_reload_and_keep_the_camera_the_clip_and_the_time() {
     let (mut desk, file) = project();
     desk.click("run");
     desk.press(Modifiers::NONE, Key::ArrowRight);
-    desk.drag(Pos2::new(300.0, 120.0), Pos2::new(380.0, 140.0));
+    desk.drag(Pos2::new(480.0, 120.0), Pos2::new(560.0, 140.0));
     let view = |desk: &mut Desk| (desk.bench().viewport.camera, desk.bench().player.chosen);
     let before = view(&mut desk);
     let bat = file.with_file_name("bat.glb");
     let length = |desk: &mut Desk| desk.bench().scene().props[0].model.bounds().size().y;
 
     fs::write(&file, SCENE.replace("0.10", "0.4")).unwrap();
-    wait_until(&mut desk, |desk| desk.bench().draft.props[0].pivot.unwrap()[1] == 0.4);
+    desk.wait_until(|desk| desk.bench().draft.props[0].pivot.unwrap()[1] == 0.4);
     assert!(!desk.bench().session.is_modified());
 
     let board = demo::file("skateboard.glb").unwrap();
     fs::write(&bat, &board[..board.len() / 2]).unwrap();
-    wait_until(&mut desk, |desk| desk.shows("Kept the last good state"));
+    desk.wait_until(|desk| desk.shows("Kept the last good state"));
     assert!(length(&mut desk) > 0.8);
     fs::write(&bat, board).unwrap();
-    wait_until(&mut desk, |desk| length(desk) < 0.3);
+    desk.wait_until(|desk| length(desk) < 0.3);
     assert_eq!(view(&mut desk), before);
 }
 
@@ -184,7 +173,8 @@ fn changed_files_reload_and_keep_the_camera_the_clip_and_the_time() {
 fn a_bone_that_vanishes_disables_its_socket_which_stays_in_the_file() {
     let (mut desk, file) = edited_project();
     fs::write(file.with_file_name("hero.glb"), demo::file("bird.glb").unwrap()).unwrap();
-    wait_until(&mut desk, |desk| desk.shows("Socket hand is disabled"));
+    desk.turn_to("Rig", "Model");
+    desk.wait_until(|desk| desk.shows("Socket hand is disabled"));
     assert!(desk.shows("no bone named `hand.R`"));
     desk.press(Modifiers::COMMAND, Key::S);
     assert_eq!(fs::read_to_string(file).unwrap(), SCENE.replace("0.10", "0.25"));
@@ -258,9 +248,7 @@ fn edits_are_kept_while_a_key_stays_down() {
     desk.harness.key_down(Key::F9);
     desk.settle();
     desk.bench().draft.placement.scale = 2.0;
-    wait_until(&mut desk, |desk| {
-        desk.bench().session.is_modified() && desk.bench().session.recovery_due_in().is_none()
-    });
+    desk.wait_until(|desk| desk.bench().session.is_modified() && desk.bench().session.recovery_due_in().is_none());
     assert!(after_a_crash(desk, &file).shows("Restore"));
 }
 

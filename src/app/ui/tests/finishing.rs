@@ -55,7 +55,7 @@ fn events_are_added_dragged_renamed_and_undone_on_the_track() {
     }
     assert_eq!(events(&mut desk), [("flight".into(), vec![13.0, 29.0]), ("thud".into(), vec![35.0])]);
 
-    desk.click("Events");
+    desk.turn_to("Edit", "Events");
     desk.type_into("Name of thud", "land");
     desk.click("Remove flight");
     assert_eq!(events(&mut desk), [("land".into(), vec![35.0])]);
@@ -65,7 +65,7 @@ fn events_are_added_dragged_renamed_and_undone_on_the_track() {
 fn a_move_is_given_the_frame_or_the_holster_at_which_its_prop_does_not_jump() {
     let mut desk = Desk::open("demo:hero");
     desk.click("draw");
-    desk.click("Events");
+    desk.turn_to("Edit", "Events");
     let jump = |desk: &mut Desk| {
         let scene = desk.bench().scene();
         let clip = scene.clip_named("draw").unwrap();
@@ -91,7 +91,7 @@ fn a_move_is_given_the_frame_or_the_holster_at_which_its_prop_does_not_jump() {
 fn a_prop_is_drawn_from_a_new_holster_behind_the_back() {
     let mut desk = Desk::open("demo:hero");
     desk.click("idle");
-    desk.click("Events");
+    desk.turn_to("Edit", "Events");
     let place = on_track(&mut desk, 20.0);
     desk.drag(place, place);
     desk.click("Draw it from");
@@ -114,7 +114,7 @@ fn the_best_end_of_a_loop_is_one_cycle_on() {
     let walk = crate::Scene::open("demo:take").unwrap();
     let first = walk.clips[walk.clip_named("walk").unwrap()].frame_at(0.0).round();
     let mut desk = Desk::open(&path);
-    desk.click("Cut");
+    desk.turn_to("Edit", "Cut");
     desk.type_into("First frame of the cut", &first.to_string());
     let finder = crate::scene::LoopFinder::new(&walk, crate::scene::ClipId::new(0));
     let best = finder.best_ends(&finder.matches(first))[0].frame;
@@ -134,7 +134,7 @@ fn a_new_frame_rate_can_keep_cuts_and_events_on_their_motion() {
     let walk = scene.clip_named("walk").unwrap();
     let frame = scene.clips[walk].frame_at(0.5).round();
     crate::app::ui::timeline::add_event(&scene, &mut desk.bench().draft, walk, "step", frame);
-    desk.click("Cut");
+    desk.turn_to("Edit", "Cut");
     desk.type_into("Frame rate", "60");
     desk.click("Keep them on the same motion");
     let after = desk.bench().scene();
@@ -152,7 +152,7 @@ fn a_new_frame_rate_can_keep_cuts_and_events_on_their_motion() {
 fn the_ship_page_saves_its_choices_in_the_scene() {
     let mut desk = Desk::open("demo:hero");
     desk.click("run");
-    desk.click("Ship");
+    desk.enter("Ship");
     desk.click("Export none");
     desk.click("Export run");
     desk.click("Export draw");
@@ -168,7 +168,7 @@ fn the_ship_page_saves_its_choices_in_the_scene() {
 #[test]
 fn a_preset_of_the_ship_page_writes_its_files() {
     let mut desk = Desk::open("demo:hero");
-    desk.click("Ship");
+    desk.enter("Ship");
     desk.click("Export none");
     desk.click("Export run");
     desk.click("Preset");
@@ -189,7 +189,7 @@ fn a_mesh_is_shown_alone_and_all_are_hidden() {
         let nodes = scene.asset().mesh_nodes().filter(|&(node, _)| !scene.hidden[node]);
         nodes.map(|(node, _)| scene.asset().label(node).to_owned()).collect::<Vec<_>>()
     };
-    desk.click("Meshes");
+    desk.turn_to("Rig", "Meshes");
     desk.click("Solo Cap");
     assert_eq!(shown(&mut desk), ["Cap"]);
     desk.click("Solo Cap");

@@ -16,7 +16,7 @@ fn at_frame(frame: f64) -> Desk {
     desk.bench().player.seek(&scene, frame / 30.0);
     desk.press(Modifiers::NONE, Key::Num1);
     desk.press(Modifiers::NONE, Key::A);
-    desk.click("Fix");
+    desk.turn_to("Edit", "Fix");
     desk.click("Left hand");
     desk
 }
@@ -91,7 +91,7 @@ fn repair_beside_a_finding_clears_it_as_one_edit() {
     desk.bench().draft.fixes =
         crate::scene::document::SceneFile::parse("s.toml".as_ref(), text).unwrap().document.fixes;
     desk.settle();
-    desk.click("Check");
+    desk.enter("Check");
     assert!(desk.shows("through-floor"));
     desk.harness.get_by_label_contains("Repair idle").click_accesskit();
     desk.settle();
@@ -116,7 +116,7 @@ fn a_new_cut_that_travels_astray_is_turned_to_the_front() {
     let path = folder.path().join("capture.bvh");
     std::fs::write(&path, skeleton.to_owned() + &motion.lines().enumerate().map(drifting).collect::<String>()).unwrap();
     let mut desk = Desk::open_in(folder, path);
-    desk.click("Cut");
+    desk.turn_to("Edit", "Cut");
     desk.type_into("Name of the cut", "part");
     assert_eq!(desk.bench().draft.root_motion["part"].heading, Some(Heading::Named(NamedHeading::Travel)));
 }

@@ -9,6 +9,7 @@ use crate::picture::view::Subject;
 /// The hero at rest, seen from the front.
 fn hero() -> Desk {
     let mut desk = Desk::open("demo:hero");
+    desk.enter("Rig");
     desk.click("Rest pose");
     desk.press(Modifiers::NONE, Key::Num1);
     desk.press(Modifiers::NONE, Key::A);
@@ -153,7 +154,7 @@ fn arrow_keys_step_wherever_the_pointer_is_and_nudge_with_alt() {
 fn a_picked_grip_point_is_in_the_middle_of_the_handle() {
     let mut desk = hero();
     desk.press(Modifiers::NONE, Key::Num7);
-    desk.click("Adjust bat");
+    desk.enter("Weapons");
     desk.press(Modifiers::NONE, Key::F);
     desk.click("Pick the grip point");
     let point = desk.bench().viewport.cast.lead().prop(0).transform_point3(Vec3::new(0.004, 0.35, 0.004));

@@ -1,5 +1,6 @@
 //! The panels, driven through egui_kittest by their labels.
 
+mod browsing;
 mod files;
 mod finishing;
 mod fixing;
@@ -9,6 +10,7 @@ mod props;
 mod snapshots;
 mod weapon_parts;
 mod wielding;
+mod workspaces;
 
 use std::path::Path;
 
@@ -68,6 +70,28 @@ impl Desk {
     pub fn click(&mut self, label: &str) {
         self.harness.get_all_by_label(label).last().unwrap().click_accesskit();
         self.settle();
+    }
+
+    #[track_caller]
+    pub fn enter(&mut self, workspace: &str) {
+        self.click(&format!("{workspace} workspace"));
+    }
+
+    #[track_caller]
+    pub fn turn_to(&mut self, workspace: &str, tab: &str) {
+        self.enter(workspace);
+        self.click(tab);
+    }
+
+    /// Runs frames until something that other threads do has had its effect.
+    #[track_caller]
+    pub fn wait_until(&mut self, done: impl Fn(&mut Self) -> bool) {
+        let happened = (0..3_000).any(|_| {
+            std::thread::sleep(std::time::Duration::from_millis(20));
+            self.settle();
+            done(self)
+        });
+        assert!(happened, "nothing happened; the status is {:?}", self.bench().status.message);
     }
 
     /// Whether some label contains this text.

@@ -60,7 +60,7 @@ fn a_paused_window_asks_for_no_frames_and_draws_nothing_again() {
 #[test]
 fn stances_play_the_twin_or_the_mirror_and_cancel() {
     let mut desk = Desk::open("demo:bird");
-    desk.click("Symmetry");
+    desk.turn_to("Rig", "Symmetry");
     desk.click("grab_left");
     desk.click("Switch");
     assert!(playing(&mut desk) == ("grab_right".into(), false) && desk.shows("the authored twin grab_right"));
@@ -75,7 +75,7 @@ fn stances_play_the_twin_or_the_mirror_and_cancel() {
 #[test]
 fn a_pair_and_the_plane_are_corrected_in_the_document() {
     let mut desk = Desk::open("demo:hero");
-    desk.click("Symmetry");
+    desk.turn_to("Rig", "Symmetry");
     desk.click("neck");
     desk.click("Partner");
     desk.click("shoulder.L");
@@ -93,7 +93,7 @@ fn a_pair_and_the_plane_are_corrected_in_the_document() {
 fn showing_one_mesh_keeps_the_others_of_its_pattern_hidden() {
     let mut desk = Desk::open("demo:hero");
     desk.bench().draft.hide = vec!["*".into()];
-    desk.click("Meshes");
+    desk.turn_to("Rig", "Meshes");
     let scene = desk.bench().scene();
     let meshes: Vec<NodeId> = scene.asset().mesh_nodes().map(|(node, _)| node).collect();
     desk.click(scene.asset().label(meshes[1]));
@@ -104,13 +104,14 @@ fn showing_one_mesh_keeps_the_others_of_its_pattern_hidden() {
 #[test]
 fn a_cut_is_dragged_named_and_written_to_a_definitions_file() {
     let mut desk = Desk::open("demo:take.glb");
-    desk.click("Cut");
+    desk.turn_to("Edit", "Cut");
     desk.drag(timeline(&desk, 0.0), timeline(&desk, 92.0 / 219.0));
     desk.drag(timeline(&desk, 1.0), timeline(&desk, 110.0 / 219.0));
     assert!(!desk.shows("it loops"));
     desk.drag(timeline(&desk, 110.0 / 219.0), timeline(&desk, 122.0 / 219.0));
     assert!(desk.shows("it loops"));
     desk.type_into("Name of the cut", "slow walk");
+    assert!(playing(&mut desk).0 == "slow walk" && desk.bench().player.is_playing);
     desk.click("Write definitions");
     let file = desk.folder.path().join("cuts.txt");
     desk.type_into("File name", file.to_str().unwrap());
@@ -131,7 +132,7 @@ fn a_cut_is_dragged_named_and_written_to_a_definitions_file() {
 fn a_new_layer_is_listed_and_played_as_a_clip() {
     let mut desk = Desk::open("demo:hero");
     desk.click("run");
-    desk.click("Blend");
+    desk.turn_to("Edit", "Blend");
     desk.click("New layer");
     desk.click("Over");
     desk.click("punch_left");
@@ -155,7 +156,7 @@ fn the_inspector_says_which_stage_moved_a_bone() {
 #[test]
 fn the_notice_of_a_thick_handle_follows_the_props_scale() {
     let mut desk = Desk::open("demo:hero");
-    desk.click("Adjust bat");
+    desk.enter("Weapons");
     assert!(!desk.shows("too thick"));
     desk.type_into("Prop scale", "4");
     assert!(desk.shows("too thick"));

@@ -17,6 +17,7 @@ use crate::scene::{Holster, Library, Moment, PropId, Scene};
 
 fn dropped(props: &[&str]) -> Desk {
     let mut desk = Desk::open("demo:hero.glb");
+    desk.enter("Weapons");
     for prop in props {
         desk.bench().receive(prop.into());
         desk.settle();
@@ -103,6 +104,7 @@ fn a_dropped_garment_is_worn_and_can_hide_the_skin_under_it() {
     let triangles =
         |desk: &mut Desk| desk.bench().scene().meshes().iter().map(|it| it.triangles().len()).sum::<usize>();
     let all = triangles(&mut desk);
+    desk.click("Model");
     desk.click("Hide the skin that is always covered");
     assert!(triangles(&mut desk) < all);
     desk.click("Take off");

@@ -4,6 +4,7 @@ use image::RgbaImage;
 
 use super::*;
 use crate::app::ui::pages::{BodyPage, Cut, Inspect, Symmetry};
+use crate::app::ui::workspace::Workspace;
 use crate::app::window::Graphics;
 use crate::picture::render::{Adapters, Target};
 use crate::picture::view::Subject;
@@ -12,9 +13,9 @@ use crate::picture::view::Subject;
 const TOLERANCE: u8 = 48;
 const BUDGET: usize = 12;
 
-const RIGHT_PANEL: [u32; 4] = [951, 28, 329, 544];
-const LEFT_PANEL: [u32; 4] = [0, 28, 239, 544];
-const TIMELINE: [u32; 4] = [0, 575, 1280, 122];
+const RIGHT_PANEL: [u32; 4] = [961, 34, 319, 538];
+const LEFT_PANEL: [u32; 4] = [0, 34, 239, 662];
+const TIMELINE: [u32; 4] = [241, 575, 1039, 122];
 
 struct Window {
     context: egui::Context,
@@ -49,7 +50,7 @@ impl Window {
             let screen_rect = Some(egui::Rect::from_min_size(Pos2::ZERO, egui::vec2(1280.0, 720.0)));
             self.graphics.introduce(&mut self.bench);
             let mut output =
-                self.context.run_ui(egui::RawInput { screen_rect, predicted_dt: 1.0, ..Default::default() }, |ui| {
+                self.context.run_ui(egui::RawInput { screen_rect, predicted_dt: 0.9, ..Default::default() }, |ui| {
                     self.bench.show(ui)
                 });
             self.graphics.paint(target.colour.texture(), &self.context, &mut output, &mut self.bench).unwrap();
@@ -82,6 +83,7 @@ impl Window {
 fn the_panels_look_as_they_did() {
     let mut window = Window::open("demo:hero", "bat_swing", 0.6);
     let elbow = window.bench.scene().asset().find_node("forearm.L").unwrap();
+    window.bench.panels.pages.enter(Workspace::Rig);
     window.bench.select(Some(Subject::Bone(elbow)));
     window.matches("bone", RIGHT_PANEL);
     window.matches("browse", LEFT_PANEL);
@@ -106,6 +108,7 @@ fn the_panels_look_as_they_did() {
 fn a_new_device_shows_the_same_window_with_the_same_edits() {
     let mut window = Window::open("demo:hero", "idle", 0.0);
     window.bench.draft.props[0].scale = Some(2.0);
+    window.bench.panels.pages.enter(Workspace::Rig);
     let before = window.picture();
     let gpu = window.graphics.renderer.gpu.clone();
     gpu.device.destroy();
@@ -114,4 +117,19 @@ fn a_new_device_shows_the_same_window_with_the_same_edits() {
     window.graphics.inherit(lost.take_uploads());
     assert!(window.picture() == before);
     assert_eq!(window.bench.draft.props[0].scale, Some(2.0));
+}
+
+#[test]
+fn thumbnails_show_their_own_clips_and_move_only_while_the_player_does() {
+    let mut window = Window::open("demo:hero", "idle", 0.0);
+    // The second and the third tile, which are `walk` and `run`.
+    let tiles = |window: &mut Window| {
+        let picture = window.picture();
+        [160, 290].map(|left| image::imageops::crop_imm(&picture, left, 140, 80, 80).to_image())
+    };
+    let has_red_jacket = |tile: &RgbaImage| tile.pixels().any(|pixel| pixel[0] > 150 && pixel[1] < 70);
+    let still = (0..500).map(|_| tiles(&mut window)).find(|tiles| tiles.iter().all(has_red_jacket)).unwrap();
+    assert!(still[0] != still[1] && tiles(&mut window) == still);
+    window.bench.player.is_playing = true;
+    assert!((0..10).map(|_| tiles(&mut window)).any(|now| now[0] != still[0] && now[1] != still[1]));
 }

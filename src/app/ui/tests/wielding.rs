@@ -11,6 +11,7 @@ use crate::scene::PropId;
 
 fn running_with_a_rifle() -> Desk {
     let mut desk = Desk::open("demo:hero.glb");
+    desk.enter("Weapons");
     desk.click("run");
     desk.bench().receive("demo:rifle.glb".into());
     desk.settle();

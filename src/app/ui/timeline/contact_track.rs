@@ -127,6 +127,7 @@ mod tests {
     #[test]
     fn a_click_switches_a_contact_off_and_another_on_again() {
         let mut desk = Desk::open("demo:figure.glb");
+        desk.enter("Edit");
         desk.bench().receive("demo:slash.bvh".into());
         desk.settle();
         desk.settle();

@@ -2,6 +2,7 @@
 
 mod action_track;
 mod contact_track;
+mod curves;
 mod event_track;
 mod fix_keys;
 mod scale;
@@ -11,12 +12,13 @@ use egui::{
     pos2, vec2,
 };
 
+use self::curves::Curves;
 use self::event_track::EventTrack;
 pub(super) use self::event_track::add_event;
 use self::scale::Scale;
-use super::pages::{Mark, Pages};
 use super::panel::{Edits, View};
 use super::player::Cue;
+use super::workspace::Workspace;
 use super::{takes, theme, widgets};
 use crate::app::session::desktop;
 use crate::scene::{ClipId, Scene, SceneClip};
@@ -39,6 +41,19 @@ enum Drag {
     Range(f64),
 }
 
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Mark {
+    pub time: f64,
+    pub colour: Color32,
+}
+
+/// What the pages want on the timeline.
+pub(super) struct Annotations {
+    pub marks: Vec<Mark>,
+    /// Whether the handles of the range are there before one is set.
+    pub has_range: bool,
+}
+
 #[derive(Default)]
 pub(super) struct Timeline {
     /// The part of the clip that is in view, as shares of its length; by default all.
@@ -47,6 +62,7 @@ pub(super) struct Timeline {
     drag: Option<Drag>,
     events: EventTrack,
     actions: action_track::ActionTrack,
+    curves: Curves,
 }
 
 /// The playhead and the range, as the pointer has just left them.
@@ -57,11 +73,14 @@ struct Handles {
 }
 
 impl Timeline {
-    pub fn show(&mut self, view: &View, edits: &mut Edits, pages: &Pages, ui: &mut Ui) {
+    pub fn show(&mut self, view: &View, edits: &mut Edits, annotations: &Annotations, ui: &mut Ui) {
         let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::CLICK | Sense::DRAG);
         let response = widgets::named(response, "Timeline");
         let painter = ui.painter_at(rect);
         painter.rect_filled(rect, 5.0, ui.visuals().extreme_bg_color);
+        let has_actions =
+            matches!(view.workspace, Workspace::Weapons | Workspace::Edit) && action_track::is_needed(view.scene);
+        let has_contacts = view.workspace == Workspace::Edit && contact_track::is_needed(view.scene);
         let Some(id) = view.moment().clip_id() else {
             let text = if view.scene.clips.is_empty() {
                 desktop::invitation(
@@ -76,10 +95,10 @@ impl Timeline {
             let ink = ui.visuals().weak_text_color();
             painter.text(rect.center(), Align2::CENTER_CENTER, text, FontId::proportional(12.0), ink);
             EventTrack::show_empty(ui);
-            if action_track::is_needed(view.scene) {
+            if has_actions {
                 self.actions.show(view, edits, None, ui);
             }
-            if contact_track::is_needed(view.scene) {
+            if has_contacts {
                 contact_track::background(ui);
             }
             return;
@@ -91,12 +110,8 @@ impl Timeline {
             self.events = EventTrack::default();
         }
         self.zoom(clip, &response, ui);
-        let length = clip.duration.max(1.0 / clip.fps);
-        let scale = Scale {
-            span: rect.x_range().shrink(MARGIN),
-            seconds: self.zoom.unwrap_or([0.0, 1.0]).map(|share| share * length),
-        };
-        let whole = pages.open().uses_range().then_some([0.0, clip.duration]);
+        let scale = self.scale(clip, rect);
+        let whole = annotations.has_range.then_some([0.0, clip.duration]);
         let mut handles = Handles { time: view.player.chosen.time, range: view.player.range.or(whole) };
         self.interact(&mut handles, edits, clip, &scale, &response);
 
@@ -106,7 +121,7 @@ impl Timeline {
         fade_band(&painter, ui, clip, &scale, lane);
         contact_bars(&painter, view, &scale, rect.bottom());
         key_marks(view, clip, &painter, &scale, rect.bottom() - 6.0 - CONTACTS);
-        for Mark { time, colour } in pages.iter().flat_map(|page| page.marks(view, id, ui)) {
+        for &Mark { time, colour } in &annotations.marks {
             let tip = pos2(scale.x(time), lane.min + 10.0);
             let corners = vec![tip, tip + vec2(-5.0, -9.0), tip + vec2(5.0, -9.0)];
             painter.add(Shape::convex_polygon(corners, colour, Stroke::NONE));
@@ -117,11 +132,30 @@ impl Timeline {
         playhead(&painter, clip, handles.time.min(clip.duration), &scale, rect);
         fix_keys::show(view, edits, id, &scale, lane, ui);
         self.events.show(view, edits, id, &scale, ui);
-        if action_track::is_needed(view.scene) {
+        if has_actions {
             self.actions.show(view, edits, Some((id, &scale)), ui);
         }
-        if contact_track::is_needed(view.scene) {
+        if has_contacts {
             contact_track::show(view, edits, id, &scale, ui);
+        }
+    }
+
+    /// Fills a panel that is as wide as the timeline with the curves of the selected bones.
+    pub fn show_curves(&mut self, view: &View, edits: &mut Edits, ui: &mut Ui) {
+        match view.clip() {
+            Some(clip) => {
+                let scale = self.scale(clip, ui.max_rect());
+                self.curves.show(view, edits, clip, &scale, ui);
+            }
+            None => widgets::hint(ui, "Play a clip to see the curves of its bones."),
+        }
+    }
+
+    fn scale(&self, clip: &SceneClip, rect: Rect) -> Scale {
+        let length = clip.duration.max(1.0 / clip.fps);
+        Scale {
+            span: rect.x_range().shrink(MARGIN),
+            seconds: self.zoom.unwrap_or([0.0, 1.0]).map(|share| share * length),
         }
     }
 

@@ -27,6 +27,16 @@ impl Workbench {
     }
 
     pub(in crate::app::ui) fn select(&mut self, subject: Option<Subject>) {
+        // With the command key, a bone joins those that are selected.
+        match (self.look.subject, subject) {
+            (Some(Subject::Bone(before)), Some(Subject::Bone(bone)))
+                if self.context.input(|input| input.modifiers.command) =>
+            {
+                self.more_bones.push(before);
+                self.more_bones.retain(|&other| other != bone);
+            }
+            _ => self.more_bones.clear(),
+        }
         self.look.subject = subject;
         self.viewport.gizmo.part = Default::default();
         self.viewport.vertex = None;
@@ -38,7 +48,7 @@ impl Workbench {
         if subject.is_some() && !self.panels.pages.open().uses_selection() {
             self.panels.pages.turn_to::<Inspect>();
         }
-        self.panels.outliner.reveal(subject);
+        self.panels.outliner.reveal(subject, self.panels.pages.workspace());
     }
 
     /// What the user is in the middle of, if anything.
@@ -90,6 +100,7 @@ impl Workbench {
         self.look.subject = self.look.subject.and_then(|subject| find_again(subject, &old, &scene));
         if !Arc::ptr_eq(old.model(), scene.model()) {
             self.look.bends.clear();
+            self.more_bones.clear();
         }
         match self.wanted.take() {
             Some(Wanted::Socket(name)) => self.select(scene.socket_named(&name).ok().map(Subject::Socket)),
@@ -106,6 +117,12 @@ impl Workbench {
             Some(Wanted::Clip(name)) => {
                 if let Ok(clip) = scene.clip_named(&name) {
                     self.player.play(Some(clip));
+                }
+            }
+            Some(Wanted::NewCut(name)) => {
+                if let Ok(clip) = scene.clip_named(&name) {
+                    self.player.play(Some(clip));
+                    self.player.is_playing = true;
                 }
             }
             None => {}

@@ -22,12 +22,13 @@ use crate::body::character::Character;
 use crate::body::garments::looks_like_a_garment;
 use crate::body::retarget::Transfer;
 use crate::picture::render::DecodedTextures;
-use crate::picture::view::open_compared;
 use crate::props::is_a_rigged_weapon;
 use crate::scene::document::{PropFile, SceneFile, Split, definitions};
 
 /// A system dialog that gives up faster than a person could has failed to open.
 const QUICKEST_ANSWER: Duration = Duration::from_millis(400);
+
+const SMALLEST_PACK: usize = 5;
 
 /// What a dropped model is to the open character.
 enum Dropped {
@@ -96,9 +97,7 @@ impl Workbench {
     pub(super) fn notice_files(&mut self, ui: &egui::Ui) {
         let dropped: Vec<PathBuf> =
             ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
-        for path in dropped {
-            self.receive(path);
-        }
+        self.receive_all(dropped);
         if self.is_idle() {
             match self.session.take_changes() {
                 Changes::None => {}
@@ -106,6 +105,34 @@ impl Workbench {
                 Changes::Files(changed) => self.reload(changed),
             }
         }
+    }
+
+    /// Many models at once are taken for a pack of clips if the first has clips for the character.
+    pub(in crate::app::ui) fn receive_all(&mut self, mut dropped: Vec<PathBuf>) {
+        let may_be_a_pack = dropped.len() >= SMALLEST_PACK
+            && dropped.iter().all(|path| import::may_hold_clips(path))
+            && !self.session.is_empty()
+            && !self.panels.pages.open().outlives_the_file();
+        let one_by_one = |bench: &mut Self, paths: Vec<PathBuf>| {
+            for path in paths {
+                bench.receive(path);
+            }
+        };
+        if !may_be_a_pack {
+            return one_by_one(self, dropped);
+        }
+        dropped.sort();
+        self.with_model(dropped[0].clone(), move |bench, first| {
+            match Dropped::of(first, &bench.session.scene.character) {
+                Dropped::Clips | Dropped::CharacterWithClips => {
+                    bench.wanted = Some(Wanted::ClipsOf(first.path.clone()));
+                    bench.status.say(format!("Added the clips of {} files", dropped.len()));
+                    dropped.retain(|path| !bench.draft.animations.contains(path));
+                    bench.draft.animations.extend(dropped);
+                }
+                _ => one_by_one(bench, dropped),
+            }
+        });
     }
 
     /// Does the likely thing with a dropped file, and asks where there are several.
@@ -174,7 +201,7 @@ impl Workbench {
                 None => {}
             })
         };
-        self.spawn(label, ask, |bench, go_on| {
+        self.jobs.spawn(label, ask, |bench, go_on| {
             go_on(bench);
             Ok(())
         });
@@ -189,11 +216,11 @@ impl Workbench {
                 let saved = self.save_prop(&prop, &path);
                 self.report(saved);
             }
-            Purpose::AddClips => self.add_clips(path),
+            Purpose::AddClips | Purpose::AddFolder => self.add_clips(path),
             Purpose::LocateTextures => self.locate_textures(&path),
             Purpose::Wear => self.with_model(path, |bench, model| bench.wear(model.path.clone())),
             Purpose::ForPage => _ = self.panels.pages.open_mut().take_file(&path),
-            Purpose::Compare => self.compare_with(path),
+            Purpose::Compare => self.compare_with_file(path),
             Purpose::ReadDefinitions => self.add_definitions(path),
             Purpose::WriteDefinitions => {
                 let written = self.move_cuts_to(path);
@@ -213,7 +240,7 @@ impl Workbench {
             report("Decoding textures", 0.5);
             Ok((DecodedTextures::new(&model), model))
         };
-        self.spawn(&label, load, |bench, (textures, model)| {
+        self.jobs.spawn(&label, load, |bench, (textures, model)| {
             let model = bench.session.add_model(model, textures);
             then(bench, &model);
             Ok(())
@@ -241,18 +268,6 @@ impl Workbench {
             self.status.say(format!("Put on {}", paths::stem(&path)));
             self.draft.wear.push(path);
         }
-    }
-
-    fn compare_with(&mut self, path: PathBuf) {
-        let scene = self.scene();
-        self.spawn(
-            "Loading",
-            move |_| open_compared(&path, &scene),
-            |bench, other| {
-                bench.look.compare = Some(other);
-                Ok(())
-            },
-        );
     }
 
     fn add_definitions(&mut self, definitions: PathBuf) {

@@ -1,38 +1,42 @@
 //! The workbench: it lays the panels out, lends each a view of the rest, and carries out what they ask for.
 
+mod chores;
+mod comparing;
 mod editing;
 mod exporting;
 mod files;
-mod jobs;
+mod layout;
 mod opening;
 mod props;
 mod requests;
 
 use std::path::PathBuf;
+use std::sync::Weak;
 use std::time::Duration;
 
-use egui::{CentralPanel, Frame, Margin, Panel, Theme, Ui};
+use egui::{Theme, Ui};
 
-use self::jobs::Jobs;
-use super::clips::ClipList;
+use super::clips::ClipBrowser;
 use super::dialogs::Dialog;
+use super::jobs::Jobs;
 use super::outliner::Outliner;
 use super::pages::Pages;
+use super::pane::Pane;
 use super::panel::{Edits, View, Wanted};
 use super::player::Player;
 use super::status::Status;
 use super::timeline::Timeline;
 use super::viewport::Viewport;
-use super::{menu, stances, theme, toolbar, transport, welcome, widgets};
+use super::workspace::Workspace;
+use super::{stances, theme};
 use crate::app::session::settings::Settings;
 use crate::app::session::{Session, desktop};
+use crate::asset::NodeId;
 use crate::base::diagnostic::Result;
 use crate::picture::render::Gpu;
 use crate::picture::view::{Highlight, Look, Overlay};
+use crate::scene::Scene;
 use crate::scene::document::Document;
-
-/// The most of the window's width that a side panel can take.
-const WIDEST_SHARE: f32 = 0.4;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Quitting {
@@ -41,10 +45,20 @@ enum Quitting {
     Now,
 }
 
+/// Which of the jobs that start unasked are under way. One that has failed counts as such, and is not started again.
+#[derive(Default)]
+struct Chores {
+    is_retargeting: bool,
+    is_reading_clips: bool,
+    is_hiding_skin: bool,
+    /// The scene whose covered skin was last looked for.
+    searched: Weak<Scene>,
+}
+
 /// The panels that have a state of their own.
 #[derive(Default)]
 pub(super) struct Panels {
-    clips: ClipList,
+    clips: ClipBrowser,
     outliner: Outliner,
     timeline: Timeline,
     pub pages: Pages,
@@ -61,13 +75,18 @@ pub(crate) struct Workbench {
     wanted: Option<Wanted>,
     pub(super) player: Player,
     pub look: Look,
+    /// Selected together with the look's subject.
+    more_bones: Vec<NodeId>,
+    /// For each workspace, whether the user wants the curves there.
+    curves: [Option<bool>; Workspace::ALL.len()],
     pub viewport: Viewport,
     pub(super) panels: Panels,
     pub(super) status: Status,
     dialog: Option<Dialog>,
-    /// Whether the card for a first start is shown.
+    /// Whether the page for a first start is shown.
     welcomes: bool,
-    jobs: Jobs,
+    jobs: Jobs<Self>,
+    chores: Chores,
     quitting: Quitting,
 }
 
@@ -88,7 +107,10 @@ impl Workbench {
             status: Status::default(),
             dialog: None,
             welcomes: false,
-            jobs: Jobs::default(),
+            jobs: Jobs::new(context),
+            chores: Chores::default(),
+            more_bones: Vec::new(),
+            curves: Default::default(),
             quitting: Quitting::No,
             home,
             settings,
@@ -98,10 +120,18 @@ impl Workbench {
         Ok(bench)
     }
 
-    /// Says which textures the viewport is drawn into, and what draws it.
-    pub fn connect(&mut self, pictures: [egui::TextureId; 2], gpu: &Gpu) {
-        self.viewport.connect(pictures);
+    /// Says which textures the viewport and the thumbnails are drawn into, and what draws them.
+    pub fn connect(&mut self, pictures: &[egui::TextureId], gpu: &Gpu) {
+        if let Some((&viewport, thumbnails)) = pictures.split_first_chunk() {
+            self.viewport.connect(viewport);
+            self.panels.clips.connect(thumbnails, gpu.is_software());
+        }
         self.status.adapter = gpu.name();
+    }
+
+    /// Every picture of a scene that the window has.
+    pub fn panes(&mut self) -> impl Iterator<Item = &mut Pane> {
+        self.viewport.panes.iter_mut().chain(self.panels.clips.panes())
     }
 
     /// The file, the clip and the selection, after a dot if something is unsaved.
@@ -153,6 +183,9 @@ impl Workbench {
             scene: &self.session.scene,
             frame: self.viewport.cast.lead(),
             selection: self.look.subject,
+            more_bones: &self.more_bones,
+            workspace: self.panels.pages.workspace(),
+            shows_curves: self.shows_curves(),
             player: &self.player,
             look: &self.look,
             viewport: &self.viewport,
@@ -174,41 +207,10 @@ impl Workbench {
         self.read_keys(ui);
         self.player.advance(&self.session.scene, ui);
         self.pose();
-
-        let widest = ui.available_width() * WIDEST_SHARE;
-        self.settings.window = ui.max_rect().size().into();
-        Panel::top("menu").frame(padded(6, 3)).show(ui, |ui| self.lend(|_, view, edits| menu::bar(view, edits, ui)));
-        Panel::bottom("status").frame(padded(10, 2)).show(ui, |ui| {
-            let clip = self.player.moment(&self.session.scene).clip_id();
-            self.status.show(&self.session, clip, &self.look, self.jobs.progress(), ui);
-        });
-        Panel::bottom("time").frame(padded(10, 6)).show(ui, |ui| {
-            self.lend(|_, view, edits| transport::bar(view, edits, ui));
-            self.lend(|panels, view, edits| panels.timeline.show(view, edits, &panels.pages, ui));
-        });
-        let left = Panel::left("browse")
-            .frame(Frame::NONE)
-            .default_size(self.settings.left_panel)
-            .size_range(170.0..=widest.max(170.0))
-            .show(ui, |ui| widgets::confined(ui, |ui| self.show_lists(ui)));
-        self.settings.left_panel = left.response.rect.width();
-        let right = Panel::right("edit")
-            .frame(padded(10, 6))
-            .default_size(self.settings.right_panel)
-            .size_range(300.0..=widest.max(300.0))
-            .show(ui, |ui| {
-                widgets::confined(ui, |ui| self.lend(|panels, view, edits| panels.pages.show(view, edits, ui)))
-            });
-        self.settings.right_panel = right.response.rect.width();
-        Panel::top("tools").frame(padded(8, 5)).show(ui, |ui| {
-            self.lend(|_, view, edits| toolbar::show(view, edits, ui));
-        });
-        CentralPanel::no_frame().show(ui, |ui| self.show_viewport(ui));
-        self.show_welcome(ui);
+        self.lay_out(ui);
         self.show_dialog(ui);
         self.commit_draft();
-        self.retarget_awaited_clip();
-        self.hide_covered_skin();
+        self.start_chores();
     }
 
     /// Poses the viewport's cast. A change of clip lets go of what was bent by hand.
@@ -220,22 +222,6 @@ impl Workbench {
             self.look.bends.clear();
         }
         self.viewport.cast.pose(scene, moment, &self.look);
-    }
-
-    fn show_lists(&mut self, ui: &mut Ui) {
-        let tallest = (ui.available_height() - 110.0).max(90.0);
-        let top = Panel::top("clips")
-            .frame(padded(8, 6))
-            .resizable(true)
-            .default_size(self.settings.clip_list)
-            .size_range(90.0..=tallest)
-            .show(ui, |ui| {
-                widgets::confined(ui, |ui| self.lend(|panels, view, edits| panels.clips.show(view, edits, ui)))
-            });
-        self.settings.clip_list = top.response.rect.height();
-        CentralPanel::no_frame().frame(padded(8, 6)).show(ui, |ui| {
-            self.lend(|panels, view, edits| panels.outliner.show(view, edits, ui));
-        });
     }
 
     fn show_viewport(&mut self, ui: &mut Ui) {
@@ -261,7 +247,7 @@ impl Workbench {
         } else if self.quitting != Quitting::No {
             Some("Closing when the export is written. Quit again to cut it short.".to_owned())
         } else if ui.input(|input| !input.raw.hovered_files.is_empty()) {
-            Some("Drop a character to open it, a prop to attach it, or clips or definitions to add them".to_owned())
+            Some("Drop a character to open it, a prop to attach it, or clips or a folder to add them".to_owned())
         } else if let Some(picking) = self.viewport.picking {
             Some(picking.prompt().to_owned())
         } else if !self.look.bends.is_empty() {
@@ -286,16 +272,9 @@ impl Workbench {
         }
     }
 
-    /// The card goes with the first edit, as its work is then done.
-    fn show_welcome(&mut self, ui: &Ui) {
-        self.welcomes &= !self.session.is_modified();
-        if let Some(viewport) = self.viewport.rect.filter(|_| self.welcomes) {
-            self.welcomes = !self.lend(|_, view, edits| welcome::show(view, edits, viewport, ui));
-        }
-    }
-
     fn show_dialog(&mut self, ui: &Ui) {
-        if self.dialog.is_none() && self.session.has_recovered_edits() && self.is_idle() {
+        if self.dialog.is_none() && self.session.has_recovered_edits() && (self.is_idle() || self.session.is_filling())
+        {
             self.dialog = Some(Dialog::Recover);
         }
         let Some(mut dialog) = self.dialog.take() else { return };
@@ -306,8 +285,4 @@ impl Workbench {
             self.dialog.get_or_insert(dialog);
         }
     }
-}
-
-fn padded(x: i8, y: i8) -> Frame {
-    Frame::NONE.inner_margin(Margin::symmetric(x, y))
 }

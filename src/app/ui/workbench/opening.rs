@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
 
 use super::{Panels, Quitting, Workbench};
-use crate::app::session::{Loaded, Reload, Reloaded, Report, SaveTarget};
+use crate::app::session::{Loaded, Pace, Reload, Reloaded, Report, SaveTarget};
+use crate::app::ui::comparison::Legend;
 use crate::app::ui::dialogs::Dialog;
 use crate::app::ui::panel::Leaving;
 use crate::app::ui::purpose::Purpose;
@@ -23,8 +24,13 @@ struct Opened {
 }
 
 impl Start {
+    /// An option that fails with the first few files of clips may name a clip of the others.
     fn load(self, report: Report) -> Result<Opened> {
-        let loaded = Loaded::open(&self.file, &self.scene, report)?;
+        self.clone().load_at(Pace::Gradually, report).or_else(|_| self.load_at(Pace::AtOnce, report))
+    }
+
+    fn load_at(self, pace: Pace, report: Report) -> Result<Opened> {
+        let loaded = Loaded::open(&self.file, &self.scene, pace, report)?;
         let scene = &loaded.scene;
         self.look.camera(scene, 1.0, Vec::new)?;
         if let Some(name) = &self.look.focus {
@@ -33,6 +39,7 @@ impl Start {
         let mut look = self.look.look(scene)?;
         let is_open = self.look.view.is_none() && self.look.eye.is_none() && self.look.focus.is_none() && !look.split;
         look.first_person |= is_open && scene.is_first_person() && scene.viewpoint().is_some();
+        look.compare_beside = look.compare.is_some() && !look.split;
         Ok(Opened { moment: self.moment.chosen(scene)?, look, loaded, start: self })
     }
 }
@@ -47,7 +54,7 @@ impl Workbench {
             _ = sender.send(opened.as_ref().map(drop).map_err(Error::clone));
             opened
         };
-        self.spawn(&label, load, |bench, opened| {
+        self.jobs.spawn(&label, load, |bench, opened| {
             bench.show_opened(opened);
             Ok(())
         });
@@ -66,17 +73,27 @@ impl Workbench {
         };
         self.look.overlays.extend([Overlay::Treadmill, Overlay::Buried]);
         self.player.start(&self.session.scene, moment, &start.moment);
+        let legend = start.look.compare.as_ref().map(|other| Legend::of_files(&self.session.path, other));
         self.viewport.start(start.look);
+        self.viewport.legend = legend.unwrap_or_default();
+        self.more_bones.clear();
         self.pose();
         let mut pages = std::mem::take(&mut self.panels.pages);
         pages.reset();
+        let scene = &self.session.scene;
+        let stays = pages.open().outlives_the_file();
+        if !stays && self.look.subject.is_some() {
+            pages.turn_to::<pages::Inspect>();
+        } else if !stays && scene.models().any(|model| model.asset.lacks_textures()) {
+            pages.turn_to::<pages::ModelPage>();
+        }
         if let Some(sweep) = start.sweep
             && let Some(page) = pages.get_mut::<pages::Sweep>()
         {
             page.start(sweep);
             pages.turn_to::<pages::Sweep>();
         }
-        self.panels = Panels { pages, ..Panels::default() };
+        self.panels = Panels { pages, clips: self.panels.clips.emptied(), ..Panels::default() };
         self.dialog = None;
         self.welcomes = start.welcomes;
         self.remember_file();
@@ -133,7 +150,7 @@ impl Workbench {
 
     /// Runs a reload that the user asked for. Its failure is shown as an error.
     pub(super) fn load(&mut self, label: &str, reload: Reload) {
-        self.spawn(
+        self.jobs.spawn(
             label,
             |report| reload.run(report),
             |bench, reloaded| {
@@ -150,7 +167,7 @@ impl Workbench {
             self.status.warn("The scene file has changed on disk. Your edits are kept, and saving will ask.");
         }
         let Some(reload) = response.reload else { return };
-        self.spawn(
+        self.jobs.spawn(
             "Reloading",
             |report| Ok(reload.run(report)),
             |bench, outcome| {

@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Workbench;
+use crate::app::session::Report;
+use crate::app::session::background::sparingly;
 use crate::app::ui::panel::Wanted;
 use crate::base::diagnostic::Result;
 use crate::base::io::FileKind;
@@ -29,6 +31,24 @@ impl Workbench {
 
     /// Fits a prop whose model is loaded: at `at`, or else to the hand that it belongs in.
     pub(super) fn add_prop(&mut self, path: &Path, at: Option<Subject>) {
+        let scene = self.scene();
+        if scene.clip_ids().all(|clip| scene.is_retargeted_already(clip)) {
+            return self.add_prop_at_once(path, at);
+        }
+        // A fit may look at every clip. A rehearsal leaves those that it needs retargeted.
+        let path = path.to_owned();
+        let request = Request::new(&path);
+        let mut draft = self.draft.clone();
+        let mut library = self.session.library.clone();
+        let rehearse = move |_: Report| Ok(sparingly(|| edits::add(&mut draft, request, &mut library).is_ok()));
+        self.jobs.spawn("Fitting", rehearse, move |bench, _| {
+            let at = at.filter(|_| scene.document == bench.session.scene.document);
+            bench.add_prop_at_once(&path, at);
+            Ok(())
+        });
+    }
+
+    fn add_prop_at_once(&mut self, path: &Path, at: Option<Subject>) {
         let scene = self.scene();
         let anatomy = scene.anatomy();
         let mut request = Request::new(path);

@@ -1,17 +1,21 @@
 //! Carrying out what panels and keys ask for.
 
+use std::any::Any;
+
 use egui::{Key, Ui};
 use glam::Vec3;
 
 use super::Workbench;
 use crate::app::session::Session;
 use crate::app::ui::actions::{self, Action};
+use crate::app::ui::comparison::Legend;
 use crate::app::ui::dialogs::Dialog;
-use crate::app::ui::nudging;
 use crate::app::ui::pages::{self, Inspect};
 use crate::app::ui::panel::Request;
 use crate::app::ui::purpose::Purpose;
-use crate::picture::view::NamedView;
+use crate::app::ui::workspace::Workspace;
+use crate::app::ui::{nudging, widgets};
+use crate::picture::view::{NamedView, Overlay, Subject};
 
 /// How far above the front the camera goes to show a pose beside its mirror image, as a slope.
 const SIDE_BY_SIDE_RISE: f32 = 0.2;
@@ -39,7 +43,10 @@ impl Workbench {
                 }
                 Request::Grab(part) => self.viewport.gizmo.part = part,
                 Request::Keying(keying) => self.viewport.gizmo.keying = keying,
-                Request::Compare(scene) => self.look.compare = scene,
+                Request::Compare { title, scene } => self.compare(scene, Legend::of_state(title)),
+                Request::CompareWith { title, document } => self.compare_with_state(title, *document),
+                Request::Favourite(key) => self.settings.toggle_favourite(key, &self.home),
+                Request::CopyFor { engine, prop } => self.copy_for(engine, prop),
                 Request::FirstPerson(is_on) => {
                     self.look.first_person = is_on;
                     self.look.split = false;
@@ -48,7 +55,7 @@ impl Workbench {
                 Request::Say(text) => self.status.say(text),
                 Request::Warn(text) => self.status.warn(text),
                 Request::Fail(error) => self.report(Err(error)),
-                Request::Run { label, work } => _ = self.spawn(&label, work, |_, ()| Ok(())),
+                Request::Run { label, work } => self.jobs.spawn(&label, work, |_, ()| Ok(())),
             }
         }
     }
@@ -60,7 +67,14 @@ impl Workbench {
             Action::Attach => self.browse(Purpose::Attach(None)),
             Action::AddClips => self.browse(Purpose::AddClips),
             Action::Wear => self.browse(Purpose::Wear),
-            Action::StopComparing => self.look.compare = None,
+            Action::AddFolder => self.browse(Purpose::AddFolder),
+            Action::Enter(workspace) => self.enter(workspace),
+            Action::SearchClips => self.panels.clips.start_searching(),
+            Action::Favourite => self.lend(|panels, view, edits| panels.clips.star(view, edits)),
+            Action::ListClips(is_list) => self.settings.lists_clips = is_list,
+            Action::Curves => self.curves[self.panels.pages.workspace() as usize] = Some(!self.shows_curves()),
+            Action::Overlaid(is_overlaid) => self.lay_compared(is_overlaid),
+            Action::StopComparing => self.stop_comparing(),
             Action::Reload => self.reload(self.session.sources()),
             Action::Save => self.save(None),
             Action::SaveAs => self.browse(Purpose::SaveScene(None)),
@@ -85,8 +99,9 @@ impl Workbench {
             Action::WorldAxes => self.viewport.gizmo.is_global ^= true,
             Action::Snap => self.viewport.gizmo.snaps ^= true,
             Action::Show(overlay) => {
-                if !self.look.overlays.remove(&overlay) {
-                    self.look.overlays.insert(overlay);
+                widgets::flip(&mut self.look.overlays, overlay);
+                if overlay == Overlay::Source {
+                    self.viewport.frame(None);
                 }
             }
             Action::Shade(shading) => self.look.shading = shading,
@@ -103,9 +118,13 @@ impl Workbench {
             Action::View(side) => {
                 self.look.first_person = false;
                 self.viewport.look_from(side.of(&scene));
+                if self.look.shows(Overlay::Source) {
+                    self.viewport.frame(None);
+                }
             }
             Action::SplitView => {
                 self.look.split ^= true;
+                self.look.compare_beside = false;
                 self.look.first_person = false;
                 self.viewport.frame(None);
             }
@@ -114,6 +133,21 @@ impl Workbench {
             Action::FrameAll => self.viewport.frame(None),
             Action::FrameSelection => self.frame_selection(),
             Action::Help => self.dialog = Some(Dialog::Help),
+        }
+    }
+
+    /// The Weapons workspace starts on the prop that is held, and its handles go when it is left.
+    fn enter(&mut self, workspace: Workspace) {
+        if workspace != self.panels.pages.workspace() && matches!(self.look.subject, Some(Subject::Prop(_))) {
+            self.select(None);
+        }
+        self.panels.pages.enter(workspace);
+        self.context.request_repaint();
+        let scene = self.scene();
+        let held = scene.prop_ids().find(|&prop| scene.written(prop).is_equipped());
+        let is_inspecting = (self.panels.pages.open() as &dyn Any).is::<Inspect>();
+        if is_inspecting && self.look.subject.is_none() {
+            self.select(held.map(Subject::Prop));
         }
     }
 

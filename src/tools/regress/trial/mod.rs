@@ -29,7 +29,8 @@ const MOST_POSES: usize = 16;
 /// the margin around a framed character.
 const REFRAME: f64 = 0.03;
 /// The keys that a camera is made from. A kept camera serves only while they stay the same.
-const FRAMING: [&str; 12] = [
+const FRAMING: [&str; 13] = [
+    "compare_beside",
     "split_view",
     "size",
     "sheet",

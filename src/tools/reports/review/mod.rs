@@ -11,7 +11,7 @@ use crate::base::io::Guard;
 use crate::picture::headless::Headless;
 use crate::scene::Scene;
 use crate::scene::document::check::Severity;
-use crate::tools::audit::Finding;
+use crate::tools::audit::{self, Finding};
 use crate::tools::reports::{Badge, Layout, Page, Tone};
 
 /// So many findings of a page have pictures, and so many of those a loop.
@@ -34,6 +34,15 @@ impl Review {
         let verdict =
             findings.into_iter().map(|finding| finding.severity).min().map_or(Badge::new(Tone::Good, "clean"), badge);
         Self { page: Page::new(verdict, title, summary), studio: None, sections: 0, pictured: 0, loops: 0 }
+    }
+
+    /// The page of a scene's findings and its notes.
+    pub fn of_check(title: &str, summary: &str, scene: &Scene, findings: &[Finding]) -> Result<Self> {
+        let notes = audit::notes(scene);
+        let mut review = Self::new(title, summary, findings.iter().chain(&notes));
+        review.add(Reviewed::One(scene), findings)?;
+        review.add_notes(scene, &notes)?;
+        Ok(review)
     }
 
     /// Adds a section for each finding. When there are too many for all to have pictures, the worst of each kind do.

@@ -1,23 +1,23 @@
-//! The Check page: what the audit finds, and the scene's notes.
+//! The Findings page: what the audit finds, and the scene's notes.
 
 mod notes;
 mod repairing;
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use egui::{Align, Button, Color32, Layout, RichText, Ui};
 
 use self::notes::Notes;
 use self::repairing::Repairing;
-use super::{Mark, Page};
+use super::Page;
 use crate::app::session::Report;
 use crate::app::ui::panel::{Edits, Task, View};
 use crate::app::ui::player::Cue;
+use crate::app::ui::timeline::Mark;
 use crate::app::ui::{theme, widgets};
 use crate::picture::view::Highlight;
 use crate::scene::document::check::Severity;
-use crate::scene::{ClipId, Moment, Scene};
+use crate::scene::{ClipId, Scene};
 use crate::tools::audit::{self, Finding};
 use crate::tools::repair::is_of_motion;
 
@@ -57,7 +57,11 @@ fn colour(ui: &Ui, severity: Severity) -> Color32 {
 
 impl Page for Check {
     fn title(&self) -> &'static str {
-        "Check"
+        "Findings"
+    }
+
+    fn needs_every_clip(&self) -> bool {
+        true
     }
 
     fn update(&mut self) {
@@ -224,10 +228,7 @@ fn details(ui: &mut Ui, finding: &Finding) -> bool {
 }
 
 fn check(scene: Arc<Scene>, report: Report) -> Checked {
-    let moments: Vec<Moment> = scene.clip_ids().map(|clip| Moment::during(clip, 0.0)).collect();
-    let done = AtomicUsize::new(1);
-    let advance = || report("Checking", done.fetch_add(1, Ordering::Relaxed) as f32 / moments.len().max(1) as f32);
-    Checked { findings: audit::check(&scene, &moments, advance), scene }
+    Checked { findings: audit::check_every_clip(&scene, |share| report("Checking", share)), scene }
 }
 
 /// The clip of a finding in a scene that may have been edited since.
@@ -251,7 +252,7 @@ mod tests {
         desk.bench().draft.props["bat"].off_hand.as_mut().unwrap().point = [0.0, 3.0, 0.0];
         desk.bench().draft.check.severities.insert(Rule::PropClipping, Severity::Off);
         desk.settle();
-        desk.click("Check");
+        desk.enter("Check");
         desk
     }
 
@@ -285,7 +286,7 @@ mod tests {
         let mut desk = Desk::open("demo:hero");
         desk.click("run");
         desk.press(Modifiers::NONE, Key::ArrowRight);
-        desk.click("Check");
+        desk.enter("Check");
         let scene = desk.bench().scene();
         let head = scene.asset().find_node("head").unwrap();
         desk.bench().select(Some(crate::picture::view::Subject::Bone(head)));

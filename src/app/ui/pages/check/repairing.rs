@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use egui::Ui;
 
+use crate::app::ui::actions::Action;
 use crate::app::ui::edits::{Request, Task};
 use crate::app::ui::panel::{Edits, View};
 use crate::app::ui::player::Cue;
@@ -74,8 +75,12 @@ impl Repairing {
         let shows_before = self.shows_before(view);
         let before = before.clone();
         ui.horizontal(|ui| {
-            if widgets::toggle(ui, shows_before, "Show before", "Draws the pose as it was before the repair, in pink") {
-                edits.ask(Request::Compare((!shows_before).then_some(before)));
+            if widgets::toggle(ui, shows_before, "Show before", "Plays the clip as it was before the repair beside it")
+            {
+                edits.ask(match shows_before {
+                    true => Request::Perform(Action::StopComparing),
+                    false => Request::Compare { title: "Before the repair", scene: before },
+                });
             }
             if ui.button("Dismiss").clicked() {
                 self.dismiss(view, edits);
@@ -89,7 +94,7 @@ impl Repairing {
 
     fn dismiss(&mut self, view: &View, edits: &mut Edits) {
         if self.shows_before(view) {
-            edits.ask(Request::Compare(None));
+            edits.perform(Action::StopComparing);
         }
         self.last = None;
     }

@@ -9,7 +9,7 @@ use egui::{Button, RichText, Ui};
 
 use super::Page;
 use super::renaming::rename_clip;
-use crate::app::ui::panel::{Edits, FileRequest, Task, View};
+use crate::app::ui::panel::{Edits, FileRequest, Task, View, Wanted};
 use crate::app::ui::player::{Cue, End};
 use crate::app::ui::purpose::Purpose;
 use crate::app::ui::takes::{add_cut, cuts_of, definitions_file};
@@ -155,6 +155,9 @@ impl Cut {
             let button = ui.add_enabled(why_not.is_none(), Button::new(text));
             let button = button.on_disabled_hover_text(why_not.unwrap_or_default());
             if button.clicked() || is_entered && button.enabled() {
+                if matches!(home, Home::New) {
+                    edits.want(Wanted::NewCut(name.clone()));
+                }
                 store(scene, edits, home, name, self.finish.clone());
             } else if let Home::Scene { old } = &home
                 && ui.button("Remove").clicked()

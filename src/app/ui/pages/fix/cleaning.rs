@@ -80,6 +80,6 @@ fn cutting(scene: &Scene, edits: &mut Edits, id: ClipId, ui: &mut Ui) {
         let take = if let ClipOrigin::Cut { take, .. } = clip.origin { take } else { id };
         let name = unique_name(&format!("{}_cut", clip.name), |name| scene.clip_named(name).is_ok());
         add_cut(scene, edits.draft, name.clone(), Cut::new(Some(scene.clips[take].name.clone()), [first, last]));
-        edits.want(Wanted::Clip(name));
+        edits.want(Wanted::NewCut(name));
     }
 }

@@ -5,6 +5,7 @@ mod list;
 
 use egui::{Button, Ui};
 
+use super::compare;
 use super::page::Page;
 use crate::app::ui::edits::Request;
 use crate::app::ui::keying::Extent;
@@ -69,6 +70,9 @@ impl Page for FixPage {
         keying(view, edits, ui);
         self.range(view, edits, clip, ui);
         list::show(view, edits, clip, ui);
+        if compare::has_fixes(&scene.document) && ui.button("Compare with before").clicked() {
+            edits.ask(compare::before_the_fixes(&scene.document));
+        }
         if is_keyed(scene, clip) {
             cleaning::show(scene, edits, clip, ui);
         }

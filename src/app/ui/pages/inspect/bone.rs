@@ -1,9 +1,9 @@
-//! A bone: its transforms, what moved it, its curves, and the vertex that was clicked.
+//! A bone: its transforms, what moved it, and the vertex that was clicked.
 
 use egui::{Label, RichText, Ui};
 use glam::{Affine3A, Mat4, Vec3};
 
-use super::curves::Curves;
+use crate::app::ui::actions::Action;
 use crate::app::ui::panel::{Edits, Request, View, Wanted};
 use crate::app::ui::purpose::Purpose;
 use crate::app::ui::widgets;
@@ -25,7 +25,6 @@ enum Space {
 #[derive(Default)]
 pub(super) struct BoneSheet {
     space: Space,
-    curves: Curves,
 }
 
 impl BoneSheet {
@@ -48,7 +47,8 @@ impl BoneSheet {
         vertex(view, edits, ui);
         transforms(scene, view.frame, bone, &mut self.space, ui);
         stages(scene, view.frame, bone, ui);
-        self.curves.show(view, edits, bone, ui);
+        ui.add_space(6.0);
+        Action::Curves.button(view, edits, ui, "Its curves");
     }
 }
 

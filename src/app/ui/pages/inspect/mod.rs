@@ -1,14 +1,14 @@
-//! The Inspect page: the selected bone, socket or prop, or else the scene as a whole.
+//! The Inspect page: the selected bone, socket or prop, or else what the character holds.
 
 mod bone;
-mod curves;
 mod fields;
 mod grabs;
 mod grip;
 mod hold;
+mod holdings;
 mod off_hand;
-mod overview;
 mod parts;
+mod pivot;
 mod points;
 mod prop;
 mod sights;
@@ -16,6 +16,7 @@ mod socket;
 
 use egui::Ui;
 
+pub(in crate::app::ui) use self::pivot::pivot_menu;
 use super::Page;
 use crate::app::ui::panel::{Edits, View};
 use crate::picture::view::Subject;
@@ -38,7 +39,7 @@ impl Page for Inspect {
             Some(Subject::Socket(socket)) => socket::show(view, edits, socket, ui),
             Some(Subject::Prop(prop)) => self.prop.show(view, edits, prop, ui),
             None if view.session.is_empty() => {}
-            None => overview::show(view, edits, ui),
+            None => holdings::show(view, edits, ui),
         }
     }
 }

@@ -104,7 +104,7 @@ fn more(view: &View, edits: &mut Edits, id: PropId, ui: &mut Ui) {
         prop.mirror_normal = None;
     }
     ui.horizontal(|ui| {
-        ui.menu_button("Copy for…", |ui| exports::engines(view, edits, ui, Some(id)));
+        ui.menu_button("Copy for…", |ui| exports::engines(edits, ui, Some(id)));
         if ui.button("Swap the model…").clicked() {
             edits.browse(Purpose::Swap(name.clone()));
         }

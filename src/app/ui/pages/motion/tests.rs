@@ -9,7 +9,7 @@ use crate::scene::document::procedural_keys::{Procedural, Timer};
 
 fn open(file: &str) -> Desk {
     let mut desk = Desk::open(file);
-    desk.click("Motion");
+    desk.turn_to("Edit", "Motion");
     desk
 }
 

@@ -1,78 +1,80 @@
-//! The Retarget page: how the clips of other files are played, and what is a matter of taste in that.
-
-use std::sync::Arc;
+//! The Clip page: the clip that plays, what is a matter of taste in retargeting it, and the files that clips come from.
 
 use egui::Ui;
 
-use super::Page;
+use super::{Page, clip_files};
 use crate::app::ui::actions::Action;
 use crate::app::ui::body_diagram::{BodyDiagram, Rig};
 use crate::app::ui::panel::{Edits, View};
-use crate::app::ui::player::Cue;
 use crate::app::ui::widgets;
-use crate::base::io::paths;
 use crate::body::retarget::Method;
 use crate::picture::view::Overlay;
 use crate::scene::document::{RetargetRule, Retargeting};
-use crate::scene::{ARM_SPACINGS, AddedFile, ClipId, PLANTINGS, STRIDES, Section};
+use crate::scene::{ARM_SPACINGS, AddedFile, ClipId, ClipOrigin, PLANTINGS, STRIDES, Scene, Section};
 
 const RULES: [(RetargetRule, &str); 3] =
     [(RetargetRule::Auto, "Automatic"), (RetargetRule::Always, "Always"), (RetargetRule::Never, "Never")];
 
 #[derive(Default)]
-pub(in crate::app::ui) struct Retarget {
+pub(in crate::app::ui) struct ClipPage {
     diagram: BodyDiagram,
 }
 
-impl Page for Retarget {
+impl Page for ClipPage {
     fn title(&self) -> &'static str {
-        "Retarget"
+        "Clip"
     }
 
     fn show(&mut self, view: &View, edits: &mut Edits, ui: &mut Ui) {
         let scene = view.scene;
         let playing = view.clip().and_then(|clip| clip.added_file(&scene.clips));
-        widgets::section(ui, "Files of clips");
-        let mut listed: Option<&Arc<AddedFile>> = None;
-        for (id, clip) in ClipId::enumerate(&scene.clips) {
-            let Some(file) =
-                clip.origin.added_file().filter(|&file| listed.is_none_or(|other| !Arc::ptr_eq(file, other)))
-            else {
-                continue;
-            };
-            listed = Some(file);
-            let note = if file.method() == Method::Retargeted { "retargeted" } else { "by name" };
-            let is_playing = playing.is_some_and(|other| Arc::ptr_eq(file, other));
-            if widgets::item(ui, is_playing, paths::stem(file.path()), note).clicked() {
-                edits.cue(Cue::Play(Some(id)));
-            }
+        if view.session.is_empty() {
+            return;
         }
-        if listed.is_none() {
-            widgets::hint(
-                ui,
-                "Add a glTF, FBX, BVH or VRMA file. Any humanoid's clips play on any other, with no set-up.",
-            );
+        match view.moment().clip_id() {
+            Some(clip) => facts(scene, clip, ui),
+            None => widgets::hint(ui, "Click a clip to play it."),
         }
-        Action::AddClips.button(view, edits, ui, "Add clips…");
-        if listed.is_some() {
+        for problem in scene.problems.iter().filter(|problem| problem.section == Section::Retargeting) {
+            widgets::notice(ui, ui.visuals().error_fg_color, problem.error.message());
+        }
+        if let Some(file) = playing {
+            self.file(view, edits, file, ui);
+        }
+        clip_files::show(view, edits, ui);
+        if !scene.document.animations.is_empty() {
             widgets::row(ui, "Retarget", |ui| widgets::segmented(ui, &mut edits.draft.retarget, &RULES));
         }
         ui.checkbox(&mut edits.draft.as_authored, "As authored")
             .on_hover_text("Leave out all that rigscope adds to a clip: contacts, grips and off hands");
-        for problem in scene.problems.iter().filter(|problem| problem.section == Section::Retargeting) {
-            widgets::notice(ui, ui.visuals().error_fg_color, problem.error.message());
-        }
-        match playing {
-            Some(file) => self.file(view, edits, file, ui),
-            None if listed.is_some() => widgets::hint(ui, "Play a clip of one of these files to adjust it."),
-            None => {}
-        }
     }
 }
 
-impl Retarget {
+fn facts(scene: &Scene, id: ClipId, ui: &mut Ui) {
+    let clip = &scene.clips[id];
+    ui.add(egui::Label::new(egui::RichText::new(&clip.name).heading().strong()).wrap());
+    let [first, last] = clip.end_frames();
+    widgets::fact(ui, "Length", format!("{:.2} s, frames {first} to {last}", clip.duration));
+    let file_name = |file: &std::path::Path| file.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let origin = match &clip.origin {
+        ClipOrigin::Model => file_name(&scene.model().path),
+        ClipOrigin::Added { file, .. } => file_name(file.path()),
+        ClipOrigin::Cut { take, .. } => format!("a cut of {}", scene.clips[*take].name),
+        ClipOrigin::Procedural => "a procedural motion".to_owned(),
+        ClipOrigin::Blend => "a blend".to_owned(),
+    };
+    widgets::fact(ui, "From", origin);
+    let speed = scene.footfalls(id).ground_speed;
+    if scene.travels(id) {
+        widgets::fact(ui, "Travels", format!("{:.2} m", scene.travel(id, false).length()));
+    } else if speed > 0.0 {
+        widgets::fact(ui, "Goes at", format!("{speed:.2} m/s, on the spot"));
+    }
+}
+
+impl ClipPage {
     fn file(&mut self, view: &View, edits: &mut Edits, file: &AddedFile, ui: &mut Ui) {
-        widgets::section(ui, &paths::stem(file.path()));
+        widgets::section(ui, "Its file on this character");
         widgets::hint(ui, format!("Its clips are {}.", file.summary()));
         for warning in &file.warnings {
             widgets::notice(ui, ui.visuals().warn_fg_color, format!("This file: {}", warning.message));
@@ -124,7 +126,6 @@ mod tests {
         desk.settle();
         desk.click("Add its clips");
         desk.settle();
-        desk.click("Retarget");
         assert!(desk.shows("Its clips are retargeted; the character has no"));
 
         desk.click("The body in this file");

@@ -1,19 +1,31 @@
-//! What is shown when nothing is selected: the model, its placement, its morphs, and what is wrong.
-
-use std::path::PathBuf;
+//! The Model page: its size, what it wears, its placement, its morphs, and what is wrong.
 
 use egui::Ui;
 use indexmap::IndexMap;
 
+use super::Page;
 use crate::app::ui::actions::Action;
 use crate::app::ui::panel::{Edits, View};
 use crate::app::ui::purpose::Purpose;
 use crate::app::ui::{status, widgets};
 use crate::base::io::paths;
-use crate::picture::view::Subject;
-use crate::scene::{PropId, Scene};
+use crate::scene::Scene;
 
-pub(super) fn show(view: &View, edits: &mut Edits, ui: &mut Ui) {
+pub(in crate::app::ui) struct ModelPage;
+
+impl Page for ModelPage {
+    fn title(&self) -> &'static str {
+        "Model"
+    }
+
+    fn show(&mut self, view: &View, edits: &mut Edits, ui: &mut Ui) {
+        if !view.session.is_empty() {
+            overview(view, edits, ui);
+        }
+    }
+}
+
+fn overview(view: &View, edits: &mut Edits, ui: &mut Ui) {
     let scene = view.scene;
     let asset = scene.asset();
     let size = scene.model().bounds().size();
@@ -29,23 +41,6 @@ pub(super) fn show(view: &View, edits: &mut Edits, ui: &mut Ui) {
     widgets::hint(ui, "Click the character or a prop to select it.");
     disabled_sockets(scene, edits, ui);
     texture_folders(scene, edits, ui);
-
-    widgets::section(ui, "Holds");
-    for (index, prop) in PropId::enumerate(&scene.props) {
-        if widgets::item(ui, false, format!("Adjust {}", prop.name), &scene.sockets[prop.socket].name).clicked() {
-            edits.select(Subject::Prop(index));
-        }
-    }
-    ui.horizontal(|ui| {
-        Action::Attach.button(view, edits, ui, "Put a prop in a hand…");
-        Action::AddClips.button(view, edits, ui, "Add clips…");
-    });
-    edits.draft.animations.retain(|path| !widgets::removable(ui, "Remove", format!("clips of {}", paths::stem(path))));
-    let animations = &edits.draft.animations;
-    let is_among = |entries: &[PathBuf], file: &PathBuf| entries.iter().any(|entry| file.starts_with(entry));
-    let was_removed = |file: &PathBuf| is_among(&scene.document.animations, file) && !is_among(animations, file);
-    edits.draft.retargeting.retain(|table| !table.file.as_ref().is_some_and(was_removed));
-    edits.draft.pinned.retain(|_, pin| !pin.file.as_ref().is_some_and(was_removed));
     garments(view, edits, ui);
 
     widgets::section(ui, "Placement");
