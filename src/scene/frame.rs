@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
-use super::clips::motion::Scratch;
+use super::clips::scratch::Scratch;
 use super::{Moment, SocketId};
 use crate::anim::Pose;
 use crate::anim::compose::World;

@@ -8,7 +8,6 @@ use crate::base::math::smoothstep;
 use crate::body::anatomy::Spot;
 use crate::props::MovingPart;
 use crate::props::drawing::Archery;
-use crate::scene::clips::motion::Motion;
 use crate::scene::document::BlendKind;
 use crate::scene::{ClipId, ClipOrigin, SceneClip};
 
@@ -74,9 +73,9 @@ impl Grab {
             return spans().iter().map(|&span| self.share_of(span, time)).fold(0.0, f32::max);
         }
         let of = |source: ClipId, time: f64| self.share(clips, source, time, spans);
-        match (&clip.origin, &clip.motion) {
+        match (&clip.origin, clip.blend()) {
             (&ClipOrigin::Cut { take, .. }, _) => of(take, clips[take].time_of(clip.frame_at(time))),
-            (_, Motion::Blend(blend)) => {
+            (_, Some(blend)) => {
                 let amount = blend.amount(clips, time);
                 let base = of(blend.base, blend.base_time(clips, time));
                 let over = amount * of(blend.clip, time - blend.start);

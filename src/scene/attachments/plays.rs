@@ -9,7 +9,7 @@ use crate::base::diagnostic::{Error, Result, unknown_name};
 use crate::base::io::text;
 use crate::base::math::smoothstep;
 use crate::props::{ClipNames, Likeness};
-use crate::scene::clips::motion::{Blend, Motion};
+use crate::scene::clips::blend::Blend;
 use crate::scene::document::{self, BlendKind, Document};
 use crate::scene::problem::{Notes, Section};
 use crate::scene::{ClipId, ClipOrigin, SceneClip, clips};
@@ -82,15 +82,13 @@ impl Plays {
             let of_take = self.pairing(take).map(|pairing| pairing.own);
             partner.is_some_and(|(own, likeness)| likeness <= Likeness::Same && Some(own) != of_take)
         };
-        match (&clip.origin, &clip.motion) {
+        match (&clip.origin, clip.blend()) {
             (&ClipOrigin::Cut { take, .. }, _) if self.moves_in(take) && !is_named_otherwise(take) => {
                 let closing = document.clips.get(&clip.name).and_then(|cut| cut.close_loop);
                 let eased = closing.filter(|_| clip.is_closed()).map_or(0.0, |frames| frames.0 / clip.fps);
                 Cue::Cut { take, eased }
             }
-            (_, Motion::Blend(blend)) if self.moves_in(blend.base) || self.moves_in(blend.clip) => {
-                Cue::Blend(blend.clone())
-            }
+            (_, Some(blend)) if self.moves_in(blend.base) || self.moves_in(blend.clip) => Cue::Blend(blend.clone()),
             _ => match clip.generator().and_then(|generator| generator.base).filter(|&base| self.moves_in(base)) {
                 Some(base) => Cue::Base(base),
                 None => {

@@ -1,25 +1,25 @@
 //! One clip of a scene, whatever it is made from.
 
+use std::any::Any;
 use std::collections::HashSet;
-use std::ops::RangeInclusive;
+use std::fmt::Debug;
+use std::panic::RefUnwindSafe;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::motion::{Motion, Scratch};
+use super::scratch::Scratch;
 use crate::anim::{Pose, Sampler};
 use crate::asset::{Asset, Clip, ClipEvent, ClipMarks, Track};
-use crate::base::diagnostic::{Error, Result};
+use crate::base::diagnostic::{Error, Result, bail};
 use crate::base::io::text;
 use crate::base::limits;
-use crate::body::character::Character;
-use crate::scene::document::Cut;
 use crate::scene::document::definitions::Definition;
 use crate::scene::{AddedFile, ClipId};
 
 /// How far a frame number may lie outside a take, to allow for rounded key times.
-const FRAME_SLACK: f64 = 0.02;
-/// How many times as fast as its take a cut may play.
-pub(crate) const SPEEDS: RangeInclusive<f64> = 0.05..=20.0;
+pub(super) const FRAME_SLACK: f64 = 0.02;
+/// Each level of blends samples up to three clips, so depth has to be bounded.
+const DEEPEST_BLEND: usize = 6;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum ClipOrigin {
@@ -41,6 +41,39 @@ pub(crate) enum ClipOrigin {
 impl ClipOrigin {
     pub fn added_file(&self) -> Option<&Arc<AddedFile>> {
         if let Self::Added { file, .. } = self { Some(file) } else { None }
+    }
+}
+
+/// What a clip plays.
+#[derive(Clone, Debug)]
+pub(in crate::scene) enum Motion {
+    /// `offset` is the time in the keys at which the clip starts.
+    Keys {
+        sampler: Arc<Sampler>,
+        offset: f64,
+    },
+    Computed(Arc<dyn Computed>),
+}
+
+impl Motion {
+    pub fn computed(motion: impl Computed) -> Self {
+        Self::Computed(Arc::new(motion))
+    }
+}
+
+/// A motion that is worked out, by a formula or from other clips.
+pub(in crate::scene) trait Computed: Any + Debug + Send + Sync + RefUnwindSafe {
+    /// Writes the local pose at a time within the clip.
+    fn sample(&self, asset: &Asset, clips: &[SceneClip], time: f64, pose: &mut Pose, scratch: &mut Scratch);
+
+    /// How many blends and layers lie under it.
+    fn depth(&self) -> usize {
+        0
+    }
+
+    /// How far the clip's own `heading` turns it, in radians.
+    fn heading(&self, _clips: &[SceneClip]) -> f32 {
+        0.0
     }
 }
 
@@ -165,7 +198,30 @@ impl SceneClip {
         pose: &mut Pose,
         scratch: &mut Scratch,
     ) {
-        self.motion.sample(asset, clips, time.max(0.0).min(self.duration), pose, scratch);
+        let time = time.max(0.0).min(self.duration);
+        match &self.motion {
+            Motion::Keys { sampler, offset } => sampler.sample(asset, (offset + time) as f32, pose),
+            Motion::Computed(motion) => motion.sample(asset, clips, time, pose, scratch),
+        }
+    }
+
+    fn computation(&self) -> Option<&dyn Computed> {
+        if let Motion::Computed(motion) = &self.motion { Some(motion.as_ref()) } else { None }
+    }
+
+    /// What works the clip out, if that is of this kind.
+    pub(super) fn computed_by<T: Computed>(&self) -> Option<&T> {
+        (self.computation()? as &dyn Any).downcast_ref()
+    }
+
+    /// How far its own `heading` turns it, in radians.
+    pub(in crate::scene) fn heading(&self, clips: &[Self]) -> f32 {
+        self.computation().map_or(0.0, |motion| motion.heading(clips))
+    }
+
+    /// The time of the clip that shows when it repeats under a longer layer, as a run goes on under an attack.
+    pub(in crate::scene) fn repeated(&self, time: f64) -> f64 {
+        if time > self.duration && self.duration > 0.0 { time % self.duration } else { time }
     }
 
     /// Whether these are the clip's first and last frames.
@@ -186,33 +242,6 @@ impl SceneClip {
             });
         }
     }
-
-    /// A cut that is faster has more frames a second, and so keeps its take's numbers.
-    pub(super) fn cut(&self, name: &str, cut: &Cut, origin: ClipOrigin, character: &Arc<Character>) -> Result<Self> {
-        let [first, last] = cut.frames.map(|frame| frame.0);
-        let speed = cut.speed.unwrap_or(1.0);
-        let start = self.frame_at(0.0);
-        let end = self.frame_at(self.duration);
-        if first > last {
-            return Err(Error::new(format!("the range {first} to {last} runs backwards"))
-                .with_hint("put the first frame first"));
-        }
-        if !SPEEDS.contains(&speed) {
-            return Err(Error::new(format!("`speed` lies between {} and {}", SPEEDS.start(), SPEEDS.end()))
-                .with_hint("2.0 plays it twice as fast"));
-        }
-        if first < start - FRAME_SLACK || last > end + FRAME_SLACK {
-            let [start, end, fps] = [start, end, self.fps].map(|number| (number * 100.0).round() / 100.0);
-            let message = format!(
-                "frames {first} to {last} lie outside take `{}`, which has frames {start} to {end} at {fps} fps",
-                self.name
-            );
-            return Err(Error::new(message).with_hint("correct the range, or set the frame rate with `--fps` or `fps`"));
-        }
-        let motion = self.excerpt(first / self.fps - self.start, speed, character);
-        let fps = self.fps * speed;
-        Ok(Self { start: first / fps, ..Self::computed(name.to_owned(), (last - first) / fps, fps, origin, motion) })
-    }
 }
 
 pub(in crate::scene) fn find(clips: &[SceneClip], name: &str) -> Result<ClipId> {
@@ -231,4 +260,14 @@ pub(in crate::scene) fn ensure_free(clips: &[SceneClip], name: &str) -> Result<(
         true => Err(Error::new(format!("there is already a clip named `{name}`")).with_hint("choose another name")),
         false => Ok(()),
     }
+}
+
+/// The depth of a motion that samples these clips.
+pub(super) fn depth_above(clips: &[SceneClip], sampled: impl IntoIterator<Item = ClipId>) -> Result<usize> {
+    let above = |clip: ClipId| 1 + clips[clip].computation().map_or(0, Computed::depth);
+    let depth = sampled.into_iter().map(above).max().unwrap_or(0);
+    if depth > DEEPEST_BLEND {
+        bail!("blends of blends may be {DEEPEST_BLEND} deep");
+    }
+    Ok(depth)
 }

@@ -4,7 +4,8 @@ use std::sync::{Arc, OnceLock};
 
 use glam::Vec3;
 
-use super::motion::{Motion, Scratch};
+use super::clip::{Computed, Motion};
+use super::scratch::Scratch;
 use crate::anim::Pose;
 use crate::anim::compose::model_world;
 use crate::anim::looping::{Ends, Seam};
@@ -18,8 +19,8 @@ use crate::scene::SceneClip;
 const LARGEST_DRIFT: f32 = 0.02;
 
 #[derive(Debug)]
-pub(in crate::scene) struct ClosedLoop {
-    pub(super) open: SceneClip,
+struct ClosedLoop {
+    open: SceneClip,
     /// How many of the last frames are eased.
     frames: f64,
     character: Arc<Character>,
@@ -29,12 +30,12 @@ pub(in crate::scene) struct ClosedLoop {
 impl SceneClip {
     /// Whether its end is eased into its start.
     pub fn is_closed(&self) -> bool {
-        matches!(self.motion, Motion::Closed(_))
+        self.computed_by::<ClosedLoop>().is_some()
     }
 
     /// How much of the gap between its end and its start is closed by some time.
     pub(in crate::scene) fn closing_share(&self, time: f64) -> f32 {
-        let Motion::Closed(closed) = &self.motion else { return 0.0 };
+        let Some(closed) = self.computed_by::<ClosedLoop>() else { return 0.0 };
         smoothstep(1.0 - ((self.duration - time) * self.fps / closed.frames) as f32)
     }
 
@@ -49,12 +50,12 @@ impl SceneClip {
             return Ok(self);
         }
         let closed = ClosedLoop { open: self.clone(), frames, character: character.clone(), seam: OnceLock::new() };
-        Ok(Self { motion: Motion::Closed(Arc::new(closed)), ..self })
+        Ok(Self { motion: Motion::computed(closed), ..self })
     }
 }
 
-impl ClosedLoop {
-    pub fn sample(&self, asset: &Asset, clips: &[SceneClip], time: f64, pose: &mut Pose, scratch: &mut Scratch) {
+impl Computed for ClosedLoop {
+    fn sample(&self, asset: &Asset, clips: &[SceneClip], time: f64, pose: &mut Pose, scratch: &mut Scratch) {
         self.open.sample(asset, clips, time, pose, scratch);
         let left = (self.open.duration - time) * self.open.fps;
         if left < self.frames {
@@ -62,6 +63,12 @@ impl ClosedLoop {
         }
     }
 
+    fn heading(&self, clips: &[SceneClip]) -> f32 {
+        self.open.heading(clips)
+    }
+}
+
+impl ClosedLoop {
     fn measure(&self, asset: &Asset, clips: &[SceneClip]) -> Seam {
         let pose_at = |time: f64| {
             let mut pose = Pose::default();

@@ -3,8 +3,8 @@
 use glam::{Affine3A, Vec3};
 
 use super::loops::LoopFinder;
-use super::motion::Scratch;
 use super::path::{FAR_START, LEAST_TRAVEL};
+use super::scratch::Scratch;
 use crate::anim::Pose;
 use crate::anim::compose::model_world;
 use crate::asset::NodeId;

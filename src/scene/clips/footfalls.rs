@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::motion::Scratch;
+use super::scratch::Scratch;
 use super::steps::{Contact, Footfalls};
 use crate::anim::Pose;
 use crate::anim::compose::World;
@@ -91,7 +91,7 @@ impl Scene {
         let found = Steps { times: &rounded, soles: &soles, hips: &path, leg_length }.contacts();
 
         // A procedural walk knows its speed, whatever its feet do.
-        let known = clip.motion.velocity(&self.clips);
+        let known = clip.velocity(&self.clips);
         let floor_velocity = if known == Vec3::ZERO { found.floor_velocity } else { -upright.transform_vector3(known) };
 
         let mut contacts = Vec::new();

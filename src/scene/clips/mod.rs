@@ -2,15 +2,16 @@
 
 pub(super) mod added;
 pub(super) mod added_file;
+pub(super) mod blend;
 pub(super) mod carried;
 pub(super) mod clip;
 pub(super) mod closed_loop;
 pub(super) mod cuts;
 pub(super) mod events;
+mod excerpt;
 pub(super) mod footfalls;
 pub(crate) mod generator;
 pub(super) mod loops;
-pub(super) mod motion;
 pub(super) mod passages;
 pub(super) mod path;
 pub(super) mod patterns;
@@ -21,6 +22,7 @@ mod playing;
 pub(super) mod retime;
 pub(super) mod root_motion;
 mod root_path;
+pub(super) mod scratch;
 pub(super) mod stance;
 pub(super) mod steps;
 mod takes;
@@ -31,9 +33,11 @@ pub(super) mod treated;
 use std::borrow::Cow;
 use std::sync::Arc;
 
-pub(crate) use self::clip::{ClipOrigin, SPEEDS, SceneClip};
+use self::blend::Blend;
+use self::clip::Motion;
+pub(crate) use self::clip::{ClipOrigin, SceneClip};
 pub(super) use self::clip::{ensure_free, find};
-use self::motion::{Blend, Motion};
+pub(crate) use self::excerpt::SPEEDS;
 use self::takes::Takes;
 use super::problem::Notes;
 use super::{ClipId, Library, Section};
@@ -74,7 +78,7 @@ pub(super) fn resolve<'a>(
         });
         let Some(blend) = notes.keep(Section::Blends, &[name], resolved) else { continue };
         let duration = blend.duration(&clips);
-        let motion = Motion::Blend(blend);
+        let motion = Motion::computed(blend);
         clips.push(SceneClip::computed(name.clone(), duration, rate.fps, ClipOrigin::Blend, motion));
     }
     for computed in &mut clips[keyed..] {

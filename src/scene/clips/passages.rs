@@ -1,6 +1,5 @@
 //! Which stretches of other clips a cut, a blend or a layered procedural clip plays. Events and moves follow these.
 
-use super::motion::Motion;
 use crate::scene::document::BlendKind;
 use crate::scene::{ClipId, ClipOrigin, SceneClip};
 
@@ -41,25 +40,23 @@ impl SceneClip {
             let [from, to] = self.span_in(&clips[take]);
             return vec![Passage { from, speed: self.speed(clips), ..Passage::opening(take, to) }];
         }
-        match &self.motion {
-            Motion::Procedural(generator) => generator.base.map_or(Vec::new(), |base| self.repeats(clips, base)),
-            Motion::Blend(blend) => {
-                let is_layer = blend.kind != BlendKind::Crossfade;
-                let mut passages = if is_layer || blend.weight < 1.0 {
-                    self.repeats(clips, blend.base)
-                } else {
-                    vec![Passage::opening(blend.base, blend.start + blend.fade)]
-                };
-                // A crossfade's base holds its last pose instead of repeating.
-                passages.truncate(if is_layer { usize::MAX } else { 1 });
-                if blend.weight > 0.0 {
-                    let whole = Passage::opening(blend.clip, clips[blend.clip].duration);
-                    passages.push(Passage { at: blend.start, fade: blend.fade, is_layer, ..whole });
-                }
-                passages
-            }
-            _ => Vec::new(),
+        let Some(blend) = self.blend() else {
+            let base = self.generator().and_then(|generator| generator.base);
+            return base.map_or(Vec::new(), |base| self.repeats(clips, base));
+        };
+        let is_layer = blend.kind != BlendKind::Crossfade;
+        let mut passages = if is_layer || blend.weight < 1.0 {
+            self.repeats(clips, blend.base)
+        } else {
+            vec![Passage::opening(blend.base, blend.start + blend.fade)]
+        };
+        // A crossfade's base holds its last pose instead of repeating.
+        passages.truncate(if is_layer { usize::MAX } else { 1 });
+        if blend.weight > 0.0 {
+            let whole = Passage::opening(blend.clip, clips[blend.clip].duration);
+            passages.push(Passage { at: blend.start, fade: blend.fade, is_layer, ..whole });
         }
+        passages
     }
 
     /// A base clip, played again and again for as long as this one lasts.

@@ -2,7 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::motion::{Motion, Scratch};
+use super::clip::{Computed, Motion};
+use super::scratch::Scratch;
 use crate::anim::{Pose, Sampler};
 use crate::asset::{Asset, Clip, Interpolation, Property, Track};
 use crate::base::diagnostic::{Error, Result};
@@ -14,8 +15,8 @@ use crate::scene::SceneClip;
 const MOST_BONE_POSES: usize = 8_000_000;
 
 #[derive(Debug)]
-pub(in crate::scene) struct PlantedCut {
-    pub(super) sliding: SceneClip,
+struct PlantedCut {
+    sliding: SceneClip,
     character: Arc<Character>,
     keys: OnceLock<Sampler>,
 }
@@ -28,17 +29,21 @@ impl SceneClip {
         }
         self.ensure_bakeable(character.asset(), "for its feet to be planted")?;
         let planted = PlantedCut { sliding: self.clone(), character: character.clone(), keys: OnceLock::new() };
-        Ok(Self { motion: Motion::Planted(Arc::new(planted)), ..self })
+        Ok(Self { motion: Motion::computed(planted), ..self })
     }
 }
 
-impl PlantedCut {
-    pub fn sample(&self, asset: &Asset, clips: &[SceneClip], time: f64, pose: &mut Pose) {
+impl Computed for PlantedCut {
+    fn sample(&self, asset: &Asset, clips: &[SceneClip], time: f64, pose: &mut Pose, _: &mut Scratch) {
         let plant = || {
             let sliding = Arc::new(self.sliding.baked(asset, clips));
             Sampler::new(retarget::planted(&self.character, &sliding).map_or(sliding, Arc::new))
         };
         self.keys.get_or_init(plant).sample(asset, time as f32, pose);
+    }
+
+    fn heading(&self, clips: &[SceneClip]) -> f32 {
+        self.sliding.heading(clips)
     }
 }
 

@@ -4,8 +4,8 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Affine3A, Quat, Vec3, Vec4};
 
-use super::motion::Scratch;
 use super::path::{FAR_START, Path};
+use super::scratch::Scratch;
 use crate::anim::Pose;
 use crate::anim::compose::World;
 use crate::asset::NodeId;

@@ -2,8 +2,8 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::motion::Scratch;
 use super::path::LEAST_TRAVEL;
+use super::scratch::Scratch;
 use crate::asset::NodeId;
 use crate::scene::document::RootMode;
 use crate::scene::{ClipId, Moment, Scene};

@@ -13,7 +13,7 @@ use crate::body::solver::{Arm, Slide};
 use crate::props::holding::{Seat, SecondGrip, ShieldHold};
 use crate::props::shape::{PropShape, SecondHand};
 use crate::props::wielding::{Action, Named};
-use crate::scene::clips::motion::Scratch;
+use crate::scene::clips::scratch::Scratch;
 use crate::scene::{IN_REACH, SceneClip};
 
 /// How many moments of a clip show what its hands do, and at how many at most the arm's reach is tried.

@@ -7,7 +7,6 @@ use super::fix::Fix;
 use crate::base::diagnostic::WarningCode;
 use crate::body::character::Character;
 use crate::body::solver::Controls;
-use crate::scene::clips::motion::Motion;
 use crate::scene::clips::patterns::in_full;
 use crate::scene::document::{self, Document};
 use crate::scene::problem::Notes;
@@ -26,11 +25,10 @@ pub(super) enum Link {
 
 impl Link {
     pub fn all(clip: &SceneClip) -> Vec<Self> {
-        match (&clip.origin, &clip.motion) {
+        match (&clip.origin, clip.blend()) {
             (&ClipOrigin::Cut { take, .. }, _) => vec![Self::Take(take)],
-            (_, Motion::Blend(blend)) => vec![Self::Base(blend.base), Self::Second(blend.clip)],
-            (_, Motion::Procedural(generator)) => generator.base.map(Self::Base).into_iter().collect(),
-            _ => Vec::new(),
+            (_, Some(blend)) => vec![Self::Base(blend.base), Self::Second(blend.clip)],
+            _ => clip.generator().and_then(|generator| generator.base).map(Self::Base).into_iter().collect(),
         }
     }
 

@@ -10,7 +10,6 @@ use crate::anim::ik::Posing;
 use crate::asset::NodeId;
 use crate::base::math::{nearest_rotation, short_way};
 use crate::body::solver::{Control, Handling};
-use crate::scene::clips::motion::Motion;
 use crate::scene::{ClipId, Frame, Moment, Scene, Staging};
 
 /// How often in a frame a pin is worked out, and how often at most in a clip.
@@ -106,17 +105,17 @@ impl Scene {
         let Some((&link, rest)) = route.split_first() else { return self.own_change(applied, id, time) };
         let source = &self.clips[link.source()];
         let at = |time: f64| self.change_along(applied, rest, link.source(), time.clamp(0.0, source.duration));
-        match (link, &clip.motion) {
+        match (link, clip.blend()) {
             (Link::Take(_), _) => {
                 let at = |time: f64| at(source.time_of(clip.frame_at(time)));
                 let closing = clip.closing_share(time);
                 let seam = if closing > 0.0 { (at(0.0) - at(clip.duration)) * closing } else { Change::NONE };
                 (at(time) + seam).turned(Quat::from_rotation_y(clip.heading(&self.clips)))
             }
-            (Link::Base(_), Motion::Blend(blend)) => {
+            (Link::Base(_), Some(blend)) => {
                 at(blend.base_time(&self.clips, time)) * blend.shares(&self.clips, applied.fix.bone, time)[0]
             }
-            (Link::Second(_), Motion::Blend(blend)) => {
+            (Link::Second(_), Some(blend)) => {
                 let neutral = if blend.is_additive() { at(0.0) } else { Change::NONE };
                 (at(time - blend.start) - neutral) * blend.shares(&self.clips, applied.fix.bone, time)[1]
             }

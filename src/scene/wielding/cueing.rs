@@ -5,7 +5,7 @@ use super::state::InHand;
 use crate::body::posture::Physique;
 use crate::body::timeline::Timeline;
 use crate::props::wielding::{self, Action, Brief, Cue, Holding, Named, Purpose, Still};
-use crate::scene::clips::motion::{Blend, Motion};
+use crate::scene::clips::blend::Blend;
 use crate::scene::{ClipId, Frame, Moment, PropId, Scene};
 
 /// A clip is solved at its own frames if it has between these many a second, and else at the usual rate.
@@ -80,7 +80,7 @@ impl Scene {
     pub(crate) fn found_purpose(&self, clip: ClipId) -> &Purpose {
         self.wielding.of(Some(clip)).purpose.get_or_init(|| {
             let named = Named::of(&self.clips[clip].name);
-            if let Motion::Blend(blend) = &self.clips[clip].motion {
+            if let Some(blend) = self.clips[clip].blend() {
                 let moves_an_arm = self.anatomy().arms.iter().any(|arm| blend.replaces(arm.upper));
                 return self.purpose(if moves_an_arm { blend.clip } else { blend.base });
             }
@@ -119,7 +119,7 @@ impl Scene {
     fn cues_in_hand(&self, body: &Physique, held: &InHand, footage: &Footage, has_target: bool) -> Vec<Cue> {
         let stated = &self.wielding.of(footage.clip).stated;
         let holding = self.holding(held, footage.clip);
-        if let Some(Motion::Blend(blend)) = footage.clip.map(|clip| &self.clips[clip].motion)
+        if let Some(blend) = footage.clip.and_then(|clip| self.clips[clip].blend())
             && stated.action.is_none()
         {
             let mut cues = self.cues_of_blend(body, held, blend, footage, has_target);

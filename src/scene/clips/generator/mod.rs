@@ -9,8 +9,6 @@ mod reader;
 mod rig;
 mod viewpoint;
 
-use std::sync::Arc;
-
 use glam::{Affine3A, Vec3};
 
 pub(crate) use self::body::BodyClip;
@@ -20,8 +18,8 @@ use self::hand::HandClip;
 use self::range::RangeClip;
 use self::reader::Reader;
 pub(crate) use self::viewpoint::Viewpoint;
-use super::clip::{ensure_free, find};
-use super::motion::{Motion, Scratch, depth_above};
+use super::clip::{Computed, Motion, depth_above, ensure_free, find};
+use super::scratch::Scratch;
 use crate::anim::Pose;
 use crate::anim::ik::Posing;
 use crate::asset::Asset;
@@ -48,7 +46,7 @@ pub(crate) struct Generator {
     pub values: Vec<(Knob, f64)>,
     /// The clip that it is layered over. Without one it starts from `standing`.
     pub(in crate::scene) base: Option<ClipId>,
-    pub(in crate::scene) depth: usize,
+    depth: usize,
     standing: Pose,
     figure_from_model: Affine3A,
     /// How fast the character would go if it did not walk on the spot, in the model's space.
@@ -87,15 +85,14 @@ impl Generator {
         let standing = survey.standing.clone();
         Some((Self { driver, values, base, depth, standing, figure_from_model, velocity }, duration))
     }
+}
 
-    pub(in crate::scene) fn sample(
-        &self,
-        asset: &Asset,
-        clips: &[SceneClip],
-        time: f64,
-        pose: &mut Pose,
-        scratch: &mut Scratch,
-    ) {
+impl Computed for Generator {
+    fn depth(&self) -> usize {
+        self.depth
+    }
+
+    fn sample(&self, asset: &Asset, clips: &[SceneClip], time: f64, pose: &mut Pose, scratch: &mut Scratch) {
         match self.base {
             Some(base) => clips[base].sample(asset, clips, clips[base].repeated(time), pose, scratch),
             None => pose.copy_from(&self.standing),
@@ -128,7 +125,7 @@ pub(in crate::scene) fn add_clips(
             continue;
         };
         let name = name.clone();
-        let motion = Motion::Procedural(Arc::new(generator));
+        let motion = Motion::computed(generator);
         clips.push(SceneClip::computed(name, duration, fps, ClipOrigin::Procedural, motion));
     }
 }
@@ -171,7 +168,7 @@ fn view_facing(document: &Document) -> Option<Facing> {
 impl SceneClip {
     /// What computes the clip, if it is a procedural one.
     pub fn generator(&self) -> Option<&Generator> {
-        if let Motion::Procedural(generator) = &self.motion { Some(generator) } else { None }
+        self.computed_by()
     }
 }
 

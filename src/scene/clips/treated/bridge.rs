@@ -8,7 +8,7 @@ use crate::anim::Pose;
 use crate::asset::{Asset, NodeId};
 use crate::base::math::{Transform, short_way, smoothstep};
 use crate::scene::SceneClip;
-use crate::scene::clips::motion::Scratch;
+use crate::scene::clips::scratch::Scratch;
 
 /// The speed at either end is at most this many times the passage's mean, so that noise there makes no swing.
 const FASTEST_END: f32 = 2.0;

@@ -12,9 +12,9 @@ use self::bridge::Bridge;
 use self::filters::Filters;
 use self::placing::{Placement, Placing};
 use self::stepping::Steps;
-use super::clip::find;
-use super::motion::{Motion, Scratch};
+use super::clip::{Computed, Motion, find};
 use super::patterns::{ClipPatterns, in_full};
+use super::scratch::Scratch;
 use crate::anim::{Pose, Sampler};
 use crate::asset::Asset;
 use crate::base::diagnostic::{Error, Result};
@@ -41,14 +41,24 @@ enum Treatment {
 }
 
 #[derive(Debug)]
-pub(in crate::scene) struct Treated {
+struct Treated {
     before: SceneClip,
     treatment: Treatment,
     character: Arc<Character>,
 }
 
-impl Treated {
-    pub fn sample(&self, asset: &Asset, clips: &[SceneClip], time: f64, pose: &mut Pose, scratch: &mut Scratch) {
+impl Computed for Treated {
+    fn heading(&self, clips: &[SceneClip]) -> f32 {
+        match &self.treatment {
+            Treatment::Placing(placing, placement) => {
+                placement.get_or_init(|| placing.measure(&self.character, clips, &self.before)).angle
+            }
+            Treatment::Stepping(_) => self.before.heading(clips),
+            _ => 0.0,
+        }
+    }
+
+    fn sample(&self, asset: &Asset, clips: &[SceneClip], time: f64, pose: &mut Pose, scratch: &mut Scratch) {
         let Self { before, character, .. } = self;
         match &self.treatment {
             Treatment::Excerpt { from, speed } => before.sample(asset, clips, from + time * speed, pose, scratch),
@@ -79,7 +89,7 @@ impl Treated {
 impl SceneClip {
     fn treated(self, treatment: Treatment, character: &Arc<Character>) -> Self {
         let treated = Treated { before: self.clone(), treatment, character: character.clone() };
-        Self { motion: Motion::Treated(Arc::new(treated)), ..self }
+        Self { motion: Motion::computed(treated), ..self }
     }
 
     /// What a cut of this take plays, which starts at a time of it.
@@ -95,22 +105,6 @@ impl SceneClip {
     /// The clip with each foot lifted where it would drag.
     pub(super) fn stepping(self, character: &Arc<Character>) -> Self {
         self.treated(Treatment::Stepping(OnceLock::new()), character)
-    }
-
-    /// How far its own `heading` turns it, in radians.
-    pub(in crate::scene) fn heading(&self, clips: &[Self]) -> f32 {
-        match &self.motion {
-            Motion::Closed(closed) => closed.open.heading(clips),
-            Motion::Planted(planted) => planted.sliding.heading(clips),
-            Motion::Treated(treated) => match &treated.treatment {
-                Treatment::Placing(placing, placement) => {
-                    placement.get_or_init(|| placing.measure(&treated.character, clips, &treated.before)).angle
-                }
-                Treatment::Stepping(_) => treated.before.heading(clips),
-                _ => 0.0,
-            },
-            _ => 0.0,
-        }
     }
 
     /// The take or the cut with all that the document has done to it, but for a cut's own keys.

@@ -9,8 +9,8 @@ use crate::base::math::{inverse, nearest_rotation, percentile};
 use crate::body::anatomy::Anatomy;
 use crate::body::character::Character;
 use crate::scene::SceneClip;
-use crate::scene::clips::motion::Scratch;
 use crate::scene::clips::path::{FAR_START, LEAST_TRAVEL};
+use crate::scene::clips::scratch::Scratch;
 use crate::scene::document::{Heading, NamedHeading};
 
 /// A body faces one way throughout if the mean of its directions is this long. Otherwise its opening seconds count.

@@ -11,7 +11,7 @@ use crate::body::contacts::{Cure, Footprints};
 use crate::body::solver::{Controls, Handling};
 use crate::body::timeline::Timeline;
 use crate::scene::SceneClip;
-use crate::scene::clips::motion::Scratch;
+use crate::scene::clips::scratch::Scratch;
 use crate::scene::fixes::{Change, Curve};
 
 /// In heights: a shorter drag is a shuffle, and is left.

@@ -1,106 +1,21 @@
-//! What a clip plays: keys, a procedural motion, or a blend of two earlier clips.
+//! A blend of two earlier clips.
 
-use std::sync::Arc;
-
-use glam::Vec3;
-
-use super::clip::find;
-use super::closed_loop::ClosedLoop;
-use super::generator::{BodyScratch, Generator};
-use super::planted_cut::PlantedCut;
-use super::treated::Treated;
-use crate::anim::compose::World;
-use crate::anim::{Pose, Sampler, blend};
+use super::clip::{Computed, depth_above, find};
+use super::scratch::Scratch;
+use crate::anim::{Pose, blend};
 use crate::asset::{Asset, NodeId};
 use crate::base::diagnostic::{Result, bail};
 use crate::scene::document::{self, BlendKind};
 use crate::scene::{ClipId, SceneClip};
 
-/// Each level of blends samples up to three clips, so depth has to be bounded.
-const DEEPEST_BLEND: usize = 6;
-
-/// Working memory for sampling, kept so that a steady frame allocates nothing. What it holds means nothing.
-#[derive(Clone, Debug, Default)]
-pub(in crate::scene) struct Scratch {
-    pub poses: Vec<Pose>,
-    pub world: World,
-    pub body: BodyScratch,
-}
-
-#[derive(Clone, Debug)]
-pub(in crate::scene) enum Motion {
-    /// `offset` is the time in the keys at which the clip starts.
-    Keys {
-        sampler: Arc<Sampler>,
-        offset: f64,
-    },
-    Procedural(Arc<Generator>),
-    Blend(Blend),
-    Closed(Arc<ClosedLoop>),
-    Planted(Arc<PlantedCut>),
-    Treated(Arc<Treated>),
-}
-
-impl Motion {
-    pub fn sample(&self, asset: &Asset, clips: &[SceneClip], time: f64, pose: &mut Pose, scratch: &mut Scratch) {
-        match self {
-            Self::Keys { sampler, offset } => sampler.sample(asset, (offset + time) as f32, pose),
-            Self::Procedural(generator) => generator.sample(asset, clips, time, pose, scratch),
-            Self::Blend(blend) => blend.sample(asset, clips, time, pose, scratch),
-            Self::Planted(planted) => planted.sample(asset, clips, time, pose),
-            Self::Treated(treated) => treated.sample(asset, clips, time, pose, scratch),
-            Self::Closed(closed) => closed.sample(asset, clips, time, pose, scratch),
-        }
-    }
-
-    /// The procedural walk whose speed this motion goes at. A layer goes as fast as what it lies on.
-    pub fn walk<'a>(&'a self, clips: &'a [SceneClip]) -> Option<&'a Generator> {
-        let of = |clip: ClipId| clips[clip].motion.walk(clips);
-        match self {
-            Self::Keys { .. } | Self::Closed(_) | Self::Planted(_) | Self::Treated(_) => None,
-            Self::Procedural(generator) if generator.velocity != Vec3::ZERO => Some(generator),
-            Self::Procedural(generator) => generator.base.and_then(of),
-            // A crossfade has no one speed.
-            Self::Blend(blend) if blend.kind == BlendKind::Crossfade => None,
-            Self::Blend(blend) => of(blend.base).or_else(|| of(blend.clip)),
-        }
-    }
-
-    /// How fast a walk on the spot stands for, in the model's space.
-    pub fn velocity(&self, clips: &[SceneClip]) -> Vec3 {
-        self.walk(clips).map_or(Vec3::ZERO, |walk| walk.velocity)
-    }
-
-    fn depth(&self) -> usize {
-        match self {
-            Self::Keys { .. } | Self::Closed(_) | Self::Planted(_) | Self::Treated(_) => 0,
-            Self::Procedural(generator) => generator.depth,
-            Self::Blend(blend) => blend.depth,
-        }
-    }
-}
-
-/// The depth of a motion that samples these clips.
-pub(in crate::scene) fn depth_above(clips: &[SceneClip], sampled: impl IntoIterator<Item = ClipId>) -> Result<usize> {
-    let depth = sampled.into_iter().map(|clip| 1 + clips[clip].motion.depth()).max().unwrap_or(0);
-    if depth > DEEPEST_BLEND {
-        bail!("blends of blends may be {DEEPEST_BLEND} deep");
-    }
-    Ok(depth)
-}
-
 impl SceneClip {
+    pub(in crate::scene) fn blend(&self) -> Option<&Blend> {
+        self.computed_by()
+    }
+
     /// When a blend's second clip fades in, in seconds.
     pub fn fade_span(&self) -> Option<[f64; 2]> {
-        match &self.motion {
-            Motion::Blend(blend) if blend.fade > 0.0 => Some([blend.start, blend.start + blend.fade]),
-            _ => None,
-        }
-    }
-
-    /// The time of the clip that shows when it repeats under a longer layer, as a run goes on under an attack.
-    pub(in crate::scene) fn repeated(&self, time: f64) -> f64 {
-        if time > self.duration && self.duration > 0.0 { time % self.duration } else { time }
+        self.blend().filter(|blend| blend.fade > 0.0).map(|blend| [blend.start, blend.start + blend.fade])
     }
 }
 
@@ -170,6 +85,12 @@ impl Blend {
     pub fn shares(&self, clips: &[SceneClip], bone: NodeId, time: f64) -> [f32; 2] {
         let amount = if self.nodes.contains(&bone) { self.amount(clips, time) } else { 0.0 };
         [if self.is_additive() { 1.0 } else { 1.0 - amount }, amount]
+    }
+}
+
+impl Computed for Blend {
+    fn depth(&self) -> usize {
+        self.depth
     }
 
     fn sample(&self, asset: &Asset, clips: &[SceneClip], time: f64, pose: &mut Pose, scratch: &mut Scratch) {
