@@ -8,8 +8,9 @@ use rayon::prelude::*;
 use rigscope::glam::Vec3;
 use serde_json::{Value, json};
 
+use super::alike::write_armed;
 use super::peers::{blender, models, node_js, script};
-use super::{apart, scenes, vertices};
+use super::{apart, pose, scenes, shown, vertices};
 use crate::audit::figure::*;
 use crate::support::*;
 
@@ -40,10 +41,6 @@ struct Case {
     time: f64,
     vertices: Vec<Vec3>,
     judges: Vec<Judge>,
-}
-
-fn pose(folder: &Folder, file: &str, options: &str) -> Value {
-    folder.run_with(["pose", file, "--json", "--vertices"].into_iter().chain(options.split_whitespace())).json()
 }
 
 /// Exports up to `most` of a source's clips, each to a file that begins with `stem`. `side` is `--mirror` or nothing.
@@ -84,20 +81,6 @@ fn cases(folder: &Folder, source: &str, stem: &str, side: &str, most: usize) -> 
         }
     }
     cases
-}
-
-/// The vertices of the character and of its props, whose models are named after them.
-fn shown(folder: &Folder, source: &str, options: &str) -> Vec<Vec3> {
-    let posed = pose(folder, source, options);
-    let mut all = vertices(&posed);
-    for (name, placed) in posed["props"].as_object().unwrap().iter().filter(|(_, placed)| placed["visible"] == true) {
-        let own = format!("{name}.glb");
-        let model = if folder.path(&own).exists() { own } else { format!("demo:{}", own.replace("club", "bat")) };
-        all.extend(
-            vertices(&pose(folder, &model, "")).into_iter().map(|vertex| world(placed).transform_point3(vertex)),
-        );
-    }
-    all
 }
 
 /// Writes `FILE.glb`. It may crash on a faulty file, and it exits with 0 on one in which it finds nothing.
@@ -169,11 +152,6 @@ fn failures(folder: &Folder, all: &[Case]) -> Vec<String> {
     failures
 }
 
-/// A retargeted capture on a hero who holds a rifle, with a foot that is moved by a fix.
-const ARMED: &str =
-    "format = 1\nmodel = 'demo:hero.glb'\nanimations = ['demo:slash.bvh']\nprops.rifle.use = 'demo:rifle.glb'
-    fixes = [{ clips = ['slash'], bone = 'leftFoot', keys = [{ move = [0.02, 0.05, 0.0] }] }]";
-
 #[test]
 #[ignore = "needs node and Blender"]
 fn scenes_play_alike_in_the_sdk_in_blender_and_in_ufbx() {
@@ -186,7 +164,8 @@ fn scenes_play_alike_in_the_sdk_in_blender_and_in_ufbx() {
     sloppy.json["skins"][0]["inverseBindMatrices"] = sloppy.floats(&binds).into();
     let rigid = json!({ "attributes": { "POSITION": sloppy.floats(&cuboid([0.0, 0.5, 1.0], [0.1; 3])) } });
     sloppy.json["meshes"][0]["primitives"].as_array_mut().unwrap().push(rigid);
-    folder.write("sloppy.glb", sloppy.glb()).write("armed.toml", ARMED);
+    folder.write("sloppy.glb", sloppy.glb());
+    write_armed(&folder);
     let sources = [
         ("hero.toml", "", 3),
         ("hero.toml", "--mirror", 1),

@@ -1,5 +1,6 @@
 //! `export`: GLBs read back by rigscope and by other programs, and the text for each engine.
 
+mod alike;
 mod bvh;
 mod engines;
 mod fbx;
@@ -15,7 +16,7 @@ use serde_json::json;
 
 use crate::audit::figure::*;
 use crate::support::fixture::Gltf;
-use crate::support::{Folder, points};
+use crate::support::{Folder, points, world};
 
 /// The hero, with a cut between frames, a procedural walk, a crossfade, a prop that is put away, and a placement.
 const HERO: &str = r#"
@@ -88,6 +89,24 @@ fn names(gltf: &Gltf, list: &str) -> Vec<String> {
 fn vertices(pose: &serde_json::Value) -> Vec<Vec3> {
     let meshes = pose["meshes"].as_array().unwrap().iter().map(|mesh| points(&mesh["positions"]));
     meshes.filter(|own| own.iter().any(|point| point.distance(own[0]) > 1e-5)).flatten().collect()
+}
+
+fn pose(folder: &Folder, file: &str, options: &str) -> serde_json::Value {
+    folder.run_with(["pose", file, "--json", "--vertices"].into_iter().chain(options.split_whitespace())).json()
+}
+
+/// The vertices of the character and of its props, whose models are named after them.
+fn shown(folder: &Folder, source: &str, options: &str) -> Vec<Vec3> {
+    let posed = pose(folder, source, options);
+    let mut all = vertices(&posed);
+    for (name, placed) in posed["props"].as_object().unwrap().iter().filter(|(_, placed)| placed["visible"] == true) {
+        let own = format!("{name}.glb");
+        let model = if folder.path(&own).exists() { own } else { format!("demo:{}", own.replace("club", "bat")) };
+        all.extend(
+            vertices(&pose(folder, &model, "")).into_iter().map(|vertex| world(placed).transform_point3(vertex)),
+        );
+    }
+    all
 }
 
 /// How far two sets of points are apart at most. Importers do not keep the order of vertices.

@@ -131,7 +131,7 @@ fn a_rate_keys_its_frames_and_a_tolerance_bounds_every_vertex() {
 }
 
 /// The head rests turned about Z. `lean` turns it about X, and `look` on about Y.
-fn looking() -> (Folder, [Quat; 3]) {
+pub(super) fn looking() -> (Folder, [Quat; 3]) {
     let [rest, lean, look] =
         [(Vec3::Z, 30.0), (Vec3::X, 40.0), (Vec3::Y, 50.0)].map(|(axis, degrees)| turn(axis, degrees));
     let mut gltf = weighted(1.0);
