@@ -169,16 +169,19 @@ impl Physique {
     }
 
     /// Where a posture puts a point of the standing body that rides on a bone.
+    #[inline]
     pub fn carried(&self, posture: &Posture, bone: NodeId, point: Vec3) -> Vec3 {
         posture.places[bone] + posture.turns[bone] * (point - self.places[bone])
     }
 
     /// The reverse of [`Physique::carried`].
+    #[inline]
     pub fn uncarried(&self, posture: &Posture, bone: NodeId, point: Vec3) -> Vec3 {
         self.places[bone] + posture.turns[bone].conjugate() * (point - posture.places[bone])
     }
 
     /// [`Physique::carried`] as a matrix.
+    #[inline]
     pub fn carrier(&self, posture: &Posture, bone: NodeId) -> Affine3A {
         Affine3A::from_rotation_translation(posture.turns[bone], self.carried(posture, bone, Vec3::ZERO))
     }
@@ -203,7 +206,7 @@ impl Physique {
 
     /// Where a posture puts a patch's probes, as skinning would.
     pub fn skin<'a>(&'a self, posture: &'a Posture, patch: &'a Patch) -> impl Iterator<Item = Vec3> + 'a {
-        patch.probes.iter().map(|probe| self.posed(posture, probe))
+        patch.skinned(|bone| self.carrier(posture, bone))
     }
 
     fn posed(&self, posture: &Posture, probe: &Probe) -> Vec3 {

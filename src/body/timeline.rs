@@ -59,6 +59,13 @@ impl Timeline<'_> {
         means
     }
 
+    /// For each frame, whether it is within some seconds of a marked one.
+    pub fn widened(self, marks: &[bool], seconds: f32) -> Vec<bool> {
+        let radius = self.radius(seconds);
+        let is_near = |frame: isize| (-radius..=radius).any(|step| marks[self.frame(frame + step)]);
+        (0..marks.len() as isize).map(is_near).collect()
+    }
+
     /// A smooth curve that is nowhere below the values.
     pub fn envelope(self, values: &[f32], seconds: f32) -> Vec<f32> {
         let radius = self.radius(seconds);

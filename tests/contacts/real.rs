@@ -36,6 +36,16 @@ fn a_scalp_called_hair_and_a_thigh_that_folds_stay_above_the_floor() {
     }
 }
 
+/// The crotch of this knight follows three bones alike.
+#[test]
+#[ignore = "needs ../shared"]
+fn a_coarse_mesh_that_crawls_does_not_float() {
+    for time in [0.2, 0.5, 1.0] {
+        let lowest = lowest_skin("samples/humanoids/quaternius/KnightCharacter.fbx", ADD_ONS, "Crawl", time);
+        assert!(lowest < 0.005 && lowest > -f64::from(VISIBLE), "{time} s: {lowest}");
+    }
+}
+
 #[test]
 #[ignore = "needs ../shared"]
 fn a_fast_run_on_short_legs_gains_no_flip() {

@@ -20,6 +20,7 @@ impl Plane {
     }
 
     /// Negative behind it.
+    #[inline]
     pub fn distance(self, point: Vec3) -> f32 {
         self.normal.dot(point) - self.offset
     }
@@ -43,6 +44,7 @@ impl Planes {
     }
 
     /// The plane that a point is farthest in front of, or least far behind. `None` if there are no planes.
+    #[inline]
     pub fn outermost(&self, point: Vec3) -> Option<Plane> {
         let mut farthest = Vec4::NEG_INFINITY;
         let mut places = Vec4::ZERO;

@@ -1,5 +1,7 @@
 //! How deep the arms are in the body, in any pose.
 
+use std::cell::LazyCell;
+
 use glam::Vec3;
 
 use crate::anim::compose::World;
@@ -11,20 +13,32 @@ use crate::body::posture::{Physique, Posture};
 const VISIBLE_SHARE: f32 = 0.3;
 /// In heights: a point that is deeper than this under the skin is buried.
 const BURIED: f32 = 0.0085;
+/// In heights: how much further the skin may have drifted at one point of a limb than at its middle.
+const UNEVEN_DRIFT: f32 = 0.01;
 
 /// Whether any of a forearm or a hand lies under the body's skin.
 pub(crate) fn is_buried(body: &Physique, posture: &Posture, side: Side) -> bool {
     let least = BURIED * body.height();
-    let is_inside = |limb: &Patch, solid: &Solid| {
+    for limb in body.solids().reaching_parts(side) {
         let middle = body.carried(posture, limb.bone, limb.centre);
-        let Some(drift) = body.drift(posture, solid, middle, limb.loose_radius()) else { return false };
-        let standing = |point: Vec3| body.uncarried(posture, solid.patch.bone, point) - drift;
-        let screen = solid.face_at(standing(middle));
-        let is_deep = |point: Vec3| screen.distance(point) < -least && solid.depth_under_skin(point, least) > least;
-        screen.distance(standing(middle)) < limb.loose_radius() && body.skin(posture, limb).map(standing).any(is_deep)
-    };
-    let obstacles = || body.solids().all.iter().filter(|solid| solid.part.is_obstacle());
-    body.solids().reaching_parts(side).any(|limb| obstacles().any(|solid| is_inside(limb, solid)))
+        let skin = LazyCell::new(|| body.skin(posture, limb).collect::<Vec<Vec3>>());
+        for solid in body.solids().all.iter().filter(|solid| solid.part.is_obstacle()) {
+            let Some(drift) = body.drift(posture, solid, middle, limb.loose_radius()) else { continue };
+            let uncarrier = body.carrier(posture, solid.patch.bone).inverse();
+            let standing = |&point: &Vec3| uncarrier.transform_point3(point) - drift;
+            let screen = solid.face_at(standing(&middle));
+            // Soft skin has gone elsewhere at the fingertips than at the middle of the hand.
+            let is_deep = |point: &Vec3| {
+                let own_drift = || body.drift(posture, solid, *point, f32::INFINITY).unwrap_or(drift);
+                screen.distance(standing(point)) < UNEVEN_DRIFT * body.height()
+                    && solid.depth_under_skin(uncarrier.transform_point3(*point) - own_drift(), least) > least
+            };
+            if screen.distance(standing(&middle)) < limb.loose_radius() && skin.iter().any(is_deep) {
+                return true;
+            }
+        }
+    }
+    false
 }
 
 /// A forearm or a hand inside the head, the neck, the trunk or a leg.

@@ -29,6 +29,8 @@ const SLIDING: f32 = 0.1;
 const RAY_START: f32 = 0.8;
 /// Hands that are more together than this hold one thing.
 const HOLDING_ONE_THING: f32 = 0.5;
+/// In seconds on each side: how far the solver smooths a correction.
+const RETURNING: f32 = 0.3;
 /// How often arms are freed again at the end.
 const MOST_FREEINGS: usize = 2;
 
@@ -86,33 +88,58 @@ pub(super) fn spread(body: &Physique, posture: &mut Posture, side: Side, radians
 }
 
 impl Handwork<'_> {
-    pub fn carry_over(
+    pub fn carry_over(&self, rigging: &Rigging, ground: &Ground, supports: &[Support], postures: &mut [Posture]) {
+        let arms = rigging.arms(false);
+        let every_frame = vec![true; postures.len()];
+        self.solve(rigging, ground, supports, &every_frame, postures);
+        let mut freed = free_arms(&arms, ground.timeline, ground.levels, &every_frame, postures);
+        // An arm that has something to touch comes back from outside, and so stops at the skin.
+        let returning: Vec<bool> =
+            (0..postures.len()).map(|frame| freed[frame] && self.has_a_place(ground, frame)).collect();
+        if returning.contains(&true) {
+            let near = ground.timeline.widened(&returning, RETURNING);
+            self.solve(rigging, ground, supports, &near, postures);
+            for (is_freed, is_moved) in freed.iter_mut().zip(ground.timeline.widened(&near, RETURNING)) {
+                *is_freed |= is_moved;
+            }
+        }
+        // Freeing an arm in one frame can take it through the body in the next.
+        for _ in 0..MOST_FREEINGS {
+            freed = free_arms(&arms, ground.timeline, ground.levels, &freed, postures);
+        }
+    }
+
+    /// Whether a hand touches or holds something in a frame.
+    fn has_a_place(&self, ground: &Ground, frame: usize) -> bool {
+        let of_arms =
+            ground.contacts.iter().filter(|contact| matches!(contact.bearer, Bearer::Hand(_) | Bearer::Elbow(_)));
+        let mut contacts = self.touches.iter().map(|touch| &touch.contact).chain(of_arms);
+        self.togetherness[frame] > HOLDING_ONE_THING || contacts.any(|contact| contact.frames.contains(&frame))
+    }
+
+    pub fn misses(&self, body: &Physique, ground: &Ground, postures: &[Posture]) -> Misses {
+        Side::BOTH.map(|side| {
+            let miss = |(landing, posture): (Option<Landing>, &Posture)| {
+                let Some((landing, hand)) = landing.zip(body.solids().patch(Bearer::Hand(side))) else { return 0.0 };
+                let off_skin = landing.obstacle().distance(body, posture, hand);
+                let place = body.carried(posture, landing.solid.patch.bone, landing.place);
+                let off_place =
+                    body.skin(posture, hand).map(|point| point.distance(place)).fold(f32::INFINITY, f32::min);
+                off_skin.max(off_place - SAME_PLACE * body.height()) - landing.gap
+            };
+            self.landings(body, ground, postures, side).into_iter().zip(postures).map(miss).collect()
+        })
+    }
+
+    /// Meets the goals of the frames that are `chosen`. The others only ease into those.
+    fn solve(
         &self,
         rigging: &Rigging,
         ground: &Ground,
         supports: &[Support],
+        chosen: &[bool],
         postures: &mut [Posture],
-    ) -> Misses {
-        let arms = rigging.arms(false);
-        let mut misses = self.solve(rigging, ground, supports, postures);
-        if free_arms(&arms, ground.timeline, postures) == 0 {
-            return misses;
-        }
-        // An arm that has something to touch comes back from outside, and so stops at the skin.
-        let are_together = self.togetherness.iter().any(|&weight| weight > HOLDING_ONE_THING);
-        if are_together || !self.touches.is_empty() || !ground.contacts.is_empty() {
-            misses = self.solve(rigging, ground, supports, postures);
-        }
-        // Freeing an arm in one frame can take it through the body in the next.
-        for _ in 0..MOST_FREEINGS {
-            if free_arms(&arms, ground.timeline, postures) == 0 {
-                break;
-            }
-        }
-        misses
-    }
-
-    fn solve(&self, rigging: &Rigging, ground: &Ground, supports: &[Support], postures: &mut [Posture]) -> Misses {
+    ) {
         let body = rigging.body;
         let landings = Side::BOTH.map(|side| self.landings(body, ground, postures, side));
         let pairings: Vec<Pairing> =
@@ -121,6 +148,9 @@ impl Handwork<'_> {
             self.touches.iter().any(|touch| matches!(touch.contact.on, Touched::Body(Part::Thigh(_) | Part::Shin(_))));
         let linkage = rigging.arms(leans);
         bake(&linkage, ground.timeline, postures, Finish::Exact, |frame, posture, goals| {
+            if !chosen[frame] {
+                return;
+            }
             ground.limb_goals(body, frame, posture, &supports[frame], goals);
             for side in Side::BOTH {
                 let landing = landings[side as usize][frame];
@@ -145,17 +175,6 @@ impl Handwork<'_> {
                 pair(body, posture, pairings[frame], goals);
             }
         });
-        Side::BOTH.map(|side| {
-            let miss = |(landing, posture): (&Option<Landing>, &Posture)| {
-                let Some((landing, hand)) = landing.zip(body.solids().patch(Bearer::Hand(side))) else { return 0.0 };
-                let off_skin = landing.obstacle().distance(body, posture, hand);
-                let place = body.carried(posture, landing.solid.patch.bone, landing.place);
-                let off_place =
-                    body.skin(posture, hand).map(|point| point.distance(place)).fold(f32::INFINITY, f32::min);
-                off_skin.max(off_place - SAME_PLACE * body.height()) - landing.gap
-            };
-            landings[side as usize].iter().zip(postures.iter()).map(miss).collect()
-        })
     }
 
     fn landings<'b>(

@@ -68,13 +68,14 @@ pub(super) fn carry_over(
         soles: &retargeter.target_soles,
     };
     let supports = ground.bear(&rigging, postures);
-    let misses = Handwork { touches: &touches, togetherness: &togetherness, gaps: &gaps }
-        .carry_over(&rigging, &ground, &supports, postures);
+    let handwork = Handwork { touches: &touches, togetherness: &togetherness, gaps: &gaps };
+    handwork.carry_over(&rigging, &ground, &supports, postures);
     remove_spikes(&rigging.whole_body(), timeline, plain, postures);
     for (frame, lift) in ground.lifts(target, postures).into_iter().enumerate() {
         retargeter.plan.lift(&mut postures[frame], lift);
     }
 
+    let misses = handwork.misses(target, &ground, postures);
     let carried = |contact: Contact| {
         CarriedContact::new(&contact, reading.times, releases, miss(retargeter, &contact, postures, &misses))
     };

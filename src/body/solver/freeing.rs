@@ -1,7 +1,9 @@
 //! Taking an arm out of a place where it is caught.
 //!
-//! Small steps cannot free a hand that lies between the chin and the chest, since each pushes it into the other. An arm
-//! that is held straight out to the side is free on any body, so the arm is taken as far that way as it needs.
+//! Small steps cannot free a hand that lies between the chin and the chest, since each pushes it into the other. So the
+//! whole arm is swung in the way that frees it soonest. One that is held straight out to the side is free on any body.
+
+use std::f32::consts::FRAC_PI_2;
 
 use glam::Vec3;
 
@@ -12,55 +14,127 @@ use crate::body::contacts::is_buried;
 use crate::body::posture::Posture;
 use crate::body::timeline::Timeline;
 
-/// The shares of the way that are tried.
-const SHARES: [f32; 7] = [0.06, 0.12, 0.2, 0.3, 0.45, 0.65, 0.9];
+/// The shares of a way that are tried. A whole way is about a quarter turn.
+const SHARES: [f32; 8] = [0.03, 0.06, 0.12, 0.2, 0.3, 0.45, 0.65, 0.9];
 /// In seconds on each side, for the whole way: how gradually the arm goes there. A shorter way takes less.
 const WHOLE_WAY: f32 = 0.9;
 const BRIEFEST: f32 = 0.17;
+/// In heights: how much deeper into the floor a way may take the arm.
+const SINKING: f32 = 0.003;
 
-/// Frees the arms wherever they are buried, and says in how many frames they were.
-pub(crate) fn free_arms(linkage: &Linkage, timeline: Timeline, postures: &mut [Posture]) -> usize {
-    let body = linkage.body;
-    let mut caught = 0;
+#[derive(Clone, Copy)]
+enum Way {
+    /// To lying straight out to the side.
+    Open,
+    /// The whole arm turns at the shoulder, so that the hand goes in a direction on the axes of the chest. X is outwards.
+    Swing(Vec3),
+}
+
+const WAYS: [Way; 4] = [Way::Open, Way::Swing(Vec3::X), Way::Swing(Vec3::Z), Way::Swing(Vec3::Y)];
+
+struct CaughtArm<'a> {
+    linkage: &'a Linkage<'a>,
+    side: Side,
+}
+
+/// Frees the arms wherever they are buried in the `suspect` frames, and says for each frame whether it was changed.
+/// `levels` has the floor's height in each frame.
+pub(crate) fn free_arms(
+    linkage: &Linkage,
+    timeline: Timeline,
+    levels: &[f32],
+    suspect: &[bool],
+    postures: &mut [Posture],
+) -> Vec<bool> {
+    let mut is_changed = vec![false; postures.len()];
     for side in Side::BOTH {
-        let needed = |posture: &Posture| {
-            if !is_buried(body, posture, side) {
-                return 0.0;
+        let arm = CaughtArm { linkage, side };
+        let is_caught = |&frame: &usize| suspect[frame] && is_buried(linkage.body, &postures[frame], side);
+        let caught: Vec<usize> = (0..postures.len()).filter(is_caught).collect();
+        let mut shares = WAYS.map(|_| vec![0.0; postures.len()]);
+        for run in caught.chunk_by(|&frame, &next| (next - frame) as isize <= timeline.radius(BRIEFEST).max(1)) {
+            let way = arm.shortest_way(
+                [0, run.len() / 2, run.len() - 1].map(|place| (&postures[run[place]], levels[run[place]])),
+            );
+            for &frame in run {
+                let found = [way, 0].into_iter().find_map(|way| Some((way, arm.needed(&postures[frame], WAYS[way])?)));
+                if let Some((way, share)) = found {
+                    shares[way][frame] = share;
+                }
             }
-            let frees = |&share: &f32| {
-                let mut trial = posture.clone();
-                open(linkage, &mut trial, side, share);
-                !is_buried(body, &trial, side)
-            };
-            SHARES.into_iter().find(frees).unwrap_or(0.0)
-        };
-        let shares: Vec<f32> = postures.iter().map(needed).collect();
-        caught += shares.iter().filter(|&&share| share > 0.0).count();
-        let seconds = BRIEFEST.max(WHOLE_WAY * shares.iter().copied().fold(0.0, f32::max));
-        for (posture, share) in postures.iter_mut().zip(timeline.envelope(&shares, seconds)) {
-            if share > 0.0 {
-                open(linkage, posture, side, share);
+        }
+        for (way, shares) in WAYS.into_iter().zip(shares) {
+            let farthest = shares.iter().copied().fold(0.0, f32::max);
+            if farthest == 0.0 {
+                continue;
+            }
+            for (frame, share) in timeline.envelope(&shares, BRIEFEST.max(WHOLE_WAY * farthest)).into_iter().enumerate()
+            {
+                if share > 0.0 {
+                    arm.go(&mut postures[frame], way, share);
+                    is_changed[frame] = true;
+                }
             }
         }
     }
-    caught
+    is_changed
 }
 
-/// Turns an arm a share of the way to lying straight out to the side.
-fn open(linkage: &Linkage, posture: &mut Posture, side: Side, share: f32) {
-    let body = linkage.body;
-    let arm = body.arm(side);
-    let wrist = body.posed_wrist(posture, side);
-    let elbow = arm.lower.map_or(wrist, |lower| posture.places[lower]);
-    let upper = elbow - posture.places[arm.upper];
-    let outwards = posture.turns[body.chest()] * Vec3::X * side.sign();
-    let correction = |bone| match bone {
-        _ if bone == arm.upper => arc(upper, outwards).to_scaled_axis() * share,
-        _ if Some(bone) == arm.lower => arc(wrist - elbow, upper).to_scaled_axis() * share,
-        _ => Vec3::ZERO,
-    };
-    let corrections: Vec<Vec3> = linkage.joints.iter().map(|joint| correction(joint.bone)).collect();
-    let mut displacements = Vec::new();
-    linkage.displace(posture, &corrections, &mut displacements);
-    linkage.apply(&displacements, posture);
+impl CaughtArm<'_> {
+    /// The place in [`WAYS`] of the one that first frees the arm in all of some postures, each with its floor's
+    /// height, and does not take it into that.
+    fn shortest_way(&self, postures: [(&Posture, f32); 3]) -> usize {
+        let frees_all = |way: Way, share: f32| {
+            postures.iter().all(|&(posture, level)| {
+                let deepest = self.lowest(posture, level) - SINKING * self.linkage.body.height();
+                self.freed(posture, way, share).is_some_and(|freed| self.lowest(&freed, level) > deepest)
+            })
+        };
+        SHARES.into_iter().find_map(|share| WAYS.into_iter().position(|way| frees_all(way, share))).unwrap_or(0)
+    }
+
+    /// How low the forearm and the hand are, if that is under a level.
+    fn lowest(&self, posture: &Posture, level: f32) -> f32 {
+        let body = self.linkage.body;
+        body.solids().reaching_parts(self.side).map(|patch| body.lowest(posture, patch, level)).fold(level, f32::min)
+    }
+
+    fn needed(&self, posture: &Posture, way: Way) -> Option<f32> {
+        SHARES.into_iter().find(|&share| self.freed(posture, way, share).is_some())
+    }
+
+    /// The posture after a share of a way, if the arm is then free.
+    fn freed(&self, posture: &Posture, way: Way, share: f32) -> Option<Posture> {
+        let mut trial = posture.clone();
+        self.go(&mut trial, way, share);
+        (!is_buried(self.linkage.body, &trial, self.side)).then_some(trial)
+    }
+
+    fn go(&self, posture: &mut Posture, way: Way, share: f32) {
+        let Self { linkage, side } = *self;
+        let body = linkage.body;
+        let arm = body.arm(side);
+        let shoulder = posture.places[arm.upper];
+        let wrist = body.posed_wrist(posture, side);
+        let elbow = arm.lower.map_or(wrist, |lower| posture.places[lower]);
+        let on_chest = |direction: Vec3| posture.turns[body.chest()] * direction.with_x(direction.x * side.sign());
+        let [at_shoulder, at_elbow] = match way {
+            Way::Open => {
+                let upper = elbow - shoulder;
+                [arc(upper, on_chest(Vec3::X)), arc(wrist - elbow, upper)].map(|turn| turn.to_scaled_axis())
+            }
+            Way::Swing(towards) => {
+                [(wrist - shoulder).normalize_or_zero().cross(on_chest(towards)) * FRAC_PI_2, Vec3::ZERO]
+            }
+        };
+        let correction = |bone| match bone {
+            _ if bone == arm.upper => at_shoulder * share,
+            _ if Some(bone) == arm.lower => at_elbow * share,
+            _ => Vec3::ZERO,
+        };
+        let corrections: Vec<Vec3> = linkage.joints.iter().map(|joint| correction(joint.bone)).collect();
+        let mut displacements = Vec::new();
+        linkage.displace(posture, &corrections, &mut displacements);
+        linkage.apply(&displacements, posture);
+    }
 }

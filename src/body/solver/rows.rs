@@ -216,12 +216,14 @@ impl<'a> Rows<'a> {
         }
         let start = self.pose(corrected, patch);
         let mut reach = reach;
+        let mut last_face = screen;
         for &point in &self.points[start..start + patch.probes.len()] {
             let local = to_obstacle.transform_point3(point);
-            if screen.distance(local) >= reach {
+            if screen.distance(local).max(last_face.distance(local)) >= reach {
                 continue;
             }
             let face = obstacle.face_at(local);
+            last_face = face;
             let distance = face.distance(local);
             if distance < reach {
                 let approach = Approach {

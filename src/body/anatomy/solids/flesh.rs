@@ -112,24 +112,29 @@ fn add_triangle(flesh: &mut [Flesh], pieces: [usize; 3], corners: [Probe; 3]) {
         }
         let next = (corner + 1) % 3;
         if pieces[next] != piece {
-            let middle = between(corners[corner], corners[next], 0.5);
+            let middle = between(corners[corner], corners[next]);
             flesh[piece].vertices.push(middle);
             flesh[pieces[next]].vertices.push(middle);
         }
     }
 }
 
-/// A point on the edge between two vertices, moved by the two strongest bones of each.
-fn between(from: Probe, to: Probe, share: f32) -> Probe {
-    let strongest = |probe: Probe, share: f32| {
-        let [first, second, ..] = probe.pulls;
-        [first, second].map(|pull| Pull { weight: share * pull.weight / (first.weight + second.weight), ..pull })
-    };
-    let [a, b] = strongest(from, 1.0 - share);
-    let [c, d] = strongest(to, share);
-    let mut pulls = [a, b, c, d];
+/// The middle of the edge between two vertices, moved by the strongest of their bones.
+fn between(from: Probe, to: Probe) -> Probe {
+    let mut pulls: Vec<Pull> = Vec::new();
+    for pull in from.pulls.into_iter().chain(to.pulls) {
+        match pulls.iter_mut().find(|other| other.bone == pull.bone) {
+            Some(other) => other.weight += pull.weight,
+            None => pulls.push(pull),
+        }
+    }
     pulls.sort_by(|a, b| b.weight.total_cmp(&a.weight));
-    Probe { point: from.point.lerp(to.point, share), pulls }
+    let whole: f32 = pulls.iter().take(Probe::PULLS).map(|pull| pull.weight).sum();
+    let mut middle = Probe::rigid(pulls[0].bone, from.point.midpoint(to.point));
+    for (slot, pull) in middle.pulls.iter_mut().zip(pulls) {
+        *slot = Pull { weight: pull.weight / whole, ..pull };
+    }
+    middle
 }
 
 /// For each piece, the box around the skin of its known bones.

@@ -2,7 +2,8 @@
 
 use std::f32::consts::PI;
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3, Vec3A};
+use indexmap::IndexSet;
 
 use crate::asset::NodeId;
 use crate::base::math::Bounds;
@@ -45,6 +46,9 @@ pub(crate) struct Patch {
     /// A ball around the probes.
     pub centre: Vec3,
     pub radius: f32,
+    /// The bones that pull at any probe, and for each probe the places of its own among those.
+    bones: Vec<NodeId>,
+    slots: Vec<[u16; Probe::PULLS]>,
 }
 
 impl Patch {
@@ -52,7 +56,27 @@ impl Patch {
     pub(super) fn new(bone: NodeId, probes: Vec<Probe>) -> Option<Self> {
         let centre = Bounds::of(probes.iter().map(|probe| probe.point)).centre();
         let radius = probes.iter().map(|probe| probe.point.distance(centre)).reduce(f32::max)?;
-        Some(Self { bone, probes, centre, radius })
+        Some(Self::within(bone, probes, centre, radius))
+    }
+
+    fn within(bone: NodeId, probes: Vec<Probe>, centre: Vec3, radius: f32) -> Self {
+        let mut bones = IndexSet::new();
+        let mut slot = |pull: Pull| if pull.weight > 0.0 { bones.insert_full(pull.bone).0 as u16 } else { 0 };
+        let slots = probes.iter().map(|probe| probe.pulls.map(&mut slot)).collect();
+        Self { bone, probes, centre, radius, bones: bones.into_iter().collect(), slots }
+    }
+
+    /// Where skinning puts the probes, if `carrier` says how each bone moves what it carries.
+    pub fn skinned<C: Fn(NodeId) -> Affine3A>(&self, carrier: C) -> impl Iterator<Item = Vec3> + use<'_, C> {
+        let carriers: Vec<Affine3A> = self.bones.iter().map(|&bone| carrier(bone)).collect();
+        self.probes.iter().zip(&self.slots).map(move |(probe, slots)| {
+            let point = Vec3A::from(probe.point);
+            let mut sum = Vec3A::ZERO;
+            for (pull, &slot) in probe.pulls.iter().zip(slots) {
+                sum += carriers[usize::from(slot)].transform_point3a(point) * pull.weight;
+            }
+            sum.into()
+        })
     }
 
     /// Points of a stiff thing that a bone carries. `None` without any.
@@ -72,10 +96,11 @@ impl Patch {
             }
             probes.push(next);
         }
-        Self { probes, ..*self }
+        Self::within(self.bone, probes, self.centre, self.radius)
     }
 
     /// The radius of a ball that holds the probes in any pose, though fingers, toes and neighbouring bones move them.
+    #[inline]
     pub fn loose_radius(&self) -> f32 {
         1.35 * self.radius
     }

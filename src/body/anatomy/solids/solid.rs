@@ -102,9 +102,9 @@ impl Solid {
     /// A face that a point is in front of, and the farthest such; or else the face by which it is nearest to leave.
     pub fn face_at(&self, point: Vec3) -> Plane {
         let outer = self.outer.outermost(point);
-        let inner = self.inner.outermost(point).filter(|inner| inner.distance(point) > 0.0);
-        let farthest = outer.into_iter().chain(inner).max_by(|a, b| a.distance(point).total_cmp(&b.distance(point)));
-        farthest.unwrap_or(Plane::through(point, Vec3::Y))
+        let least = outer.map_or(0.0, |outer| outer.distance(point).max(0.0));
+        let inner = self.inner.outermost(point).filter(|inner| inner.distance(point) > least);
+        inner.or(outer).unwrap_or(Plane::through(point, Vec3::Y))
     }
 
     /// Where the line from a point inside through another leaves the skin, and the solid's normal there.
