@@ -31,8 +31,6 @@ const RAY_START: f32 = 0.8;
 const HOLDING_ONE_THING: f32 = 0.5;
 /// In seconds on each side: how far the solver smooths a correction.
 const RETURNING: f32 = 0.3;
-/// How often arms are freed again at the end.
-const MOST_FREEINGS: usize = 2;
 
 /// Where a hand of the character goes in one frame.
 #[derive(Clone, Copy)]
@@ -92,20 +90,14 @@ impl Handwork<'_> {
         let arms = rigging.arms(false);
         let every_frame = vec![true; postures.len()];
         self.solve(rigging, ground, supports, &every_frame, postures);
-        let mut freed = free_arms(&arms, ground.timeline, ground.levels, &every_frame, postures);
+        let freed = free_arms(&arms, ground.timeline, ground.levels, &every_frame, postures);
         // An arm that has something to touch comes back from outside, and so stops at the skin.
         let returning: Vec<bool> =
             (0..postures.len()).map(|frame| freed[frame] && self.has_a_place(ground, frame)).collect();
         if returning.contains(&true) {
             let near = ground.timeline.widened(&returning, RETURNING);
             self.solve(rigging, ground, supports, &near, postures);
-            for (is_freed, is_moved) in freed.iter_mut().zip(ground.timeline.widened(&near, RETURNING)) {
-                *is_freed |= is_moved;
-            }
-        }
-        // Freeing an arm in one frame can take it through the body in the next.
-        for _ in 0..MOST_FREEINGS {
-            freed = free_arms(&arms, ground.timeline, ground.levels, &freed, postures);
+            free_arms(&arms, ground.timeline, ground.levels, &ground.timeline.widened(&near, RETURNING), postures);
         }
     }
 

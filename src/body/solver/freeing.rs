@@ -3,6 +3,7 @@
 //! Small steps cannot free a hand that lies between the chin and the chest, since each pushes it into the other. So the
 //! whole arm is swung in the way that frees it soonest. One that is held straight out to the side is free on any body.
 
+use std::collections::BTreeSet;
 use std::f32::consts::FRAC_PI_2;
 
 use glam::Vec3;
@@ -31,9 +32,15 @@ enum Way {
 }
 
 const WAYS: [Way; 4] = [Way::Open, Way::Swing(Vec3::X), Way::Swing(Vec3::Z), Way::Swing(Vec3::Y)];
+/// How many of those each round may choose from. Freeing an arm in one frame can take it into the body in the next,
+/// and only opening it is sure to end that.
+const ROUNDS: [usize; 4] = [WAYS.len(), WAYS.len(), 1, 1];
 
 struct CaughtArm<'a> {
     linkage: &'a Linkage<'a>,
+    timeline: Timeline<'a>,
+    /// The floor's height in each frame.
+    levels: &'a [f32],
     side: Side,
 }
 
@@ -48,32 +55,13 @@ pub(crate) fn free_arms(
 ) -> Vec<bool> {
     let mut is_changed = vec![false; postures.len()];
     for side in Side::BOTH {
-        let arm = CaughtArm { linkage, side };
-        let is_caught = |&frame: &usize| suspect[frame] && is_buried(linkage.body, &postures[frame], side);
-        let caught: Vec<usize> = (0..postures.len()).filter(is_caught).collect();
-        let mut shares = WAYS.map(|_| vec![0.0; postures.len()]);
-        for run in caught.chunk_by(|&frame, &next| (next - frame) as isize <= timeline.radius(BRIEFEST).max(1)) {
-            let way = arm.shortest_way(
-                [0, run.len() / 2, run.len() - 1].map(|place| (&postures[run[place]], levels[run[place]])),
-            );
-            for &frame in run {
-                let found = [way, 0].into_iter().find_map(|way| Some((way, arm.needed(&postures[frame], WAYS[way])?)));
-                if let Some((way, share)) = found {
-                    shares[way][frame] = share;
-                }
-            }
-        }
-        for (way, shares) in WAYS.into_iter().zip(shares) {
-            let farthest = shares.iter().copied().fold(0.0, f32::max);
-            if farthest == 0.0 {
-                continue;
-            }
-            for (frame, share) in timeline.envelope(&shares, BRIEFEST.max(WHOLE_WAY * farthest)).into_iter().enumerate()
-            {
-                if share > 0.0 {
-                    arm.go(&mut postures[frame], way, share);
-                    is_changed[frame] = true;
-                }
+        let arm = CaughtArm { linkage, timeline, levels, side };
+        let mut frames: Vec<usize> = (0..postures.len()).filter(|&frame| suspect[frame]).collect();
+        for ways in ROUNDS {
+            frames.retain(|&frame| is_buried(linkage.body, &postures[frame], side));
+            frames = arm.free(&frames, &WAYS[..ways], postures);
+            for &frame in &frames {
+                is_changed[frame] = true;
             }
         }
     }
@@ -81,16 +69,40 @@ pub(crate) fn free_arms(
 }
 
 impl CaughtArm<'_> {
-    /// The place in [`WAYS`] of the one that first frees the arm in all of some postures, each with its floor's
-    /// height, and does not take it into that.
-    fn shortest_way(&self, postures: [(&Posture, f32); 3]) -> usize {
+    /// Gives the frames that it has changed, which include those in which the arm goes there and comes back.
+    fn free(&self, caught: &[usize], ways: &[Way], postures: &mut [Posture]) -> Vec<usize> {
+        let mut shares = vec![vec![0.0; postures.len()]; ways.len()];
+        for run in caught.chunk_by(|&frame, &next| (next - frame) as isize <= self.timeline.radius(BRIEFEST).max(1)) {
+            let shortest = self.shortest_way(ways, [0, run.len() / 2, run.len() - 1].map(|place| run[place]), postures);
+            for &frame in run {
+                let needed = |way: usize| Some((way, self.needed(&postures[frame], ways[way])?));
+                if let Some((way, share)) = needed(shortest).or_else(|| needed(0)) {
+                    shares[way][frame] = share;
+                }
+            }
+        }
+        let mut changed = BTreeSet::new();
+        for (&way, shares) in ways.iter().zip(shares) {
+            let Some(farthest) = shares.iter().copied().filter(|&share| share > 0.0).reduce(f32::max) else { continue };
+            let eased = self.timeline.envelope(&shares, BRIEFEST.max(WHOLE_WAY * farthest));
+            for (frame, share) in eased.into_iter().enumerate().filter(|&(_, share)| share > 0.0) {
+                self.go(&mut postures[frame], way, share);
+                changed.insert(frame);
+            }
+        }
+        changed.into_iter().collect()
+    }
+
+    /// The place of the way that first frees the arm in all of some frames, and does not take it into the floor.
+    fn shortest_way(&self, ways: &[Way], frames: [usize; 3], postures: &[Posture]) -> usize {
         let frees_all = |way: Way, share: f32| {
-            postures.iter().all(|&(posture, level)| {
-                let deepest = self.lowest(posture, level) - SINKING * self.linkage.body.height();
-                self.freed(posture, way, share).is_some_and(|freed| self.lowest(&freed, level) > deepest)
+            frames.iter().all(|&frame| {
+                let lowest = |posture: &Posture| self.lowest(posture, self.levels[frame]);
+                let deepest = lowest(&postures[frame]) - SINKING * self.linkage.body.height();
+                self.freed(&postures[frame], way, share).is_some_and(|freed| lowest(&freed) > deepest)
             })
         };
-        SHARES.into_iter().find_map(|share| WAYS.into_iter().position(|way| frees_all(way, share))).unwrap_or(0)
+        SHARES.into_iter().find_map(|share| ways.iter().position(|&way| frees_all(way, share))).unwrap_or(0)
     }
 
     /// How low the forearm and the hand are, if that is under a level.
@@ -111,7 +123,7 @@ impl CaughtArm<'_> {
     }
 
     fn go(&self, posture: &mut Posture, way: Way, share: f32) {
-        let Self { linkage, side } = *self;
+        let Self { linkage, side, .. } = *self;
         let body = linkage.body;
         let arm = body.arm(side);
         let shoulder = posture.places[arm.upper];
