@@ -18,6 +18,17 @@ struct Globals {
     grid: vec4f,
     // The centre of the shadow map in x and z, one over its half width, and one over the height of its casters.
     shadow: vec4f,
+    // To the clip space of the key light's depth map.
+    light_from_world: mat4x4f,
+    // The direction towards the key light on the studio's axes, and how far a point is lifted out of its own shadow.
+    to_key: vec4f,
+    // The colour of a panorama's key light, and the radius of a shadow's soft edge as a share of the depth map.
+    key: vec4f,
+    toon_exposure: f32,
+    // In metres, where a clip position's w is 1.
+    picture_height: f32,
+    // In seconds, for textures that move.
+    time: f32,
 }
 
 @group(0) @binding(0) var<uniform> globals: Globals;

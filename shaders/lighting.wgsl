@@ -1,7 +1,7 @@
 // The generated studio: a soft dome and three soft boxes that turn with the camera.
 //
 // Shading is done in the studio's own axes, where the lights are constants. A software adapter pays for each
-// uniform that it reads in each pixel.
+// uniform that it reads in each pixel. Under a panorama, the studio's axes are the panorama's.
 
 struct Surface {
     colour: vec3f,
@@ -10,6 +10,8 @@ struct Surface {
     occlusion: f32,
     normal: vec3f,
     view: vec3f,
+    // How much of the key light is not kept off by a shadow.
+    key_share: f32,
 }
 
 const DOME_BELOW = vec3f(0.20, 0.19, 0.18);
@@ -46,9 +48,22 @@ fn towards_lights(direction: vec3f) -> vec3f {
     return vec3f(dot(direction, TO_KEY), dot(direction, TO_FILL), dot(direction, TO_RIM));
 }
 
-// glTF's metal-roughness model under the studio's light.
+// glTF's metal-roughness model, given the light that a matt surface gets and the light along the reflection.
+fn reflect_light(s: Surface, diffuse: vec3f, reflected: vec3f) -> vec3f {
+    // Schlick's Fresnel term, weakened on rough surfaces.
+    let grazing = 1.0 - saturate(dot(s.normal, s.view));
+    let square = grazing * grazing;
+    let head_on = mix(vec3f(0.04), s.colour, s.metallic);
+    let fresnel = head_on + (max(vec3f(1.0 - s.roughness), head_on) - head_on) * square * square * grazing;
+    return s.colour * (1.0 - s.metallic) * (1.0 - fresnel) * diffuse + fresnel * reflected;
+}
+
 fn studio_light(s: Surface) -> vec3f {
+#if SHADED
+    let boxes = mat3x3f(KEY * s.key_share, FILL, RIM);
+#else
     let boxes = mat3x3f(KEY, FILL, RIM);
+#endif
     let facing = saturate(towards_lights(s.normal));
     let diffuse = mix(DOME_BELOW, DOME_ABOVE, 0.5 + 0.5 * s.normal.y) * s.occlusion + boxes * facing * (0.5 + 0.5 * s.occlusion);
 
@@ -57,13 +72,7 @@ fn studio_light(s: Surface) -> vec3f {
     let horizon = mirrored.y / (abs(mirrored.y) + 0.04 + spread);
     let highlights = soft_box(towards_lights(mirrored), 0.012 + 1.5 * spread * spread) * saturate(facing * 4.0);
     let reflected = (mix(DOME_BELOW, DOME_ABOVE, 0.5 + 0.5 * horizon) + boxes * highlights) * s.occlusion;
-
-    // Schlick's Fresnel term, weakened on rough surfaces.
-    let grazing = 1.0 - saturate(dot(s.normal, s.view));
-    let square = grazing * grazing;
-    let head_on = mix(vec3f(0.04), s.colour, s.metallic);
-    let fresnel = head_on + (max(vec3f(1.0 - s.roughness), head_on) - head_on) * square * square * grazing;
-    return s.colour * (1.0 - s.metallic) * (1.0 - fresnel) * diffuse + fresnel * reflected;
+    return reflect_light(s, diffuse, reflected);
 }
 
 // Khronos PBR Neutral: colours stay as authored until they near white.

@@ -1,30 +1,7 @@
 // Draws a mesh: with its material, or in one of the debugging styles.
 
-// Must match `MaterialUniform` in src/picture/render/materials.rs.
-struct Material {
-    base_colour: vec4f,
-    // The alpha cutoff is in w.
-    emissive: vec4f,
-    // Metalness, roughness, normal scale and occlusion strength.
-    factors: vec4f,
-    // Two rows for each texture's UV transform. The w of the first chooses the UV set.
-    uv_rows: array<vec4f, 10>,
-}
-
 // Must match `OPAQUE` in src/picture/render/materials.rs.
 const OPAQUE = 0.99;
-
-@group(1) @binding(0) var<uniform> material: Material;
-@group(1) @binding(1) var base_map: texture_2d<f32>;
-@group(1) @binding(2) var base_sampler: sampler;
-@group(1) @binding(3) var metal_map: texture_2d<f32>;
-@group(1) @binding(4) var metal_sampler: sampler;
-@group(1) @binding(5) var normal_map: texture_2d<f32>;
-@group(1) @binding(6) var normal_sampler: sampler;
-@group(1) @binding(7) var occlusion_map: texture_2d<f32>;
-@group(1) @binding(8) var occlusion_sampler: sampler;
-@group(1) @binding(9) var emissive_map: texture_2d<f32>;
-@group(1) @binding(10) var emissive_sampler: sampler;
 
 // Directions and positions are in the studio's axes.
 struct Fragment {
@@ -49,6 +26,10 @@ struct Fragment {
     @location(6) @interpolate(flat, either) base_colour: vec4f,
     @location(7) @interpolate(flat, either) emissive: vec4f,
     @location(8) @interpolate(flat, either) factors: vec4f,
+#endif
+#if SHADED
+    // On the world's axes.
+    @location(9) place: vec3f,
 #endif
 }
 
@@ -85,6 +66,14 @@ fn vertex(in: Vertex) -> Fragment {
     // Lifted towards the eye, so that the faces do not hide their own edges.
     out.clip = globals.clip_from_world * vec4f(world.position + view * 0.002, 1.0);
 #endif
+#if OUTLINE
+    out.clip = globals.clip_from_world * vec4f(world.position + world.normal * outline_width(vertex_uvs(in), out.clip.w), 1.0);
+    // Where it has no width, it stays behind its surface.
+    out.clip.z += 1e-6 * out.clip.w;
+#endif
+#if SHADED
+    out.place = world.position;
+#endif
 #if UV0
     out.uv0 = in.uv0;
 #endif
@@ -111,25 +100,25 @@ fn vertex(in: Vertex) -> Fragment {
     return out;
 }
 
-fn uv_of(in: Fragment, map: i32) -> vec2f {
-    var uv = vec2f(0.0);
+fn fragment_uvs(in: Fragment) -> vec4f {
+    var uvs = vec4f(0.0);
 #if UV0
-    uv = in.uv0;
+    uvs = vec4f(in.uv0, uvs.zw);
 #endif
 #if UV1
-    uv = select(uv, in.uv1, material.uv_rows[map * 2].w > 0.5);
+    uvs = vec4f(uvs.xy, in.uv1);
 #endif
-#if UV_TRANSFORM
-    uv = vec3f(uv, 1.0) * mat2x3f(material.uv_rows[map * 2].xyz, material.uv_rows[map * 2 + 1].xyz);
+#if UV_MOTION
+    uvs = moved_uvs(uvs);
 #endif
-    return uv;
+    return uvs;
 }
 
 fn unit(v: vec3f) -> vec3f {
     return v * inverseSqrt(max(dot(v, v), 1e-36));
 }
 
-fn surface_normal(in: Fragment, is_front: bool) -> vec3f {
+fn surface_normal(in: Fragment, uvs: vec4f, is_front: bool) -> vec3f {
 #if DERIVED
     let across = dpdx(in.position);
     let down = dpdy(in.position);
@@ -142,7 +131,7 @@ fn surface_normal(in: Fragment, is_front: bool) -> vec3f {
 #endif
 #if NORMAL_MAP
     // The tangents are the directions in which the texture's coordinates grow along the surface.
-    let uv = uv_of(in, 2);
+    let uv = uv_of(uvs, NORMAL);
     let area = dpdx(uv).x * dpdy(uv).y - dpdx(uv).y * dpdy(uv).x;
     let facing = sign(area) * select(-1.0, 1.0, is_front);
     let right = (across * dpdy(uv).y - down * dpdx(uv).y) * facing;
@@ -155,7 +144,15 @@ fn surface_normal(in: Fragment, is_front: bool) -> vec3f {
 
 @fragment
 fn fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
-    var surface = Surface(vec3f(0.62, 0.58, 0.54), 0.0, 0.65, 1.0, surface_normal(in, is_front), unit(in.view));
+    let uvs = fragment_uvs(in);
+    var surface = Surface(vec3f(0.62, 0.58, 0.54), 0.0, 0.65, 1.0, surface_normal(in, uvs, is_front), unit(in.view), 1.0);
+#if SHADED
+#if NORMALS
+    surface.key_share = key_share(in.place, from_studio(unit(in.normal)) * select(-1.0, 1.0, is_front));
+#else
+    surface.key_share = key_share(in.place, from_studio(surface.normal));
+#endif
+#endif
     var alpha = 1.0;
     var glow = vec3f(0.0);
 #if MATERIAL
@@ -167,7 +164,7 @@ fn fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> @location(0)
     base *= in.colour;
 #endif
 #if BASE_MAP
-    base *= textureSample(base_map, base_sampler, uv_of(in, 0));
+    base *= textureSample(base_map, base_sampler, uv_of(uvs, BASE));
 #endif
     surface.colour = base.rgb;
     surface.roughness = in.factors.y;
@@ -178,15 +175,24 @@ fn fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> @location(0)
     glow = in.emissive.rgb;
 #endif
 #if METAL_MAP
-    let texel = textureSample(metal_map, metal_sampler, uv_of(in, 1));
+    let texel = textureSample(metal_map, metal_sampler, uv_of(uvs, METAL));
     surface.metallic *= texel.b;
     surface.roughness *= texel.g;
 #endif
 #if OCCLUSION_MAP
-    surface.occlusion = mix(1.0, textureSample(occlusion_map, occlusion_sampler, uv_of(in, 3)).r, in.factors.w);
+    surface.occlusion = mix(1.0, textureSample(occlusion_map, occlusion_sampler, uv_of(uvs, OCCLUSION)).r, in.factors.w);
 #endif
 #if EMISSIVE_MAP
-    glow *= textureSample(emissive_map, emissive_sampler, uv_of(in, 4)).rgb;
+    glow *= textureSample(emissive_map, emissive_sampler, uv_of(uvs, EMISSIVE)).rgb;
+#endif
+#if TOON
+    // Before anything is discarded, since it reads textures.
+    let toon = toon_light(surface, uvs, glow);
+#endif
+#if FEATHER
+    // The edge of a cut-out becomes a ramp one pixel wide.
+    let cutoff = in.emissive.w;
+    base.a = 0.5 + (base.a - cutoff) / clamp(fwidth(base.a), 1e-5, 2.0 * min(cutoff, 1.0 - cutoff));
 #endif
 #if MASK
     if base.a < in.emissive.w {
@@ -199,9 +205,15 @@ fn fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> @location(0)
     }
 #endif
 #if BLEND
+#if WHOLE
+    if base.a <= 0.0 {
+        discard;
+    }
+#else
     if base.a >= OPAQUE {
         discard;
     }
+#endif
     alpha = saturate(base.a);
 #endif
 #endif
@@ -209,7 +221,14 @@ fn fragment(in: Fragment, @builtin(front_facing) is_front: bool) -> @location(0)
     surface.colour = heat(in.colour.x);
 #endif
 
+#if PANORAMA
+    var colour = encode_srgb(tone_map(panorama_light(surface) + glow));
+#else
     var colour = encode_srgb(tone_map(studio_light(surface) + glow));
+#endif
+#if TOON
+    colour = encode_srgb(toon);
+#endif
 #if UNLIT
     colour = encode_srgb(surface.colour);
 #endif

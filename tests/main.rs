@@ -21,6 +21,7 @@ mod procedural;
 mod regress;
 mod released_api;
 mod scene_file;
+mod springs;
 mod support;
 mod sweep;
 mod viewer;

@@ -1,43 +1,21 @@
 // Draws a job with three.js in headless Chromium, on Mesa. compare.py writes the job.
 // Usage: node three_draw.mjs shots|crowd JOB.json
 // `shots` writes a picture of every clip; `crowd` writes one, and prints the median milliseconds of a frame.
-// CHROMIUM names the browser if it is not `chromium` on the PATH.
-import { execSync } from 'node:child_process';
 import fs from 'node:fs';
-import http from 'node:http';
 import path from 'node:path';
-import { chromium } from 'playwright-core';
+import { withPage } from './browser.mjs';
 
 const [work, jobFile] = process.argv.slice(2);
 const job = JSON.parse(fs.readFileSync(jobFile, 'utf8'));
-const roots = { three: path.join(import.meta.dirname, 'node_modules/three'), model: path.dirname(job.model) };
-if (job.prop) roots.prop = path.dirname(job.prop);
-const imports = { three: '/three/build/three.module.js', 'three/addons/': '/three/examples/jsm/' };
+const folders = { model: path.dirname(job.model) };
+if (job.prop) folders.prop = path.dirname(job.prop);
 
-const server = http.createServer((request, reply) => {
-  const [, root, ...rest] = path.posix.normalize(decodeURIComponent(request.url)).split('/');
-  const page = `<script type="importmap">${JSON.stringify({ imports })}</script>`;
-  if (!root) return reply.setHeader('content-type', 'text/html').end(page);
-  if (!Object.hasOwn(roots, root)) return reply.writeHead(404).end();
-  if (request.url.endsWith('.js')) reply.setHeader('content-type', 'text/javascript');
-  fs.readFile(path.join(roots[root], ...rest), (error, data) => (error ? reply.writeHead(404).end() : reply.end(data)));
-});
-await new Promise(ready => server.listen(0, '127.0.0.1', ready));
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? execSync('command -v chromium').toString().trim(),
-  args: ['--disable-background-networking', '--use-gl=angle', '--use-angle=gl-egl', '--ignore-gpu-blocklist'],
-});
-try {
-  const page = await browser.newPage();
-  await page.goto(`http://127.0.0.1:${server.address().port}/`);
+await withPage(folders, async page => {
   const url = root => job[root] && `/${root}/${encodeURIComponent(path.basename(job[root]))}`;
   const { pictures, frameMs } = await page.evaluate(draw, { ...job, work, model: url('model'), prop: url('prop') });
   pictures.forEach((png, index) => fs.writeFileSync(path.join(job.out, `three-${work}-${index}.png`), png, 'base64'));
   if (frameMs) console.log(frameMs);
-} finally {
-  await browser.close();
-  server.close();
-}
+});
 
 // Runs in the browser.
 async function draw(job) {

@@ -14,6 +14,7 @@ pub mod procedural;
 pub(crate) mod rebind;
 pub(crate) mod sample;
 pub(crate) mod skinning;
+pub(crate) mod springs;
 pub(crate) mod stamp;
 
 pub(crate) use packed::Sampler;

@@ -5,7 +5,7 @@ use std::io::Cursor;
 
 use image::{ImageFormat, ImageReader, Rgba, RgbaImage};
 
-use super::{Asset, NodeId};
+use super::{Asset, Material, NodeId};
 use crate::base::diagnostic::{Error, Result, WarningCode};
 use crate::base::limits;
 
@@ -30,7 +30,7 @@ impl Asset {
     pub fn images_of(&self, is_shown: impl Fn(NodeId) -> bool) -> BTreeSet<usize> {
         let parts = self.mesh_nodes().filter(|&(node, _)| is_shown(node)).flat_map(|(_, mesh)| &mesh.primitives);
         let materials = parts.filter_map(|part| part.material).map(|material| &self.materials[material]);
-        materials.flat_map(|material| material.textures.iter().flatten()).map(|texture| texture.image).collect()
+        materials.flat_map(Material::drawn_textures).filter_map(|(texture, _)| Some(texture?.image)).collect()
     }
 }
 

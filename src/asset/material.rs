@@ -1,7 +1,10 @@
 //! Surfaces, in glTF's metal-roughness model.
 
-use glam::{Affine2, Vec3, Vec4};
+use glam::{Vec3, Vec4};
 use serde_json::{Map, Value};
+
+use super::texture::Texture;
+use super::toon::{Toon, ToonRole};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum AlphaMode {
@@ -9,25 +12,6 @@ pub(crate) enum AlphaMode {
     /// Cut away below this alpha.
     Mask(f32),
     Blend,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Wrap {
-    Repeat,
-    Clamp,
-    Mirror,
-}
-
-/// How the file asks for a texture to be filtered from afar, in glTF's words. Exports keep it; pictures blend mipmaps.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Minification {
-    Nearest,
-    Linear,
-    NearestMipmapNearest,
-    LinearMipmapNearest,
-    NearestMipmapLinear,
-    #[default]
-    LinearMipmapLinear,
 }
 
 /// What a texture feeds; as a number, its place in [`Material::textures`].
@@ -42,18 +26,11 @@ pub(crate) enum TextureRole {
 
 impl TextureRole {
     pub const ALL: [Self; 5] = [Self::BaseColour, Self::MetalRoughness, Self::Normal, Self::Occlusion, Self::Emissive];
-}
 
-#[derive(Clone, Debug)]
-pub(crate) struct Texture {
-    pub image: usize,
-    /// 0 or 1.
-    pub uv_set: usize,
-    pub transform: Affine2,
-    pub wrap: [Wrap; 2],
-    /// Whether magnified texels stay square.
-    pub nearest: bool,
-    pub minification: Minification,
+    /// Whether its texture holds sRGB colour rather than plain data.
+    pub fn is_colour(self) -> bool {
+        matches!(self, Self::BaseColour | Self::Emissive)
+    }
 }
 
 /// Colours are linear.
@@ -70,6 +47,8 @@ pub(crate) struct Material {
     pub alpha: AlphaMode,
     pub double_sided: bool,
     pub unlit: bool,
+    /// A toon is `unlit` too, which is how exports give it.
+    pub toon: Option<Box<Toon>>,
     pub kept: KeptOfMaterial,
 }
 
@@ -92,16 +71,29 @@ pub(crate) struct MaterialExtension {
 }
 
 impl Material {
-    /// The textures that are drawn, and then those that are only exported.
+    /// The place of each texture that can be drawn, with whether that is read as colour. A toon has more of them.
+    pub fn drawn_textures(&self) -> impl Iterator<Item = (Option<&Texture>, bool)> {
+        let of_toon =
+            self.toon.iter().flat_map(|toon| toon.textures.iter().zip(ToonRole::ALL.map(ToonRole::is_colour)));
+        let plain = self.textures.iter().zip(TextureRole::ALL.map(TextureRole::is_colour));
+        plain.chain(of_toon).map(|(texture, is_colour)| (texture.as_ref(), is_colour))
+    }
+
+    pub fn drawn_textures_mut(&mut self) -> impl Iterator<Item = &mut Option<Texture>> {
+        self.textures.iter_mut().chain(self.toon.iter_mut().flat_map(|toon| &mut toon.textures))
+    }
+
+    /// The textures that are exported.
     #[cfg(feature = "app")]
-    pub fn all_textures(&self) -> impl Iterator<Item = &Texture> {
+    pub fn exported_textures(&self) -> impl Iterator<Item = &Texture> {
         let kept = self.kept.extensions.iter().flat_map(|extension| &extension.textures);
         self.textures.iter().flatten().chain(kept.map(|(_, texture)| texture))
     }
 
     pub fn all_textures_mut(&mut self) -> impl Iterator<Item = &mut Texture> {
         let kept = self.kept.extensions.iter_mut().flat_map(|extension| &mut extension.textures);
-        self.textures.iter_mut().flatten().chain(kept.map(|(_, texture)| texture))
+        let of_toon = self.toon.iter_mut().flat_map(|toon| &mut toon.textures);
+        self.textures.iter_mut().chain(of_toon).flatten().chain(kept.map(|(_, texture)| texture))
     }
 }
 
@@ -120,6 +112,7 @@ impl Default for Material {
             alpha: AlphaMode::Opaque,
             double_sided: false,
             unlit: false,
+            toon: None,
             kept: KeptOfMaterial::default(),
         }
     }

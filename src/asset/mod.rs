@@ -8,6 +8,9 @@ mod kept;
 mod material;
 mod mesh;
 mod names;
+mod springs;
+mod texture;
+mod toon;
 
 use std::ops::Range;
 use std::path::PathBuf;
@@ -19,11 +22,14 @@ pub(crate) use self::image::Image;
 pub(crate) use clip::{Clip, ClipEvent, ClipMarks, Interpolation, Property, Track};
 pub(crate) use face::{Expression, ExpressionDriver, Face, MorphBind, Override};
 pub(crate) use kept::{FbxSpace, KeptOfNode, Levels, Provenance, RotationSpace};
-pub(crate) use material::{
-    AlphaMode, KeptOfMaterial, Material, MaterialExtension, Minification, Texture, TextureRole, Wrap,
-};
+pub(crate) use material::{AlphaMode, KeptOfMaterial, Material, MaterialExtension, TextureRole};
 pub(crate) use mesh::{InfluenceBuilder, Influences, Mesh, MorphChannel, MorphTarget, Primitive, Topology};
 pub(crate) use names::unnumbered;
+pub(crate) use springs::{Collider, ColliderShape, SpringJoint, Springs};
+pub(crate) use texture::{Minification, Texture, Wrap};
+#[cfg(feature = "render")]
+pub(crate) use toon::ToonRole;
+pub(crate) use toon::{Outline, Rim, Toon};
 
 use crate::base::diagnostic::{Result, Warning, bail};
 use crate::base::id::{Ids, id};
@@ -99,6 +105,7 @@ pub(crate) struct Parts {
     /// The humanoid bones that a VRM or a VRM animation lists, by their names in VRM 1.0. Empty for other files.
     pub humanoid_map: Vec<(String, NodeId)>,
     pub face: Face,
+    pub springs: Springs,
     /// VRM 0.x, which Unity converts otherwise than every other glTF.
     pub is_vrm_0: bool,
     /// A raw capture, whose floor is wherever the studio's was.
@@ -220,6 +227,17 @@ impl Asset {
     /// Whether `node` is `ancestor` or lies below it.
     pub fn is_within(&self, node: NodeId, ancestor: NodeId) -> bool {
         self.subtrees[ancestor].contains(&self.subtrees[node].start)
+    }
+
+    /// The nodes that pass a test and lie below no other that does.
+    pub fn topmost(&self, test: impl Fn(NodeId) -> bool) -> Vec<NodeId> {
+        let mut tops: Vec<NodeId> = Vec::new();
+        for &node in &self.order {
+            if tops.last().is_none_or(|&top| !self.is_within(node, top)) && test(node) {
+                tops.push(node);
+            }
+        }
+        tops
     }
 
     /// A node, its parent, and so on up to a root.

@@ -24,6 +24,7 @@ pub(crate) const DEPTH: Limit = Limit { unit: "levels of nodes", most: 2_048 };
 pub(crate) const PALETTE: Limit = Limit { unit: "joints in all skins", most: 500_000 };
 pub(crate) const MORPH_WEIGHTS: Limit = Limit { unit: "morph weights", most: 500_000 };
 pub(crate) const EXPRESSIONS: Limit = Limit { unit: "VRM expressions", most: 1_000 };
+pub(crate) const SPRING_PAIRS: Limit = Limit { unit: "spring bones and colliders of each", most: 200_000 };
 pub(crate) const NAME_BYTES: Limit = Limit { unit: "bytes in the name of a BVH joint", most: 1_000 };
 pub(crate) const CLIPS: Limit = Limit { unit: "clips", most: 10_000 };
 pub(crate) const CLIP_FILES: Limit = Limit { unit: "files of clips", most: 2_000 };

@@ -164,6 +164,11 @@ pub(crate) fn smoothstep(share: f32) -> f32 {
     share * share * (3.0 - 2.0 * share)
 }
 
+/// The light that a part of an sRGB colour stands for. Both run from 0 to 1.
+pub(crate) fn linear_from_srgb(part: f32) -> f32 {
+    if part <= 0.04045 { part / 12.92 } else { ((part + 0.055) / 1.055).powf(2.4) }
+}
+
 /// 1 up to `near`, 0 from `far` on, and a smooth step between.
 pub(crate) fn fade(value: f32, near: f32, far: f32) -> f32 {
     smoothstep((far - value) / (far - near))

@@ -3,6 +3,7 @@
 pub(crate) mod anatomy;
 pub(crate) mod character;
 pub(crate) mod contacts;
+pub(crate) mod dangling;
 pub(crate) mod garments;
 pub(crate) mod posture;
 pub(crate) mod retarget;

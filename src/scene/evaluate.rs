@@ -1,6 +1,6 @@
 //! The one evaluation that the window and every command use, as a pipeline of stages:
 //!
-//! source, grips, mirror, wielding, compose, root motion, fixes, constraints, bends, finish.
+//! source, grips, mirror, wielding, compose, root motion, fixes, constraints, springs, bends, finish.
 //!
 //! Grips come before the mirror so that they change hands with it. Constraints come after it, so that they are exact
 //! on a lopsided rig. Each stage reads the moment from the frame, and changes the frame's pose or world.
@@ -25,6 +25,7 @@ pub(crate) enum Stage {
     Wield,
     Fix,
     Ik,
+    Spring,
 }
 
 /// A bone turned by hand, about its own axes, on top of whatever else poses it.
@@ -87,6 +88,8 @@ impl Scene {
             self.apply_fixes(frame, staging.fixing, Phase::OffArm);
         }
         observe(Stage::Ik, &frame.pose);
+        self.apply_springs(frame, staging.fixing);
+        observe(Stage::Spring, &frame.pose);
         self.apply_bends(frame, staging.bends);
         self.finish(frame);
     }

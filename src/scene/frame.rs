@@ -55,7 +55,7 @@ pub struct Frame {
     pub(crate) props: Vec<PlacedProp>,
     /// For each prop, where its parts lie in its model.
     pub(crate) prop_poses: Vec<Arc<PropPose>>,
-    /// Whether it serves to work out what a hand does with a prop's parts, which therefore stay out of that hand.
+    /// Whether it serves to work out the springs, or what a hand does with a prop's parts. It then has neither.
     pub(super) is_probe: bool,
     pub(super) scratch: Scratch,
 }

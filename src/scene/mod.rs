@@ -19,6 +19,7 @@ mod problem;
 mod resolve;
 mod sighting;
 mod source;
+mod springs;
 mod wardrobe;
 mod wielding;
 
@@ -107,6 +108,8 @@ pub struct Scene {
     /// Whether any clip may be corrected for a weapon, and what is known of that.
     may_wield: bool,
     wielding: wielding::Wielding,
+    /// `None` if nothing swings.
+    springs: Option<springs::SceneSprings>,
     morphs: Vec<morphs::FixedMorph>,
     /// Empty until it is needed, unless the document asks for one.
     viewpoint: std::sync::OnceLock<Option<clips::generator::Viewpoint>>,

@@ -27,6 +27,7 @@ pub(crate) enum Section {
     Retargeting,
     Sockets,
     Splits,
+    Springs,
     Textures,
     Wear,
 }
@@ -57,6 +58,7 @@ impl Section {
             Self::Retargeting => ("retargeting", None),
             Self::Sockets => ("sockets", Some("socket")),
             Self::Splits => ("splits", None),
+            Self::Springs => ("springs", Some("springs of")),
             Self::Textures => ("textures", None),
             Self::Wear => ("wear", None),
         }

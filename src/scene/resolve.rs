@@ -66,9 +66,11 @@ impl Scene {
         let morphs = morphs::resolve(document, asset, &mut notes);
         let viewpoint = super::clips::generator::viewpoint(document, &character, &mut notes);
         let wielding = super::wielding::Wielding::resolve(document, &clips, &mut notes);
+        let springs = super::springs::SceneSprings::resolve(document, &character, clips.len(), &mut notes);
         let mut scene = Self {
             may_wield: !document.as_authored && props.iter().any(|prop| prop.is_wielded || document.aim.is_some()),
             wielding,
+            springs,
             model: model.clone(),
             dressed,
             viewpoint: viewpoint.map_or_else(Default::default, |viewpoint| Some(viewpoint).into()),

@@ -2,7 +2,7 @@
 //! mannequin's skin, which knows nothing of rigscope's solids.
 
 mod gestures;
-mod mannequin;
+pub mod mannequin;
 mod real;
 
 use std::sync::LazyLock;

@@ -9,7 +9,7 @@ mod glb;
 mod holds;
 mod kept;
 mod options;
-mod peers;
+pub mod peers;
 
 use rigscope::glam::Vec3;
 use serde_json::json;

@@ -17,7 +17,7 @@ pub(super) fn script(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/peers").join(name)
 }
 
-pub(super) fn node_js(folder: &Folder, name: &str) -> Command {
+pub fn node_js(folder: &Folder, name: &str) -> Command {
     let mut command = Command::new("node");
     command.current_dir(folder.path("")).arg(script(name));
     command

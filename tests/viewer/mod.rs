@@ -6,10 +6,13 @@ mod commands;
 mod desktop;
 #[cfg(target_os = "linux")]
 mod drivers;
+mod lights;
 #[cfg(unix)]
 mod manual;
 mod pictures;
 mod portable;
 mod sockets;
+mod toon;
+mod videos;
 #[cfg(target_os = "linux")]
 mod window;

@@ -13,9 +13,10 @@ use crate::picture::options::ShotOptions;
 Examples:
   rigscope shot demo:hero --clip bat_swing --time 0.6 --mirror -o swing.png
   rigscope shot demo:hero --clip run --sheet 8 --view left -o run.png
-  rigscope shot demo:hero --clip jump --overlay trails --bone hand.L -o jump.gif")]
+  rigscope shot demo:hero --clip jump --overlay trails --bone hand.L -o jump.gif
+  rigscope shot demo:hero --clip run --quality high --light sun --burn-in -o run.mp4")]
 pub(super) struct Arguments {
-    /// NAME.png for a picture, NAME.gif for the whole clip, or NAME_####.png for each frame
+    /// NAME.png for a picture, NAME.gif, NAME.mp4 or NAME.webm for the whole clip, or NAME_####.png for each frame
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     #[command(flatten)]

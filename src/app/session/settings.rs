@@ -21,7 +21,8 @@ pub(crate) fn home() -> PathBuf {
 #[serde(default)]
 pub(crate) struct Settings {
     pub light_theme: bool,
-    pub quality: Quality,
+    /// `None` until the user picks one.
+    pub chosen_quality: Option<Quality>,
     /// In points.
     pub window: [f32; 2],
     pub left_panel: f32,
@@ -39,7 +40,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             light_theme: false,
-            quality: Quality::High,
+            chosen_quality: None,
             window: [1280.0, 720.0],
             left_panel: 240.0,
             right_panel: 320.0,

@@ -13,8 +13,8 @@ use super::purpose::Purpose;
 use super::start::Leaving;
 use crate::app::session::Report;
 use crate::base::diagnostic::{Error, Result};
-use crate::picture::view::Subject;
 use crate::picture::view::vertex::VertexId;
+use crate::picture::view::{LightSource, Subject};
 use crate::scene::document::Document;
 use crate::scene::fit::edits::Part;
 use crate::scene::{Bend, PropId, Scene};
@@ -79,6 +79,9 @@ pub(super) enum Request {
         prop: Option<PropId>,
     },
     FirstPerson(bool),
+    Light(LightSource),
+    /// To so many degrees.
+    TurnLight(f32),
     File(FileRequest),
     Say(String),
     Warn(String),

@@ -14,6 +14,9 @@ pub(super) enum Export {
     Gif,
     Frames,
     Turntable,
+    Playblast {
+        burn_in: bool,
+    },
     Suite,
     /// A folder with the web page of what `check` finds.
     Review,
@@ -30,6 +33,8 @@ impl Export {
             Self::Gif => "Clip as a GIF",
             Self::Frames => "Clip as numbered PNGs",
             Self::Turntable => "Turntable GIF",
+            Self::Playblast { burn_in: false } => "Playblast",
+            Self::Playblast { burn_in: true } => "Playblast with frame numbers",
             Self::Suite => "Add this view to a suite",
             Self::Review => "Review report",
             Self::Game(Format::Glb, Options { with_mirrored: true, .. }) => "GLB with mirrored clips",
@@ -43,6 +48,7 @@ impl Export {
         match self {
             Self::Picture | Self::Cutout | Self::Sheet => ".png",
             Self::Gif | Self::Turntable => ".gif",
+            Self::Playblast { .. } => ".mp4",
             Self::Frames => "_####.png",
             Self::Suite => ".suite.toml",
             Self::Review => ".review",

@@ -7,7 +7,7 @@ use super::panel::{Edits, Request, View};
 use super::purpose::Purpose;
 use crate::base::diagnostic::Warning;
 use crate::picture::options::{LookOptions, Point, ShotOptions, Size};
-use crate::picture::view::{Background, NamedView};
+use crate::picture::view::{Background, LightSource, NamedView, Overlay, Quality};
 use crate::scene::PropId;
 use crate::scene::document::rounded;
 use crate::tools::export::{Engine, Format, Options};
@@ -15,6 +15,7 @@ use crate::tools::export::{Engine, Format, Options};
 pub(super) const SHEET_CELLS: usize = 8;
 /// The longer side of the pictures in a suite, and of an animation.
 pub(super) const SMALL_SIDE: f32 = 512.0;
+const VIDEO_SIDE: f32 = 1280.0;
 
 /// Says in the status bar that something is done, with its warnings.
 pub(super) fn announcement(done: String, warnings: &[Warning]) -> Request {
@@ -29,7 +30,9 @@ impl Export {
             Self::Suite if !view.session.is_all_on_disk() => {
                 Some("A suite names a scene file, so save the scene first")
             }
-            Self::Sheet | Self::Gif | Self::Frames if view.player.chosen.clip.is_none() => Some("Play a clip first"),
+            Self::Sheet | Self::Gif | Self::Frames | Self::Playblast { .. } if view.player.chosen.clip.is_none() => {
+                Some("Play a clip first")
+            }
             _ => None,
         }
     }
@@ -42,12 +45,19 @@ impl Export {
             * glam::Vec2::new(if look.split || look.compare_beside { 2.0 } else { 1.0 }, 1.0);
         let pixels = match self {
             Self::Gif | Self::Turntable | Self::Suite => points * SMALL_SIDE / points.max_element(),
+            Self::Playblast { .. } => points * VIDEO_SIDE / points.max_element(),
             _ => points * pixels_per_point.max(2.0),
         };
         // A sheet and a turntable are framed on all that they show.
         let keeps_camera = !look.first_person && !matches!(self, Self::Sheet | Self::Turntable);
         // A picture takes what is compared from the window, and a suite can only name a file.
         let compared = look.compare.as_ref().and(view.viewport.legend.file.clone()).filter(|_| self == Self::Suite);
+        // A playblast is for others to see, so what happens to be selected is marked only for an overlay's sake.
+        let is_of_floor = |overlay: &Overlay| matches!(overlay, Overlay::Treadmill | Overlay::Buried);
+        let marks_subject = match self {
+            Self::Playblast { .. } => !look.overlays.iter().all(is_of_floor),
+            _ => !look.overlays.is_empty(),
+        };
         let look = LookOptions {
             eye: keeps_camera.then(|| Point(rounded(camera.eye, 4))),
             target: keeps_camera.then(|| Point(rounded(camera.target, 4))),
@@ -64,9 +74,11 @@ impl Export {
             background: Some(if self == Self::Cutout { Background::Transparent } else { look.background }),
             instances: Some(look.instances).filter(|&count| count > 1),
             overlay: look.overlays.iter().copied().collect(),
-            bone: look.subject.filter(|_| !look.overlays.is_empty()).map(|subject| subject.name(view.scene).to_owned()),
+            bone: look.subject.filter(|_| marks_subject).map(|subject| subject.name(view.scene).to_owned()),
             shading: Some(look.shading),
-            quality: None,
+            quality: Some(look.quality).filter(|&quality| quality == Quality::High && self != Self::Suite),
+            light: Some(look.light.source.clone()).filter(|source| *source != LightSource::Studio),
+            light_turn: Some(f64::from(look.light_turn)).filter(|&degrees| degrees != 0.0),
             split_view: look.split,
             side_by_side: look.beside_mirror,
             compare_beside: look.compare_beside && (compared.is_some() || self != Self::Suite),
@@ -77,6 +89,7 @@ impl Export {
             size: (self != Self::Sheet).then_some(size),
             sheet: (self == Self::Sheet).then_some(SHEET_CELLS),
             turntable: self == Self::Turntable,
+            burn_in: self == Self::Playblast { burn_in: true },
             look,
         }
     }
@@ -86,6 +99,7 @@ pub(super) fn menu(view: &View, edits: &mut Edits, ui: &mut Ui) {
     use Export::*;
     for group in [
         &[Picture, Cutout, Sheet, Gif, Frames, Turntable][..],
+        &[Playblast { burn_in: false }, Playblast { burn_in: true }],
         &[Suite, Review],
         &[
             Game(Format::Glb, Options::default()),

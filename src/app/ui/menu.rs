@@ -8,7 +8,7 @@ use super::actions::Action;
 use super::panel::{Edits, FileRequest, Leaving, View};
 use super::purpose::Purpose;
 use super::workspace::Workspace;
-use super::{exports, theme, toolbar, widgets};
+use super::{exports, lights, theme, toolbar, widgets};
 use crate::base::io::demo;
 use crate::picture::view::Quality;
 
@@ -109,9 +109,10 @@ pub(super) fn demos(edits: &mut Edits, ui: &mut Ui) {
 fn view_menu(view: &View, edits: &mut Edits, ui: &mut Ui) {
     ui.menu_button("Camera", |ui| toolbar::camera_menu(view, edits, ui));
     ui.menu_button("Overlays", |ui| toolbar::overlay_menu(view, edits, ui));
+    ui.menu_button("Light", |ui| lights::menu(view, edits, ui));
     Action::Curves.menu_item(view, edits, ui);
     ui.separator();
-    for quality in [Quality::High, Quality::Low] {
+    for quality in [Quality::High, Quality::Medium, Quality::Low] {
         Action::Quality(quality).radio(view, edits, ui);
     }
     ui.separator();

@@ -18,6 +18,7 @@ mod following;
 mod gizmo;
 mod jobs;
 mod keying;
+mod lights;
 mod menu;
 mod modes;
 mod names;

@@ -26,6 +26,7 @@ pub(super) enum Purpose {
     LocateTextures,
     Wear,
     Compare,
+    Panorama,
     /// Goes to the open page.
     ForPage,
     ReadDefinitions,
@@ -44,6 +45,7 @@ impl Purpose {
             Self::AddFolder => "Choose a folder of clips",
             Self::LocateTextures => "Choose the folder with the textures",
             Self::Wear => "Choose a garment",
+            Self::Panorama => "Choose a panorama",
             Self::ForPage => "Choose a file",
             Self::Compare => "Choose the other export",
             Self::ReadDefinitions => "Choose a definitions file",
@@ -58,6 +60,8 @@ impl Purpose {
         match self {
             Self::Open | Self::ForPage | Self::Compare | Self::Attach(_) => [&EXTENSIONS[..], &["toml"]].concat(),
             Self::Swap(_) | Self::Wear | Self::AddClips | Self::AddFolder => EXTENSIONS.to_vec(),
+            Self::Panorama => vec!["hdr"],
+            Self::Export(Export::Playblast { .. }) => vec!["mp4", "webm"],
             Self::LocateTextures => PICTURES.to_vec(),
             Self::ReadDefinitions => DEFINITIONS_EXTENSIONS.to_vec(),
             Self::WriteDefinitions => DEFINITIONS_EXTENSIONS.into_iter().filter(|&kind| kind != "meta").collect(),

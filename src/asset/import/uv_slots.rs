@@ -28,19 +28,20 @@ impl UvSlots {
     }
 
     fn of_drawn(material: &mut Material, warnings: &mut Warnings) -> Self {
-        let wanted: Vec<usize> = material.textures.iter().flatten().map(|texture| texture.uv_set).collect();
+        let wanted: Vec<usize> = material.drawn_textures().filter_map(|(texture, _)| Some(texture?.uv_set)).collect();
         if wanted.iter().all(|&set| set < 2) {
             return Self::default();
         }
         let first = wanted[0];
         let sets = [first, wanted.into_iter().find(|&set| set != first).unwrap_or(first)];
-        for place in &mut material.textures {
+        let name = material.name.clone();
+        for place in material.drawn_textures_mut() {
             let Some(texture) = place else { continue };
             if let Some(slot) = sets.iter().position(|&set| set == texture.uv_set) {
                 texture.uv_set = slot;
             } else {
                 *place = None;
-                let message = format!("material `{}`: a texture on a third UV set is not drawn", material.name);
+                let message = format!("material `{name}`: a texture on a third UV set is not drawn");
                 warnings.add(WarningCode::UnsupportedFeature, message);
             }
         }

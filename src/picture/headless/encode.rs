@@ -1,4 +1,4 @@
-//! Writing a shot as a PNG, a GIF or numbered PNGs.
+//! Writing a shot as a PNG, a GIF, a video or numbered PNGs.
 
 use std::path::{Path, PathBuf};
 
@@ -6,14 +6,19 @@ use image::codecs::gif::{GifEncoder, Repeat};
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{Delay, RgbaImage};
 
+use super::video::{Container, Encoder};
 use super::{Headless, Shot};
 use crate::base::diagnostic::{Error, Result};
 use crate::base::io::{FileKind, paths};
-use crate::picture::options::ShotOptions;
+use crate::picture::options::{ShotOptions, Size};
+use crate::picture::view::Background;
 use crate::scene::{Moment, Scene};
 
 /// Browsers slow a GIF down if its frames are shorter than two hundredths of a second.
 const FASTEST_GIF: f64 = 50.0;
+/// Few screens show more frames a second than this.
+const FASTEST_VIDEO: f64 = 60.0;
+const VIDEO_SIZE: Size = Size([1280, 720]);
 /// Two poses are one if no node is further from itself than this share of the character's size,
 const SAME_POSE: f32 = 1e-3;
 /// and none is turned by more than this many radians.
@@ -50,6 +55,7 @@ fn are_one_pose(scene: &Scene, one: Moment, other: Moment) -> bool {
 pub(crate) enum Output {
     Png(PathBuf),
     Gif(PathBuf),
+    Video(PathBuf, Container),
     /// A PNG for each frame, with its number between `before` and `after`.
     Numbered {
         folder: PathBuf,
@@ -84,9 +90,11 @@ impl Output {
                 after: after.to_owned(),
             }),
             ("gif", _) => Ok(Self::Gif(path.to_owned())),
+            ("mp4", _) => Ok(Self::Video(path.to_owned(), Container::Mp4)),
+            ("webm", _) => Ok(Self::Video(path.to_owned(), Container::Webm)),
             _ => Err(Error::new("is not a kind of picture that rigscope writes")
                 .in_file(path)
-                .with_hint("use NAME.png, NAME.gif or NAME_####.png")),
+                .with_hint("use NAME.png, NAME.gif, NAME.mp4, NAME.webm or NAME_####.png")),
         }
     }
 
@@ -110,6 +118,21 @@ impl Output {
                     shot.moments.pop();
                 }
                 Ok((shot, fps))
+            }
+            Self::Video(path, Container::Mp4) if options.look.background == Some(Background::Transparent) => {
+                Err(Error::new("an MP4 cannot be transparent")
+                    .in_file(path)
+                    .with_hint("write a .webm, or NAME_####.png"))
+            }
+            Self::Video(..) => {
+                // A video keeps one colour for each square of four pixels.
+                let even = options.size.unwrap_or(VIDEO_SIZE).checked()?.map(|side| side.next_multiple_of(2));
+                Shot::animation(
+                    scene,
+                    moment,
+                    &ShotOptions { size: Some(Size(even)), ..options.clone() },
+                    FASTEST_VIDEO,
+                )
             }
             Self::Numbered { .. } => Shot::animation(scene, moment, options, f64::INFINITY),
         }
@@ -139,6 +162,16 @@ impl Output {
                     progress(index + 1, shot.moments.len());
                     guard.write(&file(index), PNG, &png(&image)?)
                 })
+            }
+            Self::Video(path, container) => {
+                guard.check(path, container.kind())?;
+                let has_alpha = shot.look.background == Background::Transparent;
+                let mut encoder = Encoder::start(*container, shot.size, *fps, has_alpha)?;
+                shot.each(headless, |index, image| {
+                    progress(index + 1, shot.moments.len());
+                    encoder.add(&image)
+                })?;
+                guard.write(path, container.kind(), &encoder.finish()?)
             }
             Self::Gif(path) => {
                 guard.check(path, GIF)?;

@@ -4,6 +4,7 @@ mod encode;
 mod shot;
 mod sights;
 pub(crate) mod text;
+mod video;
 
 use glam::UVec2;
 use image::RgbaImage;

@@ -29,6 +29,7 @@ pub(crate) struct Shot<'a> {
     /// `None` for the scene's first-person camera.
     pub camera: Option<Camera>,
     turntable: bool,
+    burn_in: bool,
     /// The columns and rows of a contact sheet.
     grid: Option<[u32; 2]>,
 }
@@ -113,8 +114,16 @@ impl<'a> Shot<'a> {
         if look.shows(Overlay::Weights) {
             look.subject = look.subject.or(scene.anatomy().trunk.hips.map(Subject::Bone));
         }
-        let mut shot =
-            Self { scene, look, size: size.checked()?, moments, camera: None, turntable: options.turntable, grid };
+        let mut shot = Self {
+            scene,
+            look,
+            size: size.checked()?,
+            moments,
+            camera: None,
+            turntable: options.turntable,
+            burn_in: options.burn_in,
+            grid,
+        };
         let [width, height] = shot.main_size();
         if width == 0 || height == 0 {
             return Err(Error::new("the picture is too small for that many moments").with_hint("choose a larger size"));
@@ -195,6 +204,12 @@ impl<'a> Shot<'a> {
 
     /// Draws each moment and hands it on, while the next is being drawn.
     pub fn each(&self, headless: &mut Headless, mut take: impl FnMut(usize, RgbaImage) -> Result<()>) -> Result<()> {
+        let mut take = |index: usize, mut image: RgbaImage| {
+            if self.grid.is_some() || self.burn_in {
+                self.caption(index, &mut image);
+            }
+            take(index, image)
+        };
         let mut pending = self.start(headless, 0)?;
         for next in 1..self.moments.len() {
             take(next - 1, std::mem::replace(&mut pending, self.start(headless, next)?).finish(headless)?)?;
@@ -205,34 +220,42 @@ impl<'a> Shot<'a> {
     /// The picture of a still or a sheet.
     pub fn picture(&self, headless: &mut Headless) -> Result<RgbaImage> {
         if self.grid.is_none() {
-            return self.start(headless, 0)?.finish(headless);
+            let mut image = self.start(headless, 0)?.finish(headless)?;
+            if self.burn_in {
+                self.caption(0, &mut image);
+            }
+            return Ok(image);
         }
-        let [width, height] = self.cell_size();
         let mut sheet = RgbaImage::from_pixel(self.size[0], self.size[1], Rgba(self.look.background.colour()));
-        self.each(headless, |index, mut cell| {
-            let moment = self.moments[index];
-            let text = match moment.clip_id().map(|clip| &self.scene.clips[clip]) {
-                Some(clip) => format!(
-                    "{}   frame {}   {:.2} s",
-                    if index == 0 { &clip.name } else { "" },
-                    (clip.frame_at(moment.time) * 10.0).round() / 10.0,
-                    moment.time
-                ),
-                None => format!("{}°", index * 360 / self.moments.len()),
-            };
-            let pixels = (width.min(height) as f32 / 22.0).clamp(10.0, 28.0);
-            text::draw(
-                &mut cell,
-                &Label {
-                    position: Vec2::new(0.6, 1.0) * pixels,
-                    text: text.trim_start().to_owned(),
-                    colour: [236, 240, 246, 255],
-                },
-                pixels,
-            );
+        self.each(headless, |index, cell| {
             let [x, y] = self.cell_corner(index);
             sheet.copy_from(&cell, x, y).map_err(|error| Error::new(error.to_string()))
         })?;
         Ok(sheet)
+    }
+
+    /// Writes on the picture of one of the moments which that is. A sheet names its clip only once.
+    fn caption(&self, index: usize, image: &mut RgbaImage) {
+        let moment = self.moments[index];
+        let text = match moment.clip_id().map(|clip| &self.scene.clips[clip]) {
+            Some(clip) => {
+                let frame = (clip.frame_at(moment.time.min(clip.duration)) * 10.0).round() / 10.0;
+                let when = format!("frame {frame}   {:.2} s", moment.time);
+                match self.grid {
+                    // The number comes first, where a long name cannot push it out of the picture.
+                    None => format!("{when}   {}", clip.name),
+                    Some(_) => format!("{}   {when}", if index == 0 { &clip.name } else { "" }),
+                }
+            }
+            None if self.turntable => format!("{}°", index * 360 / self.moments.len()),
+            None => return,
+        };
+        let pixels = (image.width().min(image.height()) as f32 / 22.0).clamp(10.0, 28.0);
+        let position = Vec2::new(0.6, 1.0) * pixels;
+        text::draw(
+            image,
+            &Label { position, text: text.trim_start().to_owned(), colour: [236, 240, 246, 255] },
+            pixels,
+        );
     }
 }

@@ -9,7 +9,9 @@ use serde::{Deserialize, Serialize};
 use super::one_or_many;
 use crate::base::diagnostic::{Error, Result};
 use crate::base::limits;
-use crate::picture::view::{Background, Camera, Look, NamedView, Overlay, Quality, Shading, Subject, open_compared};
+use crate::picture::view::{
+    Background, Camera, Light, LightSource, Look, NamedView, Overlay, Quality, Shading, Subject, open_compared,
+};
 use crate::scene::Scene;
 
 /// Bounds the memory of a crowd of large rigs.
@@ -96,9 +98,15 @@ pub(crate) struct LookOptions {
     /// How surfaces are shaded
     #[cfg_attr(feature = "app", arg(long))]
     pub shading: Option<Shading>,
-    /// low turns the shadow and multisampling off
+    /// How finely it is drawn [default: medium; high in a window on a GPU]
     #[cfg_attr(feature = "app", arg(long))]
     pub quality: Option<Quality>,
+    /// studio, sun, overcast, dusk, or a panorama's FILE.hdr [default: studio]
+    #[cfg_attr(feature = "app", arg(long, value_name = "LIGHT"))]
+    pub light: Option<LightSource>,
+    /// Turn any light but the studio about the vertical
+    #[cfg_attr(feature = "app", arg(long, value_name = "DEGREES", allow_negative_numbers = true))]
+    pub light_turn: Option<f64>,
     /// Show the mirrored pose beside the pose
     #[cfg_attr(feature = "app", arg(long, conflicts_with = "instances"))]
     pub side_by_side: bool,
@@ -145,6 +153,8 @@ impl LookOptions {
             subject: self.bone.as_ref().map(|name| Subject::find(scene, name)).transpose()?,
             shading: self.shading.unwrap_or_default(),
             quality: self.quality.unwrap_or_default(),
+            light: Light::open(self.light.clone().unwrap_or_default())?,
+            light_turn: self.light_turn()?,
             background: self.background.unwrap_or_default(),
             beside_mirror: self.side_by_side,
             compare: self.compare.as_ref().map(|file| open_compared(file, scene)).transpose()?,
@@ -157,6 +167,13 @@ impl LookOptions {
             down_sights,
             fov: self.fov()?.filter(|_| takes_fov),
         })
+    }
+
+    fn light_turn(&self) -> Result<f32> {
+        match self.light_turn.unwrap_or_default() {
+            degrees if degrees.is_finite() => Ok((degrees % 360.0) as f32),
+            _ => Err(Error::new("the light's turn must be a finite number").with_hint("for example: --light-turn 90")),
+        }
     }
 
     fn fov(&self) -> Result<Option<f32>> {
@@ -198,7 +215,7 @@ impl LookOptions {
 #[serde(default)]
 #[cfg_attr(feature = "app", derive(clap::Args), command(next_help_heading = "Picture", about = None, long_about = None))]
 pub(crate) struct ShotOptions {
-    /// The size of the whole picture [default: 768x768; 480x480 for an animation]
+    /// The size of the whole picture [default: 768x768; 480x480 for an animation; 1280x720 for a video]
     #[cfg_attr(feature = "app", arg(long, value_name = "WxH"))]
     pub size: Option<Size>,
     /// Lay N moments of the clip out in one labelled picture
@@ -207,6 +224,9 @@ pub(crate) struct ShotOptions {
     /// Circle the camera once during a sheet or an animation
     #[cfg_attr(feature = "app", arg(long))]
     pub turntable: bool,
+    /// Write the clip's name and the frame number on each picture
+    #[cfg_attr(feature = "app", arg(long))]
+    pub burn_in: bool,
     #[cfg_attr(feature = "app", command(flatten))]
     #[serde(flatten)]
     pub look: LookOptions,

@@ -56,9 +56,12 @@ pub(crate) struct SceneOptions {
     /// Point the held gun or bow at this place in the world
     #[cfg_attr(feature = "app", arg(long, value_name = "X,Y,Z", allow_hyphen_values = true))]
     pub aim: Option<Point>,
-    /// Leave out all that rigscope adds to a clip: contacts, aiming, carrying, grips, off hands and fixes
+    /// Leave out all that rigscope adds to a clip: contacts, aiming, carrying, grips, off hands, fixes and springs
     #[cfg_attr(feature = "app", arg(long))]
     pub as_authored: bool,
+    /// Leave out the swing of hair, tails and capes, as for a game that has springs of its own
+    #[cfg_attr(feature = "app", arg(long))]
+    pub no_springs: bool,
     /// Add the clip range_of_motion, which bends each joint of a humanoid in turn
     #[cfg_attr(feature = "app", arg(long))]
     pub range_of_motion: bool,
@@ -106,6 +109,7 @@ impl SceneOptions {
         document.splits.extend(self.split.clone().map(|definitions| Split { take: self.take.clone(), definitions }));
         document.retarget = self.retarget.unwrap_or(document.retarget);
         document.as_authored |= self.as_authored;
+        document.no_springs |= self.no_springs;
         document.aim = self.aim.map(|point| point.0).or(document.aim);
         document.fps = self.fps.or(document.fps);
         if self.range_of_motion {

@@ -1,11 +1,12 @@
 //! One call to draw a mesh.
 
+use std::cmp::Ordering;
 use std::ops::Range;
 
 use super::features::Features;
 use super::geometry::Indices;
 use super::pipelines::Key;
-use super::{Instance, Style};
+use super::{Instance, Lighting, Style};
 use crate::asset::Topology;
 
 /// A batch with all that drawing it needs.
@@ -22,6 +23,8 @@ pub(super) struct Draw {
     pub morphs: Option<wgpu::BindGroup>,
     pub instances: Range<u32>,
     pub depth: f32,
+    /// Its material's, which comes before `depth` in the order of what is blended.
+    pub queue: i32,
 }
 
 /// The shader features that draw a batch whose vertices and material have these.
@@ -53,7 +56,45 @@ pub(super) fn features(
         | Features::DERIVED.when(features.intersects(Features::NORMAL_MAP) || !features.intersects(Features::NORMALS))
 }
 
+/// What a lighting adds to the features of a mesh.
+pub(super) fn lit(features: Features, lighting: &Lighting) -> Features {
+    let is_lit = !features.intersects(Features::UNLIT | Features::SHOW_NORMALS | Features::GHOST | Features::WIRE);
+    let added = Features::SHADED.when(lighting.shadow.is_some()) | Features::PANORAMA.when(lighting.panorama.is_some());
+    features | added.when(is_lit)
+}
+
 impl Draw {
+    /// Solid things from the front, to shade less; see-through things from the back.
+    pub fn order(&self, other: &Self) -> Ordering {
+        let place = |draw: &Self| match draw.key.features {
+            _ if !draw.key.is_see_through() => ((0, 0), draw.depth),
+            features if features.intersects(Features::WIRE) => ((3, 0), -draw.depth),
+            features if features.intersects(Features::WRITES_DEPTH) => ((1, draw.queue), -draw.depth),
+            _ => ((2, draw.queue), -draw.depth),
+        };
+        let (turn, depth) = place(self);
+        let (other_turn, other_depth) = place(other);
+        turn.cmp(&other_turn).then(depth.total_cmp(&other_depth))
+    }
+
+    /// The part of a blended draw that hides what is behind it.
+    pub fn opaque_part(&self) -> Self {
+        let features = self.key.features.difference(Features::BLEND) | Features::OPAQUE_PART;
+        Self { key: Key { features, ..self.key }, ..self.clone() }
+    }
+
+    /// A toon's outline: the back faces of its mesh, blown up.
+    pub fn outline(&self) -> Self {
+        let features = self.key.features.difference(Features::NORMAL_MAP | Features::DERIVED) | Features::OUTLINE;
+        Self { key: Key { features, reflected: !self.key.reflected, culled: true, ..self.key }, ..self.clone() }
+    }
+
+    /// Of the draws of one batch, at most one does.
+    pub fn casts_shadow(&self) -> bool {
+        self.key.topology == Topology::Triangles
+            && !self.key.features.intersects(Features::GHOST | Features::OPAQUE_PART | Features::OUTLINE)
+    }
+
     /// The indices that the camera is shown.
     pub fn shown(&self) -> &Indices {
         self.for_camera.as_ref().unwrap_or(&self.indices)

@@ -4,8 +4,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, Mat4, Vec2, Vec3, Vec4};
+use glam::{Affine3A, Mat4, Quat, Vec2, Vec3, Vec4};
 
+use super::panorama::Panorama;
 use crate::anim::model::Model;
 use crate::asset::Primitive;
 
@@ -113,9 +114,38 @@ pub(crate) struct Shadow {
     pub strength: f32,
 }
 
+/// The shadows that the meshes cast on themselves and on each other.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct BodyShadow {
+    /// To the clip space of the key light's depth map.
+    pub light_from_world: Mat4,
+    /// Half the width of a shadow's soft edge, as a share of that map.
+    pub softness: f32,
+    /// How far a point is lifted out of its own shadow, in metres.
+    pub lift: f32,
+}
+
+impl BodyShadow {
+    /// Of the depth map, in texels. Every adapter can make one as large.
+    pub const SIDE: u32 = 2048;
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Lighting {
+    /// `None` for the studio, which turns with the camera.
+    pub panorama: Option<Arc<Panorama>>,
+    /// A turn about the vertical.
+    pub world_from_panorama: Quat,
+    pub shadow: Option<BodyShadow>,
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct DrawList {
     pub viewpoint: Viewpoint,
+    pub lighting: Lighting,
+    pub smooths_cutouts: bool,
+    /// In seconds, for textures that move.
+    pub time: f32,
     pub background: Colour,
     pub floor: Option<Floor>,
     pub slots: Vec<Slot>,

@@ -3,7 +3,7 @@
 bitflags::bitflags! {
     /// A set of the names that `#if` tests in the shaders.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub(super) struct Features: u32 {
+    pub(super) struct Features: u64 {
         const NORMALS = 1;
         const UV0 = 1 << 1;
         const UV1 = 1 << 2;
@@ -33,10 +33,27 @@ bitflags::bitflags! {
         const GLOW = 1 << 26;
         const UV_TRANSFORM = 1 << 27;
         const OPAQUE_PART = 1 << 28;
+        const TOON = 1 << 29;
+        const SHIFT_MAP = 1 << 30;
+        const MATCAP_MAP = 1 << 31;
+        const RIM_MAP = 1 << 32;
+        const UV_MOTION = 1 << 33;
+        const OUTLINE = 1 << 34;
+        /// Blended with no opaque part drawn before it.
+        const WHOLE = 1 << 35;
+        /// Though it is blended.
+        const WRITES_DEPTH = 1 << 36;
+        /// A cut-out whose edge is blended.
+        const FEATHER = 1 << 37;
+        /// Shadows fall on it. `SHADOW` is the floor's.
+        const SHADED = 1 << 38;
+        const PANORAMA = 1 << 39;
     }
 }
 
 impl Features {
+    pub const DEFORMING: Self = Self::SKIN.union(Self::SKIN8).union(Self::DUAL).union(Self::MORPHS);
+
     /// This set if `condition` holds, else the empty one.
     pub fn when(self, condition: bool) -> Self {
         if condition { self } else { Self::empty() }

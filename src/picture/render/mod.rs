@@ -10,8 +10,10 @@ mod globals;
 mod gpu;
 mod hidden;
 mod materials;
+mod panorama;
 mod pipelines;
 mod renderer;
+mod surroundings;
 mod target;
 #[cfg(test)]
 mod tests;
@@ -20,6 +22,7 @@ mod textures;
 pub(crate) use adapters::Adapters;
 pub(crate) use draw_list::*;
 pub(crate) use gpu::Gpu;
+pub(crate) use panorama::{KeyLight, Panorama};
 pub(crate) use renderer::Renderer;
 pub(crate) use target::{PICTURE_FORMAT, Readback, Target};
 pub(crate) use textures::DecodedTextures;

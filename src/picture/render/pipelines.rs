@@ -6,6 +6,7 @@ use wgpu::{BindingType, ShaderStages, TextureFormat, VertexStepMode, vertex_attr
 
 use super::canvas::DEPTH_FORMAT;
 use super::features::Features;
+use super::materials::{MaterialLayouts, PLAIN_MAPS, TOON_MAPS};
 use super::{Instance, OverlayVertex, PICTURE_FORMAT, geometry};
 use crate::asset::Topology;
 
@@ -13,10 +14,14 @@ pub(super) const SHADOW_FORMAT: TextureFormat = TextureFormat::R8Unorm;
 
 const GLOBALS: &str = include_str!("../../../shaders/globals.wgsl");
 const SKINNING: &str = include_str!("../../../shaders/skinning.wgsl");
+const MATERIAL: &str = include_str!("../../../shaders/material.wgsl");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Pass {
     Mesh,
+    /// The meshes as the key light sees them.
+    Depth,
+    /// The meshes flattened onto the floor.
     Shadow,
     Blur,
     Backdrop,
@@ -29,9 +34,13 @@ impl Pass {
             Self::Mesh => &[
                 GLOBALS,
                 SKINNING,
+                MATERIAL,
                 include_str!("../../../shaders/lighting.wgsl"),
+                include_str!("../../../shaders/surroundings.wgsl"),
+                include_str!("../../../shaders/toon.wgsl"),
                 include_str!("../../../shaders/mesh.wgsl"),
             ],
+            Self::Depth => &[GLOBALS, SKINNING, MATERIAL, include_str!("../../../shaders/depth.wgsl")],
             Self::Shadow => &[GLOBALS, SKINNING, include_str!("../../../shaders/shadow.wgsl")],
             Self::Blur => &[GLOBALS, include_str!("../../../shaders/blur.wgsl")],
             Self::Backdrop => &[GLOBALS, include_str!("../../../shaders/backdrop.wgsl")],
@@ -45,7 +54,7 @@ impl Pass {
 pub(super) struct Key {
     pub pass: Pass,
     pub features: Features,
-    /// The attributes in the vertex buffer, used or not.
+    /// The attributes in the vertex buffer, used or not, and `TOON` if a toon's material is bound.
     pub stored: Features,
     pub topology: Topology,
     pub reflected: bool,
@@ -69,12 +78,29 @@ impl Key {
     pub fn is_see_through(self) -> bool {
         self.features.intersects(Features::BLEND | Features::GHOST | Features::WIRE)
     }
+
+    fn writes_depth(self) -> bool {
+        match self.pass {
+            Pass::Mesh => !self.is_see_through() || self.features.intersects(Features::WRITES_DEPTH),
+            pass => pass == Pass::Depth,
+        }
+    }
+
+    /// What draws the same mesh into the key light's depth map.
+    pub fn seen_from_light(self) -> Self {
+        let is_cut_out = self.features.intersects(Features::MASK | Features::FEATHER);
+        let holes = if is_cut_out { Features::MASK } else { self.features & Features::BLEND };
+        let alpha = Features::BASE_MAP | Features::UV0 | Features::UV1 | Features::UV_TRANSFORM | Features::COLOURS;
+        let features = self.features & (Features::DEFORMING | alpha.when(!holes.is_empty())) | holes;
+        Self { stored: self.stored, ..Self::new(Pass::Depth, features, 1) }
+    }
 }
 
 pub(super) struct Pipelines {
     device: wgpu::Device,
     pub frame_layout: wgpu::BindGroupLayout,
-    pub material_layout: wgpu::BindGroupLayout,
+    pub material_layouts: MaterialLayouts,
+    pub surroundings_layout: wgpu::BindGroupLayout,
     pub morph_layout: wgpu::BindGroupLayout,
     /// One filtered texture and its sampler.
     pub map_layout: wgpu::BindGroupLayout,
@@ -103,14 +129,22 @@ impl Pipelines {
                 .collect();
             device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some(label), entries: &entries })
         };
+        let material = |maps: usize| {
+            layout("material", ShaderStages::VERTEX_FRAGMENT, &[&[uniform], &map.repeat(maps)[..]].concat())
+        };
+        let depth_map = [
+            BindingType::Texture {
+                sample_type: wgpu::TextureSampleType::Depth,
+                view_dimension: wgpu::TextureViewDimension::D2,
+                multisampled: false,
+            },
+            BindingType::Sampler(wgpu::SamplerBindingType::Comparison),
+        ];
         Self {
             device: device.clone(),
             frame_layout: layout("frame", ShaderStages::VERTEX_FRAGMENT, &[uniform, data]),
-            material_layout: layout(
-                "material",
-                ShaderStages::VERTEX_FRAGMENT,
-                &[&[uniform], &map.repeat(5)[..]].concat(),
-            ),
+            material_layouts: MaterialLayouts { plain: material(PLAIN_MAPS), toon: material(TOON_MAPS) },
+            surroundings_layout: layout("surroundings", ShaderStages::FRAGMENT, &[depth_map, map].concat()),
             morph_layout: layout("morph deltas", ShaderStages::VERTEX, &[data]),
             map_layout: layout("map", ShaderStages::FRAGMENT, &map),
             built: HashMap::new(),
@@ -124,6 +158,25 @@ impl Pipelines {
         &self.built[&key]
     }
 
+    fn groups(&self, key: Key) -> Vec<Option<&wgpu::BindGroupLayout>> {
+        let MaterialLayouts { plain, toon } = &self.material_layouts;
+        let own = match key.pass {
+            Pass::Mesh | Pass::Depth | Pass::Shadow => {
+                Some(if key.stored.contains(Features::TOON) { toon } else { plain })
+            }
+            Pass::Blur | Pass::Backdrop => Some(&self.map_layout),
+            Pass::Overlay => None,
+        };
+        let mut groups = vec![
+            Some(&self.frame_layout),
+            own,
+            key.features.intersects(Features::MORPHS).then_some(&self.morph_layout),
+            key.features.intersects(Features::SHADED | Features::PANORAMA).then_some(&self.surroundings_layout),
+        ];
+        while groups.pop_if(|group| group.is_none()).is_some() {}
+        groups
+    }
+
     fn build(&self, key: Key) -> wgpu::RenderPipeline {
         let label = format!("{:?}", key.pass);
         let source = wgpu::ShaderSource::Wgsl(key.features.select(key.pass.files()).into());
@@ -132,13 +185,7 @@ impl Pipelines {
         // from slots that the draw list has, and loop only over a vertex's own morph deltas.
         let module =
             unsafe { self.device.create_shader_module_trusted(descriptor, wgpu::ShaderRuntimeChecks::unchecked()) };
-        let mut groups = vec![Some(&self.frame_layout)];
-        match key.pass {
-            Pass::Mesh | Pass::Shadow => groups.push(Some(&self.material_layout)),
-            Pass::Blur | Pass::Backdrop => groups.push(Some(&self.map_layout)),
-            Pass::Overlay => {}
-        }
-        groups.extend(key.features.intersects(Features::MORPHS).then_some(Some(&self.morph_layout)));
+        let groups = self.groups(key);
         let layout = self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             bind_group_layouts: &groups,
             ..Default::default()
@@ -151,7 +198,7 @@ impl Pipelines {
             Some(wgpu::VertexBufferLayout { array_stride, step_mode, attributes })
         };
         let buffers = match key.pass {
-            Pass::Mesh | Pass::Shadow => vec![
+            Pass::Mesh | Pass::Depth | Pass::Shadow => vec![
                 buffer(size_of::<Instance>() as u64, VertexStepMode::Instance, &per_instance[..]),
                 buffer(stride, VertexStepMode::Vertex, &attributes),
             ],
@@ -174,8 +221,8 @@ impl Pipelines {
         };
         let depth = wgpu::DepthStencilState {
             format: DEPTH_FORMAT,
-            depth_write_enabled: Some(key.pass == Pass::Mesh && !key.is_see_through()),
-            depth_compare: Some(if key.pass == Pass::Mesh {
+            depth_write_enabled: Some(key.writes_depth()),
+            depth_compare: Some(if matches!(key.pass, Pass::Mesh | Pass::Depth) {
                 wgpu::CompareFunction::LessEqual
             } else {
                 wgpu::CompareFunction::Always
@@ -183,6 +230,7 @@ impl Pipelines {
             stencil: Default::default(),
             bias: Default::default(),
         };
+        let colour = [Some(wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::ALL })];
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(&label),
             layout: Some(&layout),
@@ -202,13 +250,13 @@ impl Pipelines {
                 cull_mode: key.culled.then_some(wgpu::Face::Back),
                 ..Default::default()
             },
-            depth_stencil: matches!(key.pass, Pass::Mesh | Pass::Backdrop | Pass::Overlay).then_some(depth),
+            depth_stencil: (!matches!(key.pass, Pass::Shadow | Pass::Blur)).then_some(depth),
             multisample: wgpu::MultisampleState { count: key.samples, ..Default::default() },
             fragment: Some(wgpu::FragmentState {
                 module: &module,
                 entry_point: None,
                 compilation_options: Default::default(),
-                targets: &[Some(wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::ALL })],
+                targets: if key.pass == Pass::Depth { &[] } else { &colour },
             }),
             multiview_mask: None,
             cache: None,

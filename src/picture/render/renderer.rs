@@ -1,4 +1,4 @@
-//! Encodes the passes of one picture: shadow, backdrop, solid meshes, see-through meshes, overlay.
+//! Encodes the passes of one picture: shadows, backdrop, solid meshes, see-through meshes, overlay.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -8,7 +8,7 @@ use bytemuck::Zeroable;
 use wgpu::{BindingResource, BufferUsages, TextureUsages};
 
 use super::canvas::Canvas;
-use super::draw::{Draw, features};
+use super::draw::{Draw, features, lit};
 use super::features::Features;
 use super::geometry::{Geometry, Indices};
 use super::globals::{Globals, unit_colour};
@@ -16,6 +16,7 @@ use super::gpu::Stream;
 use super::hidden::HiddenTriangles;
 use super::materials::{self, GpuMaterial};
 use super::pipelines::{Key, Pass, Pipelines, SHADOW_FORMAT};
+use super::surroundings::Surroundings;
 use super::{DecodedTextures, DrawList, Floor, Gpu, Shadow, Slot, Style, Target};
 use crate::anim::model::Model;
 use crate::asset::Topology;
@@ -37,6 +38,7 @@ struct Resident {
 struct Inputs {
     frame: wgpu::BindGroup,
     shadow_map: wgpu::BindGroup,
+    surroundings: Option<wgpu::BindGroup>,
     instances: wgpu::Buffer,
     overlay: Option<wgpu::Buffer>,
 }
@@ -53,6 +55,7 @@ pub(crate) struct Renderer {
     /// The shadow map and the one that it is blurred through, with their side.
     shadow: Option<(u32, [(wgpu::TextureView, wgpu::BindGroup); 2])>,
     canvas: Vec<Canvas>,
+    surroundings: Option<Surroundings>,
     draws: Vec<Draw>,
 }
 
@@ -71,13 +74,14 @@ impl Renderer {
             hidden: HiddenTriangles::new(),
             shadow: None,
             canvas: Vec::new(),
+            surroundings: None,
             draws: Vec::new(),
         })
     }
 
     /// Uploads textures that were decoded ahead of time. Otherwise they are decoded when first drawn.
     pub fn adopt(&mut self, decoded: &DecodedTextures) -> Result<()> {
-        let materials = materials::upload(&self.gpu, decoded, &self.pipelines.material_layout)?;
+        let materials = materials::upload(&self.gpu, decoded, &self.pipelines.material_layouts)?;
         let resident = Resident { model: Arc::downgrade(&decoded.model), materials, geometry: HashMap::new() };
         self.residents.insert(Arc::as_ptr(&decoded.model).addr(), resident);
         Ok(())
@@ -90,15 +94,7 @@ impl Renderer {
         for batch in (0..list.batches.len()).filter(|&batch| !list.batches[batch].instances.is_empty()) {
             self.prepare(list, batch, target.samples, &mut draws)?;
         }
-        // Solid things from the front, to shade less; see-through things from the back.
-        let order = |draw: &Draw| {
-            if draw.key.is_see_through() {
-                (1 + u8::from(draw.key.features.intersects(Features::WIRE)), -draw.depth)
-            } else {
-                (0, draw.depth)
-            }
-        };
-        draws.sort_by(|a, b| order(a).0.cmp(&order(b).0).then(order(a).1.total_cmp(&order(b).1)));
+        draws.sort_by(Draw::order);
 
         self.gpu.queue.write_buffer(&self.globals, 0, bytemuck::bytes_of(&Globals::new(list)));
         let frame = self.upload_slots(&list.slots)?;
@@ -108,10 +104,17 @@ impl Renderer {
         if shadow.is_some() {
             self.cast_shadows(&frame, &maps, &draws, &instances);
         }
+        let layout = &self.pipelines.surroundings_layout;
+        let surroundings = Surroundings::reuse(&mut self.surroundings, &self.gpu, &list.lighting, layout);
+        if let Some(surroundings) = surroundings.filter(|_| list.lighting.shadow.is_some()) {
+            surroundings.cast_shadows(&self.gpu, &mut self.pipelines, &frame, &draws, &instances);
+        }
+        let surroundings = surroundings.map(|surroundings| surroundings.bindings.clone());
 
         let overlay =
             (!list.overlay.is_empty()).then(|| self.overlay.upload(&self.gpu, bytemuck::cast_slice(&list.overlay)));
-        let inputs = Inputs { frame, shadow_map: maps[0].1.clone(), instances, overlay: overlay.transpose()? };
+        let inputs =
+            Inputs { frame, shadow_map: maps[0].1.clone(), surroundings, instances, overlay: overlay.transpose()? };
         self.hidden.leave_out(&self.gpu, list, target, &mut draws)?;
         self.paint(list, &draws, &inputs, target);
         draws.clear();
@@ -129,6 +132,9 @@ impl Renderer {
             pass.set_pipeline(self.pipelines.get(Key::new(Pass::Backdrop, backdrop_features(floor), target.samples)));
             pass.set_bind_group(1, &inputs.shadow_map, &[]);
             pass.draw(0..3, 0..1);
+        }
+        if let Some(surroundings) = &inputs.surroundings {
+            pass.set_bind_group(3, surroundings, &[]);
         }
         for draw in draws.iter().filter(|draw| !draw.shown().range.is_empty()) {
             draw.encode(&mut pass, self.pipelines.get(draw.key), draw.shown(), &inputs.instances);
@@ -156,7 +162,11 @@ impl Renderer {
         let material = &resident.materials[primitive.material.unwrap_or(resident.materials.len() - 1)];
         let is_opaque =
             material.is_all_opaque && (!material.features.intersects(Features::BLEND) || primitive.colours.is_empty());
-        let surface = material.features.difference(Features::BLEND.when(is_opaque));
+        let mut surface = material.features.difference(Features::BLEND.when(is_opaque));
+        let is_feathered = material.can_feather && list.smooths_cutouts;
+        if is_feathered {
+            surface = surface.difference(Features::MASK) | Features::FEATHER | Features::BLEND;
+        }
         let geometry = match resident.geometry.entry([batch.mesh, batch.primitive]) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => entry.insert(
@@ -171,11 +181,11 @@ impl Renderer {
         let is_skinned = batch.skinned && primitive.influences.is_some();
         let features = features(batch.style, is_skinned, geometry.stored, surface, primitive.topology);
         let key = Key {
-            stored: geometry.stored,
+            stored: geometry.stored | material.features & Features::TOON,
             topology: if is_wire { Topology::Lines } else { primitive.topology },
             reflected: batch.reflected,
             culled: !material.double_sided || batch.style == Style::Ghost,
-            ..Key::new(Pass::Mesh, features, samples)
+            ..Key::new(Pass::Mesh, lit(features, &list.lighting), samples)
         };
         let indices = geometry.edges.as_ref().filter(|_| is_wire).unwrap_or(&geometry.indices).clone();
         let vertices = geometry.vertices.clone();
@@ -190,12 +200,17 @@ impl Renderer {
             morphs,
             instances: batch.instances.clone(),
             depth: batch.depth,
+            queue: material.queue,
         };
-        if key.features.intersects(Features::BLEND) && material.has_opaque_part {
-            let features = key.features.difference(Features::BLEND) | Features::OPAQUE_PART;
-            draws.push(Draw { key: Key { features, ..key }, ..draw.clone() });
+        let can_be_outlined =
+            features.contains(Features::TOON | Features::NORMALS) && key.topology == Topology::Triangles;
+        let outline = (material.has_outline && can_be_outlined).then(|| draw.outline());
+        for draw in [draw].into_iter().chain(outline) {
+            if features.intersects(Features::BLEND) && (material.has_opaque_part || is_feathered) {
+                draws.push(draw.opaque_part());
+            }
+            draws.push(draw);
         }
-        draws.push(draw);
         Ok(())
     }
 
@@ -259,11 +274,8 @@ impl Renderer {
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         let mut pass = begin(&mut encoder, "shadow", &maps[0].0, wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT));
         pass.set_bind_group(0, frame, &[]);
-        for draw in draws.iter().filter(|draw| {
-            draw.key.topology == Topology::Triangles
-                && !draw.key.features.intersects(Features::GHOST | Features::OPAQUE_PART)
-        }) {
-            let deforming = draw.key.features & (Features::SKIN | Features::SKIN8 | Features::DUAL | Features::MORPHS);
+        for draw in draws.iter().filter(|draw| draw.casts_shadow()) {
+            let deforming = draw.key.features & Features::DEFORMING;
             let key = Key { stored: draw.key.stored, ..Key::new(Pass::Shadow, deforming, 1) };
             draw.encode(&mut pass, self.pipelines.get(key), &draw.indices, instances);
         }

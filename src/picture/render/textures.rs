@@ -7,15 +7,12 @@ use image::RgbaImage;
 use rayon::prelude::*;
 
 use crate::anim::model::Model;
-use crate::asset::{Image, TextureRole};
+use crate::asset::{Image, Material};
 use crate::base::diagnostic::{Warning, WarningCode};
+use crate::base::math::linear_from_srgb;
 
 /// An image, and whether it holds sRGB colour rather than plain data.
 pub(super) type TextureKey = (usize, bool);
-
-pub(super) fn is_colour(role: TextureRole) -> bool {
-    matches!(role, TextureRole::BaseColour | TextureRole::Emissive)
-}
 
 /// A model's textures, ready to upload. Make them on any thread.
 pub(crate) struct DecodedTextures {
@@ -27,9 +24,9 @@ pub(crate) struct DecodedTextures {
 
 impl DecodedTextures {
     pub fn new(model: &Arc<Model>) -> Self {
-        let uses = model.asset.materials.iter().flat_map(|material| material.textures.iter().zip(TextureRole::ALL));
+        let uses = model.asset.materials.iter().flat_map(Material::drawn_textures);
         let keys: BTreeSet<TextureKey> =
-            uses.filter_map(|(texture, role)| Some((texture.as_ref()?.image, is_colour(role)))).collect();
+            uses.filter_map(|(texture, is_colour)| Some((texture?.image, is_colour))).collect();
         let decode = |key @ (image, is_colour): TextureKey| {
             let image = &model.asset.images[image];
             let broken = |reason: &str| {
@@ -50,8 +47,8 @@ impl DecodedTextures {
 
 /// Linear light in steps of 1/4095 for each sRGB byte, and the byte nearest to each such step.
 static SRGB: LazyLock<([u16; 256], [u8; 4096])> = LazyLock::new(|| {
-    let decode = |c: f32| if c <= 0.04045 { c / 12.92 } else { ((c + 0.055) / 1.055).powf(2.4) };
-    let linear: [u16; 256] = std::array::from_fn(|byte| (decode(byte as f32 / 255.0) * 4095.0).round() as u16);
+    let linear: [u16; 256] =
+        std::array::from_fn(|byte| (linear_from_srgb(byte as f32 / 255.0) * 4095.0).round() as u16);
     let nearest =
         |step: usize| linear.windows(2).take_while(|pair| usize::from(pair[0] + pair[1]) < 2 * step).count() as u8;
     (linear, std::array::from_fn(nearest))

@@ -3,13 +3,14 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
+use super::light::{body_shadow, world_from_panorama};
 use super::marks::scene_size;
 use super::meshes::{Actor, MeshWriter};
 use super::sketch::Sketch;
 use super::{Camera, Highlight, Look, Overlay, Picture, Projector, Quality, Shading, Subject, marks, overlays};
 use crate::asset::NodeId;
 use crate::base::math::Bounds;
-use crate::picture::render::{Colour, Floor, SHADOW_SLANT, Shadow, Style};
+use crate::picture::render::{Colour, Floor, Lighting, SHADOW_SLANT, Shadow, Style};
 use crate::scene::{Bend, Frame, Moment, Scene, Staging};
 
 /// How many frames from now each ghost is, and its tint.
@@ -192,8 +193,11 @@ impl Cast {
         let moment = self.lead().moment;
         let depth_range =
             Bounds { min: bounds.min - scene_size(scene) / 4.0, max: bounds.max + scene_size(scene) / 4.0 };
-        let projector = camera.projector(size, depth_range);
+        let mut projector = camera.projector(size, depth_range);
         let list = &mut picture.list;
+        list.lighting = lighting(scene, look, bounds, &mut projector.viewpoint.key_light);
+        list.smooths_cutouts = look.quality == Quality::High;
+        list.time = elapsed as f32;
         list.viewpoint = projector.viewpoint;
         list.background = look.background.colour();
         let scroll = match look.shows(Overlay::Treadmill) {
@@ -266,6 +270,17 @@ fn ghosts(scene: &Scene, moment: Moment, look: &Look) -> impl Iterator<Item = (M
     })
 }
 
+/// `to_key` starts as the direction of the studio's key light, and becomes that of the one which is used.
+fn lighting(scene: &Scene, look: &Look, bounds: Bounds, to_key: &mut Vec3) -> Lighting {
+    let mut lighting = Lighting { panorama: look.light.panorama.clone(), ..Lighting::default() };
+    if let Some(panorama) = &lighting.panorama {
+        lighting.world_from_panorama = world_from_panorama(scene.anatomy().facing, look.light_turn);
+        *to_key = lighting.world_from_panorama * panorama.key.direction;
+    }
+    lighting.shadow = (look.quality == Quality::High).then(|| body_shadow(*to_key, bounds, scene_size(scene)));
+    lighting
+}
+
 fn floor(scene: &Scene, look: &Look, bounds: Bounds, projector: &Projector, scroll: Vec3) -> Option<Floor> {
     let (ground, ink, strength) = look.background.floor()?;
     let size = scene_size(scene);
@@ -285,7 +300,7 @@ fn floor(scene: &Scene, look: &Look, bounds: Bounds, projector: &Projector, scro
         scroll,
         ground,
         ink,
-        shadow: (look.quality == Quality::High).then_some(shadow),
+        shadow: (look.quality != Quality::Low).then_some(shadow),
     })
 }
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use glam::Affine3A;
 use serde::{Deserialize, Serialize};
 
-use super::Highlight;
+use super::{Highlight, Light};
 use crate::asset::NodeId;
 use crate::base::diagnostic::Result;
 use crate::picture::render::Colour;
@@ -72,14 +72,16 @@ pub(crate) enum Shading {
 pub(crate) enum Quality {
     /// No shadow and no multisampling
     Low,
-    /// A soft shadow and 4× multisampling
+    /// A soft shadow on the floor, and 4× multisampling
     #[default]
+    Medium,
+    /// Also shadows on the body, and smooth edges of cut-outs
     High,
 }
 
 impl Quality {
     pub fn samples(self) -> u32 {
-        if self == Self::High { 4 } else { 1 }
+        if self == Self::Low { 1 } else { 4 }
     }
 }
 
@@ -213,6 +215,9 @@ pub(crate) struct Look {
     pub subject: Option<Subject>,
     pub shading: Shading,
     pub quality: Quality,
+    pub light: Light,
+    /// How far a panorama is turned about the vertical, in degrees.
+    pub light_turn: f32,
     pub background: Background,
     /// The size of the crowd; 0 counts as 1.
     pub instances: usize,
@@ -262,9 +267,9 @@ impl Look {
     /// How the first-person half of a split picture looks: as the player has it, with nothing over it but a crosshair.
     pub fn of_players_half(&self) -> Self {
         let overlays = self.overlays.iter().copied().filter(|&overlay| overlay == Overlay::Crosshair).collect();
-        let Self { shading, quality, background, down_sights, .. } = *self;
-        let bends = self.bends.clone();
-        Self { first_person: true, overlays, shading, quality, background, down_sights, bends, ..Self::default() }
+        let Self { shading, quality, light_turn, background, down_sights, .. } = *self;
+        let lit = Self { shading, quality, light: self.light.clone(), light_turn, background, ..Self::default() };
+        Self { first_person: true, overlays, down_sights, bends: self.bends.clone(), ..lit }
     }
 }
 
@@ -276,6 +281,8 @@ impl PartialEq for Look {
             subject,
             shading,
             quality,
+            light,
+            light_turn,
             background,
             instances,
             beside_mirror,
@@ -292,6 +299,8 @@ impl PartialEq for Look {
             && *subject == other.subject
             && *shading == other.shading
             && *quality == other.quality
+            && *light == other.light
+            && *light_turn == other.light_turn
             && *background == other.background
             && *instances == other.instances
             && *beside_mirror == other.beside_mirror

@@ -5,6 +5,7 @@ mod camera;
 mod cast;
 mod eye;
 mod highlight;
+mod light;
 mod look;
 pub(crate) mod marks;
 mod meshes;
@@ -21,6 +22,7 @@ pub(crate) use self::marks::scene_size;
 pub(crate) use camera::{Camera, NamedView, Projector};
 pub(crate) use cast::{COMPARED, Cast};
 pub(crate) use highlight::{Evidence, Highlight};
+pub(crate) use light::{Light, LightSource};
 pub(crate) use look::{Background, Look, Overlay, Quality, Shading, Subject, moment_in, open_compared};
 pub(crate) use sketch::{AXIS_COLOURS, Label};
 

@@ -76,7 +76,7 @@ impl Scene {
         best.map(|(_, frames)| frames).ok_or_else(|| Error::new(format!("clip `{}` is too short for that", clip.name)))
     }
 
-    fn probe(&self, moment: Moment) -> Frame {
+    pub(in crate::scene) fn probe(&self, moment: Moment) -> Frame {
         let mut frame = Frame { is_probe: true, ..Frame::default() };
         self.evaluate_into(moment, &mut frame);
         frame
@@ -122,7 +122,7 @@ impl Scene {
 }
 
 /// Works a value out without holding the lock, since a thread that waits for others meanwhile takes on their jobs.
-fn kept<T>(cell: &OnceLock<T>, work: impl FnOnce() -> T) -> &T {
+pub(in crate::scene) fn kept<T>(cell: &OnceLock<T>, work: impl FnOnce() -> T) -> &T {
     cell.get().unwrap_or_else(|| {
         let value = work();
         cell.get_or_init(|| value)

@@ -4,7 +4,7 @@ mod arms;
 mod flourish;
 mod grabbing;
 pub(super) mod grabs;
-mod handling;
+pub(super) mod handling;
 pub(super) mod handover;
 mod hanging;
 pub(super) mod holster;

@@ -15,15 +15,11 @@ impl Scene {
         self.clip_ids().any(|clip| self.props[prop].moves_parts_in(clip))
     }
 
-    /// The times at which a clip or a prop that plays along with it can do something new, in rising order.
+    /// The times at which a clip, its springs or a prop that plays along with it can do something new, in rising order.
     pub(crate) fn sample_times_with_props(&self, clip: ClipId) -> Vec<f32> {
         let mut times = self.clips[clip].sample_times();
-        for key in self
-            .props
-            .iter()
-            .flat_map(|prop| prop.plays.key_times(&prop.model, &self.clips, clip))
-            .map(|key| key as f32)
-        {
+        let of_props = self.props.iter().flat_map(|prop| prop.plays.key_times(&prop.model, &self.clips, clip));
+        for key in of_props.chain(self.spring_times(clip)).map(|key| key as f32) {
             let place = times.partition_point(|&time| time < key - SAME_TIME);
             if place > 0 && times.get(place).is_some_and(|&next| next > key + SAME_TIME) {
                 times.insert(place, key);

@@ -16,6 +16,7 @@ mod prop_keys;
 mod prop_parts;
 mod retargeting;
 mod schema;
+mod springs;
 pub(crate) mod toml;
 
 pub(crate) use actions::ClipAction;
@@ -31,6 +32,7 @@ pub(crate) use prop_parts::{Grab, Play, Sights};
 pub use retargeting::RetargetRule;
 pub(crate) use retargeting::{Release, Retargeting};
 pub(crate) use schema::*;
+pub(crate) use springs::Spring;
 
 /// `wanted`, or else the first of `wanted_2`, `wanted_3`, … that is not taken.
 pub(crate) fn unique_name(wanted: &str, taken: impl Fn(&str) -> bool) -> String {

@@ -10,7 +10,7 @@ use super::actions::ClipAction;
 use super::check::{CheckSettings, Note};
 use super::finishing::{Event, ExportSettings, RootMotion};
 use super::procedural_keys::{FirstPerson, Kind, Procedural};
-use super::{Cleaning, Fix, Pin, Prop, RetargetRule, Retargeting, one_or_many, unique_name};
+use super::{Cleaning, Fix, Pin, Prop, RetargetRule, Retargeting, Spring, one_or_many, unique_name};
 use crate::base::diagnostic::{Error, Result};
 use crate::base::io::paths;
 use crate::base::math::rotation_from_degrees;
@@ -70,9 +70,12 @@ pub(crate) struct Document {
     pub textures: Vec<PathBuf>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub retarget: RetargetRule,
-    /// Whether to leave out all that is added to a clip: contacts, aiming, carrying, grips, off hands and fixes.
+    /// Whether to leave out all that is added to a clip: contacts, aiming, carrying, grips, off hands, fixes and springs.
     #[serde(default, skip_serializing_if = "is_default")]
     pub as_authored: bool,
+    /// Whether to leave out the springs, the model's own too.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub no_springs: bool,
     /// The place in the world that held guns and bows point at.
     pub aim: Option<Triple>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -114,6 +117,9 @@ pub(crate) struct Document {
     pub grips: IndexMap<String, Grip>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub actions: IndexMap<String, ClipAction>,
+    /// By the first bone of a chain, or a pattern for several.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub springs: IndexMap<String, Spring>,
     /// Weights that replace the animation of the morph channels of these names.
     #[serde(default, skip_serializing_if = "is_default")]
     pub morphs: IndexMap<String, f64>,
@@ -155,6 +161,8 @@ impl Document {
             sockets: IndexMap::new(),
             props: IndexMap::new(),
             grips: IndexMap::new(),
+            springs: IndexMap::new(),
+            no_springs: false,
             aim: None,
             actions: IndexMap::new(),
             check: CheckSettings::default(),

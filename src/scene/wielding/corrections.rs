@@ -10,7 +10,7 @@ const NEGLIGIBLE: f32 = 2e-6;
 
 /// Evenly spaced times from a clip's start to its end.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Steps {
+pub(in crate::scene) struct Steps {
     pub duration: f64,
     /// One less than there are times.
     pub count: usize,
@@ -34,7 +34,7 @@ impl Steps {
 }
 
 #[derive(Debug)]
-pub(super) struct Corrections {
+pub(in crate::scene) struct Corrections {
     pub steps: Steps,
     /// The bones that are turned, and for each step the turn of each about its own axes.
     pub turned: Vec<NodeId>,

@@ -2,7 +2,7 @@
 //! clips and props, and its result is baked once for each clip, so that a frame only has a few rotations to add.
 
 mod asking;
-mod corrections;
+pub(super) mod corrections;
 mod cueing;
 mod finishing;
 mod in_hand;

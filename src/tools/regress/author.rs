@@ -110,6 +110,7 @@ pub(crate) fn add_shot(suite: &Path, file: &Path, moment: &MomentOptions, shot: 
     };
     let look = &mut entry.shot.look;
     look.compare = look.compare.take().map(|compared| paths::relative_to(suite, &compared));
+    look.light = look.light.take().map(|light| light.with_path(|file| paths::relative_to(suite, file)));
     // A camera has single precision, and more digits would only clutter the file.
     let points = look.eye.iter_mut().chain(&mut look.target).flat_map(|point| &mut point.0);
     for number in points.chain(&mut look.fov).chain(&mut entry.moment.time) {

@@ -176,7 +176,8 @@ fn material(material: &Material) -> Fingerprint {
         .add_plain(&[material.base_colour, material.emissive.extend(alpha)])
         .add_plain(&[material.metallic, material.roughness, material.normal_scale, material.occlusion_strength])
         .add(&[material.double_sided.into(), material.unlit.into()]);
-    material.textures.iter().fold(print, |print, texture| match texture {
+    let print = material.toon.as_ref().map_or(print, |toon| print.add_plain(&toon.rows()));
+    material.drawn_textures().fold(print, |print, (texture, _)| match texture {
         Some(Texture { image, uv_set, transform, wrap: [across, down], nearest, minification: _ }) => print
             .add_plain(&transform.to_cols_array())
             .add_plain(&[*image as u32, *uv_set as u32, *across as u32, *down as u32, u32::from(*nearest)]),

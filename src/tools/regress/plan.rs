@@ -17,7 +17,7 @@ use crate::base::diagnostic::{Error, Result, Warning};
 use crate::base::io::{self, Guard, paths};
 use crate::base::limits;
 use crate::picture::options::SceneOptions;
-use crate::picture::view::open_compared;
+use crate::picture::view::{Light, open_compared};
 use crate::scene::{Library, Moment, Scene};
 
 /// A scene that any number of shots show.
@@ -46,6 +46,8 @@ pub(super) struct Setup {
     pub loaded: Arc<Loaded>,
     /// The scene that `compare` names.
     pub compared: Option<Arc<Scene>>,
+    /// What `light` names.
+    pub light: Light,
     pub moment: Moment,
     /// With one value for each key that expands.
     pub entry: Entry,
@@ -62,6 +64,9 @@ impl Setup {
         let mut print = *files.get_or_init(|| with_files(with_file(Fingerprint::default(), file), scene));
         if let Some(compared) = &self.compared {
             print = with_files(print, compared);
+        }
+        if let Some(panorama) = self.light.source.file() {
+            print = with_file(print, panorama);
         }
         let keys = Keys::of(&Entry { limits: Limits::default(), ..self.entry.clone() }).unwrap_or_default();
         print.add(&serde_json::to_vec(&keys).unwrap_or_default()).to_string()
@@ -102,6 +107,7 @@ pub(super) struct Plan {
     pub guard: Guard,
     warned: HashSet<String>,
     library: Library,
+    lights: Vec<Light>,
     scenes: Vec<(PathBuf, SceneOptions, Result<Arc<Loaded>>)>,
     /// The first spelling of each file's path, so that the library knows it again.
     spellings: HashMap<PathBuf, PathBuf>,
@@ -204,6 +210,14 @@ impl Plan {
         loaded
     }
 
+    fn light(&mut self, suite: &SuiteFile, entry: &Entry) -> Result<Light> {
+        let source = entry.shot.look.light.clone().unwrap_or_default().with_path(|file| suite.find(file));
+        if let Some(known) = self.lights.iter().find(|known| known.source == source) {
+            return Ok(known.clone());
+        }
+        Ok(self.lights.push_mut(Light::open(source)?).clone())
+    }
+
     pub fn warn(&mut self, warnings: impl IntoIterator<Item = Warning>) {
         self.warnings.extend(warnings.into_iter().filter(|warning| self.warned.insert(warning.message.clone())));
     }
@@ -237,6 +251,7 @@ impl Plan {
         if let Some(compared) = &compared {
             self.guard.merge(compared.guard());
         }
+        let light = self.light(suite, &of_scene.entry)?;
 
         let mut set_up = |entry: &Entry| {
             let (mut moment, warning) = entry.moment.resolve(scene)?;
@@ -244,7 +259,13 @@ impl Plan {
             if let Some((phase, clip)) = entry.phase.zip(moment.clip) {
                 moment.time = phase * scene.clips[clip].duration;
             }
-            Ok(Setup { loaded: loaded.clone(), compared: compared.clone(), moment, entry: entry.clone() })
+            Ok(Setup {
+                loaded: loaded.clone(),
+                compared: compared.clone(),
+                light: light.clone(),
+                moment,
+                entry: entry.clone(),
+            })
         };
         let variants = variants::moments(of_scene, lists, scene)?;
         Ok(variants.into_iter().map(|variant| Expanded { setup: set_up(&variant.entry), variant }).collect())

@@ -16,6 +16,7 @@ mod page;
 mod renaming;
 mod ship;
 mod shipment;
+mod springs;
 mod sweep;
 mod symmetry;
 
@@ -52,6 +53,7 @@ fn all() -> Vec<Placed> {
         placed(Box::new(ModelPage), &[Preview, Rig]),
         placed(Box::<body::BodyPage>::default(), &[Rig]),
         placed(Box::<symmetry::Symmetry>::default(), &[Rig]),
+        placed(Box::new(springs::Springs), &[Rig]),
         placed(Box::<fix::FixPage>::default(), &[Edit]),
         placed(Box::<cut::Cut>::default(), &[Edit]),
         placed(Box::new(events::Events), &[Edit]),

@@ -6,6 +6,7 @@ mod finishing;
 mod fixing;
 mod handling;
 mod panels;
+mod picture;
 mod props;
 mod snapshots;
 mod weapon_parts;

@@ -22,6 +22,7 @@ use crate::body::character::Character;
 use crate::body::garments::looks_like_a_garment;
 use crate::body::retarget::Transfer;
 use crate::picture::render::DecodedTextures;
+use crate::picture::view::{Light, LightSource};
 use crate::props::is_a_rigged_weapon;
 use crate::scene::document::{PropFile, SceneFile, Split, definitions};
 
@@ -93,6 +94,14 @@ impl Workbench {
         }
     }
 
+    pub(super) fn open_light(&mut self, source: LightSource) {
+        let open = move |_: crate::app::session::Report| Light::open(source);
+        self.jobs.spawn("Preparing the light", open, |bench, light| {
+            bench.look.light = light;
+            Ok(())
+        });
+    }
+
     /// Takes in dropped files, and files that have changed on disk.
     pub(super) fn notice_files(&mut self, ui: &egui::Ui) {
         let dropped: Vec<PathBuf> =
@@ -142,6 +151,8 @@ impl Workbench {
         }
         if path.is_dir() && !self.session.is_empty() {
             self.receive_folder(path);
+        } else if ["hdr", "exr"].contains(&paths::extension(&path).as_str()) {
+            self.open_light(LightSource::File(path));
         } else if PropFile::is_named_as_one(&path) && !self.session.is_empty() {
             self.load_prop(path, None);
         } else if SceneFile::is_scene(&path) || self.session.is_empty() {
@@ -220,6 +231,7 @@ impl Workbench {
             Purpose::LocateTextures => self.locate_textures(&path),
             Purpose::Wear => self.with_model(path, |bench, model| bench.wear(model.path.clone())),
             Purpose::ForPage => _ = self.panels.pages.open_mut().take_file(&path),
+            Purpose::Panorama => self.open_light(LightSource::File(path)),
             Purpose::Compare => self.compare_with_file(path),
             Purpose::ReadDefinitions => self.add_definitions(path),
             Purpose::WriteDefinitions => {

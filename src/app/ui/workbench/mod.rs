@@ -34,7 +34,7 @@ use crate::app::session::{Session, desktop};
 use crate::asset::NodeId;
 use crate::base::diagnostic::Result;
 use crate::picture::render::Gpu;
-use crate::picture::view::{Highlight, Look, Overlay};
+use crate::picture::view::{Highlight, Look, Overlay, Quality};
 use crate::scene::Scene;
 use crate::scene::document::Document;
 
@@ -79,6 +79,9 @@ pub(crate) struct Workbench {
     more_bones: Vec<NodeId>,
     /// For each workspace, whether the user wants the curves there.
     curves: [Option<bool>; Workspace::ALL.len()],
+    /// What a flag or the user has asked for, and what suits the adapter otherwise.
+    chosen_quality: Option<Quality>,
+    usual_quality: Quality,
     pub viewport: Viewport,
     pub(super) panels: Panels,
     pub(super) status: Status,
@@ -101,7 +104,9 @@ impl Workbench {
             draft: session.document().clone(),
             wanted: None,
             player: Player::default(),
-            look: Look { quality: settings.quality, ..Look::default() },
+            look: Look::default(),
+            chosen_quality: settings.chosen_quality,
+            usual_quality: Quality::default(),
             viewport: Viewport::default(),
             panels: Panels::default(),
             status: Status::default(),
@@ -127,6 +132,8 @@ impl Workbench {
             self.panels.clips.connect(thumbnails, gpu.is_software());
         }
         self.status.adapter = gpu.name();
+        self.usual_quality = if gpu.is_software() { Quality::Medium } else { Quality::High };
+        self.look.quality = self.chosen_quality.unwrap_or(self.usual_quality);
     }
 
     /// Every picture of a scene that the window has.

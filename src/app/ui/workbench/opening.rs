@@ -66,8 +66,11 @@ impl Workbench {
         self.session.open(start.file, start.scene, loaded);
         self.draft = self.session.document().clone();
         self.wanted = None;
+        self.chosen_quality = start.look.quality.or(self.chosen_quality);
         self.look = Look {
-            quality: start.look.quality.unwrap_or(self.settings.quality),
+            quality: self.chosen_quality.unwrap_or(self.usual_quality),
+            light: if start.look.light.is_some() { look.light.clone() } else { self.look.light.clone() },
+            light_turn: if start.look.light_turn.is_some() { look.light_turn } else { self.look.light_turn },
             background: start.look.background.unwrap_or(theme::background(self.settings.light_theme)),
             ..look
         };
@@ -119,12 +122,11 @@ impl Workbench {
     }
 
     pub(super) fn leave_now(&mut self, leaving: Leaving) {
-        let mut start = match leaving {
+        let start = match leaving {
             Leaving::Open(file) => Start { file, ..Start::default() },
             Leaving::Start(start) => *start,
             Leaving::Quit => return self.quitting = Quitting::AfterExports,
         };
-        start.look.quality.get_or_insert(self.look.quality);
         self.start(start);
     }
 

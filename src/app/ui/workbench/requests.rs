@@ -51,6 +51,8 @@ impl Workbench {
                     self.look.first_person = is_on;
                     self.look.split = false;
                 }
+                Request::Light(source) => self.open_light(source),
+                Request::TurnLight(degrees) => self.look.light_turn = degrees,
                 Request::File(request) => self.handle_file(request),
                 Request::Say(text) => self.status.say(text),
                 Request::Warn(text) => self.status.warn(text),
@@ -107,7 +109,8 @@ impl Workbench {
             Action::Shade(shading) => self.look.shading = shading,
             Action::Quality(quality) => {
                 self.look.quality = quality;
-                self.settings.quality = quality;
+                self.chosen_quality = Some(quality);
+                self.settings.chosen_quality = Some(quality);
             }
             Action::Theme { light } => self.set_light_theme(light),
             Action::View(side) if side.is_first_person() => {

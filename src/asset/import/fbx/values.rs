@@ -51,7 +51,7 @@ pub(super) fn rgb(v: ufbx::Vec4) -> Vec3 {
 }
 
 pub(crate) fn linear_from_srgb(colour: Vec3) -> Vec3 {
-    colour.map(|part| if part <= 0.04045 { part / 12.92 } else { ((part + 0.055) / 1.055).powf(2.4) })
+    colour.map(crate::base::math::linear_from_srgb)
 }
 
 /// A transform of UVs that count V from the bottom of the image, for those that count it from the top.

@@ -1,28 +1,24 @@
-//! Materials, textures and images.
+//! Materials and their images.
 
-use glam::{Affine2, Vec2, Vec3, Vec4};
-use gltf::json::texture::{MagFilter, MinFilter, Sampler, WrappingMode};
+use glam::{Vec3, Vec4};
 use gltf::json::validation::Checked;
 use gltf::json::{self, Root};
 use indexmap::IndexSet;
-use serde_json::Value;
 
 use super::buffers::{Buffers, Uri};
-use super::lists::{at, each, extension, parsed};
-use super::vrm;
+use super::lists::{each, extension, parsed};
+use super::textures::texture;
+use super::values::{number, numbers};
+use super::{mtoon, vrm};
 use crate::asset::import::side_files::SideFiles;
 use crate::asset::import::uv_slots::UvSlots;
-use crate::asset::{
-    AlphaMode, Image, KeptOfMaterial, Material, MaterialExtension, Minification, Texture, TextureRole, Wrap,
-};
+use crate::asset::{AlphaMode, Image, KeptOfMaterial, Material, MaterialExtension, TextureRole};
 use crate::base::diagnostic::{Error, Result, Warnings};
 
 /// Without its specular colour, a glossy material of the old model would look wet.
 const SMOOTHEST_OLD_MATERIAL: f32 = 0.4;
 /// Glass is not refracted, but it should not hide what is behind it. Fully clear glass lets this share through.
 const CLEAREST_GLASS: f32 = 0.8;
-/// The extensions that give a texture an image in another format.
-const IMAGE_EXTENSIONS: [&str; 4] = ["EXT_texture_webp", "KHR_texture_basisu", "MSFT_texture_dds", "EXT_texture_avif"];
 
 pub(super) struct Materials {
     pub materials: Vec<Material>,
@@ -41,6 +37,7 @@ impl Materials {
                 material.unlit = true;
                 material.metallic = 0.0;
             }
+            mtoon::apply(material, index, root);
         }
         let mut uv_slots = Vec::new();
         let mut used_images = IndexSet::new();
@@ -86,6 +83,7 @@ fn material(source: &json::Material, root: &Root) -> Result<Material> {
         alpha: alpha_mode(source),
         double_sided: source.double_sided,
         unlit: extension!(source, "KHR_materials_unlit").is_some(),
+        toon: None,
         kept: KeptOfMaterial { extras: parsed(&source.extras), extensions: kept_extensions(source, root), glass: None },
     };
     // The three kinds of texture reference have the same JSON but no common type.
@@ -139,58 +137,5 @@ fn alpha_mode(source: &json::Material) -> AlphaMode {
         Checked::Valid(json::material::AlphaMode::Blend) => AlphaMode::Blend,
         Checked::Valid(json::material::AlphaMode::Mask) => AlphaMode::Mask(cutoff),
         _ => AlphaMode::Opaque,
-    }
-}
-
-fn number(value: &Value, default: f32) -> f32 {
-    value.as_f64().map_or(default, |number| number as f32)
-}
-
-fn numbers<const N: usize>(list: &Value, default: f32) -> [f32; N] {
-    std::array::from_fn(|place| number(&list[place], default))
-}
-
-/// A texture with the file's own indices of its image and its UV set.
-fn texture(reference: &Value, root: &Root) -> Result<Option<Texture>> {
-    let Some(index) = reference["index"].as_u64() else { return Ok(None) };
-    let texture = at(&root.textures, index as usize, "texture")?;
-    // The crate marks a texture without a plain source by the largest index.
-    let plain = Some(texture.source.value()).filter(|&image| image != u32::MAX as usize);
-    let other = IMAGE_EXTENSIONS.into_iter().find_map(|name| extension!(texture, name)?["source"].as_u64());
-    let Some(image) = plain.or(other.map(|image| image as usize)) else { return Ok(None) };
-    at(&root.images, image, "image")?;
-    let sampler = match texture.sampler {
-        Some(sampler) => at(&root.samplers, sampler.value(), "sampler")?,
-        None => &Sampler::default(),
-    };
-    let transform = &reference["extensions"]["KHR_texture_transform"];
-    let scale = Vec2::from_array(numbers(&transform["scale"], 1.0));
-    let offset = Vec2::from_array(numbers(&transform["offset"], 0.0));
-    Ok(Some(Texture {
-        image,
-        uv_set: transform["texCoord"].as_u64().or(reference["texCoord"].as_u64()).unwrap_or(0) as usize,
-        transform: Affine2::from_scale_angle_translation(scale, -number(&transform["rotation"], 0.0), offset),
-        wrap: [sampler.wrap_s, sampler.wrap_t].map(wrap),
-        nearest: sampler.mag_filter == Some(Checked::Valid(MagFilter::Nearest)),
-        minification: minification(sampler),
-    }))
-}
-
-fn wrap(mode: Checked<WrappingMode>) -> Wrap {
-    match mode {
-        Checked::Valid(WrappingMode::ClampToEdge) => Wrap::Clamp,
-        Checked::Valid(WrappingMode::MirroredRepeat) => Wrap::Mirror,
-        _ => Wrap::Repeat,
-    }
-}
-
-fn minification(sampler: &Sampler) -> Minification {
-    match sampler.min_filter {
-        Some(Checked::Valid(MinFilter::Nearest)) => Minification::Nearest,
-        Some(Checked::Valid(MinFilter::Linear)) => Minification::Linear,
-        Some(Checked::Valid(MinFilter::NearestMipmapNearest)) => Minification::NearestMipmapNearest,
-        Some(Checked::Valid(MinFilter::LinearMipmapNearest)) => Minification::LinearMipmapNearest,
-        Some(Checked::Valid(MinFilter::NearestMipmapLinear)) => Minification::NearestMipmapLinear,
-        _ => Minification::LinearMipmapLinear,
     }
 }

@@ -14,9 +14,13 @@ mod marks;
 mod material;
 mod mesh;
 mod meshopt_view;
+mod mtoon;
 mod nodes;
 mod provenance;
 mod repairs;
+mod springs;
+mod textures;
+mod values;
 mod vrm;
 
 use gltf::json::{self};
@@ -47,6 +51,7 @@ pub(super) fn import(bytes: &[u8], mut files: SideFiles) -> Result<Parts> {
         humanoid_map: vrm::humanoid_map(&root),
         marks: marks::read(&root, &clips),
         face: vrm::face(&root, &nodes, &meshes)?,
+        springs: springs::read(&root, &nodes)?,
         is_vrm_0: vrm::is_version_0(&root),
         nodes,
         skins,

@@ -6,6 +6,7 @@ use gltf::json::Root;
 use serde_json::Value;
 
 use super::lists::extension;
+use super::values::{index, items, node};
 use crate::asset::{Expression, ExpressionDriver, Face, Mesh, MorphBind, Node, NodeId, Override};
 use crate::base::diagnostic::Result;
 use crate::base::limits;
@@ -37,11 +38,11 @@ pub(super) fn humanoid_map(root: &Root) -> Vec<(String, NodeId)> {
     let mut map = Vec::new();
     if let Some(vrm) = extension!(root, "VRMC_vrm").or(extension!(root, "VRMC_vrm_animation")) {
         for (bone, entry) in members(&vrm["humanoid"]["humanBones"]) {
-            map.extend(node(entry, root).map(|node| (bone.clone(), node)));
+            map.extend(node(&entry["node"], root).map(|node| (bone.clone(), node)));
         }
     } else if let Some(vrm) = extension!(root, "VRM") {
         for entry in items(&vrm["humanoid"]["humanBones"]) {
-            map.extend(entry["bone"].as_str().map(str::to_owned).zip(node(entry, root)));
+            map.extend(entry["bone"].as_str().map(str::to_owned).zip(node(&entry["node"], root)));
         }
     }
     // Drafts of 1.0 still had the old names for the thumb's joints.
@@ -73,7 +74,7 @@ pub(super) fn face(root: &Root, nodes: &[Node], meshes: &[Mesh]) -> Result<Face>
         expression.binds.retain(|bind| bind.channel < channels(bind.node) && bind.weight.is_finite());
     }
     for (name, entry) in extension!(root, "VRMC_vrm_animation").into_iter().flat_map(named_expressions) {
-        face.drivers.extend(node(entry, root).map(|node| ExpressionDriver { name: name.clone(), node }));
+        face.drivers.extend(node(&entry["node"], root).map(|node| ExpressionDriver { name: name.clone(), node }));
     }
     limits::EXPRESSIONS.check(face.expressions.len().max(face.drivers.len()))?;
     Ok(face)
@@ -93,7 +94,7 @@ fn named_expressions(vrm: &Value) -> impl Iterator<Item = (&String, &Value)> {
 fn expression(name: &str, entry: &Value, root: &Root) -> Expression {
     let bind = |bind: &Value| {
         let weight = bind["weight"].as_f64()? as f32;
-        Some(MorphBind { node: node(bind, root)?, channel: index(&bind["index"])?, weight })
+        Some(MorphBind { node: node(&bind["node"], root)?, channel: index(&bind["index"])?, weight })
     };
     let rule = |key: &str| match entry[key].as_str() {
         Some("block") => Override::Block,
@@ -130,18 +131,6 @@ fn blend_shape_group(group: &Value, holders: &[Option<NodeId>]) -> Expression {
         over_gaze: Override::None,
         over_mouth: Override::None,
     }
-}
-
-fn node(entry: &Value, root: &Root) -> Option<NodeId> {
-    index(&entry["node"]).filter(|&node| node < root.nodes.len()).map(NodeId::new)
-}
-
-fn index(value: &Value) -> Option<usize> {
-    value.as_u64()?.try_into().ok()
-}
-
-fn items(list: &Value) -> &[Value] {
-    list.as_array().map_or(&[], Vec::as_slice)
 }
 
 fn members(object: &Value) -> impl Iterator<Item = (&String, &Value)> {

@@ -38,7 +38,8 @@ struct Sheet<'a> {
     hangs: bool,
 }
 
-fn hangs(name: &str) -> bool {
+/// Whether a name is that of hair, a cape or the like.
+pub(crate) fn hangs(name: &str) -> bool {
     Words::of(name).has(&HANGING)
 }
 

@@ -14,6 +14,7 @@ use std::fmt;
 use glam::{Affine3A, Vec3};
 
 use self::flesh::Flesh;
+pub(crate) use self::flesh::hangs;
 pub(crate) use self::part::Part;
 use self::part::{Piece, Pieces};
 pub(crate) use self::probe::{Patch, Probe};

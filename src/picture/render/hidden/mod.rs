@@ -82,7 +82,8 @@ impl<'a> Searched<'a> {
     fn new(draw: &'a Draw, list: &'a DrawList, projection: &'a Projection) -> Option<Self> {
         let points = projection.batches[draw.batch].as_ref()?;
         let is_unclipped = points.iter().all(|point| (0.0..1.0).contains(&point.z));
-        let is_known = is_unclipped && draw.key.topology == Topology::Triangles;
+        let is_outline = draw.key.features.intersects(Features::OUTLINE);
+        let is_known = is_unclipped && draw.key.topology == Topology::Triangles && !is_outline;
         is_known.then_some(Self { draw, triangles: list.batches[draw.batch].primitive().triangles(), points })
     }
 

@@ -102,17 +102,24 @@ fn the_shaders_validate_in_every_variant() {
         F::BLEND,
         F::OPAQUE_PART,
         F::UNLIT,
+        F::FEATHER,
+        F::BLEND | F::WHOLE,
+        F::SHADED,
+        F::PANORAMA,
+        F::TOON,
     ];
-    // No `#if` of a material lies within another, so each alone, each pair and all together cover them.
+    let of_toons = [F::SHIFT_MAP, F::MATCAP_MAP, F::RIM_MAP, F::UV_MOTION, F::OUTLINE].map(|part| F::TOON | part);
+    // `#if`s of a material lie at most two deep, so each alone, each pair and all together cover them.
     let pairs = optional.iter().enumerate().flat_map(|(i, &a)| optional[i..].iter().map(move |&b| a | b));
-    let all = optional.into_iter().fold(F::MATERIAL, |all, feature| all | feature);
+    let all = optional.into_iter().chain(of_toons).fold(F::MATERIAL, |all, feature| all | feature);
     let styles = [F::empty(), F::MATERIAL, all, F::SHOW_NORMALS].into_iter();
     let styles = styles.chain([F::HEAT, F::GHOST, F::WIRE].map(|style| style | F::TINTED));
     let meshes = styles.flat_map(|style| deforming.iter().map(move |&deform| style | deform));
-    let meshes = meshes.chain(pairs.map(|pair| pair | F::MATERIAL));
+    let meshes = meshes.chain(pairs.chain(of_toons).map(|pair| pair | F::MATERIAL));
     let variants = meshes
         .flat_map(|mesh| [F::NORMALS, F::DERIVED].map(|normals| (Pass::Mesh, mesh | normals)))
         .chain(deforming.iter().map(|&deform| (Pass::Shadow, deform)))
+        .chain([F::empty(), all].map(|material| (Pass::Depth, material)))
         .chain([Pass::Blur, Pass::Backdrop, Pass::Overlay].map(|pass| (pass, F::empty())))
         .chain([(Pass::Backdrop, F::SHADOW)]);
     for (pass, features) in variants {

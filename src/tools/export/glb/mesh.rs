@@ -149,7 +149,7 @@ impl Writer<'_, '_> {
                 .insert(Valid(Semantic::Normals), self.glb.floats(cast_slice(&normals), Type::Vec3, Usage::Attribute)?);
         }
         // Sets are numbered without gaps, and a set that a texture reads has to exist.
-        let textures = source.material.iter().flat_map(|&material| self.asset.materials[material].all_textures());
+        let textures = source.material.iter().flat_map(|&material| self.asset.materials[material].exported_textures());
         let sets = textures.map(|texture| texture.uv_set).chain((0..2).filter(|&set| !source.uvs[set].is_empty()));
         for set in 0..sets.max().map_or(0, |last| last + 1) {
             let uv = |vertex: usize| source.uvs[set].get(vertex).copied().filter(|uv| uv.is_finite());

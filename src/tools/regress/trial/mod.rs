@@ -249,14 +249,17 @@ impl<'a> Trial<'a> {
 /// The keys that say how a shot looks, without an absolute path.
 fn recorded_options(setup: &Setup) -> Result<Keys> {
     let mut options = setup.entry.shot.clone();
-    options.look.compare = options.look.compare.map(|file| redact::name(&file.to_string_lossy()).into());
+    let redacted = |file: &std::path::Path| redact::name(&file.to_string_lossy()).into();
+    options.look.compare = options.look.compare.as_deref().map(redacted);
+    options.look.light = options.look.light.map(|light| light.with_path(redacted));
     Keys::of(&options)
 }
 
-/// The shot's options, without `compare`, whose scene the setup has loaded.
+/// The shot's options, without `compare` and `light`, which the setup has loaded.
 fn options_of(setup: &Setup) -> ShotOptions {
     let mut options = setup.entry.shot.clone();
     options.look.compare = None;
+    options.look.light = None;
     options
 }
 
@@ -269,6 +272,7 @@ fn framed(setup: &Setup, kept: Option<KeptCamera>) -> Result<Shot<'_>> {
     }
     let mut shot = Shot::still(&setup.loaded.scene, setup.moment, &options)?;
     shot.look.compare = setup.compared.clone();
+    shot.look.light = setup.light.clone();
     Ok(shot)
 }
 

@@ -142,6 +142,7 @@ fn stages(scene: &Scene, frame: &Frame, bone: NodeId, ui: &mut Ui) {
             Stage::Wield => "Wield",
             Stage::Fix => "Fix",
             Stage::Ik => "IK",
+            Stage::Spring => "Spring",
         };
         lines.push((name, changes.into_iter().flatten().collect::<Vec<_>>().join(", ")));
         before = after;
