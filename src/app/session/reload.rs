@@ -48,7 +48,10 @@ pub(crate) struct Response {
 
 impl Reload {
     pub fn run(mut self, report: Report) -> Result<Reloaded> {
-        let library = std::mem::take(&mut self.library);
+        let mut library = std::mem::take(&mut self.library);
+        if self.before.unread_clip_files > 0 {
+            library.forget_what_clips_decide();
+        }
         let reread = || self.options.open(&self.path);
         let in_memory = |document: &Document| Source { document: document.clone(), file: None };
         let loaded = match &self.cause {
@@ -131,8 +134,12 @@ impl Session {
         }
         let Loaded { scene, library, file, textures } = reloaded.loaded;
         let earlier = std::mem::replace(&mut self.library, library);
-        if matches!(reloaded.reload.cause, Cause::Edit(_)) && self.is_filling() {
+        // More clips may have been read in the meantime, and props fitted to them all.
+        if matches!(reloaded.reload.cause, Cause::Edit(_)) && reloaded.reload.before.unread_clip_files > 0 {
             self.library.take_clip_files_of(&earlier);
+            if !self.is_filling() {
+                self.library.take_fits_of(&earlier);
+            }
         }
         self.textures.extend(textures);
         match (reloaded.reload.cause, file) {

@@ -31,6 +31,8 @@ pub(crate) struct Settings {
     /// The share of the window's width that the clips have in the Preview workspace, and whether they are a list there.
     pub grid_share: f32,
     pub lists_clips: bool,
+    /// The share of the window's height that the curves have.
+    pub curves_share: f32,
     pub recent: Vec<PathBuf>,
     /// Clips, each as its file, a `#` and its name there.
     pub favourites: BTreeSet<String>,
@@ -47,6 +49,7 @@ impl Default for Settings {
             clip_list: 250.0,
             grid_share: 0.32,
             lists_clips: false,
+            curves_share: 0.24,
             recent: Vec::new(),
             favourites: BTreeSet::new(),
         }

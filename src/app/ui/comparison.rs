@@ -69,14 +69,16 @@ impl Legend {
 fn card(id: &str, corner: Pos2, width: f32, ui: &Ui, contents: impl FnOnce(&mut Ui)) {
     let area = Area::new(Id::unique(id)).pivot(Align2::LEFT_TOP).fixed_pos(corner + vec2(MARGIN, MARGIN));
     area.interactable(false).show(ui.ctx(), |ui| {
-        Frame::NONE.fill(ui.visuals().window_fill).corner_radius(6).inner_margin(Margin::symmetric(8, 4)).show(
-            ui,
-            |ui| {
+        Frame::NONE
+            .fill(ui.visuals().window_fill)
+            .stroke(ui.visuals().window_stroke)
+            .corner_radius(6)
+            .inner_margin(Margin::symmetric(8, 4))
+            .show(ui, |ui| {
                 ui.set_max_width(width);
                 ui.spacing_mut().item_spacing.y = 0.0;
                 contents(ui);
-            },
-        )
+            })
     });
 }
 

@@ -27,6 +27,13 @@ pub(super) fn body_shift(scene: &Scene, frame: &Frame) -> Vec3 {
     along_floor(start - standing) + steady + along_floor(now - start - steady) + rise
 }
 
+/// The soles and the top of the head of a humanoid that stands at a place, for a camera to leave room for.
+pub(super) fn standing_at(scene: &Scene, place: Vec3) -> impl Iterator<Item = Vec3> + use<> {
+    let standing = scene.model().bounds().transformed(scene.placement);
+    let is_known = !standing.is_empty() && scene.anatomy().roles.is_some();
+    [standing.min.y, standing.max.y].into_iter().filter(move |_| is_known).map(move |height| place.with_y(height))
+}
+
 /// Nothing of an offset within `slack`, and after a gentle start all that is added to it.
 fn beyond(offset: Vec3, slack: f32) -> Vec3 {
     let excess = (offset.length() - slack).max(0.0);

@@ -20,6 +20,12 @@ pub(super) fn shared_prefix<'a>(names: &[&'a str]) -> &'a str {
     prefixes.rev().find(is_shared).unwrap_or_default()
 }
 
+/// A clip's own name. Blender puts the armature's name before a bar, and Unity's packs the model's before an `@`.
+pub(super) fn without_owner(name: &str) -> &str {
+    let parts = name.rsplit_once(['|', '@']).filter(|(_, own)| own.starts_with(char::is_alphanumeric));
+    parts.map_or(name, |(_, own)| own)
+}
+
 #[cfg(test)]
 mod tests {
     use super::shared_prefix;

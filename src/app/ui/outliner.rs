@@ -22,7 +22,7 @@ const PROP_INDENT: f32 = 14.0;
 /// The most of the panel's width that indentation can take.
 const DEEPEST_SHARE: f32 = 0.45;
 /// A chain beside the body's own bones is folded at first if it has this many bones.
-const SHORTEST_FOLDED: usize = 3;
+const SHORTEST_FOLDED: usize = 2;
 
 #[derive(Default)]
 pub(super) struct Outliner {
@@ -172,8 +172,9 @@ fn dangling_chains(scene: &Scene) -> BTreeSet<NodeId> {
     let body: BTreeSet<NodeId> = roles.iter().flat_map(|(_, bone)| asset.lineage(bone)).collect();
     // A bone that has no weights gives way to its children when only weighted ones are listed.
     let is_weighted = &scene.anatomy().vertex_bones.is_weighted;
-    let is_first =
-        |node: NodeId| asset.nodes[node].parent.is_some_and(|above| body.contains(&above) || !is_weighted[above]);
+    let is_first = |node: NodeId| {
+        asset.nodes[node].parent.is_some_and(|above| body.contains(&above) || is_weighted[node] && !is_weighted[above])
+    };
     let is_chain = |&node: &NodeId| {
         !body.contains(&node)
             && !asset.nodes[node].helper

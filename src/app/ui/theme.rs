@@ -80,6 +80,8 @@ fn restyle(style: &mut Style, dark: bool) {
     spacing.window_margin = Margin::same(16);
     spacing.slider_rail_height = 4.0;
     spacing.indent = 12.0;
+    // A panel that has more below shows so before the pointer comes to it.
+    spacing.scroll.dormant_handle_opacity = 0.35;
     spacing.combo_height = 340.0;
     for (kind, size) in
         [(TextStyle::Body, 13.0), (TextStyle::Button, 13.0), (TextStyle::Small, 11.0), (TextStyle::Heading, 17.0)]

@@ -10,7 +10,7 @@ use glam::{Affine3A, Vec2, Vec3};
 use super::actions::Action;
 use super::comparison::{Legend, Posed};
 use super::edits::{Edits, Request};
-use super::following::body_shift;
+use super::following::{body_shift, standing_at};
 use super::gizmo::Gizmo;
 use super::modes::{Follow, Picking};
 use super::pane::{Pane, Showing};
@@ -128,7 +128,11 @@ impl Viewport {
                 Framing::Around(subject) => self.camera.framing(&points(subject), aspect),
                 Framing::Start(options) => {
                     let focus = options.focus.as_ref().and_then(|name| Subject::find(scene, name).ok());
-                    options.camera(scene, aspect, || roomy(points(focus))).unwrap_or_default()
+                    options
+                        .camera(scene, aspect, || {
+                            roomy(if focus.is_some() { points(focus) } else { grounded(scene, points(None)) })
+                        })
+                        .unwrap_or_default()
                 }
             };
         }
@@ -153,12 +157,15 @@ fn roomy(points: Vec<Vec3>) -> Vec<Vec3> {
     points.into_iter().map(|point| centre + (point - centre) * 1.15).collect()
 }
 
-/// Adds the place where a character in the air will land.
+/// Adds the place where a character in the air will land, and the height to which one that crouches will rise.
 fn grounded(scene: &Scene, mut points: Vec<Vec3>) -> Vec<Vec3> {
     let posed = Bounds::of(points.iter().copied());
     let floor = scene.model().bounds().transformed(scene.placement).min.y;
     let is_near = posed.min.y - floor < 2.0 * scene_size(scene);
-    points.extend(is_near.then(|| posed.centre().with_y(floor)));
+    if is_near {
+        points.push(posed.centre().with_y(floor));
+        points.extend(standing_at(scene, posed.centre()));
+    }
     points
 }
 

@@ -45,8 +45,8 @@ pub(super) fn flip<T: Ord>(set: &mut BTreeSet<T>, value: T) {
 
 /// The button that does what a page is for.
 pub(super) fn primary(ui: &mut Ui, text: &str) -> Response {
-    let button = Button::new(RichText::new(text).color(Color32::WHITE)).fill(theme::ACCENT);
-    ui.add(button.min_size(vec2(ui.available_width(), 26.0)))
+    let centred = (egui::Atom::grow(), RichText::new(text).color(Color32::WHITE), egui::Atom::grow());
+    ui.add(Button::new(centred).fill(theme::ACCENT).min_size(vec2(ui.available_width(), 26.0)))
 }
 
 /// Sets the space between the buttons of a row, and that inside each.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 
-use crate::app::ui::names::shared_prefix;
+use crate::app::ui::names::{shared_prefix, without_owner};
 use crate::base::io::{demo, paths};
 use crate::scene::{ClipId, ClipOrigin, Scene};
 
@@ -92,12 +92,6 @@ impl Folder {
         }
         Self { path, prefix, entries }
     }
-}
-
-/// Blender puts the armature's name before a bar, and Unity's packs the model's before an `@`.
-fn without_owner(name: &str) -> &str {
-    let parts = name.rsplit_once(['|', '@']).filter(|(_, own)| own.starts_with(char::is_alphanumeric));
-    parts.map_or(name, |(_, own)| own)
 }
 
 /// A folder on the disk.

@@ -1,9 +1,12 @@
 //! How one clip, or the heading of a folder, looks in the browser.
 
 use std::f32::consts::TAU;
+use std::sync::Arc;
 
 use egui::text::{LayoutJob, TextWrapping};
-use egui::{Align2, Color32, FontId, Pos2, Rect, Response, Sense, Shape, Stroke, StrokeKind, Ui, Vec2, pos2, vec2};
+use egui::{
+    Align2, Color32, FontId, Galley, Pos2, Rect, Response, Sense, Shape, Stroke, StrokeKind, Ui, Vec2, pos2, vec2,
+};
 
 use super::catalogue::Entry;
 use super::facts::Faults;
@@ -67,7 +70,8 @@ impl Cell<'_> {
         let end = rect.right_center() - vec2(5.0, 0.0);
         let note = ui.painter().text(end, Align2::RIGHT_CENTER, self.note(), FontId::proportional(11.0), faint);
         let ink = if self.is_chosen() { visuals.strong_text_color() } else { visuals.text_color() };
-        let name = text(ui, &self.entry.short, 13.0, ink, note.left() - rect.left() - STAR - 5.0, 1);
+        let beside = if self.has_star() { STAR } else { 4.0 };
+        let name = text(ui, &self.entry.short, 13.0, ink, note.left() - rect.left() - beside - 5.0, 1);
         ui.painter().galley(pos2(rect.left() + 5.0, rect.center().y - name.size().y / 2.0), name, ink);
         self.describe();
         self.star(note.left_center() - vec2(STAR / 2.0, 0.0), ui)
@@ -103,10 +107,19 @@ impl Cell<'_> {
         });
     }
 
-    /// A favourite always shows its star, and any other clip under the pointer. Says whether it was clicked.
+    fn is_favourite(&self) -> bool {
+        self.view.settings.favourites.contains(&self.entry.key)
+    }
+
+    /// A favourite always shows its star, and any other clip under the pointer.
+    fn has_star(&self) -> bool {
+        self.is_favourite() || self.response.contains_pointer()
+    }
+
+    /// Says whether it was clicked.
     fn star(&self, centre: Pos2, ui: &Ui) -> bool {
-        let is_favourite = self.view.settings.favourites.contains(&self.entry.key);
-        if !is_favourite && !self.response.contains_pointer() {
+        let is_favourite = self.is_favourite();
+        if !self.has_star() {
             return false;
         }
         let rect = Rect::from_center_size(centre, Vec2::splat(STAR));
@@ -152,9 +165,22 @@ pub(super) fn heading(shelf: &Shelf, is_folded: bool, rect: Rect, ui: &Ui) -> bo
     widgets::as_button(response, &format!("Fold {}", parts.join("/"))).on_hover_text(parts.join(" / ")).clicked()
 }
 
-/// Text of at most some lines, which ends in an ellipsis if there is more.
-fn text(ui: &Ui, words: &str, size: f32, colour: Color32, width: f32, lines: usize) -> std::sync::Arc<egui::Galley> {
-    let mut job = LayoutJob::simple_singleline(words.to_owned(), FontId::proportional(size), colour);
-    job.wrap = TextWrapping { max_width: width, max_rows: lines, break_anywhere: lines == 1, ..Default::default() };
-    ui.painter().layout_job(job)
+/// Text of at most some lines. One that is too long loses its middle, since names differ most at their ends.
+fn text(ui: &Ui, words: &str, size: f32, colour: Color32, width: f32, lines: usize) -> Arc<Galley> {
+    let lay_out = |words: String| {
+        let mut job = LayoutJob::simple_singleline(words, FontId::proportional(size), colour);
+        job.wrap = TextWrapping { max_width: width, max_rows: lines, break_anywhere: lines == 1, ..Default::default() };
+        ui.painter().layout_job(job)
+    };
+    let whole = lay_out(words.to_owned());
+    if !whole.elided {
+        return whole;
+    }
+    let letters: Vec<char> = words.chars().collect();
+    let keeping = |kept: usize| {
+        let head = kept * 2 / 5;
+        lay_out(letters[..head].iter().chain(&['…']).chain(&letters[letters.len() - (kept - head)..]).collect())
+    };
+    let counts: Vec<usize> = (0..letters.len()).collect();
+    keeping(counts.partition_point(|&kept| !keeping(kept).elided).saturating_sub(1))
 }

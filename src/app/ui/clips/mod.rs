@@ -219,7 +219,7 @@ impl ClipBrowser {
         let count = match self.sieve.undecided {
             0 if passed == all => counted(all, "clip"),
             0 => format!("{passed} of {all}"),
-            undecided => format!("{passed}, {undecided} to look at"),
+            undecided => format!("{passed} so far, {undecided} to go"),
         };
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.add(egui::Label::new(RichText::new(count).small().weak()).truncate())
@@ -240,7 +240,11 @@ fn nothing_to_show(view: &View, undecided: usize, ui: &mut Ui) -> bool {
     }
     widgets::hint(
         ui,
-        if undecided > 0 { "Looking through the clips…" } else { "No clip fits the search and the filters." },
+        if undecided > 0 || view.session.is_filling() {
+            "Looking through the clips…"
+        } else {
+            "No clip fits the search and the filters."
+        },
     );
     ui.button("Show all clips").clicked()
 }

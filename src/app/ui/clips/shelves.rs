@@ -15,6 +15,7 @@ use super::thumbnails::{Spot, Thumbnails};
 use crate::app::ui::panel::{Edits, Request, View};
 use crate::app::ui::player::Cue;
 use crate::app::ui::widgets;
+use crate::app::ui::workspace::Workspace;
 use crate::scene::ClipId;
 
 const HEADING: f32 = 24.0;
@@ -26,7 +27,7 @@ const TILE_SHARE: f32 = 0.09;
 const GUTTER: f32 = 4.0;
 
 /// How clips are laid out.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 struct Grid {
     columns: usize,
     cell: Vec2,
@@ -58,8 +59,8 @@ impl Grid {
 pub(super) struct Shelves {
     pub thumbnails: Thumbnails,
     pub folded: BTreeSet<PathBuf>,
-    /// The clip that was last scrolled into view, and whether that was among pictures.
-    revealed: Option<(ClipId, bool)>,
+    /// The clip that was last scrolled into view, with the workspace and whether there were pictures.
+    revealed: Option<(ClipId, Workspace, bool)>,
     /// Whether the next frame starts from the top.
     pub rewinds: bool,
 }
@@ -110,8 +111,8 @@ impl Shelves {
     fn lay_out<'a>(&mut self, view: &View, stock: &Stock<'a>, ui: &mut Ui) -> Vec<(&'a Entry, Rect)> {
         let width = ui.available_width() - GUTTER;
         let grid = Grid::new(width, stock.has_pictures);
-        let chosen = view.player.chosen.clip_id().map(|clip| (clip, stock.has_pictures));
-        let reveal = chosen.filter(|_| self.revealed != chosen).map(|(clip, _)| clip);
+        let chosen = view.player.chosen.clip_id().map(|clip| (clip, view.workspace, stock.has_pictures));
+        let reveal = chosen.filter(|_| self.revealed != chosen).map(|(clip, ..)| clip);
         self.revealed = chosen;
         let visible = ui.clip_rect().y_range();
         let origin = ui.cursor().min;
@@ -135,7 +136,9 @@ impl Shelves {
             }
             let corner = pos2(origin.x, top);
             if let Some(place) = revealed {
-                ui.scroll_to_rect(grid.rect(corner, place).expand2(vec2(0.0, HEADING)), None);
+                // A step to a neighbour scrolls as little as it can. After a jump, what follows the clip is in view.
+                let rect = grid.rect(corner, place).expand2(vec2(0.0, HEADING));
+                ui.scroll_to_rect(rect, (!visible.intersects(rect.y_range())).then_some(egui::Align::TOP));
             }
             let first = ((visible.min - top) / grid.row_height()).floor().max(0.0) as usize * grid.columns;
             let end = ((visible.max - top) / grid.row_height()).ceil().max(0.0) as usize * grid.columns;

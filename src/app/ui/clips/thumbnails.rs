@@ -6,7 +6,7 @@ use egui::{Rect, TextureId, Ui};
 use glam::{Vec2, Vec3};
 
 use super::survey::{Fact, Survey};
-use crate::app::ui::following::body_shift;
+use crate::app::ui::following::{body_shift, standing_at};
 use crate::app::ui::pane::{Pane, Showing};
 use crate::app::ui::panel::View;
 use crate::app::ui::status::triangles;
@@ -35,7 +35,7 @@ struct Portrait {
 }
 
 impl Fact for Portrait {
-    const BATCH: usize = 3;
+    const BATCH: usize = 1;
 
     fn of(scene: &Arc<Scene>, clips: &[ClipId]) -> Vec<Self> {
         clips.iter().map(|&clip| Self { scene: scene.clone(), clip, camera: camera_for(scene, clip) }).collect()
@@ -44,11 +44,7 @@ impl Fact for Portrait {
 
 /// Holds the whole clip as it follows the body, and the height of the standing body, so that all are to one scale.
 fn camera_for(scene: &Scene, clip: ClipId) -> Camera {
-    let standing = scene.model().bounds().transformed(scene.placement);
-    let mut points: Vec<Vec3> = Vec::new();
-    if !standing.is_empty() && scene.anatomy().roles.is_some() {
-        points.extend([standing.min.y, standing.max.y].map(|height| standing.centre().with_y(height)));
-    }
+    let mut points: Vec<Vec3> = standing_at(scene, scene.placement.translation.into()).collect();
     let mut cast = Cast::default();
     for step in 0..FRAMED_MOMENTS {
         let time = scene.clips[clip].duration * f64::from(step) / f64::from(FRAMED_MOMENTS - 1);
@@ -109,7 +105,9 @@ impl Thumbnails {
         let spots = &spots[..spots.len().min(self.tiles.len())];
         let clips: Vec<ClipId> = spots.iter().map(|spot| spot.clip).collect();
         self.portraits.forget_outdated(view.scene, &clips);
-        self.portraits.pursue(view.scene, &clips, ui.ctx());
+        let mut quick_ones_first = clips.clone();
+        quick_ones_first.sort_by_key(|&clip| view.scene.is_slow_to_start(clip));
+        self.portraits.pursue(view.scene, &quick_ones_first, ui.ctx());
         let places = self.assign_tiles(view.scene, &clips);
         let mut shown: Vec<(&Spot, usize)> = spots.iter().zip(places).collect();
         for &(spot, place) in &shown {

@@ -33,6 +33,7 @@ impl Page for ClipPage {
         }
         match view.moment().clip_id() {
             Some(clip) => facts(scene, clip, ui),
+            None if scene.clips.is_empty() => {}
             None => widgets::hint(ui, "Click a clip to play it."),
         }
         for problem in scene.problems.iter().filter(|problem| problem.section == Section::Retargeting) {

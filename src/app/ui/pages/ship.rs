@@ -4,6 +4,7 @@ use egui::Ui;
 
 use super::Page;
 use super::shipment::Shipment;
+use crate::app::ui::names::without_owner;
 use crate::app::ui::panel::{Edits, View};
 use crate::app::ui::player::Cue;
 use crate::app::ui::takes::key_for;
@@ -81,8 +82,14 @@ impl Ship {
                 ui.horizontal(|ui| {
                     ui.spacing_mut().item_spacing.x = 0.0;
                     widgets::named(ui.checkbox(&mut chosen[clip], ""), &format!("Export {name}"));
-                    if widgets::item(ui, view.player.chosen.clip_id() == Some(clip), name, &summary(scene, clip))
-                        .clicked()
+                    if widgets::item(
+                        ui,
+                        view.player.chosen.clip_id() == Some(clip),
+                        without_owner(name),
+                        &summary(scene, clip),
+                    )
+                    .on_hover_text(name)
+                    .clicked()
                     {
                         edits.cue(Cue::Play(Some(clip)));
                     }

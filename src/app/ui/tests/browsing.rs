@@ -7,6 +7,7 @@ use std::rc::Rc;
 use egui::Key;
 
 use super::*;
+use crate::app::session::{Loaded, Pace, Session};
 use crate::base::io::demo;
 
 /// More than are read at once.
@@ -153,4 +154,21 @@ fn many_dropped_files_are_added_as_one_edit_and_removed_together() {
         desk.press(Modifiers::COMMAND, Key::Z);
     }
     assert!(!desk.bench().session.can_undo());
+}
+
+#[test]
+fn an_edit_that_loads_for_longer_than_the_clips_do_keeps_them() {
+    let (folder, file) = library("");
+    let mut session = Session::empty(folder.path(), || ()).unwrap();
+    let loaded = Loaded::open(&file, &Default::default(), Pace::Gradually, &|_, _| {}).unwrap();
+    session.open(file, Default::default(), loaded);
+    let mut edited = session.document().clone();
+    edited.animations.push("demo:slash.bvh".into());
+    let late = session.plan_edit(&edited).unwrap().run(&|_, _| {}).unwrap();
+    while session.is_filling() {
+        let filled = session.plan_to_fill(Default::default())().unwrap();
+        session.take_filled(filled).unwrap();
+    }
+    session.take_over(late).unwrap();
+    assert!(session.scene.find_clip("RPG@Step39").is_ok() && session.document().animations.len() == 2);
 }

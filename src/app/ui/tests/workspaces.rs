@@ -139,3 +139,35 @@ fn an_engines_text_is_copied_by_a_job_and_the_review_report_is_written() {
     let page = std::fs::read_to_string(folder.with_extension("review").join("index.html")).unwrap();
     assert!(page.contains("clips checked"));
 }
+
+#[test]
+fn the_grid_is_dragged_wider_and_keeps_its_share_of_a_window_that_shrinks_meanwhile() {
+    let mut desk = Desk::open("demo:hero");
+    let edge = |desk: &mut Desk| desk.bench().viewport.rect.unwrap().left();
+    let from = Pos2::new(edge(&mut desk) - 2.0, 300.0);
+    desk.harness.hover_at(from);
+    desk.settle();
+    desk.drag(from, Pos2::new(512.0, 300.0));
+    assert!((edge(&mut desk) - 512.0).abs() <= 2.0);
+    desk.enter("Ship");
+    desk.harness.set_size(egui::vec2(1000.0, 640.0));
+    desk.settle();
+    desk.enter("Preview");
+    assert!((edge(&mut desk) - 400.0).abs() <= 2.0);
+}
+
+#[test]
+fn a_chain_that_is_no_part_of_the_body_starts_folded() {
+    let folder = std::rc::Rc::new(tempfile::tempdir().unwrap());
+    let demo = String::from_utf8(crate::base::io::demo::file("slash.bvh").unwrap().to_vec()).unwrap();
+    let (hips, below) = demo.split_at(demo.find("JOINT").unwrap());
+    let link = |name: &str| format!("JOINT {name} {{ OFFSET 0 -5 -9 CHANNELS 0\n");
+    let skirt = ["Skirt1", "Skirt2", "Skirt3"].map(link).concat() + "End Site { OFFSET 0 -5 0 } } } }\n";
+    let path = folder.path().join("skirt.bvh");
+    std::fs::write(&path, format!("{hips}{skirt}{below}")).unwrap();
+    let mut desk = Desk::open_in(folder, path);
+    desk.enter("Rig");
+    assert!(desk.shows("Skirt1") && !desk.shows("Skirt2") && desk.shows("Thorax"));
+    desk.click("Fold Skirt1");
+    assert!(desk.shows("Skirt3"));
+}

@@ -14,6 +14,7 @@ use crate::app::ui::{plots, theme, widgets};
 use crate::asset::NodeId;
 use crate::base::math::degrees_from_rotation;
 use crate::picture::view::AXIS_COLOURS;
+use crate::scene::document::rounded;
 use crate::scene::{Frame, Moment, Scene, SceneClip};
 
 const MOST_SAMPLES: usize = 600;
@@ -39,7 +40,9 @@ impl Channel {
     }
 
     fn text(self, value: f32) -> String {
-        if self == Self::Rotation { format!("{value:.1}°") } else { format!("{value:.3}") }
+        let (decimals, unit) = if self == Self::Rotation { (1, "°") } else { (3, "") };
+        let [rounded, ..] = rounded(Vec3::splat(value), decimals as i32);
+        format!("{rounded:.decimals$}{unit}")
     }
 }
 

@@ -78,8 +78,7 @@ impl Timeline {
         let response = widgets::named(response, "Timeline");
         let painter = ui.painter_at(rect);
         painter.rect_filled(rect, 5.0, ui.visuals().extreme_bg_color);
-        let has_actions =
-            matches!(view.workspace, Workspace::Weapons | Workspace::Edit) && action_track::is_needed(view.scene);
+        let has_actions = view.workspace == Workspace::Weapons && action_track::is_needed(view.scene);
         let has_contacts = view.workspace == Workspace::Edit && contact_track::is_needed(view.scene);
         let Some(id) = view.moment().clip_id() else {
             let text = if view.scene.clips.is_empty() {

@@ -12,29 +12,61 @@ const WIDEST_SHARE: f32 = 0.4;
 const WIDEST_GRID_SHARE: f32 = 0.6;
 const NARROWEST_LISTS: f32 = 200.0;
 const NARROWEST_PAGE: f32 = 300.0;
+const NARROWEST_VIEWPORT: f32 = 160.0;
+const SHORTEST_LIST: f32 = 90.0;
+/// The settings have the panels' sizes for a window up to this size. In a larger one they grow with it, up to a point.
+const PLAIN_WINDOW: [f32; 2] = [1440.0, 720.0];
+const MOST_GROWTH: [f32; 2] = [1.25, 2.0];
 /// The left panel goes down beside the timeline only if it leaves that this wide.
 const NARROWEST_TIMELINE: f32 = 660.0;
 /// In a window that is this tall, the Edit workspace starts with its curves.
-const TALL: f32 = 800.0;
+const TALL: f32 = 860.0;
+
+/// The width or the height of a panel that the user can drag, and that keeps its proportion when the window changes.
+#[derive(Clone, Copy)]
+struct Extent {
+    /// What a setting is multiplied by.
+    unit: f32,
+    range: Rangef,
+    points: f32,
+}
+
+impl Extent {
+    fn new(setting: f32, unit: f32, least: f32, most: f32) -> Self {
+        let range = Rangef::new(least, most.max(least));
+        Self { unit, range, points: range.clamp((setting * unit).round()) }
+    }
+
+    /// egui would keep the size that the panel last had, so that is left to it only during a drag.
+    fn given_to(self, panel: Panel, ui: &Ui) -> Panel {
+        let may_be_dragged = ui.ctx().dragged_id().or(ui.ctx().drag_stopped_id()).is_some();
+        let range = if may_be_dragged { self.range } else { Rangef::point(self.points) };
+        panel.resizable(true).default_size(self.points).size_range(range)
+    }
+
+    /// Writes the size that the panel was dragged to, if it was, into its setting.
+    fn keep(self, shown: f32, setting: &mut f32) {
+        if (shown - self.points).abs() >= 1.0 {
+            *setting = shown / self.unit;
+        }
+    }
+}
 
 impl Workbench {
     pub(super) fn lay_out(&mut self, ui: &mut Ui) {
-        let window = ui.max_rect().size();
-        let is_resized = self.settings.window != <[f32; 2]>::from(window);
-        self.settings.window = window.into();
+        self.settings.window = ui.max_rect().size().into();
         Panel::top("menu").frame(padded(6, 4)).show(ui, |ui| self.lend(|_, view, edits| menu::bar(view, edits, ui)));
         Panel::bottom("status").frame(padded(10, 2)).show(ui, |ui| {
             let clip = self.player.moment(&self.session.scene).clip_id();
             self.status.show(&self.session, clip, &self.look, self.jobs.progress(), ui);
         });
-        // This depends on the window alone, so that nothing jumps while a panel is dragged wider.
-        let is_wide = window.x * (1.0 - WIDEST_SHARE / 1.2) >= NARROWEST_TIMELINE;
-        if is_wide {
-            self.show_left_panel(is_resized, ui);
+        let goes_down = ui.available_width() - self.left_width().points >= NARROWEST_TIMELINE;
+        if goes_down {
+            self.show_left_panel(ui);
         }
         self.show_time(ui);
-        if !is_wide {
-            self.show_left_panel(is_resized, ui);
+        if !goes_down {
+            self.show_left_panel(ui);
         }
         self.show_right_panel(ui);
         Panel::top("tools").frame(padded(8, 5)).show(ui, |ui| {
@@ -50,25 +82,33 @@ impl Workbench {
         self.curves[workspace as usize].unwrap_or(workspace == Workspace::Edit && height >= TALL)
     }
 
-    fn show_left_panel(&mut self, is_resized: bool, ui: &mut Ui) {
+    /// How many times as large as in a plain window the panels are, across and down.
+    fn growth(&self) -> [f32; 2] {
+        [0, 1].map(|axis| (self.settings.window[axis] / PLAIN_WINDOW[axis]).clamp(1.0, MOST_GROWTH[axis]))
+    }
+
+    fn right_width(&self) -> Extent {
         let [window, _] = self.settings.window;
-        if self.panels.pages.workspace() != Workspace::Preview {
-            let panel = Panel::left("lists").frame(Frame::NONE).default_size(self.settings.left_panel);
-            let shown = panel
-                .size_range(NARROWEST_LISTS..=(window * WIDEST_SHARE).max(NARROWEST_LISTS))
-                .show(ui, |ui| widgets::confined(ui, |ui| self.show_lists(ui)));
-            self.settings.left_panel = shown.response.rect.width();
-            return;
+        Extent::new(self.settings.right_panel, self.growth()[0], NARROWEST_PAGE, window * WIDEST_SHARE)
+    }
+
+    fn left_width(&self) -> Extent {
+        let [window, _] = self.settings.window;
+        let room = window - self.right_width().points - NARROWEST_VIEWPORT;
+        if self.panels.pages.workspace() == Workspace::Preview {
+            Extent::new(self.settings.grid_share, window, NARROWEST_LISTS, room.min(window * WIDEST_GRID_SHARE))
+        } else {
+            Extent::new(self.settings.left_panel, self.growth()[0], NARROWEST_LISTS, room.min(window * WIDEST_SHARE))
         }
-        // The grid keeps its share of a window that is resized.
-        let widths = Rangef::new(NARROWEST_LISTS, (window * WIDEST_GRID_SHARE).max(NARROWEST_LISTS));
-        let width = widths.clamp((self.settings.grid_share * window).round());
-        let panel = Panel::left("grid").frame(padded(8, 6)).default_size(width);
-        let shown =
-            panel.size_range(if is_resized { Rangef::point(width) } else { widths }).show(ui, |ui| self.show_clips(ui));
-        if (shown.response.rect.width() - width).abs() > 1.0 {
-            self.settings.grid_share = shown.response.rect.width() / window;
-        }
+    }
+
+    fn show_left_panel(&mut self, ui: &mut Ui) {
+        let width = self.left_width();
+        let is_grid = self.panels.pages.workspace() == Workspace::Preview;
+        let panel = width.given_to(Panel::left(if is_grid { "grid" } else { "lists" }).frame(Frame::NONE), ui);
+        let shown = panel.show(ui, |ui| widgets::confined(ui, |ui| self.show_lists(ui)));
+        let setting = if is_grid { &mut self.settings.grid_share } else { &mut self.settings.left_panel };
+        width.keep(shown.response.rect.width(), setting);
     }
 
     fn show_lists(&mut self, ui: &mut Ui) {
@@ -76,14 +116,10 @@ impl Workbench {
             CentralPanel::no_frame().frame(padded(8, 6)).show(ui, |ui| self.show_clips(ui));
             return;
         }
-        let tallest = (ui.available_height() - 110.0).max(90.0);
-        let top = Panel::top("clips")
-            .frame(padded(8, 6))
-            .resizable(true)
-            .default_size(self.settings.clip_list)
-            .size_range(90.0..=tallest)
-            .show(ui, |ui| self.show_clips(ui));
-        self.settings.clip_list = top.response.rect.height();
+        let tallest = ui.available_height() - SHORTEST_LIST;
+        let height = Extent::new(self.settings.clip_list, self.growth()[1], SHORTEST_LIST, tallest);
+        let top = height.given_to(Panel::top("clips").frame(padded(8, 6)), ui).show(ui, |ui| self.show_clips(ui));
+        height.keep(top.response.rect.height(), &mut self.settings.clip_list);
         CentralPanel::no_frame().frame(padded(8, 6)).show(ui, |ui| {
             self.lend(|panels, view, edits| panels.outliner.show(view, edits, ui));
         });
@@ -95,49 +131,39 @@ impl Workbench {
 
     fn show_time(&mut self, ui: &mut Ui) {
         if self.shows_curves() {
-            let height = ui.available_height();
-            Panel::bottom("curves")
-                .frame(padded(10, 6))
-                .resizable(true)
-                .default_size(0.26 * height)
-                .size_range(90.0..=(0.55 * height).max(90.0))
-                .show(ui, |ui| {
-                    widgets::confined(ui, |ui| {
-                        self.lend(|panels, view, edits| panels.timeline.show_curves(view, edits, ui))
-                    })
-                });
+            let [_, window] = self.settings.window;
+            let height = Extent::new(self.settings.curves_share, window, SHORTEST_LIST, window / 2.0);
+            let shown = height.given_to(Panel::bottom("curves").frame(padded(10, 6)), ui).show(ui, |ui| {
+                widgets::confined(ui, |ui| {
+                    self.lend(|panels, view, edits| panels.timeline.show_curves(view, edits, ui))
+                })
+            });
+            height.keep(shown.response.rect.height(), &mut self.settings.curves_share);
         }
         Panel::bottom("time").frame(padded(10, 6)).show(ui, |ui| {
             self.lend(|_, view, edits| transport::bar(view, edits, ui));
             self.lend(|panels, view, edits| {
-                let marks = view.moment().clip_id().into_iter();
-                let marks = marks.flat_map(|clip| panels.pages.iter().map(move |page| (page, clip)));
-                let annotations = Annotations {
-                    marks: marks.flat_map(|(page, clip)| page.marks(view, clip, ui)).collect(),
-                    has_range: panels.pages.open().uses_range(),
-                };
+                let marks_of = |clip| panels.pages.iter().flat_map(|page| page.marks(view, clip, ui)).collect();
+                let marks = view.moment().clip_id().map(marks_of).unwrap_or_default();
+                let annotations = Annotations { marks, has_range: panels.pages.open().uses_range() };
                 panels.timeline.show(view, edits, &annotations, ui);
             });
         });
     }
 
     fn show_right_panel(&mut self, ui: &mut Ui) {
-        let [window, _] = self.settings.window;
+        let width = self.right_width();
         // The welcome goes with the first edit, as its work is then done.
         self.welcomes &= !self.session.is_modified();
         let welcomes =
             self.welcomes && self.panels.pages.workspace() == Workspace::Preview && self.look.subject.is_none();
-        let shown = Panel::right("pages")
-            .frame(padded(10, 6))
-            .default_size(self.settings.right_panel)
-            .size_range(NARROWEST_PAGE..=(window * WIDEST_SHARE).max(NARROWEST_PAGE))
-            .show(ui, |ui| {
-                widgets::confined(ui, |ui| match welcomes {
-                    true => self.welcomes &= !self.lend(|_, view, edits| welcome::show(view, edits, ui)),
-                    false => self.lend(|panels, view, edits| panels.pages.show(view, edits, ui)),
-                })
-            });
-        self.settings.right_panel = shown.response.rect.width();
+        let shown = width.given_to(Panel::right("pages").frame(padded(10, 6)), ui).show(ui, |ui| {
+            widgets::confined(ui, |ui| match welcomes {
+                true => self.welcomes &= !self.lend(|_, view, edits| welcome::show(view, edits, ui)),
+                false => self.lend(|panels, view, edits| panels.pages.show(view, edits, ui)),
+            })
+        });
+        width.keep(shown.response.rect.width(), &mut self.settings.right_panel);
     }
 }
 

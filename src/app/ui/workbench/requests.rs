@@ -145,6 +145,7 @@ impl Workbench {
             self.select(None);
         }
         self.panels.pages.enter(workspace);
+        self.panels.outliner.reveal(self.look.subject, workspace);
         self.context.request_repaint();
         let scene = self.scene();
         let held = scene.prop_ids().find(|&prop| scene.written(prop).is_equipped());

@@ -11,6 +11,7 @@ use self::notes::Notes;
 use self::repairing::Repairing;
 use super::Page;
 use crate::app::session::Report;
+use crate::app::ui::names::without_owner;
 use crate::app::ui::panel::{Edits, Task, View};
 use crate::app::ui::player::Cue;
 use crate::app::ui::timeline::Mark;
@@ -192,7 +193,7 @@ enum Clicked {
 }
 
 fn line(ui: &mut Ui, finding: &Finding, is_selected: bool, can_repair: bool) -> Option<Clicked> {
-    let text = match finding.clip.as_ref().filter(|clip| **clip != finding.subject) {
+    let text = match finding.clip.as_ref().filter(|clip| **clip != finding.subject).map(|clip| without_owner(clip)) {
         Some(clip) if !finding.also.is_empty() => {
             format!("{clip} and {} more  ·  {}", finding.also.len(), finding.subject)
         }
