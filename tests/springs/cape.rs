@@ -82,6 +82,23 @@ fn a_leg_pushes_a_cape_aside() {
 }
 
 #[test]
+fn a_leg_brushes_past_a_stout_tail() {
+    let mut figure = Mannequin::new(Build::ADULT);
+    let line = [vec3(0.0, 0.9, -0.2), vec3(0.0, 0.7, -0.45)];
+    let shape = Shape { line, radii: Vec3::splat(0.13) };
+    figure.bones.push(Bone { name: "tail".into(), parent: Some(0), place: line[0], shape });
+    let mut gltf = figure.gltf();
+    let swing = [Quat::IDENTITY, Quat::from_rotation_z(0.15) * Quat::from_rotation_x(1.0)].map(|turn| turn.to_array());
+    gltf.keys("kick", figure.index("thigh.L"), "rotation", &[0.0, 1.0], &swing);
+    let (_folder, scene) = open(&gltf.glb(), "[springs.tail]");
+    let palette = scene.evaluate(at(&scene, "kick", 1.0)).palette().to_vec();
+    let thigh = figure.index("thigh.L");
+    let depth = |vertex: &Vec3| -figure.bones[thigh].shape.distance(palette[thigh].inverse().transform_point3(*vertex));
+    assert!(shape.triangles().iter().map(depth).fold(0.0, f32::max) > VISIBLE, "the leg does touch it");
+    assert_near(palette[figure.index("tail")].transform_point3(line[1]), line[1], 1e-3);
+}
+
+#[test]
 fn only_the_chain_moves_and_it_keeps_its_shape_while_the_body_stands() {
     let [(_plain, stiff), (_folder, sprung)] = ["", "[springs.'cape*']"].map(|keys| open(&model(), keys));
     let body = Mannequin::new(Build::ADULT).bones.len();

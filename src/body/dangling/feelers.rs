@@ -20,6 +20,9 @@ const MARGIN: f32 = 0.003;
 /// Skin is a sheet if it is this share of the body's size wide, and this many times as wide as it is thick.
 const SHEET_WIDTH: f32 = 0.05;
 const SHEET_FLATNESS: f32 = 2.0;
+/// What is thicker than this share of the body's size is flesh, as the base of an animal's tail is. Legs brush past it,
+/// so only its middle meets the body.
+const STOUT: f32 = 0.12;
 /// The sine of the angle by which a sheet bends in its own plane at one joint, unless it is pushed.
 const SHEET_GIVE: f32 = 0.12;
 
@@ -63,15 +66,19 @@ impl Dangling {
         for (joint, &meets_body) in joints.iter().zip(meets_body) {
             let solids = if meets_body { &character.solids().all[..] } else { &[] };
             let upright_from_bone = anatomy.upright_from_model() * anatomy.world.nodes[joint.node];
-            let feeler = |point: Vec3, gap: f32| Feeler::new(point, upright_from_bone, gap, solids);
-            let mut feelers = vec![feeler(joint.tail, margin.max(joint.radius))];
-            let mut points = outline(character, joint, &tails);
             let body_size = size(character) / upright_from_bone.x_axis.length();
-            let across = across_sheet(&points, joint.tail, SHEET_WIDTH * body_size).filter(|_| meets_body);
-            if meets_body {
+            let mut points = outline(character, joint, &tails);
+            let section = Section::of(&points, joint.tail);
+            let is_sheet = section.width > (SHEET_WIDTH * body_size).max(SHEET_FLATNESS * section.thickness);
+            let is_stout = !is_sheet && section.thickness > STOUT * body_size;
+            let solids_of_skin = if is_stout { &[] } else { solids };
+            if !solids_of_skin.is_empty() {
                 fill_in(&mut points, joint.tail, FEELER_SPACING * body_size);
             }
-            feelers.extend(points.into_iter().map(|point| feeler(point, margin)));
+            let mut feelers = vec![Feeler::new(joint.tail, upright_from_bone, margin.max(joint.radius), solids)];
+            feelers
+                .extend(points.into_iter().map(|point| Feeler::new(point, upright_from_bone, margin, solids_of_skin)));
+            let across = (meets_body && is_sheet).then_some(section.across);
             all.push(Felt { tail: joint.tail, feelers, across, meets_body });
         }
         Self { joints: all }
@@ -114,12 +121,22 @@ fn outline(character: &Character, joint: &SpringJoint, tails: &[Option<Vec3>]) -
     outline
 }
 
-/// The direction across an outline, if that is flat and at least this wide.
-fn across_sheet(outline: &[Vec3], tail: Vec3, least_width: f32) -> Option<Vec3> {
-    let spans = outline.iter().flat_map(|&one| outline.iter().map(move |&other| (one - other).reject_from(tail)));
-    let (across, width) = spans.clone().max_by(|a, b| a.length().total_cmp(&b.length()))?.normalize_and_length();
-    let thickness = spans.map(|span| span.reject_from_normalized(across).length()).fold(0.0, f32::max);
-    (width > least_width && width > SHEET_FLATNESS * thickness).then_some(across)
+/// An outline as it is seen along its bone.
+struct Section {
+    /// The direction in which it is widest.
+    across: Vec3,
+    width: f32,
+    thickness: f32,
+}
+
+impl Section {
+    fn of(outline: &[Vec3], tail: Vec3) -> Self {
+        let spans = outline.iter().flat_map(|&one| outline.iter().map(move |&other| (one - other).reject_from(tail)));
+        let widest = spans.clone().max_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default();
+        let across = widest.normalize_or(Vec3::X);
+        let thickness = spans.map(|span| span.reject_from_normalized(across).length()).fold(0.0, f32::max);
+        Self { across, width: widest.length(), thickness }
+    }
 }
 
 /// Adds points between those of an outline, and from it back towards its joint, each in the widest gap.
