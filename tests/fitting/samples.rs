@@ -54,7 +54,10 @@ fn samples(folder: &str) -> Vec<Sample> {
         kind: row[1].to_owned(),
         label: (row[5] == "yes").then(|| Label {
             handle: [row[2], row[3]].map(triple),
-            front: Some(row[4]).filter(|text| !text.is_empty()).map(triple),
+            front: Some(row[4]).filter(|text| !text.is_empty()).map(triple).map(|face| {
+                // With the forearm through a strap, the knuckles run along the plate, away from its middle.
+                if row[6].contains("arm strap") { triple(row[2]).reject_from(face).with_y(0.0) } else { face }
+            }),
             is_two_edged: row[6].contains("either"),
             is_reversible: row[6].contains("reversible"),
         }),

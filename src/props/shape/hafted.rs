@@ -45,6 +45,15 @@ fn features(profile: &Profile, shaft: Zone, head: &Head) -> Features {
     features.ratio("middle_thickness", profile.typical(middle, |section| section.thickness) / girth);
     features.ratio("head_over_middle", breadth / profile.typical(middle, Section::span));
     features.ratio("end_thickness", profile.typical(Zone::new(0.85, 1.0), |section| section.thickness) / girth);
+    // A staff has its grip halfway up, and a mace at its butt.
+    let [low, halfway] = [Zone::new(0.08, 0.26), Zone::new(0.3, 0.56)];
+    let bare = profile.typical(Zone::new(0.1, 0.7), Section::girth);
+    features.ratio("grip_halfway", profile.most(halfway, Section::girth) / bare);
+    features.ratio("grip_low", profile.typical(low, Section::girth) / bare);
+    features.ratio("butt_breadth", profile.most(Zone::new(0.0, 0.06), Section::breadth) / width);
+    // A shovel's head is a long and even plate, on the line of its shaft.
+    features.ratio("head_flatness", breadth / profile.typical(Zone::new(0.8, 0.95), |section| section.thickness));
+    features.add("head_length", profile.average(Zone::new(0.0, 1.0), |it| f32::from(it.breadth() > 0.8 * breadth)));
     // A gun, held by its barrel, has a head that is blunt and all on one side.
     let [lower, upper] = head.sides;
     let overhang = if upper.bulk > lower.bulk { upper } else { lower };

@@ -44,9 +44,7 @@ impl Reading {
     /// Whether both hold a shaft, the same way round.
     fn is_twin_of(&self, other: &PropShape) -> bool {
         let own = &self.shape;
-        [own, other].iter().all(|shape| shape.kind.hold() == Hold::Shaft)
-            && own.thumb.dot(other.thumb) > 0.75
-            && own.front.dot(other.front) > 0.0
+        [own, other].iter().all(|shape| shape.kind.hold() == Hold::Shaft) && own.thumb.dot(other.thumb) > 0.75
     }
 
     /// Whether the prop would look the same in the hand by either. `is_kind_known` if a name or the user settles that.
@@ -107,8 +105,11 @@ impl Readings {
         let best = self.within(IMPOSSIBLE).find(|reading| reading.suits(kind)).unwrap_or(&self.ranked[0]);
         // A stubby staff has the shape of a mace, so a name says which it is.
         let named = self.hints.named_kind().filter(|&named| kind.is_none() && named != best.shape.kind);
-        let as_named =
-            self.ranked.iter().find(|other| Some(other.shape.kind) == named && best.is_twin_of(&other.shape));
+        let as_named = self.ranked.iter().find(|other| {
+            Some(other.shape.kind) == named
+                && best.is_twin_of(&other.shape)
+                && best.shape.front.dot(other.shape.front) > 0.0
+        });
         PropShape { doubt: self.doubt(best, kind), ..self.finished(as_named.unwrap_or(best), kind) }
     }
 

@@ -69,7 +69,8 @@ impl Division {
         let is_rival = |other: &Clump| {
             let surface = (other.area() / own.area()) as f32;
             // It does not matter which of two copies is held.
-            (surface - 1.0).abs() > 0.02 && surface.min(other.length(faces) / own_length) > RIVAL && !is_spare(other)
+            let is_large = (surface - 1.0).abs() > 0.02 && surface.min(other.length(faces) / own_length) > RIVAL;
+            is_large && !is_spare(other) && !is_a_block(faces, other)
         };
         let has_rival = clumps.iter().any(is_rival);
         // Exporters leave slivers without an area on the prop itself.
@@ -102,6 +103,14 @@ fn backdrop<'a>(all: &mut Clump<'a>) -> Clump<'a> {
 
 fn is_spare(clump: &Clump) -> bool {
     clump.shells.iter().all(|shell| shell.tag.purpose == Some(Purpose::Magazine))
+}
+
+/// Whether it is a bare, stout box, such as holds a belt of cartridges. That has nothing to hold it by.
+fn is_a_block(faces: &Faces, clump: &Clump) -> bool {
+    const MOST_TRIANGLES: usize = 24;
+    /// Its area over the square of its length. A cube has from 2 to 6, as it lies.
+    const STOUT: f32 = 1.5;
+    clump.places().len() <= MOST_TRIANGLES && clump.area() as f32 > STOUT * clump.length(faces).powi(2)
 }
 
 /// Which clump is the prop. A bare sword goes before one that is sheathed.

@@ -78,6 +78,23 @@ pub fn knife(shop: &mut Workshop) -> Label {
     upright(Kind::Blade, 0.0, grip, Some(Vec3::X))
 }
 
+/// A straight shank, and then a crescent with its edge on the outside.
+pub fn sickle_sword(shop: &mut Workshop) -> Label {
+    let grip = shop.any(0.11, 0.16);
+    let girth = shop.any(0.022, 0.034);
+    hilt(shop, grip, girth);
+    let collar = girth * shop.any(1.2, 1.8);
+    shop.ball(0.0, grip, collar);
+    let [shank, length, belly] = [grip + shop.any(0.08, 0.2), shop.any(0.3, 0.5), shop.any(0.05, 0.12)];
+    let [width, thickness] = [girth * shop.any(1.2, 2.0), girth * shop.any(0.2, 0.5)];
+    shop.rod(Square, [0.0, grip], [0.0, shank + 0.01], girth * 0.9, thickness);
+    shop.curve(Wedge, |share| {
+        let taper = ((1.0 - share) / 0.1).min(1.0).sqrt();
+        ring(belly * (share * PI).sin().max(0.0).powf(0.7), shank + share * length, width * taper, thickness)
+    });
+    upright(Kind::Blade, 0.0, grip, Some(Vec3::X))
+}
+
 /// Short and broad, as in a cartoon, or built of boxes.
 pub fn toy_sword(shop: &mut Workshop) -> Label {
     let girth = shop.any(0.028, 0.05);

@@ -33,7 +33,10 @@ fn pistol_grip(shop: &mut Workshop, kind: Kind, rake: f32) -> Label {
         outline,
         &[ring(-0.12 * down.x, -0.12 * down.y, depth, thickness), ring(down.x, down.y, depth * flare, thickness)],
     );
-    trigger(shop, depth / 2.0 + 0.012, 0.0, 0.7);
+    // A gun that is seen from afar is often modelled without one.
+    if shop.chance(0.85) {
+        trigger(shop, depth / 2.0 + 0.012, 0.0, 0.8);
+    }
     Label { handle: Stretch { low: down, high: Vec3::ZERO }, ..upright(kind, 0.0, 0.0, Some(Vec3::X)) }
 }
 
@@ -281,6 +284,17 @@ pub fn launcher(shop: &mut Workshop) -> Label {
     }
     if shop.chance(0.6) {
         clutter(shop, [-0.1, 0.2], [y, width], 0.6 * width);
+    }
+    if shop.chance(0.3) {
+        // A pad for the shoulder.
+        let [x, depth, drop] = [-shop.any(0.15, 0.24), shop.any(0.04, 0.09), shop.any(0.04, 0.11)];
+        shop.rod(Square, [x, 0.01], [x, -drop], depth, 0.035);
+    }
+    if shop.chance(0.3) {
+        // A sight in a box on its side.
+        let [x, size, out] = [shop.any(0.0, 0.15), shop.any(0.06, 0.14), shop.any(0.05, 0.14)];
+        let aside = |point: Vec3| vec3(point.x, y + point.z, -point.y);
+        shop.moved(aside, |shop| shop.rod(Square, [x, 0.0], [x, width / 2.0 + out], size, 0.7 * size));
     }
     label
 }

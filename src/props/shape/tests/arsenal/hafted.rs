@@ -105,6 +105,24 @@ pub fn club(shop: &mut Workshop) -> Label {
     upright(Kind::Hafted, 0.0, 0.42 * length, None)
 }
 
+/// A plain haft under a small head: a knob, a disc, or flanges and spikes.
+pub fn mace(shop: &mut Workshop) -> Label {
+    let length = shop.any(0.45, 0.8);
+    let girth = shop.any(0.024, 0.045);
+    haft(shop, length, girth);
+    let [head, height] = [girth * shop.any(1.6, 3.4), shop.any(0.05, 0.2)];
+    let [below, above] = [shop.any(0.5, 1.0), shop.any(0.3, 1.2)];
+    let rings = [(-1.0, below), (-0.5, 1.0), (0.0, above)];
+    shop.sweep(Round, &rings.map(|(y, size)| ring(0.0, length + y * height, size * head, size * head)));
+    let reach = head * shop.any(0.7, 1.3);
+    for flange in 0..shop.pick(&[0, 4, 6]) {
+        let y = length - height / 2.0;
+        let turn = |point| Quat::from_rotation_y(flange as f32 * TAU / 6.0) * point;
+        shop.moved(turn, |shop| shop.sweep(Diamond, &[ring(0.0, y, height, 0.4 * girth), ring(reach, y, 0.0, 0.0)]));
+    }
+    upright(Kind::Hafted, 0.0, 0.45 * length, None)
+}
+
 pub fn spear(shop: &mut Workshop) -> Label {
     let length = shop.any(1.4, 2.2);
     let girth = 0.028 * chunkiness(shop);
@@ -136,23 +154,12 @@ pub fn staff(shop: &mut Workshop) -> Label {
         ring(crook * (share * 9.0).sin(), share * length, across, across)
     });
     let head = girth * shop.any(1.8, 4.0);
-    match shop.pick(&[0, 1, 2]) {
-        0 => shop.ball(0.0, length, head),
-        1 => shop.curve(Round, |share| {
+    if shop.chance(0.5) {
+        shop.ball(0.0, length, head);
+    } else {
+        shop.curve(Round, |share| {
             ring(head * (share * 5.0).sin(), length + head * (1.0 - (share * 5.0).cos()), girth, girth)
-        }),
-        _ => {
-            // A shovel, with a bar across its butt.
-            shop.sweep(
-                Square,
-                &[
-                    ring(0.0, length, 0.2, 0.012),
-                    ring(0.0, length + 0.2, 0.2, 0.008),
-                    ring(0.0, length + 0.3, 0.05, 0.004),
-                ],
-            );
-            shop.rod(Round, [-0.06, 0.0], [0.06, 0.0], girth, girth);
-        }
+        });
     }
     upright(Kind::Pole, 0.15 * length, 0.62 * length, None)
 }

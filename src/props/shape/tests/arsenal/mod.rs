@@ -6,6 +6,7 @@ mod gun_parts;
 mod guns;
 mod hafted;
 mod things;
+mod tools;
 
 use std::f32::consts::PI;
 
@@ -28,15 +29,21 @@ pub const SORTS: &[Sort] = &[
     Sort { name: "sword", make: blades::sword, shares: 2 },
     Sort { name: "sabre", make: blades::sabre, shares: 2 },
     Sort { name: "knife", make: blades::knife, shares: 2 },
+    Sort { name: "sickle sword", make: blades::sickle_sword, shares: 1 },
     Sort { name: "toy sword", make: blades::toy_sword, shares: 2 },
     Sort { name: "sword and scabbard", make: blades::with_scabbard, shares: 1 },
     Sort { name: "axe", make: hafted::axe, shares: 2 },
     Sort { name: "toy axe", make: hafted::toy_axe, shares: 2 },
     Sort { name: "hammer", make: hafted::hammer, shares: 2 },
     Sort { name: "club", make: hafted::club, shares: 2 },
+    Sort { name: "mace", make: hafted::mace, shares: 2 },
     Sort { name: "spear", make: hafted::spear, shares: 1 },
     Sort { name: "staff", make: hafted::staff, shares: 2 },
     Sort { name: "pole arm", make: hafted::pole_arm, shares: 2 },
+    Sort { name: "ornate staff", make: tools::ornate_staff, shares: 2 },
+    Sort { name: "shovel", make: tools::shovel, shares: 2 },
+    Sort { name: "field tool", make: tools::field_tool, shares: 1 },
+    Sort { name: "bat", make: tools::bat, shares: 2 },
     Sort { name: "bow", make: bows_and_shields::bow, shares: 2 },
     Sort { name: "shield", make: bows_and_shields::shield, shares: 2 },
     Sort { name: "pistol", make: guns::pistol, shares: 3 },
@@ -44,7 +51,7 @@ pub const SORTS: &[Sort] = &[
     Sort { name: "assault rifle", make: guns::assault_rifle, shares: 4 },
     Sort { name: "slab rifle", make: guns::slab_rifle, shares: 3 },
     Sort { name: "hunting rifle", make: guns::hunting_rifle, shares: 3 },
-    Sort { name: "launcher", make: guns::launcher, shares: 2 },
+    Sort { name: "launcher", make: guns::launcher, shares: 3 },
     Sort { name: "crossbow", make: guns::crossbow, shares: 3 },
     Sort { name: "gun and spares", make: guns::with_spares, shares: 1 },
     Sort { name: "mug", make: things::mug, shares: 1 },
