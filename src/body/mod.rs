@@ -5,6 +5,7 @@ pub(crate) mod character;
 pub(crate) mod contacts;
 pub(crate) mod dangling;
 pub(crate) mod garments;
+mod landmarks;
 pub(crate) mod posture;
 pub(crate) mod retarget;
 pub(crate) mod solver;

@@ -71,7 +71,7 @@ fn each_prop_has_the_clips_as_they_play_with_it() {
     folder.write("a.toml", ARSENAL).run("export a.toml --only walk --each-prop -o out.glb").exits(0);
     assert_eq!(names(&read(&folder, "out.glb"), "animations"), ["rifle_walk", "sword_walk"]);
     for (prop, other) in [("rifle", "sword"), ("sword", "rifle")] {
-        let wanted = folder.run(&format!("pose a.toml --solo {prop} --clip walk --time 0.4 --json")).json();
+        let wanted = folder.run(&format!("pose a.toml --equip {prop} --clip walk --time 0.4 --json")).json();
         let played = folder.run(&format!("pose out.glb --clip {prop}_walk --time 0.4 --json")).json();
         assert!(node(&played, prop).abs_diff_eq(world(&wanted["props"][prop]), 1e-3), "{prop}");
         assert!(node(&played, "index_2.L").abs_diff_eq(node(&wanted, "index_2.L"), 1e-3), "{prop}");

@@ -154,3 +154,45 @@ fn only_exported_clips_are_repaired_and_a_cut_is_cleared_with_its_take() {
     let folder = capture("take", cuts, 50, dragging);
     assert_eq!(repaired(&folder, "", &["foot-slide"]).matches("[[fixes]]").count(), 1);
 }
+
+#[test]
+fn a_long_capture_that_drags_at_every_step_gets_one_pin_for_the_foot() {
+    let folder = capture("take", "", 400, |frame, pose| dragging(50.0 - (frame % 100.0 - 50.0).abs(), pose));
+    let text = repaired(&folder, "", &["foot-slide"]);
+    assert!(text.contains("pin = \"footprints\"") && !text.contains("frame ="), "{text}");
+    let toe = |frame: f32, options: &str| place(&pose(&folder, "take", frame, options), "LeftToeBase");
+    assert!([25.0, 175.0, 375.0].iter().all(|&frame| toe(frame, "").y > 0.03));
+    assert_near(toe(250.0, ""), toe(250.0, "--as-authored"), 1e-4);
+
+    folder.write("s.toml", text.replace("leftFoot", "leftHand")).run("info s.toml").refuses(&["only a foot"]);
+}
+
+#[test]
+fn a_gun_that_was_placed_by_hand_is_brought_onto_its_line_and_keeps_its_recoil() {
+    let folder = scene("demo:hero.glb", "animations = ['shoot.bvh']");
+    folder.write("shoot.bvh", crate::wielding::acting::shot()).run("fit s.toml demo:pistol.glb -o s.toml").exits(0);
+    folder.write("s.toml", folder.read("s.toml").replace("wield = true\n", ""));
+    let barrel = |frame: f32| {
+        let placed = crate::support::world(&pose(&folder, "shoot", frame, "")["props"]["pistol"]);
+        placed.transform_vector3(crate::fitting::shipped_frame("pistol").transform_vector3(Vec3::X))
+    };
+    let kick = barrel(0.0).angle_between(barrel(12.0)).to_degrees();
+    assert!(barrel(0.0).angle_between(Vec3::Z).to_degrees() > 5.0);
+
+    let text = repaired(&folder, "--clip shoot", &["aim-error"]);
+    assert!(text.matches("frame =").count() <= 4, "{text}");
+    assert!(barrel(0.0).angle_between(Vec3::Z).to_degrees() < 1.0);
+    assert!((barrel(0.0).angle_between(barrel(12.0)).to_degrees() - kick).abs() < 1.0);
+}
+
+#[test]
+fn a_fix_on_a_wielding_arm_moves_the_gun_exactly_and_the_off_hand_stays_on_it() {
+    let fix = "[[fixes]]\nclips = ['walk']\nbone = 'rightHand'\nkeys = [{ frame = 4 }, { frame = 10, move = [0.03, 0.08, 0] }, { frame = 16 }]";
+    let [plain, fixed] =
+        ["", fix].map(|keys| scene("demo:hero.glb", &format!("props.rifle.use = 'demo:rifle.glb'\n{keys}")));
+    for hand in ["hand.R", "hand.L"] {
+        let [before, after] = [&plain, &fixed].map(|folder| place(&pose(folder, "walk", 10.0, ""), hand));
+        assert_near(after - before, Vec3::new(0.03, 0.08, 0.0), 1e-3);
+    }
+    assert_eq!(pose(&plain, "walk", 17.0, "")["nodes"], pose(&fixed, "walk", 17.0, "")["nodes"]);
+}

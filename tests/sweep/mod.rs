@@ -144,3 +144,24 @@ fn a_props_missing_texture_is_the_props_warning() {
         "{summary}"
     );
 }
+
+#[test]
+fn good_pairs_are_passed_in_silence_and_bad_ones_are_caught() {
+    let folder = Folder::new();
+    let props = "--props demo:sword.glb demo:spear.glb demo:shield.glb demo:rifle.glb demo:bow.glb";
+    let summary = folder.run(&format!("sweep demo:hero.glb {props} --clips run --clips jump")).exits(0).stdout;
+    assert!(summary.contains("5 pairs: 5 ok"), "{summary}");
+
+    // A wall of a shield, and a spear that the scene turns through the leg.
+    folder.run("fit demo:shield.glb -o wall.prop.toml --length 3.5").exits(0);
+    folder.write(
+        "a.toml",
+        "format = 1\nmodel = 'demo:hero.glb'\nprops.spear = { use = 'demo:spear.glb', rotation = [90, 0, 0] }",
+    );
+    for (pair, code) in
+        [("demo:hero.glb --props wall.prop.toml", "odd-size"), ("a.toml --props demo:spear.glb", "prop-clipping")]
+    {
+        let summary = folder.run(&format!("sweep {pair} --clips run")).exits(0).stdout;
+        assert!(summary.contains("1 with warnings") && summary.contains(code), "{summary}");
+    }
+}

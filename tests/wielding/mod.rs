@@ -1,7 +1,8 @@
 //! Using weapons: aiming, carrying, blocking, the off hand, and staying clear. The built-in weapons' barrels, edges and
 //! faces are known from assets/source/armoury.py.
 
-mod acting;
+pub mod acting;
+mod clear;
 mod guns;
 mod melee;
 mod telling;

@@ -62,6 +62,12 @@ impl Carry {
         Some(Berth::new(bone, level + outwards * depth, (slant - anatomy.up).normalize(), outwards))
     }
 
+    /// How high its place on the skin is above the floor.
+    pub fn height(self, anatomy: &Anatomy) -> f32 {
+        let height = |berth: Berth| anatomy.upright_from_model().transform_point3(berth.frame.translation.into()).y;
+        self.on_skin(anatomy).map_or(anatomy.height, height)
+    }
+
     /// Where the handle is of a weapon that a hand draws from here: behind its shoulder, or at the belt.
     pub fn within_reach(self, anatomy: &Anatomy, hand: Side) -> Option<Berth> {
         let Anatomy { up, facing, height, .. } = *anatomy;

@@ -69,6 +69,13 @@ pub(crate) struct PosedTorso {
 }
 
 impl PosedTorso {
+    pub fn hollow_of_shoulder(&self, joint: Vec3) -> Vec3 {
+        /// From the joint: this share of the way to the spine, and of the chest's depth forward.
+        const INWARDS: f32 = 0.22;
+        const FORWARDS: f32 = 0.55;
+        joint.lerp(self.high, INWARDS) + self.facing * FORWARDS * self.radii.y
+    }
+
     /// How deep a ball is in it, from 0 when it only touches to 1 on the spine.
     pub fn depth(&self, centre: Vec3, radius: f32) -> f32 {
         let height = (centre - self.low).dot(self.up).clamp(0.0, self.low.distance(self.high));

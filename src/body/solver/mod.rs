@@ -4,6 +4,7 @@
 //! target have an exact answer, which is cheap enough for every frame: [`reach`] in a posture, and in a pose
 //! [`Arm`], which moves as a person would, or [`Chain`], for any two bones.
 
+mod allowing;
 mod arm;
 mod bake;
 mod chain;
@@ -17,6 +18,7 @@ mod rows;
 mod spikes;
 mod steps;
 
+pub(crate) use self::allowing::{depth_of_arm, floor_under, keep_arm_clear};
 pub(crate) use self::arm::{Arm, Elbow, Slide};
 pub(crate) use self::bake::{Finish, bake};
 pub(crate) use self::chain::Chain;

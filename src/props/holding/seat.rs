@@ -1,5 +1,7 @@
 //! How a prop lies in a fist.
 
+use std::f32::consts::PI;
+
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
 use super::Held;
@@ -13,6 +15,8 @@ const MOST_WRIST_BEND: f32 = 39.0_f32.to_radians();
 /// The hand stays within this many palms of a shield's handle, even if that leaves its fingers no room.
 const FARTHEST_FROM_HANDLE: f32 = 0.35;
 
+/// A shield's handle runs across it if its top is within this cosine of square to the handle.
+const ACROSS: f32 = 0.7;
 /// How far above the middle of the fist the tip of the index finger is, in its widths.
 const INDEX_HEIGHT: f32 = 0.25;
 
@@ -84,6 +88,10 @@ impl Seat {
                     None => x.cross(square(shape.upright)),
                 };
                 Quat::from_rotation_x(-lean) * from_axes(z.cross(x), z)
+            }
+            // A handle that runs across a shield is taken with the palm down.
+            Hold::Shield if (shape.handle_axes().conjugate() * shape.upright).dot(fist.facing()) > ACROSS => {
+                Quat::from_rotation_x(-lean / 2.0) * Quat::from_rotation_z(PI) * shape.handle_axes().conjugate()
             }
             Hold::Shield | Hold::Upright => Quat::from_rotation_x(-lean / 2.0) * shape.handle_axes().conjugate(),
             Hold::Hilt | Hold::Shaft => shape.handle_axes().conjugate(),

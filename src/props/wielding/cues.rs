@@ -7,7 +7,7 @@ use super::off_hand::{self, Holding};
 use super::purpose::{Action, Purpose};
 use super::rigid::yaw_of;
 use super::still::Still;
-use super::weapon::{Weapon, is_toy, standing_forearm};
+use super::weapon::Weapon;
 use super::{aiming, edge};
 use crate::base::math::{fade, percentile};
 use crate::body::posture::Physique;
@@ -76,7 +76,7 @@ pub(crate) fn cues(body: &Physique, weapon: &Weapon, timeline: Timeline, stills:
         Carried::Lowered | Carried::Upright => {
             let is_empty_handed = action == Action::Move && !purpose.made_for.contains(&Armament::Melee);
             let is_long = weapon.bounds.size().z > LONG * body.height();
-            is_empty_handed && is_long && !is_toy(body) && !found.contains(&true)
+            is_empty_handed && is_long && !body.is_toy() && !found.contains(&true)
         }
     };
     let carrying = |seen: &Sighting| match action {
@@ -132,7 +132,7 @@ fn sighting(body: &Physique, weapon: &Weapon, still: &Still) -> Sighting {
         frame,
         reach: frame.place - still.shoulder(body, weapon.side),
         other_reach: other_hand - still.shoulder(body, other),
-        forearm: forearm * standing_forearm(body, weapon.side),
+        forearm: forearm * body.forearm(weapon.side),
         chest: still.chest(body),
         other_hand: frame.inverse().point(other_hand),
     }

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::cue::Cue;
 use super::posing::Posed;
-use super::weapon::{Weapon, standing_forearm};
+use super::weapon::Weapon;
 use crate::body::anatomy::Side;
 use crate::body::posture::{Physique, Posture};
 use crate::body::solver::{Along, Anchor, Axis, Goal};
@@ -19,6 +19,7 @@ const HOLDS_ON: f32 = 6000.0;
 const GOES_ALONG: f32 = 600.0;
 const AT_THE_HOLSTER: f32 = 3000.0;
 const WRIST_IN_RANGE: f32 = 8.0;
+const BEHIND_THE_SHIELD: f32 = 100.0;
 /// A wrist bends this far, or as far as the clip has it.
 const MOST_WRIST_BEND: f32 = 50.0_f32.to_radians();
 
@@ -90,7 +91,7 @@ pub(super) fn keep_other_hand(
 /// The directions of a forearm and of its hand, which are the same while the wrist is straight.
 fn wrist_axes(body: &Physique, posture: &Posture, side: Side) -> Option<[Axis; 2]> {
     let arm = body.arm(side);
-    let along = standing_forearm(body, side);
+    let along = body.forearm(side);
     Some([arm.lower?, arm.end?].map(|bone| Axis::on(bone, posture.turns[bone] * along)))
 }
 
@@ -104,5 +105,13 @@ pub(super) fn range_of_wrist(body: &Physique, posture: &Posture, side: Side) -> 
 pub(super) fn spare_wrist(body: &Physique, posture: &Posture, side: Side, within: f32, goals: &mut Vec<Goal>) {
     if let Some([with, axis]) = wrist_axes(body, posture, side) {
         goals.push(Goal::Align { axis, with, within, weight: WRIST_IN_RANGE });
+    }
+}
+
+pub(super) fn keep_arm_behind_shield(body: &Physique, weapon: &Weapon, posture: &Posture, goals: &mut Vec<Goal>) {
+    for (bone, along, within) in weapon.arm_behind(body) {
+        let axis = Axis::on(weapon.frame.bone, weapon.frame.in_posture(body, posture).heading());
+        let with = Axis::on(bone, posture.turns[bone] * along);
+        goals.push(Goal::Align { axis, with, within, weight: BEHIND_THE_SHIELD });
     }
 }

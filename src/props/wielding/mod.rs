@@ -11,6 +11,7 @@ mod cues;
 mod dodging;
 mod edge;
 mod goals;
+mod hindrances;
 mod motions;
 mod names;
 mod off_hand;

@@ -7,7 +7,7 @@ use super::dodging::Dodge;
 use super::rigid::{Rider, Rigid, bearing_of, facing, part_of, wrapped, yaw_of};
 use super::stance::{Situation, line_of_fire};
 use super::still::Still;
-use super::weapon::{Weapon, is_toy};
+use super::weapon::Weapon;
 use crate::anim::ik::Posing;
 use crate::asset::NodeId;
 use crate::base::math::{Stretch, arc, fade};
@@ -143,7 +143,8 @@ impl Poser<'_> {
         }
         if dodge != Dodge::default() {
             let arm = body.arm(weapon.side);
-            let [wrist, shoulder] = dodge.turns(still.chest(body));
+            let reach = still.world.position(arm.last()) - still.shoulder(body, weapon.side);
+            let [wrist, shoulder] = dodge.turns(still.chest(body), weapon.side, reach);
             still.change(body, |posing| {
                 posing.turn(arm.last(), wrist);
                 posing.turn(arm.upper, shoulder);
@@ -199,7 +200,7 @@ impl Poser<'_> {
         let neck = Side::BOTH.map(|side| still.shoulder(body, side)).iter().sum::<Vec3>() / 2.0;
         let full_draw = bow.inverse().point(neck).z + SHORT_OF_THE_NECK * body.arm_length;
         let on_line = |draw: f32| bow.point(weapon.tip.with_z(draw));
-        let weight = cue.raised * if is_toy(body) { cue.placed } else { is_drawing.max(cue.placed) };
+        let weight = cue.raised * if body.is_toy() { cue.placed } else { is_drawing.max(cue.placed) };
         let frame = Rigid { place: on_line(own.z.max(full_draw)), ..animated }
             .lerp(Rigid { place: on_line(full_draw), turn: bow.turn }, cue.placed);
         let elbow = Elbow { pole: facing(bearing_of(bow.heading())) * vec3(side.sign(), 0.3, -1.0), share: cue.placed };

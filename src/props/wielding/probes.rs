@@ -7,7 +7,9 @@ use glam::Vec3;
 use crate::base::math::Bounds;
 use crate::base::spatial::Triangle;
 
-const MOST_POINTS: usize = 180;
+const MOST_POINTS: usize = 320;
+/// Two faces that are less than this share of the wanted spacing apart are one.
+const THIN: f32 = 0.4;
 /// However large the weapon, its longest side has at most this many cells.
 const MOST_CELLS: f32 = 48.0;
 
@@ -18,6 +20,7 @@ fn cell(point: Vec3, size: f32) -> [i32; 3] {
 /// Points all over a surface, about `spacing` apart, or more if that would take too many. Its tips are among them.
 pub(super) fn spread_over(triangles: &[Triangle], spacing: f32) -> Vec<Vec3> {
     let bounds = Bounds::of(triangles.iter().flatten().copied());
+    let thin = THIN * spacing;
     let mut spacing = spacing.max(bounds.size().max_element() / MOST_CELLS);
     if !spacing.is_normal() {
         return Vec::new();
@@ -32,7 +35,7 @@ pub(super) fn spread_over(triangles: &[Triangle], spacing: f32) -> Vec<Vec3> {
         }
     }
     loop {
-        points = outermost_of_each_cell(&points, bounds.centre(), spacing);
+        points = outermost_of_each_cell(&points, bounds, spacing, thin);
         if points.len() <= MOST_POINTS {
             return points;
         }
@@ -40,15 +43,26 @@ pub(super) fn spread_over(triangles: &[Triangle], spacing: f32) -> Vec<Vec3> {
     }
 }
 
-fn outermost_of_each_cell(points: &[Vec3], centre: Vec3, size: f32) -> Vec<Vec3> {
+/// A cell that holds both faces of a plate which is not `thin` keeps a point of each.
+fn outermost_of_each_cell(points: &[Vec3], bounds: Bounds, size: f32, thin: f32) -> Vec<Vec3> {
+    let across = bounds.size().min_position();
     let mut cells = BTreeMap::new();
     for &point in points {
-        let kept = cells.entry(cell(point, size)).or_insert(point);
-        if point.distance_squared(centre) > kept.distance_squared(centre) {
-            *kept = point;
+        for (kept, side) in cells.entry(cell(point, size)).or_insert([point; 2]).iter_mut().zip([-1.0, 1.0]) {
+            let merit = |point: Vec3| point.distance(bounds.centre()) + side * point[across];
+            if merit(point) > merit(*kept) {
+                *kept = point;
+            }
         }
     }
-    cells.into_values().collect()
+    let mut kept = Vec::new();
+    for [back, front] in cells.into_values() {
+        let is_front_outermost = front.distance(bounds.centre()) > back.distance(bounds.centre());
+        let is_thick = front[across] - back[across] > thin;
+        kept.extend((is_thick || is_front_outermost).then_some(front));
+        kept.extend((is_thick || !is_front_outermost).then_some(back));
+    }
+    kept
 }
 
 /// The points in groups of about one size, each of which can be passed over at once when it is far from an obstacle.

@@ -9,7 +9,7 @@ use glam::{Quat, Vec2, Vec3, vec2, vec3};
 use super::cue::Cue;
 use super::rigid::{Rigid, bearing_of, facing, part_of, yaw_of};
 use super::still::Still;
-use super::weapon::{Weapon, is_toy, way_out};
+use super::weapon::Weapon;
 use crate::base::math::arc;
 use crate::body::posture::Physique;
 use crate::props::shape::{Armament, Carried};
@@ -121,9 +121,8 @@ impl Situation<'_> {
             let line = facing(line_of_fire(cue, target, frame.point(weapon.breech())));
             let usual = match weapon.seating {
                 Some(seating) => {
-                    let chest = body.chest();
-                    let pocket =
-                        still.world.position(chest) + still.chest(body) * (seating.on_body - body.places[chest]);
+                    let bone = body.arm(weapon.side).girdle.unwrap_or(body.chest());
+                    let pocket = body.solids().world_from_upright(&still.world, bone).transform_point3(seating.on_body);
                     Weapon::with_point_at(seating.of_gun, pocket, line).place
                 }
                 None => self.shoulder() + line * self.sided(self.usual_grip()) * body.arm_length,
@@ -150,7 +149,7 @@ impl Situation<'_> {
     fn grip_with_arm(&self, upper: Vec3, forearm: Vec3) -> Vec3 {
         let Self { body, weapon, .. } = *self;
         let arm = body.arm(weapon.side);
-        let elbow = body.places[arm.lower.unwrap_or(arm.upper)];
+        let elbow = body.elbow(weapon.side);
         let lengths = [body.places[arm.upper], weapon.frame.standing.place].map(|end| end.distance(elbow));
         self.shoulder() + upper.normalize() * lengths[0] + forearm * lengths[1]
     }
@@ -189,11 +188,11 @@ impl Situation<'_> {
         let Self { body, weapon, .. } = *self;
         let shoulder = body.places[body.arm(weapon.side).upper];
         let offset = self.sided(LONG_GUN_CARRIED) * body.arm_length;
-        let belly = way_out(body, (shoulder + offset.with_z(0.0)).with_x(body.standing_place.x), Vec3::Z);
+        let belly = body.belly(shoulder.y + offset.y);
         // One who stoops has the knees where the gun would be, and carries it higher and level.
         let uprightness = (self.still.chest(body) * Vec3::Y).y.max(0.0).powi(2);
         let grip = vec3(offset.x, offset.y * (0.5 + 0.5 * uprightness), belly.z - shoulder.z + offset.z);
-        let bearing = if is_toy(body) { TOY_GUN_BEARING } else { LONG_GUN_BEARING * vec2(1.0, uprightness) };
+        let bearing = if body.is_toy() { TOY_GUN_BEARING } else { LONG_GUN_BEARING * vec2(1.0, uprightness) };
         Rigid { place: self.shoulder() + self.leaning(LEANING) * grip, turn: self.heading() * self.turned(bearing) }
     }
 

@@ -5,10 +5,11 @@ use glam::{Quat, Vec3};
 use super::cue::Cue;
 use super::probes;
 use super::rigid::{Rider, Rigid};
+use crate::asset::NodeId;
 use crate::base::math::{Bounds, Stretch};
 use crate::base::spatial::Triangle;
-use crate::body::anatomy::{Part, Patch, Side};
-use crate::body::posture::Physique;
+use crate::body::anatomy::{Patch, Side, Solid};
+use crate::body::posture::{Physique, Posture};
 use crate::body::solver::Arm;
 use crate::props::shape::{Armament, Carried, Kind};
 
@@ -18,10 +19,10 @@ const GROUP: f32 = 0.17;
 /// In arms: the longest stock that leaves the hand on the grip, and how far behind the grip a missing one would end.
 const LONGEST_STOCK: f32 = 0.85;
 const USUAL_STOCK: f32 = 0.55;
-/// A figure that is more of a toy than this has no room for a stock between its arm and its head.
-const TOY: f32 = 0.6;
-/// The hollow of the shoulder is this share of the way from the joint to the spine.
-const POCKET_INWARDS: f32 = 0.25;
+/// How far a shield that is held by its boss may be tipped towards the forearm.
+const ELBOW_BEHIND_A_BOSS: f32 = 60.0_f32.to_radians();
+/// The same for one that reaches past the elbow, and the upper arm.
+const SHOULDER_BEHIND_A_RIM: f32 = 100.0_f32.to_radians();
 
 /// What is known of a prop's shape, in the frame of a [`Weapon`].
 pub(crate) struct Outline {
@@ -71,6 +72,8 @@ pub(crate) struct Weapon {
     pub(super) may_be_shouldered: bool,
     pub(super) seating: Option<Seating>,
     pub(super) patches: Vec<Patch>,
+    /// What another weapon stays out of.
+    pub(super) solid: Option<Solid>,
 }
 
 /// A weapon with what it does in each frame of a clip.
@@ -95,6 +98,7 @@ impl Weapon {
             second,
             carried: traits.carried,
             arm: Arm::new(body.asset(), body.arm(side)),
+            solid: Solid::around(body.anatomy(), frame.bone, points.iter().map(|&at| frame.standing.point(at))),
             bounds: Bounds::of(points.iter().copied()),
             has_edge: outline.has_edge,
             may_be_shouldered: outline.may_be_shouldered,
@@ -122,7 +126,30 @@ impl Weapon {
 
     /// The way that a straight wrist has the forearm run, in the weapon's frame.
     pub(super) fn forearm(&self, body: &Physique) -> Vec3 {
-        self.frame.standing.turn.conjugate() * standing_forearm(body, self.side)
+        self.frame.standing.turn.conjugate() * body.forearm(self.side)
+    }
+
+    /// The parts of its arm that a shield's rim could cut into, each as its bone, the direction from the trunk outwards
+    /// that it has when standing, and the widest angle that this may make with the face.
+    pub(super) fn arm_behind(&self, body: &Physique) -> impl Iterator<Item = (NodeId, Vec3, f32)> + use<> {
+        let arm = body.arm(self.side);
+        let elbow = body.elbow(self.side);
+        let forearm = self.forearm(body);
+        let lower = arm.lower.filter(|_| self.is(Armament::Shield));
+        let of_forearm = forearm.angle_between(Vec3::Z).max(ELBOW_BEHIND_A_BOSS);
+        let overhang = self.bounds.corners().into_iter().map(|corner| -corner.dot(forearm)).fold(0.0, f32::max);
+        let covers_elbow = overhang > elbow.distance(self.frame.standing.place);
+        let upper = body.upper_arm(self.side);
+        let of_upper_arm = lower.filter(|_| covers_elbow).map(|_| (arm.upper, upper, SHOULDER_BEHIND_A_RIM));
+        lower.map(|bone| (bone, body.forearm(self.side), of_forearm)).into_iter().chain(of_upper_arm)
+    }
+
+    /// In radians: how far a shield that is turned further by `turn` is tipped beyond those angles.
+    pub(super) fn tipping(&self, body: &Physique, posture: &Posture, turn: Quat) -> f32 {
+        let face = turn * self.frame.in_posture(body, posture).heading();
+        let excess =
+            |(bone, along, widest): (NodeId, Vec3, f32)| face.angle_between(posture.turns[bone] * along) - widest;
+        self.arm_behind(body).map(excess).fold(0.0, f32::max)
     }
 
     /// The frame that has its origin at `place` and is turned by `turn`, but with its point `own` there.
@@ -131,39 +158,17 @@ impl Weapon {
     }
 }
 
-pub(super) fn standing_forearm(body: &Physique, side: Side) -> Vec3 {
-    let arm = body.arm(side);
-    (body.wrist(side) - body.places[arm.lower.unwrap_or(arm.upper)]).normalize_or(Vec3::X * side.sign())
-}
-
-pub(super) fn is_toy(body: &Physique) -> bool {
-    body.solids().toy_share > TOY
-}
-
 /// A stock goes into the hollow of the shoulder, and a tube lies on top of it.
 fn seating(body: &Physique, side: Side, outline: &Outline) -> Option<Seating> {
-    if !outline.may_be_shouldered || is_toy(body) {
+    if !outline.may_be_shouldered || body.is_toy() {
         return None;
     }
-    let [joint, other] = [side, side.other()].map(|side| body.places[body.arm(side).upper]);
     if let Some(rest) = outline.shoulder_rest {
         let of_gun = rest.with_z(rest.z.clamp(-LONGEST_STOCK * body.arm_length, -0.4 * body.arm_length));
-        return Some(Seating { of_gun, on_body: way_out(body, joint.lerp(other, 0.05), Vec3::Y) });
+        return Some(Seating { of_gun, on_body: body.top_of_shoulder(side) });
     }
     let stock = outline.stock.unwrap_or(outline.tip.with_z(-USUAL_STOCK * body.arm_length));
-    let pocket = way_out(body, joint.lerp(other, POCKET_INWARDS / 2.0), Vec3::Z);
     // A stock that is too long to shoulder is tucked under the arm, as the clip has it.
-    (-stock.z < LONGEST_STOCK * body.arm_length).then_some(Seating { of_gun: stock, on_body: pocket })
-}
-
-/// Where a line from inside the standing body leaves its trunk and its shoulders.
-pub(super) fn way_out(body: &Physique, from: Vec3, direction: Vec3) -> Vec3 {
-    const STEPS: usize = 200;
-    let step = direction * 0.002 * body.height();
-    let is_inside = |point: Vec3| {
-        let mut solids = body.solids().all.iter().filter(|solid| matches!(solid.part, Part::Trunk | Part::UpperArm(_)));
-        solids.any(|solid| solid.face_at(point).distance(point) < 0.0)
-    };
-    let last_inside = (0..STEPS).rfind(|&count| is_inside(from + step * count as f32));
-    from + step * last_inside.map_or(0.0, |count| count as f32 + 1.0)
+    (-stock.z < LONGEST_STOCK * body.arm_length)
+        .then(|| Seating { of_gun: stock, on_body: body.hollow_of_shoulder(side) })
 }

@@ -2,23 +2,27 @@
 
 use glam::{Quat, Vec3};
 
-use super::cue::Cue;
 use super::dodging::{self, Dodge, Passing};
+use super::hindrances::Surroundings;
 use super::posing::{MOST_YAW, Posed, Poser};
 use super::rigid::wrapped;
 use super::stance::line_of_fire;
 use super::still::Still;
 use super::weapon::Wielded;
 use super::{clearance, goals, off_hand};
-use crate::body::anatomy::Side;
+use crate::body::anatomy::{Side, Solid};
 use crate::body::posture::{Physique, Posture};
-use crate::body::solver::{Finish, Rigging, bake};
+use crate::body::solver::{Finish, Rigging, bake, depth_of_arm, floor_under, keep_arm_clear};
 use crate::body::timeline::Timeline;
 
 /// In heights: an off hand that the solver leaves this far from its place cannot reach it.
 const OUT_OF_REACH: f32 = 0.015;
 /// In heights: a weapon that the solver leaves this deep has to pass the body on another side.
-const BURIED: f32 = 0.01;
+const BURIED: f32 = 0.008;
+/// How often the solver goes over a clip at most. It spreads a sudden correction, and so leaves some of a fast move.
+const MOST_PASSES: usize = 3;
+/// A further pass is kept if it leaves no more than this share of what was buried.
+const WORTH_A_PASS: f32 = 0.7;
 /// A hand that could hold on for less than this share of the time does not try.
 const WORTH_HOLDING: f32 = 0.4;
 
@@ -41,38 +45,40 @@ struct Job<'a> {
     timeline: Timeline<'a>,
     /// Empty, or one for each frame.
     targets: &'a [Vec3],
+    gear: &'a [&'a Solid],
     allowances: Vec<Allowance>,
 }
 
-/// Corrects the frames of a clip. Where an off hand has to let go, its cues say so afterwards.
+/// Corrects the frames of a clip. `gear` is what the body wears and carries. Where an off hand has to let go, its cues say so afterwards.
 pub(crate) fn wield(
     body: &Physique,
     timeline: Timeline,
     stills: &mut [Still],
     wielded: &mut [Wielded],
     targets: &[Vec3],
+    gear: &[&Solid],
 ) {
     let allowance = |still: &Still| {
         let posture = body.posture(&still.world);
         Allowance {
-            floor: clearance::floor_under(body, &posture),
-            depths: Side::BOTH.map(|side| clearance::depth_of_arm(body, &posture, side)),
+            floor: floor_under(body, &posture),
+            depths: Side::BOTH.map(|side| depth_of_arm(body, &posture, side)),
             wrists: Side::BOTH.map(|side| goals::range_of_wrist(body, &posture, side)),
         }
     };
-    let job = Job { body, timeline, targets, allowances: stills.iter().map(allowance).collect() };
+    let job = Job { body, timeline, targets, gear, allowances: stills.iter().map(allowance).collect() };
     let mut dodges = vec![vec![Dodge::default(); stills.len()]; wielded.len()];
     let mut attempt = job.attempt(stills, wielded, &dodges);
-    let depths = job.depths(&attempt.solved, wielded);
-    if depths.iter().any(|&depth| depth > BURIED) {
-        let mut others = dodges.clone();
-        for ((others, one), _) in others.iter_mut().zip(&*wielded).zip(&depths).filter(|(_, depth)| **depth > BURIED) {
-            *others = dodging::dodges(timeline, &job.passings(&attempt.posed, one));
-        }
-        let another = job.attempt(stills, wielded, &others);
-        if job.depths(&another.solved, wielded).iter().sum::<f32>() < depths.iter().sum::<f32>() {
-            attempt = another;
-            dodges = others;
+    // One weapon at a time, so that the second sees where the first has gone.
+    for (place, one) in wielded.iter().enumerate() {
+        if job.depths(&attempt.solved, wielded, one).any(|depth| depth > BURIED) {
+            let mut others = dodges.clone();
+            others[place] = dodging::dodges(timeline, &job.passings(&attempt.posed, wielded, one));
+            let another = job.attempt(stills, wielded, &others);
+            if job.burial(&another.solved, wielded) < job.burial(&attempt.solved, wielded) {
+                attempt = another;
+                dodges = others;
+            }
         }
     }
     let mut corrected = attempt.stills;
@@ -92,23 +98,33 @@ pub(crate) fn wield(
 }
 
 impl Job<'_> {
-    fn passings<'p>(&'p self, postures: &'p [Posture], wielded: &'p Wielded) -> Vec<Passing<'p>> {
-        let frames = postures.iter().zip(&wielded.cues).zip(&self.allowances);
-        let passing = |((posture, cue), allowance): ((&'p Posture, &'p Cue), &Allowance)| Passing {
-            body: self.body,
-            weapon: wielded.weapon,
-            posture,
-            cue,
-            floor: allowance.floor,
-        };
-        frames.map(passing).collect()
+    fn surroundings<'p>(&'p self, frame: usize, all: &'p [Wielded], one: &Wielded) -> Surroundings<'p> {
+        let is_in_other_hand = |other: &&Wielded| other.weapon.side != one.weapon.side && other.cues[frame].is_in_hand;
+        let other = all.iter().find(is_in_other_hand).map(|other| other.weapon);
+        let is_handled = one.cues[frame].off_hand > 0.0 || one.weapon.shoots() && other.is_none();
+        Surroundings { body: self.body, gear: self.gear, other, floor: self.allowances[frame].floor, is_handled }
     }
 
-    /// For each weapon, the deepest that it gets.
-    fn depths(&self, postures: &[Posture], wielded: &[Wielded]) -> Vec<f32> {
-        let deepest =
-            |one| self.passings(postures, one).iter().map(|frame| frame.depth(Dodge::default())).fold(0.0, f32::max);
-        wielded.iter().map(deepest).collect()
+    fn passings<'p>(&'p self, postures: &'p [Posture], all: &'p [Wielded], one: &'p Wielded) -> Vec<Passing<'p>> {
+        let passing =
+            |(frame, posture)| Passing::new(one.weapon, &one.cues[frame], self.surroundings(frame, all, one), posture);
+        postures.iter().enumerate().map(passing).collect()
+    }
+
+    /// For each frame, how deep a weapon is.
+    fn depths<'p>(
+        &'p self,
+        postures: &'p [Posture],
+        all: &'p [Wielded],
+        one: &'p Wielded,
+    ) -> impl Iterator<Item = f32> {
+        self.passings(postures, all, one).into_iter().map(|frame| frame.depth(Dodge::default()))
+    }
+
+    /// How badly the weapons are buried in a whole clip. It is zero if none shows.
+    fn burial(&self, postures: &[Posture], all: &[Wielded]) -> f32 {
+        let depths = all.iter().flat_map(|one| self.depths(postures, all, one));
+        depths.map(|depth| (depth - BURIED / 2.0).max(0.0).powi(2)).sum()
     }
 
     /// `dodges` are for each weapon and frame.
@@ -122,28 +138,45 @@ impl Job<'_> {
             .map(|(frame, still)| self.pose(frame, still, wielded, dodges, about_turn))
             .collect();
         let before: Vec<Posture> = stills.iter().map(|still| body.posture(&still.world)).collect();
-        let mut postures = before.clone();
-        let linkage = Rigging::of(body).arms(false);
-        bake(&linkage, self.timeline, &mut postures, Finish::Exact, |frame, posture, goals| {
-            let allowance = &self.allowances[frame];
-            for (Wielded { weapon, cues, .. }, posed) in wielded.iter().zip(&posed[frame]) {
-                let Some(posed) = posed else { continue };
-                let cue = &cues[frame];
-                let is_handled = cue.off_hand > 0.0 || posed.nearness > 0.0;
-                goals::keep_stance(body, weapon, cue, posed, posture, goals);
-                goals::keep_other_hand(body, weapon, cue, posed, posture, goals);
-                clearance::keep_clear(body, weapon, (cue, is_handled), allowance.floor, goals);
-                for side in Side::BOTH.into_iter().filter(|&side| side == weapon.side || is_handled) {
-                    clearance::keep_arm_clear(body, side, allowance.depths[side as usize], goals);
-                    goals::spare_wrist(body, posture, side, allowance.wrists[side as usize], goals);
-                }
-            }
-        });
+        let mut postures = self.solved(before.clone(), wielded, &posed);
+        let mut burial = self.burial(&postures, wielded);
+        for _ in 1..MOST_PASSES {
+            let again = (burial > 0.0).then(|| self.solved(postures.clone(), wielded, &posed));
+            let again = again.map(|again| (self.burial(&again, wielded), again));
+            let Some((less, again)) = again.filter(|(less, _)| *less < WORTH_A_PASS * burial) else { break };
+            burial = less;
+            postures = again;
+        }
         // The solver gets an arm ready for what is to come, but an empty hand has no reason to leave the clip.
         for frame in (0..stills.len()).filter(|&frame| wielded.iter().any(|one| one.cues[frame].is_in_hand)) {
             self.take_over(&mut stills[frame], &before[frame], &postures[frame]);
         }
         Attempt { stills, posed: before, solved: postures }
+    }
+
+    /// One pass of the solver. `posed` is for each frame and weapon.
+    fn solved(&self, mut postures: Vec<Posture>, all: &[Wielded], posed: &[Vec<Option<Posed>>]) -> Vec<Posture> {
+        let body = self.body;
+        let linkage = Rigging::of(body).arms(false);
+        bake(&linkage, self.timeline, &mut postures, Finish::Exact, |frame, posture, goals| {
+            let allowance = &self.allowances[frame];
+            for (one, posed) in all.iter().zip(&posed[frame]) {
+                let Some(posed) = posed else { continue };
+                let weapon = one.weapon;
+                let cue = &one.cues[frame];
+                let is_handled = cue.off_hand > 0.0 || posed.nearness > 0.0;
+                let around = Surroundings { is_handled, ..self.surroundings(frame, all, one) };
+                goals::keep_stance(body, weapon, cue, posed, posture, goals);
+                goals::keep_other_hand(body, weapon, cue, posed, posture, goals);
+                goals::keep_arm_behind_shield(body, weapon, posture, goals);
+                clearance::keep_clear(weapon, cue, around, posture, goals);
+                for side in Side::BOTH.into_iter().filter(|&side| side == weapon.side || is_handled) {
+                    keep_arm_clear(body, side, allowance.depths[side as usize], goals);
+                    goals::spare_wrist(body, posture, side, allowance.wrists[side as usize], goals);
+                }
+            }
+        });
+        postures
     }
 
     /// How far the whole body turns to a target that the spine alone cannot face. It is one turn for the whole clip,

@@ -27,8 +27,8 @@ use std::slice::from_ref;
 use glam::{Affine3A, Mat3, Quat, Vec3};
 
 use self::arms::{Shouldering, Sliding};
-pub(crate) use self::mounts::Grip;
 use self::mounts::Moves;
+pub(crate) use self::mounts::{Grip, Mount};
 use self::plays::Plays;
 use self::points::Point;
 pub(crate) use self::prop::{OffHand, Prop};

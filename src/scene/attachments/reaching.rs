@@ -13,10 +13,6 @@ use crate::body::solver::{Arm, Slide};
 use crate::scene::frame::{PlacedProp, PlacedSocket};
 use crate::scene::{IN_REACH, Moment, Prop, Scene, SocketId};
 
-/// The hollow of the shoulder, from the joint: this share of the way to the spine, and of the chest's depth forward.
-const POCKET_INWARDS: f32 = 0.22;
-const POCKET_FORWARDS: f32 = 0.55;
-
 /// A hand that lets go is back in the animation once it falls short by this many upper arms.
 const LETTING_GO: f32 = 0.8;
 
@@ -95,7 +91,7 @@ impl Scene {
         let Some(torso) = arms.torso.map(|torso| torso.posed(posing.world)) else { return };
         let placed = self.place_prop(prop, moment, &|socket| self.socket_in(posing, socket, moment));
         let joint = posing.world.position(arms.arm(moment).shoulder);
-        let pocket = joint.lerp(torso.high, POCKET_INWARDS) + torso.facing * POCKET_FORWARDS * torso.radii.y;
+        let pocket = torso.hollow_of_shoulder(joint);
         let hand = self.socket_in(posing, placed.socket, moment).world;
         let point = Vec3::from(hand.translation) + pocket - placed.world.transform_point3(*stock);
         let rotation = nearest_rotation(hand.matrix3).unwrap_or_default();

@@ -18,7 +18,8 @@ pub(crate) struct Fix {
     pub clips: Vec<String>,
     /// A role, or a bone's name. Only a bridge may leave it out, and is then of the whole body.
     pub bone: Option<String>,
-    /// What the bone is held to, as far as the keys' `hold` says: [`Fix::FLOOR`], a role, a bone or a prop.
+    /// What the bone is held to, as far as the keys' `hold` says: [`Fix::FLOOR`], [`Fix::FOOTPRINTS`], a role, a bone
+    /// or a prop.
     pub pin: Option<String>,
     /// Whether the frames between the keys give way to a smooth passage from one to the next.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -34,6 +35,8 @@ pub(crate) struct Fix {
 
 impl Fix {
     pub const FLOOR: &str = "floor";
+    /// What a foot is pinned to that goes on stepping.
+    pub const FOOTPRINTS: &str = "footprints";
 
     /// What a message calls it.
     pub fn title(&self) -> String {

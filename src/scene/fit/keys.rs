@@ -44,7 +44,11 @@ impl Fitter<'_> {
         match place {
             Some(Place::Hand(side)) => self.fit_to_hand(document, (name, &mut prop), described, side, scale, cache)?,
             Some(Place::Carry(carry)) => {
-                write_seat(&mut prop, Seat::carried(described.held(), carry, scale), shape);
+                write_seat(
+                    &mut prop,
+                    Seat::carried(described.held(), carry, carry.height(self.anatomy()), scale),
+                    shape,
+                );
                 mirror_normal = shape.heading().cross(shape.side()).normalize_or(mirror_normal);
             }
             None => {
@@ -56,7 +60,9 @@ impl Fitter<'_> {
         // A move to the back, a hip or a hand is fitted there too.
         for change in prop.moves.iter_mut().filter(|change| change.pivot.is_none() && change.rotation.is_none()) {
             let seat = match self.place_of(document, &change.socket).filter(|&other| Some(other) != place) {
-                Some(Place::Carry(carry)) => Some(Seat::carried(described.held(), carry, scale)),
+                Some(Place::Carry(carry)) => {
+                    Some(Seat::carried(described.held(), carry, carry.height(self.anatomy()), scale))
+                }
                 Some(Place::Hand(side)) => {
                     self.fist(side).map(|fist| Seat::in_fist(shape, &fist, scale, self.shield_hold(shape, &fist)))
                 }

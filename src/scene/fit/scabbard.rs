@@ -79,7 +79,12 @@ impl Fitter<'_> {
         let change = sword.moves.iter().find(|change| change.socket == socket);
         let is_ever_there = change.is_some() || sword.socket == socket;
         if let Some(Place::Carry(carry)) = self.place_of(document, socket).filter(|_| !is_ever_there) {
-            let seat = Seat::carried(described.held(), carry, sword.scale.unwrap_or(1.0) as f32 / self.metres);
+            let seat = Seat::carried(
+                described.held(),
+                carry,
+                carry.height(self.anatomy()),
+                sword.scale.unwrap_or(1.0) as f32 / self.metres,
+            );
             return (seat.pivot, seat.rotation);
         }
         let pivot = change.and_then(|change| change.pivot).or(sword.pivot);

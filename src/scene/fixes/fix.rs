@@ -12,6 +12,8 @@ use crate::scene::{Prop, PropId, SceneClip};
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Anchor {
     Floor,
+    /// Each place where the foot of this leg comes down.
+    Footprints(usize),
     Bone(NodeId),
     Prop(PropId),
 }
@@ -41,7 +43,7 @@ impl Fix {
         let name = name.ok_or_else(|| Error::new("the key `bone` is missing").with_hint("try bone = \"rightHand\""))?;
         let bone = find_bone(character, name)?;
         let keys = source.ordered_keys()?;
-        let pin = source.pin.as_ref().map(|name| anchor(name, character, props)).transpose()?;
+        let pin = source.pin.as_ref().map(|name| anchor(name, bone, character, props)).transpose()?;
         if matches!(pin, Some(Anchor::Bone(other)) if character.asset().is_within(other, bone)) {
             return Err(Error::new("a bone cannot be pinned to itself, or to what it carries")
                 .with_hint("pin it to \"floor\", or to another part of the body"));
@@ -75,9 +77,14 @@ impl Fix {
     }
 }
 
-fn anchor(name: &str, character: &Character, props: &[Prop]) -> Result<Anchor> {
+fn anchor(name: &str, bone: NodeId, character: &Character, props: &[Prop]) -> Result<Anchor> {
     if name == document::Fix::FLOOR {
         return Ok(Anchor::Floor);
+    }
+    if name == document::Fix::FOOTPRINTS {
+        let leg = character.anatomy().legs.iter().position(|leg| leg.limb.end == Some(bone));
+        let error = || Error::new("only a foot can be pinned to its footprints").with_hint("try bone = \"leftFoot\"");
+        return leg.map(Anchor::Footprints).ok_or_else(error);
     }
     match props.iter().position(|prop| prop.name == name) {
         Some(prop) => Ok(Anchor::Prop(PropId::new(prop))),

@@ -4,6 +4,7 @@ mod adjustment;
 mod curve;
 mod editing;
 mod fix;
+mod footprints;
 mod lists;
 mod naming;
 mod playing;

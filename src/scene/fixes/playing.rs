@@ -138,6 +138,9 @@ impl Scene {
 
     /// The changes that keep a bone where it is on its anchor when the pin takes hold.
     fn pinning(&self, fix: &Fix, anchor: Anchor, id: ClipId) -> Curve {
+        if let Anchor::Footprints(leg) = anchor {
+            return self.stepping(leg, id);
+        }
         let clip = &self.clips[id];
         let start = Moment::during(id, 0.0);
         let floor_velocity = if self.travels(id) { Vec3::ZERO } else { self.treadmill(start) };
@@ -151,7 +154,7 @@ impl Scene {
             let staging = Staging { fixing: Fixing { trials: &[], leaves_out_pins: true }, ..Staging::default() };
             self.evaluate_staged(start.at(time), staging, &mut frame, |_, _| {});
             let anchor = match anchor {
-                Anchor::Floor => Affine3A::from_translation(floor_velocity * time as f32),
+                Anchor::Floor | Anchor::Footprints(_) => Affine3A::from_translation(floor_velocity * time as f32),
                 Anchor::Bone(bone) => frame.nodes()[bone],
                 Anchor::Prop(prop) => frame.props[prop].world,
             };

@@ -5,6 +5,7 @@ use super::state::InHand;
 use crate::body::posture::Physique;
 use crate::body::timeline::Timeline;
 use crate::props::wielding::{self, Action, Brief, Cue, Holding, Named, Purpose, Still};
+use crate::scene::attachments::Mount;
 use crate::scene::clips::blend::Blend;
 use crate::scene::{ClipId, Frame, Moment, PropId, Scene};
 
@@ -17,6 +18,8 @@ const MOST_STEPS: usize = 6000;
 const LOOP_GAP: f32 = 0.03;
 /// In seconds on each side: how long a hand keeps to the clip as a prop comes into it or leaves it.
 const HANDING_OVER: f32 = 0.07;
+/// In heights: a hand that has a weapon's point further than this from where its holster does has not met that.
+const AT_THE_HOLSTER: f32 = 0.08;
 
 /// A clip's frames with the main hands closed, before anything else is added.
 pub(super) struct Footage {
@@ -94,11 +97,17 @@ impl Scene {
     pub(super) fn cues(&self, body: &Physique, held: &InHand, footage: &Footage, has_target: bool) -> Vec<Cue> {
         let prop = &self.props[held.prop];
         let mount = &prop.moves.mounts[held.mount];
-        let is_in_hand = |moment: Moment| prop.moves.share(moment, |other| other.is_like(mount)) == 1.0;
-        let in_hand: Vec<bool> = footage.moments().map(is_in_hand).collect();
+        let share = |moment: Moment| prop.moves.share(moment, |other| other.is_like(mount));
+        // A prop that has to fly to the hand anyway is kept clear from the moment that it sets off.
+        let is_flying = |moment: Moment| share(moment) > 0.0 && !self.meets_its_holster(body, held, moment);
+        let in_hand: Vec<bool> = footage.moments().map(|moment| share(moment) == 1.0 || is_flying(moment)).collect();
+        let moments: Vec<Moment> = footage.moments().collect();
         let changes = |frame: usize| {
-            let neighbours = &in_hand[frame.saturating_sub(1)..(frame + 2).min(in_hand.len())];
-            f32::from(neighbours.contains(&!in_hand[frame]))
+            let neighbours = frame.saturating_sub(1)..(frame + 2).min(in_hand.len());
+            let is_handover = in_hand[neighbours.clone()].contains(&!in_hand[frame]);
+            f32::from(
+                is_handover && !moments[neighbours].iter().any(|&moment| share(moment) < 1.0 && is_flying(moment)),
+            )
         };
         let timeline = Timeline { is_loop: false, ..footage.timeline() };
         let handovers = timeline.envelope(&(0..in_hand.len()).map(changes).collect::<Vec<_>>(), HANDING_OVER);
@@ -114,6 +123,21 @@ impl Scene {
             cue.handover = handovers[frame].min(1.0);
         }
         cues
+    }
+
+    /// Whether the hand has a prop about where its other place does, while it is on its way between the two.
+    fn meets_its_holster(&self, body: &Physique, held: &InHand, moment: Moment) -> bool {
+        let mut frame = Frame { moment, ..Frame::default() };
+        self.sample_source(&mut frame);
+        self.close_main_hands(&mut frame);
+        frame.world.compose(self.asset(), &frame.pose, self.placement);
+        let prop = &self.props[held.prop];
+        let tip = |mount: &Mount| {
+            let socket = self.place_socket(&self.sockets[mount.socket], &frame.pose, &frame.world, false);
+            (self.place_mounted(prop, mount, &socket) * held.prop_from_weapon).transform_point3(held.weapon.tip)
+        };
+        let (from, mut under_way) = prop.moves.at(moment);
+        under_way.all(|(to, _)| tip(from).distance(tip(to)) < AT_THE_HOLSTER * body.height() * self.scale())
     }
 
     fn cues_in_hand(&self, body: &Physique, held: &InHand, footage: &Footage, has_target: bool) -> Vec<Cue> {

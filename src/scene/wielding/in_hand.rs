@@ -11,7 +11,7 @@ use crate::props::wielding::{Outline, Rider, Rigid, SecondHold, Weapon};
 use crate::scene::frame::PlacedSocket;
 use crate::scene::{Prop, PropId, Scene, SocketId};
 
-/// A shield's own top is kept up if it is within this cosine of the thumb's side.
+/// A shield's own top is kept up if it is within this cosine of the thumb's side, or of the back of the hand.
 const NEARLY_UPRIGHT: f32 = 0.5;
 
 /// The standing body, in the world.
@@ -65,12 +65,12 @@ fn point(prop: &Prop, names: &[&str]) -> Option<Affine3A> {
     names.iter().find_map(named).map(|point| point.prop_from_point)
 }
 
-/// A weapon's axes in its model. `thumb` is where the hand's thumb points there.
-fn axes(prop: &Prop, shape: &PropShape, thumb: Vec3) -> Quat {
+/// A weapon's axes in its model. `thumb` and `back` are where the hand's thumb and its back point there.
+fn axes(prop: &Prop, shape: &PropShape, [thumb, back]: [Vec3; 2]) -> Quat {
     let (ahead, top) = match shape.kind.traits().armament {
         Some(Armament::Shield) => {
-            let top = if shape.upright.dot(thumb) > NEARLY_UPRIGHT { shape.upright } else { thumb };
-            (shape.front, top)
+            let is_kept_up = [thumb, back].iter().any(|&side| shape.upright.dot(side) > NEARLY_UPRIGHT);
+            (shape.front, if is_kept_up { shape.upright } else { thumb })
         }
         _ if let Some(tip) = tip(prop, shape) => (tip.z_axis.into(), tip.y_axis.into()),
         Some(Armament::Gun | Armament::Bow) => (shape.front, shape.top()),
@@ -97,8 +97,10 @@ impl Standing<'_> {
         let side = scene.anatomy().hand_of(scene.asset(), socket.bone)?.side;
         let shape = scene.shape_of(id)?;
         let upright_from_prop = self.upright_from_world * scene.place_mounted(prop, mount, &socket);
-        let fist = body.upright_from_model * scene.anatomy().fist(scene.asset(), side)?.frame;
-        let thumb = inverse(upright_from_prop)?.transform_vector3(fist.y_axis.into()).normalize_or(Vec3::Y);
+        let closed = scene.anatomy().fist(scene.asset(), side)?;
+        let fist = body.upright_from_model * closed.frame;
+        let prop_from_fist = inverse(upright_from_prop)? * fist;
+        let sides = [Vec3::Y, -closed.facing()].map(|side| prop_from_fist.transform_vector3(side).normalize_or(side));
         // A prop that was hung on a bone by its origin is held elsewhere.
         let grip = if prop.is_wielded {
             mount.pivot
@@ -106,7 +108,7 @@ impl Standing<'_> {
             inverse(upright_from_prop)?.transform_point3(fist.translation.into())
         };
         let standing =
-            Rigid::of(upright_from_prop * Affine3A::from_rotation_translation(axes(prop, &shape, thumb), grip));
+            Rigid::of(upright_from_prop * Affine3A::from_rotation_translation(axes(prop, &shape, sides), grip));
         let weapon_from_prop = standing.inverse().matrix() * upright_from_prop;
         let own = |point: Vec3| weapon_from_prop.transform_point3(point);
         let place_of = |point: Affine3A| Vec3::from(point.translation);

@@ -2,16 +2,20 @@
 
 use glam::{Vec2, Vec3};
 
+use crate::base::math::arc;
 use crate::props::shape::Armament;
-use crate::props::wielding::{Action, facing};
+use crate::props::wielding::{Action, Cue, facing};
 use crate::scene::{ClipId, Frame, Moment, PropId, Scene};
 
-/// The worst moment of a clip for one weapon.
+/// How far one weapon is off at one moment.
+#[derive(Clone)]
 pub(crate) struct Miss {
     pub prop: PropId,
     pub is_shield: bool,
     pub is_at_target: bool,
     pub degrees: f32,
+    /// The turn in the world that would bring it onto its line, as a scaled axis.
+    pub turn: Vec3,
     pub moment: Moment,
     /// The first and the last time at which it is judged.
     pub span: [f64; 2],
@@ -52,8 +56,14 @@ impl Scene {
         is_moved || purpose.suits(weapon.armament) && hands_agree
     }
 
-    /// For each gun or bow that a clip aims, and each shield that it blocks with.
+    /// The worst moment for each gun or bow that a clip aims, and for each shield that it blocks with.
     pub(crate) fn misses(&self, start: Moment) -> Vec<Miss> {
+        let worst = |own: &[Miss]| own.iter().rev().max_by(|a, b| a.degrees.total_cmp(&b.degrees)).cloned();
+        self.misses_by_frame(start).chunk_by(|a, b| a.prop == b.prop).filter_map(worst).collect()
+    }
+
+    /// The same for every frame that is judged, weapon by weapon.
+    pub(crate) fn misses_by_frame(&self, start: Moment) -> Vec<Miss> {
         let clip = start.clip_id();
         let is_judged = |held: &&super::state::InHand| {
             let prop = &self.props[held.prop];
@@ -71,28 +81,27 @@ impl Scene {
         let mut misses = Vec::new();
         for held in self.in_hands().iter().filter(is_judged) {
             let cues = self.cues(body, held, &footage, self.document.aim.is_some());
-            let mut worst: Option<Miss> = None;
-            for (time, cue) in footage.steps.times().zip(cues).filter(|(_, cue)| cue.is_steady && cue.is_in_hand) {
+            let is_steady = |(_, cue): &(f64, Cue)| cue.is_steady && cue.is_in_hand;
+            let steady: Vec<(f64, Cue)> = footage.steps.times().zip(cues).filter(is_steady).collect();
+            for &(time, cue) in &steady {
                 self.evaluate_into(start.at(time), &mut frame);
                 let weapon = frame.props[held.prop].world * held.prop_from_weapon;
                 let place = weapon.transform_point3(held.weapon.tip);
                 let own = facing(cue.bearing) * Vec3::Z * Vec3::new(if start.mirror { -1.0 } else { 1.0 }, 1.0, 1.0);
                 let target = self.target().filter(|_| cue.at_target > 0.0);
-                let wanted = target.map_or(world_from_upright.transform_vector3(own), |target| target - place);
-                let degrees = Vec3::from(weapon.z_axis).angle_between(wanted).to_degrees();
-                let span = [worst.as_ref().map_or(time, |worst| worst.span[0]), time];
-                let miss = Miss {
+                let wanted = |from: Vec3| target.map_or(world_from_upright.transform_vector3(own), |to| to - from);
+                let heading = Vec3::from(weapon.z_axis);
+                misses.push(Miss {
                     prop: held.prop,
                     is_shield: !held.weapon.shoots(),
                     is_at_target: target.is_some(),
-                    degrees,
+                    degrees: heading.angle_between(wanted(place)).to_degrees(),
+                    turn: arc(heading, wanted(weapon.transform_point3(held.weapon.breech()))).to_scaled_axis(),
                     moment: frame.moment,
-                    span,
+                    span: [steady[0].0, steady[steady.len() - 1].0],
                     place,
-                };
-                worst = Some(Miss { span, ..worst.filter(|worst| worst.degrees >= degrees).unwrap_or(miss) });
+                });
             }
-            misses.extend(worst);
         }
         misses
     }

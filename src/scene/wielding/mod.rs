@@ -5,6 +5,7 @@ mod asking;
 pub(super) mod corrections;
 mod cueing;
 mod finishing;
+mod gear;
 mod in_hand;
 mod judging;
 mod solving;

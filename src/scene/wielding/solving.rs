@@ -46,7 +46,7 @@ impl Scene {
         let targets: Vec<Vec3> = footage.steps.times().map(target_at).collect::<Option<_>>().unwrap_or_default();
 
         let mut stills = footage.stills.clone();
-        wielding::wield(body, footage.timeline(), &mut stills, &mut wielded, &targets);
+        wielding::wield(body, footage.timeline(), &mut stills, &mut wielded, &targets, &self.gear(body, clip));
         let bones: Vec<NodeId> = self.asset().node_ids().collect();
         let changes: Vec<_> = footage
             .stills

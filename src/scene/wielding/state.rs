@@ -6,6 +6,7 @@ use glam::{Affine3A, Quat, Vec2};
 
 use super::corrections::{Corrections, Steps};
 use crate::base::diagnostic::{Result, bail};
+use crate::body::anatomy::Solid;
 use crate::body::posture::Physique;
 use crate::props::wielding::{Action, Cue, Purpose, Weapon};
 use crate::scene::clips::clip::{SceneClip, find};
@@ -68,6 +69,8 @@ pub(in crate::scene) struct Wielding {
     pub(super) body: OnceLock<Option<Physique>>,
     /// For each prop.
     pub(super) in_hands: OnceLock<Vec<InHand>>,
+    /// The props whose own sockets are on no arm, each with its solid on the standing body.
+    pub(super) stowed: OnceLock<Vec<(PropId, Solid)>>,
     /// For each clip, and last for the rest pose.
     pub(super) clips: Vec<ClipState>,
 }

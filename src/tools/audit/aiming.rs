@@ -10,7 +10,7 @@ use crate::scene::{Miss, Moment, Scene};
 const AT_A_TARGET: f32 = 1.0 / 3.0;
 
 pub(super) fn findings(scene: &Scene, body: &PointCloud, moment: Moment) -> Vec<Finding> {
-    let finding = |Miss { prop, is_shield, is_at_target, degrees, moment, span, place }| {
+    let finding = |Miss { prop, is_shield, is_at_target, degrees, moment, span, place, .. }| {
         let name = &scene.props[prop].name;
         let (rule, share, message) = match (is_shield, is_at_target) {
             (true, _) => {

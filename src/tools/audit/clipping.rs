@@ -6,6 +6,7 @@ use super::point_cloud::{Part, PointCloud};
 use crate::asset::NodeId;
 use crate::base::math::{Bounds, Ray, inverse};
 use crate::base::spatial::{self, Penetration, Surface, Triangle};
+use crate::props::shape::Hold::{Gun, Shield};
 use crate::scene::{Frame, PropId, Scene, SocketId};
 
 /// A second hand this near to the prop's socket, in parts of the character's size, is taken to hold it too.
@@ -36,24 +37,32 @@ pub(crate) struct Hold<'a> {
 impl<'a> Hold<'a> {
     pub fn new(scene: &Scene, body: &'a PointCloud, frame: &Frame, prop: PropId) -> Self {
         let asset = scene.asset();
-        let source = &scene.props[prop];
         let wrists = || scene.anatomy().hands.iter().filter_map(|hand| hand.wrist);
         let holder = |socket: SocketId| {
             let bone = frame.sockets[socket].bone;
             wrists().find(|&wrist| asset.is_within(bone, wrist)).or_else(|| holding_limb(scene, body, bone))
         };
         let main = holder(frame.props[prop].socket);
-        let off_hand = source.off_hand.as_ref().filter(|_| frame.props[prop].off_hand.is_some());
+        // A hand that is taking hold or letting go brushes the prop too.
+        let off_hand = scene.off_hand_at(prop, frame.moment).map(|(off_hand, _)| off_hand);
+        let off_hand = off_hand.filter(|off_hand| off_hand.is_baked || frame.props[prop].off_hand.is_some());
         let mut holding: Vec<NodeId> = main.into_iter().chain(off_hand.and_then(|off| holder(off.socket))).collect();
         let grip = Vec3::from(frame.sockets[frame.props[prop].socket].world.translation);
         let is_near = |&bone: &NodeId| frame.world.position(bone).distance(grip) < HOLDING_REACH * body.size;
         holding.extend(wrists().filter(|&wrist| asset.subtree(wrist).iter().any(is_near)));
+        let forearm =
+            main.filter(|&hand| wrists().any(|wrist| wrist == hand)).and_then(|hand| asset.nodes[hand].parent);
+        // A stock or a shield's straps lie along the forearm, and so inside one that is stout.
+        let arm = main.and_then(|hand| scene.anatomy().arms.iter().find(|arm| arm.end == Some(hand)));
+        let lies_along = scene.written(prop).kind.is_some_and(|kind| matches!(kind.hold(), Gun | Shield));
+        let elbow = arm.filter(|_| lies_along).and_then(|arm| arm.lower);
+        holding.extend(elbow);
         let is_avoided = |part: &&Part| !holding.iter().any(|&hand| asset.is_within(part.bone, hand));
         Self {
             world_from_prop: frame.props[prop].world,
             avoided: body.parts.iter().filter(is_avoided).collect(),
             grip: main.map(|_| grip),
-            forearm: main.filter(|&hand| wrists().any(|wrist| wrist == hand)).and_then(|hand| asset.nodes[hand].parent),
+            forearm,
             size: body.size,
         }
     }

@@ -10,6 +10,7 @@ use super::fault::Fault;
 use super::feet::{self, Footwork};
 use super::finding::length;
 use super::jumps::Steps;
+use super::meeting::Meeting;
 use super::point_cloud::PointCloud;
 use super::rules::threshold;
 use super::stray_weights::Stray;
@@ -33,6 +34,8 @@ enum Culprit {
     Arm(Side),
     Mesh(NodeId),
     Prop(PropId),
+    /// A prop, and another that it meets.
+    Pair(PropId),
 }
 
 /// The worst frame of one rule and culprit.
@@ -122,6 +125,7 @@ impl<'a> Auditor<'a> {
             for prop in scene.prop_ids().filter(|&prop| frame.props[prop].shown) {
                 let culprit = Culprit::Prop(prop);
                 tally.add(step, culprit, self.clipping(&frame, &points, prop, tally.size(Rule::PropClipping, culprit)));
+                tally.add(step, Culprit::Pair(prop), self.meeting(&frame, prop));
                 tally.add(step, culprit, self.gap(&frame, prop));
                 tally.add(step, culprit, self.prop_below_floor(&frame, prop).filter(|_| has_floor));
             }
@@ -166,6 +170,20 @@ impl<'a> Auditor<'a> {
             let message = format!("the off hand stays {} short of `{}`", length(gap), source.name);
             Fault::new(rule, &source.name, gap, target, message)
         })
+    }
+
+    fn meeting(&self, frame: &Frame, prop: PropId) -> Option<Fault> {
+        let Self { scene, body, .. } = *self;
+        let rule = Rule::PropClipping;
+        let least = Some(threshold(scene, body, rule)).filter(|least| least.is_finite())?;
+        let mut meeting = Meeting::find(scene, frame, prop, least)?;
+        // Of two props in two hands, the first is told of.
+        if meeting.other < prop && Meeting::find(scene, frame, meeting.other, least).is_some() {
+            return None;
+        }
+        let depth = meeting.depth(least);
+        let [name, other] = [prop, meeting.other].map(|prop| &scene.props[prop].name);
+        Some(Fault::new(rule, name, depth, meeting.place, format!("`{name}` passes {} into `{other}`", length(depth))))
     }
 
     /// `worst` is the depth that is known of already.

@@ -1,12 +1,14 @@
 //! One clip under repair, and what a remedy proposes for it.
 
+use glam::{Affine3A, Vec3};
+
 use crate::asset::NodeId;
 use crate::base::diagnostic::counted;
 use crate::body::timeline::Timeline;
 use crate::scene::document::check::Rule;
 use crate::scene::document::{Document, Fix, FixKey, FrameNumber, Move};
 use crate::scene::fixes::{Adjustment, Axes, Change, Curve, Fixing, bone_key};
-use crate::scene::{ClipId, Frame, Moment, Scene, SceneClip, Staging};
+use crate::scene::{ClipId, Frame, Moment, PropId, Scene, SceneClip, Staging};
 use crate::tools::audit::{self, Finding, PointCloud};
 
 /// So many fixes of a proposal are named in its description.
@@ -47,9 +49,10 @@ impl Proposal {
     pub fn description(&self) -> String {
         let of_fix = |fix: &Fix| {
             let bone = fix.bone.as_ref().map_or("the body".to_owned(), |bone| format!("`{bone}`"));
-            match fix.bridge {
-                true => format!("a bridge of {bone}"),
-                false => format!("{} on {bone}", counted(fix.keys.len(), "key")),
+            match &fix.pin {
+                Some(anchor) => format!("a pin of {bone} to its {anchor}"),
+                None if fix.bridge => format!("a bridge of {bone}"),
+                None => format!("{} on {bone}", counted(fix.keys.len(), "key")),
             }
         };
         let closing = self.close_loop.map(|frames| format!("the loop closed over {frames} frames"));
@@ -70,6 +73,8 @@ pub(super) struct Case<'a> {
     pub times: Vec<f64>,
     rounded_times: Vec<f32>,
     is_loop: bool,
+    /// A prop, and a shift in its model that it is posed with.
+    reseated: Option<(PropId, Vec3)>,
 }
 
 impl<'a> Case<'a> {
@@ -77,7 +82,12 @@ impl<'a> Case<'a> {
         let times = scene.clips[id].frame_times();
         let rounded_times = times.iter().map(|&time| time as f32).collect();
         let is_loop = times.len() > 2 && audit::loops(scene, id);
-        Self { scene, body, id, findings, times, rounded_times, is_loop }
+        Self { scene, body, id, findings, times, rounded_times, is_loop, reseated: None }
+    }
+
+    /// The same clip with a prop shifted in its hand.
+    pub fn with_shifted(&self, prop: PropId, shift: Vec3) -> Self {
+        Self { reseated: Some((prop, shift)), ..Self::new(self.scene, self.body, self.id, self.findings.clone()) }
     }
 
     pub fn clip(&self) -> &'a SceneClip {
@@ -114,10 +124,19 @@ impl<'a> Case<'a> {
         audit::threshold(self.scene, self.body, rule)
     }
 
+    /// About how far from a bone the points lie that it moves.
+    pub fn reach(&self, bone: NodeId) -> f32 {
+        // A rigid mesh's reach is counted as its bone's.
+        Some(self.body.reach[bone]).filter(|&reach| reach > 0.0).unwrap_or(self.body.size / 2.0)
+    }
+
     /// Poses a step as it would be with some further fixes.
     pub fn pose(&self, step: usize, trials: &[Adjustment], frame: &mut Frame) {
         let staging = Staging { fixing: Fixing { trials, leaves_out_pins: false }, ..Staging::default() };
         self.scene.evaluate_staged(self.moment(step), staging, frame, |_, _| {});
+        if let Some((prop, shift)) = self.reseated {
+            frame.props[prop].world *= Affine3A::from_translation(shift);
+        }
     }
 
     /// A fix of this clip.
@@ -153,8 +172,7 @@ impl<'a> Case<'a> {
         };
         let mut keys: Vec<(usize, Change)> =
             (0..changes.len()).filter(is_edge).map(|step| (step, changes[step])).collect();
-        // A rigid mesh's reach is counted as its bone's.
-        let reach = Some(self.body.reach[bone]).filter(|&reach| reach > 0.0).unwrap_or(self.body.size / 2.0);
+        let reach = self.reach(bone);
         loop {
             let curve = self.curve(&keys);
             let miss = |step: usize| {

@@ -3,6 +3,7 @@
 //! It goes in rounds. In each, every clip that still has a finding gets the keys of one remedy, the scene is resolved
 //! with them all, and those clips are checked again. A clip's keys stay only if a finding went and none came.
 
+mod aim;
 mod arms;
 mod case;
 mod feet;

@@ -28,11 +28,12 @@ pub(super) struct Flesh {
 }
 
 /// One primitive of a mesh.
-struct Sheet<'a> {
-    vertices: Vec<Probe>,
+pub(super) struct Sheet<'a> {
+    pub mesh_node: NodeId,
+    pub vertices: Vec<Probe>,
     /// For each vertex, the bone that it follows most.
-    bones: &'a [NodeId],
-    triangles: &'a [[u32; 3]],
+    pub bones: &'a [NodeId],
+    pub triangles: &'a [[u32; 3]],
     is_rigid: bool,
     /// Whether it is called hair, a cape or the like.
     hangs: bool,
@@ -151,7 +152,7 @@ fn cores(sheets: &[Sheet], pieces: &Pieces, has_skin: bool) -> Vec<Bounds> {
     cores
 }
 
-fn sheets<'a>(asset: &'a Asset, anatomy: &'a Anatomy) -> Vec<Sheet<'a>> {
+pub(super) fn sheets<'a>(asset: &'a Asset, anatomy: &'a Anatomy) -> Vec<Sheet<'a>> {
     let upright = anatomy.upright_from_model();
     let mut sheets = Vec::new();
     for (node, mesh) in asset.mesh_nodes() {
@@ -185,6 +186,7 @@ fn sheets<'a>(asset: &'a Asset, anatomy: &'a Anatomy) -> Vec<Sheet<'a>> {
             let positions = skinning::positions(asset, &anatomy.standing, &anatomy.world, node, place);
             let vertices = positions.into_iter().enumerate().map(vertex).collect();
             sheets.push(Sheet {
+                mesh_node: node,
                 vertices,
                 bones,
                 triangles: primitive.triangles(),

@@ -8,8 +8,10 @@ mod part;
 mod probe;
 mod solid;
 mod usual;
+mod worn;
 
 use std::fmt;
+use std::sync::OnceLock;
 
 use glam::{Affine3A, Vec3};
 
@@ -19,6 +21,7 @@ pub(crate) use self::part::Part;
 use self::part::{Piece, Pieces};
 pub(crate) use self::probe::{Patch, Probe};
 pub(crate) use self::solid::Solid;
+use self::worn::Worn;
 use super::{Anatomy, Side};
 use crate::anim::compose::World;
 use crate::asset::{Asset, NodeId};
@@ -89,6 +92,7 @@ pub(crate) struct Solids {
     reaching: Vec<(Side, Patch)>,
     /// For each node.
     bones_from_upright: Vec<Affine3A>,
+    worn: OnceLock<Vec<Worn>>,
 }
 
 impl Solids {
@@ -126,6 +130,11 @@ impl Solids {
             }
         }
         solids
+    }
+
+    /// What stands out from the flesh, which is worked out when it is first needed.
+    pub fn worn(&self, asset: &Asset, anatomy: &Anatomy) -> &[Worn] {
+        self.worn.get_or_init(|| worn::find(asset, anatomy, &self.all))
     }
 
     pub fn of(&self, part: Part) -> impl Iterator<Item = &Solid> {

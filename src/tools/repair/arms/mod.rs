@@ -14,8 +14,9 @@ use super::case::{Case, Proposal};
 use crate::asset::NodeId;
 use crate::body::anatomy::{Limb, Side};
 use crate::body::solver::Control;
+use crate::scene::document::Fix;
 use crate::scene::document::check::Rule;
-use crate::scene::{PropId, Scene};
+use crate::scene::{Frame, PropId, Scene};
 use crate::tools::audit::Finding;
 
 #[derive(Clone, Copy)]
@@ -27,13 +28,18 @@ enum Way {
 
 /// For each attempt.
 const WAYS: [Way; 4] =
-    [Way::Keys(Handle::Hand, 0.45), Way::Keys(Handle::Shoulder, 0.6), Way::Reseating, Way::Keys(Handle::Hand, 0.85)];
+    [Way::Keys(Handle::Hand, 0.45), Way::Keys(Handle::Arm, 0.85), Way::Keys(Handle::Shoulder, 0.6), Way::Reseating];
 
 fn arm_with(scene: &Scene, bone: NodeId) -> Option<Side> {
     let asset = scene.asset();
     let carriers = std::iter::successors(Some(bone), |&bone| scene.anatomy().carrier(asset, bone));
     let of_bone = |bone: NodeId| scene.anatomy().arms.iter().find(|arm| arm.upper == bone || arm.end == Some(bone));
     carriers.take(asset.nodes.len()).find_map(of_bone).map(|arm| arm.side)
+}
+
+/// The arm that holds a prop in a frame.
+pub(super) fn holder(scene: &Scene, frame: &Frame, prop: PropId) -> Option<Side> {
+    arm_with(scene, frame.sockets[frame.props[prop].socket].bone)
 }
 
 fn trouble(scene: &Scene, finding: &Finding) -> Option<Trouble> {
@@ -51,7 +57,7 @@ fn trouble(scene: &Scene, finding: &Finding) -> Option<Trouble> {
 pub(super) fn side_of(scene: &Scene, finding: &Finding) -> Option<Side> {
     let trouble = trouble(scene, finding)?;
     let frame = scene.evaluate(finding.moment);
-    let holder = |prop: PropId| arm_with(scene, frame.sockets[frame.props[prop].socket].bone);
+    let holder = |prop: PropId| holder(scene, &frame, prop);
     match trouble {
         Trouble::Gap(prop) | Trouble::Sunk(prop) => holder(prop),
         // What is worn stays where it is, so the arm that meets it has to give way.
@@ -72,21 +78,28 @@ pub(super) fn cleared(case: &Case, side: Side, attempt: usize) -> Option<Proposa
     let scene = case.scene;
     let anatomy = scene.anatomy();
     let arm = anatomy.arm(side)?;
-    let targets: Vec<Trouble> = case.findings.iter().filter_map(|finding| trouble(scene, finding)).collect();
+    let mut targets: Vec<Trouble> = case.findings.iter().filter_map(|finding| trouble(scene, finding)).collect();
+    let clipping =
+        targets.iter().find_map(|&target| if let Trouble::Clipping(prop) = target { Some(prop) } else { None });
     let Way::Keys(handle, strictness) = *WAYS.get(attempt)? else {
-        let prop =
-            targets.iter().find_map(|&target| if let Trouble::Clipping(prop) = target { Some(prop) } else { None })?;
-        let offset = (scene.props[prop].name.clone(), reseating::reseated(case, prop)?);
+        let offset = reseating::as_move(case, clipping?, reseating::clear_of_all(case, clipping?)?);
         return Some(Proposal { offset: Some(offset), ..Proposal::default() });
     };
+    let shifted = clipping.and_then(|prop| Some((prop, reseating::clear_of_its_arm(case, prop, arm)?)));
+    let reseated = shifted.map(|(prop, shift)| case.with_shifted(prop, shift));
+    let case = reseated.as_ref().unwrap_or(case);
+    // The shift itself may take it into the floor.
+    let sunk = shifted.map(|(prop, _)| Trouble::Sunk(prop));
+    targets.extend(sunk.filter(|sunk| !targets.contains(sunk) && Trouble::all(case).contains(sunk)));
     let bone = match handle {
-        Handle::Hand => arm.end.filter(|&wrist| scene.control(wrist) == Control::End)?,
+        Handle::Hand | Handle::Arm => arm.end.filter(|&wrist| scene.control(wrist) == Control::End)?,
         Handle::Shoulder => arm.upper,
     };
-    let [shoulder, elbow, end] =
-        [arm.upper, arm.lower.unwrap_or(arm.upper), arm.last()].map(|bone| anatomy.world.position(bone));
-    let arm_length = ((shoulder.distance(elbow) + elbow.distance(end)) * scene.scale()).max(1e-6);
+    let arm_length = (anatomy.arm_length(side)? * scene.scale()).max(1e-6);
     let keeps_aim = attempt == 0 && !scene.misses(case.moment(0)).is_empty();
-    let keys = Search::new(case, Plan { bone, handle, arm_length, strictness, keeps_aim }, &targets).keys()?;
-    Proposal::of(vec![case.keyed(bone, &keys)])
+    let plan = Plan { bone, shoulder: arm.upper, handle, arm_length, strictness, keeps_aim };
+    let keys = Search::new(case, plan, &targets).keys()?;
+    let fixes: Vec<Fix> = (!keys.is_empty()).then(|| case.keyed(bone, &keys)).into_iter().collect();
+    let offset = shifted.map(|(prop, shift)| reseating::as_move(case, prop, shift));
+    (offset.is_some() || !fixes.is_empty()).then_some(Proposal { fixes, offset, close_loop: None })
 }

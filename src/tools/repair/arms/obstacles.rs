@@ -9,7 +9,7 @@ use crate::body::anatomy::{Side, Solid};
 use crate::body::contacts;
 use crate::scene::document::check::Rule;
 use crate::scene::{Frame, PropId};
-use crate::tools::audit::{self, Hold};
+use crate::tools::audit::{self, Hold, Meeting};
 use crate::tools::repair::case::Case;
 
 /// The shares of a prop's length at which it is tried for being swallowed by the body.
@@ -74,7 +74,11 @@ impl Trouble {
         match self {
             Self::Gap(prop) => frame.props[prop].off_hand.is_some_and(|reach| reach.gap > least),
             Self::Sunk(prop) => is_below(frame, prop, case.body.floor - least),
-            Self::Clipping(prop) => crosses(case, frame, skin(), prop, share) || is_swallowed(case, frame, prop),
+            Self::Clipping(prop) => {
+                crosses(case, frame, skin(), prop, share, |_| true)
+                    || is_swallowed(case, frame, prop)
+                    || Meeting::find(case.scene, frame, prop, least).is_some()
+            }
             Self::Arm(side) => contacts::clipping(case.scene.character.solids(), &frame.world, side, least).is_some(),
         }
     }
@@ -87,7 +91,15 @@ fn is_below(frame: &Frame, prop: PropId, level: f32) -> bool {
         && surface.triangles().as_flattened().iter().any(|&corner| world.transform_point3(corner).y < level)
 }
 
-fn crosses(case: &Case, frame: &Frame, skin: &Skin, prop: PropId, share: f32) -> bool {
+/// Whether a prop is in the skin of any bone that `counts`, by more than a share of what `check` lets pass.
+pub(super) fn crosses(
+    case: &Case,
+    frame: &Frame,
+    skin: &Skin,
+    prop: PropId,
+    share: f32,
+    counts: impl Fn(NodeId) -> bool,
+) -> bool {
     let world_from_prop = frame.props[prop].world;
     let Some(prop_from_world) = inverse(world_from_prop) else { return false };
     let surface = frame.prop_poses[prop].surface();
@@ -96,7 +108,7 @@ fn crosses(case: &Case, frame: &Frame, skin: &Skin, prop: PropId, share: f32) ->
     let in_world = surface.bounds().transformed(world_from_prop);
     let touch = |a: Bounds, b: Bounds| a.min.cmple(b.max).all() && b.min.cmple(a.max).all();
     let mut triangles: Vec<Triangle> = Vec::new();
-    for part in hold.avoided() {
+    for part in hold.avoided().iter().filter(|part| counts(part.bone)) {
         let (undo, bounds) = skin.bones[part.bone];
         let moved = frame.nodes()[part.bone] * undo;
         let into_prop = prop_from_world * moved;

@@ -41,6 +41,7 @@ const MOST_KEPT_POINTS: usize = 8_000_000;
 #[derive(Clone, Copy)]
 pub(super) struct Plan {
     pub bone: NodeId,
+    pub shoulder: NodeId,
     pub handle: Handle,
     pub arm_length: f32,
     /// A key leaves at most this share of what `check` lets pass.
@@ -114,7 +115,7 @@ impl<'a> Search<'a> {
                     false => break,
                 }
             }
-            let Some(&middle) = run.get(run.len() / 2) else { return Some(list).filter(|list| !list.is_empty()) };
+            let Some(&middle) = run.get(run.len() / 2) else { return Some(list) };
             let change = self.best(&run, known[middle].0)?;
             self.set(&mut keys, middle, change, true);
         }
@@ -205,14 +206,16 @@ impl<'a> Search<'a> {
 
     /// The change near `present` that clears the middle of some bad steps, and is the best for the rest of them.
     fn best(&self, bad: &[usize], present: Change) -> Option<Change> {
-        let Plan { bone, handle, arm_length, strictness, keeps_aim } = self.plan;
+        let Plan { bone, shoulder, handle, arm_length, strictness, keeps_aim } = self.plan;
         let middle = bad[bad.len() / 2];
         let mut samples: Vec<usize> = (0..SAMPLES).map(|place| bad[place * (bad.len() - 1) / (SAMPLES - 1)]).collect();
         samples.dedup();
         samples.retain(|&step| step != middle);
         let before = self.as_it_is(middle);
-        let lever = Change::moving(lever(self.case, &before, self.targets[0], bone));
-        let candidates = handle.candidates(arm_length, self.case.axes(middle).to_own(lever).shift);
+        let own = |way: Vec3| self.case.axes(middle).to_own(Change::moving(way)).shift;
+        let lever = own(lever(self.case, &before, self.targets[0], bone));
+        let reach = own(before.world.position(bone) - before.world.position(shoulder)) + present.shift;
+        let candidates = handle.candidates(arm_length, lever, reach);
         let mut best: Option<(f32, Change)> = None;
         let mut rivals = 0;
         for further in candidates.into_iter().filter(|further| !keeps_aim || further.turn == Vec3::ZERO) {

@@ -150,6 +150,8 @@ impl FixPage {
         anchors.extend(
             scene.props.iter().filter(|prop| is_free(scene.sockets[prop.socket].bone)).map(|prop| prop.name.clone()),
         );
+        let is_a_foot = |foot: NodeId| scene.anatomy().legs.iter().any(|leg| leg.limb.end == Some(foot));
+        anchors.extend(end.is_some_and(is_a_foot).then(|| Fix::FOOTPRINTS.to_owned()));
         self.anchor.take_if(|anchor| !anchors.contains(anchor));
         let names = anchors.iter().map(String::as_str);
         if let Some(anchor) = widgets::optional_choice(ui, "Pin to", self.anchor.as_deref(), Fix::FLOOR, names) {

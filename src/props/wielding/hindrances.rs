@@ -1,0 +1,76 @@
+//! What a weapon has to stay out of in one frame, and how deep it may press into each thing.
+
+use glam::Quat;
+
+use super::weapon::Weapon;
+use crate::body::anatomy::{Part, Solid};
+use crate::body::posture::{Physique, Posture};
+use crate::props::shape::Armament;
+
+/// In heights: how deep a weapon may press into the body, and into an arm.
+pub(super) const LEEWAY: f32 = 0.003;
+const AGAINST_AN_ARM: f32 = 0.015;
+/// In heights: how far it stays from cloth and from another weapon, whose edges could pass between its probes.
+const FROM_AN_EDGE: f32 = 0.012;
+const TIPPED: f32 = 8.0_f32.to_radians();
+/// How much cloth and other props count against the body itself.
+const YIELDING: f32 = 0.4;
+
+#[derive(Clone, Copy)]
+pub(super) struct Hindrance<'a> {
+    pub solid: &'a Solid,
+    pub leeway: f32,
+    /// 1 for the body, and less for what may give way.
+    pub firmness: f32,
+}
+
+/// What is around a weapon in one frame.
+#[derive(Clone, Copy)]
+pub(super) struct Surroundings<'a> {
+    pub body: &'a Physique,
+    /// What the body wears, and the props that are stowed on it.
+    pub gear: &'a [&'a Solid],
+    /// The weapon in the other hand.
+    pub other: Option<&'a Weapon>,
+    pub floor: f32,
+    /// Whether the other hand is at the weapon.
+    pub is_handled: bool,
+}
+
+impl<'a> Surroundings<'a> {
+    pub fn hindrances(&self, weapon: &Weapon, posture: &Posture) -> Vec<Hindrance<'a>> {
+        let body = self.body;
+        let height = body.height();
+        let mut all = Vec::new();
+        // A plate that its own arm goes through would be held there, so it is first turned back.
+        let is_tipped = weapon.tipping(body, posture, Quat::IDENTITY) > TIPPED;
+        for solid in body.solids().all.iter().filter(|solid| !is_tipped || solid.part != Part::UpperArm(weapon.side)) {
+            let leeway = self.leeway(weapon, solid.part);
+            all.extend(leeway.map(|leeway| Hindrance { solid, leeway: leeway * height, firmness: 1.0 }));
+        }
+        // A hand may be under a cloak, and what it holds can then be no further out.
+        let grip = weapon.frame.in_posture(body, posture).place;
+        for &solid in self.gear {
+            let own = body.uncarried(posture, solid.patch.bone, grip);
+            let leeway = (-solid.face_at(own).distance(own)).max(-FROM_AN_EDGE * height);
+            all.push(Hindrance { solid, leeway, firmness: YIELDING });
+        }
+        // It is the blade that is kept out of the shield, and not the shield out of the blade.
+        let other = self.other.filter(|other| !weapon.is(Armament::Shield) || other.is(Armament::Shield));
+        let solid = other.and_then(|other| other.solid.as_ref());
+        all.extend(solid.map(|solid| Hindrance { solid, leeway: -FROM_AN_EDGE * height, firmness: YIELDING }));
+        all
+    }
+
+    /// In heights. `None` if the weapon belongs there.
+    fn leeway(&self, weapon: &Weapon, part: Part) -> Option<f32> {
+        match part {
+            Part::Hand(_) => None,
+            Part::Forearm(side) if side == weapon.side => weapon.is(Armament::Melee).then_some(AGAINST_AN_ARM),
+            Part::UpperArm(side) if side == weapon.side => Some(AGAINST_AN_ARM),
+            Part::Forearm(_) if self.is_handled => None,
+            Part::UpperArm(_) | Part::Forearm(_) if self.is_handled => Some(AGAINST_AN_ARM),
+            _ => Some(LEEWAY),
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Weapons stay out of capes, of each other and of their own arms. `check` judges that on the meshes, which the solver never sees.
+
+use rigscope::glam::{Vec3, vec3};
+use serde_json::{Value, json};
+
+use super::acting::{self, Arm};
+use super::{Armed, faults};
+use crate::audit::figure::cuboid;
+use crate::damage::character::Character;
+use crate::support::Folder;
+
+/// What `check` says that props pass into.
+fn clippings(folder: &Folder, arguments: &str) -> String {
+    let report: Value = serde_json::from_str(&folder.run(&format!("check {arguments} --json")).stdout).unwrap();
+    let own = report["findings"].as_array().unwrap().iter().filter(|finding| finding["code"] == "prop-clipping");
+    own.map(|finding| finding["message"].as_str().unwrap()).collect()
+}
+
+/// A clip called `talk`, which is wielded without a stance, has a fault as it is and none when it is wielded.
+#[track_caller]
+fn assert_cleared(folder: &Folder, fault: &str) {
+    folder.write("b.toml", folder.read("a.toml") + "\n[actions.talk]\nwield = false");
+    let found = clippings(folder, "b.toml --clip talk");
+    assert!(found.contains(fault), "{found}");
+    for mirror in ["", "--mirror"] {
+        assert_eq!(clippings(folder, &format!("a.toml --clip talk {mirror}")), "");
+    }
+}
+
+#[test]
+fn the_butt_of_a_spear_passes_beside_a_cape_unless_that_is_hidden() {
+    let folder = Folder::new();
+    let mut hero = Character::of("demo:hero.glb", "idle", "walk");
+    let chest = hero.bone("chest");
+    let mesh = hero.gltf.mesh(&cuboid([0.0, -0.3, -0.2], [0.38, 0.5, 0.004]));
+    let cape = hero.gltf.add("nodes", json!({ "name": "cape", "mesh": mesh }));
+    hero.node(chest)["children"].as_array_mut().unwrap().push(cape.into());
+    hero.write(&folder, "hero");
+    folder.write("talk.bvh", acting::right_arm(|_| Arm::hanging(-1.0)));
+    folder.write(
+        "a.toml",
+        "format = 1\nmodel = 'hero/model.glb'\nanimations = ['talk.bvh']\nprops.spear.use = 'demo:spear.glb'",
+    );
+    assert_cleared(&folder, "`cape`");
+
+    let spear = |arguments: &str| {
+        crate::support::world(&folder.run(&format!("pose {arguments} --clip talk --json")).json()["props"]["spear"])
+    };
+    assert!(spear("a.toml --hide cape").abs_diff_eq(spear("b.toml"), 0.03));
+    assert!(!spear("a.toml").abs_diff_eq(spear("b.toml"), 0.03));
+}
+
+#[test]
+fn a_sword_passes_beside_the_shield_in_the_other_hand() {
+    let folder = Folder::new();
+    let left = Arm { upper: vec3(0.1, -0.5, 1.0), forearm: vec3(-0.3, 0.0, 1.0), thumb: Vec3::Y };
+    let right = Arm { upper: vec3(-0.1, -1.0, 0.3), forearm: vec3(0.3, -0.4, 0.6), thumb: vec3(0.45, 0.75, 0.6) };
+    Armed::new(
+        &folder,
+        "sword",
+        &[("talk", acting::clip(|_| [left, right]))],
+        "",
+        "[props.shield]\nuse = 'demo:shield.glb'",
+    );
+    assert_cleared(&folder, "into `shield`");
+}
+
+#[test]
+fn a_sword_that_is_longer_than_the_leg_hangs_from_the_hip_and_stays_off_the_floor() {
+    let folder = Folder::new();
+    folder.run("fit demo:hero.glb demo:sword.glb --socket left_hip --length 1.6 -o a.toml").exits(0);
+    assert!(!faults(&folder, "a.toml --clip walk", "sword").contains(&"through-floor".to_owned()));
+}
+
+#[test]
+fn a_draw_from_the_hip_clears_the_belly() {
+    let folder = Folder::new();
+    let at_the_hip = Arm { upper: vec3(0.3, -0.8, 0.55), forearm: vec3(1.0, -0.55, 0.0), thumb: vec3(0.0, -0.7, -0.7) };
+    let drawn = Arm { upper: vec3(-0.5, -0.6, 0.7), forearm: vec3(0.0, 0.0, 1.0), thumb: vec3(1.0, -0.1, 0.0) };
+    let across = Arm { upper: vec3(-0.7, -1.0, 0.7), forearm: vec3(1.0, 0.0, -0.1), thumb: vec3(0.0, -0.2, -1.0) };
+    let aside = Arm { upper: vec3(1.0, -0.6, 0.0), forearm: vec3(1.0, -0.6, 0.2), thumb: Vec3::Z };
+    let draw = acting::clip(|time| {
+        [aside, at_the_hip.lerp(across, (time / 0.5).min(1.0)).lerp(drawn, (2.0 * time - 1.0).max(0.0))]
+    });
+    let moves = "moves = [{ clip = 'talk', socket = 'left_hip' }, { clip = 'talk', frame = 1, socket = 'right_hand' }]";
+    Armed::new(&folder, "sword", &[("talk", draw)], "", moves);
+    assert_cleared(&folder, "`sword` passes");
+}
