@@ -150,7 +150,7 @@ fn the_inspector_says_which_stage_moved_a_bone() {
     desk.settle();
     // The grip turns it by 78° about X, and nothing else touches it.
     assert!(desk.shows("78.0°"));
-    assert_eq!(desk.harness.get_all_by_label("–").count(), 5);
+    assert_eq!(desk.harness.get_all_by_label("–").count(), 6);
 }
 
 #[test]
