@@ -121,8 +121,8 @@ def main() -> None:
     parser.add_argument("--answers", type=int, default=40, help="how many are timed for each row in each round")
     parser.add_argument("--rigscope", type=Path, default=RIGSCOPE)
     options = parser.parse_args()
-    # The prop gives something to edit.
-    plain = [str(options.rigscope), options.model, "--attach", "demo:bat.glb", "--bone", "bat"]
+    # Both play the same clip, and the prop gives something to edit.
+    plain = [str(options.rigscope), options.model, "--clip-index", "0", "--attach", "demo:bat.glb", "--bone", "bat"]
     without: Times = defaultdict(list)
     with_files: Times = defaultdict(list)
     with tempfile.TemporaryDirectory() as folder:

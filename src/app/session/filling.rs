@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Session;
-use super::background::sparingly;
+use super::background::LONG_WORK;
 use super::load::without_early_problems;
 use crate::base::diagnostic::Result;
 use crate::scene::{Library, Moment, Scene};
@@ -34,7 +34,7 @@ impl Session {
                 library.forget_what_clips_decide();
             }
             library.clip_allowance = Some(BATCH);
-            let scene = sparingly(|| Scene::resolve_at_once(&before.document, &mut library))?;
+            let scene = LONG_WORK.run(|| Scene::resolve_at_once(&before.document, &mut library))?;
             let same_clip = playing.clip_id().and_then(|clip| scene.clip_named(&before.clips[clip].name).ok());
             scene.contacts(scene.evaluate(playing.with_clip(same_clip)).moment);
             Ok(Filled { before, scene, library })

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::survey::Fact;
-use crate::app::session::background::sparingly;
+use crate::app::session::background::LONG_WORK;
 use crate::picture::view::scene_size;
 use crate::props::wielding::Action;
 use crate::scene::document::check::Severity;
@@ -30,7 +30,7 @@ impl Fact for Doings {
             travels: scene.travels(clip),
             aims: matches!(scene.purpose(clip).action, Action::Aim | Action::Fire | Action::Draw),
         };
-        sparingly(|| clips.iter().map(of_clip).collect())
+        LONG_WORK.run(|| clips.iter().map(of_clip).collect())
     }
 }
 
@@ -63,7 +63,7 @@ impl Fact for Faults {
 
     fn of(scene: &Arc<Scene>, clips: &[ClipId]) -> Vec<Self> {
         let moments: Vec<Moment> = clips.iter().map(|&clip| Moment::during(clip, 0.0)).collect();
-        let findings = sparingly(|| audit::check(scene, &moments, || {}));
+        let findings = LONG_WORK.run(|| audit::check(scene, &moments, || {}));
         let of_clip = |&clip: &ClipId| {
             let is_meant = |finding: &&Finding| {
                 finding.severity <= Severity::Warning && finding.clip.as_ref() == Some(&scene.clips[clip].name)

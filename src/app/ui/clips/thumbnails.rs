@@ -6,6 +6,7 @@ use egui::{Rect, TextureId, Ui};
 use glam::{Vec2, Vec3};
 
 use super::survey::{Fact, Survey};
+use crate::app::session::background::SHORT_WORK;
 use crate::app::ui::following::{body_shift, standing_at};
 use crate::app::ui::pane::{Pane, Showing};
 use crate::app::ui::panel::View;
@@ -38,7 +39,8 @@ impl Fact for Portrait {
     const BATCH: usize = 1;
 
     fn of(scene: &Arc<Scene>, clips: &[ClipId]) -> Vec<Self> {
-        clips.iter().map(|&clip| Self { scene: scene.clone(), clip, camera: camera_for(scene, clip) }).collect()
+        let portrait = |&clip: &ClipId| Self { scene: scene.clone(), clip, camera: camera_for(scene, clip) };
+        SHORT_WORK.run(|| clips.iter().map(portrait).collect())
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Workbench;
 use crate::app::session::Report;
-use crate::app::session::background::sparingly;
+use crate::app::session::background::LONG_WORK;
 use crate::app::ui::panel::Wanted;
 use crate::base::diagnostic::Result;
 use crate::base::io::FileKind;
@@ -40,7 +40,7 @@ impl Workbench {
         let request = Request::new(&path);
         let mut draft = self.draft.clone();
         let mut library = self.session.library.clone();
-        let rehearse = move |_: Report| Ok(sparingly(|| edits::add(&mut draft, request, &mut library).is_ok()));
+        let rehearse = move |_: Report| Ok(LONG_WORK.run(|| edits::add(&mut draft, request, &mut library).is_ok()));
         self.jobs.spawn("Fitting", rehearse, move |bench, _| {
             let at = at.filter(|_| scene.document == bench.session.scene.document);
             bench.add_prop_at_once(&path, at);
