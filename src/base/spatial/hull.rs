@@ -1,6 +1,6 @@
 //! Convex hulls, kept as the planes of their faces so that the depth of a point is quick to find.
 
-use glam::{Vec3, Vec4};
+use glam::{Affine3A, Vec3, Vec4};
 
 use super::{Triangle, to_parry};
 
@@ -17,6 +17,13 @@ pub(crate) struct Plane {
 impl Plane {
     pub fn through(point: Vec3, normal: Vec3) -> Self {
         Self { normal, offset: normal.dot(point) }
+    }
+
+    /// The plane that a rigid motion takes to this one.
+    #[inline]
+    pub fn before(self, motion: Affine3A) -> Self {
+        let normal = motion.matrix3.transpose_mul_vec3(self.normal);
+        Self { normal, offset: -self.distance(motion.translation.into()) }
     }
 
     /// Negative behind it.
@@ -110,6 +117,14 @@ mod tests {
         let nearest = planes.outermost(point).unwrap();
         assert!(nearest.normal.abs_diff_eq(Vec3::Y, 1e-5) && (nearest.distance(point) + 0.2).abs() < 1e-5);
         assert!((planes.way_out(point, Vec3::Z) - 2.0).abs() < 1e-5);
+    }
+
+    #[test]
+    fn a_point_is_as_far_from_a_plane_before_a_motion_as_after_it() {
+        let motion = Affine3A::from_rotation_translation(glam::Quat::from_rotation_z(0.7), Vec3::new(1.0, 2.0, 3.0));
+        let plane = Plane::through(Vec3::ONE, Vec3::new(0.6, 0.0, 0.8));
+        let point = Vec3::new(-2.0, 0.5, 4.0);
+        assert!((plane.before(motion).distance(point) - plane.distance(motion.transform_point3(point))).abs() < 1e-5);
     }
 
     #[test]

@@ -28,6 +28,9 @@ const SPREADING: f32 = 0.07;
 /// it, as when an arm is caught between the floor and the head, they are given up for those few frames.
 const SOLVED_SPREADS: usize = 4;
 const MOST_SPREADS: usize = 10;
+/// About how many goals a frame has, and for how many frames they are kept from one pass to the next.
+const USUAL_GOALS: usize = 80;
+const MOST_KEPT_LISTS: usize = 4096;
 /// In radians: a smaller correction is none.
 const NEGLIGIBLE: f32 = 1e-4;
 
@@ -48,11 +51,17 @@ pub(crate) fn bake<'a>(
 ) {
     let joints = linkage.joints.len();
     let mut stepper = Stepper::new(linkage);
-    let mut list = Vec::new();
+    let mut lists: Vec<Option<Vec<Goal>>> = vec![None; postures.len()];
     let mut solve = |frame: usize, wanted: &[Vec3], corrections: &mut [Vec3], steps: usize| {
-        list.clear();
-        goals(frame, &postures[frame], &mut list);
-        stepper.solve(&postures[frame], &list, wanted, corrections, steps);
+        let list = lists[frame].get_or_insert_with(|| {
+            let mut list = Vec::with_capacity(USUAL_GOALS);
+            goals(frame, &postures[frame], &mut list);
+            list
+        });
+        stepper.solve(&postures[frame], list, wanted, corrections, steps);
+        if frame >= MOST_KEPT_LISTS {
+            lists[frame] = None;
+        }
         for correction in corrections.iter_mut().filter(|correction| correction.length() < NEGLIGIBLE) {
             *correction = Vec3::ZERO;
         }

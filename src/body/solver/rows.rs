@@ -216,14 +216,16 @@ impl<'a> Rows<'a> {
         }
         let start = self.pose(corrected, patch);
         let mut reach = reach;
+        // The face that one point is nearest to shows that most of its neighbours are too far as well.
+        let screen = screen.before(to_obstacle);
         let mut last_face = screen;
         for &point in &self.points[start..start + patch.probes.len()] {
-            let local = to_obstacle.transform_point3(point);
-            if screen.distance(local).max(last_face.distance(local)) >= reach {
+            if screen.distance(point).max(last_face.distance(point)) >= reach {
                 continue;
             }
+            let local = to_obstacle.transform_point3(point);
             let face = obstacle.face_at(local);
-            last_face = face;
+            last_face = face.before(to_obstacle);
             let distance = face.distance(local);
             if distance < reach {
                 let approach = Approach {

@@ -139,6 +139,9 @@ impl Solid {
         let mut nearest = [(f32::INFINITY, None); NEAREST_SAMPLES];
         for sample in &self.samples {
             let mut entry = (sample.point.distance_squared(near), Some(sample));
+            if entry.0 >= nearest[NEAREST_SAMPLES - 1].0 {
+                continue;
+            }
             for place in &mut nearest {
                 if entry.0 < place.0 {
                     std::mem::swap(place, &mut entry);
