@@ -1,5 +1,6 @@
 //! What `rigscope info` says of the events, the moves and the foot contacts in clips.
 
+use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use crate::body::retarget::CarriedContact;
@@ -58,8 +59,15 @@ pub(super) fn rows(scene: &Scene, moment: Moment) -> Vec<Vec<String>> {
     rows
 }
 
+/// Works every clip's contacts out on all cores, which for an added clip means retargeting it.
+fn find_contacts(scene: &Scene) {
+    let clips: Vec<ClipId> = scene.clip_ids().collect();
+    clips.into_par_iter().for_each(|clip| _ = scene.footfalls(clip));
+}
+
 /// Gives each of the JSON's clips its contacts and its ground speed.
 pub(super) fn add_contacts(scene: &Scene, moment: Moment, clips: &mut Value) {
+    find_contacts(scene);
     for clip in scene.clip_ids() {
         let contacts = scene.contacts(moment.with_clip(Some(clip))).into_iter();
         let entries = contacts.map(|contact| json!({ "bone": scene.asset().label(contact.bone), "time": contact.time, "until": contact.until }));
@@ -75,6 +83,7 @@ pub(super) fn add_contacts(scene: &Scene, moment: Moment, clips: &mut Value) {
 
 /// A row for each foot of each clip: the clip and its ground speed, and the frames in which the foot is down.
 pub(super) fn contact_rows(scene: &Scene, moment: Moment) -> Vec<Vec<String>> {
+    find_contacts(scene);
     let mut rows = Vec::new();
     for (id, clip) in ClipId::enumerate(&scene.clips) {
         let contacts = scene.contacts(moment.with_clip(Some(id)));
