@@ -16,6 +16,8 @@ use crate::asset::{Asset, Clip, Interpolation, Property, Track};
 const LARGEST_TABLE: usize = 64 << 20;
 /// Enough terms of the slerp series for keys half a turn apart.
 const MOST_TERMS: usize = 24;
+/// A part of a quaternion that is smaller than this is an exporter's rounding.
+const ROUNDING: f32 = 1e-10;
 
 type MakeClip = Box<dyn FnOnce() -> Arc<Clip> + Send + UnwindSafe>;
 
@@ -127,11 +129,24 @@ impl Table {
             }
         }
         let rotations: Vec<_> = closest.into_iter().map(|(block, cosine)| (block, terms_needed(cosine))).collect();
+        let of_base = base.blocks.iter_mut().map(|block| &mut block[ROTATION..][..4]);
+        let of_keys = keys.chunks_mut(still.len().max(1)).map(|key| &mut key[..rotations.len() * 4]);
+        for rows in of_base.chain(of_keys) {
+            drop_rounding(rows);
+        }
         let most_terms = rotations.iter().map(|&(_, terms)| terms).max().unwrap_or(0);
         let rows = columns.into_keys().filter(|&(is_vector, _)| is_vector).map(|(_, row)| row).collect();
         let same_times = |&a: &usize, &b: &usize| have_same_times(&clip.tracks[a], &clip.tracks[b]);
         let loose = loose.chunk_by(same_times).map(<[usize]>::to_vec).collect();
         Self { base, times, rotations, most_terms, rows, keys, loose }
+    }
+}
+
+/// Products of such parts are subnormal numbers, with which processors are slow. Posing KayKit's knight took a quarter
+/// longer with them (`rigscope bench` on an AMD EPYC).
+fn drop_rounding(rows: &mut [Lanes]) {
+    for part in rows.iter_mut().flat_map(|row| &mut row.0).filter(|part| part.abs() < ROUNDING) {
+        *part = 0.0;
     }
 }
 
