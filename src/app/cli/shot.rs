@@ -1,12 +1,14 @@
 //! `rigscope shot`
 
+use std::cell::OnceCell;
 use std::path::PathBuf;
 
 use super::command::{Input, Outcome};
 use super::output;
-use crate::base::diagnostic::{ErrorKind, Result};
+use crate::base::diagnostic::Result;
 use crate::picture::headless::{Headless, Output};
 use crate::picture::options::ShotOptions;
+use crate::picture::render::DecodedTextures;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -27,23 +29,29 @@ pub(super) struct Arguments {
 
 pub(super) fn run(Arguments { output: path, input, options }: &Arguments) -> Result<Outcome> {
     let target = Output::new(path)?;
-    let (mut headless, scene, moment, warnings) = match Headless::start_with(|| input.load()) {
-        // A wrong option is the more useful thing to hear about.
-        Err(error) if error.kind() == ErrorKind::Graphics => {
-            let scene = input.load_quietly()?;
-            return target.plan(&scene, input.moment.resolve(&scene)?.0, options).and(Err(error));
+    let loaded = OnceCell::new();
+    let (prepared, headless) = Headless::start_during(|| -> Result<_> {
+        let (scene, moment) = input.load()?;
+        let scene = loaded.get_or_init(|| scene);
+        let textures: Vec<DecodedTextures> = scene.models().map(DecodedTextures::new).collect();
+        Ok((target.plan(scene, moment, options)?, textures))
+    });
+    // Bad input is the more useful thing to hear about than a missing adapter.
+    let (plan, textures) = prepared?;
+    let mut headless = headless?;
+    for decoded in &textures {
+        headless.renderer.adopt(decoded)?;
+        for warning in &decoded.warnings {
+            output::warning(warning);
         }
-        started => started?,
-    };
-    for warning in &warnings {
-        output::warning(warning);
     }
+    drop(textures);
     let bar = output::progress("drawing");
-    target.write(&target.plan(&scene, moment, options)?, &mut headless, |done, total| {
+    target.write(&plan, &mut headless, |done, total| {
         bar.set_length(total as u64);
         bar.set_position(done as u64);
     })?;
     // The process ends here; tearing the device down first would only delay that.
-    std::mem::forget((headless, scene));
+    std::mem::forget((headless, loaded));
     Ok(Outcome::Done)
 }

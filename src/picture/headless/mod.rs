@@ -12,8 +12,8 @@ use image::RgbaImage;
 pub(crate) use self::encode::{Output, png};
 pub(crate) use self::shot::Shot;
 pub(crate) use self::sights::Sight;
-use crate::base::diagnostic::{Result, Warning};
-use crate::picture::render::{Adapters, DecodedTextures, Gpu, Readback, Renderer, Target};
+use crate::base::diagnostic::Result;
+use crate::picture::render::{Adapters, Gpu, Readback, Renderer, Target};
 use crate::picture::view::{Camera, Cast, Label, Look, Picture};
 use crate::scene::{Moment, Scene};
 
@@ -38,22 +38,12 @@ impl Headless {
         Ok(Self { renderer: Renderer::new(adapters.open_headless()?)?, adapters, target: None, cast: Cast::default() })
     }
 
-    /// Loads a scene and decodes its textures while the adapter starts. Bad input is reported before a missing adapter.
-    pub fn start_with<T>(load: impl FnOnce() -> Result<(Scene, T)>) -> Result<(Self, Scene, T, Vec<Warning>)> {
-        let (loaded, headless) = std::thread::scope(|scope| {
+    /// Does other work while the adapter starts.
+    pub fn start_during<T>(work: impl FnOnce() -> T) -> (T, Result<Self>) {
+        std::thread::scope(|scope| {
             let starting = scope.spawn(Self::new);
-            let decode =
-                |(scene, rest): (Scene, T)| (scene.models().map(DecodedTextures::new).collect::<Vec<_>>(), scene, rest);
-            (load().map(decode), starting.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-        });
-        let (textures, scene, rest) = loaded?;
-        let mut headless = headless?;
-        let mut warnings = Vec::new();
-        for decoded in textures {
-            headless.renderer.adopt(&decoded)?;
-            warnings.extend(decoded.warnings);
-        }
-        Ok((headless, scene, rest, warnings))
+            (work(), starting.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        })
     }
 
     /// Poses and draws one picture, and waits for it without reading it back.

@@ -41,12 +41,12 @@ impl Canvas {
         }
     }
 
-    /// Starts a pass that clears the canvas, and ends in `picture`.
+    /// Starts a pass that ends in `picture`.
     pub fn begin<'a>(
         &self,
         encoder: &'a mut wgpu::CommandEncoder,
         picture: &wgpu::TextureView,
-        background: wgpu::Color,
+        load: wgpu::LoadOp<wgpu::Color>,
     ) -> wgpu::RenderPass<'a> {
         let resolve_target = self.multisampled.is_some().then_some(picture);
         let store = if resolve_target.is_some() { wgpu::StoreOp::Discard } else { wgpu::StoreOp::Store };
@@ -54,7 +54,7 @@ impl Canvas {
             view: self.multisampled.as_ref().unwrap_or(picture),
             depth_slice: None,
             resolve_target,
-            ops: wgpu::Operations { load: wgpu::LoadOp::Clear(background), store },
+            ops: wgpu::Operations { load, store },
         };
         let depth_ops = Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store: wgpu::StoreOp::Discard });
         let depth = wgpu::RenderPassDepthStencilAttachment { view: &self.depth, depth_ops, stencil_ops: None };

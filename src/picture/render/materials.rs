@@ -70,9 +70,10 @@ pub(super) struct MaterialLayouts {
 pub(super) fn upload(gpu: &Gpu, decoded: &DecodedTextures, layouts: &MaterialLayouts) -> Result<Vec<GpuMaterial>> {
     let mut views = HashMap::new();
     for (&key, chain) in &decoded.chains {
+        // Finishing the upload before lets this one use the same staging memory.
+        gpu.wait(None)?;
         views.insert(key, upload_chain(gpu, chain, key.1));
-        // Finishing each upload lets the next use the same staging memory.
-        gpu.wait(Some(gpu.queue.submit([])))?;
+        gpu.queue.submit([]);
     }
     let white = upload_chain(gpu, &[RgbaImage::from_pixel(1, 1, image::Rgba([u8::MAX; 4]))], false);
     let mut samplers = HashMap::new();

@@ -291,9 +291,14 @@ impl Renderer {
     }
 }
 
-fn background(list: &DrawList) -> wgpu::Color {
+/// What a picture starts from.
+fn background(list: &DrawList) -> wgpu::LoadOp<wgpu::Color> {
+    if list.floor.is_some() {
+        // SAFETY: the backdrop is drawn first, over every sample and without blending.
+        return wgpu::LoadOp::DontCare(unsafe { wgpu::LoadOpDontCare::enabled() });
+    }
     let [r, g, b, a] = unit_colour(list.background).as_dvec4().to_array();
-    wgpu::Color { r, g, b, a }
+    wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a })
 }
 
 fn backdrop_features(floor: Floor) -> Features {

@@ -49,8 +49,8 @@ impl DecodedTextures {
 static SRGB: LazyLock<([u16; 256], [u8; 4096])> = LazyLock::new(|| {
     let linear: [u16; 256] =
         std::array::from_fn(|byte| (linear_from_srgb(byte as f32 / 255.0) * 4095.0).round() as u16);
-    let nearest =
-        |step: usize| linear.windows(2).take_while(|pair| usize::from(pair[0] + pair[1]) < 2 * step).count() as u8;
+    let doubled_midpoints: Vec<usize> = linear.windows(2).map(|pair| usize::from(pair[0] + pair[1])).collect();
+    let nearest = |step: usize| doubled_midpoints.partition_point(|&doubled| doubled < 2 * step) as u8;
     (linear, std::array::from_fn(nearest))
 });
 

@@ -67,7 +67,7 @@ impl HiddenTriangles {
 struct Face {
     indices: [u32; 3],
     triangle: Triangle,
-    /// Whether it hides all that is behind it.
+    /// Whether it is taken to hide all that is behind it. A back face is not, since a front face mostly hides more.
     is_solid: bool,
 }
 
@@ -95,7 +95,7 @@ impl<'a> Searched<'a> {
         for &indices in self.triangles {
             let corners = indices.map(|index| self.points[index as usize]);
             let area = self.area(corners);
-            if area >= -SLIVER * extent(corners) {
+            if !key.culled || area >= -SLIVER * extent(corners) {
                 let is_solid = area > 0.0 && !has_holes;
                 faces.push(Face { indices, triangle: Triangle::new(corners, region), is_solid });
             }
@@ -103,14 +103,10 @@ impl<'a> Searched<'a> {
         faces
     }
 
-    /// Twice a triangle's area in pixels, which is negative if the adapter culls it as a back face.
+    /// Twice a triangle's area in pixels, which is negative for a back face.
     fn area(&self, [a, b, c]: [Vec3A; 3]) -> f32 {
         let clockwise = (b - a).truncate().perp_dot((c - a).truncate());
-        match self.draw.key {
-            key if !key.culled => clockwise.abs(),
-            key if key.reflected => clockwise,
-            _ => -clockwise,
-        }
+        if self.draw.key.reflected { clockwise } else { -clockwise }
     }
 }
 
