@@ -30,11 +30,23 @@ fn an_update_writes_only_what_changed() {
     assert_eq!(written, ["wave.png", "wave.pose.toml"]);
     let [old, new] = [&before, &after].map(|files| str::from_utf8(&files["wave.pose.toml"].0).unwrap().lines());
     let changed: Vec<&str> = old.zip(new).filter(|(old, new)| old != new).map(|(_, new)| new).collect();
-    assert!(changed[0].starts_with("inputs = "));
+    assert!(changed[0].starts_with("inputs = ") && changed[1].starts_with("picture = "));
     // Half a metre and a centimetre from the shoulder, at 45°.
     let place = "[860.62, 1160.62, 150,  0, 0, 45]";
-    assert_eq!(changed[1..], [format!("palm = {place}"), format!("sword = {place}")]);
+    assert_eq!(changed[2..], [format!("palm = {place}"), format!("sword = {place}")]);
     results(&folder, "", 0);
+}
+
+#[test]
+fn a_picture_that_was_replaced_beside_its_record_is_compared_and_not_trusted() {
+    let folder = recorded(&[WAVE]);
+    let path = folder.path("references/wave.png");
+    let mut picture = image::open(&path).unwrap().into_rgba8();
+    picture.save(&path).unwrap();
+    assert_eq!(column(&results(&folder, "", 0), "status"), ["passed"]);
+    image::imageops::flip_vertical_in_place(&mut picture);
+    picture.save(&path).unwrap();
+    assert_eq!(column(&results(&folder, "", 1), "status"), ["failed"]);
 }
 
 #[test]

@@ -38,6 +38,8 @@ pub(super) struct Record {
     pub inputs: Option<String>,
     /// What drew the picture; `None` if the poses were written without one.
     pub adapter: Option<String>,
+    /// A fingerprint of the picture's file and of its pixels. While both are the same, the file need not be decoded.
+    pub picture: Option<String>,
     /// `None` for the scene's first-person camera.
     pub camera: Option<KeptCamera>,
     /// The shot's keys that say how the picture looks.
@@ -75,9 +77,13 @@ impl fmt::Display for Record {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "# Written by `rigscope test --update`. A place is [millimetres,  degrees,  scale unless 1].")?;
         writeln!(f, "format = {FORMAT}")?;
-        for (key, text) in
-            [("version", &self.version), ("suite", &self.suite), ("inputs", &self.inputs), ("adapter", &self.adapter)]
-        {
+        for (key, text) in [
+            ("version", &self.version),
+            ("suite", &self.suite),
+            ("inputs", &self.inputs),
+            ("adapter", &self.adapter),
+            ("picture", &self.picture),
+        ] {
             if let Some(text) = text {
                 writeln!(f, "{key} = {}", Value::from(text))?;
             }

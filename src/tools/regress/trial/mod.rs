@@ -93,6 +93,7 @@ impl<'a> Trial<'a> {
             given_up: false,
             inputs: update.then(|| setup.inputs()),
             adapter: None,
+            picture: None,
             camera: camera_of(&shot),
             options,
             contents: setup.loaded.contents().clone(),

@@ -24,6 +24,10 @@ impl Trial<'_> {
     /// Compares the picture that `adapter` drew with the reference's.
     pub fn judge(&mut self, actual: &RgbaImage, adapter: &str) -> Result<()> {
         self.new.adapter = Some(adapter.to_owned());
+        if self.result.status == Status::Passed && self.is_the_very_reference(actual) {
+            self.result.pixels = Some(0);
+            return Ok(());
+        }
         let mut pictures = Pictures::default();
         if let Some(expected) = self.reference_picture() {
             pictures.difference = self.compare(&expected.pixels, actual).as_ref().map(headless::png).transpose()?;
@@ -34,9 +38,17 @@ impl Trial<'_> {
             self.reject_as_empty();
         }
         if self.result.status != Status::Passed {
-            self.result.pictures = Pictures { actual: Some(headless::png(actual)?), ..pictures };
+            let png = headless::png(actual)?;
+            self.new.picture = Some(fingerprint(&png, actual));
+            self.result.pictures = Pictures { actual: Some(png), ..pictures };
         }
         Ok(())
+    }
+
+    /// Whether the reference's file is the one that was written for exactly these pixels.
+    fn is_the_very_reference(&self, actual: &RgbaImage) -> bool {
+        let Some(kept) = self.old.as_ref().and_then(|old| old.picture.as_ref()) else { return false };
+        io::read(&self.result.reference, limits::FILE_BYTES).is_ok_and(|png| fingerprint(&png, actual) == *kept)
     }
 
     /// Fails the shot if there is no picture to compare with.
@@ -116,6 +128,10 @@ impl Trial<'_> {
         self.reject_as_empty();
         Ok(())
     }
+}
+
+fn fingerprint(png: &[u8], pixels: &RgbaImage) -> String {
+    format!("{}x{} {:08x}{:08x}", pixels.width(), pixels.height(), crc32fast::hash(png), crc32fast::hash(pixels))
 }
 
 struct ReferencePicture {

@@ -34,9 +34,9 @@ impl Trial<'_> {
         } else {
             return;
         };
-        let Record { adapter, camera, options, poses, whole_clip, contents, .. } = old.clone();
+        let Record { adapter, picture, camera, options, poses, whole_clip, contents, .. } = old.clone();
         let contents = if was_drawn { new.contents.clone() } else { contents };
-        self.new = Record { adapter, camera, options, poses, whole_clip, contents, ..new.clone() };
+        self.new = Record { adapter, picture, camera, options, poses, whole_clip, contents, ..new.clone() };
         self.result.reject(Status::Updated, Cause::new(reason));
     }
 
