@@ -8,6 +8,7 @@ mod evaluate;
 mod exported;
 pub(crate) mod fit;
 pub(crate) mod fixes;
+mod floor;
 mod frame;
 pub(crate) mod game;
 mod hiding;
@@ -107,6 +108,7 @@ pub struct Scene {
     pub(crate) props: Vec<Prop>,
     /// Whether any clip may be corrected for a weapon, and what is known of that.
     may_wield: bool,
+    floor: std::sync::OnceLock<f32>,
     wielding: wielding::Wielding,
     /// `None` if nothing swings.
     springs: Option<springs::SceneSprings>,

@@ -68,6 +68,7 @@ impl Scene {
         let wielding = super::wielding::Wielding::resolve(document, &clips, &mut notes);
         let springs = super::springs::SceneSprings::resolve(document, &character, clips.len(), &mut notes);
         let mut scene = Self {
+            floor: Default::default(),
             may_wield: !document.as_authored && props.iter().any(|prop| prop.is_wielded || document.aim.is_some()),
             wielding,
             springs,

@@ -196,3 +196,37 @@ fn a_fix_on_a_wielding_arm_moves_the_gun_exactly_and_the_off_hand_stays_on_it() 
     }
     assert_eq!(pose(&plain, "walk", 17.0, "")["nodes"], pose(&fixed, "walk", 17.0, "")["nodes"]);
 }
+
+#[test]
+fn a_shield_that_was_placed_by_hand_is_turned_to_the_front() {
+    use crate::wielding::acting::{self, Arm};
+    let folder = scene("demo:hero.glb", "animations = ['block.bvh']");
+    folder.write("block.bvh", acting::clip(|_| [Arm::pointing(60.0, 0.0), Arm::hanging(-1.0)]));
+    folder.run("fit s.toml demo:shield.glb -o s.toml").exits(0);
+    folder.write("s.toml", folder.read("s.toml").replace("wield = true\n", ""));
+    let from_front = || {
+        let placed = crate::support::world(&pose(&folder, "block", 15.0, "")["props"]["shield"]);
+        let face = placed.transform_vector3(crate::fitting::shipped_frame("shield").transform_vector3(Vec3::Y));
+        face.angle_between(Vec3::Z).to_degrees()
+    };
+    assert!(from_front() > 50.0, "{}", from_front());
+    repaired(&folder, "--clip block", &["shield-facing"]);
+    assert!(from_front() < 45.0, "{}", from_front());
+}
+
+#[test]
+fn a_pin_to_the_footprints_finds_the_floor_of_a_model_that_stands_below_zero() {
+    let dragged =
+        "{ clips = ['idle'], bone = 'leftFoot', keys = [{ frame = 10 }, { frame = 30, move = [0.15, 0, 0] }] }";
+    let pinned = "{ clips = ['idle'], bone = 'leftFoot', pin = 'footprints', keys = [{ hold = 1 }] }";
+    let crouched = "{ clips = ['idle'], bone = 'hips', keys = [{ move = [0, -0.05, 0] }] }";
+    let lift = |level: f32| {
+        let mut hero = Character::of("demo:hero.glb", "idle", "walk");
+        let root = hero.root();
+        hero.node(root)["translation"] = serde_json::json!([0.0, level, 0.0]);
+        let folder = scene("hero/model.glb", &format!("fixes = [{crouched}, {dragged}, {pinned}]"));
+        hero.write(&folder, "hero");
+        place(&pose(&folder, "idle", 20.0, ""), "foot.L").y - place(&pose(&folder, "idle", 0.0, ""), "foot.L").y
+    };
+    assert!(lift(0.0) > 0.02 && (lift(-0.5) - lift(0.0)).abs() < 1e-3, "{} {}", lift(0.0), lift(-0.5));
+}

@@ -184,6 +184,11 @@ impl Footprints {
         self.path[drag.first..=drag.last].iter().any(is_upright) && (travels || has_standing_foot)
     }
 
+    /// Those of a leg's drags that are faults.
+    pub fn faults(&self, leg: usize, timeline: Timeline, shortest: f32) -> Vec<Drag> {
+        self.drags(leg, timeline, shortest).into_iter().filter(|drag| self.is_fault(drag, timeline)).collect()
+    }
+
     /// For each frame, the shift of a leg's foot that cures some of its drags.
     pub fn cure(&self, leg: usize, drags: &[Drag], cure: Cure, timeline: Timeline) -> Vec<Vec3> {
         let foot = &self.feet[leg];

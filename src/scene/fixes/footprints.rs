@@ -17,8 +17,8 @@ impl Scene {
     /// Where the feet go in each frame of a clip. `pose` is given the frame's place among [`frame_times`].
     ///
     /// [`frame_times`]: crate::scene::SceneClip::frame_times
-    pub(crate) fn footprints(&self, id: ClipId, floor: f32, pose: impl Fn(usize, &mut Frame)) -> Footprints {
-        let mut prints = Footprints::new(&self.character, self.scale(), floor);
+    pub(crate) fn footprints(&self, id: ClipId, pose: impl Fn(usize, &mut Frame)) -> Footprints {
+        let mut prints = Footprints::new(&self.character, self.scale(), self.floor());
         let mut frame = Frame::default();
         for step in 0..self.clips[id].frame_times().len() {
             pose(step, &mut frame);
@@ -33,20 +33,18 @@ impl Scene {
         let times = clip.frame_times();
         let rounded: Vec<f32> = times.iter().map(|&time| time as f32).collect();
         let timeline = Timeline { times: &rounded, is_loop: times.len() > 2 && clip.is_closed() };
-        let floor = self.document.check.floor.unwrap_or(0.0) as f32;
         let bone = self.anatomy().legs[leg].limb.last();
         let moment = |step: usize| Moment::during(id, times[step]);
         let change = |step: usize, shift: Vec3| self.fix_axes(moment(step)).to_own(Change::moving(shift));
 
         let mut shifts = vec![Vec3::ZERO; times.len()];
         for cure in CURES {
-            let prints = self.footprints(id, floor, |step, frame| {
+            let prints = self.footprints(id, |step, frame| {
                 let trials = &[Adjustment { bone, change: change(step, shifts[step]), is_of_whole_body: false }];
                 let staging = Staging { fixing: Fixing { trials, leaves_out_pins: true }, ..Staging::default() };
                 self.evaluate_staged(moment(step), staging, frame, |_, _| {});
             });
-            let mut drags = prints.drags(leg, timeline, SHORTEST_DRAG * self.anatomy().height * self.scale());
-            drags.retain(|drag| prints.is_fault(drag, timeline));
+            let drags = prints.faults(leg, timeline, SHORTEST_DRAG * self.anatomy().height * self.scale());
             if drags.is_empty() {
                 break;
             }

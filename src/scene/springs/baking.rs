@@ -45,7 +45,7 @@ impl SceneSprings {
                 .dangling
                 .get_or_init(|| Dangling::new(&scene.character, &self.springs.joints, &self.meets_body)),
             simulation: Simulation::new(scene.asset(), &self.springs, &first.world, step),
-            floor: floor(scene),
+            floor: scene.anatomy().arms_alone.is_none().then(|| scene.floor()),
             frame: first.clone(),
         };
         let mut settled = Vec::new();
@@ -103,13 +103,6 @@ impl SceneSprings {
         let mut ends = self.tops.iter().copied().chain(dangling::body_joints(scene.anatomy()));
         ends.all(|end| is_level(end) && scene.asset().lineage(end).all(is_turned_alike))
     }
-}
-
-/// The height of the floor, as `check` has it. Arms alone stand on none.
-fn floor(scene: &Scene) -> Option<f32> {
-    let lowest = scene.model().bounds().transformed(scene.placement).min.y;
-    let usual = lowest.max(lowest - scene.placement.translation.y).min(0.0);
-    scene.anatomy().arms_alone.is_none().then(|| scene.document.check.floor.map_or(usual, |floor| floor as f32))
 }
 
 /// Leads the end of a round into the end of the round before, which is where it started.

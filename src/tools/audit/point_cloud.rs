@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::{Affine3A, Vec3};
+use glam::Vec3;
 
 use crate::asset::NodeId;
 use crate::base::math::Bounds;
@@ -92,17 +92,13 @@ impl PointCloud {
             carries,
             reach: Vec::new(),
             size: 0.0,
-            floor: 0.0,
+            floor: scene.floor(),
             has_mesh,
         };
         body.rest = body.points(scene, &rest);
         body.reach = body.reaches(scene, &rest);
         let bounds = Bounds::of(body.rest.iter().copied());
         body.size = Some(bounds.size().max_element()).filter(|&size| size > 1e-6).unwrap_or(1.0);
-        // A model that hangs below its own origin was not made to stand on y = 0.
-        let unmoved = bounds.transformed(Affine3A::from_translation((-scene.placement.translation).into()));
-        let standing = unmoved.min.y.max(bounds.min.y).min(0.0);
-        body.floor = scene.document.check.floor.map_or(standing, |floor| floor as f32);
         body
     }
 

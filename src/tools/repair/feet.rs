@@ -22,7 +22,7 @@ pub(super) fn steadied(case: &Case, attempt: usize) -> Option<Proposal> {
     let cure = *CURES.get(attempt)?;
     let threshold = case.threshold(Rule::FootSlide);
     let timeline = case.timeline();
-    let prints = scene.footprints(case.id, case.body.floor, |step, frame| case.pose(step, &[], frame));
+    let prints = scene.footprints(case.id, |step, frame| case.pose(step, &[], frame));
     let mut fixes = Vec::new();
     for (leg, limb) in anatomy.legs.iter().map(|leg| &leg.limb).enumerate() {
         let is_of_leg = |finding: &&&Finding| finding.subject == asset.label(limb.last());

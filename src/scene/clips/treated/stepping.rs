@@ -42,8 +42,7 @@ impl Steps {
         let timeline = Timeline { times: &rounded, is_loop: false };
         let mut lifts = Vec::new();
         for leg in 0..anatomy.legs.len() {
-            let mut drags = prints.drags(leg, timeline, SHORTEST_DRAG * anatomy.height);
-            drags.retain(|drag| prints.is_fault(drag, timeline));
+            let drags = prints.faults(leg, timeline, SHORTEST_DRAG * anatomy.height);
             if !drags.is_empty() {
                 let shifts = prints.cure(leg, &drags, Cure::Step(1.0), timeline).into_iter().map(Change::moving);
                 lifts.push((prints.handle(leg), Curve::new(times.iter().map(|time| time * clip.fps).zip(shifts))));
