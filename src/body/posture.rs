@@ -186,6 +186,12 @@ impl Physique {
         Affine3A::from_rotation_translation(posture.turns[bone], self.carried(posture, bone, Vec3::ZERO))
     }
 
+    /// [`Physique::uncarried`] as a matrix.
+    #[inline]
+    pub fn uncarrier(&self, posture: &Posture, bone: NodeId) -> Affine3A {
+        Affine3A::from_rotation_translation(posture.turns[bone].conjugate(), self.uncarried(posture, bone, Vec3::ZERO))
+    }
+
     pub fn posed_wrist(&self, posture: &Posture, side: Side) -> Vec3 {
         self.carried(posture, self.arm(side).last(), self.wrist(side))
     }

@@ -6,7 +6,7 @@ use rigscope::glam::Vec3;
 use rigscope::{Moment, Scene};
 
 use super::VISIBLE;
-use crate::support::{Folder, shared};
+use crate::support::{Folder, shared, world};
 
 /// The lowest vertex at a time of an added clip, in parts of the character's height.
 fn lowest_skin(character: &str, library: &str, clip: &str, time: f64) -> f64 {
@@ -66,7 +66,15 @@ fn winding(triangles: &[[Vec3; 3]], point: Vec3) -> f32 {
     triangles.iter().map(half_angle).sum::<f32>() / TAU
 }
 
-/// A hand counts as inside where its vertices are, and still are when moved by 1% of the height along any axis.
+/// A point counts as inside if it still is when moved by 1% of the height along any axis.
+fn buried_share(points: &[Vec3], body: &[[Vec3; 3]], height: f32) -> f32 {
+    let is_buried = |point: &&Vec3| {
+        let mut steps = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
+        steps.all(|step| winding(body, **point + step * 0.01 * height) > 0.5)
+    };
+    points.iter().filter(is_buried).count() as f32 / points.len() as f32
+}
+
 #[test]
 #[ignore = "needs ../shared"]
 fn a_hand_that_is_caught_in_the_body_is_taken_out() {
@@ -94,11 +102,83 @@ fn a_hand_that_is_caught_in_the_body_is_taken_out() {
         let corners = triangles_of(arm).into_iter().map(|corners| corners[0]);
         let points: Vec<Vec3> = corners.filter(|point| point.distance(palm) < 0.08 * height).step_by(3).collect();
         let body = triangles_of(body);
-        let is_buried = |point: &&Vec3| {
-            let mut steps = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
-            steps.all(|step| winding(&body, **point + step * 0.01 * height) > 0.5)
-        };
-        let share = points.iter().filter(is_buried).count() as f32 / points.len() as f32;
+        let share = buried_share(&points, &body, height);
         assert!(!body.is_empty() && share <= 0.03, "{character}: {share}");
     }
+}
+
+const LIBRARY: &str = "corpus/quaternius/ual/AnimationLibrary_Godot_Standard.gltf";
+const SLIM_FIGURE: &str = "corpus/vrm/Crimsom.vrm";
+
+/// The skin of a character that rests in a T, at a time of an added clip. Its parts are told by where they rest.
+struct Skin {
+    hands: [Vec<Vec3>; 2],
+    /// All but the arms.
+    body: Vec<[Vec3; 3]>,
+    height: f32,
+}
+
+impl Skin {
+    fn new(character: &str, library: &str, clip: &str, time: f64) -> Self {
+        let folder = Folder::new();
+        let [character, library] = [character, library].map(shared);
+        folder.write("scene.toml", format!("format = 1\nmodel = {character:?}\nanimations = [{library:?}]"));
+        let [rest, posed] = [String::new(), format!("--clip {clip} --time {time}")]
+            .map(|options| folder.run(&format!("pose scene.toml --json --vertices {options}")).json());
+        let body = &folder.run("info scene.toml --json").json()["body"];
+        let joint = |role: &str| world(&rest["nodes"][body["bones"][role].as_u64().unwrap() as usize]).w_axis;
+        let [shoulder, wrist] = ["leftUpperArm", "leftHand"].map(joint);
+        let height = body["height"].as_f64().unwrap() as f32;
+        let is_of_arm = |point: Vec3| point.x.abs() > 1.2 * shoulder.x.abs() && point.y > shoulder.y - 0.08 * height;
+
+        let mut skin = Self { hands: Default::default(), body: Vec::new(), height };
+        for (place, mesh) in Scene::open(character).unwrap().meshes().iter().enumerate() {
+            let [rest, posed] = [&rest, &posed].map(|pose| {
+                let positions: Vec<[f32; 3]> =
+                    serde_json::from_value(pose["meshes"][place]["positions"].clone()).unwrap();
+                positions.into_iter().map(Vec3::from).collect::<Vec<_>>()
+            });
+            for (rest, &posed) in rest.iter().zip(&posed).filter(|(rest, _)| rest.x.abs() > wrist.x.abs()) {
+                skin.hands[usize::from(rest.x > 0.0)].push(posed);
+            }
+            let of_body =
+                mesh.triangles().iter().filter(|corners| !corners.iter().any(|&at| is_of_arm(rest[at as usize])));
+            skin.body.extend(of_body.map(|corners| corners.map(|at| posed[at as usize])));
+        }
+        skin
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn fingers_stay_out_of_skin_that_has_left_its_solid() {
+    for (character, clip, time) in
+        [("harder/humanoids/mesh2motion/human-bunny.glb", "Roll_RM", 0.5), (SLIM_FIGURE, "Sitting_Enter", 1.29)]
+    {
+        let Skin { hands, body, height } = Skin::new(character, LIBRARY, clip, time);
+        let share = buried_share(&hands.concat(), &body, height);
+        assert!(share <= 0.03, "{character}: {share}");
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn hands_that_are_clasped_on_the_chest_stay_together() {
+    let Skin { hands: [left, right], height, .. } = Skin::new(SLIM_FIGURE, ADD_ONS, "Bow", 0.1);
+    let gap = left.iter().flat_map(|a| right.iter().map(|b| a.distance(*b))).fold(f32::INFINITY, f32::min);
+    assert!(gap < VISIBLE * height, "{gap}");
+}
+
+/// As three.js draws the source, its right hand slides up the thigh until 0.8 s.
+#[test]
+#[ignore = "needs ../shared"]
+fn a_hand_that_slides_over_the_thigh_goes_on_touching_it() {
+    let folder = Folder::new();
+    let library = shared(LIBRARY);
+    folder.write("scene.toml", format!("format = 1\nmodel = 'demo:hero.glb'\nanimations = [{library:?}]"));
+    let info = folder.run("info scene.toml --contacts --json").json();
+    let clip = info["clips"].as_array().unwrap().iter().find(|clip| clip["name"] == "Sitting_Exit").unwrap();
+    let of_hand = clip["carried"].as_array().unwrap().iter().filter(|contact| contact["part"] == "rightHand");
+    let until = of_hand.map(|contact| contact["until"].as_f64().unwrap()).fold(0.0, f64::max);
+    assert!(until > 0.6, "{until}");
 }

@@ -53,17 +53,19 @@ impl Planes {
     /// The plane that a point is farthest in front of, or least far behind. `None` if there are no planes.
     #[inline]
     pub fn outermost(&self, point: Vec3) -> Option<Plane> {
+        let last = self.planes.last()?;
         let mut farthest = Vec4::NEG_INFINITY;
         let mut places = Vec4::ZERO;
         let mut next = Vec4::new(0.0, 1.0, 2.0, 3.0);
         for &[x, y, z, offsets] in &self.groups {
             let distances = x * point.x + y * point.y + z * point.z - offsets;
-            let is_farther = distances.cmpgt(farthest);
-            farthest = Vec4::select(is_farther, distances, farthest);
-            places = Vec4::select(is_farther, next, places);
+            places = places.max(Vec4::select(distances.cmpgt(farthest), next, Vec4::ZERO));
+            farthest = distances.max(farthest);
             next += 4.0;
         }
-        self.planes.get(places[farthest.max_position()] as usize).or(self.planes.last()).copied()
+        let is_farthest = farthest.cmpeq(Vec4::splat(farthest.max_element()));
+        let place = Vec4::select(is_farthest, places, Vec4::ZERO).max_element();
+        Some(*self.planes.get(place as usize).unwrap_or(last))
     }
 
     /// How far a ray from a point behind all the planes goes until it leaves them.

@@ -2,6 +2,7 @@
 //!
 //! parry3d does the work. It has its own version of glam, so its types stay inside this module.
 
+mod cloud;
 mod hull;
 mod penetration;
 #[cfg(test)]
@@ -14,6 +15,7 @@ use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 use parry3d::query::PointQuery;
 use parry3d::query::details::local_ray_intersection_with_triangle;
 
+pub(crate) use self::cloud::Cloud;
 pub(crate) use self::hull::{Plane, Planes, convex_hull, planes_of};
 pub(crate) use self::penetration::Penetration;
 use crate::base::math::{Bounds, Ray};
@@ -159,6 +161,12 @@ pub(crate) fn hit(ray: Ray, triangle: Triangle) -> Option<f32> {
     let [a, b, c] = triangle.map(to_parry);
     let (intersection, _) = local_ray_intersection_with_triangle(a, b, c, &to_parry_ray(ray))?;
     Some(intersection.time_of_impact).filter(|distance| distance.is_finite())
+}
+
+/// How far a point is from a triangle.
+pub(crate) fn distance(point: Vec3, triangle: Triangle) -> f32 {
+    let [a, b, c] = triangle.map(to_parry);
+    parry3d::shape::Triangle::new(a, b, c).distance_to_local_point(to_parry(point), true)
 }
 
 /// Where a ray first meets any of these triangles. For a single ray this is quicker than making a [`Surface`].

@@ -49,6 +49,11 @@ impl Limb {
         self.end.or(self.lower).unwrap_or(self.upper)
     }
 
+    /// Its top, its middle and its end. A joint that it lacks is the one above.
+    pub fn joints(&self) -> [NodeId; 3] {
+        [self.upper, self.lower.unwrap_or(self.upper), self.last()]
+    }
+
     pub(super) fn with_twists(mut self, skeleton: &Skeleton) -> Self {
         let Some(lower) = self.lower else { return self };
         self.twists = twists(skeleton, self.upper, lower);

@@ -57,7 +57,7 @@ pub(crate) use self::role::{Digit, Role, Roles};
 use self::skeleton::Skeleton;
 pub(crate) use self::skin::VertexBones;
 pub(crate) use self::sole::{Sole, SolePoints, USUAL_FOOT, rolling_outline, underside};
-pub(crate) use self::solids::{Bearer, Part, Patch, Probe, Solid, Solids, hangs};
+pub(crate) use self::solids::{Bearer, CoarseSkin, Part, Patch, Probe, Solid, Solids, hangs};
 pub(crate) use self::spot::Spot;
 pub(crate) use self::survey::Survey;
 pub(crate) use self::surveyed::{SurveyedArm, SurveyedLeg};
@@ -323,9 +323,25 @@ impl Anatomy {
         follower.map(|follower| follower.leader).or(asset.nodes[node].parent)
     }
 
+    /// A node, the bone that it goes with, and so on up to the root.
+    pub fn carriers<'a>(&'a self, asset: &'a Asset, node: NodeId) -> impl Iterator<Item = NodeId> + 'a {
+        std::iter::successors(Some(node), move |&node| self.carrier(asset, node)).take(asset.nodes.len())
+    }
+
     /// The hand that a node is a part of, or hangs from.
     pub fn hand_of(&self, asset: &Asset, node: NodeId) -> Option<&Hand> {
         self.hands.iter().find(|hand| hand.includes(asset, node))
+    }
+
+    /// The arm that a bone is of, hangs from or follows.
+    pub fn arm_of(&self, asset: &Asset, bone: NodeId) -> Option<&Limb> {
+        let of_arm = |bone: NodeId| self.arms.iter().find(|arm| arm.upper == bone || arm.end == Some(bone));
+        let carrying = self.carriers(asset, bone).find_map(of_arm);
+        carrying.or_else(|| self.arm(self.hand_of(asset, bone)?.side))
+    }
+
+    pub fn is_on_an_arm(&self, asset: &Asset, bone: NodeId) -> bool {
+        self.arm_of(asset, bone).is_some()
     }
 
     /// The last bone of the leg that a node lies below the knee of, or else the foot that the rig says it is of.

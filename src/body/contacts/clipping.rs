@@ -6,39 +6,44 @@ use glam::Vec3;
 
 use crate::anim::compose::World;
 use crate::base::math::{inverse, percentile};
-use crate::body::anatomy::{Patch, Side, Solid, Solids};
+use crate::base::spatial::Cloud;
+use crate::body::anatomy::{CoarseSkin, Patch, Side, Solid, Solids};
 use crate::body::posture::{Physique, Posture};
 
 /// A forearm or a hand is as deep as this share of its skin is. A fingertip that sinks in does not show.
 const VISIBLE_SHARE: f32 = 0.3;
 /// In heights: a point that is deeper than this under the skin is buried.
 const BURIED: f32 = 0.0085;
-/// In heights: how much further the skin may have drifted at one point of a limb than at its middle.
-const UNEVEN_DRIFT: f32 = 0.01;
+/// Skin that has drifted from its solid may be this share of the drift further out elsewhere.
+const UNEVEN_DRIFT: f32 = 0.5;
 
-/// Whether any of a forearm or a hand lies under the body's skin.
+/// Whether any of a forearm or a hand lies under the body's skin. The solids tell where that may be, and the skin decides.
 pub(crate) fn is_buried(body: &Physique, posture: &Posture, side: Side) -> bool {
     let least = BURIED * body.height();
+    let mut suspects = Vec::new();
     for limb in body.solids().reaching_parts(side) {
+        let mut cloud = LazyCell::new(|| Cloud::of(body.skin(posture, limb)));
         let middle = body.carried(posture, limb.bone, limb.centre);
-        let skin = LazyCell::new(|| body.skin(posture, limb).collect::<Vec<Vec3>>());
         for solid in body.solids().all.iter().filter(|solid| solid.part.is_obstacle()) {
             let Some(drift) = body.drift(posture, solid, middle, limb.loose_radius()) else { continue };
-            let uncarrier = body.carrier(posture, solid.patch.bone).inverse();
-            let standing = |&point: &Vec3| uncarrier.transform_point3(point) - drift;
-            let screen = solid.face_at(standing(&middle));
-            // Soft skin has gone elsewhere at the fingertips than at the middle of the hand.
-            let is_deep = |point: &Vec3| {
-                let own_drift = || body.drift(posture, solid, *point, f32::INFINITY).unwrap_or(drift);
-                screen.distance(standing(point)) < UNEVEN_DRIFT * body.height()
-                    && solid.depth_under_skin(uncarrier.transform_point3(*point) - own_drift(), least) > least
-            };
-            if screen.distance(standing(&middle)) < limb.loose_radius() && skin.iter().any(is_deep) {
-                return true;
+            let uncarrier = body.uncarrier(posture, solid.patch.bone);
+            let mut face = solid.face_at(uncarrier.transform_point3(middle));
+            // Skin that draws back at one place may not at the next.
+            let bulge = drift.dot(face.normal).max(0.0) + UNEVEN_DRIFT * drift.length();
+            let reach = bulge - least;
+            if face.distance(uncarrier.transform_point3(middle)) > limb.loose_radius() + reach {
+                continue;
+            }
+            cloud.restart();
+            while let Some(point) = cloud.take_nearest(face.before(uncarrier), reach) {
+                let standing = uncarrier.transform_point3(point);
+                face = solid.face_at(standing);
+                suspects.extend((face.distance(standing) < reach).then_some(point));
             }
         }
     }
-    false
+    let is_under = |skin: &CoarseSkin| skin.covers_any(body.skin(posture, &skin.vertices), &suspects, least);
+    !suspects.is_empty() && body.solids().coarse_skin(body.asset(), body.anatomy()).is_none_or(is_under)
 }
 
 /// A forearm or a hand inside the head, the neck, the trunk or a leg.

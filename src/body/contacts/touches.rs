@@ -1,5 +1,7 @@
 //! When a hand lies on the head, the trunk or a leg, and where.
 
+use std::ops::Range;
+
 use glam::Vec3;
 
 use super::contact::{Contact, Touched, lasts, runs_below};
@@ -77,12 +79,14 @@ pub(crate) fn touches(body: &Physique, postures: &[Posture], timeline: Timeline,
             approaches[frame].filter(stays).map_or(f32::INFINITY, |approach| approach.distance)
         };
         let distances: Vec<f32> = (0..postures.len()).map(distance).collect();
-        for frames in runs_below(&distances, near, LIFTING * near) {
+        let mut runs = runs_below(&distances, near, LIFTING * near);
+        runs.retain(|frames| {
             let holds_something = is_toy && togetherness[frames.clone()].iter().any(|&weight| weight > 0.5);
             let briefest = if is_toy { BRIEFEST_OF_TOY } else { BRIEFEST };
-            if holds_something || !lasts(timeline.times, &frames, briefest) || frames.len() < postures.len().min(3) {
-                continue;
-            }
+            !holds_something && lasts(timeline.times, frames, briefest) && frames.len() >= postures.len().min(3)
+        });
+        let on_skin: Vec<bool> = approaches.iter().map(|it| it.is_some_and(|it| it.distance < closed)).collect();
+        for frames in with_slides(&runs, &on_skin) {
             let run: Vec<Approach> = approaches[frames.clone()].iter().flatten().copied().collect();
             let mut start = frames.start;
             for stretch in run.chunk_by(|a, b| a.part == b.part) {
@@ -95,6 +99,20 @@ pub(crate) fn touches(body: &Physique, postures: &[Posture], timeline: Timeline,
         }
     }
     touches
+}
+
+/// A hand that has come to lie on the body touches it for as long as it slides over the skin, however fast.
+fn with_slides(runs: &[Range<usize>], on_skin: &[bool]) -> Vec<Range<usize>> {
+    let mut longer: Vec<Range<usize>> = Vec::new();
+    for run in runs {
+        let start = run.start - on_skin[..run.start].iter().rev().take_while(|&&is_on| is_on).count();
+        let end = run.end + on_skin[run.end..].iter().take_while(|&&is_on| is_on).count();
+        match longer.last_mut() {
+            Some(last) if last.end >= start => last.end = end,
+            _ => longer.push(start..end),
+        }
+    }
+    longer
 }
 
 /// How fast a hand goes over the solid that it is near.

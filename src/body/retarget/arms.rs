@@ -156,14 +156,16 @@ impl Handwork<'_> {
                     goals.push(Goal::Point { bone, turn, weight: KEEPS_ITS_HOLD * hold });
                 }
             }
-            // A hand that lies on the floor or on the body is placed by that.
-            let is_placed = |side: Side| {
-                let is_down = |contact: &contacts::Contact| {
+            // A hand that lies on the floor or on the body is placed by that, unless the other lies on it too.
+            let is_down = |side: Side| {
+                let is_now = |contact: &contacts::Contact| {
                     contact.bearer == Bearer::Hand(side) && contact.frames.contains(&frame)
                 };
-                landings[side as usize][frame].is_some() || ground.contacts.iter().any(is_down)
+                ground.contacts.iter().any(is_now)
             };
-            if !Side::BOTH.into_iter().all(is_placed) {
+            let is_placed = |side: Side| landings[side as usize][frame].is_some() || is_down(side);
+            let is_clasp = self.gaps[frame] < SKIN_TO_SKIN[0] * ground.source.solids().stature;
+            if !Side::BOTH.into_iter().all(is_placed) || is_clasp && !Side::BOTH.into_iter().all(is_down) {
                 pair(body, posture, pairings[frame], goals);
             }
         });

@@ -75,8 +75,7 @@ impl<'a> Rigging<'a> {
         let asset = body.asset();
         let carrier = |&node: &NodeId| body.anatomy().carrier(asset, node);
         let mut leaders: Vec<_> = asset.node_ids().filter_map(|node| Some((node, carrier(&node)?))).collect();
-        let depth = |node: NodeId| std::iter::successors(Some(node), carrier).take(asset.nodes.len()).count();
-        leaders.sort_by_cached_key(|&(node, _)| depth(node));
+        leaders.sort_by_cached_key(|&(node, _)| body.anatomy().carriers(asset, node).count());
         Self { body, leaders, knee_directions: [Vec3::Z; 2], elbow_directions: [Vec3::NEG_Z; 2] }
     }
 

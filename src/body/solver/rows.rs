@@ -7,11 +7,12 @@ use super::goal::{Along, Anchor, Axis, Goal, Obstacle};
 use super::linkage::{Displacement, Linkage, Motion};
 use crate::asset::NodeId;
 use crate::base::math::arc;
+use crate::base::spatial::Cloud;
 use crate::body::anatomy::Patch;
 use crate::body::posture::Posture;
 
 /// In heights: a point this near to an obstacle could be pushed into it by one step.
-const MARGIN: f32 = 0.02;
+const MARGIN: f32 = 0.012;
 /// How many points of a patch are kept out of one obstacle in one step.
 const MOST_POINTS: usize = 4;
 /// In heights: beyond this miss a goal pulls no harder, so that one that is out of reach does not wreck the pose.
@@ -38,10 +39,9 @@ struct Approach {
 pub(super) struct Rows<'a> {
     pub all: Vec<Row>,
     slopes: Vec<(usize, Vec3A)>,
-    /// The patches that were needed in this frame, with where their points begin in `points`.
-    posed: Vec<(&'a Patch, usize)>,
-    /// In the uncorrected posture.
-    points: Vec<Vec3>,
+    /// The patches that were needed in this frame, and for each its points in the uncorrected posture.
+    posed: Vec<&'a Patch>,
+    clouds: Vec<Cloud>,
     approaches: Vec<Approach>,
 }
 
@@ -70,7 +70,6 @@ impl Corrected<'_> {
 impl<'a> Rows<'a> {
     pub fn start_frame(&mut self) {
         self.posed.clear();
-        self.points.clear();
     }
 
     pub fn slopes(&self, row: &Row) -> &[(usize, Vec3A)] {
@@ -85,15 +84,15 @@ impl<'a> Rows<'a> {
         for &goal in goals {
             match goal {
                 Goal::StayOut { patch, obstacle, leeway, weight } => {
-                    self.approach(corrected, patch, obstacle, MARGIN * height - leeway);
-                    for place in 0..self.approaches.len().min(MOST_POINTS) {
+                    self.approach(corrected, patch, obstacle, MARGIN * height - leeway, MOST_POINTS);
+                    for place in 0..self.approaches.len() {
                         let Approach { point, normal, distance } = self.approaches[place];
                         let ends = [Anchor::on(patch.bone, point), Anchor { bone: obstacle.bone(), point }];
                         self.add_distance(corrected, ends, normal, distance + leeway, weight).is_bound = true;
                     }
                 }
                 Goal::Touch { patch, obstacle, gap, weight } => {
-                    self.approach(corrected, patch, obstacle, f32::INFINITY);
+                    self.approach(corrected, patch, obstacle, f32::INFINITY, 1);
                     let Some(&Approach { point, normal, distance }) = self.approaches.first() else { continue };
                     let ends = [Anchor::on(patch.bone, point), Anchor { bone: obstacle.bone(), point }];
                     self.add_distance(corrected, ends, normal, distance - gap, capped(weight, distance - gap));
@@ -181,8 +180,8 @@ impl<'a> Rows<'a> {
         &mut self.all[last]
     }
 
-    /// Finds the points of a patch that are within `reach` of an obstacle, nearest first.
-    fn approach(&mut self, corrected: Corrected, patch: &'a Patch, obstacle: Obstacle, reach: f32) {
+    /// Finds the `most` nearest points of a patch that are within `reach` of an obstacle, nearest first.
+    fn approach(&mut self, corrected: Corrected, patch: &'a Patch, obstacle: Obstacle, reach: f32, most: usize) {
         self.approaches.clear();
         // No joint can do anything about two things that it carries both, or neither.
         if corrected.chain(Some(patch.bone)) == corrected.chain(obstacle.bone()) {
@@ -209,23 +208,18 @@ impl<'a> Rows<'a> {
         let unpose = Affine3A { matrix3: unturn, translation: -(unturn * of_obstacle.translation) };
         let to_obstacle = unpose * moved;
         let centre = unpose.transform_point3(centre);
-        // No point is nearer to a convex thing than to the plane of any of its faces.
         let screen = obstacle.face_at(centre);
         if screen.distance(centre) > patch.loose_radius() + reach {
             return;
         }
-        let start = self.pose(corrected, patch);
+        let place = self.pose(corrected, patch);
+        let cloud = &mut self.clouds[place];
+        cloud.restart();
         let mut reach = reach;
-        // The face that one point is nearest to shows that most of its neighbours are too far as well.
-        let screen = screen.before(to_obstacle);
-        let mut last_face = screen;
-        for &point in &self.points[start..start + patch.probes.len()] {
-            if screen.distance(point).max(last_face.distance(point)) >= reach {
-                continue;
-            }
+        let mut face = screen;
+        while let Some(point) = cloud.take_nearest(face.before(to_obstacle), reach) {
             let local = to_obstacle.transform_point3(point);
-            let face = obstacle.face_at(local);
-            last_face = face.before(to_obstacle);
+            face = obstacle.face_at(local);
             let distance = face.distance(local);
             if distance < reach {
                 let approach = Approach {
@@ -234,20 +228,21 @@ impl<'a> Rows<'a> {
                     distance,
                 };
                 self.approaches.insert(self.approaches.partition_point(|other| other.distance < distance), approach);
-                self.approaches.truncate(MOST_POINTS);
-                reach = self.approaches.get(MOST_POINTS - 1).map_or(reach, |last| last.distance);
+                self.approaches.truncate(most);
+                reach = self.approaches.get(most - 1).map_or(reach, |last| last.distance);
             }
         }
     }
 
-    /// Where a patch's points begin in `points`.
+    /// The place of a patch's points in `clouds`.
     fn pose(&mut self, corrected: Corrected, patch: &'a Patch) -> usize {
-        if let Some(&(_, start)) = self.posed.iter().find(|(other, _)| std::ptr::eq(*other, patch)) {
-            return start;
+        if let Some(place) = self.posed.iter().position(|&other| std::ptr::eq(other, patch)) {
+            return place;
         }
-        let start = self.points.len();
-        self.points.extend(corrected.linkage.body.skin(corrected.posture, patch));
-        self.posed.push((patch, start));
-        start
+        let place = self.posed.len();
+        self.posed.push(patch);
+        self.clouds.resize_with(self.clouds.len().max(self.posed.len()), Cloud::default);
+        self.clouds[place].fill(corrected.linkage.body.skin(corrected.posture, patch));
+        place
     }
 }

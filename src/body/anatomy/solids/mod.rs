@@ -3,6 +3,7 @@
 //! They come from the skin (`flesh`), or from usual proportions where there is none (`usual`). Game meshes are open
 //! and layered, so they cannot themselves say what is inside.
 
+mod coarse;
 mod flesh;
 mod part;
 mod probe;
@@ -15,6 +16,7 @@ use std::sync::OnceLock;
 
 use glam::{Affine3A, Vec3};
 
+pub(crate) use self::coarse::CoarseSkin;
 use self::flesh::Flesh;
 pub(crate) use self::flesh::hangs;
 pub(crate) use self::part::Part;
@@ -93,6 +95,7 @@ pub(crate) struct Solids {
     /// For each node.
     bones_from_upright: Vec<Affine3A>,
     worn: OnceLock<Vec<Worn>>,
+    coarse_skin: OnceLock<Option<CoarseSkin>>,
 }
 
 impl Solids {
@@ -135,6 +138,11 @@ impl Solids {
     /// What stands out from the flesh, which is worked out when it is first needed.
     pub fn worn(&self, asset: &Asset, anatomy: &Anatomy) -> &[Worn] {
         self.worn.get_or_init(|| worn::find(asset, anatomy, &self.all))
+    }
+
+    /// It is made when it is first needed.
+    pub fn coarse_skin(&self, asset: &Asset, anatomy: &Anatomy) -> Option<&CoarseSkin> {
+        self.coarse_skin.get_or_init(|| CoarseSkin::new(asset, anatomy)).as_ref()
     }
 
     pub fn of(&self, part: Part) -> impl Iterator<Item = &Solid> {

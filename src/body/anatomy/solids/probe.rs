@@ -72,7 +72,7 @@ impl Patch {
         self.probes.iter().zip(&self.slots).map(move |(probe, slots)| {
             let point = Vec3A::from(probe.point);
             let mut sum = Vec3A::ZERO;
-            for (pull, &slot) in probe.pulls.iter().zip(slots) {
+            for (pull, &slot) in probe.pulls.iter().zip(slots).take_while(|(pull, _)| pull.weight > 0.0) {
                 sum += carriers[usize::from(slot)].transform_point3a(point) * pull.weight;
             }
             sum.into()

@@ -45,12 +45,7 @@ pub(super) fn find(asset: &Asset, anatomy: &Anatomy, solids: &[Solid]) -> Vec<Wo
         point.distance(solid.patch.centre) < solid.patch.radius + STANDING_OUT * height
             && solid.face_at(point).distance(point) < STANDING_OUT * height
     };
-    let is_on_an_arm = |bone: NodeId| {
-        let mut carriers =
-            std::iter::successors(Some(bone), |&bone| anatomy.carrier(asset, bone)).take(asset.nodes.len());
-        carriers.any(|above| anatomy.arms.iter().any(|arm| arm.upper == above || arm.end == Some(above)))
-    };
-    let is_on_an_arm: Vec<bool> = asset.node_ids().map(is_on_an_arm).collect();
+    let is_on_an_arm: Vec<bool> = asset.node_ids().map(|node| anatomy.is_on_an_arm(asset, node)).collect();
     let mut by_bone = BTreeMap::<[NodeId; 2], Vec<Triangle>>::new();
     for sheet in flesh::sheets(asset, anatomy) {
         let stands_out = |(vertex, &bone): (&Probe, &NodeId)| {
