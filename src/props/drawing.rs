@@ -14,6 +14,8 @@ const REACH: f32 = 0.3;
 /// The same: how far beside the arrow's line the hand may be at the string. The room widens behind it.
 const ASIDE: f32 = 0.33;
 const WIDENING: f32 = 0.2;
+/// The same for a hand that has the string drawn when its clip begins.
+const AT_FULL_DRAW: f32 = 0.22;
 /// The same: how near a hand that has let go must come to take the string again.
 const RETAKING: f32 = 0.12;
 /// In lengths of the string a second: a hand is steady below the first, and has let go above the second.
@@ -88,7 +90,8 @@ fn takes_hold(path: &[HandSample], place: usize) -> bool {
     let depth = path[place].place.z;
     let mut ahead = path[place + 1..].iter().take_while(|later| later.is_in_line() && later.place.z >= depth);
     let draws_on = depth < REACH && ahead.any(|later| later.place.z > depth.max(0.0) + DRAWN);
-    path[place].is_in_line() && (draws_on || place == 0 && depth > DRAWN)
+    let is_at_full_draw = place == 0 && depth > DRAWN && path[place].place.truncate().length() < AT_FULL_DRAW;
+    path[place].is_in_line() && (draws_on || is_at_full_draw)
 }
 
 /// The place, in a run of samples behind the string, of the last at which the hand has it.
@@ -107,5 +110,20 @@ fn lets_go(run: &[HandSample], archery: Archery) -> usize {
     match archery {
         Archery::Shoots => run.iter().position(|hand| hand.place.z == deepest).unwrap_or(0),
         Archery::Draws => run.len() - 1,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_hand_that_starts_behind_the_string_has_it_only_if_it_is_on_the_arrows_line() {
+        let held_at = |aside: f32| {
+            let path = [0.0, 0.5, 1.0].map(|time| HandSample { time, place: Vec3::new(aside, 0.0, 0.4) });
+            draws(&path, Archery::Draws, &[])
+        };
+        assert_eq!(held_at(0.1), [[0.0, 1.0]]);
+        assert!(held_at(0.35).is_empty());
     }
 }

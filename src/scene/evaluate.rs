@@ -42,6 +42,8 @@ pub(crate) struct Staging<'a> {
     pub shift: Vec3,
     pub bends: &'a [Bend],
     pub fixing: Fixing<'a>,
+    /// Leaves the arms as the clip has them, whatever they wield.
+    pub is_unwielded: bool,
 }
 
 impl Scene {
@@ -74,7 +76,9 @@ impl Scene {
         observe(Stage::Grip, &frame.pose);
         self.apply_mirror(frame);
         observe(Stage::Mirror, &frame.pose);
-        self.apply_wielding(frame);
+        if !staging.is_unwielded {
+            self.apply_wielding(frame);
+        }
         observe(Stage::Wield, &frame.pose);
         self.compose(frame, staging.shift);
         self.apply_root_motion(frame);
@@ -195,6 +199,9 @@ impl Scene {
         frame.props.clear();
         for (id, prop) in PropId::enumerate(&self.props) {
             let mut placed = self.place_prop(prop, moment, &|socket| frame.sockets[socket]);
+            if let Some(swerve) = self.swerve(id, frame) {
+                placed.world.translation += Vec3A::from(swerve);
+            }
             // A hand that is still on its way, or letting go, is not expected on the prop.
             let holding = self
                 .off_hand_at(id, moment)

@@ -86,3 +86,67 @@ fn a_draw_from_the_hip_clears_the_belly() {
     Armed::new(&folder, "sword", &[("talk", draw)], "", moves);
     assert_cleared(&folder, "`sword` passes");
 }
+
+#[test]
+fn a_blade_passes_beside_the_free_hand() {
+    let folder = Folder::new();
+    let left = Arm { upper: vec3(0.1, -1.0, 0.9), forearm: Vec3::Z, thumb: Vec3::Y };
+    let right = Arm { upper: vec3(-0.1, -1.0, 0.2), forearm: Vec3::Z, thumb: vec3(1.0, 0.25, 0.0) };
+    Armed::new(&folder, "sword", &[("talk", acting::clip(|_| [left, right]))], "", "");
+    assert_cleared(&folder, "hand.L");
+}
+
+/// A sword on a hip, which sets off for the right hand in frame 12.
+fn drawn(folder: &Folder, hip: &str, right: Arm, blend: u32) {
+    let aside = Arm { upper: vec3(1.0, -0.6, 0.0), forearm: vec3(1.0, -0.6, 0.2), thumb: Vec3::Z };
+    let draw = format!("{{ clip = 'talk', frame = 12, blend = {blend}, socket = 'right_hand' }}");
+    let moves = format!("moves = [{{ clip = 'talk', socket = '{hip}' }}, {draw}]");
+    Armed::new(folder, "sword", &[("talk", acting::clip(|_| [aside, right]))], "", &moves);
+}
+
+#[test]
+fn a_hand_that_comes_near_the_holster_is_led_to_it() {
+    let folder = Folder::new();
+    let near = Arm { upper: vec3(-0.4, -1.0, -0.4), forearm: vec3(0.0, -0.6, 1.0), thumb: vec3(0.0, -1.0, -0.6) };
+    drawn(&folder, "right_hip", near, 0);
+    folder.write("b.toml", folder.read("a.toml") + "\n[actions.talk]\nwield = false");
+    let gap = |scene: &str| {
+        let info = folder.run(&format!("info {scene} --json")).json();
+        let talk = info["clips"].as_array().unwrap().iter().find(|clip| clip["name"] == "talk").unwrap();
+        talk["moves"][1]["jump"]["metres"].as_f64().unwrap()
+    };
+    assert!(gap("a.toml") < 0.01 && gap("b.toml") > 0.1, "{} {}", gap("a.toml"), gap("b.toml"));
+}
+
+#[test]
+fn a_sword_that_the_hand_does_not_reach_goes_to_it_around_the_body() {
+    let folder = Folder::new();
+    drawn(&folder, "left_hip", Arm { thumb: vec3(0.0, -0.5, -1.0), ..Arm::hanging(-1.0) }, 8);
+    assert_cleared(&folder, "`sword` passes");
+}
+
+/// Its last frame is a part of a step before its first.
+#[test]
+#[ignore = "needs ../shared"]
+fn a_loop_that_ends_short_of_its_start_gains_no_pop() {
+    let folder = Folder::new();
+    let [knight, library, axe] = [
+        "corpus/kaykit/characters/Knight.glb",
+        "corpus/quaternius/ual/AnimationLibrary_Godot_Standard.gltf",
+        "samples/props/quaternius/Axe.fbx",
+    ]
+    .map(crate::support::shared);
+    let keys = format!("model = {knight:?}\nanimations = [{library:?}]\nprops.axe.use = {axe:?}");
+    folder.write("a.toml", format!("format = 1\nhide = ['*Sword*', '*Shield*']\n{keys}"));
+    let report = folder.run("check a.toml --clip Jog_Fwd_Loop --json").json();
+    assert!(report["findings"].as_array().unwrap().iter().all(|finding| finding["code"] != "loop-pop"), "{report}");
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn fingers_that_hang_beside_their_wrist_may_hold_a_gun_too() {
+    let folder = Folder::new();
+    let robot = crate::support::shared("corpus/quaternius/robot/RobotExpressive.glb");
+    folder.write("a.toml", format!("format = 1\nmodel = {robot:?}\nprops.rifle.use = 'demo:rifle.glb'"));
+    assert_eq!(clippings(&folder, "a.toml --clip Idle"), "");
+}

@@ -1,5 +1,6 @@
 //! The one finder of contacts: what touches the floor or the body, and when.
 
+mod around;
 mod clipping;
 mod contact;
 mod drags;
@@ -9,6 +10,7 @@ mod hands;
 mod slips;
 mod touches;
 
+pub(crate) use self::around::way_around;
 pub(crate) use self::clipping::{clipping, is_buried};
 pub(crate) use self::contact::{Contact, Touched};
 pub(crate) use self::drags::{Cure, Drag, Footprints};

@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec2, Vec3};
 
-use super::rigid::Rigid;
+use super::rigid::{Rider, Rigid};
 
 /// Weights run from 0 to 1. The default leaves the clip as it is.
 #[derive(Clone, Copy, Debug, Default)]
@@ -10,6 +10,10 @@ pub(crate) struct Cue {
     /// Whether it is in this hand at all, and how near it is to coming into it or leaving it.
     pub is_in_hand: bool,
     pub handover: f32,
+    /// How far its arm is getting ready to take it, or still coming away from where it has left it.
+    pub nearing: f32,
+    /// Where it lies on the body, if the hand is then led there.
+    pub holster: Option<Rider>,
     /// How far it is carried as a person would, unless it is raised.
     pub(super) carrying: f32,
     /// How far it is raised to aim or to block.
@@ -41,6 +45,11 @@ impl Cue {
     /// How far a stance replaces the clip's own hold.
     pub fn posed(&self) -> f32 {
         1.0 - (1.0 - self.carrying) * (1.0 - self.raised)
+    }
+
+    /// Whether its arm is corrected. An empty one has no reason to leave the clip.
+    pub(super) fn moves_the_arm(&self) -> bool {
+        self.is_in_hand || self.nearing > 0.0
     }
 
     /// The cue of a blend. What only one of the two has is not watered down, since its weight fades already.

@@ -9,9 +9,11 @@ use crate::props::shape::Armament;
 
 /// In heights: how deep a weapon may press into the body, and into an arm.
 pub(super) const LEEWAY: f32 = 0.003;
-const AGAINST_AN_ARM: f32 = 0.015;
+const AGAINST_AN_ARM: f32 = 0.006;
 /// In heights: how far it stays from cloth and from another weapon, whose edges could pass between its probes.
 const FROM_AN_EDGE: f32 = 0.012;
+/// In arms: a free hand that is this near to the grip lies around the other, as on a hilt that is too short for both.
+const AT_THE_HANDLE: f32 = 0.25;
 const TIPPED: f32 = 8.0_f32.to_radians();
 /// How much cloth and other props count against the body itself.
 const YIELDING: f32 = 0.4;
@@ -43,13 +45,14 @@ impl<'a> Surroundings<'a> {
         let height = body.height();
         let mut all = Vec::new();
         // A plate that its own arm goes through would be held there, so it is first turned back.
-        let is_tipped = weapon.tipping(body, posture, Quat::IDENTITY) > TIPPED;
+        let is_tipped = weapon.tipping(body, posture, [Quat::IDENTITY; 2]) > TIPPED;
+        let grip = weapon.frame.in_posture(body, posture).place;
+        let is_hand_apart = grip.distance(body.palm(posture, weapon.side.other())) > AT_THE_HANDLE * body.arm_length;
         for solid in body.solids().all.iter().filter(|solid| !is_tipped || solid.part != Part::UpperArm(weapon.side)) {
-            let leeway = self.leeway(weapon, solid.part);
+            let leeway = self.leeway(weapon, solid.part, is_hand_apart);
             all.extend(leeway.map(|leeway| Hindrance { solid, leeway: leeway * height, firmness: 1.0 }));
         }
         // A hand may be under a cloak, and what it holds can then be no further out.
-        let grip = weapon.frame.in_posture(body, posture).place;
         for &solid in self.gear {
             let own = body.uncarried(posture, solid.patch.bone, grip);
             let leeway = (-solid.face_at(own).distance(own)).max(-FROM_AN_EDGE * height);
@@ -63,9 +66,9 @@ impl<'a> Surroundings<'a> {
     }
 
     /// In heights. `None` if the weapon belongs there.
-    fn leeway(&self, weapon: &Weapon, part: Part) -> Option<f32> {
+    fn leeway(&self, weapon: &Weapon, part: Part, is_hand_apart: bool) -> Option<f32> {
         match part {
-            Part::Hand(_) => None,
+            Part::Hand(side) => (side != weapon.side && is_hand_apart && !self.is_handled).then_some(0.0),
             Part::Forearm(side) if side == weapon.side => weapon.is(Armament::Melee).then_some(AGAINST_AN_ARM),
             Part::UpperArm(side) if side == weapon.side => Some(AGAINST_AN_ARM),
             Part::Forearm(_) if self.is_handled => None,

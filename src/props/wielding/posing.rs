@@ -3,7 +3,6 @@
 use glam::{Quat, Vec2, Vec3, vec3};
 
 use super::cue::Cue;
-use super::dodging::Dodge;
 use super::rigid::{Rider, Rigid, bearing_of, facing, part_of, wrapped, yaw_of};
 use super::stance::{Situation, line_of_fire};
 use super::still::Still;
@@ -13,7 +12,7 @@ use crate::asset::NodeId;
 use crate::base::math::{Stretch, arc, fade};
 use crate::body::anatomy::Side;
 use crate::body::posture::Physique;
-use crate::body::solver::{Arm, Elbow, Slide};
+use crate::body::solver::{Arm, Dodge, Elbow, Slide};
 use crate::props::shape::Armament;
 
 /// How far the spine turns to a target, to the side and up or down. It takes this share of the pitch.
@@ -31,6 +30,7 @@ const NEAR_THE_GUN: [f32; 2] = [0.45, 0.9];
 const NEAR_THE_ARROW: [f32; 2] = [0.45, 0.7];
 /// In arms: how far before the neck a string is drawn to.
 const SHORT_OF_THE_NECK: f32 = 0.2;
+const MOST_TURN_TO_HOLSTER: f32 = 60.0_f32.to_radians();
 /// A stance takes over the arm by this weight. Below it the arm is eased, since it may never be quite straight.
 const TAKING_OVER: f32 = 0.2;
 
@@ -141,15 +141,13 @@ impl Poser<'_> {
             let elbow = Elbow { pole: Vec3::NEG_Y, share: 0.0 };
             self.put(still, weapon.arm, weapon.frame, (&fixed(frame), elbow), cue.roll.abs() / TAKING_OVER);
         }
+        if let Some(holster) = cue.holster.filter(|_| cue.nearing > 0.0) {
+            frame = frame.lerp(at_holster(frame, holster.in_world(body, &still.world)), cue.nearing);
+            let elbow = Elbow { pole: still.chest(body) * vec3(0.5 * weapon.side.sign(), -1.0, 0.5), share: 0.0 };
+            self.put(still, weapon.arm, weapon.frame, (&fixed(frame), elbow), cue.nearing / TAKING_OVER);
+        }
         if dodge != Dodge::default() {
-            let arm = body.arm(weapon.side);
-            let reach = still.world.position(arm.last()) - still.shoulder(body, weapon.side);
-            let [wrist, shoulder] = dodge.turns(still.chest(body), weapon.side, reach);
-            still.change(body, |posing| {
-                posing.turn(arm.last(), wrist);
-                posing.turn(arm.upper, shoulder);
-            });
-            frame.turn = (shoulder * wrist * frame.turn).slerp(frame.turn, cue.raised);
+            frame.turn = (still.dodge(body, weapon.side, dodge) * frame.turn).slerp(frame.turn, cue.raised);
         }
 
         let now = weapon.frame.in_world(body, &still.world);
@@ -226,6 +224,13 @@ impl Poser<'_> {
             }
         });
     }
+}
+
+/// A weapon in a hand that has gone to its holster. It points the same way as that, but for what a wrist cannot do,
+/// and is not rolled to it.
+fn at_holster(in_hand: Rigid, holster: Rigid) -> Rigid {
+    let turn = arc(in_hand.heading(), holster.heading()).to_scaled_axis().clamp_length_max(MOST_TURN_TO_HOLSTER);
+    Rigid { place: holster.place, turn: Quat::from_scaled_axis(turn) * in_hand.turn }
 }
 
 fn fixed(frame: Rigid) -> Slide {

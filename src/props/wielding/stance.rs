@@ -18,6 +18,8 @@ use crate::props::shape::{Armament, Carried};
 const PISTOL_AIMED: Vec3 = vec3(-0.15, 0.1, 1.02);
 const LONG_GUN_AIMED: Vec3 = vec3(0.0, -0.3, 0.6);
 const BOW_AIMED: Vec3 = vec3(-0.15, 0.15, 1.12);
+/// How far a shoulder gives way to a stock.
+const GIVE: f32 = 0.02;
 /// A long gun is carried before the belly, with its muzzle down and to the other side.
 const LONG_GUN_CARRIED: Vec3 = vec3(-0.12, -0.42, 0.16);
 const LONG_GUN_BEARING: Vec2 = vec2(-52.0, -22.0);
@@ -123,11 +125,13 @@ impl Situation<'_> {
                 Some(seating) => {
                     let bone = body.arm(weapon.side).girdle.unwrap_or(body.chest());
                     let pocket = body.solids().world_from_upright(&still.world, bone).transform_point3(seating.on_body);
+                    // The shoulder takes the recoil.
                     Weapon::with_point_at(seating.of_gun, pocket, line).place
+                        + line * cue.kick.with_z(cue.kick.z.max(-GIVE * body.arm_length))
                 }
-                None => self.shoulder() + line * self.sided(self.usual_grip()) * body.arm_length,
+                None => self.shoulder() + line * (self.sided(self.usual_grip()) * body.arm_length + cue.kick),
             };
-            frame = Rigid { place: animated.lerp(usual + line * cue.kick, cue.placed), turn: line };
+            frame = Rigid { place: animated.lerp(usual, cue.placed), turn: line };
         }
         Rigid { turn: frame.turn * cue.sway, ..frame }
     }

@@ -8,6 +8,7 @@ use crate::anim::ik::Posing;
 use crate::base::math::{Transform, inverse};
 use crate::body::anatomy::{Follower, Side};
 use crate::body::posture::Physique;
+use crate::body::solver::Dodge;
 
 /// A pose, composed in the upright space.
 #[derive(Clone)]
@@ -29,6 +30,18 @@ impl Still {
 
     pub(super) fn chest(&self, body: &Physique) -> Quat {
         body.turn(&self.world, body.chest())
+    }
+
+    /// Moves an arm, and gives the turn that its hand gets.
+    pub(super) fn dodge(&mut self, body: &Physique, side: Side, dodge: Dodge) -> Quat {
+        let bones = body.arm(side).joints();
+        let turns = dodge.turns(self.chest(body), side, bones.map(|bone| self.world.position(bone)));
+        self.change(body, |posing| {
+            for (bone, turn) in bones.into_iter().rev().zip([turns.wrist, turns.elbow, turns.shoulder]) {
+                posing.turn(bone, turn);
+            }
+        });
+        turns.together()
     }
 
     /// Turns some bones, and takes along those that go with them without hanging from them.

@@ -119,6 +119,17 @@ impl Weapon {
         self.carried == Carried::Across && self.second.is_some()
     }
 
+    /// Whether its arm can bring it to a place.
+    pub fn has_an_elbow(&self) -> bool {
+        self.arm.is_some()
+    }
+
+    /// The points that stand for its surface, in its frame.
+    pub fn points(&self) -> impl Iterator<Item = Vec3> {
+        let own = self.frame.standing.inverse();
+        self.patches.iter().flat_map(|patch| &patch.probes).map(move |probe| own.point(probe.point))
+    }
+
     /// The point of the line of fire that is level with the grip. Turning the wrist hardly moves it.
     pub fn breech(&self) -> Vec3 {
         self.tip.with_z(0.0)
@@ -144,12 +155,13 @@ impl Weapon {
         lower.map(|bone| (bone, body.forearm(self.side), of_forearm)).into_iter().chain(of_upper_arm)
     }
 
-    /// In radians: how far a shield that is turned further by `turn` is tipped beyond those angles.
-    pub(super) fn tipping(&self, body: &Physique, posture: &Posture, turn: Quat) -> f32 {
-        let face = turn * self.frame.in_posture(body, posture).heading();
-        let excess =
-            |(bone, along, widest): (NodeId, Vec3, f32)| face.angle_between(posture.turns[bone] * along) - widest;
-        self.arm_behind(body).map(excess).fold(0.0, f32::max)
+    /// In radians: how far a shield is tipped beyond those angles, if its wrist and its elbow are turned further.
+    pub(super) fn tipping(&self, body: &Physique, posture: &Posture, [at_wrist, at_elbow]: [Quat; 2]) -> f32 {
+        let face = at_wrist * self.frame.in_posture(body, posture).heading();
+        let excess = |((bone, along, widest), face): ((NodeId, Vec3, f32), Vec3)| {
+            face.angle_between(posture.turns[bone] * along) - widest
+        };
+        self.arm_behind(body).zip([face, at_elbow * face]).map(excess).fold(0.0, f32::max)
     }
 
     /// The frame that has its origin at `place` and is turned by `turn`, but with its point `own` there.

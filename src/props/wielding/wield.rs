@@ -2,27 +2,31 @@
 
 use glam::{Quat, Vec3};
 
-use super::dodging::{self, Dodge, Passing};
 use super::hindrances::Surroundings;
+use super::passing::Passing;
 use super::posing::{MOST_YAW, Posed, Poser};
 use super::rigid::wrapped;
 use super::stance::line_of_fire;
 use super::still::Still;
 use super::weapon::Wielded;
 use super::{clearance, goals, off_hand};
+use crate::base::math::angle_between;
 use crate::body::anatomy::{Side, Solid};
 use crate::body::posture::{Physique, Posture};
-use crate::body::solver::{Finish, Rigging, bake, depth_of_arm, floor_under, keep_arm_clear};
+use crate::body::solver::{self, Dodge, Finish, Passage, Rigging, bake, depth_of_arm, floor_under, keep_arm_clear};
 use crate::body::timeline::Timeline;
 
 /// In heights: an off hand that the solver leaves this far from its place cannot reach it.
 const OUT_OF_REACH: f32 = 0.015;
 /// In heights: a weapon that the solver leaves this deep has to pass the body on another side.
-const BURIED: f32 = 0.008;
+const BURIED: f32 = 0.006;
 /// How often the solver goes over a clip at most. It spreads a sudden correction, and so leaves some of a fast move.
 const MOST_PASSES: usize = 3;
 /// A further pass is kept if it leaves no more than this share of what was buried.
 const WORTH_A_PASS: f32 = 0.7;
+/// In radians a second: an arm that turns faster than this jerks. Each radian too many counts as this depth in heights.
+const FASTEST: f32 = 18.0;
+const JERK: f32 = 0.06;
 /// A hand that could hold on for less than this share of the time does not try.
 const WORTH_HOLDING: f32 = 0.4;
 
@@ -34,6 +38,7 @@ struct Allowance {
 }
 
 /// A clip in its stances, and after the solver.
+#[derive(Clone)]
 struct Attempt {
     posed: Vec<Posture>,
     solved: Vec<Posture>,
@@ -71,24 +76,33 @@ pub(crate) fn wield(
     let mut attempt = job.attempt(stills, wielded, &dodges);
     // One weapon at a time, so that the second sees where the first has gone.
     for (place, one) in wielded.iter().enumerate() {
-        if job.depths(&attempt.solved, wielded, one).any(|depth| depth > BURIED) {
+        if job.is_buried(&attempt, wielded, one) {
             let mut others = dodges.clone();
-            others[place] = dodging::dodges(timeline, &job.passings(&attempt.posed, wielded, one));
+            others[place] = solver::dodges(timeline, &job.passings(&attempt.posed, wielded, one));
             let another = job.attempt(stills, wielded, &others);
-            if job.burial(&another.solved, wielded) < job.burial(&attempt.solved, wielded) {
+            if job.harm(&another, wielded) < job.harm(&attempt, wielded) {
                 attempt = another;
                 dodges = others;
             }
         }
     }
-    let mut corrected = attempt.stills;
     let mut has_let_go = false;
     for one in wielded.iter_mut().filter(|one| one.may_let_go) {
-        has_let_go |= job.let_go_out_of_reach(&corrected, one);
+        has_let_go |= job.let_go_out_of_reach(&attempt.stills, one);
     }
     if has_let_go {
-        corrected = job.attempt(stills, wielded, &dodges).stills;
+        attempt = job.attempt(stills, wielded, &dodges);
     }
+    // The solver may have taken a weapon back in. One that needs no second hand and no aim can be moved once more.
+    for one in wielded.iter().filter(|one| one.cues.iter().all(|cue| cue.off_hand == 0.0 && cue.raised == 0.0)) {
+        if job.is_buried(&attempt, wielded, one) {
+            let another = job.dodged(&attempt, wielded, one);
+            if job.harm(&another, wielded) < job.harm(&attempt, wielded) {
+                attempt = another;
+            }
+        }
+    }
+    let mut corrected = attempt.stills;
     for (frame, still) in corrected.iter_mut().enumerate() {
         for one in wielded.iter().filter(|one| one.cues[frame].is_in_hand && !one.cues[frame].is_steady) {
             clearance::lift_off_floor(body, one.weapon, job.allowances[frame].floor, still);
@@ -127,6 +141,35 @@ impl Job<'_> {
         depths.map(|depth| (depth - BURIED / 2.0).max(0.0).powi(2)).sum()
     }
 
+    fn is_buried(&self, attempt: &Attempt, all: &[Wielded], one: &Wielded) -> bool {
+        self.depths(&attempt.solved, all, one).any(|depth| depth > BURIED)
+    }
+
+    /// The burial, and what it counts as that the arms jerk.
+    fn harm(&self, attempt: &Attempt, all: &[Wielded]) -> f32 {
+        let mut harm = self.burial(&attempt.solved, all);
+        for bone in all.iter().flat_map(|one| self.body.arm(one.weapon.side).joints()) {
+            for pair in attempt.solved.windows(2) {
+                let excess = angle_between(pair[0].turns[bone], pair[1].turns[bone]) - FASTEST * self.timeline.step();
+                harm += (JERK * excess.max(0.0)).powi(2);
+            }
+        }
+        harm
+    }
+
+    /// An attempt with a weapon's arm moved clear afterwards.
+    fn dodged(&self, attempt: &Attempt, all: &[Wielded], one: &Wielded) -> Attempt {
+        let mut dodged = attempt.clone();
+        let dodges = solver::dodges(self.timeline, &self.passings(&attempt.solved, all, one));
+        for (frame, dodge) in dodges.into_iter().enumerate() {
+            if dodge != Dodge::default() && one.cues[frame].moves_the_arm() {
+                dodged.stills[frame].dodge(self.body, one.weapon.side, dodge);
+                dodged.solved[frame] = self.body.posture(&dodged.stills[frame].world);
+            }
+        }
+        dodged
+    }
+
     /// `dodges` are for each weapon and frame.
     fn attempt(&self, stills: &[Still], wielded: &[Wielded], dodges: &[Vec<Dodge>]) -> Attempt {
         let body = self.body;
@@ -147,8 +190,7 @@ impl Job<'_> {
             burial = less;
             postures = again;
         }
-        // The solver gets an arm ready for what is to come, but an empty hand has no reason to leave the clip.
-        for frame in (0..stills.len()).filter(|&frame| wielded.iter().any(|one| one.cues[frame].is_in_hand)) {
+        for frame in (0..stills.len()).filter(|&frame| wielded.iter().any(|one| one.cues[frame].moves_the_arm())) {
             self.take_over(&mut stills[frame], &before[frame], &postures[frame]);
         }
         Attempt { stills, posed: before, solved: postures }
@@ -169,8 +211,11 @@ impl Job<'_> {
                 goals::keep_stance(body, weapon, cue, posed, posture, goals);
                 goals::keep_other_hand(body, weapon, cue, posed, posture, goals);
                 goals::keep_arm_behind_shield(body, weapon, posture, goals);
-                clearance::keep_clear(weapon, cue, around, posture, goals);
-                for side in Side::BOTH.into_iter().filter(|&side| side == weapon.side || is_handled) {
+                if cue.is_in_hand {
+                    clearance::keep_clear(weapon, cue, around, posture, goals);
+                }
+                // The other arm may give way to the weapon too. If it has one of its own, that keeps it clear.
+                for side in Side::BOTH.into_iter().filter(|&side| side == weapon.side || around.other.is_none()) {
                     keep_arm_clear(body, side, allowance.depths[side as usize], goals);
                     goals::spare_wrist(body, posture, side, allowance.wrists[side as usize], goals);
                 }
@@ -215,7 +260,7 @@ impl Job<'_> {
                 poser.turn_trunk(still, about_turn);
                 has_turned = true;
             }
-            posed.push(cue.is_in_hand.then_some(poser));
+            posed.push(cue.moves_the_arm().then_some(poser));
         }
         posed.into_iter().zip(dodges).map(|(poser, dodges)| Some(poser?.move_arms(still, dodges[frame]))).collect()
     }

@@ -4,7 +4,7 @@ use glam::{Affine3A, Vec3};
 
 use super::mounts::Mount;
 use crate::base::math::{Transform, angle_between, inverse};
-use crate::scene::{ClipId, Frame, Moment, PropId, Scene, SocketId};
+use crate::scene::{ClipId, Frame, Moment, PropId, Scene, SocketId, Staging};
 
 const MOST_FRAMES: usize = 20_000;
 
@@ -39,7 +39,19 @@ impl Scene {
 impl Handover<'_> {
     /// The jump that the move would make at a time.
     pub fn jump(&self, time: f64) -> Jump {
-        let [from, to] = self.places(&self.scene.evaluate(Moment::during(self.clip, time)));
+        self.jump_in(&self.scene.evaluate(Moment::during(self.clip, time)))
+    }
+
+    /// The clip before a wielding hand is led to its holster.
+    fn unled(&self, time: f64) -> Frame {
+        let mut frame = Frame::default();
+        let staging = Staging { is_unwielded: true, ..Staging::default() };
+        self.scene.evaluate_staged(Moment::during(self.clip, time), staging, &mut frame, |_, _| {});
+        frame
+    }
+
+    fn jump_in(&self, frame: &Frame) -> Jump {
+        let [from, to] = self.places(frame);
         let apart = |point: Vec3| from.transform_point3(point).distance(to.transform_point3(point));
         let [start, end] = [from, to].map(|world| Transform::from_affine(world).rotation);
         let corners = self.scene.props[self.prop].model.bounds().corners();
@@ -56,7 +68,7 @@ impl Handover<'_> {
         const TURN_WEIGHT: f32 = 0.25;
         let clip = &self.scene.clips[self.clip];
         let cost = |frame: f64| {
-            let jump = self.jump(clip.time_of(frame));
+            let jump = self.jump_in(&self.unled(clip.time_of(frame)));
             (frame, jump.metres + TURN_WEIGHT * jump.farthest)
         };
         clip.whole_frames().take(MOST_FRAMES).map(cost).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(frame, _)| frame)
@@ -69,7 +81,7 @@ impl Handover<'_> {
             return None;
         }
         let scene = self.scene;
-        let frame = scene.evaluate(Moment::during(self.clip, time));
+        let frame = self.unled(time);
         let [from, to] = self.places(&frame);
         let is_hand =
             |mount: &Mount| scene.anatomy().hand_of(scene.asset(), scene.sockets[mount.socket].bone).is_some();

@@ -11,6 +11,22 @@ use crate::base::math::{Transform, handedness, nearest_rotation, unscaled};
 use crate::scene::frame::{PlacedProp, PlacedSocket};
 use crate::scene::{Moment, Prop, Scene, Socket, SocketId};
 
+/// A prop on its way to another socket. The point by which it will be held goes in a straight line, and it turns about that.
+pub(in crate::scene) struct Flight {
+    ends: [Transform; 2],
+    pivot: Vec3,
+}
+
+impl Flight {
+    pub fn new(from: Affine3A, to: Affine3A, pivot: Vec3) -> Self {
+        Self { ends: [from, to].map(|world| Transform::from_affine(world * Affine3A::from_translation(pivot))), pivot }
+    }
+
+    pub fn at(&self, progress: f32) -> Affine3A {
+        self.ends[0].lerp(self.ends[1], progress).to_affine() * Affine3A::from_translation(-self.pivot)
+    }
+}
+
 impl Scene {
     pub(in crate::scene) fn place_socket(
         &self,
@@ -61,11 +77,7 @@ impl Scene {
         let mut world = self.place_mounted(prop, mount, &socket);
         for (next, progress) in under_way {
             let next_socket = sockets(next.socket);
-            // The point by which it will be held goes in a straight line, and the prop turns about that.
-            let pivot = Affine3A::from_translation(next.pivot);
-            let from = Transform::from_affine(world * pivot);
-            let to = Transform::from_affine(self.place_mounted(prop, next, &next_socket) * pivot);
-            world = from.lerp(to, progress).to_affine() * Affine3A::from_translation(-next.pivot);
+            world = Flight::new(world, self.place_mounted(prop, next, &next_socket), next.pivot).at(progress);
             if progress >= 0.5 {
                 mount = next;
                 socket = next_socket;

@@ -1,5 +1,7 @@
 //! What evaluation, the window and the exports ask about a clip that is corrected for its weapons.
 
+use rayon::prelude::*;
+
 use super::state::{Baked, InHand};
 use crate::props::shape::Armament;
 use crate::scene::attachments::OffHand;
@@ -65,9 +67,8 @@ impl Scene {
 
     /// The clips in which a prop's off hand holds on for some time.
     pub(crate) fn two_handed_clips(&self, prop: PropId) -> Vec<ClipId> {
-        self.clip_ids()
-            .filter(|&clip| self.may_hold(prop, clip) && !self.off_hand_ranges(prop, clip).is_empty())
-            .collect()
+        let candidates: Vec<ClipId> = self.clip_ids().filter(|&clip| self.may_hold(prop, clip)).collect();
+        candidates.into_par_iter().filter(|&clip| !self.off_hand_ranges(prop, clip).is_empty()).collect()
     }
 
     /// When a prop's off hand holds on in a clip, in seconds. It takes a moment more to get there, and to leave.

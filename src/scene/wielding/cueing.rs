@@ -14,10 +14,10 @@ const OWN_RATES: [f64; 2] = [20.0, 61.0];
 const USUAL_RATE: f64 = 30.0;
 /// A longer clip is solved in wider steps.
 const MOST_STEPS: usize = 6000;
-/// In legs: a clip whose last pose is this near to its first is a loop.
+/// In legs: a clip whose last pose is this near to its first is a loop, and so is one that ends a step short of that.
 const LOOP_GAP: f32 = 0.03;
-/// In seconds on each side: how long a hand keeps to the clip as a prop comes into it or leaves it.
-const HANDING_OVER: f32 = 0.07;
+/// In seconds on each side: how gradually a stance comes and goes with its weapon.
+const TAKING_UP: f32 = 0.14;
 /// In heights: a hand that has a weapon's point further than this from where its holster does has not met that.
 const AT_THE_HOLSTER: f32 = 0.08;
 
@@ -63,7 +63,9 @@ impl Scene {
         }
         let from_hips = |still: &Still, bone| still.world.position(bone) - still.world.position(body.hips);
         let comes_back = |bone| {
-            from_hips(&stills[0], bone).distance(from_hips(&stills[steps.count], bone)) < LOOP_GAP * body.leg_length
+            let apart = |a: usize, b: usize| from_hips(&stills[a], bone).distance(from_hips(&stills[b], bone));
+            let step = apart(0, 1).max(apart(steps.count - 1, steps.count));
+            apart(0, steps.count) < LOOP_GAP * body.leg_length + step
         };
         let mut limbs = self.anatomy().arms.iter().chain(self.anatomy().legs.iter().map(|leg| &leg.limb));
         let is_loop = steps.count > 2 && limbs.all(|limb| comes_back(limb.last()));
@@ -101,27 +103,17 @@ impl Scene {
         // A prop that has to fly to the hand anyway is kept clear from the moment that it sets off.
         let is_flying = |moment: Moment| share(moment) > 0.0 && !self.meets_its_holster(body, held, moment);
         let in_hand: Vec<bool> = footage.moments().map(|moment| share(moment) == 1.0 || is_flying(moment)).collect();
-        let moments: Vec<Moment> = footage.moments().collect();
-        let changes = |frame: usize| {
-            let neighbours = frame.saturating_sub(1)..(frame + 2).min(in_hand.len());
-            let is_handover = in_hand[neighbours.clone()].contains(&!in_hand[frame]);
-            f32::from(
-                is_handover && !moments[neighbours].iter().any(|&moment| share(moment) < 1.0 && is_flying(moment)),
-            )
-        };
         let timeline = Timeline { is_loop: false, ..footage.timeline() };
-        let handovers = timeline.envelope(&(0..in_hand.len()).map(changes).collect::<Vec<_>>(), HANDING_OVER);
-        // A stance comes and goes with the weapon.
         let away: Vec<f32> = in_hand.iter().map(|&is_in_hand| f32::from(!is_in_hand)).collect();
-        let away = timeline.envelope(&away, 2.0 * HANDING_OVER);
+        let away = timeline.envelope(&away, TAKING_UP);
         let mut cues = self.cues_in_hand(body, held, footage, has_target);
         for (frame, cue) in cues.iter_mut().enumerate() {
             if away[frame] > 0.0 {
                 *cue = cue.blended(&Cue::default(), away[frame].min(1.0));
             }
             cue.is_in_hand = in_hand[frame];
-            cue.handover = handovers[frame].min(1.0);
         }
+        self.cue_handovers(body, held, footage.clip, footage.steps, &footage.stills, &mut cues);
         cues
     }
 

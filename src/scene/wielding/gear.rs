@@ -24,8 +24,7 @@ impl Scene {
             let socket = |socket: SocketId| self.place_socket(&self.sockets[socket], &anatomy.standing, &world, false);
             let solid = |(id, prop): (PropId, &Prop)| {
                 let bone = self.sockets[prop.socket].bone;
-                let is_on_an_arm = anatomy.arms.iter().any(|arm| self.asset().is_within(bone, arm.upper));
-                if is_on_an_arm || anatomy.hand_of(self.asset(), bone).is_some() {
+                if anatomy.is_on_an_arm(self.asset(), bone) {
                     return None;
                 }
                 let placed =

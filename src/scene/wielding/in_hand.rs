@@ -8,6 +8,7 @@ use crate::base::math::{inverse, nearest_rotation};
 use crate::body::posture::Physique;
 use crate::props::shape::{Armament, Edges, Kind, PropShape};
 use crate::props::wielding::{Outline, Rider, Rigid, SecondHold, Weapon};
+use crate::scene::attachments::Mount;
 use crate::scene::frame::PlacedSocket;
 use crate::scene::{Prop, PropId, Scene, SocketId};
 
@@ -122,11 +123,19 @@ impl Standing<'_> {
             may_be_shouldered: scene.written(id).shoulder != Some(false),
         };
         let second = self.second_hold(prop, weapon_from_prop).filter(|_| mount.allows_off_hand);
+        let prop_from_weapon = inverse(weapon_from_prop)?;
+        let holster = |mount: &Mount| {
+            let socket = self.socket(mount.socket);
+            let lying = self.upright_from_world * scene.place_mounted(prop, mount, &socket) * prop_from_weapon;
+            let is_holster = prop.is_wielded && !scene.anatomy().is_on_an_arm(scene.asset(), socket.bone);
+            is_holster.then(|| Rider { bone: socket.bone, standing: Rigid::of(lying) })
+        };
         Some(InHand {
             prop: id,
             mount: place,
             weapon: Weapon::new(body, side, Rider { bone: socket.bone, standing }, &outline, second),
-            prop_from_weapon: inverse(weapon_from_prop)?,
+            prop_from_weapon,
+            holsters: prop.moves.mounts.iter().map(holster).collect(),
         })
     }
 

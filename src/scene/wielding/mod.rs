@@ -4,6 +4,7 @@
 mod asking;
 pub(super) mod corrections;
 mod cueing;
+mod drawing;
 mod finishing;
 mod gear;
 mod in_hand;

@@ -8,7 +8,7 @@ use super::corrections::{Corrections, Steps};
 use crate::base::diagnostic::{Result, bail};
 use crate::body::anatomy::Solid;
 use crate::body::posture::Physique;
-use crate::props::wielding::{Action, Cue, Purpose, Weapon};
+use crate::props::wielding::{Action, Cue, Purpose, Rider, Weapon};
 use crate::scene::clips::clip::{SceneClip, find};
 use crate::scene::document::{ClipAction, Document};
 use crate::scene::ids::{ClipId, PropId};
@@ -22,6 +22,8 @@ pub(super) struct InHand {
     pub mount: usize,
     pub weapon: Weapon,
     pub prop_from_weapon: Affine3A,
+    /// For each of a wielded prop's mounts that is on no arm: where the weapon lies in it.
+    pub holsters: Vec<Option<Rider>>,
 }
 
 /// What a scene says of one clip.

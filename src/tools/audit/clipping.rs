@@ -57,7 +57,10 @@ impl<'a> Hold<'a> {
         let lies_along = scene.written(prop).kind.is_some_and(|kind| matches!(kind.hold(), Gun | Shield));
         let elbow = arm.filter(|_| lies_along).and_then(|arm| arm.lower);
         holding.extend(elbow);
-        let is_avoided = |part: &&Part| !holding.iter().any(|&hand| asset.is_within(part.bone, hand));
+        // Some rigs hang fingers from the forearm, beside the wrist.
+        let is_avoided = |part: &&Part| {
+            !asset.lineage(part.bone).chain(scene.anatomy().carriers(asset, part.bone)).any(|it| holding.contains(&it))
+        };
         Self {
             world_from_prop: frame.props[prop].world,
             avoided: body.parts.iter().filter(is_avoided).collect(),

@@ -31,10 +31,7 @@ const WAYS: [Way; 4] =
     [Way::Keys(Handle::Hand, 0.45), Way::Keys(Handle::Arm, 0.85), Way::Keys(Handle::Shoulder, 0.6), Way::Reseating];
 
 fn arm_with(scene: &Scene, bone: NodeId) -> Option<Side> {
-    let asset = scene.asset();
-    let carriers = std::iter::successors(Some(bone), |&bone| scene.anatomy().carrier(asset, bone));
-    let of_bone = |bone: NodeId| scene.anatomy().arms.iter().find(|arm| arm.upper == bone || arm.end == Some(bone));
-    carriers.take(asset.nodes.len()).find_map(of_bone).map(|arm| arm.side)
+    scene.anatomy().arm_of(scene.asset(), bone).map(|arm| arm.side)
 }
 
 /// The arm that holds a prop in a frame.
