@@ -6,6 +6,23 @@ use glam::Vec3;
 
 use crate::base::math::fade;
 
+/// In lengths of a leg: a clip whose last pose is this near to its first is a loop.
+const LOOP_GAP: f32 = 0.03;
+/// In seconds: many loops end as much as one frame short of their start.
+const LONGEST_FRAME: f32 = 1.0 / 24.0;
+
+/// Whether a point of a body ends a clip where it began, or a step short of that. `place` has it in each frame, less
+/// the body's travel.
+pub(crate) fn comes_back(times: &[f32], leg_length: f32, place: impl Fn(usize) -> Vec3) -> bool {
+    if times.len() < 3 {
+        return false;
+    }
+    let last = times.len() - 1;
+    let speed = |from: usize, to: usize| place(from).distance(place(to)) / (times[to] - times[from]).max(f32::EPSILON);
+    let step = speed(0, 1).max(speed(last - 1, last)) * LONGEST_FRAME;
+    place(0).distance(place(last)) < LOOP_GAP * leg_length + step
+}
+
 /// The frames of a clip. A loop's last frame is its first again, so its corrections must meet there.
 #[derive(Clone, Copy)]
 pub(crate) struct Timeline<'a> {

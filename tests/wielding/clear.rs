@@ -1,6 +1,7 @@
 //! Weapons stay out of capes, of each other and of their own arms. `check` judges that on the meshes, which the solver never sees.
 
-use rigscope::glam::{Vec3, vec3};
+use rigscope::glam::{Quat, Vec3, vec3};
+use rigscope::{Moment, Scene};
 use serde_json::{Value, json};
 
 use super::acting::{self, Arm};
@@ -125,28 +126,53 @@ fn a_sword_that_the_hand_does_not_reach_goes_to_it_around_the_body() {
     assert_cleared(&folder, "`sword` passes");
 }
 
-/// Its last frame is a part of a step before its first.
+fn assert_nothing_of(code: &str, folder: &Folder, arguments: &str) {
+    let report: Value = serde_json::from_str(&folder.run(&format!("check {arguments} --json")).stdout).unwrap();
+    assert!(report["findings"].as_array().unwrap().iter().all(|finding| finding["code"] != code), "{report}");
+}
+
+#[test]
+fn arms_that_are_flung_overhead_carry_a_weapon_without_a_flip() {
+    let folder = Folder::new();
+    let flung = |time: f32, sign: f32| {
+        let swing = Quat::from_rotation_x(-3.7 * acting::pulse(time, 0.0, 1.0));
+        let Arm { upper, forearm, thumb } = Arm::hanging(sign);
+        Arm { upper: swing * upper, forearm: swing * forearm, thumb: swing * thumb }
+    };
+    for weapon in ["rifle", "sword", "shield"] {
+        Armed::new(&folder, weapon, &[("jump", acting::clip(|time| [flung(time, 1.0), flung(time, -1.0)]))], "", "");
+        assert_nothing_of("bone-flip", &folder, "a.toml --clip jump");
+    }
+}
+
+/// The clip's last frame is a part of a step before its first.
 #[test]
 #[ignore = "needs ../shared"]
 fn a_loop_that_ends_short_of_its_start_gains_no_pop() {
     let folder = Folder::new();
-    let [knight, library, axe] = [
-        "corpus/kaykit/characters/Knight.glb",
-        "corpus/quaternius/ual/AnimationLibrary_Godot_Standard.gltf",
-        "samples/props/quaternius/Axe.fbx",
-    ]
-    .map(crate::support::shared);
-    let keys = format!("model = {knight:?}\nanimations = [{library:?}]\nprops.axe.use = {axe:?}");
-    folder.write("a.toml", format!("format = 1\nhide = ['*Sword*', '*Shield*']\n{keys}"));
-    let report = folder.run("check a.toml --clip Jog_Fwd_Loop --json").json();
-    assert!(report["findings"].as_array().unwrap().iter().all(|finding| finding["code"] != "loop-pop"), "{report}");
+    let library = crate::support::shared("corpus/quaternius/ual/AnimationLibrary_Godot_Standard.gltf");
+    let axe = crate::support::shared("samples/props/quaternius/Axe.fbx");
+    for model in ["corpus/kaykit/characters/Knight.glb", "corpus/quaternius/robot/RobotExpressive.glb"] {
+        let model = crate::support::shared(model);
+        let keys = format!("model = {model:?}\nanimations = [{library:?}]\nprops.axe.use = {axe:?}");
+        folder.write("a.toml", format!("format = 1\n{keys}"));
+        assert_nothing_of("loop-pop", &folder, "a.toml --clip Jog_Fwd_Loop");
+    }
 }
 
 #[test]
 #[ignore = "needs ../shared"]
-fn fingers_that_hang_beside_their_wrist_may_hold_a_gun_too() {
+fn fingers_that_hang_beside_their_wrist_go_with_it_to_a_gun() {
     let folder = Folder::new();
     let robot = crate::support::shared("corpus/quaternius/robot/RobotExpressive.glb");
     folder.write("a.toml", format!("format = 1\nmodel = {robot:?}\nprops.rifle.use = 'demo:rifle.glb'"));
-    assert_eq!(clippings(&folder, "a.toml --clip Idle"), "");
+    folder.write("b.toml", format!("format = 1\nmodel = {robot:?}"));
+    let [armed, unarmed] = ["a.toml", "b.toml"].map(|file| {
+        let scene = Scene::open(folder.path(file)).unwrap();
+        let frame = scene.evaluate(Moment::of(scene.find_clip("Idle").unwrap(), 0.5));
+        let [first, last] = ["Palm1.L", "Palm3.L"].map(|name| frame.nodes()[scene.find_node(name).unwrap()]);
+        [last, last.inverse() * first].map(|matrix| matrix.to_scale_rotation_translation().1)
+    });
+    assert!(armed[0].angle_between(unarmed[0]) > 0.5, "the hand has not gone to the gun");
+    assert!(armed[1].angle_between(unarmed[1]) < 0.02, "{armed:?} {unarmed:?}");
 }

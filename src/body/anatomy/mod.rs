@@ -110,6 +110,8 @@ pub(crate) struct Anatomy {
     pub hands: Vec<Hand>,
     /// The bones that go with a part of the body which they do not hang from. Parents come first.
     pub followers: Vec<Follower>,
+    /// Fingers that hang from the forearm, beside their wrist. A clip moves them itself, and a correction has to.
+    pub loose_fingers: Vec<Follower>,
     /// Whether any vertex follows the bones.
     pub has_mesh: bool,
     pub vertex_bones: VertexBones,
@@ -153,6 +155,7 @@ impl Anatomy {
         let followers = followers::find(&skeleton, &layout, &vertex_bones.is_weighted);
         let Layout { up, facing, roles, trunk, legs, arms } = layout;
         let hands = hand::all(&skeleton, &arms, roles.as_ref(), up, facing);
+        let loose_fingers = hands.iter().flat_map(|hand| followers::loose_fingers(skeleton.asset, hand)).collect();
         let floor = limb::floor(&skeleton, &legs, up);
         let height = trunk.top(&skeleton, &hands, up) - floor;
         let leg = |limb: Limb| {
@@ -179,6 +182,7 @@ impl Anatomy {
             arms,
             hands,
             followers,
+            loose_fingers,
             vertex_bones,
         }
     }

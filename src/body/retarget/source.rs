@@ -11,7 +11,7 @@ use crate::base::math::{inverse, nearest_rotation};
 use crate::body::anatomy::{Sole, SolePoints};
 use crate::body::contacts;
 use crate::body::posture::{Physique, Posture};
-use crate::body::timeline::Timeline;
+use crate::body::timeline::{self, Timeline};
 
 /// The share of a clip's frames in which a foot is taken to be on the floor, at the least.
 pub(super) const PLANTED_SHARE: f32 = 0.15;
@@ -19,8 +19,6 @@ pub(super) const PLANTED_SHARE: f32 = 0.15;
 pub(super) const NEAR_FLOOR: f32 = 0.12;
 /// In lengths of a leg: a capture that starts further than this from its origin is brought to the character.
 pub(super) const FAR_START: f32 = 1.0;
-/// In lengths of a leg: a clip whose last pose is this near to its first is a loop.
-pub(super) const LOOP_GAP: f32 = 0.03;
 
 /// Every frame of a clip on the source.
 pub(super) struct Reading<'a> {
@@ -38,14 +36,14 @@ impl<'a> Reading<'a> {
         let postures = postures(body, clip, times);
         let soles = [0, 1].map(|side| postures.iter().map(|posture| body.sole(posture, &soles[side])).collect());
         let first = &postures[0];
-        let last = &postures[postures.len() - 1];
         let start = body.hip_centre(first).with_y(0.0);
         let is_far = !body.anatomy().has_mesh && start.distance(body.standing_place) > FAR_START * body.leg_length;
-        let travel = (body.hip_centre(last) - body.hip_centre(first)).with_y(0.0);
-        let comes_back =
-            |&bone: &NodeId| last.places[bone].distance(first.places[bone] + travel) < LOOP_GAP * body.leg_length;
+        let comes_back = |&bone: &NodeId| {
+            let place = |frame: usize| postures[frame].places[bone] - body.hip_centre(&postures[frame]).with_y(0.0);
+            timeline::comes_back(times, body.leg_length, place)
+        };
         let mut limbs = body.anatomy().arms.iter().chain(body.anatomy().legs.iter().map(|leg| &leg.limb));
-        let is_loop = times.len() > 2 && limbs.all(|limb| limb.lower.iter().chain(&limb.end).all(comes_back));
+        let is_loop = limbs.all(|limb| limb.lower.iter().chain(&limb.end).all(comes_back));
         Self { times, origin: if is_far { start } else { body.standing_place }, is_loop, soles, postures }
     }
 

@@ -76,7 +76,9 @@ pub(crate) fn cues(body: &Physique, weapon: &Weapon, timeline: Timeline, stills:
         Carried::Lowered | Carried::Upright => {
             let is_empty_handed = action == Action::Move && !purpose.made_for.contains(&Armament::Melee);
             let is_long = weapon.bounds.size().z > LONG * body.height();
-            is_empty_handed && is_long && !body.is_toy() && !found.contains(&true)
+            // A blade is carried where its hand mostly is, and a wrist cannot level one that is overhead.
+            let has_room = weapon.carried == Carried::Upright || usual.usual_hand.y < 0.0;
+            is_empty_handed && is_long && has_room && !body.is_toy() && !found.contains(&true)
         }
     };
     let carrying = |seen: &Sighting| match action {

@@ -7,6 +7,7 @@ use super::rigid::{Rider, Rigid, bearing_of, facing, part_of, wrapped, yaw_of};
 use super::stance::{Situation, line_of_fire};
 use super::still::Still;
 use super::weapon::Weapon;
+use crate::anim::Pose;
 use crate::anim::ik::Posing;
 use crate::asset::NodeId;
 use crate::base::math::{Stretch, arc, fade};
@@ -51,6 +52,9 @@ pub(super) struct Poser<'a> {
     pub target: Option<Vec3>,
     /// Whether the other hand has a prop of its own.
     pub is_other_hand_full: bool,
+    /// The pose from which an arm goes to carry the weapon. From a frame's own, one that is flung overhead would come
+    /// down by the front in one frame and by the back in the next.
+    pub calmest: &'a Pose,
 }
 
 impl Poser<'_> {
@@ -218,6 +222,11 @@ impl Poser<'_> {
                 return posing.turn(body.arm(self.weapon.side).upper, turn);
             };
             let before: Vec<_> = arm.bones().map(|bone| (bone, posing.pose.rotation(bone))).collect();
+            let carrying = elbow.share.min(self.cue.carrying * (1.0 - self.cue.raised));
+            if carrying > 0.0 {
+                let calm: Vec<_> = arm.bones().map(|bone| (bone, self.calmest.rotation(bone))).collect();
+                posing.ease(&calm, 1.0 - carrying);
+            }
             arm.take_hold_with(posing, None, elbow, |posing| palm(posing).matrix(), slide);
             if weight < 1.0 {
                 posing.ease(&before, weight);

@@ -32,6 +32,13 @@ impl Still {
         body.turn(&self.world, body.chest())
     }
 
+    /// How far the two wrists together are above their shoulders, along the chest.
+    pub(super) fn rise_of_hands(&self, body: &Physique) -> f32 {
+        let up = self.chest(body) * Vec3::Y;
+        let rise = |side| (self.world.position(body.arm(side).last()) - self.shoulder(body, side)).dot(up);
+        Side::BOTH.map(rise).iter().sum()
+    }
+
     /// Moves an arm, and gives the turn that its hand gets.
     pub(super) fn dodge(&mut self, body: &Physique, side: Side, dodge: Dodge) -> Quat {
         let bones = body.arm(side).joints();
@@ -47,8 +54,8 @@ impl Still {
     /// Turns some bones, and takes along those that go with them without hanging from them.
     pub(super) fn change(&mut self, body: &Physique, change: impl FnOnce(&mut Posing)) {
         let asset = body.asset();
-        let followers = &body.anatomy().followers;
-        let before = (!followers.is_empty()).then(|| self.world.clone());
+        let followers = body.anatomy().followers.iter().chain(&body.anatomy().loose_fingers);
+        let before = (followers.clone().count() > 0).then(|| self.world.clone());
         change(&mut Posing { asset, pose: &mut self.pose, world: &mut self.world });
         let Some(before) = before else { return };
         for &Follower { bone, leader, .. } in followers {

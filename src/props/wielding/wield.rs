@@ -10,6 +10,7 @@ use super::stance::line_of_fire;
 use super::still::Still;
 use super::weapon::Wielded;
 use super::{clearance, goals, off_hand};
+use crate::anim::Pose;
 use crate::base::math::angle_between;
 use crate::body::anatomy::{Side, Solid};
 use crate::body::posture::{Physique, Posture};
@@ -52,6 +53,8 @@ struct Job<'a> {
     targets: &'a [Vec3],
     gear: &'a [&'a Solid],
     allowances: Vec<Allowance>,
+    /// The frame in which the hands hang lowest.
+    calmest: Pose,
 }
 
 /// Corrects the frames of a clip. `gear` is what the body wears and carries. Where an off hand has to let go, its cues say so afterwards.
@@ -71,7 +74,11 @@ pub(crate) fn wield(
             wrists: Side::BOTH.map(|side| goals::range_of_wrist(body, &posture, side)),
         }
     };
-    let job = Job { body, timeline, targets, gear, allowances: stills.iter().map(allowance).collect() };
+    let Some(calmest) = stills.iter().min_by(|a, b| a.rise_of_hands(body).total_cmp(&b.rise_of_hands(body))) else {
+        return;
+    };
+    let allowances = stills.iter().map(allowance).collect();
+    let job = Job { body, timeline, targets, gear, allowances, calmest: calmest.pose.clone() };
     let mut dodges = vec![vec![Dodge::default(); stills.len()]; wielded.len()];
     let mut attempt = job.attempt(stills, wielded, &dodges);
     // One weapon at a time, so that the second sees where the first has gone.
@@ -255,7 +262,8 @@ impl Job<'_> {
         for Wielded { weapon, cues, .. } in wielded {
             let cue = &cues[frame];
             let is_other_hand_full = held().any(|other| other.weapon.side != weapon.side);
-            let poser = Poser { body, weapon, cue, target: self.targets.get(frame).copied(), is_other_hand_full };
+            let target = self.targets.get(frame).copied();
+            let poser = Poser { body, weapon, cue, target, is_other_hand_full, calmest: &self.calmest };
             if cue.is_in_hand && weapon.shoots() && cue.raised > 0.0 && !has_turned {
                 poser.turn_trunk(still, about_turn);
                 has_turned = true;

@@ -3,7 +3,7 @@
 use super::corrections::Steps;
 use super::state::InHand;
 use crate::body::posture::Physique;
-use crate::body::timeline::Timeline;
+use crate::body::timeline::{self, Timeline};
 use crate::props::wielding::{self, Action, Brief, Cue, Holding, Named, Purpose, Still};
 use crate::scene::attachments::Mount;
 use crate::scene::clips::blend::Blend;
@@ -14,8 +14,6 @@ const OWN_RATES: [f64; 2] = [20.0, 61.0];
 const USUAL_RATE: f64 = 30.0;
 /// A longer clip is solved in wider steps.
 const MOST_STEPS: usize = 6000;
-/// In legs: a clip whose last pose is this near to its first is a loop, and so is one that ends a step short of that.
-const LOOP_GAP: f32 = 0.03;
 /// In seconds on each side: how gradually a stance comes and goes with its weapon.
 const TAKING_UP: f32 = 0.14;
 /// In heights: a hand that has a weapon's point further than this from where its holster does has not met that.
@@ -62,14 +60,11 @@ impl Scene {
             stills.push(Still::new(body, frame.pose.clone()));
         }
         let from_hips = |still: &Still, bone| still.world.position(bone) - still.world.position(body.hips);
-        let comes_back = |bone| {
-            let apart = |a: usize, b: usize| from_hips(&stills[a], bone).distance(from_hips(&stills[b], bone));
-            let step = apart(0, 1).max(apart(steps.count - 1, steps.count));
-            apart(0, steps.count) < LOOP_GAP * body.leg_length + step
-        };
+        let times: Vec<f32> = steps.times().map(|time| time as f32).collect();
+        let comes_back = |bone| timeline::comes_back(&times, body.leg_length, |frame| from_hips(&stills[frame], bone));
         let mut limbs = self.anatomy().arms.iter().chain(self.anatomy().legs.iter().map(|leg| &leg.limb));
-        let is_loop = steps.count > 2 && limbs.all(|limb| comes_back(limb.last()));
-        Footage { clip, steps, times: steps.times().map(|time| time as f32).collect(), is_loop, stills }
+        let is_loop = limbs.all(|limb| comes_back(limb.last()));
+        Footage { clip, steps, times, is_loop, stills }
     }
 
     /// What a clip does: as the scene says, or else as it was found.

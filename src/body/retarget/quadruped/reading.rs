@@ -12,8 +12,8 @@ use crate::base::math::percentile;
 use crate::body::anatomy::SolePoints;
 use crate::body::contacts::{Steps, lowest};
 use crate::body::posture::Posture;
-use crate::body::retarget::source::{FAR_START, LOOP_GAP, NEAR_FLOOR, PLANTED_SHARE, postures};
-use crate::body::timeline::Timeline;
+use crate::body::retarget::source::{FAR_START, NEAR_FLOOR, PLANTED_SHARE, postures};
+use crate::body::timeline::{self, Timeline};
 
 pub(super) struct Reading<'a> {
     pub timeline: Timeline<'a>,
@@ -55,13 +55,8 @@ impl<'a> Reading<'a> {
             bearing: source.bearing(posture),
             ends: End::BOTH.map(|end| source.end(posture, end) - origin),
         };
-        let last = times.len() - 1;
-        let travel = (middles[last] - middles[0]).with_y(0.0);
-        // Many loops end one frame short of their start.
         let comes_back = |sole: &Vec<SolePoints>| {
-            let steps = sole.windows(2).map(|pair| pair[0][1].distance(pair[1][1]));
-            let usual_step = percentile(steps, 0.9).unwrap_or(0.0);
-            sole[last][1].distance(sole[0][1] + travel) < LOOP_GAP * body.leg_length + usual_step
+            timeline::comes_back(times, body.leg_length, |frame| sole[frame][1] - middles[frame].with_y(0.0))
         };
         let stances = Steps { times, soles: &soles, hips: &middles, leg_length: body.leg_length }.contacts();
         let is_down = |runs: &[Range<usize>]| {
@@ -72,7 +67,7 @@ impl<'a> Reading<'a> {
             is_down
         };
         Self {
-            timeline: Timeline { times, is_loop: times.len() > 2 && soles.iter().all(comes_back) },
+            timeline: Timeline { times, is_loop: soles.iter().all(comes_back) },
             carriages: postures.iter().map(carriage).collect(),
             postures,
             origin,
