@@ -1,6 +1,6 @@
 //! Weapons stay out of capes, of each other and of their own arms. `check` judges that on the meshes, which the solver never sees.
 
-use rigscope::glam::{Quat, Vec3, vec3};
+use rigscope::glam::{Vec3, vec3};
 use rigscope::{Moment, Scene};
 use serde_json::{Value, json};
 
@@ -132,16 +132,16 @@ fn assert_nothing_of(code: &str, folder: &Folder, arguments: &str) {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn arms_that_are_flung_overhead_carry_a_weapon_without_a_flip() {
     let folder = Folder::new();
-    let flung = |time: f32, sign: f32| {
-        let swing = Quat::from_rotation_x(-3.7 * acting::pulse(time, 0.0, 1.0));
-        let Arm { upper, forearm, thumb } = Arm::hanging(sign);
-        Arm { upper: swing * upper, forearm: swing * forearm, thumb: swing * thumb }
-    };
-    for weapon in ["rifle", "sword", "shield"] {
-        Armed::new(&folder, weapon, &[("jump", acting::clip(|time| [flung(time, 1.0), flung(time, -1.0)]))], "", "");
-        assert_nothing_of("bone-flip", &folder, "a.toml --clip jump");
+    let model = crate::support::shared("corpus/gdquest/mannequiny-0.3.0.glb");
+    for weapon in ["base-mesh/sword.glb", "quaternius/assault-rifle.glb"] {
+        let weapon = crate::support::shared(&format!("samples/props/{weapon}"));
+        folder.write("a.toml", format!("format = 1\nmodel = {model:?}\nprops.weapon.use = {weapon:?}"));
+        for clip in ["air_jump", "dash"] {
+            assert_nothing_of("bone-flip", &folder, &format!("a.toml --clip {clip}"));
+        }
     }
 }
 

@@ -66,8 +66,8 @@ struct Files {
     /// In place of each clip, write its first frame aimed in N by N directions
     #[arg(long, value_name = "N")]
     aim_offsets: Option<usize>,
-    /// Write each clip as a difference that this engine adds to another, called CLIP_additive
-    #[arg(long, value_enum, ignore_case = true, value_name = "ENGINE")]
+    /// Write each clip as a difference that this engine adds to another, called CLIP_additive: godot, unity, unreal, bevy, three or babylon
+    #[arg(long, value_enum, ignore_case = true, hide_possible_values = true, value_name = "ENGINE")]
     additive: Option<Engine>,
     /// With --additive: the pose that is taken away, as rest, first, CLIP or CLIP@FRAME [default: first]
     #[arg(long, value_name = "POSE", requires = "additive")]

@@ -202,7 +202,7 @@ fn as_text((fit, two_handed_clips): &Fitted) -> String {
     }
     text += if fit.doubt.is_some() { "; unsure\n" } else { "\n" };
     match two_handed_clips.as_deref() {
-        Some([]) => text += "  it has an off hand, but no clip looks two-handed\n",
+        Some([]) => text += "  it has an off hand, but no clip has that hand free and near it\n",
         Some(clips) => {
             text += &format!("  both hands in {}: {}\n", counted(clips.len(), "clip"), plain(&listing(clips, 4)))
         }

@@ -78,7 +78,7 @@ enum Command {
     Sweep(sweep::Arguments),
     /// Say what moved between two exports of one rig
     Diff(diff::Arguments),
-    /// Bake clips, sockets and props into one GLB, or print the props' offsets for an engine
+    /// Bake clips, sockets and props into a GLB, an FBX or a BVH, or print the props' offsets for an engine
     Export(export::Arguments),
     /// Measure what this character costs to load, pose and draw
     Bench(bench::Arguments),
