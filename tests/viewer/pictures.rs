@@ -160,11 +160,11 @@ fn a_compared_export_is_drawn_in_the_right_half_as_it_is_by_itself() {
         folder.image("a.png")
     };
     let both = shot("demo:hero.glb --compare demo:hero --compare-beside --size 256x256");
-    // Each half has its name at the top.
-    let below_names = |image: &RgbaImage, left: u32| image::imageops::crop_imm(image, left, 32, 128, 224).to_image();
-    assert!(below_names(&both, 0) == below_names(&shot("demo:hero.glb --size 128x256"), 0));
-    assert!(below_names(&both, 128) == below_names(&shot("demo:hero --size 128x256"), 0));
-    assert!(below_names(&both, 0) != below_names(&both, 128));
+    // Each half has its name at its foot.
+    let above_names = |image: &RgbaImage, left: u32| image::imageops::crop_imm(image, left, 0, 128, 224).to_image();
+    assert!(above_names(&both, 0) == above_names(&shot("demo:hero.glb --size 128x256"), 0));
+    assert!(above_names(&both, 128) == above_names(&shot("demo:hero --size 128x256"), 0));
+    assert!(above_names(&both, 0) != above_names(&both, 128));
 }
 
 #[test]

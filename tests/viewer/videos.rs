@@ -70,3 +70,21 @@ fn a_video_that_cannot_be_made_says_why_and_replaces_nothing() {
     }
     assert!(!folder.path("a.mp4").exists() && folder.read("notes.mp4") == "my notes");
 }
+
+#[test]
+fn a_camera_that_follows_keeps_a_travelling_body_in_the_picture() {
+    let folder = Folder::new();
+    let keys =
+        "clips = ['idle']\nbone = 'hips'\nwhole_body = true\nkeys = [{ frame = 0 }, { frame = 10, move = [6, 0, 0] }]";
+    folder.write("a.toml", format!("format = 1\nmodel = 'demo:hero.glb'\n[[fixes]]\n{keys}"));
+    let covered = |flags: &str| {
+        let options = "--eye 0,1,5 --target 0,1,0 --size 64x64 --quality low --background transparent";
+        folder.run(&format!("shot a.toml --clip idle {options} {flags} -o frames/###.png")).exits(0);
+        ["000", "020"]
+            .map(|frame| folder.image(&format!("frames/{frame}.png")).pixels().filter(|pixel| pixel[3] > 0).count())
+    };
+    let [first, later] = covered("");
+    assert!(first > 100 && later == 0, "{first} {later}");
+    let [start, later] = covered("--follow");
+    assert!(start == first && later > first * 8 / 10, "{start} {later}");
+}

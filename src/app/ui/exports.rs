@@ -3,10 +3,12 @@
 use egui::Ui;
 
 use super::export_kind::Export;
+use super::modes::Follow;
 use super::panel::{Edits, Request, View};
 use super::purpose::Purpose;
 use crate::base::diagnostic::Warning;
 use crate::picture::options::{LookOptions, Point, ShotOptions, Size};
+use crate::picture::view::following::body_shift;
 use crate::picture::view::{Background, LightSource, NamedView, Overlay, Quality};
 use crate::scene::PropId;
 use crate::scene::document::rounded;
@@ -40,7 +42,13 @@ impl Export {
     /// The options of `shot` that give what the viewport shows.
     pub fn shot_options(self, view: &View, pixels_per_point: f32) -> ShotOptions {
         let look = view.look;
-        let camera = view.viewport.shown_camera();
+        let mut camera = view.viewport.shown_camera();
+        let is_moving = matches!(self, Self::Gif | Self::Frames | Self::Playblast { .. });
+        let follow = is_moving && view.viewport.follow != Follow::Nothing;
+        if follow {
+            let shift = |moment| body_shift(view.scene, &view.scene.evaluate(moment));
+            camera.shift(shift(view.moment().at(0.0)) - shift(view.moment()));
+        }
         let points = view.viewport.projector.size
             * glam::Vec2::new(if look.split || look.compare_beside { 2.0 } else { 1.0 }, 1.0);
         let pixels = match self {
@@ -89,6 +97,7 @@ impl Export {
             size: (self != Self::Sheet).then_some(size),
             sheet: (self == Self::Sheet).then_some(SHEET_CELLS),
             turntable: self == Self::Turntable,
+            follow,
             burn_in: self == Self::Playblast { burn_in: true },
             look,
         }

@@ -14,7 +14,6 @@ mod dialogs;
 mod edits;
 mod export_kind;
 mod exports;
-mod following;
 mod gizmo;
 mod jobs;
 mod keying;

@@ -64,7 +64,7 @@ impl Headless {
     ) -> Result<Pending> {
         let composed = self.compose(scene, moment, look, camera, size);
         let readback = self.draw_on_a_sound_device(&composed, |target, gpu| Ok(target.read(gpu)))?;
-        Ok(Pending { readback, composed: composed.into(), right: None })
+        Ok(Pending { readback, composed: composed.into(), title: None, right: None })
     }
 
     fn compose(&mut self, scene: &Scene, moment: Moment, look: &Look, camera: &Camera, size: [u32; 2]) -> Composed {
@@ -101,16 +101,14 @@ impl Headless {
 pub(crate) struct Pending {
     readback: Readback,
     composed: Box<Composed>,
+    title: Option<String>,
     right: Option<Box<Pending>>,
 }
 
 impl Pending {
-    /// This picture with the name of its scene's model in its corner.
-    fn named_after(mut self, scene: &Scene) -> Self {
-        let text = scene.model().path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let label = Label { position: glam::Vec2::new(10.0, 16.0), text, colour: [236, 240, 246, 255] };
-        self.composed.picture.labels.push(label);
-        self
+    /// This picture with a name at its foot.
+    fn titled(self, title: String) -> Self {
+        Self { title: Some(title), ..self }
     }
 
     /// This picture with another, which is as high, to its right.
@@ -124,6 +122,11 @@ impl Pending {
         let mut image = self.readback.finish().or_else(again)?;
         for label in &self.composed.picture.labels {
             text::draw(&mut image, label, 13.0);
+        }
+        if let Some(text) = self.title {
+            let pixels = (image.height() as f32 / 36.0).clamp(13.0, 28.0);
+            let position = glam::Vec2::new(0.6 * pixels, image.height() as f32 - pixels);
+            text::draw(&mut image, &Label { position, text, colour: [236, 240, 246, 255] }, pixels);
         }
         let Some(right) = self.right else { return Ok(image) };
         let right = right.finish(headless)?;

@@ -8,6 +8,7 @@ use crate::base::diagnostic::{Error, Result};
 use crate::base::limits;
 use crate::base::math::Bounds;
 use crate::picture::options::{ShotOptions, Size};
+use crate::picture::view::following::body_shift;
 use crate::picture::view::{Camera, Cast, Label, Look, Overlay, Subject, moment_in};
 use crate::scene::{Moment, Scene};
 
@@ -28,7 +29,10 @@ pub(crate) struct Shot<'a> {
     pub moments: Vec<Moment>,
     /// `None` for the scene's first-person camera.
     pub camera: Option<Camera>,
+    /// What the two halves of a comparison are called, if not after their models.
+    pub titles: Option<[String; 2]>,
     turntable: bool,
+    follows: bool,
     burn_in: bool,
     /// The columns and rows of a contact sheet.
     grid: Option<[u32; 2]>,
@@ -120,7 +124,9 @@ impl<'a> Shot<'a> {
             size: size.checked()?,
             moments,
             camera: None,
+            titles: None,
             turntable: options.turntable,
+            follows: options.follow,
             burn_in: options.burn_in,
             grid,
         };
@@ -143,9 +149,9 @@ impl<'a> Shot<'a> {
         for &moment in self.moments.iter().step_by(self.moments.len().div_ceil(FRAMED_MOMENTS)) {
             cast.pose(self.scene, moment, &self.look);
             let outline = cast.framed(self.scene, &self.look, focus, towards_eye);
-            points.extend(
-                outline.iter().step_by((outline.len() * self.moments.len().min(FRAMED_MOMENTS) / 2_000_000).max(1)),
-            );
+            let stride = (outline.len() * self.moments.len().min(FRAMED_MOMENTS) / 2_000_000).max(1);
+            let travel = self.travel(moment);
+            points.extend(outline.iter().step_by(stride).map(|&point| point - travel));
         }
         if !self.turntable {
             return points;
@@ -154,6 +160,12 @@ impl<'a> Shot<'a> {
         let radius = points.iter().map(|&point| (point - bounds.centre()).with_y(0.0).length()).fold(0.0, f32::max);
         let rim = |step: u8| Quat::from_rotation_y(f32::from(step) * std::f32::consts::TAU / 16.0) * Vec3::X * radius;
         (0..16).flat_map(|step| [bounds.min.y, bounds.max.y].map(|y| bounds.centre().with_y(y) + rim(step))).collect()
+    }
+
+    /// How far the camera has gone with the body since the first moment.
+    fn travel(&self, moment: Moment) -> Vec3 {
+        let shift = |moment: Moment| body_shift(self.scene, &self.scene.evaluate(moment));
+        if self.follows && !self.look.first_person { shift(moment) - shift(self.moments[0]) } else { Vec3::ZERO }
     }
 
     pub(super) fn cell_size(&self) -> [u32; 2] {
@@ -182,7 +194,9 @@ impl<'a> Shot<'a> {
             let look = self.look.of_compared_half(self.scene, other);
             let moment = moment_in(other, self.scene, moment);
             let compared = headless.start(other, moment, &look, &self.camera_at(index), right_half)?;
-            return Ok(main.named_after(self.scene).beside(compared.named_after(other)));
+            let model_name = |scene: &Scene| scene.model().path.file_name().unwrap_or_default().display().to_string();
+            let [left, right] = self.titles.clone().unwrap_or_else(|| [self.scene, other].map(model_name));
+            return Ok(main.titled(left).beside(compared.titled(right)));
         }
         if !self.look.split {
             return Ok(main);
@@ -199,6 +213,7 @@ impl<'a> Shot<'a> {
         if self.turntable && self.camera.is_some() {
             camera.orbit(index as f32 / self.moments.len() as f32 * std::f32::consts::TAU, 0.0);
         }
+        camera.shift(self.travel(moment));
         camera
     }
 

@@ -224,6 +224,9 @@ pub(crate) struct ShotOptions {
     /// Circle the camera once during a sheet or an animation
     #[cfg_attr(feature = "app", arg(long))]
     pub turntable: bool,
+    /// Go along with the body during a sheet or an animation; --eye and --target are then for the first frame
+    #[cfg_attr(feature = "app", arg(long))]
+    pub follow: bool,
     /// Write the clip's name and the frame number on each picture
     #[cfg_attr(feature = "app", arg(long))]
     pub burn_in: bool,

@@ -4,6 +4,7 @@ mod buried;
 mod camera;
 mod cast;
 mod eye;
+pub(crate) mod following;
 mod highlight;
 mod light;
 mod look;

@@ -152,7 +152,7 @@ impl AddedFile {
         let mut summary = if self.retargeter.is_some() { "retargeted" } else { "played by bone name" }.to_owned();
         for (roles, lacking) in [(self.missing_roles(), "the file"), (self.unused_roles(), "the character")] {
             if !roles.is_empty() {
-                summary += &format!("; {lacking} has no {}", role_listing(&roles));
+                summary += &format!("; {lacking} lacks {}", role_listing(&roles));
             }
         }
         summary
@@ -164,7 +164,7 @@ fn role_listing(roles: &[Role]) -> String {
     let (fingers, others): (Vec<Role>, Vec<Role>) = roles.iter().partition(|role| matches!(role, Role::Finger { .. }));
     let mut parts: Vec<String> = others.iter().map(Role::to_string).collect();
     if !fingers.is_empty() {
-        parts.push(format!("bone for {} finger joints", fingers.len()));
+        parts.push(format!("{} finger joints", fingers.len()));
     }
     parts.join(", ")
 }

@@ -11,7 +11,7 @@ use crate::scene::fixes::{Adjustment, Axes, Change, Curve, Fixing, bone_key};
 use crate::scene::{ClipId, Frame, Moment, PropId, Scene, SceneClip, Staging};
 use crate::tools::audit::{self, Finding, PointCloud};
 
-/// So many fixes of a proposal are named in its description.
+/// Up to so many fixes of a proposal are named in its description, and more are counted.
 const MOST_NAMED: usize = 4;
 
 /// Keys for a document.
@@ -56,9 +56,13 @@ impl Proposal {
             }
         };
         let closing = self.close_loop.map(|frames| format!("the loop closed over {frames} frames"));
-        let mut parts: Vec<String> = self.fixes.iter().take(MOST_NAMED).map(of_fix).chain(closing).collect();
+        let mut parts: Vec<String> = match self.fixes.len() {
+            ..=MOST_NAMED => self.fixes.iter().map(of_fix).collect(),
+            count if self.fixes.iter().all(|fix| fix.bridge) => vec![format!("{count} bridges")],
+            count => vec![format!("{count} fixes")],
+        };
+        parts.extend(closing);
         parts.extend(self.offset.iter().map(|(prop, _)| format!("a shift of `{prop}` in its hand")));
-        parts.extend((self.fixes.len() > MOST_NAMED).then(|| format!("{} more", self.fixes.len() - MOST_NAMED)));
         parts.join(", ")
     }
 }

@@ -7,10 +7,10 @@ use glam::{Vec2, Vec3};
 
 use super::survey::{Fact, Survey};
 use crate::app::session::background::SHORT_WORK;
-use crate::app::ui::following::{body_shift, standing_at};
 use crate::app::ui::pane::{Pane, Showing};
 use crate::app::ui::panel::View;
 use crate::app::ui::status::triangles;
+use crate::picture::view::following::{body_shift, standing_at};
 use crate::picture::view::{Camera, Cast, Look, NamedView, Quality};
 use crate::scene::{ClipId, Moment, Scene, TELLING_PHASE};
 

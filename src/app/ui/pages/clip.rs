@@ -127,14 +127,14 @@ mod tests {
         desk.settle();
         desk.click("Add its clips");
         desk.settle();
-        assert!(desk.shows("Its clips are retargeted; the character has no"));
+        assert!(desk.shows("Its clips are retargeted; the character lacks"));
 
         desk.click("The body in this file");
         desk.click("Head");
         desk.click("None");
         let tables = desk.bench().scene().document.retargeting.clone();
         assert_eq!(tables[0].body["head"], "");
-        assert!(desk.shows("the file has no head"));
+        assert!(desk.shows("the file lacks head"));
 
         desk.click("Never");
         assert!(desk.shows("played by bone name") && desk.shows("made for another body"));

@@ -12,8 +12,10 @@ use crate::app::ui::widgets;
 use crate::scene::document::{ClipExport, Document, RootMode};
 use crate::scene::{ClipId, Scene, Section};
 
-/// The list shows this many clips before it scrolls, the last by half so that one sees that it does.
+/// The list shows at least this many clips before it scrolls, the last by half so that one sees that it does.
 const LINES: usize = 10;
+/// In a tall window the list takes this share of the height.
+const SHARE_OF_WINDOW: f32 = 0.33;
 
 #[derive(Default)]
 pub(super) struct Ship {
@@ -74,7 +76,9 @@ impl Ship {
                 chosen[playing] = true;
             }
         });
-        let size = egui::vec2(ui.available_width(), (shown.len() as f32).min(LINES as f32 - 0.5) * widgets::ROW_HEIGHT);
+        let lines =
+            (SHARE_OF_WINDOW * ui.ctx().content_rect().height() / widgets::ROW_HEIGHT).floor().max(LINES as f32);
+        let size = egui::vec2(ui.available_width(), (shown.len() as f32).min(lines - 0.5) * widgets::ROW_HEIGHT);
         ui.allocate_ui(size, |ui| {
             widgets::list(ui, "exported", shown.len(), None, |ui, line| {
                 let clip = shown[line];

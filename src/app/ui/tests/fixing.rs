@@ -96,11 +96,12 @@ fn repair_beside_a_finding_clears_it_as_one_edit() {
     desk.harness.get_by_label_contains("Repair idle").click_accesskit();
     desk.settle();
     desk.settle();
-    assert!(desk.shows("1 finding cleared, 0 left") && !desk.shows("through-floor"));
+    assert!(desk.shows("1 finding cleared") && !desk.shows("through-floor"));
     desk.click("Show before");
     assert!(desk.bench().look.compare.is_some());
     desk.press(Modifiers::COMMAND, Key::Z);
     assert_eq!(desk.bench().draft.fixes.len(), 1);
+    assert!(!desk.shows("1 finding cleared"));
 }
 
 #[test]

@@ -212,3 +212,11 @@ fn a_shouldered_rifle_can_go_on_the_back() {
     desk.settle();
     assert!(desk.bench().scene().problems.is_empty());
 }
+
+#[test]
+fn a_sword_that_is_dropped_on_a_rifle_replaces_it() {
+    let mut desk = dropped(&["demo:rifle.glb", "demo:sword.glb"]);
+    assert!(desk.shows("in place of rifle"));
+    let props = &desk.bench().draft.props;
+    assert_eq!((props["rifle"].is_equipped(), &props["sword"].socket), (false, &props["rifle"].socket));
+}

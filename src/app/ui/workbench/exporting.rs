@@ -37,6 +37,7 @@ impl Workbench {
         }
         let bends = self.look.bends.clone();
         let compare = self.look.compare.clone();
+        let titles = [self.viewport.legend.own.clone(), self.viewport.legend.other.clone()];
         let highlight = self.look.highlight.clone().filter(|_| export == Export::Picture);
         let title = self.session.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let finished = self.session.finished_scene();
@@ -56,6 +57,7 @@ impl Workbench {
             let mut plan = output.plan(&scene, moment_in(&scene, &shown, moment), &options)?;
             plan.0.look.bends = bends;
             plan.0.look.compare = compare;
+            plan.0.titles = Some(titles);
             plan.0.look.highlight = highlight;
             output.write(&plan, &mut Headless::new()?, progress)?;
             Ok((path.display().to_string(), Vec::new()))

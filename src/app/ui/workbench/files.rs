@@ -262,7 +262,8 @@ impl Workbench {
     fn add_clips(&mut self, path: PathBuf) {
         self.wanted = Some(Wanted::ClipsOf(path.clone()));
         if !self.draft.animations.contains(&path) {
-            self.status.say(format!("Added the clips of {}", paths::stem(&path)));
+            let source = if path.is_dir() { "in the folder" } else { "of" };
+            self.status.say(format!("Added the clips {source} {}", paths::stem(&path)));
             self.draft.animations.push(path);
         }
     }

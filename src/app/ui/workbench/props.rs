@@ -78,11 +78,16 @@ impl Workbench {
         }
         match edits::add(&mut self.draft, request, &mut self.session.library) {
             Ok(fit) => {
+                let was_equipped =
+                    |name: &&String| scene.outfit.document.props.get(*name).is_some_and(Prop::is_equipped);
+                let put_away = self.draft.props.iter().filter(|(_, prop)| !prop.is_equipped()).map(|(name, _)| name);
+                let mut fitted = format!("Fitted {} as {} of {:.2} m", fit.name, fit.kind.noun(), fit.length);
+                for name in put_away.filter(was_equipped) {
+                    fitted += &format!(", in place of {name}");
+                }
                 match fit.doubt {
-                    Some(doubt) => self.status.warn(format!("Fitted {} as {}, but {doubt}", fit.name, fit.kind.noun())),
-                    None => {
-                        self.status.say(format!("Fitted {} as {} of {:.2} m", fit.name, fit.kind.noun(), fit.length))
-                    }
+                    Some(doubt) => self.status.warn(format!("{fitted}, but {doubt}")),
+                    None => self.status.say(fitted),
                 }
                 self.wanted = Some(Wanted::Prop(fit.name));
             }

@@ -81,8 +81,14 @@ impl Workbench {
             Action::Save => self.save(None),
             Action::SaveAs => self.browse(Purpose::SaveScene(None)),
             Action::Quit => self.ask_to_quit(),
-            Action::Undo => self.change(Session::undo),
-            Action::Redo => self.change(Session::redo),
+            Action::Undo => {
+                self.status.say("Undid the last change");
+                self.change(Session::undo);
+            }
+            Action::Redo => {
+                self.status.say("Made the change again");
+                self.change(Session::redo);
+            }
             Action::Remove => self.lend(|_, view, edits| pages::remove_selection(view, edits)),
             Action::Play => self.player.toggle(&scene),
             Action::Step { forwards } => self.player.step(&scene, forwards),

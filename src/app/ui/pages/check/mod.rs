@@ -137,10 +137,19 @@ impl Check {
             matches.as_ref().is_none_or(|matches| matches(&format!("{} {clip} {}", finding.code, finding.message)))
         };
         let is_current = self.is_current(view);
-        let mut first = 0;
+        if !self.findings.is_empty() && !self.findings.iter().any(is_listed) {
+            return widgets::hint(ui, "No finding matches.");
+        }
+        let mut next = 0;
         for group in self.findings.chunk_by(|a, b| a.severity == b.severity && a.code == b.code) {
+            let first = next;
+            next += group.len();
+            let listed = group.iter().filter(|finding| is_listed(finding)).count();
+            if listed == 0 {
+                continue;
+            }
             let Finding { code, severity, .. } = &group[0];
-            let title = RichText::new(format!("{code}  ({})", group.len())).strong().color(colour(ui, *severity));
+            let title = RichText::new(format!("{code}  ({listed})")).strong().color(colour(ui, *severity));
             let header = egui::CollapsingHeader::new(title).id_salt((code, *severity as u8)).default_open(true);
             header.show_unindented(ui, |ui| {
                 for (place, finding) in (first..).zip(group).filter(|(_, finding)| is_listed(finding)) {
@@ -168,7 +177,6 @@ impl Check {
                     }
                 }
             });
-            first += group.len();
         }
     }
 }

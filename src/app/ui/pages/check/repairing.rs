@@ -14,8 +14,9 @@ use crate::scene::{ClipId, Scene};
 use crate::tools::audit::Finding;
 use crate::tools::repair::{self, Outcome, Repair, is_same_fault};
 
-/// So many outcomes are listed.
+/// So many outcomes are listed. More than a few are folded, or they would push the findings out of view.
 const MOST_LISTED: usize = 12;
+const MOST_UNFOLDED: usize = 2;
 
 struct Repaired {
     before: Arc<Scene>,
@@ -57,21 +58,19 @@ impl Repairing {
                 edits.warn("The scene changed while it was being repaired. Repair it again.");
             }
         }
+        let is_undone = |last: &Repaired| !last.repair.cleared.is_empty() && *edits.draft == last.before.document;
+        if self.last.as_ref().is_some_and(is_undone) {
+            self.dismiss(view, edits);
+        }
         let Some(Repaired { before, repair }) = &self.last else { return };
         widgets::section(ui, "Last repair");
-        let good = theme::good(ui);
-        let cleared = repair.cleared.iter().map(|outcome| (outcome, "Cleared by", good));
-        let warning = ui.visuals().warn_fg_color;
-        let left = repair.left.iter().map(|outcome| (outcome, "Left:", warning));
-        widgets::hint(ui, format!("{} cleared, {} left", counted(repair.cleared.len(), "finding"), repair.left.len()));
-        for (Outcome { finding, repair }, verdict, colour) in left.chain(cleared).take(MOST_LISTED) {
-            let clip = finding.clip.as_deref().unwrap_or_default();
-            let text = format!("{clip}: {}. {verdict} {repair}", finding.message).replace('`', "");
-            let label = egui::Label::new(egui::RichText::new(text).size(12.0).color(colour)).wrap();
-            if ui.add(label.sense(egui::Sense::click())).clicked() {
-                edits.cue(Cue::Show(finding.moment.with_clip(view.scene.clip_named(clip).ok())));
-            }
+        let mut summary = format!("{} cleared", counted(repair.cleared.len(), "finding"));
+        if !repair.left.is_empty() {
+            summary += &format!(", and {} could not be", repair.left.len());
         }
+        let is_short = repair.cleared.len() + repair.left.len() <= MOST_UNFOLDED;
+        let header = egui::CollapsingHeader::new(summary).id_salt(("outcomes", is_short)).default_open(is_short);
+        header.show_unindented(ui, |ui| list(view, edits, repair, ui));
         let shows_before = self.shows_before(view);
         let before = before.clone();
         ui.horizontal(|ui| {
@@ -97,5 +96,20 @@ impl Repairing {
             edits.perform(Action::StopComparing);
         }
         self.last = None;
+    }
+}
+
+fn list(view: &View, edits: &mut Edits, repair: &Repair, ui: &mut Ui) {
+    let good = theme::good(ui);
+    let cleared = repair.cleared.iter().map(|outcome| (outcome, "Cleared by", good));
+    let warning = ui.visuals().warn_fg_color;
+    let left = repair.left.iter().map(|outcome| (outcome, "Left:", warning));
+    for (Outcome { finding, repair }, verdict, colour) in left.chain(cleared).take(MOST_LISTED) {
+        let clip = finding.clip.as_deref().unwrap_or_default();
+        let text = format!("{clip}: {}. {verdict} {repair}", finding.message).replace('`', "");
+        let label = egui::Label::new(egui::RichText::new(text).size(12.0).color(colour)).wrap();
+        if ui.add(label.sense(egui::Sense::click())).clicked() {
+            edits.cue(Cue::Show(finding.moment.with_clip(view.scene.clip_named(clip).ok())));
+        }
     }
 }

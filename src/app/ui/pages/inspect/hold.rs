@@ -9,6 +9,7 @@ use crate::app::ui::prop_picking::correct;
 use crate::app::ui::purpose::Purpose;
 use crate::app::ui::widgets;
 use crate::base::io::paths;
+use crate::props::shape::Armament;
 use crate::props::shape::Kind;
 use crate::scene::document::PropFile;
 use crate::scene::fit::edits::{self, Correction};
@@ -58,7 +59,11 @@ pub(super) fn show(view: &View, edits: &mut Edits, id: PropId, described: &Descr
     ui.horizontal_wrapped(|ui| {
         pick_button(view, edits, PropPick::Pivot, "Pick the grip point", ui);
         let is_gun = shape.kind.is_gun();
-        let text = if is_gun { "Pick grip, muzzle" } else { "Pick pommel, tip" };
+        let text = match shape.kind.traits().armament {
+            _ if is_gun => "Pick grip, muzzle",
+            Some(Armament::Melee) => "Pick pommel, tip",
+            _ => "Pick its two ends",
+        };
         pick_button(view, edits, PropPick::Ends { is_gun, first: None }, text, ui);
     });
     // It comes and goes with a click on the buttons, so it stands below them.

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::picture::view::scene_size;
+use super::scene_size;
 use crate::scene::{Frame, Scene};
 
 /// In parts of the character's size: how far the hips sway, and how high they hop, before the camera goes along.
@@ -11,7 +11,7 @@ const HOP: f32 = 0.15;
 
 /// How far the camera has gone with the body. It goes with the clip's steady travel, so that a walk does not shake
 /// it, and besides with hips that stray far from that, as in a roll or a leap.
-pub(super) fn body_shift(scene: &Scene, frame: &Frame) -> Vec3 {
+pub(crate) fn body_shift(scene: &Scene, frame: &Frame) -> Vec3 {
     let moment = frame.moment;
     let Some(clip) = moment.clip_id() else { return Vec3::ZERO };
     let share = (moment.time / scene.clips[clip].duration.max(1e-9)).min(1.0) as f32;
@@ -28,7 +28,7 @@ pub(super) fn body_shift(scene: &Scene, frame: &Frame) -> Vec3 {
 }
 
 /// The soles and the top of the head of a humanoid that stands at a place, for a camera to leave room for.
-pub(super) fn standing_at(scene: &Scene, place: Vec3) -> impl Iterator<Item = Vec3> + use<> {
+pub(crate) fn standing_at(scene: &Scene, place: Vec3) -> impl Iterator<Item = Vec3> + use<> {
     let standing = scene.model().bounds().transformed(scene.placement);
     let is_known = !standing.is_empty() && scene.anatomy().roles.is_some();
     [standing.min.y, standing.max.y].into_iter().filter(move |_| is_known).map(move |height| place.with_y(height))
