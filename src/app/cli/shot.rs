@@ -33,8 +33,9 @@ pub(super) fn run(Arguments { output: path, input, options }: &Arguments) -> Res
     let (prepared, headless) = Headless::start_during(|| -> Result<_> {
         let (scene, moment) = input.load()?;
         let scene = loaded.get_or_init(|| scene);
-        let textures: Vec<DecodedTextures> = scene.models().map(DecodedTextures::new).collect();
-        Ok((target.plan(scene, moment, options)?, textures))
+        let decode = || DecodedTextures::of_each(scene.models());
+        let (textures, plan) = rayon::join(decode, || target.plan(scene, moment, options));
+        Ok((plan?, textures))
     });
     // Bad input is the more useful thing to hear about than a missing adapter.
     let (plan, textures) = prepared?;

@@ -75,7 +75,7 @@ impl Loaded {
         report("Decoding textures", fresh.len() as f32 / steps);
         let mut models: Vec<_> = scene.models().filter(|model| !known.has(&model.path)).collect();
         models.dedup_by(|a, b| Arc::ptr_eq(a, b));
-        let textures: Vec<_> = models.into_iter().map(DecodedTextures::new).collect();
+        let textures = DecodedTextures::of_each(models);
         scene.warnings.extend(textures.iter().flat_map(|decoded| decoded.warnings.clone()));
         // These are worked out when first needed, which should not be during a frame.
         scene.mirror();

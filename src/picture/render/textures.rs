@@ -23,6 +23,10 @@ pub(crate) struct DecodedTextures {
 }
 
 impl DecodedTextures {
+    pub fn of_each<'a>(models: impl IntoIterator<Item = &'a Arc<Model>>) -> Vec<Self> {
+        Vec::from_iter(models).into_par_iter().map(Self::new).collect()
+    }
+
     pub fn new(model: &Arc<Model>) -> Self {
         let uses = model.asset.materials.iter().flat_map(Material::drawn_textures);
         let keys: BTreeSet<TextureKey> =
@@ -66,21 +70,19 @@ fn halved(image: &RgbaImage, is_colour: bool) -> Option<RgbaImage> {
     for y in (0..half_height).filter(|_| width * height > 1) {
         let upper = &pixels[2 * y * width..];
         let lower = &pixels[(2 * y + 1).min(height - 1) * width..];
-        halved.extend((0..half_width).map(|x| {
+        for x in 0..half_width {
             let right = (2 * x + 1).min(width - 1);
-            let four = [upper[2 * x], upper[right], lower[2 * x], lower[right]];
-            [0, 1, 2, 3].map(|channel| match is_colour && channel < 3 {
-                true => {
-                    to_byte[(four
-                        .iter()
-                        .map(|pixel| usize::from(to_linear[usize::from(pixel[channel])]))
-                        .sum::<usize>()
-                        + 2)
-                        / 4]
-                }
-                false => ((four.iter().map(|pixel| u32::from(pixel[channel])).sum::<u32>() + 2) / 4) as u8,
-            })
-        }));
+            let [a, b, c, d] = [upper[2 * x], upper[right], lower[2 * x], lower[right]];
+            let mean = |channel: usize, value: &dyn Fn(u8) -> u16| {
+                (value(a[channel]) + value(b[channel]) + value(c[channel]) + value(d[channel]) + 2) / 4
+            };
+            let plain = |channel| mean(channel, &u16::from) as u8;
+            let light = |channel| to_byte[usize::from(mean(channel, &|byte| to_linear[usize::from(byte)]))];
+            halved.push(match is_colour {
+                true => [light(0), light(1), light(2), plain(3)],
+                false => [plain(0), plain(1), plain(2), plain(3)],
+            });
+        }
     }
     RgbaImage::from_raw(half_width as u32, half_height as u32, halved.into_flattened())
 }

@@ -139,7 +139,7 @@ fn prepare(suite: &Suite, references: &References, draws: bool) -> Result<Prepar
     let setups = plan.cases.iter().flat_map(|case| &case.setup);
     let models = setups.flat_map(|setup| setup.loaded.scene.models());
     let models = models.filter(|model| draws && seen.insert(Arc::as_ptr(model)));
-    let textures: Vec<DecodedTextures> = models.map(DecodedTextures::new).collect();
+    let textures = DecodedTextures::of_each(models);
     plan.warn(textures.iter().flat_map(|decoded| decoded.warnings.clone()));
     let report = Report {
         suite: suite.file.path.clone(),
