@@ -7,6 +7,7 @@ use crate::app::ui::actions::Action;
 use crate::app::ui::body_diagram::{BodyDiagram, Rig};
 use crate::app::ui::panel::{Edits, View};
 use crate::app::ui::widgets;
+use crate::app::ui::workspace::Workspace;
 use crate::body::retarget::Method;
 use crate::picture::view::Overlay;
 use crate::scene::document::{RetargetRule, Retargeting};
@@ -46,8 +47,9 @@ impl Page for ClipPage {
         if !scene.document.animations.is_empty() {
             widgets::row(ui, "Retarget", |ui| widgets::segmented(ui, &mut edits.draft.retarget, &RULES));
         }
-        ui.checkbox(&mut edits.draft.as_authored, "As authored")
-            .on_hover_text("Leave out all that rigscope adds to a clip: contacts, grips and off hands");
+        ui.checkbox(&mut edits.draft.as_authored, "As authored").on_hover_text(
+            "Leave out all that rigscope adds to a clip: contacts, aiming, grips, off hands, fixes and springs",
+        );
     }
 }
 
@@ -97,8 +99,12 @@ impl ClipPage {
                     *key = Some(value);
                 }
             }
-            ui.horizontal(|ui| {
+            ui.horizontal_wrapped(|ui| {
                 Action::Show(Overlay::Source).button(view, edits, ui, "Show the source");
+                if ui.button("Contacts").on_hover_text("Goes to Edit, where they are bars under the timeline").clicked()
+                {
+                    edits.perform(Action::Enter(Workspace::Edit));
+                }
                 let is_adjusted =
                     table.arm_spacing.or(table.stride).or(table.planting).is_some() || !table.release.is_empty();
                 if ui.add_enabled(is_adjusted, egui::Button::new("Reset")).clicked() {
