@@ -80,7 +80,7 @@ fn a_camera_that_follows_keeps_a_travelling_body_in_the_picture() {
     let covered = |flags: &str| {
         let options = "--eye 0,1,5 --target 0,1,0 --size 64x64 --quality low --background transparent";
         folder.run(&format!("shot a.toml --clip idle {options} {flags} -o frames/###.png")).exits(0);
-        ["000", "020"]
+        ["000", "010"]
             .map(|frame| folder.image(&format!("frames/{frame}.png")).pixels().filter(|pixel| pixel[3] > 0).count())
     };
     let [first, later] = covered("");

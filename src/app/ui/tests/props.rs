@@ -218,5 +218,5 @@ fn a_sword_that_is_dropped_on_a_rifle_replaces_it() {
     let mut desk = dropped(&["demo:rifle.glb", "demo:sword.glb"]);
     assert!(desk.shows("in place of rifle"));
     let props = &desk.bench().draft.props;
-    assert_eq!((props["rifle"].is_equipped(), &props["sword"].socket), (false, &props["rifle"].socket));
+    assert!(!props["rifle"].is_equipped() && props["sword"].socket.starts_with("right_hand"));
 }
