@@ -65,8 +65,8 @@ impl Retargeter {
         let times = times::of_keys(&self.source, &self.target, clip);
         let reading = Reading::new(&self.source, &self.source_soles, clip, &times);
         let floor = if self.is_same_build { reading.stated_floor(&self.source) } else { reading.floor(&self.source) };
-        let is_toy_walk =
-            self.moderation.share > 0.0 && !tuning.is_as_authored && feet::is_walk(&self.source, &reading, floor);
+        let is_toned_down = self.source.is_toy() && self.moderation.share > 0.0 && !tuning.is_as_authored;
+        let is_toy_walk = is_toned_down && feet::is_walk(&self.source, &reading, floor);
         let shortening = if is_toy_walk { self.moderation.stride(&self.source, &reading.postures) } else { 1.0 };
         let tuning = Tuning { stride: tuning.stride * shortening, ..tuning };
         let bodies = [&self.source, &self.target];
