@@ -8,7 +8,7 @@ use super::panel::{Edits, Request, View};
 use super::purpose::Purpose;
 use crate::base::diagnostic::Warning;
 use crate::picture::options::{LookOptions, Point, ShotOptions, Size};
-use crate::picture::view::following::body_shift;
+use crate::picture::view::following::travel_until;
 use crate::picture::view::{Background, LightSource, NamedView, Overlay, Quality};
 use crate::scene::PropId;
 use crate::scene::document::rounded;
@@ -46,8 +46,7 @@ impl Export {
         let is_moving = matches!(self, Self::Gif | Self::Frames | Self::Playblast { .. });
         let follow = is_moving && view.viewport.follow != Follow::Nothing;
         if follow {
-            let shift = |moment| body_shift(view.scene, &view.scene.evaluate(moment));
-            camera.shift(shift(view.moment().at(0.0)) - shift(view.moment()));
+            camera.shift(-travel_until(view.scene, view.moment()));
         }
         let points = view.viewport.projector.size
             * glam::Vec2::new(if look.split || look.compare_beside { 2.0 } else { 1.0 }, 1.0);

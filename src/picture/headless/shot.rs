@@ -8,7 +8,7 @@ use crate::base::diagnostic::{Error, Result};
 use crate::base::limits;
 use crate::base::math::Bounds;
 use crate::picture::options::{ShotOptions, Size};
-use crate::picture::view::following::body_shift;
+use crate::picture::view::following::travel_until;
 use crate::picture::view::{Camera, Cast, Label, Look, Overlay, Subject, moment_in};
 use crate::scene::{Moment, Scene};
 
@@ -164,8 +164,8 @@ impl<'a> Shot<'a> {
 
     /// How far the camera has gone with the body since the first moment.
     fn travel(&self, moment: Moment) -> Vec3 {
-        let shift = |moment: Moment| body_shift(self.scene, &self.scene.evaluate(moment));
-        if self.follows && !self.look.first_person { shift(moment) - shift(self.moments[0]) } else { Vec3::ZERO }
+        let is_followed = self.follows && self.moments.len() > 1 && !self.look.first_person;
+        if is_followed { travel_until(self.scene, moment) } else { Vec3::ZERO }
     }
 
     pub(super) fn cell_size(&self) -> [u32; 2] {

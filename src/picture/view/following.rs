@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::scene_size;
-use crate::scene::{Frame, Scene};
+use crate::scene::{Frame, Moment, Scene};
 
 /// In parts of the character's size: how far the hips sway, and how high they hop, before the camera goes along.
 const SWAY: f32 = 0.08;
@@ -25,6 +25,12 @@ pub(crate) fn body_shift(scene: &Scene, frame: &Frame) -> Vec3 {
     let along_floor = |stray: Vec3| beyond(stray.with_y(0.0), SWAY * size);
     let rise = beyond(Vec3::Y * (now.y - standing.y).max(0.0), HOP * size);
     along_floor(start - standing) + steady + along_floor(now - start - steady) + rise
+}
+
+/// How far the camera has gone with the body since the start of a moment's clip.
+pub(crate) fn travel_until(scene: &Scene, moment: Moment) -> Vec3 {
+    let shift = |moment: Moment| body_shift(scene, &scene.evaluate(moment));
+    shift(moment) - shift(moment.at(0.0))
 }
 
 /// The soles and the top of the head of a humanoid that stands at a place, for a camera to leave room for.

@@ -203,8 +203,7 @@ impl Situation<'_> {
     fn lowered(&self) -> Rigid {
         let Self { body, weapon, cue, still, .. } = *self;
         let place = self.shoulder() + cue.usual_hand + self.swing(SWING);
-        let arm = body.arm(weapon.side);
-        let [elbow, wrist] = [arm.lower.unwrap_or(arm.upper), arm.last()].map(|bone| still.world.position(bone));
+        let [_, elbow, wrist] = body.arm(weapon.side).joints().map(|bone| still.world.position(bone));
         let forearm = self.heading().conjugate() * cue.usual_forearm.lerp((wrist - elbow).normalize_or_zero(), SWING);
         let easy = forearm.z.atan2(-forearm.y).to_degrees() - 90.0 + BLADE_ABOVE_FOREARM;
         let lowest = ((OFF_THE_FLOOR * body.height() - place.y) / weapon.bounds.max.z).clamp(-1.0, 0.5).asin();
