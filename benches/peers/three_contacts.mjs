@@ -8,7 +8,7 @@ const job = JSON.parse(fs.readFileSync(process.argv[2], 'utf8'));
 /** In parts of the height: skin that is nearer than this touches, and skin that is deeper than this is buried. */
 const TOUCHING = 0.005;
 const BURIED = 0.01;
-/** A knee or an elbow reaches this share of the upper limb's length from its joint. */
+/** A knee or an elbow reaches this share of the upper limb's length from its joint, and the seat as far down the thighs. */
 const NEAR_JOINT = 0.3;
 const MOST_FRAMES = 24;
 const MOST_ARM_VERTICES = 120;
@@ -21,7 +21,7 @@ const PARTS = [
   [/^(.*)/, '$1'],
 ];
 const LIMBS = SIDES.flatMap(side => ['UpperArm', 'LowerArm', 'UpperLeg', 'LowerLeg'].map(part => side + part));
-const RESTING = ['head', 'trunk', ...SIDES.flatMap(side => ['Hand', 'Elbow', 'Knee'].map(part => side + part))];
+const RESTING = ['head', 'trunkOrSeat', ...SIDES.flatMap(side => ['Hand', 'Elbow', 'Knee'].map(part => side + part))];
 const TOUCHED = ['head', 'trunk', 'leftUpperLeg', 'rightUpperLeg', 'leftHand'];
 const isOfBody = part => /head|trunk|Leg/.test(part);
 
@@ -29,7 +29,8 @@ const isOfBody = part => /head|trunk|Leg/.test(part);
 function surveyed(rig) {
   const roles = new Map(Object.entries(rig.bones).map(([role, bone]) => [bone, role]));
   const partOf = node => {
-    if (!node || HANGING.test(node.name) || /slot/i.test(node.name)) return null;
+    if (!node || /slot/i.test(node.name)) return null;
+    if (HANGING.test(node.name)) return 'hanging';
     const role = roles.get(node);
     if (!role) return partOf(node.parent);
     const [pattern, name] = PARTS.find(([pattern]) => pattern.test(role));
@@ -37,13 +38,13 @@ function surveyed(rig) {
   };
   const vertices = [];
   const triangles = [];
-  for (const mesh of rig.gltf.scene.getObjectsByProperty('isMesh', true).filter(mesh => !HANGING.test(mesh.name))) {
+  for (const mesh of rig.gltf.scene.getObjectsByProperty('isMesh', true)) {
     const { position, skinIndex, skinWeight } = mesh.geometry.attributes;
     const first = vertices.length;
     for (let index = 0; index < position.count; index++) {
       const strongest = () => [0, 1, 2, 3].reduce((a, b) => (skinWeight.getComponent(index, b) > skinWeight.getComponent(index, a) ? b : a));
       const bone = mesh.isSkinnedMesh ? mesh.skeleton.bones[skinIndex.getComponent(index, strongest())] : mesh;
-      vertices.push({ mesh, index, part: partOf(bone) });
+      vertices.push({ mesh, index, part: HANGING.test(mesh.name) ? 'hanging' : partOf(bone) });
     }
     const corners = mesh.geometry.index?.array ?? Array.from({ length: position.count }, (_, index) => index);
     for (let at = 0; at < corners.length; at += 3) triangles.push([0, 1, 2].map(corner => first + corners[at + corner]));
@@ -60,6 +61,14 @@ function surveyed(rig) {
       parts[side + joint] = around.filter(vertex => at(vertex).distanceTo(middle) < reach);
     }
   }
+  // Some characters have their buttocks on the hips' bone, and others on the thighs'.
+  const buttock = side => {
+    const thigh = parts[side + 'UpperLeg'] ?? [];
+    const hip = place(rig.bones[side + 'UpperLeg']).y;
+    const knee = rig.bones[side + 'LowerLeg'] ? place(rig.bones[side + 'LowerLeg']).y : 0;
+    return thigh.filter(vertex => at(vertex).y > hip - NEAR_JOINT * (hip - knee));
+  };
+  parts.trunkOrSeat = [...(parts.trunk ?? []), ...SIDES.flatMap(buttock)];
   const arms = SIDES.flatMap(side => [parts[side + 'Hand'], parts[side + 'LowerArm']]).flatMap(indices => indices ?? []);
   const within = test => triangles.filter(corners => corners.every(corner => test(vertices[corner].part)));
   const surfaces = Object.fromEntries(TOUCHED.map(part => [part, within(other => other === part)]));

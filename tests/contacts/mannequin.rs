@@ -94,6 +94,18 @@ impl Mannequin {
         figure
     }
 
+    /// With a cape of two bones that flares from the shoulders, and a tail that stands straight out.
+    pub fn with_cape_and_tail(mut self) -> Self {
+        let hip = self.bones[0].place.y;
+        let [collar, middle, hem] = [(0.46, -0.14), (0.0, -0.3), (-0.45, -0.5)].map(|(up, z)| vec3(0.0, hip + up, z));
+        let cloth = vec3(0.2, 0.015, 0.015);
+        self.add("cape", "chest", collar, [collar, middle], cloth);
+        self.add("cape_hem", "cape", middle, [middle, hem], cloth);
+        let [root, tip] = [-0.1, -0.5].map(|z| vec3(0.0, hip, z));
+        self.add("tail", "hips", root, [root, tip], Vec3::splat(0.025));
+        self
+    }
+
     fn add(&mut self, name: &str, parent: &str, place: Vec3, line: [Vec3; 2], radii: Vec3) {
         let parent = self.bones.iter().position(|bone| bone.name == parent);
         self.bones.push(Bone { name: name.to_owned(), parent, place, shape: Shape { line, radii } });

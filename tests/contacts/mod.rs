@@ -42,7 +42,10 @@ struct Posed<'a> {
 
 impl Player {
     fn new(build: Build, keys: &str) -> Self {
-        let figure = Mannequin::new(build);
+        Self::of(Mannequin::new(build), keys)
+    }
+
+    fn of(figure: Mannequin, keys: &str) -> Self {
         let folder = Folder::new();
         folder.write("figure.glb", figure.gltf().glb()).write("library.glb", &*LIBRARY);
         folder.write(
@@ -154,6 +157,26 @@ fn the_floor_bears_what_rests_on_it_and_nothing_goes_under() {
     assert_none(faults);
 }
 
+#[test]
+fn a_cape_and_a_tail_lie_on_the_floor_and_are_left_alone_above_it() {
+    let hanging = ["cape", "cape_hem", "tail"];
+    let [mended, plain] =
+        ["", "as_authored = true"].map(|keys| Player::of(Mannequin::new(BUILDS[0]).with_cape_and_tail(), keys));
+    for clip in ["lie", "sit"] {
+        assert!(plain.at(clip, HELD).lowest(&hanging) < -0.1, "{clip}");
+        let lowest = mended.frames(clip).map(|posed| posed.lowest(&hanging)).fold(0.0, f32::min);
+        assert!(lowest > -VISIBLE, "{clip}: {lowest}");
+    }
+    // He lies with his feet towards +Z.
+    let lying = mended.at("lie", HELD);
+    let [chest, hem] = ["chest", "cape_hem"].map(|name| lying.skin(name)[0].z);
+    assert!(hem > chest + 0.3, "{chest} {hem}");
+
+    let standing = mended.at("salute", HELD);
+    let [chest, hem] = ["chest", "cape_hem"].map(|name| standing.turn(mended.figure.index(name)));
+    assert!(chest.abs_diff_eq(hem, 1e-4), "{chest} {hem}");
+}
+
 const TOUCHES: [(&str, &str, &[&str]); 7] = [
     ("salute", "hand.R", &["head"]),
     ("chin", "hand.L", &["head"]),
@@ -185,6 +208,21 @@ fn touches_carry_over_to_any_build() {
         );
     }
     assert_none(faults);
+}
+
+#[test]
+fn short_arms_find_their_way_around_a_huge_belly() {
+    let cases = [
+        (Build { head: 2.4, belly: 2.3, arms: 0.6, legs: 0.7 }, "knees", "hand.L", ["thigh.L", "shin.L"]),
+        (Build { head: 2.4, belly: 2.3, arms: 0.6, legs: 0.7 }, "knees", "hand.R", ["thigh.R", "shin.R"]),
+        (Build { head: 2.4, belly: 2.8, arms: 0.6, legs: 1.1 }, "clap", "hand.L", ["hand.R"; 2]),
+    ];
+    for (build, clip, hand, touched) in cases {
+        let player = Player::new(build, "");
+        let gap = player.at(clip, HELD).gap(hand, &touched);
+        let buried = player.frames(clip).step_by(2).map(|posed| posed.buried_share()).fold(0.0, f32::max);
+        assert!(gap.abs() < VISIBLE && buried < 0.03, "{clip}, {hand}: {gap} apart, {buried} buried");
+    }
 }
 
 #[test]

@@ -66,16 +66,15 @@ pub(crate) fn touching_span(body: &Physique, posture: &Posture, direction: Vec3)
     reach(Side::Left) + reach(Side::Right)
 }
 
-/// For each frame, how far apart the skin of the hands is. Infinite unless they are together.
+/// How far apart the skin of the hands is.
+pub(crate) fn gap(body: &Physique, posture: &Posture) -> f32 {
+    let between = body.palm(posture, Side::Left) - body.palm(posture, Side::Right);
+    between.length() - touching_span(body, posture, between.normalize_or(Vec3::X))
+}
+
+/// That for each frame. It is infinite unless they are together.
 pub(crate) fn gaps(body: &Physique, postures: &[Posture], togetherness: &[f32]) -> Vec<f32> {
-    let gap = |(posture, &weight): (&Posture, &f32)| {
-        let between = body.palm(posture, Side::Left) - body.palm(posture, Side::Right);
-        if weight > 0.0 {
-            between.length() - touching_span(body, posture, between.normalize_or(Vec3::X))
-        } else {
-            f32::INFINITY
-        }
-    };
+    let gap = |(posture, &weight): (&Posture, &f32)| if weight > 0.0 { gap(body, posture) } else { f32::INFINITY };
     postures.iter().zip(togetherness).map(gap).collect()
 }
 

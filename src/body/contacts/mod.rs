@@ -16,6 +16,6 @@ pub(crate) use self::contact::{Contact, Touched};
 pub(crate) use self::drags::{Cure, Drag, Footprints};
 pub(crate) use self::feet::{Steps, is_down, level, lowest, without_skids};
 pub(crate) use self::floor::on_floor;
-pub(crate) use self::hands::{clasps, gaps, togetherness, touching_span};
+pub(crate) use self::hands::{clasps, gap, gaps, togetherness, touching_span};
 pub(crate) use self::slips::{Feet, RestingSkin, Slip};
 pub(crate) use self::touches::{Place, Touch, touches};

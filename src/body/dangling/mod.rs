@@ -3,7 +3,9 @@
 mod feelers;
 mod obstacles;
 mod shape;
+mod strand;
 
 pub(crate) use self::feelers::Dangling;
 pub(crate) use self::obstacles::Obstacles;
 pub(crate) use self::shape::{body_joints, carries_limb, chains, hanging_share, size, support, tail};
+pub(crate) use self::strand::{Strand, strands};

@@ -1,14 +1,14 @@
 //! Letting the hands touch what the source's touch, and keeping the arms out of the body.
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec3, Vec4};
 
 use super::floor::{Ground, Support};
+use super::landing::Landing;
 use crate::base::math::fade;
-use crate::base::spatial::Plane;
-use crate::body::anatomy::{Bearer, Part, Side, Solid};
-use crate::body::contacts::{self, Place, Touch, Touched};
+use crate::body::anatomy::{Bearer, Part, Side};
+use crate::body::contacts::{self, Contact, Touch, Touched};
 use crate::body::posture::{Physique, Posture};
-use crate::body::solver::{Along, Anchor, Finish, Goal, Obstacle, Rigging, bake, free_arms};
+use crate::body::solver::{Along, Anchor, Finish, Goal, Linkage, Obstacle, Rigging, bake, free_arms};
 
 /// The weights of the goals.
 const STAYS_OUT: f32 = 2500.0;
@@ -16,42 +16,19 @@ const TOUCHES: f32 = 500.0;
 const AT_THE_LIKE_PLACE: f32 = 80.0;
 const TOGETHER: f32 = 400.0;
 const KEEPS_ITS_HOLD: f32 = 4.0;
+/// The factor by which they are shifted for a hand that strains.
+const STRAIN: f32 = 8.0;
 
 /// In heights: how deep an arm may press into the body, since flesh and cloth give way.
 const LEEWAY: f32 = 0.004;
-/// In heights: a hand that touches this near to its place is there.
-const SAME_PLACE: f32 = 0.015;
 /// In statures: hands that are nearer than the first keep their skins' distance, and beyond the second their palms'.
 const SKIN_TO_SKIN: [f32; 2] = [0.02, 0.06];
 /// In seconds on each side: how gradually a touch moves over the body.
 const SLIDING: f32 = 0.1;
-/// The ray to a place on the trunk or a leg starts on its axis, at this share of the way to the place's height.
-const RAY_START: f32 = 0.8;
 /// Hands that are more together than this hold one thing.
 const HOLDING_ONE_THING: f32 = 0.5;
 /// In seconds on each side: how far the solver smooths a correction.
 const RETURNING: f32 = 0.3;
-
-/// Where a hand of the character goes in one frame.
-#[derive(Clone, Copy)]
-struct Landing<'a> {
-    solid: &'a Solid,
-    /// The skin there, on the standing body.
-    skin: Plane,
-    /// How far the pose has moved that skin away from its solid.
-    drift: Vec3,
-    place: Vec3,
-    /// The point of the hand that touches, and the way from there to its place.
-    point: Vec3,
-    way: Vec3,
-    gap: f32,
-}
-
-impl<'a> Landing<'a> {
-    fn obstacle(self) -> Obstacle<'a> {
-        Obstacle::Solid { solid: self.solid, dent: Some(self.skin), drift: self.drift }
-    }
-}
 
 /// How the left palm lies against the right.
 #[derive(Clone, Copy)]
@@ -63,9 +40,34 @@ struct Pairing {
 /// How far a hand stayed from what it should touch, in each frame. Zero where it should touch nothing.
 pub(super) type Misses = [Vec<f32>; 2];
 
-/// What the source's hands do in a clip.
+/// How hard the hands try.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Effort {
+    Least,
+    /// Touching at all counts for more, and the very place and the hand's turn for less.
+    Strained,
+}
+
+impl Effort {
+    fn strain(self) -> f32 {
+        if self == Self::Strained { STRAIN } else { 1.0 }
+    }
+}
+
+/// What is asked of the two hands in one frame.
+#[derive(Clone, Copy)]
+struct Wish<'a> {
+    landings: [Option<Landing<'a>>; 2],
+    pairing: Pairing,
+}
+
+/// What the source's hands do in a clip, and the character that is to do the same.
 pub(super) struct Handwork<'a> {
+    pub rigging: &'a Rigging<'a>,
+    pub ground: &'a Ground<'a>,
+    pub supports: &'a [Support],
     pub touches: &'a [Touch],
+    pub clasps: &'a [Contact],
     /// For each frame: how much the hands are together, and how far apart their skins are.
     pub togetherness: &'a [f32],
     pub gaps: &'a [f32],
@@ -85,122 +87,124 @@ pub(super) fn spread(body: &Physique, posture: &mut Posture, side: Side, radians
     }
 }
 
-impl Handwork<'_> {
-    pub fn carry_over(&self, rigging: &Rigging, ground: &Ground, supports: &[Support], postures: &mut [Posture]) {
-        let arms = rigging.arms(false);
-        let every_frame = vec![true; postures.len()];
-        self.solve(rigging, ground, supports, &every_frame, postures);
-        let freed = free_arms(&arms, ground.timeline, ground.levels, &every_frame, postures);
+impl<'a> Handwork<'a> {
+    pub fn carry_over(&self, postures: &mut [Posture]) {
+        let is_of_leg = |touch: &Touch| matches!(touch.contact.on, Touched::Body(Part::Thigh(_) | Part::Shin(_)));
+        let linkage = self.rigging.arms(self.touches.iter().any(is_of_leg));
+        let freed = self.correct(&linkage, &vec![true; postures.len()], Effort::Least, postures);
         // An arm that has something to touch comes back from outside, and so stops at the skin.
-        let returning: Vec<bool> =
-            (0..postures.len()).map(|frame| freed[frame] && self.has_a_place(ground, frame)).collect();
+        let returning: Vec<bool> = (0..postures.len()).map(|frame| freed[frame] && self.has_a_place(frame)).collect();
         if returning.contains(&true) {
-            let near = ground.timeline.widened(&returning, RETURNING);
-            self.solve(rigging, ground, supports, &near, postures);
-            free_arms(&arms, ground.timeline, ground.levels, &ground.timeline.widened(&near, RETURNING), postures);
+            self.correct(&linkage, &self.ground.timeline.widened(&returning, RETURNING), Effort::Least, postures);
         }
     }
 
+    /// Meets the goals of the frames that are `chosen`. The others only ease into those. Says for each frame whether
+    /// an arm had to be freed afterwards.
+    pub fn correct(
+        &self,
+        linkage: &Linkage<'a>,
+        chosen: &[bool],
+        effort: Effort,
+        postures: &mut [Posture],
+    ) -> Vec<bool> {
+        let Ground { timeline, levels, .. } = *self.ground;
+        let wishes = self.wishes(chosen, postures);
+        bake(linkage, timeline, postures, Finish::Exact, |frame, posture, goals| {
+            if let Some(wish) = &wishes[frame] {
+                self.add_goals(frame, posture, wish, effort, goals);
+            }
+        });
+        free_arms(&self.rigging.arms(false), timeline, levels, &timeline.widened(chosen, RETURNING), postures)
+    }
+
     /// Whether a hand touches or holds something in a frame.
-    fn has_a_place(&self, ground: &Ground, frame: usize) -> bool {
-        let of_arms =
-            ground.contacts.iter().filter(|contact| matches!(contact.bearer, Bearer::Hand(_) | Bearer::Elbow(_)));
+    fn has_a_place(&self, frame: usize) -> bool {
+        let is_of_arm = |contact: &&Contact| matches!(contact.bearer, Bearer::Hand(_) | Bearer::Elbow(_));
+        let of_arms = self.ground.contacts.iter().filter(is_of_arm);
         let mut contacts = self.touches.iter().map(|touch| &touch.contact).chain(of_arms);
         self.togetherness[frame] > HOLDING_ONE_THING || contacts.any(|contact| contact.frames.contains(&frame))
     }
 
-    pub fn misses(&self, body: &Physique, ground: &Ground, postures: &[Posture]) -> Misses {
+    pub fn misses(&self, postures: &[Posture]) -> Misses {
         Side::BOTH.map(|side| {
-            let miss = |(landing, posture): (Option<Landing>, &Posture)| {
-                let Some((landing, hand)) = landing.zip(body.solids().patch(Bearer::Hand(side))) else { return 0.0 };
-                let off_skin = landing.obstacle().distance(body, posture, hand);
-                let place = body.carried(posture, landing.solid.patch.bone, landing.place);
-                let off_place =
-                    body.skin(posture, hand).map(|point| point.distance(place)).fold(f32::INFINITY, f32::min);
-                off_skin.max(off_place - SAME_PLACE * body.height()) - landing.gap
+            let miss = |(frame, posture): (usize, &Posture)| {
+                self.landing(frame, posture, side).map_or(0.0, |landing| landing.miss(self.rigging.body, posture, side))
             };
-            self.landings(body, ground, postures, side).into_iter().zip(postures).map(miss).collect()
+            postures.iter().enumerate().map(miss).collect()
         })
     }
 
-    /// Meets the goals of the frames that are `chosen`. The others only ease into those.
-    fn solve(
-        &self,
-        rigging: &Rigging,
-        ground: &Ground,
-        supports: &[Support],
-        chosen: &[bool],
-        postures: &mut [Posture],
-    ) {
-        let body = rigging.body;
-        let landings = Side::BOTH.map(|side| self.landings(body, ground, postures, side));
-        let pairings: Vec<Pairing> =
-            (0..postures.len()).map(|frame| self.pairing(body, ground, &postures[frame], frame)).collect();
-        let leans =
-            self.touches.iter().any(|touch| matches!(touch.contact.on, Touched::Body(Part::Thigh(_) | Part::Shin(_))));
-        let linkage = rigging.arms(leans);
-        bake(&linkage, ground.timeline, postures, Finish::Exact, |frame, posture, goals| {
-            if !chosen[frame] {
-                return;
-            }
-            ground.limb_goals(body, frame, posture, &supports[frame], goals);
-            for side in Side::BOTH {
-                let landing = landings[side as usize][frame];
-                stay_out(body, posture, side, landing, goals);
-                if let Some(landing) = landing {
-                    touch(body, posture, side, landing, goals);
-                }
-                let hold = if landing.is_some() { 1.0 } else { pairings[frame].weight };
-                if let Some(bone) = body.arm(side).end.filter(|_| hold > 0.0) {
-                    let turn = supports[frame].hand_turns[side as usize];
-                    goals.push(Goal::Point { bone, turn, weight: KEEPS_ITS_HOLD * hold });
-                }
-            }
-            // A hand that lies on the floor or on the body is placed by that, unless the other lies on it too.
-            let is_down = |side: Side| {
-                let is_now = |contact: &contacts::Contact| {
-                    contact.bearer == Bearer::Hand(side) && contact.frames.contains(&frame)
-                };
-                ground.contacts.iter().any(is_now)
-            };
-            let is_placed = |side: Side| landings[side as usize][frame].is_some() || is_down(side);
-            let is_clasp = self.gaps[frame] < SKIN_TO_SKIN[0] * ground.source.solids().stature;
-            if !Side::BOTH.into_iter().all(is_placed) || is_clasp && !Side::BOTH.into_iter().all(is_down) {
-                pair(body, posture, pairings[frame], goals);
-            }
-        });
+    /// Where a hand is to touch in a frame, if anywhere.
+    pub fn landing(&self, frame: usize, posture: &Posture, side: Side) -> Option<Landing<'a>> {
+        let is_now =
+            |touch: &&Touch| touch.contact.bearer == Bearer::Hand(side) && touch.contact.frames.contains(&frame);
+        let Touch { contact, places } = self.touches.iter().find(is_now)?;
+        let Touched::Body(part) = contact.on else { return None };
+        let place = &places[frame - contact.frames.start];
+        Landing::like([self.ground.source, self.rigging.body], posture, side, part, place, contact.gap_at(frame)?)
     }
 
-    fn landings<'b>(
-        &self,
-        body: &'b Physique,
-        ground: &Ground,
-        postures: &[Posture],
-        side: Side,
-    ) -> Vec<Option<Landing<'b>>> {
-        let mut landings = vec![None; postures.len()];
-        let scale = body.solids().stature / ground.source.solids().stature;
-        for Touch { contact, places } in self.touches.iter().filter(|touch| touch.contact.bearer == Bearer::Hand(side))
-        {
-            let Touched::Body(part) = contact.on else { continue };
-            for ((frame, place), gap) in contact.frames.clone().zip(places).zip(&contact.gaps) {
-                landings[frame] = landing(body, ground.source, &postures[frame], side, part, place, gap * scale);
-            }
+    fn wish(&self, frame: usize, posture: &Posture) -> Wish<'a> {
+        Wish {
+            landings: Side::BOTH.map(|side| self.landing(frame, posture, side)),
+            pairing: self.pairing(posture, frame),
         }
-        // The way is smoothed among the frames that have one.
-        let ways: Vec<glam::Vec4> = landings
-            .iter()
-            .map(|landing| landing.map_or(glam::Vec4::ZERO, |landing| landing.way.extend(1.0)))
-            .collect();
-        for (landing, way) in landings.iter_mut().zip(ground.timeline.smoothed(&ways, SLIDING)) {
-            if let Some(landing) = landing.as_mut().filter(|_| way.w > 0.0) {
-                landing.way = way.truncate() / way.w;
-            }
-        }
-        landings
     }
 
-    fn pairing(&self, body: &Physique, ground: &Ground, posture: &Posture, frame: usize) -> Pairing {
+    fn wishes(&self, chosen: &[bool], postures: &[Posture]) -> Vec<Option<Wish<'a>>> {
+        let wish = |frame: usize| chosen[frame].then(|| self.wish(frame, &postures[frame]));
+        let mut wishes: Vec<Option<Wish>> = (0..postures.len()).map(wish).collect();
+        // The way to a place is smoothed among the frames that have one.
+        for side in 0..2 {
+            let way = |wish: &Option<Wish>| Some(wish.as_ref()?.landings[side]?.way.extend(1.0));
+            let ways: Vec<Vec4> = wishes.iter().map(|wish| way(wish).unwrap_or_default()).collect();
+            for (wish, way) in wishes.iter_mut().zip(self.ground.timeline.smoothed(&ways, SLIDING)) {
+                if let Some(landing) = wish.as_mut().and_then(|wish| wish.landings[side].as_mut()) {
+                    landing.way = if way.w > 0.0 { way.truncate() / way.w } else { landing.way };
+                }
+            }
+        }
+        wishes
+    }
+
+    /// Those of one frame by itself.
+    pub fn goals(&self, frame: usize, posture: &Posture, effort: Effort) -> Vec<Goal<'a>> {
+        let mut goals = Vec::new();
+        self.add_goals(frame, posture, &self.wish(frame, posture), effort, &mut goals);
+        goals
+    }
+
+    fn add_goals(&self, frame: usize, posture: &Posture, wish: &Wish<'a>, effort: Effort, goals: &mut Vec<Goal<'a>>) {
+        let Self { ground, rigging: &Rigging { body, .. }, .. } = *self;
+        let support = &self.supports[frame];
+        ground.limb_goals(body, frame, posture, support, goals);
+        for side in Side::BOTH {
+            let landing = wish.landings[side as usize];
+            stay_out(body, posture, side, landing, effort, goals);
+            if let Some(landing) = landing {
+                touch(body, posture, side, landing, effort, goals);
+            }
+            let hold = if landing.is_some() { 1.0 } else { wish.pairing.weight };
+            if let Some(bone) = body.arm(side).end.filter(|_| hold > 0.0) {
+                let turn = support.hand_turns[side as usize];
+                goals.push(Goal::Point { bone, turn, weight: KEEPS_ITS_HOLD * hold / effort.strain() });
+            }
+        }
+        // A hand that lies on the floor or on the body is placed by that, unless the other lies on it too.
+        let is_down = |side: Side| {
+            let is_now = |contact: &Contact| contact.bearer == Bearer::Hand(side) && contact.frames.contains(&frame);
+            ground.contacts.iter().any(is_now)
+        };
+        let is_placed = |side: Side| wish.landings[side as usize].is_some() || is_down(side);
+        let is_clasp = self.gaps[frame] < SKIN_TO_SKIN[0] * ground.source.solids().stature;
+        if !Side::BOTH.into_iter().all(is_placed) || is_clasp && !Side::BOTH.into_iter().all(is_down) {
+            pair(body, posture, wish.pairing, effort, goals);
+        }
+    }
+
+    fn pairing(&self, posture: &Posture, frame: usize) -> Pairing {
+        let Self { ground, rigging: &Rigging { body, .. }, .. } = *self;
         let source = ground.source;
         let between =
             |body: &Physique, posture: &Posture| body.palm(posture, Side::Left) - body.palm(posture, Side::Right);
@@ -223,51 +227,12 @@ impl Handwork<'_> {
     }
 }
 
-/// The place on the character that is like the one which the source touches.
-fn landing<'a>(
-    body: &'a Physique,
-    source: &Physique,
-    posture: &Posture,
-    side: Side,
-    part: Part,
-    place: &Place,
-    gap: f32,
-) -> Option<Landing<'a>> {
-    let count = body.solids().of(part).count();
-    let solid = body.solids().of(part).nth(place.solid * count / place.solids)?;
-    let bone = solid.patch.bone;
-    let mut in_halves = (posture.turns[bone] * solid.axes).conjugate() * place.from_middle;
-    if count != place.solids {
-        let share_of_part = (place.solid as f32 + (in_halves.y + 1.0) / 2.0) / place.solids as f32;
-        in_halves.y = 2.0 * (share_of_part * count as f32 - (place.solid * count / place.solids) as f32) - 1.0;
-    }
-    let offset = in_halves * solid.half_size;
-    let along =
-        if part == Part::Head { 0.0 } else { RAY_START * offset.y.clamp(-solid.half_size.y, solid.half_size.y) };
-    let (point, normal) =
-        solid.skin_towards(solid.centre + solid.axes * Vec3::Y * along, solid.centre + solid.axes * offset);
-
-    let hand_length = |body: &Physique| {
-        body.solids().patch(Bearer::Hand(side)).map(|hand| hand.centre.distance(body.wrist(side)) + hand.radius)
-    };
-    let on_hand = body.posed_wrist(posture, side) + place.from_wrist * hand_length(body)? / hand_length(source)?;
-    let drift = body.drift(posture, solid, body.carried(posture, bone, point), f32::INFINITY)?;
-    Some(Landing {
-        solid,
-        drift,
-        skin: Plane::through(point, normal),
-        place: point + drift,
-        point: on_hand,
-        way: body.carried(posture, bone, point + drift) - on_hand,
-        gap,
-    })
-}
-
 fn stay_out<'a>(
     body: &'a Physique,
     posture: &Posture,
     side: Side,
     landing: Option<Landing<'a>>,
+    effort: Effort,
     goals: &mut Vec<Goal<'a>>,
 ) {
     let solids = body.solids();
@@ -278,33 +243,51 @@ fn stay_out<'a>(
             let is_touched =
                 |landing: &Landing| landing.solid.part == solid.part && patch.bone == body.arm(side).last();
             let touched = landing.filter(is_touched);
-            let comes_nearer =
-                |drift: &Vec3| drift.dot(solid.face_at(body.uncarried(posture, solid.patch.bone, middle)).normal) > 0.0;
+            // Skin that draws back at one place may not at the next, so only a hand that strains relies on that.
+            let outwards = || solid.face_at(body.uncarried(posture, solid.patch.bone, middle)).normal;
+            let counts = |drift: &Vec3| effort == Effort::Strained || drift.dot(outwards()) > 0.0;
             let drift = match touched {
                 Some(landing) if std::ptr::eq(landing.solid, solid) => landing.drift,
-                // Skin that draws back at one place may not at the next.
-                _ => body.drift(posture, solid, middle, patch.loose_radius()).filter(comes_nearer).unwrap_or_default(),
+                _ => body.drift(posture, solid, middle, patch.loose_radius()).filter(counts).unwrap_or_default(),
             };
             let obstacle = Obstacle::Solid { solid, dent: touched.map(|landing| landing.skin), drift };
-            goals.push(Goal::StayOut { patch, obstacle, leeway, weight: STAYS_OUT });
+            goals.push(Goal::StayOut { patch, obstacle, leeway, weight: STAYS_OUT * effort.strain() });
         }
     }
 }
 
-fn touch<'a>(body: &'a Physique, posture: &Posture, side: Side, landing: Landing<'a>, goals: &mut Vec<Goal<'a>>) {
+fn touch<'a>(
+    body: &'a Physique,
+    posture: &Posture,
+    side: Side,
+    landing: Landing<'a>,
+    effort: Effort,
+    goals: &mut Vec<Goal<'a>>,
+) {
     let Landing { solid, skin, point, way, gap, .. } = landing;
     let Some(patch) = body.solids().patch(Bearer::Hand(side)) else { return };
     let bone = solid.patch.bone;
-    goals.push(Goal::Touch { patch, obstacle: landing.obstacle(), gap: gap - LEEWAY * body.height(), weight: TOUCHES });
+    goals.push(Goal::Touch {
+        patch,
+        obstacle: landing.obstacle(),
+        gap: gap - LEEWAY * body.height(),
+        weight: TOUCHES * effort.strain(),
+    });
     goals.push(Goal::meet(
         Anchor::on(patch.bone, point),
         Anchor::on(bone, point + way),
         Along::Across(posture.turns[bone] * skin.normal),
-        AT_THE_LIKE_PLACE,
+        AT_THE_LIKE_PLACE / effort.strain(),
     ));
 }
 
-fn pair(body: &Physique, posture: &Posture, Pairing { offset, weight }: Pairing, goals: &mut Vec<Goal>) {
+fn pair(
+    body: &Physique,
+    posture: &Posture,
+    Pairing { offset, weight }: Pairing,
+    effort: Effort,
+    goals: &mut Vec<Goal>,
+) {
     if weight > 0.0 {
         let palm = |side: Side| Anchor::on(body.arm(side).last(), body.palm(posture, side));
         goals.push(Goal::Meet {
@@ -312,7 +295,7 @@ fn pair(body: &Physique, posture: &Posture, Pairing { offset, weight }: Pairing,
             place: palm(Side::Right),
             offset,
             along: Along::All,
-            weight: TOGETHER * weight * weight,
+            weight: TOGETHER * effort.strain() * weight * weight,
         });
     }
 }

@@ -14,13 +14,16 @@ mod carried;
 mod feet;
 mod floor;
 mod following;
+mod hanging;
 mod keys;
+mod landing;
 mod method;
 mod pairing;
 mod plan;
 mod quadruped;
 mod retargeter;
 mod source;
+mod straining;
 #[cfg(test)]
 mod tests;
 mod times;

@@ -9,6 +9,7 @@ use super::toy::Moderation;
 use crate::asset::NodeId;
 use crate::body::anatomy::{Side, Sole};
 use crate::body::character::Character;
+use crate::body::dangling::{Strand, strands};
 use crate::body::posture::Physique;
 use std::sync::Arc;
 
@@ -40,6 +41,8 @@ pub(crate) struct Retargeter {
     pub(super) target_soles: [Sole; 2],
     pub(super) plan: Plan,
     pub(super) moderation: Moderation,
+    /// What hangs from the character.
+    pub(super) strands: Vec<Strand>,
     /// Which way the character's knees and elbows go when it bends them from standing.
     pub(super) knee_directions: [Vec3; 2],
     pub(super) elbow_directions: [Vec3; 2],
@@ -70,6 +73,7 @@ impl Retargeter {
             source_soles: soles(&source, &alignments[0]),
             target_soles: soles(&target, &alignments[1]),
             plan: Plan::new(&pairing),
+            strands: strands(&target.character),
             moderation: Moderation::new(&source, &target),
             is_same_build: pairing.twins.is_some(),
             is_same_body: pairing.twins.is_some() && source.solids().are_like(target.solids()),

@@ -5,6 +5,7 @@ use super::arms::{Handwork, Misses};
 use super::carried::{CarriedContact, Release};
 use super::floor::{self, Ground};
 use super::source::Reading;
+use super::{hanging, straining};
 use crate::base::math::percentile;
 use crate::body::anatomy::{Bearer, Part};
 use crate::body::contacts::{self, Contact, Touched};
@@ -38,13 +39,13 @@ pub(super) fn carry_over(
     let mut togetherness = contacts::togetherness(source, &reading.postures, timeline);
     let mut touches = contacts::touches(source, &reading.postures, timeline, &togetherness);
     let gaps = contacts::gaps(source, &reading.postures, &togetherness);
-    let clasps = contacts::clasps(source, &gaps);
+    let mut clasps = contacts::clasps(source, &gaps);
     let found: Vec<Contact> =
         resting.iter().chain(touches.iter().map(|touch| &touch.contact)).chain(&clasps).cloned().collect();
 
     resting.retain(|contact| !is_released(contact));
     touches.retain(|touch| !is_released(&touch.contact));
-    for clasp in clasps.iter().filter(|clasp| is_released(clasp)) {
+    for clasp in clasps.extract_if(.., |clasp| is_released(clasp)) {
         // With the frames in which the hands come together and part.
         let is_free = |frame: &usize| togetherness[*frame] == 0.0;
         let start = (0..clasp.frames.start).rfind(is_free).unwrap_or(0);
@@ -68,14 +69,26 @@ pub(super) fn carry_over(
         soles: &retargeter.target_soles,
     };
     let supports = ground.bear(&rigging, postures);
-    let handwork = Handwork { touches: &touches, togetherness: &togetherness, gaps: &gaps };
-    handwork.carry_over(&rigging, &ground, &supports, postures);
+    let handwork = Handwork {
+        rigging: &rigging,
+        ground: &ground,
+        supports: &supports,
+        touches: &touches,
+        clasps: &clasps,
+        togetherness: &togetherness,
+        gaps: &gaps,
+    };
+    handwork.carry_over(postures);
+    straining::try_harder(&handwork, postures);
     remove_spikes(&rigging.whole_body(), timeline, plain, postures);
     for (frame, lift) in ground.lifts(target, postures).into_iter().enumerate() {
         retargeter.plan.lift(&mut postures[frame], lift);
     }
+    for strand in &retargeter.strands {
+        hanging::lay_on_floor(&rigging, strand, timeline, &levels, postures);
+    }
 
-    let misses = handwork.misses(target, &ground, postures);
+    let misses = handwork.misses(postures);
     let carried = |contact: Contact| {
         CarriedContact::new(&contact, reading.times, releases, miss(retargeter, &contact, postures, &misses))
     };
@@ -88,7 +101,7 @@ fn miss(retargeter: &Retargeter, contact: &Contact, postures: &[Posture], misses
     let scale = body.solids().stature / retargeter.source.solids().stature;
     let in_frame = |(frame, gap): (usize, &f32)| match (contact.on, contact.bearer) {
         (Touched::Floor, _) => body.lowest(&postures[frame], patch, f32::INFINITY) - gap * scale,
-        (Touched::Body(Part::Hand(_)), _) => contacts::gaps(body, &postures[frame..=frame], &[1.0])[0] - gap * scale,
+        (Touched::Body(Part::Hand(_)), _) => contacts::gap(body, &postures[frame]) - gap * scale,
         (Touched::Body(_), Bearer::Hand(side)) => misses[side as usize][frame],
         (Touched::Body(_), _) => 0.0,
     };

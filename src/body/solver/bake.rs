@@ -3,10 +3,10 @@
 //! Each frame is solved, the corrections (and not the motion) are smoothed, and each frame is solved again from
 //! there, over ever shorter times. So a limb gets ready for a contact before it comes, and the last word is the goals'.
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 
 use super::goal::Goal;
-use super::linkage::{Joint, Linkage, Motion};
+use super::linkage::{Joint, Linkage};
 use super::steps::Stepper;
 use crate::body::posture::Posture;
 use crate::body::timeline::Timeline;
@@ -39,6 +39,8 @@ pub(crate) enum Finish {
     /// Smooth, and only near the goals. Enough to see where limbs will come to lie.
     Rough,
     Exact,
+    /// Exact even where that takes a jerk, as it may when cloth strikes the floor.
+    Limp,
 }
 
 /// Corrects a clip's postures. `goals` adds those of a frame to a list.
@@ -98,7 +100,8 @@ pub(crate) fn bake<'a>(
         }
     }
 
-    for round in 0..MOST_SPREADS {
+    let spreads = if finish == Finish::Limp { 0 } else { MOST_SPREADS };
+    for round in 0..spreads {
         let frames = frames_near_jerks(linkage, timeline, postures, &corrections);
         if frames.is_empty() {
             break;
@@ -112,18 +115,8 @@ pub(crate) fn bake<'a>(
         }
     }
 
-    let mut displacements = Vec::new();
     for (posture, corrections) in postures.iter_mut().zip(&corrections).filter(|(_, frame)| **frame != none) {
-        linkage.displace(posture, corrections, &mut displacements);
-        linkage.apply(&displacements, posture);
-    }
-}
-
-/// The axes on which a joint's correction stays the same while the body rolls.
-fn own_axes(joint: &Joint, posture: &Posture) -> Quat {
-    match joint.motion {
-        Motion::Shift => Quat::IDENTITY,
-        _ => posture.turns[joint.bone],
+        linkage.correct(posture, corrections);
     }
 }
 
@@ -136,10 +129,10 @@ fn smoothed(
 ) -> Vec<Vec<Vec3>> {
     let mut smoothed = corrections.to_vec();
     for (place, joint) in linkage.joints.iter().enumerate() {
-        let own = |(posture, frame): (&Posture, &Vec<Vec3>)| own_axes(joint, posture).conjugate() * frame[place];
+        let own = |(posture, frame): (&Posture, &Vec<Vec3>)| joint.own_axes(posture).conjugate() * frame[place];
         let values: Vec<Vec3> = postures.iter().zip(corrections).map(own).collect();
         for ((frame, posture), value) in smoothed.iter_mut().zip(postures).zip(timeline.smoothed(&values, seconds)) {
-            frame[place] = own_axes(joint, posture) * value;
+            frame[place] = joint.own_axes(posture) * value;
         }
     }
     smoothed
@@ -155,7 +148,7 @@ fn frames_near_jerks(
         let before = timeline.frame(frame as isize - 1);
         let is_sudden = |(place, joint): (usize, &Joint)| {
             let [from, to] =
-                [before, frame].map(|at| own_axes(joint, &postures[at]).conjugate() * corrections[at][place]);
+                [before, frame].map(|at| joint.own_axes(&postures[at]).conjugate() * corrections[at][place]);
             from.distance(to) > FASTEST * timeline.step()
         };
         f32::from(linkage.joints.iter().enumerate().any(is_sudden))

@@ -145,8 +145,6 @@ impl CaughtArm<'_> {
             _ => Vec3::ZERO,
         };
         let corrections: Vec<Vec3> = linkage.joints.iter().map(|joint| correction(joint.bone)).collect();
-        let mut displacements = Vec::new();
-        linkage.displace(posture, &corrections, &mut displacements);
-        linkage.apply(&displacements, posture);
+        linkage.correct(posture, &corrections);
     }
 }

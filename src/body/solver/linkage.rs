@@ -18,6 +18,7 @@ const NECK: f32 = 3.0;
 const SPINE: f32 = 7.0;
 const HIPS: f32 = 3.0;
 const HIPS_SHIFT: f32 = 25.0;
+const STRAND: f32 = 0.3;
 /// The cost for a spine that only leans to help the arms.
 const HELPING_SPINE: f32 = 25.0;
 
@@ -44,6 +45,16 @@ pub(super) struct Joint {
     pub stiffness: f32,
     /// The largest correction.
     pub limit: f32,
+}
+
+impl Joint {
+    /// The axes on which its correction stays the same while the body rolls.
+    pub fn own_axes(&self, posture: &Posture) -> Quat {
+        match self.motion {
+            Motion::Shift => Quat::IDENTITY,
+            _ => posture.turns[self.bone],
+        }
+    }
 }
 
 /// A humanoid's bones as the solver needs them.
@@ -103,6 +114,17 @@ impl<'a> Rigging<'a> {
     pub fn arms(&self, leans: bool) -> Linkage<'a> {
         let spine = self.spine(HELPING_SPINE).into_iter().filter(|_| leans);
         self.linked(spine.chain(Side::BOTH.into_iter().flat_map(|side| self.arm(side))).collect())
+    }
+
+    /// One arm or both, and nothing else.
+    pub fn only(&self, sides: &[Side]) -> Linkage<'a> {
+        self.linked(sides.iter().flat_map(|&side| self.arm(side)).collect())
+    }
+
+    /// The bones of a cape, a tail or a lock of hair. Of more than a linkage can have, some stay stiff.
+    pub fn strand(&self, bones: &[NodeId]) -> Linkage<'a> {
+        let some = bones.iter().step_by(bones.len().div_ceil(JointSet::BITS as usize).max(1));
+        self.linked(some.map(|&bone| joint(bone, Motion::Ball, STRAND, limits::STRAND)).collect())
     }
 
     /// A spine of any number of bones is bent at its base and in its middle.
@@ -184,7 +206,10 @@ impl Linkage<'_> {
         }
     }
 
-    pub(super) fn apply(&self, displacements: &[Displacement], posture: &mut Posture) {
+    /// Turns each joint of a posture by its correction.
+    pub(super) fn correct(&self, posture: &mut Posture, corrections: &[Vec3]) {
+        let mut displacements = Vec::with_capacity(self.joints.len());
+        self.displace(posture, corrections, &mut displacements);
         for (node, joint) in NodeId::enumerate(&self.joint_of) {
             if let Some(Displacement { turn, matrix }) = joint.map(|joint| displacements[joint]) {
                 posture.turns[node] = (turn * posture.turns[node]).normalize();

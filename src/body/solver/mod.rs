@@ -18,6 +18,7 @@ mod limb;
 mod linkage;
 mod rows;
 mod spikes;
+mod starts;
 mod steps;
 
 pub(crate) use self::allowing::{depth_of_arm, floor_under, keep_arm_clear};
@@ -30,5 +31,6 @@ pub(crate) use self::dodging::{Passage, dodges};
 pub(crate) use self::freeing::free_arms;
 pub(crate) use self::goal::{Along, Anchor, Axis, Goal, Obstacle};
 pub(crate) use self::limb::reach;
-pub(crate) use self::linkage::Rigging;
+pub(crate) use self::linkage::{Linkage, Rigging};
 pub(crate) use self::spikes::remove_spikes;
+pub(crate) use self::starts::{Outcome, outcomes};

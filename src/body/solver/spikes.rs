@@ -18,7 +18,6 @@ const ONE_FRAME: f32 = 1.0 / 27.0;
 /// Where a joint goes further out and back in `postures` than in `plain`, brings it nearer to its straight way.
 pub(crate) fn remove_spikes(linkage: &Linkage, timeline: Timeline, plain: &[Posture], postures: &mut [Posture]) {
     let radius = timeline.radius(ONE_FRAME).max(1);
-    let mut displacements = Vec::new();
     for (place, joint) in linkage.joints.iter().enumerate() {
         let above = joint.parent.map(|parent| &linkage.joints[parent]);
         let Some(above) = above.filter(|above| !matches!(above.motion, Motion::Shift)) else { continue };
@@ -42,8 +41,7 @@ pub(crate) fn remove_spikes(linkage: &Linkage, timeline: Timeline, plain: &[Post
                 let wanted = posture.turns[above.bone] * slerp(local(posture), straight, share);
                 let mut corrections = vec![Vec3::ZERO; linkage.joints.len()];
                 corrections[place] = (wanted * posture.turns[joint.bone].conjugate()).to_scaled_axis();
-                linkage.displace(posture, &corrections, &mut displacements);
-                linkage.apply(&displacements, posture);
+                linkage.correct(posture, &corrections);
             }
         }
     }

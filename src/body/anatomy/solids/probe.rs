@@ -84,6 +84,11 @@ impl Patch {
         Self::new(bone, points.into_iter().map(|point| Probe::rigid(bone, point)).collect())
     }
 
+    /// Only its outermost probes, on a body of this height.
+    pub fn outline(&self, height: f32) -> Self {
+        Self::within(self.bone, outermost(&self.probes, height), self.centre, self.radius)
+    }
+
     /// The same with at most this many probes, as far from each other as they can be.
     pub(super) fn thinned(&self, most: usize) -> Self {
         let mut gaps: Vec<f32> =
