@@ -40,6 +40,8 @@ impl Archery {
             Action::Draw | Action::Aim => Some(Self::Draws),
             _ if stated.is_some() => None,
             Action::Strike => Some(Self::Shoots),
+            // A spell is shot too, but not from a string.
+            Action::Other if purpose.is_named && !has_bow => None,
             _ if Self::is_release(name) => Some(Self::Shoots),
             _ => (has_bow && !purpose.is_named || Words::of(name).has_stem(&["draw"])).then_some(Self::Draws),
         }

@@ -119,36 +119,6 @@ impl Scene {
         }
     }
 
-    /// Closes the fingers on what they hold. A main hand's grip wins over an off hand's.
-    #[inline]
-    fn apply_grips(&self, frame: &mut Frame) {
-        for (_, off_hand, weight) in self.off_hands(frame.moment) {
-            off_hand.grip.apply(&mut frame.pose, weight);
-        }
-        self.close_main_hands(frame);
-    }
-
-    #[inline]
-    pub(super) fn close_main_hands(&self, frame: &mut Frame) {
-        let pose = &mut frame.pose;
-        for prop in self.props.iter().filter(|prop| prop.is_held(frame.moment)) {
-            let (settled, under_way) = prop.moves.at(frame.moment);
-            for mount in [settled].into_iter().chain(under_way.map(|(mount, _)| mount)) {
-                // A grip that two mounts share stays closed while the prop goes from one to the other.
-                mount.grip.apply(pose, prop.moves.share(frame.moment, |other| other.has_grip_of(mount)));
-            }
-        }
-        for prop in self.props.iter().filter(|prop| prop.is_held(frame.moment)) {
-            if let Some((wrist, bend)) = prop.wrist_bend {
-                let share = prop.moves.share(frame.moment, |mount| mount.socket == prop.socket);
-                pose.set_rotation(
-                    wrist,
-                    pose.rotation(wrist) * if share < 1.0 { Quat::IDENTITY.slerp(bend, share) } else { bend },
-                );
-            }
-        }
-    }
-
     #[inline]
     pub(super) fn apply_mirror(&self, frame: &mut Frame) {
         if frame.moment.mirror {

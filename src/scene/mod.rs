@@ -11,6 +11,7 @@ pub(crate) mod fixes;
 mod floor;
 mod frame;
 pub(crate) mod game;
+mod gripping;
 mod hiding;
 mod ids;
 mod library;

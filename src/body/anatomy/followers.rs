@@ -7,13 +7,12 @@ use std::collections::HashMap;
 
 use glam::Vec3;
 
-use super::hand::Hand;
 use super::layout::Layout;
 use super::limb::{self, Limb};
 use super::names;
 use super::role::{Digit, Role};
 use super::skeleton::{Skeleton, best_by};
-use crate::asset::{Asset, NodeId};
+use crate::asset::NodeId;
 use crate::base::math::{Stretch, percentile};
 
 /// In parts of the height: joints that are nearer than the first are in one place, and namesakes within the second.
@@ -117,18 +116,6 @@ pub(super) fn find(skeleton: &Skeleton, layout: &Layout, is_weighted: &[bool]) -
         followers.extend(leader.map(follower));
     }
     followers
-}
-
-/// The branches that hold fingers of a hand, and hang beside its wrist.
-pub(super) fn loose_fingers(asset: &Asset, hand: &Hand) -> Vec<Follower> {
-    let Some(wrist) = hand.wrist else { return Vec::new() };
-    let mut loose = Vec::new();
-    for finger in hand.fingers.iter().filter(|finger| !asset.is_within(finger.joints[0], wrist)) {
-        let top = asset.lineage(finger.joints[0]).take_while(|&above| !asset.is_within(wrist, above)).last();
-        let follower = top.map(|bone| Follower { bone, leader: wrist, is_copy: false, is_weighted: true });
-        loose.extend(follower.filter(|follower| !loose.contains(follower)));
-    }
-    loose
 }
 
 struct Finder<'a> {

@@ -47,6 +47,8 @@ pub(crate) struct Hand {
     pub width: f32,
     /// The thumb, if there is one, and then from the index finger on. A mitten has two, and many hands none.
     pub fingers: Vec<Finger>,
+    /// The first bones of the branches that have fingers of it, and hang beside its wrist.
+    pub beside_wrist: Vec<NodeId>,
     /// Bones that were made to hold things.
     pub prop_bones: Vec<NodeId>,
 }
@@ -90,6 +92,15 @@ fn fingers_of_roles(roles: &Roles, side: Side) -> Vec<Finger> {
         Finger { digit, joints: joints.collect() }
     };
     Digit::ALL.into_iter().map(finger).filter(|finger| !finger.joints.is_empty()).collect()
+}
+
+fn branches_beside(asset: &Asset, wrist: NodeId, fingers: &[Finger]) -> Vec<NodeId> {
+    let mut branches = Vec::new();
+    for finger in fingers.iter().filter(|finger| !asset.is_within(finger.joints[0], wrist)) {
+        let top = asset.lineage(finger.joints[0]).take_while(|&above| !asset.is_within(wrist, above)).last();
+        branches.extend(top.filter(|top| !branches.contains(top)));
+    }
+    branches
 }
 
 /// Whether a node is a hand by its name, or by having several short chains below it and a limb above.
@@ -160,6 +171,7 @@ impl Builder<'_> {
             across = across.reject_from_normalized(direction).normalize_or(across);
         }
         Hand {
+            beside_wrist: wrist.map_or(Vec::new(), |wrist| branches_beside(skeleton.asset, wrist, &fingers)),
             side,
             wrist,
             bone,

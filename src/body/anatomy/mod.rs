@@ -110,8 +110,6 @@ pub(crate) struct Anatomy {
     pub hands: Vec<Hand>,
     /// The bones that go with a part of the body which they do not hang from. Parents come first.
     pub followers: Vec<Follower>,
-    /// Fingers that hang from the forearm, beside their wrist. A clip moves them itself, and a correction has to.
-    pub loose_fingers: Vec<Follower>,
     /// Whether any vertex follows the bones.
     pub has_mesh: bool,
     pub vertex_bones: VertexBones,
@@ -152,10 +150,14 @@ impl Anatomy {
     }
 
     fn measured(skeleton: Skeleton, layout: Layout, vertex_bones: VertexBones) -> Self {
-        let followers = followers::find(&skeleton, &layout, &vertex_bones.is_weighted);
+        let mut followers = followers::find(&skeleton, &layout, &vertex_bones.is_weighted);
         let Layout { up, facing, roles, trunk, legs, arms } = layout;
         let hands = hand::all(&skeleton, &arms, roles.as_ref(), up, facing);
-        let loose_fingers = hands.iter().flat_map(|hand| followers::loose_fingers(skeleton.asset, hand)).collect();
+        for (hand, leader) in hands.iter().filter_map(|hand| Some((hand, hand.wrist?))) {
+            followers.retain(|follower| !hand.beside_wrist.contains(&follower.bone));
+            let follower = |&bone| Follower { bone, leader, is_copy: false, is_weighted: true };
+            followers.extend(hand.beside_wrist.iter().map(follower));
+        }
         let floor = limb::floor(&skeleton, &legs, up);
         let height = trunk.top(&skeleton, &hands, up) - floor;
         let leg = |limb: Limb| {
@@ -182,7 +184,6 @@ impl Anatomy {
             arms,
             hands,
             followers,
-            loose_fingers,
             vertex_bones,
         }
     }

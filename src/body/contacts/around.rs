@@ -8,44 +8,58 @@ use crate::anim::compose::World;
 use crate::base::math::{Stretch, inverse};
 use crate::body::posture::Physique;
 
-/// The shares of the way at which the thing is tried.
-const SHARES: [f32; 5] = [0.15, 0.3, 0.5, 0.7, 0.85];
 /// In heights: how deep it may press into the body, and by how much its way is bent at a time.
 const LEEWAY: f32 = 0.01;
 const STEP: f32 = 0.01;
 const MOST_STEPS: usize = 40;
 
-/// How far a thing is from the straight line between two places, at a share of the way. `points_at` gives its points
-/// at any share of that line. All is in the world.
-pub(crate) fn way_around(
-    body: &Physique,
-    world: &World,
-    [from, to]: [Vec3; 2],
-    points_at: impl Fn(f32) -> Vec<Vec3>,
-    share: f32,
-) -> Vec3 {
-    let solids = body.solids();
-    let ahead = solids.world_from_upright(world, body.hips).transform_vector3(Vec3::Z) * body.height();
-    let spine = Stretch { low: world.position(body.hips), high: world.position(body.chest()) };
-    let middle = from.midpoint(to);
-    // From hip to hip the line goes through the spine, and then the way is in front.
-    let aside = (middle - spine.nearest(middle) + 0.05 * ahead).reject_from_normalized((to - from).normalize_or_zero());
-    let step = aside.normalize_or_zero() * STEP * ahead.length();
-    let arch = |share: f32| (PI * share).sin().max(0.0).sqrt();
+/// The body and the thing at one time of its straight way, in the world.
+pub(crate) struct Glimpse {
+    pub world: World,
+    pub points: Vec<Vec3>,
+    /// How much of the way it has come.
+    pub share: f32,
+}
 
-    let obstacles = solids.all.iter().filter(|solid| solid.part.is_obstacle());
-    let obstacles: Vec<_> =
-        obstacles.filter_map(|it| Some((it, inverse(solids.world_from_upright(world, it.patch.bone))?))).collect();
-    let is_inside = |point: Vec3| {
-        obstacles.iter().any(|(solid, upright_from_world)| {
-            let point = upright_from_world.transform_point3(point);
-            point.distance(solid.patch.centre) < solid.patch.radius
-                && solid.face_at(point).distance(point) < -LEEWAY * body.height()
+/// An arch over a straight way, which turns with the hips.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Detour {
+    /// At its middle, on the standing body.
+    widest: Vec3,
+}
+
+impl Detour {
+    /// The least that takes a thing clear in all glimpses, if one does. `ends` are those of its way in the middle one.
+    pub fn find(body: &Physique, glimpses: &[Glimpse], [from, to]: [Vec3; 2]) -> Option<Self> {
+        let world = &glimpses.get(glimpses.len() / 2)?.world;
+        let of_hips = body.solids().world_from_upright(world, body.hips);
+        let ahead = of_hips.transform_vector3(Vec3::Z) * body.height();
+        let spine = Stretch { low: world.position(body.hips), high: world.position(body.chest()) };
+        let middle = from.midpoint(to);
+        // From hip to hip the line goes through the spine, and then the way is in front.
+        let aside = middle - spine.nearest(middle) + 0.05 * ahead;
+        let aside = aside.reject_from_normalized((to - from).normalize_or_zero());
+        let step = inverse(of_hips)?.transform_vector3(aside).normalize_or_zero() * STEP * body.height();
+        let mut detours = (0..MOST_STEPS).map(|steps| Self { widest: step * steps as f32 });
+        detours.find(|detour| !glimpses.iter().any(|glimpse| detour.is_buried(body, glimpse)))
+    }
+
+    /// How far it takes the thing from its straight way, in the world.
+    pub fn shift(self, body: &Physique, world: &World, share: f32) -> Vec3 {
+        let arch = (PI * share).sin().max(0.0).sqrt();
+        body.solids().world_from_upright(world, body.hips).transform_vector3(self.widest * arch)
+    }
+
+    fn is_buried(self, body: &Physique, Glimpse { world, points, share }: &Glimpse) -> bool {
+        let shift = self.shift(body, world, *share);
+        body.solids().all.iter().filter(|solid| solid.part.is_obstacle()).any(|solid| {
+            let Some(unposed) = inverse(body.solids().world_from_upright(world, solid.patch.bone)) else {
+                return false;
+            };
+            points.iter().map(|&point| unposed.transform_point3(point + shift)).any(|point| {
+                point.distance(solid.patch.centre) < solid.patch.radius
+                    && solid.face_at(point).distance(point) < -LEEWAY * body.height()
+            })
         })
-    };
-    let tried = SHARES.map(|share| (arch(share), points_at(share)));
-    let is_clear = |&steps: &usize| {
-        tried.iter().all(|(arch, points)| !points.iter().any(|&point| is_inside(point + step * steps as f32 * arch)))
-    };
-    step * (0..MOST_STEPS).find(is_clear).unwrap_or(0) as f32 * arch(share)
+    }
 }

@@ -10,7 +10,7 @@ mod hands;
 mod slips;
 mod touches;
 
-pub(crate) use self::around::way_around;
+pub(crate) use self::around::{Detour, Glimpse};
 pub(crate) use self::clipping::{clipping, is_buried};
 pub(crate) use self::contact::{Contact, Touched};
 pub(crate) use self::drags::{Cure, Drag, Footprints};

@@ -17,7 +17,7 @@ pub(crate) struct Strand {
     pub direction: Vec3,
 }
 
-/// What hangs from a body, apart from what the model's own springs move.
+/// All that hangs from a body.
 pub(crate) fn strands(character: &Character) -> Vec<Strand> {
     let asset = character.asset();
     let anatomy = character.anatomy();
@@ -34,6 +34,5 @@ pub(crate) fn strands(character: &Character) -> Vec<Strand> {
         let direction = patches.iter().map(|patch| patch.centre - start).sum::<Vec3>().normalize_or(Vec3::NEG_Y);
         Strand { bones: nodes.iter().copied().filter(has_skin).collect(), patches, direction }
     };
-    let has_springs = |top: NodeId| asset.springs.joints.iter().any(|joint| asset.is_within(joint.node, top));
-    chains(character).into_iter().filter(|&top| !has_springs(top)).map(strand).collect()
+    chains(character).into_iter().map(strand).collect()
 }

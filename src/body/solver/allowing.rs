@@ -3,15 +3,67 @@
 use glam::Vec3;
 
 use super::goal::{Goal, Obstacle};
-use crate::body::anatomy::Side;
+use crate::body::anatomy::{Part, Patch, Side};
 use crate::body::posture::{Physique, Posture};
 
+/// The weights of the goals.
 const ARM_STAYS_OUT: f32 = 1000.0;
-/// In heights: how deep an arm may press into the body.
+const ARM_STAYS_ABOVE: f32 = 3000.0;
+/// In heights: how deep an arm may press into the body, and into the floor.
 const ARM_LEEWAY: f32 = 0.008;
+const FLOOR_LEEWAY: f32 = 0.003;
 
-/// How deep an arm is in the body in a posture, which it may then stay.
-pub(crate) fn depth_of_arm(body: &Physique, posture: &Posture, side: Side) -> f32 {
+/// How deep one arm may be in the body, and how low.
+#[derive(Clone, Copy)]
+pub(crate) struct Allowed {
+    side: Side,
+    depth: f32,
+    level: f32,
+}
+
+impl Allowed {
+    /// As much as it is in a posture that has its floor at this height.
+    pub fn by(body: &Physique, posture: &Posture, side: Side, floor: f32) -> Self {
+        let level = lowest_of_arm(body, posture, side, floor - FLOOR_LEEWAY * body.height());
+        Self { side, depth: depth_of_arm(body, posture, side), level }
+    }
+
+    pub fn add_goals<'a>(self, body: &'a Physique, goals: &mut Vec<Goal<'a>>) {
+        let solids = body.solids();
+        for patch in solids.reaching_parts(self.side) {
+            for solid in solids.all.iter().filter(|solid| solid.part.is_obstacle()) {
+                let obstacle = Obstacle::Solid { solid, dent: None, drift: Vec3::ZERO };
+                goals.push(Goal::StayOut { patch, obstacle, leeway: self.depth, weight: ARM_STAYS_OUT });
+            }
+        }
+        let obstacle = Obstacle::Floor { height: self.level };
+        for patch in patches_of_arm(body, self.side) {
+            goals.push(Goal::StayOut { patch, obstacle, leeway: 0.0, weight: ARM_STAYS_ABOVE });
+        }
+    }
+
+    /// In heights: how much deeper in the body another posture has the arm.
+    pub fn too_deep(self, body: &Physique, posture: &Posture) -> f32 {
+        (depth_of_arm(body, posture, self.side) - self.depth) / body.height()
+    }
+
+    /// In heights: how much lower it has it.
+    pub fn too_low(self, body: &Physique, posture: &Posture) -> f32 {
+        (self.level - lowest_of_arm(body, posture, self.side, self.level)) / body.height()
+    }
+}
+
+fn patches_of_arm(body: &Physique, side: Side) -> impl Iterator<Item = &Patch> {
+    let parts = [Part::UpperArm(side), Part::Forearm(side), Part::Hand(side)];
+    body.solids().all.iter().filter(move |solid| parts.contains(&solid.part)).map(|solid| &solid.patch)
+}
+
+/// If that is under a level, and else the level.
+fn lowest_of_arm(body: &Physique, posture: &Posture, side: Side, level: f32) -> f32 {
+    patches_of_arm(body, side).map(|patch| body.lowest(posture, patch, level)).fold(level, f32::min)
+}
+
+fn depth_of_arm(body: &Physique, posture: &Posture, side: Side) -> f32 {
     let mut depth = ARM_LEEWAY * body.height();
     for patch in body.solids().reaching_parts(side) {
         let centre = body.carried(posture, patch.bone, patch.centre);
@@ -24,16 +76,6 @@ pub(crate) fn depth_of_arm(body: &Physique, posture: &Posture, side: Side) -> f3
         }
     }
     depth
-}
-
-pub(crate) fn keep_arm_clear<'a>(body: &'a Physique, side: Side, leeway: f32, goals: &mut Vec<Goal<'a>>) {
-    let solids = body.solids();
-    for patch in solids.reaching_parts(side) {
-        for solid in solids.all.iter().filter(|solid| solid.part.is_obstacle()) {
-            let obstacle = Obstacle::Solid { solid, dent: None, drift: Vec3::ZERO };
-            goals.push(Goal::StayOut { patch, obstacle, leeway, weight: ARM_STAYS_OUT });
-        }
-    }
 }
 
 /// The floor under a posture. One that swims or hangs may be below the scene's, and then takes it along.

@@ -8,6 +8,7 @@ use glam::Vec3;
 use super::goal::Goal;
 use super::linkage::{Joint, Linkage};
 use super::steps::Stepper;
+use crate::base::math::angle_between;
 use crate::body::posture::Posture;
 use crate::body::timeline::Timeline;
 
@@ -33,6 +34,8 @@ const USUAL_GOALS: usize = 80;
 const MOST_KEPT_LISTS: usize = 4096;
 /// In radians: a smaller correction is none.
 const NEGLIGIBLE: f32 = 1e-4;
+/// In radians: a loop whose joints end nearer than this to where they began ends on its first frame.
+const SAME_TURN: f32 = 0.01;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Finish {
@@ -115,8 +118,20 @@ pub(crate) fn bake<'a>(
         }
     }
 
+    close_loop(linkage, timeline, postures, &mut corrections);
+
     for (posture, corrections) in postures.iter_mut().zip(&corrections).filter(|(_, frame)| **frame != none) {
         linkage.correct(posture, corrections);
+    }
+}
+
+/// A loop's two ends are solved apart, and may have come to lie on different sides of something.
+fn close_loop(linkage: &Linkage, timeline: Timeline, postures: &[Posture], corrections: &mut [Vec<Vec3>]) {
+    let last = postures.len() - 1;
+    let is_alike =
+        |joint: &Joint| angle_between(postures[0].turns[joint.bone], postures[last].turns[joint.bone]) < SAME_TURN;
+    if timeline.is_loop && linkage.joints.iter().all(is_alike) {
+        corrections[last] = corrections[0].clone();
     }
 }
 

@@ -21,7 +21,7 @@ mod spikes;
 mod starts;
 mod steps;
 
-pub(crate) use self::allowing::{depth_of_arm, floor_under, keep_arm_clear};
+pub(crate) use self::allowing::{Allowed, floor_under};
 pub(crate) use self::arm::{Arm, Elbow, Slide};
 pub(crate) use self::bake::{Finish, bake};
 pub(crate) use self::chain::Chain;

@@ -6,7 +6,7 @@
 use std::ops::RangeInclusive;
 
 use crate::body::anatomy::Build;
-use crate::props::shape::{Kind, PropShape};
+use crate::props::shape::{Hold, Kind, PropShape};
 
 /// How far props grow with outsize hands, from 0 for not at all to 1 for as much as the hands.
 const FOLLOWING_HANDS: f32 = 0.4;
@@ -78,7 +78,9 @@ impl Sizing {
 
     fn was_made_for_it(&self, shape: &PropShape, unit: f32) -> bool {
         let [least, most, most_of_all] = MADE_FOR_IT;
-        let shares = least..=(most * self.0.exaggeration()).min(most_of_all);
+        // However large the hand, a shield has to fit between the floor and the chin.
+        let freedom = if shape.kind.hold() == Hold::Shield { 1.0 } else { self.0.exaggeration() };
+        let shares = least..=(most * freedom).min(most_of_all);
         let modelled = shape.length * unit;
         shares.contains(&(modelled / (shape.life_size * self.factor())))
             && self.believable(shape.kind).contains(&modelled)

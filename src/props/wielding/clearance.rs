@@ -3,13 +3,15 @@
 use glam::{Quat, Vec3};
 
 use super::cue::Cue;
-use super::hindrances::{LEEWAY, Surroundings};
+use super::hindrances::Surroundings;
 use super::still::Still;
 use super::weapon::Weapon;
 use crate::body::posture::{Physique, Posture};
 use crate::body::solver::{Goal, Obstacle};
 
 const STAYS_OUT: f32 = 3000.0;
+/// In heights: how deep a weapon may stay in the floor.
+const LEEWAY: f32 = 0.003;
 
 pub(super) fn keep_clear<'a>(
     weapon: &'a Weapon,

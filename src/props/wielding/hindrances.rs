@@ -7,22 +7,22 @@ use crate::body::anatomy::{Part, Solid};
 use crate::body::posture::{Physique, Posture};
 use crate::props::shape::Armament;
 
-/// In heights: how deep a weapon may press into the body, and into an arm.
-pub(super) const LEEWAY: f32 = 0.003;
+/// In heights: how deep a weapon may press into an arm that holds it. A string or a fore-end lies along the forearm.
+const AGAINST_ITS_UPPER_ARM: f32 = 0.002;
 const AGAINST_AN_ARM: f32 = 0.006;
+const ALONG_A_FOREARM: f32 = 0.012;
 /// In heights: how far it stays from cloth and from another weapon, whose edges could pass between its probes.
 const FROM_AN_EDGE: f32 = 0.012;
 /// In arms: a free hand that is this near to the grip lies around the other, as on a hilt that is too short for both.
 const AT_THE_HANDLE: f32 = 0.25;
 const TIPPED: f32 = 8.0_f32.to_radians();
-/// How much cloth and other props count against the body itself.
+/// How much the weapon in the other hand counts against the body itself, since it may give way.
 const YIELDING: f32 = 0.4;
 
 #[derive(Clone, Copy)]
 pub(super) struct Hindrance<'a> {
     pub solid: &'a Solid,
     pub leeway: f32,
-    /// 1 for the body, and less for what may give way.
     pub firmness: f32,
 }
 
@@ -47,7 +47,8 @@ impl<'a> Surroundings<'a> {
         // A plate that its own arm goes through would be held there, so it is first turned back.
         let is_tipped = weapon.tipping(body, posture, [Quat::IDENTITY; 2]) > TIPPED;
         let grip = weapon.frame.in_posture(body, posture).place;
-        let is_hand_apart = grip.distance(body.palm(posture, weapon.side.other())) > AT_THE_HANDLE * body.arm_length;
+        let is_hand_apart = weapon.is(Armament::Shield)
+            || grip.distance(body.palm(posture, weapon.side.other())) > AT_THE_HANDLE * body.arm_length;
         for solid in body.solids().all.iter().filter(|solid| !is_tipped || solid.part != Part::UpperArm(weapon.side)) {
             let leeway = self.leeway(weapon, solid.part, is_hand_apart);
             all.extend(leeway.map(|leeway| Hindrance { solid, leeway: leeway * height, firmness: 1.0 }));
@@ -56,7 +57,7 @@ impl<'a> Surroundings<'a> {
         for &solid in self.gear {
             let own = body.uncarried(posture, solid.patch.bone, grip);
             let leeway = (-solid.face_at(own).distance(own)).max(-FROM_AN_EDGE * height);
-            all.push(Hindrance { solid, leeway, firmness: YIELDING });
+            all.push(Hindrance { solid, leeway, firmness: 1.0 });
         }
         // It is the blade that is kept out of the shield, and not the shield out of the blade.
         let other = self.other.filter(|other| !weapon.is(Armament::Shield) || other.is(Armament::Shield));
@@ -69,11 +70,15 @@ impl<'a> Surroundings<'a> {
     fn leeway(&self, weapon: &Weapon, part: Part, is_hand_apart: bool) -> Option<f32> {
         match part {
             Part::Hand(side) => (side != weapon.side && is_hand_apart && !self.is_handled).then_some(0.0),
-            Part::Forearm(side) if side == weapon.side => weapon.is(Armament::Melee).then_some(AGAINST_AN_ARM),
-            Part::UpperArm(side) if side == weapon.side => Some(AGAINST_AN_ARM),
-            Part::Forearm(_) if self.is_handled => None,
-            Part::UpperArm(_) | Part::Forearm(_) if self.is_handled => Some(AGAINST_AN_ARM),
-            _ => Some(LEEWAY),
+            Part::Forearm(side) if side == weapon.side => match weapon.armament {
+                Some(Armament::Melee) => Some(AGAINST_AN_ARM),
+                Some(Armament::Bow) => Some(ALONG_A_FOREARM),
+                _ => None,
+            },
+            Part::UpperArm(side) if side == weapon.side => Some(AGAINST_ITS_UPPER_ARM),
+            Part::Forearm(_) if self.is_handled => Some(ALONG_A_FOREARM),
+            Part::UpperArm(_) if self.is_handled => Some(AGAINST_AN_ARM),
+            _ => Some(0.0),
         }
     }
 }

@@ -7,11 +7,12 @@ use glam::Vec3;
 use crate::base::math::Bounds;
 use crate::base::spatial::Triangle;
 
-const MOST_POINTS: usize = 320;
+/// With fewer, the solver finds the gaps between them, and puts a shin through a shield.
+const MOST_POINTS: usize = 1200;
 /// Two faces that are less than this share of the wanted spacing apart are one.
 const THIN: f32 = 0.4;
 /// However large the weapon, its longest side has at most this many cells.
-const MOST_CELLS: f32 = 48.0;
+const MOST_CELLS: f32 = 96.0;
 
 fn cell(point: Vec3, size: f32) -> [i32; 3] {
     (point / size).floor().to_array().map(|part| part as i32)

@@ -54,8 +54,8 @@ impl Still {
     /// Turns some bones, and takes along those that go with them without hanging from them.
     pub(super) fn change(&mut self, body: &Physique, change: impl FnOnce(&mut Posing)) {
         let asset = body.asset();
-        let followers = body.anatomy().followers.iter().chain(&body.anatomy().loose_fingers);
-        let before = (followers.clone().count() > 0).then(|| self.world.clone());
+        let followers = &body.anatomy().followers;
+        let before = (!followers.is_empty()).then(|| self.world.clone());
         change(&mut Posing { asset, pose: &mut self.pose, world: &mut self.world });
         let Some(before) = before else { return };
         for &Follower { bone, leader, .. } in followers {

@@ -14,7 +14,7 @@ use crate::body::solver::Arm;
 use crate::props::shape::{Armament, Carried, Kind};
 
 /// In heights: how far apart a weapon's probes are, and how large a group of them.
-const PROBE_SPACING: f32 = 0.018;
+const PROBE_SPACING: f32 = 0.011;
 const GROUP: f32 = 0.17;
 /// In arms: the longest stock that leaves the hand on the grip, and how far behind the grip a missing one would end.
 const LONGEST_STOCK: f32 = 0.85;

@@ -29,7 +29,6 @@ use glam::{Affine3A, Mat3, Quat, Vec3};
 use self::arms::{Shouldering, Sliding};
 use self::mounts::Moves;
 pub(crate) use self::mounts::{Grip, Mount};
-pub(in crate::scene) use self::placing::Flight;
 use self::plays::Plays;
 use self::points::Point;
 pub(crate) use self::prop::{OffHand, Prop};

@@ -12,7 +12,7 @@ use crate::scene::frame::{PlacedProp, PlacedSocket};
 use crate::scene::{Moment, Prop, Scene, Socket, SocketId};
 
 /// A prop on its way to another socket. The point by which it will be held goes in a straight line, and it turns about that.
-pub(in crate::scene) struct Flight {
+struct Flight {
     ends: [Transform; 2],
     pivot: Vec3,
 }

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use super::{Described, Fitter};
 use crate::base::diagnostic::WarningCode;
 use crate::body::anatomy::Side;
-use crate::props::shape::Doubt;
+use crate::props::shape::{Doubt, SecondHand};
 use crate::scene::document::{Document, Prop, WhichHand};
 use crate::scene::problem::Notes;
 use crate::scene::{Library, Section};
@@ -68,7 +68,12 @@ impl Fitter<'_> {
         let is_open = |prop: &Prop| prop.socket.is_empty() && prop.source.is_some();
         let settled = document.props.values().filter(|prop| !is_open(prop) && prop.is_equipped());
         let mut full: Vec<Side> = settled.filter_map(|prop| self.side_of(document, &prop.socket)).collect();
-        let is_pair = document.props.values().filter(|prop| prop.is_equipped()).count() == 2;
+        let equipped = || document.props.iter().filter(|(_, prop)| prop.is_equipped());
+        let takes_both_hands = |(name, prop): (&String, &Prop)| {
+            let kind = fitted.get(name).map(|described| described.shape.kind).or(prop.kind);
+            kind.is_some_and(|kind| kind.traits().second_hand == SecondHand::UnderBarrel)
+        };
+        let is_pair = equipped().count() == 2 && !equipped().any(takes_both_hands);
         let has_preference = document.props.values().any(|prop| prop.equipped == Some(true));
         for (name, described) in fitted {
             let prop = &mut document.props[name];

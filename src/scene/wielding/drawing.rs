@@ -1,22 +1,25 @@
 //! Drawing a weapon and putting it away. A hand that comes near the holster is led to it, and a weapon that still has
 //! a way to go goes around the body.
 
-use glam::{Affine3A, Vec3};
+use glam::Vec3;
 
 use super::corrections::Steps;
-use super::state::InHand;
+use super::state::{InHand, Swerve};
 use crate::base::math::fade;
-use crate::body::contacts::way_around;
+use crate::body::contacts::{Detour, Glimpse};
 use crate::body::posture::Physique;
 use crate::props::wielding::{Cue, Still};
-use crate::scene::attachments::Flight;
-use crate::scene::{ClipId, Frame, PropId, Scene};
+use crate::scene::attachments::Mount;
+use crate::scene::attachments::handling::kept;
+use crate::scene::{ClipId, Frame, Moment, PropId, Scene};
 
 /// In seconds: how long before and after a move the hand begins to be held in its place, and to be led to a holster.
 const HOLDING: f32 = 0.14;
 const LEADING: f32 = 0.3;
 /// In arms: a hand that the clip brings this near to a holster means to reach it.
 const MEANT: f32 = 0.5;
+/// The shares of a move's time at which its weapon is tried against the body.
+const GLIMPSES: [f64; 7] = [0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8];
 
 impl Scene {
     /// Tells a weapon's cues when it comes into the hand and leaves it.
@@ -61,20 +64,46 @@ impl Scene {
     #[inline]
     pub(in crate::scene) fn swerve(&self, id: PropId, frame: &Frame) -> Option<Vec3> {
         let prop = &self.props[id];
-        if !self.may_wield || !prop.is_wielded {
+        if !self.may_wield || !prop.is_wielded || frame.is_probe {
             return None;
         }
-        let (from, mut under_way) = prop.moves.at(frame.moment);
-        let (to, progress) = under_way.next()?;
-        let body = self.physique().filter(|_| !self.wielding.of(frame.moment.clip_id()).stated.is_left_alone)?;
-        let held = self.in_hands().iter().find(|held| held.prop == id)?;
-        let [start, end] = [from, to].map(|mount| self.place_mounted(prop, mount, &frame.sockets[mount.socket]));
-        let flight = Flight::new(start, end, to.pivot);
-        let points_at = |progress: f32| {
-            let world_from_weapon: Affine3A = flight.at(progress) * held.prop_from_weapon;
-            held.weapon.points().map(|point| world_from_weapon.transform_point3(point)).collect()
+        let moment = frame.moment;
+        let (_, progress) = prop.moves.at(moment).1.next()?;
+        let state = self.wielding.of(moment.clip_id());
+        let body = self.physique().filter(|_| !state.stated.is_left_alone)?;
+        let swerves = kept(&state.swerves[usize::from(moment.mirror)], || self.swerves(body, moment));
+        let swerve = swerves.iter().find(|swerve| swerve.prop == id && swerve.span.contains(&moment.time))?;
+        Some(swerve.detour.shift(body, &frame.world, progress))
+    }
+
+    /// Those of the clip that a moment plays.
+    fn swerves(&self, body: &Physique, moment: Moment) -> Vec<Swerve> {
+        let mut swerves = Vec::new();
+        for (id, prop) in PropId::enumerate(&self.props).filter(|(_, prop)| prop.is_wielded) {
+            let Some(held) = self.in_hands().iter().find(|held| held.prop == id) else { continue };
+            for change in prop.moves.of(moment.clip_id()).iter().filter(|change| change.blend > 0.0) {
+                let moments = GLIMPSES.map(|share| moment.at(change.time + share * change.blend));
+                let span = change.time..change.time + change.blend;
+                swerves.extend(self.detour(body, held, moments).map(|detour| Swerve { prop: id, span, detour }));
+            }
+        }
+        swerves
+    }
+
+    fn detour(&self, body: &Physique, held: &InHand, moments: [Moment; GLIMPSES.len()]) -> Option<Detour> {
+        let prop = &self.props[held.prop];
+        let frames = moments.map(|moment| self.probe(moment));
+        let middle = &frames[frames.len() / 2];
+        let (from, mut under_way) = prop.moves.at(middle.moment);
+        let (to, _) = under_way.next()?;
+        let end =
+            |mount: &Mount| self.place_mounted(prop, mount, &middle.sockets[mount.socket]).transform_point3(to.pivot);
+        let ends = [from, to].map(end);
+        let glimpse = |frame: Frame| {
+            let world_from_weapon = frame.props[held.prop].world * held.prop_from_weapon;
+            let points = held.weapon.points().map(|point| world_from_weapon.transform_point3(point)).collect();
+            Some(Glimpse { points, share: prop.moves.at(frame.moment).1.next()?.1, world: frame.world })
         };
-        let ends = [start, end].map(|world| world.transform_point3(to.pivot));
-        Some(way_around(body, &frame.world, ends, points_at, progress))
+        Detour::find(body, &frames.into_iter().filter_map(glimpse).collect::<Vec<_>>(), ends)
     }
 }

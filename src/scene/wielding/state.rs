@@ -1,5 +1,6 @@
 //! What a scene says of its clips' actions, and what has been worked out of them so far.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use glam::{Affine3A, Quat, Vec2};
@@ -7,6 +8,7 @@ use glam::{Affine3A, Quat, Vec2};
 use super::corrections::{Corrections, Steps};
 use crate::base::diagnostic::{Result, bail};
 use crate::body::anatomy::Solid;
+use crate::body::contacts::Detour;
 use crate::body::posture::Physique;
 use crate::props::wielding::{Action, Cue, Purpose, Rider, Weapon};
 use crate::scene::clips::clip::{SceneClip, find};
@@ -55,6 +57,15 @@ pub(super) struct Baked {
     pub off_hands: Vec<(PropId, Vec<f32>)>,
 }
 
+/// The way of a prop around the body, in one of its moves between sockets.
+#[derive(Debug)]
+pub(super) struct Swerve {
+    pub prop: PropId,
+    /// In seconds.
+    pub span: Range<f64>,
+    pub detour: Detour,
+}
+
 #[derive(Debug, Default)]
 pub(super) struct ClipState {
     pub stated: Stated,
@@ -64,6 +75,8 @@ pub(super) struct ClipState {
     pub solved: OnceLock<Option<Solved>>,
     /// As it is and mirrored, and then both on the spot.
     pub baked: [OnceLock<Option<Baked>>; 4],
+    /// As it is and mirrored.
+    pub swerves: [OnceLock<Vec<Swerve>>; 2],
 }
 
 #[derive(Debug, Default)]

@@ -31,7 +31,10 @@ struct Parting {
 /// One finding for all such bones, at the moment of these clips at which one is farthest away, if that is over `least`.
 pub(super) fn find(scene: &Scene, clips: &[Moment], least: f32) -> Option<Finding> {
     let asset = scene.asset();
-    let followers: Vec<Follower> = scene.anatomy().followers.iter().copied().filter(|it| it.is_weighted).collect();
+    // A clip may well turn a wrist, and leave a thumb that hangs beside it.
+    let is_finger = |bone: NodeId| scene.anatomy().hands.iter().any(|hand| hand.beside_wrist.contains(&bone));
+    let followers = scene.anatomy().followers.iter().copied();
+    let followers: Vec<Follower> = followers.filter(|it| it.is_weighted && !is_finger(it.bone)).collect();
     if followers.is_empty() {
         return None;
     }

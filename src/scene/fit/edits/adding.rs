@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use crate::base::diagnostic::{Error, Result};
 use crate::props::holding::{Size, Sizing};
-use crate::props::shape::{Doubt, Kind, SecondHand, SightKind};
+use crate::props::shape::{Doubt, Kind, SightKind};
 use crate::scene::document::{Description, Document, Prop, PropFile, WhichHand};
 use crate::scene::fit::{Described, significant};
 use crate::scene::{Library, Scene, Section};
@@ -111,14 +111,7 @@ pub(crate) fn fit(document: &mut Document, requests: &[Request], library: &mut L
 }
 
 /// As [`fit`], for one prop that the user wants to see now: what its hand holds is put away.
-pub(crate) fn add(document: &mut Document, mut request: Request, library: &mut Library) -> Result<Fit> {
-    // A long gun leaves no hand free to make a pair with it.
-    let before = Scene::resolve(document, library)?;
-    let is_long_gun = |kind: Kind| kind.traits().second_hand == SecondHand::UnderBarrel;
-    let mut equipped = before.outfit.document.props.values().filter(|prop| prop.is_equipped());
-    if request.socket.is_none() && equipped.any(|prop| prop.kind.is_some_and(is_long_gun)) {
-        request.hand = describe(&request, library)?.1.hand;
-    }
+pub(crate) fn add(document: &mut Document, request: Request, library: &mut Library) -> Result<Fit> {
     let fitted = fit(document, &[request], library)?.pop().ok_or_else(|| Error::new("the prop could not be fitted"))?;
     if !fitted.is_equipped {
         let scene = Scene::resolve(document, library)?;
