@@ -120,6 +120,12 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_spell_that_is_shot_draws_no_string() {
+        assert_eq!(Archery::in_clip("Spell_Simple_Shoot", None), None);
+        assert_eq!(Archery::in_clip("Release", None), Some(Archery::Shoots));
+    }
+
+    #[test]
     fn a_hand_that_starts_behind_the_string_has_it_only_if_it_is_on_the_arrows_line() {
         let held_at = |aside: f32| {
             let path = [0.0, 0.5, 1.0].map(|time| HandSample { time, place: Vec3::new(aside, 0.0, 0.4) });

@@ -311,6 +311,24 @@ fn a_weapon_bone_turns_and_slides_in_the_hand_as_the_sources_does() {
 }
 
 #[test]
+fn a_wielded_sword_stays_in_the_fist_and_the_arm_makes_a_turn_that_a_wrist_can() {
+    let folder = fault("hanging-clip");
+    edit(&folder, "hang.glb", |gltf| {
+        let bone = add_child(gltf, "RightHand", json!({ "name": "weapon", "translation": [-0.08, -0.02, 0.0] }));
+        gltf.keys("hang", bone, "rotation", &[0.0], &[Quat::from_rotation_y(0.5).to_array()]);
+    });
+    let scene = "format = 1\nmodel = 'hero.glb'\nanimations = ['hang.glb']\nprops.sword.use = 'demo:sword.glb'\n";
+    folder.write("a.toml", format!("{scene}actions.hang.does = 'block'"));
+    folder.write("b.toml", format!("{scene}actions.hang.wield = false"));
+    let [rest, wielded, loose] = ["a.toml", "a.toml --clip hang --time 0.5", "b.toml --clip hang --time 0.5"]
+        .map(|arguments| folder.run(&format!("pose {arguments} --json")).json());
+    let sword = |pose: &Value| world(&pose["props"]["sword"]);
+    let in_hand = |pose: &Value| node(pose, "RightHand").inverse() * sword(pose);
+    assert!(in_hand(&wielded).abs_diff_eq(in_hand(&rest), 1e-3) && !in_hand(&loose).abs_diff_eq(in_hand(&rest), 0.1));
+    assert_degrees(rotation(sword(&wielded)).angle_between(rotation(sword(&loose))), 0.0, 8.0);
+}
+
+#[test]
 fn a_prop_gets_that_motion_in_a_hand_without_such_a_bone() {
     let folder = fault("hanging-clip");
     edit(&folder, "hang.glb", |gltf| {

@@ -57,3 +57,15 @@ fn a_cartoons_weapons_are_in_proportion_and_its_own_keep_their_size() {
     let [dagger, sword] = lengths(&folder, &knight, own.each_ref().map(String::as_str));
     assert!((dagger - 1.21).abs() < 0.01 && (sword - 1.77).abs() < 0.01, "{dagger} {sword}");
 }
+
+/// The model is 2.56 m long, which is by chance near to what suits a large cartoon.
+#[test]
+#[ignore = "needs ../shared"]
+fn outsize_hands_do_not_make_a_shield_half_as_high_as_its_bearer() {
+    let folder = Folder::new();
+    let path = |name: &str| shared(name).to_str().unwrap().to_owned();
+    let rabbit = path("harder/humanoids/mesh2motion/human-bunny.glb");
+    let height = folder.run_with(["info", &rabbit, "--json"]).json()["body"]["height"].as_f64().unwrap();
+    let [length] = lengths(&folder, &rabbit, [&path("samples/props/quaternius/Shield_Heater.fbx")]);
+    assert!((0.3..0.5).contains(&(length / height)), "{length} of {height}");
+}

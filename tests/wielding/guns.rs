@@ -153,3 +153,12 @@ fn the_order_in_which_moments_are_asked_for_changes_nothing() {
     second.evaluate(moment.mirrored(true).at(0.5));
     assert_eq!(first.evaluate(moment).nodes(), second.evaluate(moment).nodes());
 }
+
+#[test]
+fn a_long_gun_leaves_no_hand_for_a_sword() {
+    let folder = Folder::new();
+    let pose =
+        |gun: &str| folder.run(&format!("pose demo:hero.glb --attach demo:{gun}.glb --attach demo:sword.glb --json"));
+    assert!(pose("rifle").exits(0).stderr.contains("not-equipped"));
+    assert!(!pose("pistol").exits(0).stderr.contains("not-equipped"));
+}

@@ -14,6 +14,8 @@ use crate::body::posture::{Physique, Posture};
 /// A bone that never turns by more than this many radians, or slides by this share of a leg, rests in its hand.
 const LEAST_TURN: f32 = 0.01;
 const LEAST_SLIDE: f32 = 0.002;
+/// A weapon that turns by more than this in its hand is twirled.
+const TWIRL: f32 = 100.0_f32.to_radians();
 
 /// How what a hand holds moves in that hand, through one clip.
 #[derive(Debug)]
@@ -23,6 +25,8 @@ pub(crate) struct WeaponMotion {
     keys: Vec<Transform>,
     /// The middle of the character's fist.
     centre: Vec3,
+    /// Whether it turns further than a wrist could in its stead.
+    pub is_twirl: bool,
 }
 
 impl WeaponMotion {
@@ -52,7 +56,8 @@ impl WeaponMotion {
             angle_between(key.rotation, Quat::IDENTITY) > LEAST_TURN
                 || key.translation.length() > LEAST_SLIDE * target.leg_length
         };
-        keys.iter().any(moves).then(|| Self { times, keys, centre: to.centre() })
+        let is_twirl = keys.iter().any(|key| angle_between(key.rotation, Quat::IDENTITY) > TWIRL);
+        keys.iter().any(moves).then(|| Self { times, keys, centre: to.centre(), is_twirl })
     }
 
     /// What moves a prop in the standing character's hand, in the model's space.

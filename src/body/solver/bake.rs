@@ -8,8 +8,9 @@ use glam::Vec3;
 use super::goal::Goal;
 use super::linkage::{Joint, Linkage};
 use super::steps::Stepper;
-use crate::base::math::angle_between;
-use crate::body::posture::Posture;
+use crate::base::math::{angle_between, fade};
+use crate::body::anatomy::Solid;
+use crate::body::posture::{Physique, Posture};
 use crate::body::timeline::Timeline;
 
 /// In seconds on each side: the first smoothing. Each later one is shorter by a factor.
@@ -23,12 +24,18 @@ const FIRST_STEPS: usize = 4;
 const LATER_STEPS: usize = 3;
 /// In radians a second: a correction that changes faster than this is a jerk.
 const FASTEST: f32 = 6.5;
+/// The same across the seam of a loop, where it comes again and again.
+const FASTEST_AT_SEAM: f32 = 2.0;
 /// In seconds on each side: over how long a jerk is spread.
 const SPREADING: f32 = 0.07;
 /// How often it is spread and solved again, and how often at most it is spread in all. If the goals keep asking for
 /// it, as when an arm is caught between the floor and the head, they are given up for those few frames.
 const SOLVED_SPREADS: usize = 4;
 const MOST_SPREADS: usize = 10;
+/// In radians a second: a body is calm while no part of it turns faster than the first, and brisk from the second.
+const CALM: [f32; 2] = [0.7, 1.6];
+/// In seconds on each side: how far corrections are smoothed while it is calm.
+const STEADYING: f32 = 0.25;
 /// About how many goals a frame has, and for how many frames they are kept from one pass to the next.
 const USUAL_GOALS: usize = 80;
 const MOST_KEPT_LISTS: usize = 4096;
@@ -118,6 +125,7 @@ pub(crate) fn bake<'a>(
         }
     }
 
+    steady(linkage, timeline, postures, &mut corrections);
     close_loop(linkage, timeline, postures, &mut corrections);
 
     for (posture, corrections) in postures.iter_mut().zip(&corrections).filter(|(_, frame)| **frame != none) {
@@ -125,14 +133,61 @@ pub(crate) fn bake<'a>(
     }
 }
 
-/// A loop's two ends are solved apart, and may have come to lie on different sides of something.
+/// Frames that are alike may end in different places, if several are about as good. In a calm passage that is a twitch.
+fn steady(linkage: &Linkage, timeline: Timeline, postures: &[Posture], corrections: &mut [Vec<Vec3>]) {
+    let calmness = calmness(linkage.body, timeline, postures);
+    if calmness.iter().all(|&share| share == 0.0) {
+        return;
+    }
+    let steady = smoothed(linkage, timeline, postures, corrections, STEADYING);
+    for ((own, steady), share) in corrections.iter_mut().zip(steady).zip(calmness) {
+        for (own, steady) in own.iter_mut().zip(steady) {
+            *own = own.lerp(steady, share);
+        }
+    }
+}
+
+/// For each frame, from 0 where some part of the body moves briskly to 1 where all nearly rest.
+pub(crate) fn calmness(body: &Physique, timeline: Timeline, postures: &[Posture]) -> Vec<f32> {
+    let speed = |frame: usize| {
+        let [from, to] = [&postures[frame.saturating_sub(1)], &postures[frame]];
+        let likeness = |solid: &Solid| from.turns[solid.patch.bone].dot(to.turns[solid.patch.bone]).abs();
+        2.0 * body.solids().all.iter().map(likeness).fold(1.0, f32::min).acos() / timeline.step().max(f32::EPSILON)
+    };
+    let speeds: Vec<f32> = (0..postures.len()).map(speed).collect();
+    timeline.envelope(&speeds, STEADYING / 2.0).into_iter().map(|speed| fade(speed, CALM[0], CALM[1])).collect()
+}
+
+/// A loop's two ends are solved apart, and may have come to lie on different sides of something. One that ends a step
+/// short of its start keeps its own last frame, unless that makes a jerk.
 fn close_loop(linkage: &Linkage, timeline: Timeline, postures: &[Posture], corrections: &mut [Vec<Vec3>]) {
     let last = postures.len() - 1;
     let is_alike =
         |joint: &Joint| angle_between(postures[0].turns[joint.bone], postures[last].turns[joint.bone]) < SAME_TURN;
-    if timeline.is_loop && linkage.joints.iter().all(is_alike) {
-        corrections[last] = corrections[0].clone();
+    let ends_on_its_start = linkage.joints.iter().all(is_alike);
+    if timeline.is_loop
+        && (ends_on_its_start || speed(linkage, timeline, postures, corrections, [last, 0]) > FASTEST_AT_SEAM)
+    {
+        for (place, joint) in linkage.joints.iter().enumerate() {
+            let turn = joint.own_axes(&postures[last]) * joint.own_axes(&postures[0]).conjugate();
+            corrections[last][place] = turn * corrections[0][place];
+        }
     }
+}
+
+/// In radians a second: the fastest that a correction changes from one frame to another.
+fn speed(
+    linkage: &Linkage,
+    timeline: Timeline,
+    postures: &[Posture],
+    corrections: &[Vec<Vec3>],
+    frames: [usize; 2],
+) -> f32 {
+    let change = |(place, joint): (usize, &Joint)| {
+        let [from, to] = frames.map(|at| joint.own_axes(&postures[at]).conjugate() * corrections[at][place]);
+        from.distance(to)
+    };
+    linkage.joints.iter().enumerate().map(change).fold(0.0, f32::max) / timeline.step()
 }
 
 fn smoothed(
@@ -160,13 +215,9 @@ fn frames_near_jerks(
     corrections: &[Vec<Vec3>],
 ) -> Vec<usize> {
     let jerks = |frame: usize| {
-        let before = timeline.frame(frame as isize - 1);
-        let is_sudden = |(place, joint): (usize, &Joint)| {
-            let [from, to] =
-                [before, frame].map(|at| joint.own_axes(&postures[at]).conjugate() * corrections[at][place]);
-            from.distance(to) > FASTEST * timeline.step()
-        };
-        f32::from(linkage.joints.iter().enumerate().any(is_sudden))
+        f32::from(
+            speed(linkage, timeline, postures, corrections, [timeline.frame(frame as isize - 1), frame]) > FASTEST,
+        )
     };
     let jerks: Vec<f32> = (0..postures.len()).map(jerks).collect();
     let near = timeline.smoothed(&jerks, SPREADING);

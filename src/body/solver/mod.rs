@@ -23,7 +23,7 @@ mod steps;
 
 pub(crate) use self::allowing::{Allowed, floor_under};
 pub(crate) use self::arm::{Arm, Elbow, Slide};
-pub(crate) use self::bake::{Finish, bake};
+pub(crate) use self::bake::{Finish, bake, calmness};
 pub(crate) use self::chain::Chain;
 pub(crate) use self::controls::{Control, Controls, Handling};
 pub(crate) use self::dodge::Dodge;

@@ -92,7 +92,8 @@ pub(super) fn aim(
     let sweeps = action == Action::Aim && own.y.abs() < STEEP && most.zip(least).is_some_and(|(a, b)| a - b > SWEEP);
     let level = facing(if own.y.abs() < STEEP { own } else { meant });
     let cant = level.conjugate() * arc(reference.frame.heading(), level * Vec3::Z) * reference.frame.turn;
-    let keeps_cant = weapon.is(Armament::Bow) || angle_between(cant, Quat::IDENTITY) > MEANT_CANT;
+    let keeps_cant =
+        weapon.is(Armament::Bow) || weapon.has_an_elbow() && angle_between(cant, Quat::IDENTITY) > MEANT_CANT;
     // A long gun that is too large to shoulder stays where a clip for long guns has it.
     let is_made_for_it = purpose.is_two_handed == Some(true) || is_near_the_handle(body, weapon, sightings);
     let is_placed = weapon.is_long_gun()
@@ -106,7 +107,7 @@ pub(super) fn aim(
         let keeps_all = matches!(action, Action::Fire | Action::Reload);
         let kept = if keeps_all { 1.0 } else { 1.0 - fade(off_line, WOBBLE[0], WOBBLE[1]) };
         cue.raised = raised[frame];
-        cue.placed = f32::from(is_placed);
+        cue.placed = f32::from(is_placed || !weapon.has_an_elbow());
         cue.bearing = if sweeps && stated.is_none() { bearing.with_x(own.x + yaw(frame)) } else { bearing };
         cue.sway = if keeps_cant { cant } else { Quat::IDENTITY } * part_of(stray, kept);
         cue.kick = facing(cue.bearing).conjugate() * (seen.reach - swept * reference.reach) * kept;

@@ -3,6 +3,7 @@
 use glam::{Quat, Vec2, Vec3};
 
 use super::rigid::{Rider, Rigid};
+use crate::base::math::angle_between;
 
 /// Weights run from 0 to 1. The default leaves the clip as it is.
 #[derive(Clone, Copy, Debug, Default)]
@@ -31,6 +32,8 @@ pub(crate) struct Cue {
     pub(super) authored: Vec3,
     /// Whether it is meant to point exactly along its aim now.
     pub is_steady: bool,
+    /// How the clip's own weapon is turned in its hand, on its axes. Here the arm does that.
+    pub(super) flourish: Quat,
     /// In radians: how far it is rolled about its length, so that its edge leads.
     pub(super) roll: f32,
     /// Where the hand mostly is from its shoulder, and which way the forearm mostly runs.
@@ -45,6 +48,11 @@ impl Cue {
     /// How far a stance replaces the clip's own hold.
     pub fn posed(&self) -> f32 {
         1.0 - (1.0 - self.carrying) * (1.0 - self.raised)
+    }
+
+    /// In radians: how far it is turned from where the clip's hand has it, by its flourish or its roll.
+    pub(super) fn twist(&self) -> f32 {
+        self.roll.abs().max(angle_between(self.flourish, Quat::IDENTITY))
     }
 
     /// Whether its arm is corrected. An empty one has no reason to leave the clip.
@@ -70,6 +78,7 @@ impl Cue {
             kick: self.kick.lerp(other.kick, of_raised),
             authored: self.authored.lerp(other.authored, of_raised),
             is_steady: (amount == 1.0 || self.is_steady) && (amount == 0.0 || other.is_steady),
+            flourish: self.flourish.slerp(other.flourish, amount),
             roll: mix(self.roll, other.roll),
             usual_hand: self.usual_hand.lerp(other.usual_hand, of_carried),
             usual_forearm: self.usual_forearm.lerp(other.usual_forearm, of_carried),

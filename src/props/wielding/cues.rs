@@ -5,7 +5,7 @@ use glam::{Quat, Vec2, Vec3};
 use super::cue::{Cue, Sighting};
 use super::off_hand::{self, Holding};
 use super::purpose::{Action, Purpose};
-use super::rigid::yaw_of;
+use super::rigid::{Rigid, yaw_of};
 use super::still::Still;
 use super::weapon::Weapon;
 use super::{aiming, edge};
@@ -34,20 +34,26 @@ pub(crate) struct Brief<'a> {
     pub bearing: Option<Vec2>,
     pub holding: Holding,
     pub has_target: bool,
+    /// For each frame, how the clip's own weapon is turned in its hand, on this one's axes. Empty if it never is.
+    pub flourishes: Vec<Quat>,
 }
 
 pub(crate) fn cues(body: &Physique, weapon: &Weapon, timeline: Timeline, stills: &[Still], brief: &Brief) -> Vec<Cue> {
-    let sightings: Vec<Sighting> = stills.iter().map(|still| sighting(body, weapon, still)).collect();
+    let purpose = brief.purpose;
+    let action = purpose.action;
+    let suits = weapon.armament.is_some_and(|armament| purpose.is_for(armament));
+    let is_empty_handed = action == Action::Move && !purpose.made_for.contains(&Armament::Melee);
+    let is_swung = suits && weapon.is(Armament::Melee) && !is_empty_handed;
+    let flourish = |frame: usize| brief.flourishes.get(frame).copied().filter(|_| is_swung).unwrap_or_default();
+    let sightings: Vec<Sighting> =
+        stills.iter().enumerate().map(|(frame, still)| sighting(body, weapon, still, flourish(frame))).collect();
     let mean = |of: fn(&Sighting) -> Vec3| sightings.iter().map(of).sum::<Vec3>() / sightings.len() as f32;
     let usual = Cue { usual_hand: mean(|seen| seen.reach), usual_forearm: mean(|seen| seen.forearm), ..Cue::default() };
-    let mut cues = vec![usual; stills.len()];
+    let mut cues: Vec<Cue> = (0..stills.len()).map(|frame| Cue { flourish: flourish(frame), ..usual }).collect();
     let facings: Vec<Vec2> = sightings.iter().map(|seen| Vec2::from_angle(yaw_of(seen.chest))).collect();
     for ((cue, own), usual) in cues.iter_mut().zip(&facings).zip(timeline.smoothed(&facings, A_STRIDE)) {
         cue.untwist = own.perp_dot(usual).atan2(own.dot(usual));
     }
-    let purpose = brief.purpose;
-    let action = purpose.action;
-    let suits = weapon.armament.is_some_and(|armament| purpose.is_for(armament));
 
     let is_raised = match action {
         Action::Block if weapon.is(Armament::Shield) => aiming::block(body, &sightings, &mut cues),
@@ -74,7 +80,6 @@ pub(crate) fn cues(body: &Physique, weapon: &Weapon, timeline: Timeline, stills:
         Carried::OnEdge => is_carried_badly(weapon, &sightings, &cues),
         Carried::Freely => false,
         Carried::Lowered | Carried::Upright => {
-            let is_empty_handed = action == Action::Move && !purpose.made_for.contains(&Armament::Melee);
             let is_long = weapon.bounds.size().z > LONG * body.height();
             // A blade is carried where its hand mostly is, and a wrist cannot level one that is overhead.
             let has_room = weapon.carried == Carried::Upright || usual.usual_hand.y < 0.0;
@@ -120,9 +125,9 @@ pub(crate) fn overrule(cues: &mut [Cue], timeline: Timeline, bearing: Option<Vec
     }
 }
 
-fn sighting(body: &Physique, weapon: &Weapon, still: &Still) -> Sighting {
+fn sighting(body: &Physique, weapon: &Weapon, still: &Still, flourish: Quat) -> Sighting {
     let world = &still.world;
-    let frame = weapon.frame.in_world(body, world);
+    let frame = weapon.frame.in_world(body, world) * Rigid { place: Vec3::ZERO, turn: flourish };
     let arm = body.arm(weapon.side);
     let other = weapon.side.other();
     let other_hand = match &weapon.second {

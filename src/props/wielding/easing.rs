@@ -9,7 +9,7 @@ use super::passing::Passing;
 use super::weapon::Wielded;
 use crate::body::anatomy::Side;
 use crate::body::posture::Posture;
-use crate::body::solver::{Dodge, Linkage, Outcome, Passage, Rigging, outcomes};
+use crate::body::solver::{Dodge, Linkage, Outcome, Passage, Rigging, calmness, outcomes};
 
 /// How many frames of a clip have their turn at most.
 const MOST_TURNS: usize = 12;
@@ -19,6 +19,8 @@ const TRIED: usize = 4;
 const BRIEFLY: f32 = 0.04;
 const GENTLY: f32 = 0.12;
 const THROUGHOUT: f32 = 0.15;
+/// It takes at least this long where the clip is calm.
+const WHILE_CALM: f32 = 0.4;
 /// In seconds on each side: frames this near to one that nothing helps have no turn of their own.
 const ALIKE: f32 = 0.1;
 /// The harm that a move's effort counts as in each frame, and that its change in a second does.
@@ -35,11 +37,14 @@ struct Easing<'a> {
     postures: Vec<Posture>,
     /// For each frame, that of whatever is deepest.
     depths: Vec<f32>,
+    calmness: Vec<f32>,
 }
 
 pub(super) fn ease_out(job: &Job, all: &[Wielded], attempt: &mut Attempt) {
     let linkage = Rigging::of(job.body).arms(false);
-    let mut easing = Easing { job, all, attempt, linkage, postures: attempt.solved.clone(), depths: Vec::new() };
+    let calmness = calmness(job.body, job.timeline, &attempt.posed);
+    let postures = attempt.solved.clone();
+    let mut easing = Easing { job, all, attempt, linkage, postures, depths: Vec::new(), calmness };
     let frames = easing.postures.len();
     easing.depths = (0..frames).map(|frame| easing.depth(frame, &easing.postures[frame])).collect();
     let mut is_hopeless = vec![false; frames];
@@ -141,8 +146,9 @@ impl Easing<'_> {
                 buried[other] = 1.0;
             }
         }
-        [(&alone, BRIEFLY.max(timeline.step())), (&alone, GENTLY), (&buried, THROUGHOUT)].map(|(marks, seconds)| {
-            let shares = timeline.envelope(marks, seconds).into_iter().enumerate();
+        let least = timeline.step().max(WHILE_CALM * self.calmness[frame]);
+        [(&alone, BRIEFLY), (&alone, GENTLY), (&buried, THROUGHOUT)].map(|(marks, seconds)| {
+            let shares = timeline.envelope(marks, seconds.max(least)).into_iter().enumerate();
             shares.map(|(frame, share)| share * self.freedom(frame)).collect()
         })
     }

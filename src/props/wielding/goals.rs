@@ -8,6 +8,7 @@ use super::weapon::Weapon;
 use crate::body::anatomy::Side;
 use crate::body::posture::{Physique, Posture};
 use crate::body::solver::{Along, Anchor, Axis, Goal};
+use crate::props::shape::Armament;
 
 /// The weights of the goals.
 const ON_THE_LINE: f32 = 300.0;
@@ -20,6 +21,8 @@ const GOES_ALONG: f32 = 600.0;
 const AT_THE_HOLSTER: f32 = 3000.0;
 const WRIST_IN_RANGE: f32 = 8.0;
 const BEHIND_THE_SHIELD: f32 = 100.0;
+/// A gun that is raised is rolled no further than this to clear the body.
+const MOST_CANT: f32 = 25.0_f32.to_radians();
 /// A wrist bends this far, or as far as the clip has it.
 const MOST_WRIST_BEND: f32 = 50.0_f32.to_radians();
 
@@ -42,10 +45,14 @@ pub(super) fn keep_stance(
             weight,
         }));
     };
-    let kept = KEEPS_ITS_TURN * cue.posed().max(2.0 * cue.roll.abs());
+    let kept = KEEPS_ITS_TURN * cue.posed().max(2.0 * cue.twist());
     let pinned = ON_THE_LINE * cue.handover.powi(4);
     align(Vec3::Z, kept + pinned + cue.raised.powi(4) * if weapon.shoots() { ON_THE_LINE } else { FACES });
     align(Vec3::Y, kept + pinned);
+    if weapon.is(Armament::Gun) && cue.raised > 0.0 {
+        let [axis, with] = [Axis::on(bone, now.turn * Vec3::Y), Axis::fixed(posed.frame.turn * Vec3::Y)];
+        goals.push(Goal::Align { axis, with, within: MOST_CANT, weight: ON_THE_LINE * cue.raised.powi(4) });
+    }
 
     let mut pin = |point: Vec3, weight: f32| {
         let goal = Goal::meet(Anchor::on(bone, now.point(point)), Anchor::fixed(now.point(point)), Along::All, weight);

@@ -11,6 +11,8 @@ use crate::props::shape::Armament;
 const AGAINST_ITS_UPPER_ARM: f32 = 0.002;
 const AGAINST_AN_ARM: f32 = 0.006;
 const ALONG_A_FOREARM: f32 = 0.012;
+/// In heights: how deep a stock may press into the shoulder.
+const IN_THE_SHOULDER: f32 = 0.003;
 /// In heights: how far it stays from cloth and from another weapon, whose edges could pass between its probes.
 const FROM_AN_EDGE: f32 = 0.012;
 /// In arms: a free hand that is this near to the grip lies around the other, as on a hilt that is too short for both.
@@ -78,6 +80,7 @@ impl<'a> Surroundings<'a> {
             Part::UpperArm(side) if side == weapon.side => Some(AGAINST_ITS_UPPER_ARM),
             Part::Forearm(_) if self.is_handled => Some(ALONG_A_FOREARM),
             Part::UpperArm(_) if self.is_handled => Some(AGAINST_AN_ARM),
+            Part::Trunk if weapon.seating.is_some() && self.is_handled => Some(IN_THE_SHOULDER),
             _ => Some(0.0),
         }
     }

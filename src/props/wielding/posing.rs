@@ -25,6 +25,8 @@ const MOST_NOD: f32 = 40.0_f32.to_radians();
 const BLADED_FOR_LONG_GUN: [f32; 2] = [30.0, 45.0];
 const BLADED_FOR_PISTOL: [f32; 2] = [-25.0, 10.0];
 const BLADED_FOR_BOW: [f32; 2] = [-75.0, -55.0];
+/// An arm of one piece has the gun along it, and so has to point past the chest.
+const BLADED_WITHOUT_ELBOW: [f32; 2] = [-20.0, -8.0];
 /// In arms: a free hand this near to a gun goes wherever that is moved, and from the second on it stays.
 const NEAR_THE_GUN: [f32; 2] = [0.45, 0.9];
 /// In arms: a hand this near to the arrow's line draws the string, and from the second on it has let go.
@@ -101,6 +103,7 @@ impl Poser<'_> {
         let weapon = self.weapon;
         let range = match weapon.armament {
             Some(Armament::Bow) => BLADED_FOR_BOW,
+            _ if !weapon.has_an_elbow() => BLADED_WITHOUT_ELBOW,
             _ if weapon.is_long_gun() => BLADED_FOR_LONG_GUN,
             _ => BLADED_FOR_PISTOL,
         };
@@ -139,11 +142,10 @@ impl Poser<'_> {
             self.put(still, weapon.arm, weapon.frame, (&fixed(stance.frame), elbow), cue.posed() / TAKING_OVER);
             frame = Rigid { turn: stance.frame.turn, ..weapon.frame.in_world(body, &still.world) };
         }
-        if cue.roll != 0.0 {
-            let roll = Quat::from_axis_angle(frame.heading(), cue.roll);
-            frame.turn = roll * frame.turn;
+        if cue.twist() > 0.0 {
+            frame.turn *= cue.flourish * Quat::from_rotation_z(cue.roll);
             let elbow = Elbow { pole: Vec3::NEG_Y, share: 0.0 };
-            self.put(still, weapon.arm, weapon.frame, (&fixed(frame), elbow), cue.roll.abs() / TAKING_OVER);
+            self.put(still, weapon.arm, weapon.frame, (&fixed(frame), elbow), cue.twist() / TAKING_OVER);
         }
         if let Some(holster) = cue.holster.filter(|_| cue.nearing > 0.0) {
             frame = frame.lerp(at_holster(frame, holster.in_world(body, &still.world)), cue.nearing);

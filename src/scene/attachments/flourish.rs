@@ -3,12 +3,40 @@
 use glam::{Affine3A, Vec3};
 
 use crate::base::math::inverse;
+use crate::body::anatomy::Side;
+use crate::body::retarget::WeaponMotion;
+use crate::scene::clips::clip::SceneClip;
 use crate::scene::frame::PlacedSocket;
-use crate::scene::{ClipOrigin, Moment, Prop, Scene, SocketId};
+use crate::scene::{ClipId, ClipOrigin, Moment, Prop, Scene, SocketId};
+
+/// That motion in one of the scene's clips.
+pub(in crate::scene) struct Flourish<'a> {
+    motion: &'a WeaponMotion,
+    clip: &'a SceneClip,
+    /// The clip itself, or what it is cut from.
+    take: &'a SceneClip,
+}
+
+impl Flourish<'_> {
+    /// What moves a prop in the standing character's hand, in the model's space.
+    pub fn at(&self, time: f64) -> Affine3A {
+        self.motion.at(self.take.time_of(self.clip.frame_at(time.clamp(0.0, self.clip.duration))) as f32)
+    }
+
+    pub fn is_twirl(&self) -> bool {
+        self.motion.is_twirl
+    }
+}
 
 impl Scene {
-    /// What moves a prop from its place in a socket, in the world. `None` if it stays there, as one does that the
-    /// body is made to point.
+    pub(in crate::scene) fn flourish_of(&self, clip: ClipId, side: Side) -> Option<Flourish<'_>> {
+        let clip = &self.clips[clip];
+        let take = if let ClipOrigin::Cut { take, .. } = clip.origin { &self.clips[take] } else { clip };
+        let ClipOrigin::Added { file, place } = &take.origin else { return None };
+        Some(Flourish { motion: file.weapon_motion(*place, side)?, clip, take })
+    }
+
+    /// What moves a prop from its place in a socket, in the world. `None` if it stays there.
     pub(in crate::scene) fn flourish(
         &self,
         prop: &Prop,
@@ -16,16 +44,15 @@ impl Scene {
         placed: &PlacedSocket,
         moment: Moment,
     ) -> Option<Affine3A> {
-        let clip = &self.clips[moment.clip_id()?];
-        let take = if let ClipOrigin::Cut { take, .. } = clip.origin { &self.clips[take] } else { clip };
-        let ClipOrigin::Added { file, place } = &take.origin else { return None };
+        let may_be_added =
+            |&clip: &ClipId| matches!(self.clips[clip].origin, ClipOrigin::Added { .. } | ClipOrigin::Cut { .. });
+        let clip = moment.clip_id().filter(may_be_added)?;
         let socket = &self.sockets[socket];
         let anatomy = self.anatomy();
-        let motion = file.weapon_motion(*place, anatomy.hand_of(self.asset(), socket.bone)?.side)?;
-        if self.is_pointed_in(prop, moment.clip_id()?) {
+        let flourish = self.flourish_of(clip, anatomy.hand_of(self.asset(), socket.bone)?.side)?;
+        if self.stays_in_the_fist(prop, clip, flourish.is_twirl()) {
             return None;
         }
-        let time = take.time_of(clip.frame_at(moment.time.clamp(0.0, clip.duration)));
 
         // The frame that `placed.base` is in the standing body.
         let base = match socket.inherit_scale {
@@ -36,6 +63,6 @@ impl Scene {
             }
         };
         let world_from_standing = placed.base * inverse(base)?;
-        Some(world_from_standing * motion.at(time as f32) * inverse(world_from_standing)?)
+        Some(world_from_standing * flourish.at(moment.time) * inverse(world_from_standing)?)
     }
 }

@@ -41,14 +41,16 @@ impl Scene {
         is_corrected && self.in_hands().iter().any(|held| held.prop == prop && self.corrects_for(held, Some(clip)))
     }
 
-    /// Whether a prop is a gun, a bow or a shield that the body is made to point in a clip.
-    pub(in crate::scene) fn is_pointed_in(&self, prop: &Prop, clip: ClipId) -> bool {
-        let is_pointed = |held: &InHand| {
+    /// Whether a prop stays in the fist while the clip's own weapon moves in its hand. One that is wielded does, unless
+    /// it is twirled and need not point anywhere.
+    pub(in crate::scene) fn stays_in_the_fist(&self, prop: &Prop, clip: ClipId, is_twirled: bool) -> bool {
+        let stays = |held: &InHand| {
+            let is_pointed = held.weapon.armament.is_some_and(|armament| armament != Armament::Melee);
             self.props[held.prop].name == prop.name
-                && held.weapon.armament.is_some_and(|armament| armament != Armament::Melee)
+                && (is_pointed || !is_twirled)
                 && self.corrects_for(held, Some(clip))
         };
-        self.may_wield && !self.wielding.of(Some(clip)).stated.is_left_alone && self.in_hands().iter().any(is_pointed)
+        self.may_wield && !self.wielding.of(Some(clip)).stated.is_left_alone && self.in_hands().iter().any(stays)
     }
 
     /// A prop's off hand and its weight, while it holds on.

@@ -1,10 +1,12 @@
 //! Watching a clip: what it does, and what each weapon is to do in it.
 
+use glam::Quat;
+
 use super::corrections::Steps;
 use super::state::InHand;
 use crate::body::posture::Physique;
 use crate::body::timeline::{self, Timeline};
-use crate::props::wielding::{self, Action, Brief, Cue, Holding, Named, Purpose, Still};
+use crate::props::wielding::{self, Action, Brief, Cue, Holding, Named, Purpose, Rigid, Still};
 use crate::scene::attachments::Mount;
 use crate::scene::clips::blend::Blend;
 use crate::scene::{ClipId, Frame, Moment, PropId, Scene};
@@ -138,8 +140,18 @@ impl Scene {
             return cues;
         }
         let purpose = footage.clip.map_or_else(|| Named::of("").purpose, |clip| self.purpose(clip));
-        let brief = Brief { purpose: &purpose, bearing: stated.bearing, holding, has_target };
+        let flourishes = self.flourishes_of(body, held, footage);
+        let brief = Brief { purpose: &purpose, bearing: stated.bearing, holding, has_target, flourishes };
         wielding::cues(body, &held.weapon, footage.timeline(), &footage.stills, &brief)
+    }
+
+    /// Those that the arm is to make, since the weapon stays in the fist.
+    fn flourishes_of(&self, body: &Physique, held: &InHand, footage: &Footage) -> Vec<Quat> {
+        let flourish = footage.clip.and_then(|clip| self.flourish_of(clip, held.weapon.side));
+        let Some(flourish) = flourish.filter(|flourish| !flourish.is_twirl()) else { return Vec::new() };
+        let model_from_weapon = Rigid::of(body.upright_from_model).turn.conjugate() * held.weapon.frame.standing.turn;
+        let turn = |time: f64| model_from_weapon.conjugate() * Rigid::of(flourish.at(time)).turn * model_from_weapon;
+        footage.steps.times().map(turn).collect()
     }
 
     /// A blend has the cues of its two clips, as far as each of them moves the weapon's arm.

@@ -18,8 +18,8 @@ const HOLDING: f32 = 0.14;
 const LEADING: f32 = 0.3;
 /// In arms: a hand that the clip brings this near to a holster means to reach it.
 const MEANT: f32 = 0.5;
-/// The shares of a move's time at which its weapon is tried against the body.
-const GLIMPSES: [f64; 7] = [0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8];
+/// At how many times of a move its weapon is tried against the body.
+const GLIMPSES: usize = 15;
 
 impl Scene {
     /// Tells a weapon's cues when it comes into the hand and leaves it.
@@ -82,7 +82,8 @@ impl Scene {
         for (id, prop) in PropId::enumerate(&self.props).filter(|(_, prop)| prop.is_wielded) {
             let Some(held) = self.in_hands().iter().find(|held| held.prop == id) else { continue };
             for change in prop.moves.of(moment.clip_id()).iter().filter(|change| change.blend > 0.0) {
-                let moments = GLIMPSES.map(|share| moment.at(change.time + share * change.blend));
+                let share = |glimpse: usize| (glimpse + 1) as f64 / (GLIMPSES + 1) as f64;
+                let moments = std::array::from_fn(|glimpse| moment.at(change.time + share(glimpse) * change.blend));
                 let span = change.time..change.time + change.blend;
                 swerves.extend(self.detour(body, held, moments).map(|detour| Swerve { prop: id, span, detour }));
             }
@@ -90,7 +91,7 @@ impl Scene {
         swerves
     }
 
-    fn detour(&self, body: &Physique, held: &InHand, moments: [Moment; GLIMPSES.len()]) -> Option<Detour> {
+    fn detour(&self, body: &Physique, held: &InHand, moments: [Moment; GLIMPSES]) -> Option<Detour> {
         let prop = &self.props[held.prop];
         let frames = moments.map(|moment| self.probe(moment));
         let middle = &frames[frames.len() / 2];

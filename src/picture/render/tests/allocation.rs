@@ -60,3 +60,17 @@ fn a_steady_frame_allocates_nothing() {
         }
     }
 }
+
+#[test]
+fn a_prop_on_its_way_to_another_socket_allocates_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let moves =
+        "[{ clip = 'idle', socket = 'left_hip' }, { clip = 'idle', frame = 6, blend = 12, socket = 'right_hand' }]";
+    let text = format!("format = 1\nmodel = 'demo:hero.glb'\n[props.sword]\nuse = 'demo:sword.glb'\nmoves = {moves}");
+    std::fs::write(folder.path().join("a.toml"), text).unwrap();
+    let scene = Scene::open(folder.path().join("a.toml")).unwrap();
+    let clip = scene.find_clip("idle").unwrap();
+    let mut frame = scene.evaluate(Moment::of(clip, 0.3));
+    assert!(scene.props[0].moves.at(frame.moment).1.next().is_some());
+    assert_eq!(allocations(|| scene.evaluate_into(Moment::of(clip, 0.4), &mut frame)), 0);
+}

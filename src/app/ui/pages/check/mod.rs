@@ -291,6 +291,21 @@ mod tests {
     }
 
     #[test]
+    fn a_search_lists_and_counts_only_what_matches() {
+        let mut desk = out_of_reach();
+        let findings = &mut desk.bench().panels.pages.get_mut::<Check>().unwrap().findings;
+        let gap = findings.iter().find(|finding| finding.code == "off-hand-gap").unwrap().clone();
+        let numbered = |number: usize| Finding { message: format!("number{number:02}"), ..gap.clone() };
+        *findings = (0..=SHORT_LIST).map(numbered).collect();
+        desk.settle();
+        assert!(desk.shows("off-hand-gap  (13)"));
+        desk.type_into("Search findings", "number1");
+        assert!(desk.shows("off-hand-gap  (3)"));
+        desk.type_into("Search findings", "nothing like it");
+        assert!(desk.shows("No finding matches."));
+    }
+
+    #[test]
     fn a_note_is_pinned_to_the_frame_and_the_selection_and_a_picture_keeps_it() {
         let mut desk = Desk::open("demo:hero");
         desk.click("run");
