@@ -333,6 +333,11 @@ impl Anatomy {
         std::iter::successors(Some(node), move |&node| self.carrier(asset, node)).take(asset.nodes.len())
     }
 
+    /// Whether a bone starts a branch of fingers that hangs from the forearm.
+    pub fn is_beside_wrist(&self, bone: NodeId) -> bool {
+        self.hands.iter().any(|hand| hand.beside_wrist.contains(&bone))
+    }
+
     /// The hand that a node is a part of, or hangs from.
     pub fn hand_of(&self, asset: &Asset, node: NodeId) -> Option<&Hand> {
         self.hands.iter().find(|hand| hand.includes(asset, node))

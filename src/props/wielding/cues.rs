@@ -22,7 +22,9 @@ const TRAY: f32 = 0.45;
 const TALL: f32 = 1.2;
 
 /// In arms above the shoulder: a hand hangs up to the first, and is busy from the second.
-const HANGING: [f32; 2] = [-0.7, -0.3];
+const HANGING: [f32; 2] = [-0.4, -0.1];
+/// The sines of the chest's slope from which a body is down, and from which it only stoops.
+const STOOPING: [f32; 2] = [0.45, 0.65];
 /// In seconds on each side: over how long the chest's twist evens out, and a weapon is taken up or let go.
 const A_STRIDE: f32 = 0.7;
 const TAKING_UP: f32 = 0.12;
@@ -86,20 +88,8 @@ pub(crate) fn cues(body: &Physique, weapon: &Weapon, timeline: Timeline, stills:
             is_empty_handed && is_long && has_room && !body.is_toy() && !found.contains(&true)
         }
     };
-    let carrying = |seen: &Sighting| match action {
-        // A reload that starts with the arms down takes the gun from where it is carried.
-        Action::Reload if weapon.shoots() && suits => {
-            fade(seen.reach.distance(sightings[0].reach) / body.arm_length, 0.05, 0.4)
-        }
-        // An arm that has something else to do is left to it.
-        Action::Other | Action::Reload if !weapon.shoots() => {
-            fade(seen.reach.y / body.arm_length, HANGING[0], HANGING[1]) * fade(-(seen.chest * Vec3::Y).y, -0.8, -0.5)
-        }
-        _ => 1.0,
-    };
     if is_carried {
-        let weights = timeline.smoothed(&sightings.iter().map(carrying).collect::<Vec<_>>(), TAKING_UP);
-        for (cue, weight) in cues.iter_mut().zip(weights) {
+        for (cue, weight) in cues.iter_mut().zip(carrying(body, weapon, timeline, &sightings, purpose)) {
             cue.carrying = if weight > 0.999 { 1.0 } else { weight };
         }
     }
@@ -114,6 +104,33 @@ pub(crate) fn cues(body: &Physique, weapon: &Weapon, timeline: Timeline, stills:
         cue.off_hand = weight;
     }
     cues
+}
+
+/// For each frame, how far a weapon that the clip does not hold well is carried.
+fn carrying(
+    body: &Physique,
+    weapon: &Weapon,
+    timeline: Timeline,
+    sightings: &[Sighting],
+    purpose: &Purpose,
+) -> Vec<f32> {
+    let of_each = |weight: &dyn Fn(&Sighting) -> f32| sightings.iter().map(weight).collect::<Vec<f32>>();
+    match purpose.action {
+        // A reload that starts with the arms down takes the gun from where it is carried.
+        Action::Reload if weapon.shoots() && purpose.suits(weapon.armament) => {
+            let is_at_start =
+                |seen: &Sighting| fade(seen.reach.distance(sightings[0].reach) / body.arm_length, 0.05, 0.4);
+            timeline.smoothed(&of_each(&is_at_start), TAKING_UP)
+        }
+        // An arm that has something else to do is left to it, and so is that of a body that is going down.
+        Action::Other | Action::Reload if !weapon.shoots() => {
+            let hangs = of_each(&|seen| fade(seen.reach.y / body.arm_length, HANGING[0], HANGING[1]));
+            let is_down = of_each(&|seen| fade((seen.chest * Vec3::Y).y, STOOPING[0], STOOPING[1]));
+            let both = timeline.smoothed(&hangs, TAKING_UP).into_iter().zip(timeline.envelope(&is_down, TAKING_UP));
+            both.map(|(hangs, is_down)| hangs * (1.0 - is_down).max(0.0)).collect()
+        }
+        _ => vec![1.0; sightings.len()],
+    }
 }
 
 /// Gives the cues of a blend what the scene says of the blend itself.

@@ -32,9 +32,8 @@ struct Parting {
 pub(super) fn find(scene: &Scene, clips: &[Moment], least: f32) -> Option<Finding> {
     let asset = scene.asset();
     // A clip may well turn a wrist, and leave a thumb that hangs beside it.
-    let is_finger = |bone: NodeId| scene.anatomy().hands.iter().any(|hand| hand.beside_wrist.contains(&bone));
-    let followers = scene.anatomy().followers.iter().copied();
-    let followers: Vec<Follower> = followers.filter(|it| it.is_weighted && !is_finger(it.bone)).collect();
+    let counts = |follower: &Follower| follower.is_weighted && !scene.anatomy().is_beside_wrist(follower.bone);
+    let followers: Vec<Follower> = scene.anatomy().followers.iter().copied().filter(counts).collect();
     if followers.is_empty() {
         return None;
     }

@@ -215,7 +215,9 @@ impl Builder<'_> {
         if let Some(head) = target.anatomy().trunk.head {
             self.attach(head, target.chest());
         }
-        for follower in &target.anatomy().followers {
+        for follower in
+            target.anatomy().followers.iter().filter(|follower| !target.anatomy().is_beside_wrist(follower.bone))
+        {
             let step = self.steps[follower.bone];
             let is_free = step.leader == target.asset().nodes[follower.bone].parent
                 && (follower.is_weighted || matches!(step.drive, Drive::Carried));
