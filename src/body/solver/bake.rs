@@ -95,14 +95,20 @@ pub(crate) fn bake<'a>(
         return;
     }
 
+    let calmness = calmness(linkage.body, timeline, postures);
     let mut seconds = WIDEST_SMOOTHING;
     loop {
         corrections = smoothed(linkage, timeline, postures, &corrections, seconds);
         if finish == Finish::Rough {
             break;
         }
-        for (frame, corrections) in corrections.iter_mut().enumerate() {
-            solve(frame, &corrections.clone(), corrections, LATER_STEPS);
+        for frame in 0..postures.len() {
+            // What is calm is smoothed widely in the end, and so needs no more frames than the first pass.
+            if calmness[frame] == 1.0 && frame % spacing != 0 {
+                corrections[frame] = corrections[frame - 1].clone();
+            } else {
+                solve(frame, &corrections[frame].clone(), &mut corrections[frame], LATER_STEPS);
+            }
         }
         seconds *= NARROWING;
         if seconds < timeline.step() || postures.len() < 2 {
@@ -125,7 +131,7 @@ pub(crate) fn bake<'a>(
         }
     }
 
-    steady(linkage, timeline, postures, &mut corrections);
+    steady(linkage, timeline, postures, &calmness, &mut corrections);
     close_loop(linkage, timeline, postures, &mut corrections);
 
     for (posture, corrections) in postures.iter_mut().zip(&corrections).filter(|(_, frame)| **frame != none) {
@@ -134,13 +140,18 @@ pub(crate) fn bake<'a>(
 }
 
 /// Frames that are alike may end in different places, if several are about as good. In a calm passage that is a twitch.
-fn steady(linkage: &Linkage, timeline: Timeline, postures: &[Posture], corrections: &mut [Vec<Vec3>]) {
-    let calmness = calmness(linkage.body, timeline, postures);
+fn steady(
+    linkage: &Linkage,
+    timeline: Timeline,
+    postures: &[Posture],
+    calmness: &[f32],
+    corrections: &mut [Vec<Vec3>],
+) {
     if calmness.iter().all(|&share| share == 0.0) {
         return;
     }
     let steady = smoothed(linkage, timeline, postures, corrections, STEADYING);
-    for ((own, steady), share) in corrections.iter_mut().zip(steady).zip(calmness) {
+    for ((own, steady), &share) in corrections.iter_mut().zip(steady).zip(calmness) {
         for (own, steady) in own.iter_mut().zip(steady) {
             *own = own.lerp(steady, share);
         }
