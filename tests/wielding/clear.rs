@@ -11,7 +11,7 @@ use crate::damage::character::Character;
 use crate::support::Folder;
 
 /// What `check` says that props pass into.
-fn clippings(folder: &Folder, arguments: &str) -> String {
+pub(super) fn clippings(folder: &Folder, arguments: &str) -> String {
     let report: Value = serde_json::from_str(&folder.run(&format!("check {arguments} --json")).stdout).unwrap();
     let own = report["findings"].as_array().unwrap().iter().filter(|finding| finding["code"] == "prop-clipping");
     own.map(|finding| finding["message"].as_str().unwrap()).collect()
@@ -126,7 +126,7 @@ fn a_sword_that_the_hand_does_not_reach_goes_to_it_around_the_body() {
     assert_cleared(&folder, "`sword` passes");
 }
 
-fn assert_nothing_of(code: &str, folder: &Folder, arguments: &str) {
+pub(super) fn assert_nothing_of(code: &str, folder: &Folder, arguments: &str) {
     let report: Value = serde_json::from_str(&folder.run(&format!("check {arguments} --json")).stdout).unwrap();
     assert!(report["findings"].as_array().unwrap().iter().all(|finding| finding["code"] != code), "{report}");
 }
@@ -175,87 +175,4 @@ fn fingers_that_hang_beside_their_wrist_go_with_it_to_a_gun() {
     });
     assert!(armed[0].angle_between(unarmed[0]) > 0.5, "the hand has not gone to the gun");
     assert!(armed[1].angle_between(unarmed[1]) < 0.02, "{armed:?} {unarmed:?}");
-}
-
-/// A scene of a shared character with a shared library's clips and a shared weapon, as `a.toml`.
-fn write_shared(folder: &Folder, model: &str, weapon: &str) {
-    let library = crate::support::shared("corpus/quaternius/ual/AnimationLibrary_Godot_Standard.gltf");
-    let [model, weapon] = [model, weapon].map(crate::support::shared);
-    let clips = if model == library { String::new() } else { format!("animations = [{library:?}]") };
-    folder.write("a.toml", format!("format = 1\nmodel = {model:?}\n{clips}\nprops.weapon.use = {weapon:?}"));
-}
-
-const ADULT: &str = "corpus/quaternius/ual/AnimationLibrary_Godot_Standard.gltf";
-const ROBOT: &str = "corpus/quaternius/robot/RobotExpressive.glb";
-const RABBIT: &str = "harder/humanoids/mesh2motion/human-bunny.glb";
-
-#[test]
-#[ignore = "needs ../shared"]
-fn nothing_thin_goes_through_a_shield() {
-    let folder = Folder::new();
-    for (model, shield, clip) in [
-        (ADULT, "kaykit/shield_square.gltf", "Jump_Start"),
-        (ADULT, "quaternius/Shield_Heater.fbx", "Jump_Loop"),
-        (RABBIT, "quaternius/Shield_Heater.fbx", "Punch_Jab"),
-    ] {
-        write_shared(&folder, model, &format!("samples/props/{shield}"));
-        assert_eq!(clippings(&folder, &format!("a.toml --clip {clip}")), "", "{clip}");
-    }
-}
-
-#[test]
-#[ignore = "needs ../shared"]
-fn an_arm_that_gives_way_stays_above_the_floor() {
-    let folder = Folder::new();
-    write_shared(&folder, ROBOT, "samples/props/base-mesh/sword.glb");
-    for clip in ["Sword_Attack", "Fixing_Kneeling"] {
-        assert_nothing_of("through-floor", &folder, &format!("a.toml --clip {clip}"));
-    }
-}
-
-#[test]
-#[ignore = "needs ../shared"]
-fn a_thumb_that_hangs_beside_its_wrist_grips_where_the_hand_is() {
-    let folder = Folder::new();
-    write_shared(&folder, ROBOT, "samples/props/base-mesh/sword.glb");
-    let scene = Scene::open(folder.path("a.toml")).unwrap();
-    let moments = [Moment::default(), Moment::of(scene.find_clip("Sitting_Exit").unwrap(), 0.25)];
-    let [rest, posed] = moments.map(|moment| {
-        let frame = scene.evaluate(moment);
-        let [thumb, wrist] = ["Thumb.R", "Palm3.R"].map(|name| frame.nodes()[scene.find_node(name).unwrap()]);
-        (wrist.inverse() * thumb).to_scale_rotation_translation().1
-    });
-    assert!(rest.angle_between(posed) < 0.02, "{rest} {posed}");
-}
-
-#[test]
-#[ignore = "needs ../shared"]
-fn arms_do_not_twitch_in_a_calm_clip() {
-    let folder = Folder::new();
-    for (model, weapon, bone) in [(ADULT, "assault-rifle.glb", "DEF-upper_arm.R"), (RABBIT, "Spear.fbx", "upperarm_r")]
-    {
-        write_shared(&folder, model, &format!("samples/props/quaternius/{weapon}"));
-        let scene = Scene::open(folder.path("a.toml")).unwrap();
-        let clip = scene.find_clip("Pistol_Idle_Loop").unwrap();
-        let turn = |frame: u8| {
-            let pose = scene.evaluate(Moment::of(clip, f64::from(frame) / 24.0));
-            pose.nodes()[scene.find_node(bone).unwrap()].to_scale_rotation_translation().1
-        };
-        let longest = (0..40).map(|frame| turn(frame).angle_between(turn(frame + 1))).fold(0.0, f32::max);
-        assert!(longest.to_degrees() < 2.5, "{weapon}: {}°", longest.to_degrees());
-    }
-}
-
-#[test]
-#[ignore = "needs ../shared"]
-fn an_arm_of_one_piece_aims_a_long_gun_with_its_sights_up() {
-    let folder = Folder::new();
-    let [model, library] = ["corpus/kenney/blocky/character-a.glb", ADULT].map(crate::support::shared);
-    let keys = format!("model = {model:?}\nanimations = [{library:?}]\nprops.rifle.use = 'demo:rifle.glb'");
-    folder.write("a.toml", format!("format = 1\n{keys}"));
-    let armed = Armed { scene: Scene::open(folder.path("a.toml")).unwrap(), weapon: "rifle" };
-    let frame = armed.at("Pistol_Aim_Neutral", 0.1, false);
-    let [ahead, up] =
-        [(Vec3::X, Vec3::Z), (Vec3::Y, Vec3::Y)].map(|(own, wanted)| super::degrees(armed.axis(&frame, own), wanted));
-    assert!(ahead < 3.0 && up < 35.0, "{ahead}° off its line, and rolled by {up}°");
 }

@@ -5,6 +5,7 @@ pub mod acting;
 mod clear;
 mod guns;
 mod melee;
+mod real;
 mod telling;
 
 use rigscope::glam::{Affine3A, Vec3};

@@ -5,12 +5,12 @@
 
 use glam::Vec3;
 
+use super::calm::calmness;
 use super::goal::Goal;
 use super::linkage::{Joint, Linkage};
 use super::steps::Stepper;
-use crate::base::math::{angle_between, fade};
-use crate::body::anatomy::Solid;
-use crate::body::posture::{Physique, Posture};
+use crate::base::math::angle_between;
+use crate::body::posture::Posture;
 use crate::body::timeline::Timeline;
 
 /// In seconds on each side: the first smoothing. Each later one is shorter by a factor.
@@ -32,8 +32,6 @@ const SPREADING: f32 = 0.07;
 /// it, as when an arm is caught between the floor and the head, they are given up for those few frames.
 const SOLVED_SPREADS: usize = 4;
 const MOST_SPREADS: usize = 10;
-/// In radians a second: a body is calm while no part of it turns faster than the first, and brisk from the second.
-const CALM: [f32; 2] = [0.7, 1.6];
 /// In seconds on each side: how far corrections are smoothed while it is calm.
 const STEADYING: f32 = 0.25;
 /// About how many goals a frame has, and for how many frames they are kept from one pass to the next.
@@ -156,17 +154,6 @@ fn steady(
             *own = own.lerp(steady, share);
         }
     }
-}
-
-/// For each frame, from 0 where some part of the body moves briskly to 1 where all nearly rest.
-pub(crate) fn calmness(body: &Physique, timeline: Timeline, postures: &[Posture]) -> Vec<f32> {
-    let speed = |frame: usize| {
-        let [from, to] = [&postures[frame.saturating_sub(1)], &postures[frame]];
-        let likeness = |solid: &Solid| from.turns[solid.patch.bone].dot(to.turns[solid.patch.bone]).abs();
-        2.0 * body.solids().all.iter().map(likeness).fold(1.0, f32::min).acos() / timeline.step().max(f32::EPSILON)
-    };
-    let speeds: Vec<f32> = (0..postures.len()).map(speed).collect();
-    timeline.envelope(&speeds, STEADYING / 2.0).into_iter().map(|speed| fade(speed, CALM[0], CALM[1])).collect()
 }
 
 /// A loop's two ends are solved apart, and may have come to lie on different sides of something. One that ends a step

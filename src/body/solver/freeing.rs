@@ -8,6 +8,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::Vec3;
 
+use super::calm::calmness;
 use super::linkage::Linkage;
 use crate::base::math::arc;
 use crate::body::anatomy::Side;
@@ -20,6 +21,8 @@ const SHARES: [f32; 8] = [0.03, 0.06, 0.12, 0.2, 0.3, 0.45, 0.65, 0.9];
 /// In seconds on each side, for the whole way: how gradually the arm goes there. A shorter way takes less.
 const WHOLE_WAY: f32 = 0.9;
 const BRIEFEST: f32 = 0.17;
+/// It takes at least this long where the clip is calm.
+const WHILE_CALM: f32 = 0.6;
 /// In heights: how much deeper into the floor a way may take the arm.
 const SINKING: f32 = 0.003;
 
@@ -41,6 +44,7 @@ struct CaughtArm<'a> {
     timeline: Timeline<'a>,
     /// The floor's height in each frame.
     levels: &'a [f32],
+    calmness: &'a [f32],
     side: Side,
 }
 
@@ -54,8 +58,9 @@ pub(crate) fn free_arms(
     postures: &mut [Posture],
 ) -> Vec<bool> {
     let mut is_changed = vec![false; postures.len()];
+    let calmness = calmness(linkage.body, timeline, postures);
     for side in Side::BOTH {
-        let arm = CaughtArm { linkage, timeline, levels, side };
+        let arm = CaughtArm { linkage, timeline, levels, calmness: &calmness, side };
         let mut frames: Vec<usize> = (0..postures.len()).filter(|&frame| suspect[frame]).collect();
         for ways in ROUNDS {
             frames.retain(|&frame| is_buried(linkage.body, &postures[frame], side));
@@ -84,7 +89,8 @@ impl CaughtArm<'_> {
         let mut changed = BTreeSet::new();
         for (&way, shares) in ways.iter().zip(shares) {
             let Some(farthest) = shares.iter().copied().filter(|&share| share > 0.0).reduce(f32::max) else { continue };
-            let eased = self.timeline.envelope(&shares, BRIEFEST.max(WHOLE_WAY * farthest));
+            let calm = caught.iter().map(|&frame| self.calmness[frame]).fold(1.0, f32::min);
+            let eased = self.timeline.envelope(&shares, BRIEFEST.max(WHOLE_WAY * farthest).max(WHILE_CALM * calm));
             for (frame, share) in eased.into_iter().enumerate().filter(|&(_, share)| share > 0.0) {
                 self.go(&mut postures[frame], way, share);
                 changed.insert(frame);

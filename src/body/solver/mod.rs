@@ -7,6 +7,7 @@
 mod allowing;
 mod arm;
 mod bake;
+mod calm;
 mod chain;
 mod controls;
 mod dodge;
@@ -23,7 +24,8 @@ mod steps;
 
 pub(crate) use self::allowing::{Allowed, floor_under};
 pub(crate) use self::arm::{Arm, Elbow, Slide};
-pub(crate) use self::bake::{Finish, bake, calmness};
+pub(crate) use self::bake::{Finish, bake};
+pub(crate) use self::calm::calmness;
 pub(crate) use self::chain::Chain;
 pub(crate) use self::controls::{Control, Controls, Handling};
 pub(crate) use self::dodge::Dodge;

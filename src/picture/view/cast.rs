@@ -151,12 +151,10 @@ impl Cast {
                 .collect();
         };
         if let Subject::Prop(prop) = subject {
-            return scene.props[prop]
-                .model
-                .bounds()
-                .corners()
-                .map(|corner| self.lead().props[prop].world.transform_point3(corner))
-                .to_vec();
+            // Not the spare rounds that its file has parked far away.
+            let own = scene.props[prop].geometry.parts().own.bounds();
+            let bounds = if own.is_empty() { scene.props[prop].model.bounds() } else { own };
+            return bounds.corners().map(|corner| self.lead().props[prop].world.transform_point3(corner)).to_vec();
         }
         let centre = Vec3::from(subject.world(self.lead()).translation);
         let radius = 0.07 * scene_size(scene);

@@ -14,6 +14,15 @@ const EASY_RAKE: f32 = 18.0_f32.to_radians();
 const MOST_WRIST_BEND: f32 = 39.0_f32.to_radians();
 /// The hand stays within this many palms of a shield's handle, even if that leaves its fingers no room.
 const FARTHEST_FROM_HANDLE: f32 = 0.35;
+/// A shield's face is this many times as far from the middle of the fist as the skin that it covers.
+const COVERING: f32 = 1.15;
+/// That grows by this for each palm towards the elbow, since the forearm thickens, for so many palms.
+const THICKENING: f32 = 0.3;
+const FOREARM: f32 = 3.0;
+/// In its widths: how far ahead of the handle a fist is still as thick as that.
+const KNUCKLES: f32 = 0.5;
+/// How far a curved shield is tilted at most, for the forearm to pass behind its rim.
+const MOST_TILT: f32 = 30.0_f32.to_radians();
 
 /// A shield's handle runs across it if its top is within this cosine of square to the handle.
 const ACROSS: f32 = 0.7;
@@ -41,10 +50,33 @@ pub(crate) struct Seat {
 impl Seat {
     pub const AS_MODELLED: Self = Self { pivot: Vec3::ZERO, rotation: Quat::IDENTITY, scale: 1.0 };
 
-    pub fn in_fist(shape: &PropShape, fist: &Fist, scale: f32, shield: ShieldHold) -> Self {
+    pub fn in_fist(held: Held, fist: &Fist, scale: f32, shield: ShieldHold) -> Self {
+        let shape = held.shape;
         // Between its straps, a shield is its own mirror image.
         let pivot = shape.strap.map_or(shape.grip, |strap| strap.midpoint(shape.grip));
-        Self { pivot, rotation: Self::rotation(shape, fist, shield), scale }
+        let square = Self { pivot, rotation: Self::rotation(shape, fist, shield), scale };
+        if !lies_along_forearm(shape, shield) {
+            return square;
+        }
+        Self { rotation: square.tilt_off_forearm(held, fist) * square.rotation, ..square }
+    }
+
+    /// The turn about its handle that lifts the rim of a curved shield off the forearm.
+    fn tilt_off_forearm(&self, held: Held, fist: &Fist) -> Quat {
+        const PLACES: usize = 48;
+        let shape = held.shape;
+        let face = self.rotation * shape.front;
+        let to_elbow = Quat::from_rotation_x(-fist.lean()) * Vec3::NEG_Z;
+        let reach = fist.extent(face);
+        let room = room_for_fist(held, reach, fist, self.scale);
+        let needed = |place: usize| {
+            let along = fist.palm + shape.length * self.scale * place as f32 / PLACES as f32;
+            let point = shape.grip + self.rotation.conjugate() * to_elbow * along / self.scale;
+            let skin = reach * (COVERING + THICKENING * (along / fist.palm).min(FOREARM)) - room;
+            Some((skin - face_ahead(held, point)? * self.scale).atan2(along))
+        };
+        let angle = (0..PLACES).filter_map(needed).fold(0.0, f32::max).min(MOST_TILT);
+        Quat::from_scaled_axis(to_elbow.cross(face).normalize_or_zero() * angle)
     }
 
     /// Where its socket belongs, in the fist's axes. This is no part of the pivot, which the mirror would reverse.
@@ -80,7 +112,7 @@ impl Seat {
             Hold::Gun => {
                 Quat::from_rotation_x(-lean - Self::wrist_bend(shape, fist)) * from_axes(shape.top(), shape.front)
             }
-            Hold::Shield if shield == ShieldHold::Aside || shape.strap.is_some() => {
+            Hold::Shield if lies_along_forearm(shape, shield) => {
                 // The face is behind the hand. That fixes the thumb's side once the forearm's is known.
                 let x = shape.front * -fist.facing().x;
                 let z = match shape.strap {
@@ -111,6 +143,17 @@ impl Seat {
     }
 }
 
+/// How far ahead of a point a shield's face is. It is negative if that is behind, and `None` beyond the rim.
+fn face_ahead(held: Held, point: Vec3) -> Option<f32> {
+    let PropShape { front, length, .. } = *held.shape;
+    let hit = held.surface.cast(Ray { origin: point + front * length, direction: -front }, 0.0)?;
+    Some(length - hit.distance)
+}
+
+fn lies_along_forearm(shape: &PropShape, shield: ShieldHold) -> bool {
+    shape.is_shield() && (shield == ShieldHold::Aside || shape.strap.is_some())
+}
+
 /// How far a shield has to move forward to stay ahead of a fist that reaches this far.
 fn room_for_fist(held: Held, reach: f32, fist: &Fist, scale: f32) -> f32 {
     let shape = held.shape;
@@ -122,5 +165,10 @@ fn room_for_fist(held: Held, reach: f32, fist: &Fist, scale: f32) -> f32 {
     };
     let nearest = [beside, -beside].into_iter().filter_map(plate).reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1])]);
     let Some([back, face]) = nearest else { return 0.0 };
-    (reach - back).min(FARTHEST_FROM_HANDLE * fist.palm).max(1.15 * reach - face).max(0.0)
+    // A curved plate comes nearer at the knuckles of a large fist.
+    let knuckles =
+        shape.strap.map(|strap| (shape.grip - strap).reject_from_normalized(shape.front).normalize_or_zero());
+    let at_knuckles = knuckles.and_then(|ahead| face_ahead(held, shape.grip + ahead * KNUCKLES * fist.width / scale));
+    let face = at_knuckles.map_or(face, |other| face.min(other * scale));
+    (reach - back).min(FARTHEST_FROM_HANDLE * fist.palm).max(COVERING * reach - face).max(0.0)
 }

@@ -7,7 +7,7 @@ use super::off_hand::is_near_the_handle;
 use super::purpose::{Action, Purpose};
 use super::rigid::{bearing_of, facing, part_of, wrapped};
 use super::weapon::Weapon;
-use crate::base::math::{angle_between, arc, fade, percentile};
+use crate::base::math::{angle_between, arc, fade, percentile, short_way};
 use crate::body::posture::Physique;
 use crate::body::timeline::Timeline;
 use crate::props::shape::Armament;
@@ -25,6 +25,9 @@ const STEEP: f32 = 65.0_f32.to_radians();
 const STEEPEST: f32 = 88.0_f32.to_radians();
 /// A gun that is canted by more than this is held so on purpose.
 const MEANT_CANT: f32 = 45.0_f32.to_radians();
+/// A person cants a bow by no more than the first, unless it is so far round that its other end is up.
+const MOST_BOW_CANT: f32 = 30.0_f32.to_radians();
+const UPSIDE_DOWN: f32 = 130.0_f32.to_radians();
 /// In radians a second: a barrel this slow is at rest.
 const AT_REST: f32 = 0.5;
 /// A shield that faces within this of the front is only turned, and else the arm is moved too.
@@ -92,8 +95,7 @@ pub(super) fn aim(
     let sweeps = action == Action::Aim && own.y.abs() < STEEP && most.zip(least).is_some_and(|(a, b)| a - b > SWEEP);
     let level = facing(if own.y.abs() < STEEP { own } else { meant });
     let cant = level.conjugate() * arc(reference.frame.heading(), level * Vec3::Z) * reference.frame.turn;
-    let keeps_cant =
-        weapon.is(Armament::Bow) || weapon.has_an_elbow() && angle_between(cant, Quat::IDENTITY) > MEANT_CANT;
+    let cant = kept_cant(body, weapon, cant);
     // A long gun that is too large to shoulder stays where a clip for long guns has it.
     let is_made_for_it = purpose.is_two_handed == Some(true) || is_near_the_handle(body, weapon, sightings);
     let is_placed = weapon.is_long_gun()
@@ -109,12 +111,24 @@ pub(super) fn aim(
         cue.raised = raised[frame];
         cue.placed = f32::from(is_placed || !weapon.has_an_elbow());
         cue.bearing = if sweeps && stated.is_none() { bearing.with_x(own.x + yaw(frame)) } else { bearing };
-        cue.sway = if keeps_cant { cant } else { Quat::IDENTITY } * part_of(stray, kept);
+        cue.sway = cant * part_of(stray, kept);
         cue.kick = facing(cue.bearing).conjugate() * (seen.reach - swept * reference.reach) * kept;
         cue.authored = seen.frame.heading();
         cue.is_steady = action != Action::Reload && cue.raised == 1.0 && off_line * kept < ON_LINE;
     }
     true
+}
+
+/// What is kept of a turn about the line of fire.
+fn kept_cant(body: &Physique, weapon: &Weapon, cant: Quat) -> Quat {
+    let angle = short_way(cant).z;
+    match weapon.armament {
+        Some(Armament::Bow) if body.is_toy() || angle.abs() > UPSIDE_DOWN => cant,
+        // A toy holds its bow flat, for want of room. The string would go through a person's arm.
+        Some(Armament::Bow) => Quat::from_rotation_z(angle.clamp(-MOST_BOW_CANT, MOST_BOW_CANT)),
+        _ if weapon.has_an_elbow() && angle.abs() > MEANT_CANT => cant,
+        _ => Quat::IDENTITY,
+    }
 }
 
 /// Straight ahead and level, unless the arm or the name agrees with a barrel that points elsewhere.

@@ -10,7 +10,7 @@ use super::weapon::Weapon;
 use crate::anim::Pose;
 use crate::anim::ik::Posing;
 use crate::asset::NodeId;
-use crate::base::math::{Stretch, arc, fade};
+use crate::base::math::{Stretch, angle_between, arc, fade};
 use crate::body::anatomy::Side;
 use crate::body::posture::Physique;
 use crate::body::solver::{Arm, Dodge, Elbow, Slide};
@@ -30,9 +30,11 @@ const BLADED_WITHOUT_ELBOW: [f32; 2] = [-20.0, -8.0];
 /// In arms: a free hand this near to a gun goes wherever that is moved, and from the second on it stays.
 const NEAR_THE_GUN: [f32; 2] = [0.45, 0.9];
 /// In arms: a hand this near to the arrow's line draws the string, and from the second on it has let go.
-const NEAR_THE_ARROW: [f32; 2] = [0.45, 0.7];
+const NEAR_THE_ARROW: [f32; 2] = [0.65, 0.9];
 /// In arms: how far before the neck a string is drawn to.
 const SHORT_OF_THE_NECK: f32 = 0.2;
+/// Fingers whose joints are bent by less than the first on average are open, and from the second on curled.
+const OPEN_FINGERS: [f32; 2] = [8.0_f32.to_radians(), 20.0_f32.to_radians()];
 const MOST_TURN_TO_HOLSTER: f32 = 60.0_f32.to_radians();
 /// A stance takes over the arm by this weight. Below it the arm is eased, since it may never be quite straight.
 const TAKING_OVER: f32 = 0.2;
@@ -211,7 +213,19 @@ impl Poser<'_> {
         if weight > 0.0 {
             self.put(still, Some(arm), hand, (&fixed(frame), elbow), weight);
         }
+        self.hook_fingers(still, cue.raised * is_drawing.max(cue.placed));
         Some(weight)
+    }
+
+    /// Fingers that the clip has curled already stay as they are.
+    fn hook_fingers(&self, still: &mut Still, weight: f32) {
+        let standing = &self.body.anatomy().standing;
+        let bend = |&(bone, _): &(NodeId, Quat)| angle_between(still.pose.rotation(bone), standing.rotation(bone));
+        let mean = self.weapon.hook.iter().map(bend).sum::<f32>() / self.weapon.hook.len().max(1) as f32;
+        let weight = weight * fade(mean, OPEN_FINGERS[0], OPEN_FINGERS[1]);
+        if weight > 0.0 {
+            still.change(self.body, |posing| posing.ease(&self.weapon.hook, 1.0 - weight));
+        }
     }
 
     /// Moves an arm until what it carries is on a slide, and keeps a share of that. An arm of one piece only turns.

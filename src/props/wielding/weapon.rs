@@ -8,7 +8,7 @@ use super::rigid::{Rider, Rigid};
 use crate::asset::NodeId;
 use crate::base::math::{Bounds, Stretch};
 use crate::base::spatial::Triangle;
-use crate::body::anatomy::{Patch, Side, Solid};
+use crate::body::anatomy::{FingerChain, Patch, Side, Solid};
 use crate::body::posture::{Physique, Posture};
 use crate::body::solver::Arm;
 use crate::props::shape::{Armament, Carried, Kind};
@@ -19,6 +19,8 @@ const GROUP: f32 = 0.17;
 /// In arms: the longest stock that leaves the hand on the grip, and how far behind the grip a missing one would end.
 const LONGEST_STOCK: f32 = 0.85;
 const USUAL_STOCK: f32 = 0.55;
+/// How far fingers are curled on a bow's string, where a fist is 1.
+const HOOKED: f32 = 0.65;
 /// How far a shield that is held by its boss may be tipped towards the forearm.
 const ELBOW_BEHIND_A_BOSS: f32 = 60.0_f32.to_radians();
 /// The same for one that reaches past the elbow, and the upper arm.
@@ -72,6 +74,8 @@ pub(crate) struct Weapon {
     pub(super) may_be_shouldered: bool,
     pub(super) seating: Option<Seating>,
     pub(super) patches: Vec<Patch>,
+    /// Of a bow: the local rotations that hook the other hand's fingers on its string.
+    pub(super) hook: Vec<(NodeId, Quat)>,
     /// What another weapon stays out of.
     pub(super) solid: Option<Solid>,
 }
@@ -103,6 +107,7 @@ impl Weapon {
             has_edge: outline.has_edge,
             may_be_shouldered: outline.may_be_shouldered,
             seating: seating(body, side, outline).filter(|_| is_long_gun && second.is_some()),
+            hook: if traits.armament == Some(Armament::Bow) { hook(body, side.other()) } else { Vec::new() },
             patches: probes::grouped(&points, GROUP * body.height()).into_iter().filter_map(patch).collect(),
         }
     }
@@ -168,6 +173,13 @@ impl Weapon {
     pub(super) fn with_point_at(own: Vec3, place: Vec3, turn: Quat) -> Rigid {
         Rigid { place: place - turn * own, turn }
     }
+}
+
+fn hook(body: &Physique, side: Side) -> Vec<(NodeId, Quat)> {
+    let asset = body.asset();
+    let fingers = FingerChain::all(asset, body.anatomy(), &body.anatomy().hands[side as usize]);
+    let turns = fingers.iter().flat_map(|finger| finger.curled(HOOKED));
+    turns.map(|turn| (turn.bone, asset.nodes[turn.bone].rest.rotation * turn.rotation)).collect()
 }
 
 /// A stock goes into the hollow of the shoulder, and a tube lies on top of it.

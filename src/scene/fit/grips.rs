@@ -6,7 +6,7 @@ use super::habits::{InHand, TwoHanded};
 use super::numbers::{angles, in_model};
 use super::{Described, Fitter};
 use crate::body::anatomy::{Fist, Turn};
-use crate::props::holding::{Seat, SecondGrip, Style, close_fingers};
+use crate::props::holding::{Held, Seat, SecondGrip, Style, close_fingers};
 use crate::props::shape::{Hold, PropShape};
 use crate::scene::document::{Document, Grip, OffHand, Prop, rotation, vector};
 
@@ -33,7 +33,9 @@ impl Fitter<'_> {
         let readings = described.geometry.readings().ok()?;
         let kind = described.shape.kind;
         let shield = self.shield_hold(&described.shape, &fist);
-        let seat_of = |shape: &PropShape| Seat::in_fist(shape, &fist, 1.0, shield);
+        let scale = prop.scale.unwrap_or(1.0) as f32 / self.metres;
+        let surface = described.held().surface;
+        let seat_of = |shape: &PropShape| Seat::in_fist(Held { shape, surface }, &fist, scale, shield);
         let mut placed = if prop.source.is_some() { seat_of(&described.shape) } else { Seat::AS_MODELLED };
         placed.pivot = prop.pivot.map_or(placed.pivot, vector);
         placed.rotation = prop.rotation.map_or(placed.rotation, rotation);

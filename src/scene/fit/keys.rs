@@ -63,9 +63,9 @@ impl Fitter<'_> {
                 Some(Place::Carry(carry)) => {
                     Some(Seat::carried(described.held(), carry, carry.height(self.anatomy()), scale))
                 }
-                Some(Place::Hand(side)) => {
-                    self.fist(side).map(|fist| Seat::in_fist(shape, &fist, scale, self.shield_hold(shape, &fist)))
-                }
+                Some(Place::Hand(side)) => self
+                    .fist(side)
+                    .map(|fist| Seat::in_fist(described.held(), &fist, scale, self.shield_hold(shape, &fist))),
                 None => None,
             };
             change.pivot = seat.map(|seat| in_model(seat.pivot, shape.length));
@@ -123,7 +123,7 @@ impl Fitter<'_> {
     ) -> Result<()> {
         let shape = &described.shape;
         let Some(fist) = self.fist(side) else { return no_hand() };
-        let seat = Seat::in_fist(shape, &fist, scale, self.shield_hold(shape, &fist));
+        let seat = Seat::in_fist(described.held(), &fist, scale, self.shield_hold(shape, &fist));
         if prop.socket.is_empty() {
             let frame = fist.frame * Affine3A::from_translation(seat.standoff(described.held(), &fist));
             let usual = Place::Hand(side).name();

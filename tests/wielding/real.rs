@@ -1,0 +1,141 @@
+//! Other authors' characters, clips and weapons, each of which shows a kind of fault.
+
+use rigscope::glam::Vec3;
+use rigscope::{Moment, Scene};
+
+use super::Armed;
+use super::clear::{assert_nothing_of, clippings};
+use crate::support::{Folder, shared};
+
+/// A scene of a shared character with a shared library's clips and a shared weapon, as `a.toml`.
+fn write_shared(folder: &Folder, model: &str, weapon: &str) {
+    let library = shared("corpus/quaternius/ual/AnimationLibrary_Godot_Standard.gltf");
+    let [model, weapon] = [model, weapon].map(shared);
+    let clips = if model == library { String::new() } else { format!("animations = [{library:?}]") };
+    folder.write("a.toml", format!("format = 1\nmodel = {model:?}\n{clips}\nprops.weapon.use = {weapon:?}"));
+}
+
+const ADULT: &str = "corpus/quaternius/ual/AnimationLibrary_Godot_Standard.gltf";
+const ROBOT: &str = "corpus/quaternius/robot/RobotExpressive.glb";
+const RABBIT: &str = "harder/humanoids/mesh2motion/human-bunny.glb";
+
+#[test]
+#[ignore = "needs ../shared"]
+fn nothing_thin_goes_through_a_shield() {
+    let folder = Folder::new();
+    for (model, shield, clip) in [
+        (ADULT, "kaykit/shield_square.gltf", "Jump_Start"),
+        (ADULT, "quaternius/Shield_Heater.fbx", "Jump_Loop"),
+        (RABBIT, "quaternius/Shield_Heater.fbx", "Punch_Jab"),
+    ] {
+        write_shared(&folder, model, &format!("samples/props/{shield}"));
+        assert_eq!(clippings(&folder, &format!("a.toml --clip {clip}")), "", "{clip}");
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn an_arm_that_gives_way_stays_above_the_floor() {
+    let folder = Folder::new();
+    write_shared(&folder, ROBOT, "samples/props/base-mesh/sword.glb");
+    for clip in ["Sword_Attack", "Fixing_Kneeling"] {
+        assert_nothing_of("through-floor", &folder, &format!("a.toml --clip {clip}"));
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_thumb_that_hangs_beside_its_wrist_grips_where_the_hand_is() {
+    let folder = Folder::new();
+    write_shared(&folder, ROBOT, "samples/props/base-mesh/sword.glb");
+    let scene = Scene::open(folder.path("a.toml")).unwrap();
+    let moments = [Moment::default(), Moment::of(scene.find_clip("Sitting_Exit").unwrap(), 0.25)];
+    let [rest, posed] = moments.map(|moment| {
+        let frame = scene.evaluate(moment);
+        let [thumb, wrist] = ["Thumb.R", "Palm3.R"].map(|name| frame.nodes()[scene.find_node(name).unwrap()]);
+        (wrist.inverse() * thumb).to_scale_rotation_translation().1
+    });
+    assert!(rest.angle_between(posed) < 0.02, "{rest} {posed}");
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn arms_do_not_twitch_in_a_calm_clip() {
+    let folder = Folder::new();
+    for (model, weapon, bone) in [(ADULT, "assault-rifle.glb", "DEF-upper_arm.R"), (RABBIT, "Spear.fbx", "upperarm_r")]
+    {
+        write_shared(&folder, model, &format!("samples/props/quaternius/{weapon}"));
+        let scene = Scene::open(folder.path("a.toml")).unwrap();
+        let clip = scene.find_clip("Pistol_Idle_Loop").unwrap();
+        let turn = |frame: u8| {
+            let pose = scene.evaluate(Moment::of(clip, f64::from(frame) / 24.0));
+            pose.nodes()[scene.find_node(bone).unwrap()].to_scale_rotation_translation().1
+        };
+        let longest = (0..40).map(|frame| turn(frame).angle_between(turn(frame + 1))).fold(0.0, f32::max);
+        assert!(longest.to_degrees() < 2.5, "{weapon}: {}°", longest.to_degrees());
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn an_arm_of_one_piece_aims_a_long_gun_with_its_sights_up() {
+    let folder = Folder::new();
+    let [model, library] = ["corpus/kenney/blocky/character-a.glb", ADULT].map(shared);
+    let keys = format!("model = {model:?}\nanimations = [{library:?}]\nprops.rifle.use = 'demo:rifle.glb'");
+    folder.write("a.toml", format!("format = 1\n{keys}"));
+    let armed = Armed { scene: Scene::open(folder.path("a.toml")).unwrap(), weapon: "rifle" };
+    let frame = armed.at("Pistol_Aim_Neutral", 0.1, false);
+    let [ahead, up] =
+        [(Vec3::X, Vec3::Z), (Vec3::Y, Vec3::Y)].map(|(own, wanted)| super::degrees(armed.axis(&frame, own), wanted));
+    assert!(ahead < 3.0 && up < 35.0, "{ahead}° off its line, and rolled by {up}°");
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_forearm_passes_behind_the_rim_of_a_curved_shield() {
+    let folder = Folder::new();
+    let shield = shared("harder/props/apirozkov1988/shield.gltf");
+    folder.write("a.toml", format!("format = 1\nmodel = 'demo:hero.glb'\nprops.shield.use = {shield:?}"));
+    let scene = Scene::open(folder.path("a.toml")).unwrap();
+    let frame = scene.evaluate(Moment::default());
+    let [elbow, wrist] =
+        ["forearm.L", "hand.L"].map(|name| Vec3::from(frame.nodes()[scene.find_node(name).unwrap()].translation));
+    folder.run(&format!("export {} -o shield.glb", shield.display())).exits(0);
+    let pose = folder.run("pose shield.glb --vertices --json").json();
+    // The model faces +Z.
+    let ahead = frame.prop(0).transform_vector3(Vec3::Z).normalize();
+    let along = (elbow - wrist).normalize();
+    let outwards = ahead.reject_from_normalized(along).normalize();
+    let offsets = crate::support::points(&pose["meshes"][0]["positions"])
+        .into_iter()
+        .map(|point| frame.prop(0).transform_point3(point) - wrist);
+    let over_forearm = offsets.filter(|offset| offset.dot(along.cross(outwards)).abs() < 0.04);
+    let rim = over_forearm.max_by(|a, b| a.dot(along).total_cmp(&b.dot(along))).unwrap();
+    assert!(rim.dot(along) > 0.1 && rim.dot(outwards) > 0.0, "{} {}", rim.dot(along), rim.dot(outwards));
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_person_draws_a_toys_flat_bow_nearly_upright_with_hooked_fingers() {
+    let folder = Folder::new();
+    let clips = shared("harder/clips/kaykit/Med_CombatRanged.glb");
+    let keys = format!("model = 'demo:hero.glb'\nanimations = [{clips:?}]\nprops.bow.use = 'demo:bow.glb'");
+    folder.write("a.toml", format!("format = 1\n{keys}"));
+    let armed = Armed { scene: Scene::open(folder.path("a.toml")).unwrap(), weapon: "bow" };
+    let frame = armed.at("Rig_Medium|Ranged_Bow_Aiming_Idle", 0.9, false);
+    assert!(armed.axis(&frame, Vec3::Y).y.abs() > 0.8, "{}", armed.axis(&frame, Vec3::Y));
+    let span = |frame: &rigscope::Frame| armed.bone(frame, "index_3.R").distance(armed.bone(frame, "hand.R"));
+    assert!(span(&frame) < 0.85 * span(&armed.scene.evaluate(Moment::default())));
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_close_up_of_a_gun_leaves_out_what_its_file_has_parked_far_away() {
+    let folder = Folder::new();
+    let gun = shared("harder/rigged-props/quaternius/Revolver.fbx");
+    let options = format!("--attach {} --focus Revolver --size 64x64 --view top", gun.display());
+    folder.run(&format!("shot demo:hero.glb {options} -o a.png")).exits(0);
+    let picture = image::open(folder.path("a.png")).unwrap().into_rgb8();
+    let lit = picture.pixels().filter(|pixel| pixel.0.iter().all(|&part| part > 120)).count();
+    assert!(lit > 100, "{lit} pixels");
+}
