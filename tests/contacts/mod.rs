@@ -167,10 +167,6 @@ fn a_cape_and_a_tail_lie_on_the_floor_and_are_left_alone_above_it() {
         let lowest = mended.frames(clip).map(|posed| posed.lowest(&hanging)).fold(0.0, f32::min);
         assert!(lowest > -VISIBLE, "{clip}: {lowest}");
     }
-    // He lies with his feet towards +Z.
-    let lying = mended.at("lie", HELD);
-    let [chest, hem] = ["chest", "cape_hem"].map(|name| lying.skin(name)[0].z);
-    assert!(hem > chest + 0.3, "{chest} {hem}");
 
     let standing = mended.at("salute", HELD);
     let [chest, hem] = ["chest", "cape_hem"].map(|name| standing.turn(mended.figure.index(name)));

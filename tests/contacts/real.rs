@@ -36,6 +36,17 @@ fn a_scalp_called_hair_and_a_thigh_that_folds_stay_above_the_floor() {
     }
 }
 
+#[test]
+#[ignore = "needs ../shared"]
+fn a_stiff_cape_stays_above_the_floor_as_its_wearer_falls_on_it() {
+    let library = "corpus/quaternius/ual/AnimationLibrary_Godot_Standard.gltf";
+    for time in [1.0, 1.09, 1.17, 2.0] {
+        let lowest =
+            lowest_skin("corpus/kaykit/characters/Knight.glb", library, "Death01 --hide *Sword* --hide *Shield*", time);
+        assert!(lowest > -f64::from(VISIBLE), "{time} s: {lowest}");
+    }
+}
+
 /// The crotch of this knight follows three bones alike.
 #[test]
 #[ignore = "needs ../shared"]

@@ -14,4 +14,4 @@ pub(crate) const SHOULDER: f32 = 85.0_f32.to_radians();
 pub(crate) const WRIST: f32 = 100.0_f32.to_radians();
 pub(crate) const THIGH: f32 = 55.0_f32.to_radians();
 pub(crate) const ANKLE: f32 = 45.0_f32.to_radians();
-pub(crate) const STRAND: f32 = 120.0_f32.to_radians();
+pub(crate) const STRAND: f32 = 150.0_f32.to_radians();

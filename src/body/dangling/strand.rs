@@ -13,8 +13,8 @@ pub(crate) struct Strand {
     pub bones: Vec<NodeId>,
     /// The outline of the skin of each bone that has some.
     pub patches: Vec<Patch>,
-    /// The way that it goes from its first bone, on the standing body.
-    pub direction: Vec3,
+    /// The level direction at right angles to it, on the standing body.
+    pub across: Vec3,
 }
 
 /// All that hangs from a body.
@@ -31,8 +31,9 @@ pub(crate) fn strands(character: &Character) -> Vec<Strand> {
         let patches: Vec<Patch> = nodes.iter().filter_map(patch).collect();
         let has_skin = |&node: &NodeId| patches.iter().any(|patch| asset.is_within(patch.bone, node));
         let start = anatomy.upright_from_model().transform_point3(anatomy.world.position(top));
-        let direction = patches.iter().map(|patch| patch.centre - start).sum::<Vec3>().normalize_or(Vec3::NEG_Y);
-        Strand { bones: nodes.iter().copied().filter(has_skin).collect(), patches, direction }
+        let direction = patches.iter().map(|patch| patch.centre - start).sum::<Vec3>();
+        let across = direction.cross(Vec3::Y).normalize_or(Vec3::X);
+        Strand { bones: nodes.iter().copied().filter(has_skin).collect(), patches, across }
     };
     chains(character).into_iter().map(strand).collect()
 }

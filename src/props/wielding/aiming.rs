@@ -123,7 +123,7 @@ pub(super) fn aim(
 fn kept_cant(body: &Physique, weapon: &Weapon, cant: Quat) -> Quat {
     let angle = short_way(cant).z;
     match weapon.armament {
-        Some(Armament::Bow) if body.is_toy() || angle.abs() > UPSIDE_DOWN => cant,
+        Some(Armament::Bow) if body.is_toy() || !weapon.has_an_elbow() || angle.abs() > UPSIDE_DOWN => cant,
         // A toy holds its bow flat, for want of room. The string would go through a person's arm.
         Some(Armament::Bow) => Quat::from_rotation_z(angle.clamp(-MOST_BOW_CANT, MOST_BOW_CANT)),
         _ if weapon.has_an_elbow() && angle.abs() > MEANT_CANT => cant,

@@ -23,6 +23,8 @@ const TALL: f32 = 1.2;
 
 /// In arms above the shoulder: a hand hangs up to the first, and is busy from the second.
 const HANGING: [f32; 2] = [-0.4, -0.1];
+/// A toy has little room between its chin and its belly to take a shield up and down.
+const HANGING_OF_TOY: [f32; 2] = [-0.7, -0.3];
 /// The sines of the chest's slope from which a body is down, and from which it only stoops.
 const STOOPING: [f32; 2] = [0.45, 0.65];
 /// In seconds on each side: over how long the chest's twist evens out, and a weapon is taken up or let go.
@@ -124,7 +126,8 @@ fn carrying(
         }
         // An arm that has something else to do is left to it, and so is that of a body that is going down.
         Action::Other | Action::Reload if !weapon.shoots() => {
-            let hangs = of_each(&|seen| fade(seen.reach.y / body.arm_length, HANGING[0], HANGING[1]));
+            let [low, high] = if body.is_toy() { HANGING_OF_TOY } else { HANGING };
+            let hangs = of_each(&|seen| fade(seen.reach.y / body.arm_length, low, high));
             let is_down = of_each(&|seen| fade((seen.chest * Vec3::Y).y, STOOPING[0], STOOPING[1]));
             let both = timeline.smoothed(&hangs, TAKING_UP).into_iter().zip(timeline.envelope(&is_down, TAKING_UP));
             both.map(|(hangs, is_down)| hangs * (1.0 - is_down).max(0.0)).collect()
