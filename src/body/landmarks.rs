@@ -36,9 +36,20 @@ impl Physique {
         (self.elbow(side) - self.places[self.arm(side).upper]).normalize_or_zero()
     }
 
-    /// The direction from the elbow to the wrist.
+    /// The direction from the elbow to the wrist. An arm of one piece runs as its end does, wherever its joint is.
     pub fn forearm(&self, side: Side) -> Vec3 {
-        (self.wrist(side) - self.elbow(side)).normalize_or(Vec3::X * side.sign())
+        let along = match self.arm(side).lower {
+            Some(_) => self.wrist(side) - self.elbow(side),
+            None => self.direction(self.anatomy().hands[side as usize].along),
+        };
+        along.normalize_or(Vec3::X * side.sign())
+    }
+
+    /// Where the wrist is, or would be if an arm of one piece had its joint on its centre line.
+    pub fn wrist_in_line(&self, side: Side) -> Vec3 {
+        let wrist = self.wrist(side);
+        let elbow = self.elbow(side);
+        if self.arm(side).lower.is_some() { wrist } else { elbow + self.forearm(side) * elbow.distance(wrist) }
     }
 
     pub fn hollow_of_shoulder(&self, side: Side) -> Vec3 {

@@ -9,7 +9,7 @@ use super::role::{Digit, Role, Roles};
 use super::skeleton::Skeleton;
 use crate::anim::mirror::sides::{self, Side};
 use crate::asset::{Asset, NodeId};
-use crate::base::math::{Bounds, long_axis};
+use crate::base::math::{Bounds, Stretch, long_axis};
 
 /// The length from the wrist to the knuckles, as a share of the whole hand's and of the forearm's.
 const PALM_OF_HAND: f32 = 0.55;
@@ -18,6 +18,8 @@ const PALM_OF_FOREARM: f32 = 0.36;
 const NARROWEST_PALM: f32 = 0.6;
 /// An arm of one piece has its wrist at least this share of the way down.
 const SHORTEST_STUMP: f32 = 0.6;
+/// In radians: a piece that runs further than this from the line through its joint is too stubby to show its length.
+const MOST_ASKEW: f32 = 0.6;
 /// In radians: the most that an index finger's knuckle lies off the line of its hand.
 const WIDEST_KNUCKLE: f32 = 0.5;
 /// In radians: the most that a thumb stands out of the plane of its palm, and how far it usually does.
@@ -141,10 +143,13 @@ impl Builder<'_> {
         let bone = wrist.map_or(last, |wrist| self.palm_bone(wrist, &fingers));
         let others = fingers.iter().filter(|finger| finger.digit != Digit::Thumb);
         let knuckles: Vec<Vec3> = others.map(|finger| skeleton.position(finger.joints[0])).collect();
-        let base = wrist.map_or_else(|| self.wrist_of_stump(last), |wrist| skeleton.position(wrist));
+        let Stretch { low: base, high: tip } = match wrist {
+            Some(wrist) => Stretch { low: skeleton.position(wrist), high: skeleton.tip(last) },
+            None => self.end_of_stump(last),
+        };
         let forearm = self.forearm(last, base);
         let to_knuckles = knuckles.iter().map(|&knuckle| knuckle - base).sum::<Vec3>() / knuckles.len().max(1) as f32;
-        let to_tip = (skeleton.tip(last) - base) * PALM_OF_HAND;
+        let to_tip = (tip - base) * PALM_OF_HAND;
         let is_long_enough = |step: &Vec3| step.length() > 0.05 * forearm.length();
         // A place for a prop lies before the palm, and is no tip.
         let is_for_props = |&bone: &NodeId| names::is_for_props(skeleton.asset, bone);
@@ -249,11 +254,30 @@ impl Builder<'_> {
     }
 
     /// The end of an arm without a hand is taken for one, about as long as the arm is thick.
-    fn wrist_of_stump(&self, bone: NodeId) -> Vec3 {
-        let top = self.skeleton.position(bone);
-        let arm = self.skeleton.tip(bone) - top;
+    fn end_of_stump(&self, bone: NodeId) -> Stretch {
+        let arm = self.centre_line_of_stump(bone);
         let thickness = Bounds::of(self.skeleton.body_points(bone)).size().min_element();
-        top + arm * (1.0 - thickness / arm.length().max(f32::MIN_POSITIVE)).max(SHORTEST_STUMP)
+        arm.part((1.0 - thickness / arm.length().max(f32::MIN_POSITIVE)).max(SHORTEST_STUMP), 1.0)
+    }
+
+    /// From the level of its joint to its end. The joint of a box is often at an edge, and so beside that line.
+    fn centre_line_of_stump(&self, bone: NodeId) -> Stretch {
+        const ROUNDS: usize = 4;
+        let from_joint = Stretch { low: self.skeleton.position(bone), high: self.skeleton.tip(bone) };
+        let points = self.skeleton.body_points(bone);
+        let middle = Bounds::of(points.clone()).centre();
+        let mut direction = from_joint.direction();
+        for _ in 0..ROUNDS {
+            let half = |sign: f32| Bounds::of(points.clone().filter(|&at| sign * (at - middle).dot(direction) > 0.0));
+            let Some(between) = (half(1.0).centre() - half(-1.0).centre()).try_normalize() else { return from_joint };
+            direction = between;
+        }
+        if direction.angle_between(from_joint.direction()) > MOST_ASKEW {
+            return from_joint;
+        }
+        let along = |point: Vec3| (point - middle).dot(direction);
+        let [low, high] = [along(from_joint.low), points.map(along).fold(0.0, f32::max)];
+        Stretch { low: middle + direction * low, high: middle + direction * high }
     }
 
     fn prop_bones(&self, top: NodeId, palm: NodeId, fingers: &[Finger]) -> Vec<NodeId> {

@@ -127,7 +127,7 @@ impl Builder<'_> {
         if let Some(girdle) = arm.girdle {
             self.turns[girdle] = self.turns[girdle].or(self.turns[body.chest()]).or(Some(Quat::IDENTITY));
         }
-        let forearm = self.limb(arm, body.wrist(side), outwards, Vec3::Z);
+        let forearm = self.limb(arm, body.wrist_in_line(side), outwards, Vec3::Z);
         let hand = &body.anatomy().hands[side as usize];
         let along = body.direction(hand.along);
         let palm = match hand.fingers.is_empty() {

@@ -2,10 +2,11 @@
 
 use glam::{Quat, Vec2, Vec3};
 
-use super::cue::{Cue, Sighting};
+use super::cue::Cue;
 use super::off_hand::is_near_the_handle;
 use super::purpose::{Action, Purpose};
 use super::rigid::{bearing_of, facing, part_of, wrapped};
+use super::sighting::Sighting;
 use super::weapon::Weapon;
 use crate::base::math::{angle_between, arc, fade, percentile, short_way};
 use crate::body::posture::Physique;
@@ -34,6 +35,17 @@ const AT_REST: f32 = 0.5;
 const NEARLY_FACING: f32 = 50.0_f32.to_radians();
 /// How many frames are compared to find the usual one.
 const MOST_CANDIDATES: usize = 48;
+/// In arms: a hand this near to the arrow's line draws the string, and from the second on it has let go.
+const NEAR_THE_ARROW: [f32; 2] = [0.65, 0.9];
+/// In arms along that line: a hand this far behind the bow draws it, and from the second on it is only at the handle.
+const BEHIND_THE_BOW: [f32; 2] = [-0.5, -0.2];
+
+/// A clip's frames on the character, and on the body that it was made for, which may be the same.
+#[derive(Clone, Copy)]
+pub(super) struct Views<'a> {
+    pub played: &'a [Sighting],
+    pub meant: &'a [Sighting],
+}
 
 /// For each frame, how far the hand is raised.
 fn raising(body: &Physique, sightings: &[Sighting]) -> Vec<f32> {
@@ -68,7 +80,7 @@ pub(super) fn aim(
     body: &Physique,
     weapon: &Weapon,
     timeline: Timeline,
-    sightings: &[Sighting],
+    Views { played, meant: sightings }: Views,
     (purpose, stated): (&Purpose, Option<Vec2>),
     cues: &mut [Cue],
 ) -> bool {
@@ -97,7 +109,7 @@ pub(super) fn aim(
     let cant = level.conjugate() * arc(reference.frame.heading(), level * Vec3::Z) * reference.frame.turn;
     let cant = kept_cant(body, weapon, cant);
     // A long gun that is too large to shoulder stays where a clip for long guns has it.
-    let is_made_for_it = purpose.is_two_handed == Some(true) || is_near_the_handle(body, weapon, sightings);
+    let is_made_for_it = purpose.is_two_handed == Some(true) || is_near_the_handle(body, weapon, played);
     let is_placed = weapon.is_long_gun()
         && weapon.may_be_shouldered
         && !purpose.is_from_the_hip
@@ -113,10 +125,17 @@ pub(super) fn aim(
         cue.bearing = if sweeps && stated.is_none() { bearing.with_x(own.x + yaw(frame)) } else { bearing };
         cue.sway = cant * part_of(stray, kept);
         cue.kick = facing(cue.bearing).conjugate() * (seen.reach - swept * reference.reach) * kept;
-        cue.authored = seen.frame.heading();
+        cue.authored = played[frame].frame.heading();
+        cue.drawing = drawing(seen.other_hand / body.arm_length);
         cue.is_steady = action != Action::Reload && cue.raised == 1.0 && off_line * kept < ON_LINE;
     }
     true
+}
+
+/// How far a hand is on a bow's string. It is given in arms, in the bow's frame.
+fn drawing(hand: Vec3) -> f32 {
+    fade(hand.truncate().length(), NEAR_THE_ARROW[0], NEAR_THE_ARROW[1])
+        * fade(hand.z, BEHIND_THE_BOW[0], BEHIND_THE_BOW[1])
 }
 
 /// What is kept of a turn about the line of fire.
@@ -166,8 +185,8 @@ pub(super) fn at_target(action: Action, has_own_aim: bool, cues: &mut [Cue]) {
 }
 
 /// Cues a shield in a clip that blocks.
-pub(super) fn block(body: &Physique, sightings: &[Sighting], cues: &mut [Cue]) -> bool {
-    let raised = raising(body, sightings);
+pub(super) fn block(body: &Physique, Views { played: sightings, meant }: Views, cues: &mut [Cue]) -> bool {
+    let raised = raising(body, meant);
     let frames: Vec<usize> = (0..cues.len()).filter(|&frame| raised[frame] == 1.0).collect();
     let reference = sightings[usual_frame(sightings, &frames)];
     let is_askew = reference.frame.heading().angle_between(Vec3::Z) > NEARLY_FACING;

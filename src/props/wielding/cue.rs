@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec2, Vec3};
 
-use super::rigid::{Rider, Rigid};
+use super::rigid::Rider;
 use crate::base::math::angle_between;
 
 /// Weights run from 0 to 1. The default leaves the clip as it is.
@@ -30,6 +30,8 @@ pub(crate) struct Cue {
     pub(super) kick: Vec3,
     /// Where it points in the clip that this frame was blended from. Zero if that does not aim.
     pub(super) authored: Vec3,
+    /// How far the free hand is on a bow's string.
+    pub(super) drawing: f32,
     /// Whether it is meant to point exactly along its aim now.
     pub is_steady: bool,
     /// How the clip's own weapon is turned in its hand, on its axes. Here the arm does that.
@@ -77,6 +79,7 @@ impl Cue {
             sway: self.sway.slerp(other.sway, of_raised),
             kick: self.kick.lerp(other.kick, of_raised),
             authored: self.authored.lerp(other.authored, of_raised),
+            drawing: self.drawing + (other.drawing - self.drawing) * of_raised,
             is_steady: (amount == 1.0 || self.is_steady) && (amount == 0.0 || other.is_steady),
             flourish: self.flourish.slerp(other.flourish, amount),
             roll: mix(self.roll, other.roll),
@@ -87,17 +90,4 @@ impl Cue {
             ..*self
         }
     }
-}
-
-/// A weapon and its hands in one frame of a clip as it was made.
-#[derive(Clone, Copy)]
-pub(super) struct Sighting {
-    pub frame: Rigid,
-    /// From its shoulder to its grip, and from the other shoulder to the other hand.
-    pub reach: Vec3,
-    pub other_reach: Vec3,
-    pub forearm: Vec3,
-    pub chest: Quat,
-    /// The other hand, in the weapon's frame.
-    pub other_hand: Vec3,
 }

@@ -2,10 +2,12 @@
 
 use glam::{Quat, Vec2, Vec3};
 
-use super::cue::{Cue, Sighting};
+use super::aiming::Views;
+use super::cue::Cue;
 use super::off_hand::{self, Holding};
 use super::purpose::{Action, Purpose};
-use super::rigid::{Rigid, yaw_of};
+use super::rigid::yaw_of;
+use super::sighting::{Original, Sighting};
 use super::still::Still;
 use super::weapon::Weapon;
 use super::{aiming, edge};
@@ -40,6 +42,8 @@ pub(crate) struct Brief<'a> {
     pub has_target: bool,
     /// For each frame, how the clip's own weapon is turned in its hand, on this one's axes. Empty if it never is.
     pub flourishes: Vec<Quat>,
+    /// Of a retargeted clip that raises a weapon.
+    pub original: Option<Original>,
 }
 
 pub(crate) fn cues(body: &Physique, weapon: &Weapon, timeline: Timeline, stills: &[Still], brief: &Brief) -> Vec<Cue> {
@@ -49,8 +53,8 @@ pub(crate) fn cues(body: &Physique, weapon: &Weapon, timeline: Timeline, stills:
     let is_empty_handed = action == Action::Move && !purpose.made_for.contains(&Armament::Melee);
     let is_swung = suits && weapon.is(Armament::Melee) && !is_empty_handed;
     let flourish = |frame: usize| brief.flourishes.get(frame).copied().filter(|_| is_swung).unwrap_or_default();
-    let sightings: Vec<Sighting> =
-        stills.iter().enumerate().map(|(frame, still)| sighting(body, weapon, still, flourish(frame))).collect();
+    let sighting = |(frame, still)| Sighting::of_weapon(body, weapon, still, flourish(frame));
+    let sightings: Vec<Sighting> = stills.iter().enumerate().map(sighting).collect();
     let mean = |of: fn(&Sighting) -> Vec3| sightings.iter().map(of).sum::<Vec3>() / sightings.len() as f32;
     let usual = Cue { usual_hand: mean(|seen| seen.reach), usual_forearm: mean(|seen| seen.forearm), ..Cue::default() };
     let mut cues: Vec<Cue> = (0..stills.len()).map(|frame| Cue { flourish: flourish(frame), ..usual }).collect();
@@ -59,10 +63,12 @@ pub(crate) fn cues(body: &Physique, weapon: &Weapon, timeline: Timeline, stills:
         cue.untwist = own.perp_dot(usual).atan2(own.dot(usual));
     }
 
+    let original = brief.original.as_ref().and_then(|original| original.sightings(weapon.side, body.arm_length));
+    let views = Views { played: &sightings, meant: original.as_deref().unwrap_or(&sightings) };
     let is_raised = match action {
-        Action::Block if weapon.is(Armament::Shield) => aiming::block(body, &sightings, &mut cues),
-        _ if suits && weapon.shoots() && (action.aims() || action == Action::Reload) => {
-            aiming::aim(body, weapon, timeline, &sightings, (purpose, brief.bearing), &mut cues)
+        Action::Block if weapon.is(Armament::Shield) => aiming::block(body, views, &mut cues),
+        _ if suits && weapon.shoots() && action.raises() => {
+            aiming::aim(body, weapon, timeline, views, (purpose, brief.bearing), &mut cues)
         }
         _ => false,
     };
@@ -79,10 +85,11 @@ pub(crate) fn cues(body: &Physique, weapon: &Weapon, timeline: Timeline, stills:
     let is_free = action == Action::Move || action.aims() || action == Action::Reload;
     let takes_both = weapon.is_long_gun() && (is_free || is_aimed) && !matches!(brief.holding, Holding::Never);
     let is_carried = match weapon.carried {
-        _ if weapon.arm.is_none() => false,
+        Carried::Across if !weapon.has_an_elbow() => is_free || is_aimed,
         Carried::Across => takes_both && (action != Action::Move || !is_held_already),
         Carried::OnEdge => is_carried_badly(weapon, &sightings, &cues),
         Carried::Freely => false,
+        Carried::Lowered | Carried::Upright if !weapon.has_an_elbow() => false,
         Carried::Lowered | Carried::Upright => {
             let is_long = weapon.bounds.size().z > LONG * body.height();
             // A blade is carried where its hand mostly is, and a wrist cannot level one that is overhead.
@@ -142,26 +149,6 @@ pub(crate) fn overrule(cues: &mut [Cue], timeline: Timeline, bearing: Option<Vec
     for (frame, cue) in cues.iter_mut().enumerate() {
         cue.bearing = bearing.unwrap_or(cue.bearing);
         cue.off_hand = weights.as_ref().map_or(cue.off_hand, |weights| weights[frame]);
-    }
-}
-
-fn sighting(body: &Physique, weapon: &Weapon, still: &Still, flourish: Quat) -> Sighting {
-    let world = &still.world;
-    let frame = weapon.frame.in_world(body, world) * Rigid { place: Vec3::ZERO, turn: flourish };
-    let arm = body.arm(weapon.side);
-    let other = weapon.side.other();
-    let other_hand = match &weapon.second {
-        Some(second) => second.palm.in_world(body, world).place,
-        None => world.position(body.arm(other).last()),
-    };
-    let forearm: Quat = body.turn(world, arm.lower.unwrap_or(arm.upper));
-    Sighting {
-        frame,
-        reach: frame.place - still.shoulder(body, weapon.side),
-        other_reach: other_hand - still.shoulder(body, other),
-        forearm: forearm * body.forearm(weapon.side),
-        chest: still.chest(body),
-        other_hand: frame.inverse().point(other_hand),
     }
 }
 

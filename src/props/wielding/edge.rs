@@ -4,8 +4,9 @@ use std::f32::consts::{FRAC_PI_2, PI};
 
 use glam::{Vec2, Vec3};
 
-use super::cue::{Cue, Sighting};
+use super::cue::Cue;
 use super::rigid::wrapped;
+use super::sighting::Sighting;
 use super::weapon::Weapon;
 use crate::base::math::fade;
 use crate::body::posture::Physique;

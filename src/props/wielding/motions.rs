@@ -1,6 +1,6 @@
 //! What a clip's motion says of its purpose. Lengths are in arms, and hands are measured from their shoulders.
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 
 use super::names::Named;
 use super::purpose::{Action, Purpose};
@@ -56,6 +56,8 @@ struct Glance {
     /// How fast it has come here, and in degrees a second how fast its knuckles go on to rise.
     speed: f32,
     rise: f32,
+    /// Whether the arms are of one piece, and so cannot bring the hands together.
+    is_stiff: bool,
 }
 
 impl Glance {
@@ -67,7 +69,7 @@ impl Glance {
     fn is_pointing(&self) -> bool {
         let bearing = bearing_of(self.knuckles).abs();
         let is_ahead = bearing.x.to_degrees() < WIDEST_AIM[0] && bearing.y.to_degrees() < WIDEST_AIM[1];
-        let are_together = self.to_other.length() < TOGETHER;
+        let are_together = self.to_other.length() < TOGETHER || self.is_stiff && self.other.z > HELD_OUT;
         let has_pistol = self.offset.z > HELD_OUT && (are_together || self.other.y < HANGING);
         let has_long_gun =
             self.other.z > self.offset.z + ON_THE_FORE_END && self.other.x < 0.0 && self.other.y > HANGING;
@@ -137,9 +139,7 @@ impl Watched {
     fn new(body: &Physique, timeline: Timeline, stills: &[Still]) -> Option<Self> {
         let step = timeline.step().max(1e-6);
         let fists = |side: Side| {
-            let fist = body.anatomy().fist(body.asset(), side)?;
-            let levelled = Rigid { place: Vec3::ZERO, turn: Quat::from_rotation_x(-fist.lean()) };
-            let rider = Rider { bone: fist.bone, standing: Rigid::of(body.upright_from_model * fist.frame) * levelled };
+            let rider = Rider::level_fist(body, side)?;
             Some(stills.iter().map(|still| rider.in_world(body, &still.world)).collect::<Vec<Rigid>>())
         };
         let fists = [fists(Side::Left)?, fists(Side::Right)?];
@@ -156,6 +156,7 @@ impl Watched {
                 to_other: (fist(side.other(), frame).place - fist(side, frame).place) / body.arm_length,
                 speed: offset(side, frame).distance(offset(side, frame.saturating_sub(1))) / step,
                 rise: (pitch(frame + 1) - pitch(frame)) / step,
+                is_stiff: body.arm(side).lower.is_none(),
             };
             (0..stills.len()).map(glance).collect()
         });

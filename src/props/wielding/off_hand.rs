@@ -1,7 +1,7 @@
 //! When the off hand holds on.
 
-use super::cue::Sighting;
 use super::purpose::{Action, Purpose};
+use super::sighting::Sighting;
 use super::weapon::Weapon;
 use crate::base::math::{Stretch, percentile};
 use crate::body::posture::Physique;

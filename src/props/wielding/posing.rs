@@ -29,8 +29,8 @@ const BLADED_FOR_BOW: [f32; 2] = [-75.0, -55.0];
 const BLADED_WITHOUT_ELBOW: [f32; 2] = [-20.0, -8.0];
 /// In arms: a free hand this near to a gun goes wherever that is moved, and from the second on it stays.
 const NEAR_THE_GUN: [f32; 2] = [0.45, 0.9];
-/// In arms: a hand this near to the arrow's line draws the string, and from the second on it has let go.
-const NEAR_THE_ARROW: [f32; 2] = [0.65, 0.9];
+/// In arms: a hand this near to the arrow's line keeps its own turn and elbow, and from the second on it gets an archer's.
+const ON_THE_ARROW: [f32; 2] = [0.12, 0.3];
 /// In arms: how far before the neck a string is drawn to.
 const SHORT_OF_THE_NECK: f32 = 0.2;
 /// Fingers whose joints are bent by less than the first on average are open, and from the second on curled.
@@ -114,9 +114,7 @@ impl Poser<'_> {
     }
 
     fn other_wrist(&self) -> Rider {
-        let side = self.weapon.side.other();
-        let standing = Rigid { place: self.body.wrist(side), turn: Quat::IDENTITY };
-        Rider { bone: self.body.arm(side).last(), standing }
+        Rider::wrist(self.body, self.weapon.side.other())
     }
 
     fn nearness(&self, still: &Still) -> f32 {
@@ -201,19 +199,18 @@ impl Poser<'_> {
         let animated = hand.in_world(body, &still.world);
         let own = bow.inverse().point(animated.place);
         let off_line = own.truncate().distance(weapon.tip.truncate()) / body.arm_length;
-        let is_drawing =
-            fade(off_line, NEAR_THE_ARROW[0], NEAR_THE_ARROW[1]) * fade(own.z / body.arm_length, -0.5, -0.2);
+        let restaged = cue.placed.max(1.0 - fade(off_line, ON_THE_ARROW[0], ON_THE_ARROW[1]));
         let neck = Side::BOTH.map(|side| still.shoulder(body, side)).iter().sum::<Vec3>() / 2.0;
         let full_draw = bow.inverse().point(neck).z + SHORT_OF_THE_NECK * body.arm_length;
         let on_line = |draw: f32| bow.point(weapon.tip.with_z(draw));
-        let weight = cue.raised * if body.is_toy() { cue.placed } else { is_drawing.max(cue.placed) };
-        let frame = Rigid { place: on_line(own.z.max(full_draw)), ..animated }
-            .lerp(Rigid { place: on_line(full_draw), turn: bow.turn }, cue.placed);
-        let elbow = Elbow { pole: facing(bearing_of(bow.heading())) * vec3(side.sign(), 0.3, -1.0), share: cue.placed };
+        let weight = cue.raised * if body.is_toy() { cue.placed } else { cue.drawing.max(cue.placed) };
+        let place = on_line(own.z.max(full_draw)).lerp(on_line(full_draw), cue.placed);
+        let frame = Rigid { place, turn: animated.turn.slerp(bow.turn, restaged) };
+        let elbow = Elbow { pole: facing(bearing_of(bow.heading())) * vec3(side.sign(), 0.3, -1.0), share: restaged };
         if weight > 0.0 {
             self.put(still, Some(arm), hand, (&fixed(frame), elbow), weight);
         }
-        self.hook_fingers(still, cue.raised * is_drawing.max(cue.placed));
+        self.hook_fingers(still, cue.raised * cue.drawing.max(cue.placed));
         Some(weight)
     }
 

@@ -59,6 +59,11 @@ impl Action {
         matches!(self, Self::Aim | Self::Fire | Self::Draw)
     }
 
+    /// Whether it holds a gun, a bow or a shield up.
+    pub fn raises(self) -> bool {
+        self.aims() || matches!(self, Self::Reload | Self::Block)
+    }
+
     /// The actions that show such a weapon in use, the best first.
     #[cfg(feature = "render")]
     pub fn most_telling(armament: Option<Armament>) -> &'static [Self] {

@@ -7,6 +7,7 @@ use glam::{Affine3A, Quat, Vec2, Vec3};
 use crate::anim::compose::World;
 use crate::asset::NodeId;
 use crate::base::math::nearest_rotation;
+use crate::body::anatomy::Side;
 use crate::body::posture::{Physique, Posture};
 
 #[derive(Clone, Copy, Debug)]
@@ -59,6 +60,17 @@ pub(crate) struct Rider {
 }
 
 impl Rider {
+    pub(super) fn wrist(body: &Physique, side: Side) -> Self {
+        Self { bone: body.arm(side).last(), standing: Rigid { place: body.wrist(side), turn: Quat::IDENTITY } }
+    }
+
+    /// The middle of a fist, with +Z along the barrel of a gun in it and +Y towards the thumb.
+    pub(super) fn level_fist(body: &Physique, side: Side) -> Option<Self> {
+        let fist = body.anatomy().fist(body.asset(), side)?;
+        let levelled = Rigid { place: Vec3::ZERO, turn: Quat::from_rotation_x(-fist.lean()) };
+        Some(Self { bone: fist.bone, standing: Rigid::of(body.upright_from_model * fist.frame) * levelled })
+    }
+
     pub fn in_world(&self, body: &Physique, world: &World) -> Rigid {
         self.on(body, Rigid { place: world.position(self.bone), turn: body.turn(world, self.bone) })
     }
@@ -82,7 +94,7 @@ pub(crate) fn bearing_of(direction: Vec3) -> Vec2 {
 }
 
 /// The way that a frame faces along the floor, even while it leans far forwards or back.
-pub(super) fn yaw_of(turn: Quat) -> f32 {
+pub(crate) fn yaw_of(turn: Quat) -> f32 {
     bearing_of((turn * Vec3::X).cross(Vec3::Y)).x
 }
 

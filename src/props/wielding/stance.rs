@@ -24,6 +24,8 @@ const GIVE: f32 = 0.02;
 const LONG_GUN_CARRIED: Vec3 = vec3(-0.12, -0.42, 0.16);
 const LONG_GUN_BEARING: Vec2 = vec2(-52.0, -22.0);
 const TOY_GUN_BEARING: Vec2 = vec2(-68.0, 0.0);
+/// An arm of one piece carries a long gun or a shield by pointing this way.
+const STIFF_ARM_BEARING: Vec2 = vec2(6.0, -18.0);
 /// A blade is carried at this angle above the forearm, a little outwards, and no steeper than this.
 const BLADE_ABOVE_FOREARM: f32 = 52.0;
 const BLADE_OUTWARDS: f32 = 12.0;
@@ -178,6 +180,9 @@ impl Situation<'_> {
             Carried::Freely => self.animated(),
             Carried::Lowered => self.lowered(),
             Carried::Upright => self.upright(),
+            Carried::Across if !self.weapon.has_an_elbow() => {
+                Rigid { turn: self.heading() * self.turned(STIFF_ARM_BEARING), ..self.animated() }
+            }
             Carried::Across => self.across(),
             Carried::OnEdge => self.on_edge(),
         }
@@ -225,7 +230,7 @@ impl Situation<'_> {
     fn on_edge(&self) -> Rigid {
         let across = self.forearm_from_face().sin().abs();
         let axes = self.heading();
-        let forearm = vec2(20.0 - 40.0 * across, -12.0);
+        let forearm = if self.weapon.has_an_elbow() { vec2(20.0 - 40.0 * across, -12.0) } else { STIFF_ARM_BEARING };
         let upper = axes * self.sided(vec3(0.3, -1.0, 0.05));
         let place = self.grip_with_arm(upper, axes * self.turned(forearm) * Vec3::Z) + self.swing(SWING / 3.0);
         let face = self.turned(forearm + vec2(15.0 * (1.0 - across), 12.0 * (1.0 - across)));

@@ -1,6 +1,6 @@
 //! One frame of a clip while it is being corrected.
 
-use glam::{Quat, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 
 use crate::anim::Pose;
 use crate::anim::compose::World;
@@ -19,8 +19,13 @@ pub(crate) struct Still {
 
 impl Still {
     pub fn new(body: &Physique, pose: Pose) -> Self {
+        Self::moved(body, pose, Affine3A::IDENTITY)
+    }
+
+    /// With the whole body moved within that space.
+    pub fn moved(body: &Physique, pose: Pose, by: Affine3A) -> Self {
         let mut world = World::default();
-        world.compose(body.asset(), &pose, body.upright_from_model);
+        world.compose(body.asset(), &pose, by * body.upright_from_model);
         Self { pose, world }
     }
 

@@ -5,22 +5,20 @@ use glam::{Affine3A, Vec3};
 use crate::base::math::inverse;
 use crate::body::anatomy::Side;
 use crate::body::retarget::WeaponMotion;
-use crate::scene::clips::clip::SceneClip;
+use crate::scene::clips::provenance::Provenance;
 use crate::scene::frame::PlacedSocket;
-use crate::scene::{ClipId, ClipOrigin, Moment, Prop, Scene, SocketId};
+use crate::scene::{ClipId, Moment, Prop, Scene, SocketId};
 
 /// That motion in one of the scene's clips.
 pub(in crate::scene) struct Flourish<'a> {
     motion: &'a WeaponMotion,
-    clip: &'a SceneClip,
-    /// The clip itself, or what it is cut from.
-    take: &'a SceneClip,
+    provenance: Provenance<'a>,
 }
 
 impl Flourish<'_> {
     /// What moves a prop in the standing character's hand, in the model's space.
     pub fn at(&self, time: f64) -> Affine3A {
-        self.motion.at(self.take.time_of(self.clip.frame_at(time.clamp(0.0, self.clip.duration))) as f32)
+        self.motion.at(self.provenance.time(time))
     }
 
     pub fn is_twirl(&self) -> bool {
@@ -30,10 +28,8 @@ impl Flourish<'_> {
 
 impl Scene {
     pub(in crate::scene) fn flourish_of(&self, clip: ClipId, side: Side) -> Option<Flourish<'_>> {
-        let clip = &self.clips[clip];
-        let take = if let ClipOrigin::Cut { take, .. } = clip.origin { &self.clips[take] } else { clip };
-        let ClipOrigin::Added { file, place } = &take.origin else { return None };
-        Some(Flourish { motion: file.weapon_motion(*place, side)?, clip, take })
+        let provenance = self.provenance(clip)?;
+        Some(Flourish { motion: provenance.file.weapon_motion(provenance.place, side)?, provenance })
     }
 
     /// What moves a prop from its place in a socket, in the world. `None` if it stays there.
@@ -44,9 +40,7 @@ impl Scene {
         placed: &PlacedSocket,
         moment: Moment,
     ) -> Option<Affine3A> {
-        let may_be_added =
-            |&clip: &ClipId| matches!(self.clips[clip].origin, ClipOrigin::Added { .. } | ClipOrigin::Cut { .. });
-        let clip = moment.clip_id().filter(may_be_added)?;
+        let clip = moment.clip_id().filter(|&clip| self.provenance(clip).is_some())?;
         let socket = &self.sockets[socket];
         let anatomy = self.anatomy();
         let flourish = self.flourish_of(clip, anatomy.hand_of(self.asset(), socket.bone)?.side)?;

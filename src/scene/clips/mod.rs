@@ -19,6 +19,7 @@ mod pinning;
 mod pins;
 pub(super) mod planted_cut;
 mod playing;
+pub(super) mod provenance;
 pub(super) mod retime;
 pub(super) mod root_motion;
 mod root_path;

@@ -6,7 +6,7 @@ use super::corrections::Steps;
 use super::state::InHand;
 use crate::body::posture::Physique;
 use crate::body::timeline::{self, Timeline};
-use crate::props::wielding::{self, Action, Brief, Cue, Holding, Named, Purpose, Rigid, Still};
+use crate::props::wielding::{self, Action, Brief, Cue, Holding, Named, Original, Purpose, Rigid, Still};
 use crate::scene::attachments::Mount;
 use crate::scene::clips::blend::Blend;
 use crate::scene::{ClipId, Frame, Moment, PropId, Scene};
@@ -88,7 +88,12 @@ impl Scene {
             }
             let Some(body) = self.physique().filter(|_| !named.is_certain) else { return named.purpose };
             let footage = self.footage(body, Some(clip), false);
-            wielding::purpose_by_motion(body, footage.timeline(), &footage.stills, named)
+            match self.original(body, &footage) {
+                Some(Original { body, stills }) => {
+                    wielding::purpose_by_motion(&body, footage.timeline(), &stills, named)
+                }
+                None => wielding::purpose_by_motion(body, footage.timeline(), &footage.stills, named),
+            }
         })
     }
 
@@ -141,7 +146,8 @@ impl Scene {
         }
         let purpose = footage.clip.map_or_else(|| Named::of("").purpose, |clip| self.purpose(clip));
         let flourishes = self.flourishes_of(body, held, footage);
-        let brief = Brief { purpose: &purpose, bearing: stated.bearing, holding, has_target, flourishes };
+        let original = purpose.action.raises().then(|| self.original(body, footage)).flatten();
+        let brief = Brief { purpose: &purpose, bearing: stated.bearing, holding, has_target, flourishes, original };
         wielding::cues(body, &held.weapon, footage.timeline(), &footage.stills, &brief)
     }
 

@@ -9,6 +9,7 @@ mod finishing;
 mod gear;
 mod in_hand;
 mod judging;
+mod original;
 mod solving;
 mod state;
 

@@ -145,7 +145,7 @@ impl Builder<'_> {
         if is_arm && from.end.is_some() && to.end.is_some() {
             self.copy(Some(to_palm), Some(from_palm));
         }
-        let end = if is_arm { target.wrist(side) } else { target.ankle(side) };
+        let end = if is_arm { target.wrist_in_line(side) } else { target.ankle(side) };
         if to.lower.is_none() {
             let partner = self.partner(to.upper, from.upper);
             self.steps[to.upper].drive =

@@ -174,6 +174,7 @@ impl Plan {
 
 /// From the top of one of the source's limbs to its end.
 fn chord(body: &Physique, posture: &Posture, side: Side, is_arm: bool) -> Vec3 {
-    let (limb, end) = if is_arm { (body.arm(side), body.wrist(side)) } else { (body.leg(side), body.ankle(side)) };
+    let (limb, end) =
+        if is_arm { (body.arm(side), body.wrist_in_line(side)) } else { (body.leg(side), body.ankle(side)) };
     body.carried(posture, limb.last(), end) - posture.places[limb.upper]
 }
