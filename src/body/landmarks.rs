@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::anatomy::{Anatomy, Part, Side, Solid};
 use super::posture::Physique;
 
-/// A figure that is more of a toy than this has no room between its arm and its head.
+/// A figure is a toy from this share on.
 const TOY: f32 = 0.6;
 /// The hollow of a shoulder and its top, as shares of the way from its joint to the other's.
 const HOLLOW_INWARDS: f32 = 0.125;
@@ -23,6 +23,12 @@ impl Anatomy {
 impl Physique {
     pub fn is_toy(&self) -> bool {
         self.solids().toy_share > TOY
+    }
+
+    /// Whether it is a toy that has no room for a weapon between its hands and its head.
+    pub fn is_cramped(&self) -> bool {
+        let is_wider_than_an_arm = |head: &Solid| 2.0 * head.half_size.min_element() > self.arm_length;
+        self.is_toy() && self.solids().of(Part::Head).next().is_none_or(is_wider_than_an_arm)
     }
 
     /// The shoulder of an arm of one piece stands for its elbow.

@@ -193,3 +193,27 @@ fn a_hand_that_slides_over_the_thigh_goes_on_touching_it() {
     let until = of_hand.map(|contact| contact["until"].as_f64().unwrap()).fold(0.0, f64::max);
     assert!(until > 0.6, "{until}");
 }
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_short_leg_does_not_lurch_where_it_is_folded_up() {
+    let folder = Folder::new();
+    let [model, take] = ["corpus/kaykit/characters/Knight.glb", "harder/clips/cmu/85_14_breakdance.fbx"].map(shared);
+    let [corrected, plain] = [false, true].map(|is_plain| {
+        let keys = format!("model = {model:?}\nanimations = [{take:?}]\nas_authored = {is_plain}");
+        folder.write("scene.toml", format!("format = 1\n{keys}"));
+        let scene = Scene::open(folder.path("scene.toml")).unwrap();
+        let clip = scene.clips().len() - 1;
+        let (_, duration) = scene.clips().nth(clip).unwrap();
+        let bones = ["upperleg.l", "upperleg.r", "lowerleg.l", "lowerleg.r"].map(|name| scene.find_node(name).unwrap());
+        let turns = |frame: u32| {
+            let pose = scene.evaluate(Moment::of(clip, f64::from(frame) / 30.0));
+            bones.map(|bone| pose.nodes()[bone].to_scale_rotation_translation().1)
+        };
+        let turns: Vec<_> = (0..(duration * 30.0) as u32).map(turns).collect();
+        let steps = turns.windows(2).flat_map(|pair| (0..4).map(|bone| pair[0][bone].angle_between(pair[1][bone])));
+        steps.map(f32::to_degrees).collect::<Vec<_>>()
+    });
+    let most_added = corrected.iter().zip(&plain).map(|(own, plain)| own - plain).fold(0.0, f32::max);
+    assert!(most_added < 30.0, "{most_added}° in a frame");
+}

@@ -2,6 +2,7 @@
 //! faces are known from assets/source/armoury.py.
 
 pub mod acting;
+mod builds;
 mod clear;
 mod guns;
 mod melee;

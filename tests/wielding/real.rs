@@ -9,15 +9,15 @@ use crate::support::{Folder, shared};
 
 /// A scene of a shared character with a shared library's clips and a shared weapon, as `a.toml`.
 fn write_shared(folder: &Folder, model: &str, weapon: &str) {
-    let library = shared("corpus/quaternius/ual/AnimationLibrary_Godot_Standard.gltf");
+    let library = shared(ADULT);
     let [model, weapon] = [model, weapon].map(shared);
     let clips = if model == library { String::new() } else { format!("animations = [{library:?}]") };
     folder.write("a.toml", format!("format = 1\nmodel = {model:?}\n{clips}\nprops.weapon.use = {weapon:?}"));
 }
 
-const ADULT: &str = "corpus/quaternius/ual/AnimationLibrary_Godot_Standard.gltf";
-const ROBOT: &str = "corpus/quaternius/robot/RobotExpressive.glb";
-const RABBIT: &str = "harder/humanoids/mesh2motion/human-bunny.glb";
+pub(super) const ADULT: &str = "corpus/quaternius/ual/AnimationLibrary_Godot_Standard.gltf";
+pub(super) const ROBOT: &str = "corpus/quaternius/robot/RobotExpressive.glb";
+pub(super) const RABBIT: &str = "harder/humanoids/mesh2motion/human-bunny.glb";
 
 #[test]
 #[ignore = "needs ../shared"]

@@ -14,6 +14,8 @@ const HANDLE_LEAN: f32 = 12.0_f32.to_radians();
 const FIST_ALONG: f32 = 0.9;
 const SNUG_RADIUS: f32 = 0.165;
 pub(super) const THICKEST_HANDLE: f32 = 0.55;
+/// In palm lengths: how far the skin of the knuckles goes on beyond their joints.
+const KNUCKLES: f32 = 0.2;
 /// A hand without fingers has the handle through it, and hides one of up to this share of its own size.
 const THICKEST_THROUGH: f32 = 0.85;
 
@@ -33,6 +35,8 @@ pub(crate) struct Fist {
     back: f32,
     reach: f32,
     pub has_fingers: bool,
+    /// Of a hand with fingers: the skin that stays as it is when they close, in the fist's own axes.
+    pub skin: Vec<Vec3>,
 }
 
 impl Anatomy {
@@ -87,10 +91,16 @@ impl Fist {
         let largest_bone =
             others.map(|finger| finger.joints[0].head.distance(finger.joints[0].tail)).fold(0.0, f32::max);
         let centre = hand.base + hand.along * FIST_ALONG + hand.facing * depth * palm;
+        let frame = Affine3A::from_mat3_translation(axes * Mat3::from_rotation_x(HANDLE_LEAN), centre);
+        let fist_from_model = frame.inverse();
+        let is_of_palm = |point: &&Vec3| (**point - hand.base).dot(axes.z_axis) < (1.0 + KNUCKLES) * palm;
+        let parts = [hand.bone].into_iter().chain(hand.fingers.iter().map(|finger| finger.joints[0]));
+        let of_palm = parts.flat_map(|bone| anatomy.skin_points(bone)).filter(is_of_palm);
         Self {
             side: hand.side,
             bone: hand.bone,
-            frame: Affine3A::from_mat3_translation(axes * Mat3::from_rotation_x(HANDLE_LEAN), centre),
+            frame,
+            skin: of_palm.map(|&point| fist_from_model.transform_point3(point)).collect(),
             palm,
             width: 1.4 * hand.width,
             back: (depth + 0.17) * palm,
@@ -128,6 +138,7 @@ impl Fist {
             back: 0.5 * size.x + (centre - hand.base - axes * bounds.centre()).dot(hand.facing),
             reach: if is_open { 0.5 * palm } else { bounds.max.z - (centre - hand.base).dot(axes.z_axis) },
             has_fingers: false,
+            skin: Vec::new(),
         }
     }
 

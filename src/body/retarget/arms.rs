@@ -90,7 +90,8 @@ pub(super) fn spread(body: &Physique, posture: &mut Posture, side: Side, radians
 impl<'a> Handwork<'a> {
     pub fn carry_over(&self, postures: &mut [Posture]) {
         let is_of_leg = |touch: &Touch| matches!(touch.contact.on, Touched::Body(Part::Thigh(_) | Part::Shin(_)));
-        let linkage = self.rigging.arms(self.touches.iter().any(is_of_leg));
+        let leans = self.touches.iter().any(is_of_leg);
+        let linkage = if leans { self.rigging.upper_body() } else { self.rigging.arms(&Side::BOTH) };
         let freed = self.correct(&linkage, &vec![true; postures.len()], Effort::Least, postures);
         // An arm that has something to touch comes back from outside, and so stops at the skin.
         let returning: Vec<bool> = (0..postures.len()).map(|frame| freed[frame] && self.has_a_place(frame)).collect();
@@ -115,7 +116,8 @@ impl<'a> Handwork<'a> {
                 self.add_goals(frame, posture, wish, effort, goals);
             }
         });
-        free_arms(&self.rigging.arms(false), timeline, levels, &timeline.widened(chosen, RETURNING), postures)
+        let arms = self.rigging.arms(&Side::BOTH);
+        free_arms(&arms, timeline, levels, &timeline.widened(chosen, RETURNING), postures)
     }
 
     /// Whether a hand touches or holds something in a frame.

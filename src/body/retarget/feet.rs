@@ -17,7 +17,7 @@ use crate::body::contacts::{Contact, Touched};
 use crate::body::contacts::{Steps, lowest};
 use crate::body::posture::Physique;
 use crate::body::posture::Posture;
-use crate::body::solver::reach;
+use crate::body::solver::{Swings, reach};
 use crate::body::timeline::Timeline;
 
 /// In seconds: how long a foot takes to settle, and the hips to follow.
@@ -134,6 +134,7 @@ pub(super) fn plant(
         foot.correction(postures, tuning)
     });
 
+    let swings = Side::BOTH.map(|side| Swings::new(body.leg(side), postures));
     let lifts = hip_lifts(retargeter, timeline, gait, postures, &corrections);
     for (frame, posture) in postures.iter_mut().enumerate() {
         let targets =
@@ -150,6 +151,9 @@ pub(super) fn plant(
                 reach(posture, leg, ankle(retargeter, posture, side), target, knee);
             }
         }
+    }
+    for swings in swings.iter().filter(|_| footing == Footing::AsSource) {
+        swings.remove_lurches(timeline, postures);
     }
     found
 }

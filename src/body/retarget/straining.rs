@@ -71,7 +71,7 @@ impl Reach<'_> {
         if !lasts || self.miss(middle, &postures[middle]) < MISSED {
             return None;
         }
-        let linkage = self.handwork.rigging.only(self.sides());
+        let linkage = self.handwork.rigging.arms(self.sides());
         let outcome = self.best_outcome(&linkage, middle, &postures[middle])?;
         let during: Vec<bool> = (0..postures.len()).map(|frame| frames.contains(&frame)).collect();
         let shares: Vec<f32> = during.iter().map(|&is_during| f32::from(is_during)).collect();

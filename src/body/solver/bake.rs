@@ -1,7 +1,8 @@
 //! The corrections of a whole clip.
 //!
 //! Each frame is solved, the corrections (and not the motion) are smoothed, and each frame is solved again from
-//! there, over ever shorter times. So a limb gets ready for a contact before it comes, and the last word is the goals'.
+//! there, over ever shorter times. So a limb gets ready for a contact before it comes. Where the clip is calm, the
+//! result is smoothed once more.
 
 use glam::Vec3;
 

@@ -1,6 +1,6 @@
 //! One limb of a posture brought to one target, by the two-bone solution.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 use crate::anim::ik::solve_about_hinge;
 use crate::base::math::arc;
@@ -33,11 +33,18 @@ pub(crate) fn reach(posture: &mut Posture, limb: &Limb, end: Vec3, target: Vec3,
     };
     let joints = [top, posture.places[lower], end];
     let solution = solve_about_hinge(joints, target, hinge(joints, bulge));
-    let of_lower = solution.shoulder * solution.elbow;
-    posture.turns[limb.upper] = solution.shoulder * posture.turns[limb.upper];
+    swing(posture, limb, [solution.shoulder, solution.shoulder * solution.elbow]);
+}
+
+/// Turns the upper and the lower bone of a limb, each by its turn in the upright space. The end keeps its own.
+pub(crate) fn swing(posture: &mut Posture, limb: &Limb, [of_upper, of_lower]: [Quat; 2]) {
+    let Some(lower) = limb.lower else { return };
+    let top = posture.places[limb.upper];
+    let joint = posture.places[lower];
+    posture.turns[limb.upper] = of_upper * posture.turns[limb.upper];
     posture.turns[lower] = of_lower * posture.turns[lower];
-    posture.places[lower] = top + solution.shoulder * (joints[1] - top);
+    posture.places[lower] = top + of_upper * (joint - top);
     if let Some(bone) = limb.end {
-        posture.places[bone] = posture.places[lower] + of_lower * (end - joints[1]);
+        posture.places[bone] = posture.places[lower] + of_lower * (posture.places[bone] - joint);
     }
 }

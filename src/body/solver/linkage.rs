@@ -110,14 +110,14 @@ impl<'a> Rigging<'a> {
         self.linked(joints)
     }
 
-    /// The arms, and if `leans` the spine too.
-    pub fn arms(&self, leans: bool) -> Linkage<'a> {
-        let spine = self.spine(HELPING_SPINE).into_iter().filter(|_| leans);
+    /// The arms, and a spine that leans to help them.
+    pub fn upper_body(&self) -> Linkage<'a> {
+        let spine = self.spine(HELPING_SPINE).into_iter();
         self.linked(spine.chain(Side::BOTH.into_iter().flat_map(|side| self.arm(side))).collect())
     }
 
     /// One arm or both, and nothing else.
-    pub fn only(&self, sides: &[Side]) -> Linkage<'a> {
+    pub fn arms(&self, sides: &[Side]) -> Linkage<'a> {
         self.linked(sides.iter().flat_map(|&side| self.arm(side)).collect())
     }
 

@@ -21,6 +21,8 @@ const THICKENING: f32 = 0.3;
 const FOREARM: f32 = 3.0;
 /// In its widths: how far ahead of the handle a fist is still as thick as that.
 const KNUCKLES: f32 = 0.5;
+/// In palms: how far behind a shield's face the back of the hand stays.
+const UNDER_THE_FACE: f32 = 0.03;
 /// How far a curved shield is tilted at most, for the forearm to pass behind its rim.
 const MOST_TILT: f32 = 30.0_f32.to_radians();
 
@@ -98,8 +100,19 @@ impl Seat {
         if shape.is_shield() {
             let face = self.rotation * shape.front;
             standoff += face * room_for_fist(held, fist.extent(face) - standoff.dot(face), fist, self.scale);
+            standoff += face * self.skin_through_face(held, fist, standoff);
         }
         standoff + self.rotation * (self.pivot - shape.grip) * self.scale
+    }
+
+    /// How much further a shield has to move forward, for a large hand or a curved plate.
+    fn skin_through_face(&self, held: Held, fist: &Fist, standoff: Vec3) -> f32 {
+        const MOST_POINTS: usize = 200;
+        let through = |&point: &Vec3| {
+            let in_prop = held.shape.grip + self.rotation.conjugate() * (point - standoff) / self.scale;
+            Some(UNDER_THE_FACE * fist.palm - face_ahead(held, in_prop)? * self.scale)
+        };
+        fist.skin.iter().step_by(fist.skin.len() / MOST_POINTS + 1).filter_map(through).fold(0.0, f32::max)
     }
 
     /// From the prop's model to the fist's axes.

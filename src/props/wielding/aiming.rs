@@ -1,5 +1,7 @@
 //! When a clip has its weapon raised, where it means to point it, and what of its motion is recoil.
 
+use std::f32::consts::FRAC_PI_2;
+
 use glam::{Quat, Vec2, Vec3};
 
 use super::cue::Cue;
@@ -7,6 +9,7 @@ use super::off_hand::is_near_the_handle;
 use super::purpose::{Action, Purpose};
 use super::rigid::{bearing_of, facing, part_of, wrapped};
 use super::sighting::Sighting;
+use super::stance::OFF_THE_FLOOR;
 use super::weapon::Weapon;
 use crate::base::math::{angle_between, arc, fade, percentile, short_way};
 use crate::body::posture::Physique;
@@ -15,6 +18,10 @@ use crate::props::shape::Armament;
 
 /// In arms: a hand that is less than the first short of its farthest up and ahead is raised, and by the second lowered.
 const RAISED: [f32; 2] = [0.17, 0.55];
+/// In arms: a hand has no part in a clip if it is this far above its shoulder, below the other hand, and away from it.
+const HANGING: f32 = -0.5;
+const BELOW_THE_OTHER: f32 = 0.35;
+const APART: f32 = 0.6;
 /// A barrel that strays by less than the first only wobbles, and is steadied. By the second, the clip means it.
 const WOBBLE: [f32; 2] = [12.0_f32.to_radians(), 40.0_f32.to_radians()];
 const ON_LINE: f32 = 0.4_f32.to_radians();
@@ -93,14 +100,17 @@ pub(super) fn aim(
         _ => usual_frame(sightings, &frames),
     }];
     let own = bearing_of(reference.frame.heading());
-    let hangs = reference.reach.y < -0.5 * body.arm_length;
-    let is_the_idle_hand = hangs && reference.other_reach.y - reference.reach.y > 0.35 * body.arm_length;
+    let hangs = reference.reach.y < HANGING * body.arm_length;
+    let is_the_idle_hand = hangs
+        && reference.other_reach.y - reference.reach.y > BELOW_THE_OTHER * body.arm_length
+        && reference.other_hand.length() > APART * body.arm_length;
     if is_the_idle_hand && !weapon.is_long_gun() || action == Action::Reload && (hangs || own.length() > WOBBLE[1]) {
         return false;
     }
     let is_lowered_already = action == Action::Reload && own.y < -0.8 * WOBBLE[0];
     let meant = if is_lowered_already { own.with_x(0.0) } else { meant_bearing(body, &reference, purpose) };
-    let bearing = stated.unwrap_or(meant);
+    let steepest = frames.iter().map(|&frame| steepest_pitch(body, weapon, &played[frame])).fold(meant.y, f32::max);
+    let bearing = stated.unwrap_or(meant.with_y(steepest));
 
     let yaw = |frame: usize| wrapped(bearing_of(sightings[frame].frame.heading()).x - own.x);
     let [least, most] = [0.1, 0.9].map(|share| percentile(frames.iter().map(|&frame| yaw(frame)), share));
@@ -132,6 +142,15 @@ pub(super) fn aim(
     true
 }
 
+/// How far down a weapon can point before it meets the floor. An arm of one piece cannot draw it back.
+fn steepest_pitch(body: &Physique, weapon: &Weapon, seen: &Sighting) -> f32 {
+    let shoulder = seen.frame.place - seen.reach;
+    let room = shoulder.y - OFF_THE_FLOOR * body.height();
+    let behind_grip = if weapon.has_an_elbow() { -weapon.bounds.min.z } else { seen.reach.length() };
+    let length = behind_grip + weapon.bounds.max.z;
+    if (0.0..length).contains(&room) { -(room / length).asin() } else { -FRAC_PI_2 }
+}
+
 /// How far a hand is on a bow's string. It is given in arms, in the bow's frame.
 fn drawing(hand: Vec3) -> f32 {
     fade(hand.truncate().length(), NEAR_THE_ARROW[0], NEAR_THE_ARROW[1])
@@ -142,7 +161,7 @@ fn drawing(hand: Vec3) -> f32 {
 fn kept_cant(body: &Physique, weapon: &Weapon, cant: Quat) -> Quat {
     let angle = short_way(cant).z;
     match weapon.armament {
-        Some(Armament::Bow) if body.is_toy() || !weapon.has_an_elbow() || angle.abs() > UPSIDE_DOWN => cant,
+        Some(Armament::Bow) if body.is_cramped() || !weapon.has_an_elbow() || angle.abs() > UPSIDE_DOWN => cant,
         // A toy holds its bow flat, for want of room. The string would go through a person's arm.
         Some(Armament::Bow) => Quat::from_rotation_z(angle.clamp(-MOST_BOW_CANT, MOST_BOW_CANT)),
         _ if weapon.has_an_elbow() && angle.abs() > MEANT_CANT => cant,

@@ -94,7 +94,7 @@ pub(crate) fn cues(body: &Physique, weapon: &Weapon, timeline: Timeline, stills:
             let is_long = weapon.bounds.size().z > LONG * body.height();
             // A blade is carried where its hand mostly is, and a wrist cannot level one that is overhead.
             let has_room = weapon.carried == Carried::Upright || usual.usual_hand.y < 0.0;
-            is_empty_handed && is_long && has_room && !body.is_toy() && !found.contains(&true)
+            is_empty_handed && is_long && has_room && !body.is_cramped() && !found.contains(&true)
         }
     };
     if is_carried {
@@ -133,7 +133,7 @@ fn carrying(
         }
         // An arm that has something else to do is left to it, and so is that of a body that is going down.
         Action::Other | Action::Reload if !weapon.shoots() => {
-            let [low, high] = if body.is_toy() { HANGING_OF_TOY } else { HANGING };
+            let [low, high] = if body.is_cramped() { HANGING_OF_TOY } else { HANGING };
             let hangs = of_each(&|seen| fade(seen.reach.y / body.arm_length, low, high));
             let is_down = of_each(&|seen| fade((seen.chest * Vec3::Y).y, STOOPING[0], STOOPING[1]));
             let both = timeline.smoothed(&hangs, TAKING_UP).into_iter().zip(timeline.envelope(&is_down, TAKING_UP));

@@ -41,7 +41,7 @@ struct Easing<'a> {
 }
 
 pub(super) fn ease_out(job: &Job, all: &[Wielded], attempt: &mut Attempt) {
-    let linkage = Rigging::of(job.body).arms(false);
+    let linkage = Rigging::of(job.body).arms(&Side::BOTH);
     let calmness = calmness(job.body, job.timeline, &attempt.posed);
     let postures = attempt.solved.clone();
     let mut easing = Easing { job, all, attempt, linkage, postures, depths: Vec::new(), calmness };
@@ -89,7 +89,7 @@ impl Easing<'_> {
         for Wielded { weapon, cues, .. } in self.all {
             let Some(second) = weapon.second.filter(|_| cues[frame].off_hand == 1.0) else { continue };
             let [held, palm] = [weapon.frame, second.palm].map(|rider| rider.in_posture(body, posture));
-            harm += harm::of_depth(second.stretch.distance(held.inverse().point(palm.place)) / body.height());
+            harm += harm::of_depth(second.gap(held, palm) / body.height());
         }
         harm
     }
@@ -97,9 +97,12 @@ impl Easing<'_> {
     /// Whether it has changed anything.
     fn take_turn(&mut self, frame: usize) -> bool {
         let outcomes = self.promising_outcomes(frame);
+        if outcomes.is_empty() {
+            return false;
+        }
         let mut best = None;
         let mut most_gain = 0.0;
-        for shares in self.spreads(frame).into_iter().filter(|_| !outcomes.is_empty()) {
+        for shares in self.spreads(frame) {
             let before = self.harm_where_shared(&shares, &self.postures);
             for outcome in &outcomes {
                 let mut trial = self.postures.clone();

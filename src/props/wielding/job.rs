@@ -117,7 +117,7 @@ impl<'a> Job<'a> {
 
     /// One pass of the solver. `posed` is for each frame and weapon.
     fn solved(&self, mut postures: Vec<Posture>, all: &[Wielded], posed: &[Vec<Option<Posed>>]) -> Vec<Posture> {
-        let linkage = Rigging::of(self.body).arms(false);
+        let linkage = Rigging::of(self.body).arms(&Side::BOTH);
         bake(&linkage, self.timeline, &mut postures, Finish::Exact, |frame, posture, goals| {
             self.add_goals(frame, posture, all, &posed[frame], goals);
         });
@@ -219,7 +219,7 @@ impl<'a> Job<'a> {
         let Some(second) = wielded.weapon.second else { return false };
         let reaches = |still: &Still| {
             let [weapon, palm] = [wielded.weapon.frame, second.palm].map(|rider| rider.in_world(body, &still.world));
-            second.stretch.distance(weapon.inverse().point(palm.place)) < OUT_OF_REACH * body.height()
+            second.gap(weapon, palm) < OUT_OF_REACH * body.height()
         };
         let wanted: Vec<bool> = wielded.cues.iter().map(|cue| cue.off_hand == 1.0).collect();
         let holds: Vec<bool> = corrected.iter().zip(&wanted).map(|(still, &wanted)| wanted && reaches(still)).collect();

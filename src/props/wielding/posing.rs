@@ -80,7 +80,9 @@ impl Poser<'_> {
         let trunk = &body.anatomy().trunk;
         let carries_a_leg =
             |bone: NodeId| body.anatomy().legs.iter().any(|leg| body.asset().is_within(leg.limb.upper, bone));
-        let spine: Vec<NodeId> = trunk.spine.iter().copied().filter(|&bone| !carries_a_leg(bone)).collect();
+        // A trunk of one piece turns as a whole, if the legs do not hang from it.
+        let pieces = if trunk.spine.is_empty() { &[body.hips] } else { &trunk.spine[..] };
+        let spine: Vec<NodeId> = pieces.iter().copied().filter(|&bone| !carries_a_leg(bone)).collect();
         let of_spine = blading * to_line;
         let [of_arms, of_head] =
             if spine.is_empty() { [rest * to_line; 2] } else { [rest, rest * blading.conjugate()] };
@@ -195,7 +197,9 @@ impl Poser<'_> {
         let side = weapon.side.other();
         let arm = Arm::new(body.asset(), body.arm(side))?;
         let fist = body.anatomy().fist(body.asset(), side)?;
-        let hand = Rider { bone: fist.bone, standing: Rigid::of(body.upright_from_model * fist.frame) };
+        // A clip may move the hand's bone for props away from it.
+        let bone = body.anatomy().hands[side as usize].bone;
+        let hand = Rider { bone, standing: Rigid::of(body.upright_from_model * fist.frame) };
         let animated = hand.in_world(body, &still.world);
         let own = bow.inverse().point(animated.place);
         let off_line = own.truncate().distance(weapon.tip.truncate()) / body.arm_length;
@@ -203,7 +207,7 @@ impl Poser<'_> {
         let neck = Side::BOTH.map(|side| still.shoulder(body, side)).iter().sum::<Vec3>() / 2.0;
         let full_draw = bow.inverse().point(neck).z + SHORT_OF_THE_NECK * body.arm_length;
         let on_line = |draw: f32| bow.point(weapon.tip.with_z(draw));
-        let weight = cue.raised * if body.is_toy() { cue.placed } else { cue.drawing.max(cue.placed) };
+        let weight = cue.raised * if body.is_cramped() { cue.placed } else { cue.drawing.max(cue.placed) };
         let place = on_line(own.z.max(full_draw)).lerp(on_line(full_draw), cue.placed);
         let frame = Rigid { place, turn: animated.turn.slerp(bow.turn, restaged) };
         let elbow = Elbow { pole: facing(bearing_of(bow.heading())) * vec3(side.sign(), 0.3, -1.0), share: restaged };

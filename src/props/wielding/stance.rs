@@ -32,9 +32,10 @@ const BLADE_OUTWARDS: f32 = 12.0;
 const STEEPEST_BLADE: f32 = 50.0;
 /// An arm with a weight in it swings by this share of what an empty one does.
 const SWING: f32 = 0.5;
-/// A pole leans forwards by this much, and its butt and a blade's point stay this many heights off the floor.
+/// A pole leans forwards by this much.
 const POLE_LEAN: f32 = 10.0;
-const OFF_THE_FLOOR: f32 = 0.05;
+/// In heights: how far a pole's butt, a blade's point and a muzzle stay off the floor.
+pub(super) const OFF_THE_FLOOR: f32 = 0.05;
 /// A blocking shield is turned until it is within this of the front.
 const FACING: f32 = 15.0_f32.to_radians();
 /// The share of the twist of each step that a weapon does not follow, in one hand and in both.
@@ -201,7 +202,7 @@ impl Situation<'_> {
         // One who stoops has the knees where the gun would be, and carries it higher and level.
         let uprightness = (self.still.chest(body) * Vec3::Y).y.max(0.0).powi(2);
         let grip = vec3(offset.x, offset.y * (0.5 + 0.5 * uprightness), belly.z - shoulder.z + offset.z);
-        let bearing = if body.is_toy() { TOY_GUN_BEARING } else { LONG_GUN_BEARING * vec2(1.0, uprightness) };
+        let bearing = if body.is_cramped() { TOY_GUN_BEARING } else { LONG_GUN_BEARING * vec2(1.0, uprightness) };
         Rigid { place: self.shoulder() + self.leaning(LEANING) * grip, turn: self.heading() * self.turned(bearing) }
     }
 

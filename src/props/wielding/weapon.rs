@@ -50,6 +50,13 @@ pub(crate) struct SecondHold {
     pub roll: f32,
 }
 
+impl SecondHold {
+    /// How far a palm is from holding a weapon.
+    pub fn gap(&self, weapon: Rigid, palm: Rigid) -> f32 {
+        self.stretch.distance(weapon.inverse().point(palm.place))
+    }
+}
+
 /// A point of a gun, and the place on the standing body where it rests.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Seating {
@@ -184,7 +191,7 @@ fn hook(body: &Physique, side: Side) -> Vec<(NodeId, Quat)> {
 
 /// A stock goes into the hollow of the shoulder, and a tube lies on top of it.
 fn seating(body: &Physique, side: Side, outline: &Outline) -> Option<Seating> {
-    if !outline.may_be_shouldered || body.is_toy() {
+    if !outline.may_be_shouldered || body.is_cramped() {
         return None;
     }
     if let Some(rest) = outline.shoulder_rest {

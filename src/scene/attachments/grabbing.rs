@@ -89,7 +89,9 @@ impl Context<'_> {
                 Error::new("the character has no second hand to take a part with")
                     .with_hint("name its hands under `[body]`")
             })?;
-            Ok(Spot::new(&anatomy.world, fist.bone, fist.frame.translation.into()))
+            // A string is on the fingers, wherever the clip has their bone for props.
+            let bone = anatomy.hand(side).filter(|_| part.string.is_some()).map_or(fist.bone, |hand| hand.bone);
+            Ok(Spot::new(&anatomy.world, bone, fist.frame.translation.into()))
         };
         let [free, mirrored]: [Result<Spot>; 2] = [holder.other(), holder].map(palm);
         let blend = USUAL_BLEND / self.clips[clip].fps;

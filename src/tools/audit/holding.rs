@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 
 use super::Finding;
 use super::finding::length;
@@ -18,6 +18,8 @@ use crate::scene::{Frame, Moment, PropId, Scene};
 /// In palms from the middle of the fist: a prop's skin may be this far away, and its handle's centre line that far.
 const FLOATING: f32 = 0.65;
 const OFF_HANDLE: f32 = 1.2;
+/// In palms: a shield that is this near to the skin lies on it.
+const ON_THE_SKIN: f32 = 0.1;
 /// How far beyond the lengths of real things a prop may go, as a factor.
 const SIZE_LEEWAY: f32 = 1.6;
 /// Anything at all in a hand is between these shares of the character's height.
@@ -127,23 +129,28 @@ impl<'a> HeldProp<'a> {
         ))
     }
 
-    /// Where the middle of the fist is in a frame that is not mirrored.
-    fn fist_centre(&self, fist: &Fist, frame: &Frame) -> Option<Vec3> {
+    /// From the fist's axes to the prop's, in a frame that is not mirrored.
+    fn prop_from_fist(&self, fist: &Fist, frame: &Frame) -> Option<Affine3A> {
         let standing = inverse(self.scene.anatomy().world.nodes[fist.bone])?;
-        Some((frame.nodes()[fist.bone] * standing).transform_point3(fist.centre()))
+        Some(inverse(frame.props[self.id].world)? * frame.nodes()[fist.bone] * standing * fist.frame)
     }
 
     fn not_held(&self, frame: &Frame) -> Option<Finding> {
         let fitter = self.scene.fitter();
         let fist = fitter.fist(self.hand?.side)?;
         let palm = fist.palm * fitter.metres;
-        let centre = self.fist_centre(&fist, frame)?;
-        let in_prop = inverse(frame.props[self.id].world)?.transform_point3(centre);
+        let prop_from_fist = self.prop_from_fist(&fist, frame)?;
+        let in_prop = Vec3::from(prop_from_fist.translation);
         let surface = frame.prop_poses[self.id].surface();
         let gap = if surface.encloses(in_prop) { 0.0 } else { surface.distance(in_prop) * self.scale(frame) };
         let off_handle = self.handles().iter().map(|handle| handle.distance(in_prop)).fold(f32::MAX, f32::min);
         let off_handle = (off_handle - self.shape.girth / 2.0) * self.scale(frame);
-        let (metres, fault) = if gap > FLOATING * palm {
+        let is_touching = |&point: &Vec3| {
+            surface.distance(prop_from_fist.transform_point3(point)) * self.scale(frame) < ON_THE_SKIN * palm
+        };
+        // The back of a thick hand may keep a shield far from its middle.
+        let lies_on_the_hand = || self.shape.is_shield() && fist.skin.iter().any(is_touching);
+        let (metres, fault) = if gap > FLOATING * palm && !lies_on_the_hand() {
             (gap, format!("floats {} from the hand", length(gap)))
         } else if self.is_understood() && !self.shape.is_shield() && off_handle > OFF_HANDLE * palm {
             let part = if self.shape.kind.hold() == Hold::Hilt { "by its blade, " } else { "" };
@@ -159,7 +166,7 @@ impl<'a> HeldProp<'a> {
         Some(Finding { metres: Some(metres), ..found(Rule::NotHeld, self.name, message) }.at(
             self.scene,
             frame.moment,
-            centre,
+            frame.props[self.id].world.transform_point3(in_prop),
         ))
     }
 
