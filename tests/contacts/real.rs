@@ -47,6 +47,16 @@ fn a_stiff_cape_stays_above_the_floor_as_its_wearer_falls_on_it() {
     }
 }
 
+/// Some of her skin is far behind the short bone that swings it, and a frame later one bun points straight down.
+#[test]
+#[ignore = "needs ../shared"]
+fn hair_is_turned_out_of_the_floor_in_a_roll() {
+    for (clip, frame) in [("Roll", 9), ("Roll --no-springs", 10)] {
+        let lowest = lowest_skin("harder/vrm/Godette_vrm_v4.vrm", LIBRARY, clip, f64::from(frame) / 24.0);
+        assert!(lowest > -f64::from(VISIBLE), "{clip}: {lowest}");
+    }
+}
+
 /// The crotch of this knight follows three bones alike.
 #[test]
 #[ignore = "needs ../shared"]

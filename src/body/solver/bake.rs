@@ -95,6 +95,7 @@ pub(crate) fn bake<'a>(
     }
 
     let calmness = calmness(linkage.body, timeline, postures);
+    let later_steps = if finish == Finish::Limp { COLD_STEPS } else { LATER_STEPS };
     let mut seconds = WIDEST_SMOOTHING;
     loop {
         corrections = smoothed(linkage, timeline, postures, &corrections, seconds);
@@ -106,7 +107,7 @@ pub(crate) fn bake<'a>(
             if calmness[frame] == 1.0 && frame % spacing != 0 {
                 corrections[frame] = corrections[frame - 1].clone();
             } else {
-                solve(frame, &corrections[frame].clone(), &mut corrections[frame], LATER_STEPS);
+                solve(frame, &corrections[frame].clone(), &mut corrections[frame], later_steps);
             }
         }
         seconds *= NARROWING;

@@ -78,7 +78,8 @@ impl CaughtArm<'_> {
     fn free(&self, caught: &[usize], ways: &[Way], postures: &mut [Posture]) -> Vec<usize> {
         let mut shares = vec![vec![0.0; postures.len()]; ways.len()];
         for run in caught.chunk_by(|&frame, &next| (next - frame) as isize <= self.timeline.radius(BRIEFEST).max(1)) {
-            let shortest = self.shortest_way(ways, [0, run.len() / 2, run.len() - 1].map(|place| run[place]), postures);
+            let samples = BTreeSet::from([0, run.len() / 2, run.len() - 1].map(|place| run[place]));
+            let shortest = self.shortest_way(ways, &samples, postures);
             for &frame in run {
                 let needed = |way: usize| Some((way, self.needed(&postures[frame], ways[way])?));
                 if let Some((way, share)) = needed(shortest).or_else(|| needed(0)) {
@@ -100,7 +101,7 @@ impl CaughtArm<'_> {
     }
 
     /// The place of the way that first frees the arm in all of some frames, and does not take it into the floor.
-    fn shortest_way(&self, ways: &[Way], frames: [usize; 3], postures: &[Posture]) -> usize {
+    fn shortest_way(&self, ways: &[Way], frames: &BTreeSet<usize>, postures: &[Posture]) -> usize {
         let frees_all = |way: Way, share: f32| {
             frames.iter().all(|&frame| {
                 let lowest = |posture: &Posture| self.lowest(posture, self.levels[frame]);
