@@ -4,8 +4,9 @@ use rigscope::Scene;
 use rigscope::glam::Vec3;
 
 use super::real::{ADULT, RABBIT, ROBOT};
-use super::{Armed, acting, degrees};
-use crate::support::{Folder, shared};
+use super::{Armed, acting, degrees, faults};
+use crate::fitting::shipped_frame;
+use crate::support::{Folder, points, shared};
 
 const KNIGHT: &str = "corpus/kaykit/characters/Knight.glb";
 /// Its arms are boxes that hang from their inner edges.
@@ -47,10 +48,9 @@ fn a_gun_points_where_it_does_on_the_body_that_the_clip_was_made_for() {
         for clip in ["Pistol_Aim_Neutral", "Pistol_Idle_Loop"] {
             assert!(degrees(barrel(&armed, clip), Vec3::Z) < 3.0, "{model} {clip}: {}", barrel(&armed, clip));
         }
-        // The source's forearms are within 10° of the vertical in these.
-        for (clip, way) in [("Pistol_Aim_Up", Vec3::Y), ("Pistol_Aim_Down", Vec3::NEG_Y)] {
-            assert!(degrees(barrel(&armed, clip), way) < 15.0, "{model} {clip}: {}", barrel(&armed, clip));
-        }
+        // The source's gun is 88° above the level in this one.
+        let raised = barrel(&armed, "Pistol_Aim_Up");
+        assert!(degrees(raised, Vec3::Y) < 5.0, "{model}: {raised}");
     }
 }
 
@@ -79,4 +79,57 @@ fn a_gun_lies_along_an_arm_that_hangs_from_its_edge() {
     // At rest the arms hang straight down.
     let barrel = armed.axis(&armed.scene.evaluate(rigscope::Moment::default()), Vec3::X);
     assert!(degrees(barrel, Vec3::NEG_Y) < 3.0, "{barrel}");
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_gun_that_is_too_long_to_point_straight_down_stops_above_the_floor() {
+    let folder = Folder::new();
+    for model in [BOXES, PLATFORMER] {
+        let armed = armed(&folder, model, ADULT, "rifle");
+        let frame = armed.at("Pistol_Aim_Down", 0.1, false);
+        let muzzle = frame.prop(0).transform_point3(far_end("rifle", Vec3::X));
+        assert!(muzzle.y > 0.0 && armed.axis(&frame, Vec3::X).y < -0.15, "{model}: {muzzle}");
+    }
+}
+
+/// The vertex of a built-in weapon that is farthest along an axis of the frame in which it was built.
+fn far_end(weapon: &str, axis: Vec3) -> Vec3 {
+    let pose = Folder::new().run(&format!("pose demo:{weapon}.glb --vertices --json")).json();
+    let along = shipped_frame(weapon).transform_vector3(axis);
+    let vertices = pose["meshes"].as_array().unwrap().iter().flat_map(|mesh| points(&mesh["positions"]));
+    vertices.max_by(|a, b| a.dot(along).total_cmp(&b.dot(along))).unwrap()
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_short_legged_figure_with_a_small_head_carries_a_pole_upright() {
+    let folder = Folder::new();
+    let armed = armed(&folder, RABBIT, ADULT, "spear");
+    for frame in armed.through("Walk_Loop", false) {
+        assert!(degrees(armed.axis(&frame, Vec3::Y), Vec3::Y) < 45.0, "{}", armed.axis(&frame, Vec3::Y));
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_string_is_drawn_by_the_hand_wherever_its_bone_for_props_is() {
+    let folder = Folder::new();
+    let clips = "harder/clips/kaykit/Med_CombatRanged.glb";
+    let armed = armed(&folder, "harder/clips/stride/mannequinModel.fbx", clips, "bow");
+    let frame = armed.at("Rig_Medium|Ranged_Bow_Aiming_Idle", 0.9, false);
+    let from_bow = armed.bone(&frame, "CATRigRArmDigit21") - Vec3::from(armed.weapon(&frame).translation);
+    assert!(from_bow.z < -0.3 && from_bow.truncate().length() < 0.12, "{from_bow}");
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_thick_hand_lies_behind_a_curved_shield() {
+    let folder = Folder::new();
+    let shield = shared("harder/props/apirozkov1988/shield.gltf");
+    for model in ["samples/humanoids/quaternius/KnightCharacter.fbx", RABBIT].map(shared) {
+        let arguments = format!("{} --attach {}", model.display(), shield.display());
+        let faults = faults(&folder, &arguments, "shield");
+        assert!(!faults.iter().any(|code| code == "prop-clipping" || code == "not-held"), "{faults:?}");
+    }
 }

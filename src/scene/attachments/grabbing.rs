@@ -47,7 +47,7 @@ impl Context<'_> {
             let inherits = clip.passages(self.clips).iter().any(|passage| has_string[passage.source]);
             has_string[id] = inherits || all.iter().any(|grab| grab.clip == id);
             let mut stated = self.document.actions.iter().filter(|(name, _)| clips::find(self.clips, name) == Ok(id));
-            let archery = Archery::in_clip(&clip.name, stated.find_map(|(_, entry)| entry.does));
+            let archery = Archery::in_clip(clip.telling_name(), stated.find_map(|(_, entry)| entry.does));
             if !has_string[id]
                 && archery.is_some()
                 && let Ok(grab) = usual_part().and_then(|part| self.grab(id, part, socket))

@@ -77,7 +77,7 @@ impl Plays {
 
     /// A clip follows those that it is made of, unless it is a cut that is named after another of the prop's clips.
     fn found_cue(&self, clip: &SceneClip, names: &ClipNames, document: &Document) -> Cue {
-        let partner = names.partner(&clip.name, clip.duration);
+        let partner = names.partner(clip.telling_name(), clip.duration);
         let is_named_otherwise = |take: ClipId| {
             let of_take = self.pairing(take).map(|pairing| pairing.own);
             partner.is_some_and(|(own, likeness)| likeness <= Likeness::Same && Some(own) != of_take)

@@ -122,7 +122,6 @@ impl Takes {
     }
 }
 
-#[cfg(feature = "app")]
 impl SceneClip {
     /// Its name or, if it was given its file's only because another clip has its own, its own.
     pub fn telling_name(&self) -> &str {

@@ -82,7 +82,7 @@ impl Fitter<'_> {
         };
         let frame = self.carried(fist.bone, fist.frame);
         let mut lead = 0.0;
-        for clip in self.clips.iter().filter(|clip| Named::of(&clip.name).purpose.action == Action::Block) {
+        for clip in self.clips.iter().filter(|clip| Named::of(clip.telling_name()).purpose.action == Action::Block) {
             self.watch(clip, SAMPLES, |posing| {
                 let ahead = torso.posed(posing.world).facing;
                 lead += frame(posing).transform_vector3(-fist.facing() - Vec3::Z).dot(ahead);
@@ -119,7 +119,7 @@ impl Fitter<'_> {
         let mut seen: Vec<Vec3> = Vec::new();
         let mut two_handed = Vec::new();
         for clip in self.clips {
-            let purpose = Named::of(&clip.name).purpose;
+            let purpose = Named::of(clip.telling_name()).purpose;
             if purpose.is_two_handed == Some(false)
                 || purpose.is_named && !purpose.may_hold(shape.kind.traits().armament)
             {

@@ -81,7 +81,7 @@ impl Scene {
 
     pub(crate) fn found_purpose(&self, clip: ClipId) -> &Purpose {
         self.wielding.of(Some(clip)).purpose.get_or_init(|| {
-            let named = Named::of(&self.clips[clip].name);
+            let named = Named::of(self.clips[clip].telling_name());
             if let Some(blend) = self.clips[clip].blend() {
                 let moves_an_arm = self.anatomy().arms.iter().any(|arm| blend.replaces(arm.upper));
                 return self.purpose(if moves_an_arm { blend.clip } else { blend.base });
