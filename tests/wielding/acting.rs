@@ -72,6 +72,12 @@ fn skeleton() -> Vec<(String, usize, Vec3)> {
 
 /// A clip of one second. `arms` gives the left and the right one at a time.
 pub fn clip(arms: impl Fn(f32) -> [Arm; 2]) -> String {
+    turned_clip(0.0, |_| 0.0, arms)
+}
+
+/// The same for one who faces some degrees to the left at a time, in a stance that has the hips further round by `blading`.
+pub fn turned_clip(blading: f32, heading: impl Fn(f32) -> f32, arms: impl Fn(f32) -> [Arm; 2]) -> String {
+    let blading = Quat::from_rotation_y(blading.to_radians());
     let joints = skeleton();
     let mut text = "HIERARCHY\n".to_owned();
     for (place, (name, depth, offset)) in joints.iter().enumerate() {
@@ -88,14 +94,17 @@ pub fn clip(arms: impl Fn(f32) -> [Arm; 2]) -> String {
     }
     writeln!(text, "MOTION\nFrames: {}\nFrame Time: {}", FPS + 1.0, FPS.recip()).unwrap();
     for frame in 0..=FPS as usize {
-        let [left, right] = arms(frame as f32 / FPS);
+        let time = frame as f32 / FPS;
+        let [left, right] = arms(time);
         let [left, right] = [left.rotations(1.0), right.rotations(-1.0)];
         text += "0 96 0";
         for (name, ..) in joints.iter().filter(|(name, ..)| !name.is_empty()) {
             let rotation = match name.as_str() {
-                "LeftArm" => left[0],
+                "Hips" => Quat::from_rotation_y(heading(time).to_radians()) * blading,
+                "Head" => blading.conjugate(),
+                "LeftArm" => blading.conjugate() * left[0],
                 "LeftForeArm" => left[1],
-                "RightArm" => right[0],
+                "RightArm" => blading.conjugate() * right[0],
                 "RightForeArm" => right[1],
                 _ => Quat::IDENTITY,
             };
@@ -136,7 +145,11 @@ pub fn reload() -> String {
 
 /// The left forearm is across the chest, so that a shield with a boss is edge-on.
 pub fn block() -> String {
-    clip(|_| [Arm { upper: vec3(0.1, -0.4, 1.0), forearm: vec3(-1.0, 0.2, 0.2), thumb: Vec3::Y }, Arm::hanging(-1.0)])
+    clip(|_| blocking())
+}
+
+pub fn blocking() -> [Arm; 2] {
+    [Arm { upper: vec3(0.1, -0.4, 1.0), forearm: vec3(-1.0, 0.2, 0.2), thumb: Vec3::Y }, Arm::hanging(-1.0)]
 }
 
 /// The left forearm is held out, as it is behind a boss.

@@ -3,6 +3,7 @@
 
 pub mod acting;
 mod builds;
+mod captures;
 mod clear;
 mod guns;
 mod melee;

@@ -28,10 +28,12 @@ const ON_LINE: f32 = 0.4_f32.to_radians();
 /// A clip aims ahead unless it is further round than this, or sweeps its barrel over as wide an angle as the next.
 const WIDEST_AHEAD: f32 = 60.0_f32.to_radians();
 const SWEEP: f32 = 30.0_f32.to_radians();
+/// A hand that was animated with another gun in it may have this one so far off its line.
+const NEARLY_SQUARE: f32 = 20.0_f32.to_radians();
 /// Beyond this pitch a barrel is nearly upright, and its yaw says nothing.
 const STEEP: f32 = 65.0_f32.to_radians();
 const STEEPEST: f32 = 88.0_f32.to_radians();
-/// A gun that is canted by more than this is held so on purpose.
+/// A pistol that is canted by more than this is held so on purpose.
 const MEANT_CANT: f32 = 45.0_f32.to_radians();
 /// A person cants a bow by no more than the first, unless it is so far round that its other end is up.
 const MOST_BOW_CANT: f32 = 30.0_f32.to_radians();
@@ -52,15 +54,19 @@ const BEHIND_THE_BOW: [f32; 2] = [-0.5, -0.2];
 pub(super) struct Views<'a> {
     pub played: &'a [Sighting],
     pub meant: &'a [Sighting],
+    /// Which way each faces.
+    pub fronts: &'a [f32],
 }
 
 /// For each frame, how far the hand is raised.
-fn raising(body: &Physique, sightings: &[Sighting]) -> Vec<f32> {
-    let advance = |seen: &Sighting| (seen.reach.y + seen.reach.with_y(0.0).length()) / 2_f32.sqrt() / body.arm_length;
-    let ahead =
-        |seen: &Sighting| advance(seen).min((seen.reach.y + seen.reach.z + 0.3 * body.arm_length) / body.arm_length);
-    let farthest = percentile(sightings.iter().map(ahead), 0.85).unwrap_or(0.0);
-    sightings.iter().map(|seen| fade(farthest - ahead(seen), RAISED[0], RAISED[1])).collect()
+fn raising(body: &Physique, Views { meant, fronts, .. }: Views) -> Vec<f32> {
+    let advance = |(seen, &front): (&Sighting, &f32)| {
+        let reach = Quat::from_rotation_y(-front) * seen.reach / body.arm_length;
+        ((reach.y + reach.with_y(0.0).length()) / 2_f32.sqrt()).min(reach.y + reach.z + 0.3)
+    };
+    let advances = meant.iter().zip(fronts).map(advance);
+    let farthest = percentile(advances.clone(), 0.85).unwrap_or(0.0);
+    advances.map(|advance| fade(farthest - advance, RAISED[0], RAISED[1])).collect()
 }
 
 /// The frame of these in which the weapon is turned most like it is in the others.
@@ -79,7 +85,9 @@ fn frame_before_the_shot(timeline: Timeline, sightings: &[Sighting], frames: &[u
         sightings[frame].frame.heading().angle_between(sightings[next].frame.heading()) / timeline.step()
     };
     let pauses = |&frame: &usize| frame == 0 || speed(frame - 1) < AT_REST || speed(frame) > 1.2 * speed(frame - 1);
-    frames.iter().copied().find(pauses).unwrap_or_else(|| usual_frame(sightings, frames))
+    // A capture may start with a pose that is no part of it.
+    let leads_on = |&frame: &usize| speed(frame) * timeline.step() < WOBBLE[1];
+    frames.iter().copied().filter(leads_on).find(pauses).unwrap_or_else(|| usual_frame(sightings, frames))
 }
 
 /// Cues a gun or a bow in a clip that aims, fires or reloads. False if the clip does not raise this hand.
@@ -87,12 +95,13 @@ pub(super) fn aim(
     body: &Physique,
     weapon: &Weapon,
     timeline: Timeline,
-    Views { played, meant: sightings }: Views,
+    views: Views,
     (purpose, stated): (&Purpose, Option<Vec2>),
     cues: &mut [Cue],
 ) -> bool {
+    let Views { played, meant: sightings, .. } = views;
     let action = purpose.action;
-    let raised = if action == Action::Reload { vec![1.0; cues.len()] } else { raising(body, sightings) };
+    let raised = if action == Action::Reload { vec![1.0; cues.len()] } else { raising(body, views) };
     let frames: Vec<usize> = (0..cues.len()).filter(|&frame| raised[frame] == 1.0).collect();
     let reference = sightings[match action {
         Action::Fire => frame_before_the_shot(timeline, sightings, &frames),
@@ -114,7 +123,12 @@ pub(super) fn aim(
 
     let yaw = |frame: usize| wrapped(bearing_of(sightings[frame].frame.heading()).x - own.x);
     let [least, most] = [0.1, 0.9].map(|share| percentile(frames.iter().map(|&frame| yaw(frame)), share));
-    let sweeps = action == Action::Aim && own.y.abs() < STEEP && most.zip(least).is_some_and(|(a, b)| a - b > SWEEP);
+    let turns = views.fronts.iter().any(|&front| front != 0.0);
+    let may_sweep = (action == Action::Aim || action == Action::Fire && turns) && own.y.abs() < STEEP;
+    let sweeps = may_sweep && most.zip(least).is_some_and(|(most, least)| most - least > SWEEP);
+    // A sweep is as far off its line throughout as it is where it starts.
+    let start = own.x + frames.first().map_or(0.0, |&first| yaw(first));
+    let middle = own.x + squared(start) - start;
     let level = facing(if own.y.abs() < STEEP { own } else { meant });
     let cant = level.conjugate() * arc(reference.frame.heading(), level * Vec3::Z) * reference.frame.turn;
     let cant = kept_cant(body, weapon, cant);
@@ -132,7 +146,7 @@ pub(super) fn aim(
         let kept = if keeps_all { 1.0 } else { 1.0 - fade(off_line, WOBBLE[0], WOBBLE[1]) };
         cue.raised = raised[frame];
         cue.placed = f32::from(is_placed || !weapon.has_an_elbow());
-        cue.bearing = if sweeps && stated.is_none() { bearing.with_x(own.x + yaw(frame)) } else { bearing };
+        cue.bearing = if sweeps && stated.is_none() { bearing.with_x(middle + yaw(frame)) } else { bearing };
         cue.sway = cant * part_of(stray, kept);
         cue.kick = facing(cue.bearing).conjugate() * (seen.reach - swept * reference.reach) * kept;
         cue.authored = played[frame].frame.heading();
@@ -164,7 +178,7 @@ fn kept_cant(body: &Physique, weapon: &Weapon, cant: Quat) -> Quat {
         Some(Armament::Bow) if body.is_cramped() || !weapon.has_an_elbow() || angle.abs() > UPSIDE_DOWN => cant,
         // A toy holds its bow flat, for want of room. The string would go through a person's arm.
         Some(Armament::Bow) => Quat::from_rotation_z(angle.clamp(-MOST_BOW_CANT, MOST_BOW_CANT)),
-        _ if weapon.has_an_elbow() && angle.abs() > MEANT_CANT => cant,
+        _ if weapon.has_an_elbow() && !weapon.is_long_gun() && angle.abs() > MEANT_CANT => cant,
         _ => Quat::IDENTITY,
     }
 }
@@ -182,7 +196,13 @@ fn meant_bearing(body: &Physique, reference: &Sighting, purpose: &Purpose) -> Ve
         || pitch > 18.0 && height > 0.15
         || pitch < -25.0 && height < -0.5;
     let is_aside = own.x.abs() > WIDEST_AHEAD || purpose.aims_aside && own.x.abs() > 2.0 * WOBBLE[0];
-    Vec2::new(if is_aside { own.x } else { 0.0 }, if is_pitched { own.y } else { 0.0 })
+    Vec2::new(if is_aside { squared(own.x) } else { 0.0 }, if is_pitched { own.y } else { 0.0 })
+}
+
+/// Straight ahead, aside or back, if a yaw is nearly that.
+fn squared(yaw: f32) -> f32 {
+    let square = (yaw / FRAC_PI_2).round() * FRAC_PI_2;
+    if (yaw - square).abs() < NEARLY_SQUARE { square } else { yaw }
 }
 
 /// Has a weapon point at the scene's target throughout. Only a shot's recoil and a reload take it off.
@@ -204,16 +224,20 @@ pub(super) fn at_target(action: Action, has_own_aim: bool, cues: &mut [Cue]) {
 }
 
 /// Cues a shield in a clip that blocks.
-pub(super) fn block(body: &Physique, Views { played: sightings, meant }: Views, cues: &mut [Cue]) -> bool {
-    let raised = raising(body, meant);
+pub(super) fn block(body: &Physique, views: Views, cues: &mut [Cue]) -> bool {
+    let Views { played: sightings, fronts, .. } = views;
+    let raised = raising(body, views);
     let frames: Vec<usize> = (0..cues.len()).filter(|&frame| raised[frame] == 1.0).collect();
-    let reference = sightings[usual_frame(sightings, &frames)];
-    let is_askew = reference.frame.heading().angle_between(Vec3::Z) > NEARLY_FACING;
-    for ((cue, seen), raised) in cues.iter_mut().zip(sightings).zip(raised) {
-        cue.raised = raised;
+    let usual = usual_frame(sightings, &frames);
+    let reference = sightings[usual];
+    let ahead = Quat::from_rotation_y(fronts[usual]) * Vec3::Z;
+    let is_askew = reference.frame.heading().angle_between(ahead) > NEARLY_FACING;
+    for (frame, (cue, seen)) in cues.iter_mut().zip(sightings).enumerate() {
+        cue.raised = raised[frame];
         cue.placed = f32::from(is_askew);
-        cue.kick = seen.reach - reference.reach;
-        cue.is_steady = raised == 1.0;
+        cue.bearing = Vec2::X * fronts[frame];
+        cue.kick = seen.reach - Quat::from_rotation_y(fronts[frame] - fronts[usual]) * reference.reach;
+        cue.is_steady = cue.raised == 1.0;
     }
     true
 }

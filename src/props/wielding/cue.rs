@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec2, Vec3};
 
-use super::rigid::Rider;
+use super::rigid::{Rider, wrapped};
 use crate::base::math::angle_between;
 
 /// Weights run from 0 to 1. The default leaves the clip as it is.
@@ -23,7 +23,7 @@ pub(crate) struct Cue {
     pub(super) placed: f32,
     /// How far it is turned from the clip's own aim to the scene's target.
     pub at_target: f32,
-    /// The bearing of the clip's own aim.
+    /// The bearing of the clip's own aim, or of what a shield blocks.
     pub bearing: Vec2,
     /// What is kept of its cant, its recoil and its rise: a turn on its own axes, and a shift on those of its aim.
     pub sway: Quat,
@@ -75,7 +75,7 @@ impl Cue {
             carrying: (carried / (1.0 - raised).max(1e-6)).min(1.0),
             placed: self.placed + (other.placed - self.placed) * of_raised,
             at_target: self.at_target + (other.at_target - self.at_target) * of_raised,
-            bearing: self.bearing.lerp(other.bearing, of_raised),
+            bearing: self.bearing + (other.bearing - self.bearing).map(wrapped) * of_raised,
             sway: self.sway.slerp(other.sway, of_raised),
             kick: self.kick.lerp(other.kick, of_raised),
             authored: self.authored.lerp(other.authored, of_raised),

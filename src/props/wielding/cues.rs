@@ -10,7 +10,7 @@ use super::rigid::yaw_of;
 use super::sighting::{Original, Sighting};
 use super::still::Still;
 use super::weapon::Weapon;
-use super::{aiming, edge};
+use super::{aiming, edge, front};
 use crate::base::math::{fade, percentile};
 use crate::body::posture::Physique;
 use crate::body::timeline::Timeline;
@@ -64,7 +64,8 @@ pub(crate) fn cues(body: &Physique, weapon: &Weapon, timeline: Timeline, stills:
     }
 
     let original = brief.original.as_ref().and_then(|original| original.sightings(weapon.side, body.arm_length));
-    let views = Views { played: &sightings, meant: original.as_deref().unwrap_or(&sightings) };
+    let fronts = front::fronts(body, timeline, stills);
+    let views = Views { played: &sightings, meant: original.as_deref().unwrap_or(&sightings), fronts: &fronts };
     let is_raised = match action {
         Action::Block if weapon.is(Armament::Shield) => aiming::block(body, views, &mut cues),
         _ if suits && weapon.shoots() && action.raises() => {
@@ -81,13 +82,15 @@ pub(crate) fn cues(body: &Physique, weapon: &Weapon, timeline: Timeline, stills:
     }
 
     let found = off_hand::found(body, weapon, timeline, &sightings, purpose);
-    let is_held_already = off_hand::is_near_the_handle(body, weapon, &sightings);
+    let lowered: Vec<Sighting> =
+        sightings.iter().zip(&cues).filter(|(_, cue)| cue.raised < 0.5).map(|(seen, _)| *seen).collect();
+    let is_held_already = action != Action::Reload && off_hand::is_near_the_handle(body, weapon, &lowered);
     let is_free = action == Action::Move || action.aims() || action == Action::Reload;
     let takes_both = weapon.is_long_gun() && (is_free || is_aimed) && !matches!(brief.holding, Holding::Never);
     let is_carried = match weapon.carried {
         Carried::Across if !weapon.has_an_elbow() => is_free || is_aimed,
-        Carried::Across => takes_both && (action != Action::Move || !is_held_already),
-        Carried::OnEdge => is_carried_badly(weapon, &sightings, &cues),
+        Carried::Across => takes_both && !is_held_already,
+        Carried::OnEdge => is_carried_badly(weapon, &lowered),
         Carried::Freely => false,
         Carried::Lowered | Carried::Upright if !weapon.has_an_elbow() => false,
         Carried::Lowered | Carried::Upright => {
@@ -153,10 +156,9 @@ pub(crate) fn overrule(cues: &mut [Cue], timeline: Timeline, bearing: Option<Vec
 }
 
 /// Whether a shield lies like a tray, or a tall one on its side, while it is not raised.
-fn is_carried_badly(weapon: &Weapon, sightings: &[Sighting], cues: &[Cue]) -> bool {
-    let lowered = sightings.iter().zip(cues).filter(|(_, cue)| cue.raised < 0.5);
+fn is_carried_badly(weapon: &Weapon, lowered: &[Sighting]) -> bool {
     let is_tall = weapon.bounds.size().y > TALL * weapon.bounds.size().x;
     let tilt =
         |seen: &Sighting| if is_tall { 1.0 - (seen.frame.turn * Vec3::Y).y } else { seen.frame.heading().y.abs() };
-    percentile(lowered.map(|(seen, _)| tilt(seen)), 0.7).is_some_and(|tilt| tilt > TRAY)
+    percentile(lowered.iter().map(tilt), 0.7).is_some_and(|tilt| tilt > TRAY)
 }

@@ -129,7 +129,8 @@ impl Easing<'_> {
         let sides: Vec<Side> = self.all.iter().map(|one| one.weapon.side).collect();
         let judged =
             |outcome: Outcome| (self.harm(frame, &outcome.posture) + FEWEST_FRAMES * EFFORT * outcome.effort, outcome);
-        let mut all: Vec<(f32, Outcome)> = outcomes(&self.linkage, posture, &sides, &goals).map(judged).collect();
+        let mut all: Vec<(f32, Outcome)> =
+            outcomes(&self.linkage, posture, &sides, &goals, Vec::new()).map(judged).collect();
         let before = self.harm(frame, posture);
         all.retain(|(harm, _)| *harm < before);
         all.sort_by(|a, b| a.0.total_cmp(&b.0));

@@ -10,6 +10,7 @@ mod cue;
 mod cues;
 mod easing;
 mod edge;
+mod front;
 mod goals;
 mod harm;
 mod hindrances;

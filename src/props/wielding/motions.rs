@@ -1,7 +1,8 @@
 //! What a clip's motion says of its purpose. Lengths are in arms, and hands are measured from their shoulders.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
+use super::front::fronts;
 use super::names::Named;
 use super::purpose::{Action, Purpose};
 use super::rigid::{Rider, Rigid, bearing_of};
@@ -26,11 +27,19 @@ const MOSTLY: f32 = 0.4;
 /// Hands this near to each other hold one thing. A hand on a fore-end is this much further from its shoulder.
 const TOGETHER: f32 = 0.45;
 const ON_THE_FORE_END: f32 = 0.15;
+/// In degrees: a fore-end lies within the first of straight ahead of the trigger hand, whose knuckles point within the
+/// second of it. The hands are between these distances apart.
+const ALONG_THE_BARREL: [f32; 2] = [30.0, 45.0];
+const LONG_GUN: [f32; 2] = [0.28, 0.9];
+/// How far a hand goes for a magazine.
+const FETCHING: f32 = 0.6;
 /// A bow is drawn when one hand is this far ahead of the other, which is no lower than the next.
 const DRAWN: f32 = 0.8;
 const AT_THE_FACE: f32 = -0.15;
 /// In degrees a second: how fast a shot kicks the hand up.
 const KICK: f32 = 90.0;
+/// A gun at the shoulder may rise by only the first, if it is also driven back at the second, in arms a second.
+const SHOULDERED_KICK: [f32; 2] = [30.0, 0.5];
 /// The length of a blade in the hand. In a blow its point goes this far from where it mostly is, and this fast.
 const BLADE: f32 = 1.5;
 const SWUNG: f32 = 1.6;
@@ -43,12 +52,12 @@ const ON_ITS_FEET: [f32; 2] = [0.2, 0.4];
 /// In legs: how far the feet change places in a walk.
 const STRIDE: f32 = 1.0;
 
-/// One hand in one frame.
+/// One hand in one frame, as if that faced the front.
 #[derive(Clone, Copy)]
 struct Glance {
     offset: Vec3,
     knuckles: Vec3,
-    /// The point of a blade in it.
+    /// The point of a blade in it. This does turn with the body, since a spin is a blow.
     tip: Vec3,
     /// The other hand from its own shoulder, and from this hand.
     other: Vec3,
@@ -56,6 +65,8 @@ struct Glance {
     /// How fast it has come here, and in degrees a second how fast its knuckles go on to rise.
     speed: f32,
     rise: f32,
+    /// How fast it goes on backwards.
+    retreat: f32,
     /// Whether the arms are of one piece, and so cannot bring the hands together.
     is_stiff: bool,
 }
@@ -77,6 +88,20 @@ impl Glance {
         let is_along_both =
             are_together && self.offset.length() > STRETCHED && self.offset.normalize().dot(self.knuckles) > 0.85;
         self.is_held_up() && is_ahead && (has_pistol || has_long_gun) || is_along_both && self.speed < STEADY
+    }
+
+    /// Whether it is a right hand with a long gun at its shoulder, in whatever stance.
+    fn is_shouldering(&self) -> bool {
+        let [to_front, to_knuckles] = [Vec3::Z, self.knuckles].map(|way| way.angle_between(self.to_other).to_degrees());
+        self.is_held_up()
+            && self.offset.z > 0.0
+            && (LONG_GUN[0]..LONG_GUN[1]).contains(&self.to_other.length())
+            && to_front < ALONG_THE_BARREL[0]
+            && to_knuckles < ALONG_THE_BARREL[1]
+    }
+
+    fn is_kicked(&self) -> bool {
+        self.rise > KICK || self.is_shouldering() && self.rise > SHOULDERED_KICK[0] && self.retreat > SHOULDERED_KICK[1]
     }
 
     /// Whether it is a left hand that holds a drawn bow.
@@ -104,22 +129,24 @@ struct Watched {
 /// The purpose of a clip whose name leaves room for doubt.
 pub(crate) fn purpose_by_motion(body: &Physique, timeline: Timeline, stills: &[Still], named: Named) -> Purpose {
     let mut purpose = named.purpose;
-    let Some(watched) = Watched::new(body, timeline, stills).filter(|watched| watched.is_on_its_feet) else {
-        return purpose;
-    };
+    let Some(watched) = Watched::new(body, timeline, stills) else { return purpose };
     let allows = |armament: Armament| purpose.made_for.is_empty() || purpose.made_for.contains(&armament);
-    let raised = [Armament::Bow, Armament::Gun, Armament::Shield]
-        .into_iter()
-        .filter(|&armament| allows(armament))
-        .find_map(|armament| Some((watched.raising(armament)?, armament)));
-    if !purpose.is_named && watched.strikes() {
+    // On the floor, and in a walk whose name has no weapon, only a gun at the shoulder is plain enough.
+    let raised = if !watched.is_on_its_feet || purpose.is_named && purpose.made_for.is_empty() {
+        watched.gunnery(Glance::is_shouldering).filter(|_| allows(Armament::Gun)).zip(Some(Armament::Gun))
+    } else {
+        let armaments = [Armament::Bow, Armament::Gun, Armament::Shield].into_iter();
+        armaments.filter(|&armament| allows(armament)).find_map(|armament| Some((watched.raising(armament)?, armament)))
+    };
+    if !purpose.is_named && watched.is_on_its_feet && watched.strikes() {
         purpose.action = Action::Strike;
     } else if let Some((action, armament)) = raised {
-        purpose.action = action;
+        // What kicks a gun in a run is the steps.
+        purpose.action = if purpose.is_named && action == Action::Fire { Action::Aim } else { action };
         if purpose.made_for.is_empty() {
             purpose.made_for.push(armament);
         }
-    } else if watched.only_moves() {
+    } else if watched.is_on_its_feet && watched.only_moves() {
         purpose.action = Action::Move;
     }
     purpose
@@ -146,16 +173,21 @@ impl Watched {
         let fist = |side: Side, frame: usize| fists[side as usize][frame.min(stills.len() - 1)];
         let offset =
             |side: Side, frame: usize| (fist(side, frame).place - stills[frame].shoulder(body, side)) / body.arm_length;
+        let fronts = fronts(body, timeline, stills);
+        let to_front = |frame: usize| Quat::from_rotation_y(-fronts[frame]);
         let [left, right] = Side::BOTH.map(|side| {
             let pitch = |frame: usize| bearing_of(fist(side, frame).heading()).y.to_degrees();
             let glance = |frame: usize| Glance {
-                offset: offset(side, frame),
-                knuckles: fist(side, frame).heading(),
+                offset: to_front(frame) * offset(side, frame),
+                knuckles: to_front(frame) * fist(side, frame).heading(),
                 tip: offset(side, frame) + fist(side, frame).turn * Vec3::Y * BLADE,
-                other: offset(side.other(), frame),
-                to_other: (fist(side.other(), frame).place - fist(side, frame).place) / body.arm_length,
+                other: to_front(frame) * offset(side.other(), frame),
+                to_other: to_front(frame) * (fist(side.other(), frame).place - fist(side, frame).place)
+                    / body.arm_length,
                 speed: offset(side, frame).distance(offset(side, frame.saturating_sub(1))) / step,
                 rise: (pitch(frame + 1) - pitch(frame)) / step,
+                retreat: (to_front(frame) * (offset(side, frame) - offset(side, (frame + 1).min(stills.len() - 1)))).z
+                    / step,
                 is_stiff: body.arm(side).lower.is_none(),
             };
             (0..stills.len()).map(glance).collect()
@@ -176,7 +208,8 @@ impl Watched {
     fn raising(&self, armament: Armament) -> Option<Action> {
         match armament {
             Armament::Bow => self.archery(),
-            Armament::Gun => self.reloads().then_some(Action::Reload).or_else(|| self.gunnery()),
+            Armament::Gun if self.reloads() => Some(Action::Reload),
+            Armament::Gun => self.gunnery(|glance| glance.is_pointing() || glance.is_shouldering()),
             Armament::Shield => (share(&self.left, Glance::is_guarding) > MOSTLY).then_some(Action::Block),
             Armament::Melee => None,
         }
@@ -192,10 +225,10 @@ impl Watched {
         }
     }
 
-    fn gunnery(&self) -> Option<Action> {
-        let kicks = self.right.iter().any(|glance| glance.is_pointing() && glance.rise > KICK);
+    fn gunnery(&self, is_aiming: fn(&Glance) -> bool) -> Option<Action> {
+        let kicks = self.right.iter().any(|glance| is_aiming(glance) && glance.is_kicked());
         let least = if kicks { MOSTLY / 2.0 } else { MOSTLY };
-        let aims = share(&self.right, Glance::is_pointing) > least && self.fastest_blow() < BLOW;
+        let aims = share(&self.right, is_aiming) > least && self.fastest_blow() < BLOW;
         aims.then_some(if kicks { Action::Fire } else { Action::Aim })
     }
 
@@ -203,10 +236,14 @@ impl Watched {
     fn reloads(&self) -> bool {
         let ends = [self.right[0], self.right[self.right.len() - 1]];
         let home = ends[0].to_other.length().max(ends[1].to_other.length());
+        let has_left_home = |glance: &Glance| {
+            glance.to_other.length() > home + TOGETHER
+                || ends.iter().all(|end| end.is_shouldering() && end.to_other.distance(glance.to_other) > FETCHING)
+        };
         ends.iter().all(|end| end.knuckles.z > 0.7 && end.offset.y > HANGING)
             && home < STRETCHED
             && self.right.iter().all(|glance| glance.offset.z > 0.0)
-            && self.right.iter().any(|glance| glance.to_other.length() > home + TOGETHER)
+            && self.right.iter().any(has_left_home)
             && self.fastest_blow() < BLOW
     }
 

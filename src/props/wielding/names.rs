@@ -80,6 +80,8 @@ const MOVING: &[&str] = &[
     "breathing",
     "stroll",
 ];
+/// One who is down there is not on the move, and may or may not be aiming.
+const LOW: &[&str] = &["kneel", "prone"];
 /// What leaves no hand for a weapon, whatever else the name says.
 const ENDING: &[&str] = &["death", "die", "dies", "dying", "dead", "holster", "sheath", "unsheath", "equip", "unequip"];
 const BUSY: &[&str] = &[
@@ -124,7 +126,6 @@ const BUSY: &[&str] = &[
     "pray",
     "meditate",
     "fixing",
-    "kneel",
     "jacks",
     "salute",
     "item",
@@ -154,8 +155,8 @@ impl Named {
             (true, _) => Some(true),
             (false, is_one_handed) => is_one_handed.then_some(false),
         };
-        // A weapon's idle or walk may hold it at the ready.
-        let may_be_raised = action == Some(Action::Move) && made_for.iter().any(|&own| own != Armament::Melee);
+        // An idle or a walk may hold a weapon at the ready.
+        let may_be_raised = action == Some(Action::Move) && made_for != [Armament::Melee];
         Self {
             is_certain: action.is_some() && !may_be_raised,
             purpose: Purpose {
@@ -196,7 +197,7 @@ fn action(words: &Words, made_for: &[Armament]) -> Option<Action> {
         (Action::Block, words.has_stem(BLOCKING)),
         (Action::Other, words.has_stem(BUSY) || words.has(&["pick"])),
         (Action::Strike, words.has_stem(STRIKING)),
-        (Action::Move, words.has_stem(MOVING)),
+        (Action::Move, words.has_stem(MOVING) && !words.has_stem(LOW)),
     ];
     by_precedence.into_iter().find(|&(_, applies)| applies).map(|(action, _)| action)
 }

@@ -163,13 +163,14 @@ impl Situation<'_> {
 
     fn blocking(&self) -> Rigid {
         let animated = self.animated();
-        let to_front = arc(animated.heading(), Vec3::Z);
-        let miss = animated.heading().angle_between(Vec3::Z);
+        let front = Quat::from_rotation_y(self.cue.bearing.x);
+        let to_front = arc(animated.heading(), front * Vec3::Z);
+        let miss = animated.heading().angle_between(front * Vec3::Z);
         let turned = Rigid { turn: part_of(to_front, (1.0 - FACING / miss).max(0.0)) * animated.turn, ..animated };
 
         let across = self.forearm_from_face().sin().abs();
-        let face = self.turned(vec2(20.0 * across - 5.0, 5.0));
-        let upper = self.sided(vec3(-0.1, -0.75, 0.65).lerp(vec3(0.15, -0.35, 0.9), across));
+        let face = front * self.turned(vec2(20.0 * across - 5.0, 5.0));
+        let upper = front * self.sided(vec3(-0.1, -0.75, 0.65).lerp(vec3(0.15, -0.35, 0.9), across));
         let forearm =
             face * Quat::from_rotation_y(self.forearm_from_face()) * self.turned(vec2(-25.0, 25.0) * (1.0 - across));
         let guard = Rigid { place: self.grip_with_arm(upper, forearm * Vec3::Z) + self.cue.kick, turn: face };

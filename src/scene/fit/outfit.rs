@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use super::{Described, Fitter};
 use crate::base::diagnostic::WarningCode;
 use crate::body::anatomy::Side;
-use crate::props::shape::{Doubt, SecondHand};
+use crate::props::shape::{Armament, Doubt, SecondHand};
 use crate::scene::document::{Document, Prop, WhichHand};
 use crate::scene::problem::Notes;
 use crate::scene::{Library, Section};
@@ -80,7 +80,9 @@ impl Fitter<'_> {
             if !is_open(prop) {
                 continue;
             }
-            let mut side = prop.hand.map_or(described.side(), WhichHand::side);
+            let is_bow = described.shape.kind.traits().armament == Some(Armament::Bow);
+            let usual_side = || is_bow.then(|| self.bow_hand()).flatten().unwrap_or(described.side());
+            let mut side = prop.hand.or(described.hand).map_or_else(usual_side, WhichHand::side);
             let may_swap =
                 is_pair && prop.hand.or(described.hand).is_none() && described.shape.kind.traits().suits_either_hand;
             if self.anatomy().hand(side).is_none() || (full.contains(&side) && may_swap) {

@@ -1,0 +1,94 @@
+//! Clips as they are captured: in a bladed stance, facing any way, turning, and starting with a T.
+
+use rigscope::glam::{Quat, Vec3, vec3};
+
+use super::acting::{self, Arm, turned_clip};
+use super::{Armed, degrees};
+use crate::support::Folder;
+
+/// In degrees: a rifleman's hips face to the right of the target.
+const BLADED: f32 = -40.0;
+
+/// The trigger hand is near its shoulder, 7° off the line, and kicked up by a share of 15°.
+fn shouldering(kick: f32) -> [Arm; 2] {
+    let left = Arm { upper: vec3(-0.2, -0.6, 0.77), forearm: vec3(-13.0, 9.0, 17.0), thumb: Vec3::Y };
+    let forearm = Quat::from_rotation_x(-(15.0 * kick).to_radians()) * vec3(3.0, 6.0, 24.0);
+    [left, Arm { upper: vec3(0.0, -0.9, 0.43), forearm, thumb: Vec3::Y }]
+}
+
+fn firing(time: f32) -> [Arm; 2] {
+    shouldering(acting::pulse(time, 0.3, 0.5))
+}
+
+fn level(degrees: f32) -> Vec3 {
+    Quat::from_rotation_y(degrees.to_radians()) * Vec3::Z
+}
+
+#[test]
+fn a_shouldered_rifle_aims_whatever_the_clip_is_called() {
+    let folder = Folder::new();
+    let names = ["take", "Strafe", "Rifle_Walk", "Rifle_Kneel_Idle", "Prone_Idle"];
+    let clips = names.map(|name| (name, turned_clip(BLADED, |_| 0.0, |_| shouldering(0.0))));
+    let armed = Armed::new(&folder, "rifle", &clips, "", "");
+    for name in names {
+        let barrel = armed.axis(&armed.at(name, 0.5, false), Vec3::X);
+        assert!(degrees(barrel, Vec3::Z) < 1.0, "{name}: {barrel}");
+    }
+}
+
+#[test]
+fn a_barrel_goes_round_with_one_who_turns_or_faces_away() {
+    let folder = Folder::new();
+    let clips = [
+        ("aim", turned_clip(BLADED, |time| 90.0 * time, |_| shouldering(0.0))),
+        ("fire", turned_clip(BLADED, |time| 90.0 * time, firing)),
+        ("take", turned_clip(BLADED, |_| 180.0, |_| shouldering(0.0))),
+    ];
+    let armed = Armed::new(&folder, "rifle", &clips, "", "");
+    for (clip, time, heading) in [("aim", 0.0, 0.0), ("aim", 0.8, 72.0), ("fire", 0.8, 72.0), ("take", 0.5, 180.0)] {
+        let barrel = armed.axis(&armed.at(clip, time, false), Vec3::X);
+        assert!(degrees(barrel, level(heading)) < 3.0, "{clip} at {time} s: {barrel}");
+    }
+}
+
+#[test]
+fn neither_a_turn_nor_a_first_frame_in_a_t_is_taken_for_recoil() {
+    let folder = Folder::new();
+    let spread = [1.0, -1.0].map(|sign| Arm { upper: Vec3::X * sign, forearm: vec3(sign, 0.0, 0.02), thumb: Vec3::Z });
+    let clips = [
+        ("fire_and_turn", turned_clip(BLADED, |time| 90.0 * time, firing)),
+        ("fire", turned_clip(BLADED, |_| 0.0, |time| if time == 0.0 { spread } else { firing(time) })),
+    ];
+    let armed = Armed::new(&folder, "rifle", &clips, "aim = [10.0, 1.5, 25.0]", "");
+    for (clip, _) in clips {
+        let frame = armed.at(clip, 0.8, false);
+        let to_target = vec3(10.0, 1.5, 25.0) - Vec3::from(armed.weapon(&frame).translation);
+        assert!(degrees(armed.axis(&frame, Vec3::X), to_target) < 1.0, "{clip}");
+    }
+}
+
+#[test]
+fn a_shield_blocks_the_way_that_its_bearer_faces() {
+    let folder = Folder::new();
+    let clips = [
+        ("block_away", turned_clip(0.0, |_| 180.0, |_| acting::blocking())),
+        ("block_turn", turned_clip(0.0, |time| 180.0 * time, |_| acting::blocking())),
+    ];
+    let armed = Armed::new(&folder, "shield", &clips, "", "");
+    for (clip, time, heading) in [("block_away", 0.5, 180.0), ("block_turn", 0.2, 36.0), ("block_turn", 0.7, 126.0)] {
+        let face = armed.axis(&armed.at(clip, time, false), Vec3::Y);
+        assert!(degrees(face, level(heading)) < 30.0, "{clip} at {time} s: {face}");
+    }
+}
+
+#[test]
+fn a_bow_goes_into_the_hand_that_its_clips_hold_out() {
+    let folder = Folder::new();
+    let drawing = |sign: f32| Arm { upper: vec3(sign, 0.1, -0.3), forearm: vec3(-sign, 0.2, 0.5), thumb: Vec3::Y };
+    let held_out = Arm::pointing(0.0, 0.0);
+    for (arms, hand) in [([held_out, drawing(-1.0)], "hand.L"), ([drawing(1.0), held_out], "hand.R")] {
+        let armed = Armed::new(&folder, "bow", &[("bow_aim", acting::clip(|_| arms))], "", "");
+        let frame = armed.at("bow_aim", 0.5, false);
+        assert!(armed.bone(&frame, hand).distance(armed.weapon(&frame).translation.into()) < 0.15, "{hand}");
+    }
+}
