@@ -84,7 +84,12 @@ impl<'a> Simulation<'a> {
     ///
     /// `clear` is given a joint's place, its matrix before it is turned, and the way from there to its tail. It may
     /// give another such way.
-    pub fn step(&mut self, pose: &Pose, world: &mut World, clear: impl Fn(usize, Affine3A, Vec3) -> Vec3) -> Vec<Quat> {
+    pub fn step(
+        &mut self,
+        pose: &Pose,
+        world: &mut World,
+        mut clear: impl FnMut(usize, Affine3A, Vec3) -> Vec3,
+    ) -> Vec<Quat> {
         for (tail, joint) in self.tails.iter_mut().zip(&self.springs.joints) {
             if let Some(centre) = joint.centre {
                 tail.carry(self.last[centre], world.nodes[centre]);

@@ -78,6 +78,11 @@ pub(crate) fn short_way(rotation: Quat) -> Vec3 {
     (if rotation.w < 0.0 { -rotation } else { rotation }).normalize().to_scaled_axis()
 }
 
+/// In radians: how much longer the way through three rotations is than that from the first to the last.
+pub(crate) fn detour([before, at, after]: [Quat; 3]) -> f32 {
+    angle_between(before, at) + angle_between(at, after) - angle_between(before, after)
+}
+
 fn unit_columns(linear: Mat3A) -> Mat3A {
     let unit = Vec3A::normalize_or_zero;
     Mat3A::from_cols(unit(linear.x_axis), unit(linear.y_axis), unit(linear.z_axis))

@@ -120,6 +120,11 @@ fn poses<'a>(standing: &Stance<'a>) -> Vec<(&'static str, Stance<'a>)> {
     heart.touch("R", point, normal, vec3(1.0, 0.3, -0.1), vec3(-0.6, -1.0, 0.6));
     poses.push(("heart", heart));
 
+    let mut back = standing.clone();
+    let (point, normal) = back.skin("hips", 0.8, vec3(0.1, 0.0, -1.0));
+    back.touch("R", point, normal, vec3(1.0, -0.3, 0.0), vec3(-1.0, 0.0, -0.6));
+    poses.push(("back", back));
+
     let mut akimbo = standing.clone();
     let mut clap = standing.clone();
     let mut knees = standing.clone();

@@ -207,6 +207,31 @@ fn touches_carry_over_to_any_build() {
 }
 
 #[test]
+fn a_hand_behind_the_back_stays_behind_however_thick_the_body_is() {
+    for belly in [1.5, 2.2, 2.8] {
+        let player = Player::new(Build { belly, ..Build::ADULT }, "");
+        let posed = player.at("back", HELD);
+        let foremost = posed.skin("hand.R").into_iter().map(|point| point.z).fold(f32::MIN, f32::max);
+        let gap = posed.gap("hand.R", &["hips", "spine"]);
+        assert!(foremost < 0.0 && gap.abs() < VISIBLE, "{belly}: reaches {foremost} ahead, {gap} from the back");
+    }
+}
+
+#[test]
+fn touches_carry_over_from_a_file_without_a_mesh() {
+    let player = Player::new(BUILDS[1], "");
+    for (clip, hand, touched) in
+        [("heart", "hand.R", "chest"), ("clap", "hand.L", "hand.R"), ("chin", "hand.L", "head")]
+    {
+        player.folder.run(&format!("export library.glb --clip {clip} -o bare.bvh")).exits(0);
+        let scene = Scene::builder(player.folder.path("figure.glb")).animations(player.folder.path("bare.bvh"));
+        let bare = Player { figure: Mannequin::new(BUILDS[1]), scene: scene.open().unwrap(), folder: Folder::new() };
+        let gap = bare.at("bare", HELD).gap(hand, &[touched]);
+        assert!(gap.abs() < VISIBLE, "{clip}: {gap}");
+    }
+}
+
+#[test]
 fn short_arms_find_their_way_around_a_huge_belly() {
     let cases = [
         (Build { head: 2.4, belly: 2.3, arms: 0.6, legs: 0.7 }, "knees", "hand.L", ["thigh.L", "shin.L"]),

@@ -47,14 +47,25 @@ fn a_stiff_cape_stays_above_the_floor_as_its_wearer_falls_on_it() {
     }
 }
 
-/// Some of her skin is far behind the short bone that swings it, and a frame later one bun points straight down.
+/// Her head rolls over a bun that points straight down. As a plain GLB, she has no springs to help.
 #[test]
 #[ignore = "needs ../shared"]
 fn hair_is_turned_out_of_the_floor_in_a_roll() {
-    for (clip, frame) in [("Roll", 9), ("Roll --no-springs", 10)] {
-        let lowest = lowest_skin("harder/vrm/Godette_vrm_v4.vrm", LIBRARY, clip, f64::from(frame) / 24.0);
-        assert!(lowest > -f64::from(VISIBLE), "{clip}: {lowest}");
-    }
+    let folder = Folder::new();
+    folder.run(&format!("export {} -o child.glb", shared(CHILD).display())).exits(0);
+    let lowest = lowest_skin(folder.path("child.glb").to_str().unwrap(), LIBRARY, "Roll", 10.0 / 24.0);
+    assert!(lowest > -f64::from(VISIBLE), "{lowest}");
+}
+
+const CHILD: &str = "harder/vrm/Godette_vrm_v4.vrm";
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_jolt_does_not_whip_a_lock_of_hair_out_and_back() {
+    let [model, clips] = [CHILD, "harder/clips/kaykit/Med_Simulation.glb"].map(shared);
+    let options = format!("--animations {} --clip Rig_Medium|Sit_Floor_Down", clips.display());
+    let report = Folder::new().run(&format!("check {} {options}", model.display())).exits(0).stdout;
+    assert!(!report.contains("bone-flip"), "{report}");
 }
 
 /// The crotch of this knight follows three bones alike.

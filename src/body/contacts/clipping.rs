@@ -12,6 +12,8 @@ use crate::body::posture::{Physique, Posture};
 
 /// A forearm or a hand is as deep as this share of its skin is. A fingertip that sinks in does not show.
 const VISIBLE_SHARE: f32 = 0.3;
+/// One that has this share of its skin at the second share of that depth has vanished, and that shows as much.
+const VANISHED: [f32; 2] = [0.6, 0.5];
 /// In heights: a point that is deeper than this under the skin is buried.
 const BURIED: f32 = 0.0085;
 /// Skin that has drifted from its solid may be this share of the drift further out elsewhere.
@@ -55,8 +57,9 @@ pub(crate) struct Clipping<'a> {
     pub place: Vec3,
 }
 
-/// The deeper of an arm's two parts, if that is deeper than `least`.
+/// The deeper of an arm's two parts, if that is deeper than `least` or has vanished in the body.
 pub(crate) fn clipping<'a>(solids: &'a Solids, world: &World, side: Side, least: f32) -> Option<Clipping<'a>> {
+    let shallow = VANISHED[1] * least;
     let of_limb = |limb: &'a Patch| {
         let points: Vec<Vec3> = limb.probes.iter().map(|probe| solids.position(world, probe)).collect();
         let mut depths = vec![0.0_f32; points.len()];
@@ -69,14 +72,15 @@ pub(crate) fn clipping<'a>(solids: &'a Solids, world: &World, side: Side, least:
             let drift = solid.drift(middle, |probe| upright_from_world.transform_point3(solids.position(world, probe)));
             for (&place, known) in points.iter().zip(&mut depths) {
                 let depth =
-                    solid.depth_under_skin(upright_from_world.transform_point3(place) - drift, least / scale) * scale;
+                    solid.depth_under_skin(upright_from_world.transform_point3(place) - drift, shallow / scale) * scale;
                 *known = known.max(depth);
-                if depth > deepest.as_ref().map_or(least, |deepest| deepest.depth) {
+                if depth > deepest.as_ref().map_or(shallow, |deepest| deepest.depth) {
                     deepest = Some(Clipping { limb, solid, depth, place });
                 }
             }
         }
-        let depth = percentile(depths, 1.0 - VISIBLE_SHARE).filter(|&depth| depth > least)?;
+        let has_vanished = percentile(depths.iter().copied(), 1.0 - VANISHED[0])? > shallow;
+        let depth = percentile(depths, 1.0 - VISIBLE_SHARE).filter(|&depth| depth > least || has_vanished)?;
         Some(Clipping { depth, ..deepest? })
     };
     solids.reaching_parts(side).filter_map(of_limb).max_by(|a, b| a.depth.total_cmp(&b.depth))

@@ -21,6 +21,8 @@ const STEADY_TIME: f32 = 0.25;
 const EASING: f32 = 0.1;
 /// In statures: hands that are nearer than the first touch, until they are farther than the second.
 const TOUCHING: [f32; 2] = [0.015, 0.025];
+/// In statures: hands of guessed flesh touch up to the first gap, and from the second on are as far apart as they seem.
+const GUESSED_TOUCHING: [f32; 2] = [0.028, 0.045];
 
 /// For each frame, from 0 where the hands are free to 1 where they hold one thing or each other.
 pub(crate) fn togetherness(body: &Physique, postures: &[Posture], timeline: Timeline) -> Vec<f32> {
@@ -61,7 +63,10 @@ pub(crate) fn touching_span(body: &Physique, posture: &Posture, direction: Vec3)
             let beside = (point - palm).reject_from_normalized(direction).length();
             (point - palm).dot(towards_other) - (beside - BESIDE * hand.radius).max(0.0)
         };
-        body.skin(posture, hand).map(reach).fold(0.0, f32::max)
+        // A guessed hand has points only at its corners, which may all lie beside that line.
+        let guessed = body.solids().of(Part::Hand(side)).next().filter(|_| body.solids().are_guessed);
+        let thinnest = guessed.map_or(0.0, |solid| solid.half_size.min_element());
+        body.skin(posture, hand).map(reach).fold(thinnest, f32::max)
     };
     reach(Side::Left) + reach(Side::Right)
 }
@@ -74,7 +79,13 @@ pub(crate) fn gap(body: &Physique, posture: &Posture) -> f32 {
 
 /// That for each frame. It is infinite unless they are together.
 pub(crate) fn gaps(body: &Physique, postures: &[Posture], togetherness: &[f32]) -> Vec<f32> {
-    let gap = |(posture, &weight): (&Posture, &f32)| if weight > 0.0 { gap(body, posture) } else { f32::INFINITY };
+    let solids = body.solids();
+    let meant = |gap: f32| match solids.are_guessed && gap > 0.0 {
+        true => gap * (1.0 - fade(gap / solids.stature, GUESSED_TOUCHING[0], GUESSED_TOUCHING[1])),
+        false => gap,
+    };
+    let gap =
+        |(posture, &weight): (&Posture, &f32)| if weight > 0.0 { meant(gap(body, posture)) } else { f32::INFINITY };
     postures.iter().zip(togetherness).map(gap).collect()
 }
 

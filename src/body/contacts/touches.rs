@@ -5,6 +5,7 @@ use std::ops::Range;
 use glam::Vec3;
 
 use super::contact::{Contact, Touched, lasts, runs_below};
+use crate::base::math::fade;
 use crate::body::anatomy::{Bearer, Part, Patch, Side, Solid};
 use crate::body::posture::{Physique, Posture};
 use crate::body::timeline::Timeline;
@@ -13,6 +14,11 @@ use crate::body::timeline::Timeline;
 const NEAR: f32 = 0.016;
 const NEAR_GUESSED: f32 = 0.024;
 const LIFTING: f32 = 1.6;
+/// It may be further out still under a palm whose normal has less than the first along its own, but not the second.
+const UNDER_A_PALM: f32 = 0.022;
+const TURNED_TO: [f32; 2] = [-0.7, -0.4];
+/// In statures: a hand that is this near to the face touches that, whatever else it does.
+const ON_THE_FACE: f32 = 0.005;
 /// In statures: a touch that seems to leave less than this open is meant to be closed.
 const CLOSED: f32 = 0.01;
 /// In statures: the points of a hand that are this much further away than its nearest have little part in a touch.
@@ -149,6 +155,40 @@ fn hangs(body: &Physique, posture: &Posture, side: Side) -> bool {
         && [wrist - shoulder, thigh].iter().all(|limb| limb.angle_between(down) < HANGING_ANGLE)
 }
 
+/// How much further out than guessed flesh the skin is taken to be, for a palm that is turned to it.
+fn doubt(body: &Physique, posture: &Posture, side: Side, solid: &Solid, normal: Vec3) -> f32 {
+    if !body.solids().are_guessed || !matches!(solid.part, Part::Head | Part::Trunk) {
+        return 0.0;
+    }
+    let palm = posture.turns[body.arm(side).last()] * body.direction(body.anatomy().hands[side as usize].facing);
+    let away = palm.dot(posture.turns[solid.patch.bone] * normal);
+    UNDER_A_PALM * body.solids().stature * fade(away, TURNED_TO[0], TURNED_TO[1])
+}
+
+/// A solid that a hand is near: how far from it each point of the hand is, and the nearest of them.
+struct Near<'a> {
+    solid: &'a Solid,
+    distances: Vec<f32>,
+    distance: f32,
+}
+
+/// The one that a hand with these points means. Around the neck the solids span hollows, so there the skin decides,
+/// and a hand on the face comes before a wrist on the chest.
+fn touched<'a>(body: &Physique, posture: &Posture, points: &[Vec3], near: Vec<Near<'a>>) -> Option<Near<'a>> {
+    let solids = body.solids();
+    let is_at_the_neck = !solids.are_guessed && near.len() > 1 && near.iter().any(|near| near.solid.part == Part::Head);
+    let gap = |near: &Near| {
+        if !is_at_the_neck {
+            return near.distance;
+        }
+        let close = points.iter().zip(&near.distances).filter(|(_, distance)| **distance < NEAR * solids.stature);
+        let to_skin = |(&point, _)| near.solid.distance_to_skin(body.uncarried(posture, near.solid.patch.bone, point));
+        let gap = close.map(to_skin).fold(f32::INFINITY, f32::min);
+        if near.solid.part == Part::Head && gap < ON_THE_FACE * solids.stature { 0.0 } else { gap }
+    };
+    near.into_iter().map(|near| (gap(&near), near)).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, near)| near)
+}
+
 fn nearest(body: &Physique, posture: &Posture, side: Side, hand: &Patch, reach: f32) -> Option<Approach> {
     if hangs(body, posture, side) {
         return None;
@@ -157,11 +197,12 @@ fn nearest(body: &Physique, posture: &Posture, side: Side, hand: &Patch, reach: 
     let middle = body.carried(posture, hand.bone, hand.centre);
     let standing = |solid: &Solid, point: Vec3| body.uncarried(posture, solid.patch.bone, point);
     let mut points = Vec::new();
-    let mut best: Option<(&Solid, Vec<f32>, f32)> = None;
+    let mut near = Vec::new();
     for solid in solids.all.iter().filter(|solid| is_touchable(solid.part)) {
         let middle = standing(solid, middle);
         let screen = solid.face_at(middle);
-        if screen.distance(middle) > hand.loose_radius() + reach {
+        let doubt = doubt(body, posture, side, solid, screen.normal);
+        if screen.distance(middle) - doubt > hand.loose_radius() + reach {
             continue;
         }
         if points.is_empty() {
@@ -169,18 +210,17 @@ fn nearest(body: &Physique, posture: &Posture, side: Side, hand: &Patch, reach: 
         }
         let distance = |&point: &Vec3| {
             let point = standing(solid, point);
-            Some(screen.distance(point))
-                .filter(|&far| far > 2.0 * reach)
-                .unwrap_or_else(|| solid.face_at(point).distance(point))
+            let face = if screen.distance(point) > 2.0 * reach { screen } else { solid.face_at(point) };
+            face.distance(point) - doubt
         };
         let distances: Vec<f32> = points.iter().map(distance).collect();
-        let least = distances.iter().copied().fold(f32::INFINITY, f32::min);
-        if least < best.as_ref().map_or(reach, |best| best.2) {
-            best = Some((solid, distances, least));
+        let distance = distances.iter().copied().fold(f32::INFINITY, f32::min);
+        if distance < reach {
+            near.push(Near { solid, distances, distance });
         }
     }
 
-    let (solid, distances, distance) = best?;
+    let Near { solid, distances, distance } = touched(body, posture, &points, near)?;
     let weights = distances.iter().map(|other| ((distance - other) / (SPREAD * solids.stature)).exp());
     let point =
         points.iter().zip(weights.clone()).map(|(&point, weight)| point * weight).sum::<Vec3>() / weights.sum::<f32>();

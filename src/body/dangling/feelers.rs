@@ -67,9 +67,7 @@ impl Dangling {
             let solids = if meets_body { &character.solids().all[..] } else { &[] };
             let upright_from_bone = anatomy.upright_from_model() * anatomy.world.nodes[joint.node];
             let body_size = size(character) / upright_from_bone.x_axis.length();
-            let (near, along): (Vec<Vec3>, Vec<Vec3>) =
-                swung_skin(character, joint, &tails).into_iter().partition(|&point| is_near(point, joint.tail));
-            let mut points = outline(&along, joint.tail);
+            let mut points = outline(character, joint, &tails);
             let section = Section::of(&points, joint.tail);
             let is_sheet = section.width > (SHEET_WIDTH * body_size).max(SHEET_FLATNESS * section.thickness);
             let is_stout = !is_sheet && section.thickness > STOUT * body_size;
@@ -80,10 +78,6 @@ impl Dangling {
             let mut feelers = vec![Feeler::new(joint.tail, upright_from_bone, margin.max(joint.radius), solids)];
             feelers
                 .extend(points.into_iter().map(|point| Feeler::new(point, upright_from_bone, margin, solids_of_skin)));
-            // Skin far beside or behind a short bone swings widely too.
-            let wide: Vec<Vec3> = near.into_iter().filter(|point| point.length() > joint.tail.length()).collect();
-            let behind = outline(&wide, -joint.tail);
-            feelers.extend(behind.into_iter().map(|point| Feeler::new(point, upright_from_bone, margin, &[])));
             let across = (meets_body && is_sheet).then_some(section.across);
             all.push(Felt { tail: joint.tail, feelers, across, meets_body });
         }
@@ -101,13 +95,10 @@ impl Felt {
     }
 }
 
-fn is_near(point: Vec3, tail: Vec3) -> bool {
-    point.dot(tail) < NEAR_JOINT * tail.length_squared()
-}
-
-/// The skin that a joint swings, in its space. `tails` has the tail of each node that swings.
-fn swung_skin(character: &Character, joint: &SpringJoint, tails: &[Option<Vec3>]) -> Vec<Vec3> {
+/// The outermost points of the skin that a joint swings, in its space. `tails` has the tail of each node that swings.
+fn outline(character: &Character, joint: &SpringJoint, tails: &[Option<Vec3>]) -> Vec<Vec3> {
     let asset = character.asset();
+    let is_near = |point: Vec3, tail: Vec3| point.dot(tail) < NEAR_JOINT * tail.length_squared();
     let mut points = skin(character, joint.node);
     for &child in &asset.children[joint.node] {
         let placed = character.anatomy().standing.get(child).to_affine();
@@ -115,12 +106,9 @@ fn swung_skin(character: &Character, joint: &SpringJoint, tails: &[Option<Vec3>]
         points
             .extend(skin(character, child).into_iter().filter(is_left_to_parent).map(|at| placed.transform_point3(at)));
     }
-    points
-}
+    points.retain(|&point| !is_near(point, joint.tail));
 
-/// The outermost points around a direction, and towards it.
-fn outline(points: &[Vec3], towards: Vec3) -> Vec<Vec3> {
-    let axis = towards.normalize();
+    let axis = joint.tail.normalize();
     let mut outline: Vec<Vec3> = Vec::new();
     for step in 0..FEELERS_AROUND {
         let angle = std::f32::consts::TAU * step as f32 / FEELERS_AROUND as f32;

@@ -111,7 +111,8 @@ impl<'a> Handwork<'a> {
     ) -> Vec<bool> {
         let Ground { timeline, levels, .. } = *self.ground;
         let wishes = self.wishes(chosen, postures);
-        bake(linkage, timeline, postures, Finish::Exact, |frame, posture, goals| {
+        let finish = if effort == Effort::Strained { Finish::InPlace } else { Finish::Exact };
+        bake(linkage, timeline, postures, finish, |frame, posture, goals| {
             if let Some(wish) = &wishes[frame] {
                 self.add_goals(frame, posture, wish, effort, goals);
             }

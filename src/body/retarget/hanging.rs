@@ -26,7 +26,10 @@ pub(super) fn lay_on_floor(
     };
     let Some(&top) = strand.bones.first().filter(|_| postures.iter().zip(levels).any(is_under)) else { return };
     let linkage = rigging.strand(&strand.bones);
-    bake(&linkage, timeline, postures, Finish::Limp, |frame, posture, goals| {
+    // Springs keep it out of the floor themselves, and could not follow a jerk.
+    let has_springs = body.asset().springs.joints.iter().any(|joint| strand.bones.contains(&joint.node));
+    let finish = if has_springs { Finish::Exact } else { Finish::Limp };
+    bake(&linkage, timeline, postures, finish, |frame, posture, goals| {
         let obstacle = Obstacle::Floor { height: levels[frame] };
         goals.extend(strand.patches.iter().map(|patch| Goal::StayOut { patch, obstacle, leeway, weight: STAYS_ABOVE }));
         // Cloth slides along the floor, and does not turn on edge.

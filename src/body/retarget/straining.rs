@@ -4,14 +4,18 @@
 //! solved again from that.
 
 use super::arms::{Effort, Handwork};
-use crate::base::math::angle_between;
+use crate::base::math::{angle_between, arc};
 use crate::body::anatomy::{Bearer, Part, Side};
 use crate::body::contacts::{self, Contact, Touched, is_buried};
 use crate::body::posture::Posture;
-use crate::body::solver::{Linkage, Outcome, outcomes};
+use crate::body::solver::{Dodge, Linkage, Outcome, outcomes};
 
 /// In heights: a hand that is further than this from the skin has missed it.
 const MISSED: f32 = 0.012;
+/// In heights: one that touches further than this from its place, as on the other side of the body, has missed that.
+const SAME_GESTURE: f32 = 0.03;
+/// In heights: how far beyond its place a hand starts.
+const BEYOND: [f32; 2] = [0.03, 0.1];
 /// The effort that closing a gap of one height is worth, where turning a shoulder by a radian costs 1.
 const WORTH: f32 = 60.0;
 /// A try is kept if it leaves less than this share of the miss, which is measured in about so many frames.
@@ -52,9 +56,10 @@ impl Reach<'_> {
     fn miss(&self, frame: usize, posture: &Posture) -> f32 {
         let body = self.handwork.rigging.body;
         let miss = if let &[side] = self.sides() {
-            let landing = self.handwork.landing(frame, posture, side);
-            let nearest = landing.and_then(|landing| landing.where_the_hand_is(body, posture, side));
-            nearest.map_or(0.0, |landing| landing.off_skin(body, posture, side))
+            let Some(landing) = self.handwork.landing(frame, posture, side) else { return 0.0 };
+            let nearest = landing.where_the_hand_is(body, posture, side);
+            let astray = landing.miss(body, posture, side) - SAME_GESTURE * body.height();
+            nearest.map_or(0.0, |nearest| nearest.off_skin(body, posture, side)).max(astray)
         } else {
             let scale = body.solids().stature / self.handwork.ground.source.solids().stature;
             contacts::gap(body, posture) - self.contact.gap_at(frame).unwrap_or(0.0) * scale
@@ -102,6 +107,17 @@ impl Reach<'_> {
         bones.flat_map(steps).fold(0.0, f32::max)
     }
 
+    /// Swings of the arm that take a hand to its place and beyond, so that it comes back to the skin from outside.
+    fn swings_to_place(&self, frame: usize, posture: &Posture) -> Vec<Dodge> {
+        let body = self.handwork.rigging.body;
+        let &[side] = self.sides() else { return Vec::new() };
+        let Some(landing) = self.handwork.landing(frame, posture, side) else { return Vec::new() };
+        let hand = landing.point - posture.places[body.arm(side).upper];
+        let outwards = posture.turns[landing.solid.patch.bone] * landing.skin.normal * body.height();
+        let swing = |beyond: f32| arc(hand, hand + landing.way + outwards * beyond);
+        BEYOND.map(|beyond| Dodge::swing(posture.turns[body.chest()], swing(beyond))).to_vec()
+    }
+
     /// Of the outcomes that come near enough and leave no arm in the body, the one that is most worth its effort.
     fn best_outcome(&self, linkage: &Linkage, frame: usize, posture: &Posture) -> Option<Outcome> {
         let body = self.handwork.rigging.body;
@@ -109,7 +125,7 @@ impl Reach<'_> {
         let before = self.miss(frame, posture);
         let mut least = WORTH * before;
         let mut best = None;
-        for outcome in outcomes(linkage, posture, self.sides(), &goals) {
+        for outcome in outcomes(linkage, posture, self.sides(), &goals, self.swings_to_place(frame, posture)) {
             let miss = self.miss(frame, &outcome.posture);
             let cost = outcome.effort + WORTH * miss;
             let is_free = || !self.sides().iter().any(|&side| is_buried(body, &outcome.posture, side));

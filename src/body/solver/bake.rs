@@ -48,6 +48,8 @@ pub(crate) enum Finish {
     /// Smooth, and only near the goals. Enough to see where limbs will come to lie.
     Rough,
     Exact,
+    /// Exact, for postures that are on the right side of everything already, and have to stay there.
+    InPlace,
     /// Exact even where that takes a jerk, as it may when cloth strikes the floor.
     Limp,
 }
@@ -83,10 +85,11 @@ pub(crate) fn bake<'a>(
     let none = vec![Vec3::ZERO; joints];
     let mut corrections = vec![none.clone(); postures.len()];
     for frame in 0..postures.len() {
-        if frame > 0 {
+        let is_solved = frame % spacing == 0 || frame + 1 == postures.len();
+        if frame > 0 && !(is_solved && finish == Finish::InPlace) {
             corrections[frame] = corrections[frame - 1].clone();
         }
-        if frame % spacing == 0 || frame + 1 == postures.len() {
+        if is_solved {
             solve(frame, &none, &mut corrections[frame], if frame == 0 { COLD_STEPS } else { FIRST_STEPS });
         }
     }

@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 
 use super::linkage::{Linkage, Motion};
-use crate::base::math::{angle_between, slerp};
+use crate::base::math::{detour, slerp};
 use crate::body::posture::Posture;
 use crate::body::timeline::Timeline;
 
@@ -50,8 +50,4 @@ pub(crate) fn remove_spikes(linkage: &Linkage, timeline: Timeline, plain: &[Post
 /// Whether a step is too short for a detour that counts.
 fn is_gentle([before, at, after]: [Quat; 3]) -> bool {
     before.dot(at).abs().max(at.dot(after).abs()) > (ADDED_DETOUR / 4.0).cos()
-}
-
-fn detour([before, at, after]: [Quat; 3]) -> f32 {
-    angle_between(before, at) + angle_between(at, after) - angle_between(before, after)
 }

@@ -25,16 +25,18 @@ pub(crate) struct Outcome {
     corrections: Vec<Vec3>,
 }
 
-/// The outcomes of starting with the arms of `sides` in various places. The first starts from the posture as it is.
+/// The outcomes of starting with the arms of `sides` in various places, and in the `likely` ones. The first starts from
+/// the posture as it is.
 pub(crate) fn outcomes<'a>(
     linkage: &'a Linkage<'a>,
     posture: &'a Posture,
     sides: &'a [Side],
     goals: &'a [Goal<'a>],
+    likely: Vec<Dodge>,
 ) -> impl Iterator<Item = Outcome> + 'a {
     let mut stepper = Stepper::new(linkage);
     let none = vec![Vec3::ZERO; linkage.joints.len()];
-    let starts = [Dodge::default()].into_iter().chain(Dodge::mixed(STARTS));
+    let starts = [Dodge::default()].into_iter().chain(likely).chain(Dodge::mixed(STARTS));
     starts.map(move |dodge| {
         let mut corrections = corrections_for(linkage, posture, sides, dodge);
         stepper.solve(posture, goals, &none, &mut corrections, STEPS);

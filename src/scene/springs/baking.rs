@@ -5,7 +5,7 @@ use glam::{Quat, Vec3};
 use super::SceneSprings;
 use crate::anim::springs::{STEP_RATE, Simulation};
 use crate::asset::NodeId;
-use crate::base::math::{angle_between, slerp, smoothstep};
+use crate::base::math::{angle_between, detour, slerp, smoothstep};
 use crate::body::dangling::{self, Dangling, Obstacles};
 use crate::scene::wielding::corrections::{Corrections, Steps};
 use crate::scene::{ClipId, Frame, Moment, Scene};
@@ -23,6 +23,9 @@ const MOST_TURNS: usize = 8_000_000;
 const LONGEST_SEAM: f32 = 1.5;
 /// and this many radians, or this share of the body's height.
 const SEAM_SLACK: f32 = 0.02;
+/// In radians: how much longer than its straight way a joint's way through one frame may be. A frame has so many steps.
+const LONGEST_WHIP: f32 = 0.8;
+const FRAME_STEPS: [usize; 2] = [2, 3];
 
 /// For each step, the turn of each joint.
 type Round = Vec<Vec<Quat>>;
@@ -47,6 +50,7 @@ impl SceneSprings {
             simulation: Simulation::new(scene.asset(), &self.springs, &first.world, step),
             floor: scene.anatomy().arms_alone.is_none().then(|| scene.floor()),
             frame: first.clone(),
+            pushed: Vec::new(),
         };
         let mut settled = Vec::new();
         for _ in 0..SETTLING_STEPS {
@@ -63,6 +67,7 @@ impl SceneSprings {
             }
             close(&mut round, &before);
         }
+        tame_whips(&mut round, &run.pushed[run.pushed.len() - steps.count - 1..]);
         self.steady(&mut round, is_loop);
         let bones: Vec<NodeId> = self.springs.joints.iter().map(|joint| joint.node).collect();
         let changes = |turns: Vec<Quat>| turns.into_iter().map(|turn| (turn, Vec3::ZERO)).collect();
@@ -105,6 +110,27 @@ impl SceneSprings {
     }
 }
 
+/// A jolt can fling a short lock out and back within a frame or two, which looks like a fault. That is toned down,
+/// unless the joint is among those that are `pushed` in one of the steps.
+fn tame_whips(round: &mut Round, pushed: &[Vec<usize>]) {
+    for joint in 0..round[0].len() {
+        for radius in FRAME_STEPS {
+            for first in 0..round.len().saturating_sub(2 * radius) {
+                let last = first + 2 * radius;
+                let [from, middle, to] = [first, first + radius, last].map(|step| round[step][joint]);
+                let whip = detour([from, middle, to]);
+                if whip <= LONGEST_WHIP || pushed[first..=last].iter().any(|joints| joints.contains(&joint)) {
+                    continue;
+                }
+                for (step, turns) in round[first..last].iter_mut().enumerate().skip(1) {
+                    let straight = slerp(from, to, step as f32 / (2 * radius) as f32);
+                    turns[joint] = slerp(straight, turns[joint], LONGEST_WHIP / whip);
+                }
+            }
+        }
+    }
+}
+
 /// Leads the end of a round into the end of the round before, which is where it started.
 fn close(round: &mut Round, before: &Round) {
     let steps = CLOSING_STEPS.min(round.len() - 1);
@@ -123,6 +149,8 @@ struct Run<'a> {
     floor: Option<f32>,
     /// A probe, and so without springs.
     frame: Frame,
+    /// For each step so far, the joints that the floor or the body has turned.
+    pushed: Vec<Vec<usize>>,
 }
 
 impl Run<'_> {
@@ -130,7 +158,14 @@ impl Run<'_> {
         self.scene.evaluate_into(moment, &mut self.frame);
         let Frame { pose, world, .. } = &mut self.frame;
         let obstacles = Obstacles::new(self.dangling, &self.scene.character, world, self.floor);
-        self.simulation.step(pose, world, |joint, posed, way| obstacles.clear(joint, posed, way))
+        let mut pushed = Vec::new();
+        let turns = self.simulation.step(pose, world, |joint, posed, way| {
+            let cleared = obstacles.clear(joint, posed, way);
+            pushed.extend((cleared != way).then_some(joint));
+            cleared
+        });
+        self.pushed.push(pushed);
+        turns
     }
 
     /// Plays the clip once. `first` has the turns that the joints have at its start.
