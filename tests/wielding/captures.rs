@@ -84,11 +84,36 @@ fn a_shield_blocks_the_way_that_its_bearer_faces() {
 #[test]
 fn a_bow_goes_into_the_hand_that_its_clips_hold_out() {
     let folder = Folder::new();
-    let drawing = |sign: f32| Arm { upper: vec3(sign, 0.1, -0.3), forearm: vec3(-sign, 0.2, 0.5), thumb: Vec3::Y };
     let held_out = Arm::pointing(0.0, 0.0);
     for (arms, hand) in [([held_out, drawing(-1.0)], "hand.L"), ([drawing(1.0), held_out], "hand.R")] {
         let armed = Armed::new(&folder, "bow", &[("bow_aim", acting::clip(|_| arms))], "", "");
         let frame = armed.at("bow_aim", 0.5, false);
         assert!(armed.bone(&frame, hand).distance(armed.weapon(&frame).translation.into()) < 0.15, "{hand}");
     }
+}
+
+/// With the hand at the cheek. `sign` is 1 for the left arm.
+fn drawing(sign: f32) -> Arm {
+    Arm { upper: vec3(sign, 0.1, -0.3), forearm: vec3(-sign, 0.2, 0.5), thumb: Vec3::Y }
+}
+
+#[test]
+fn the_hand_that_looses_an_arrow_follows_through() {
+    let folder = Folder::new();
+    let flung = Arm { upper: vec3(-1.0, 0.1, -0.8), forearm: vec3(1.0, 0.2, 0.0), thumb: Vec3::Y };
+    let shot = acting::clip(|time| {
+        [Arm::pointing(-15.0, 0.0), drawing(-1.0).lerp(flung, ((time - 0.5) / 0.1).clamp(0.0, 1.0))]
+    });
+    let armed = Armed::new(&folder, "bow", &[("bow_release", shot)], "", "");
+    let [drawn, loosed] = [0.4, 0.8].map(|time| armed.bone(&armed.at("bow_release", time, false), "hand.R").z);
+    assert!(loosed < drawn - 0.1, "{drawn} {loosed}");
+}
+
+#[test]
+fn a_burst_keeps_its_climb() {
+    let folder = Folder::new();
+    let burst = turned_clip(BLADED, |_| 0.0, |time| shouldering(0.3 * acting::pulse(time, 0.2, 0.6)));
+    let armed = Armed::new(&folder, "rifle", &[("Rifle_Burst", burst)], "", "");
+    let climb = degrees(armed.axis(&armed.at("Rifle_Burst", 0.4, false), Vec3::X), Vec3::Z);
+    assert!((climb - 4.5).abs() < 1.0, "{climb}°");
 }

@@ -4,6 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::{Quat, Vec2, Vec3};
 
+use super::archery;
 use super::cue::Cue;
 use super::off_hand::is_near_the_handle;
 use super::purpose::{Action, Purpose};
@@ -44,10 +45,6 @@ const AT_REST: f32 = 0.5;
 const NEARLY_FACING: f32 = 50.0_f32.to_radians();
 /// How many frames are compared to find the usual one.
 const MOST_CANDIDATES: usize = 48;
-/// In arms: a hand this near to the arrow's line draws the string, and from the second on it has let go.
-const NEAR_THE_ARROW: [f32; 2] = [0.65, 0.9];
-/// In arms along that line: a hand this far behind the bow draws it, and from the second on it is only at the handle.
-const BEHIND_THE_BOW: [f32; 2] = [-0.5, -0.2];
 
 /// A clip's frames on the character, and on the body that it was made for, which may be the same.
 #[derive(Clone, Copy)]
@@ -150,8 +147,11 @@ pub(super) fn aim(
         cue.sway = cant * part_of(stray, kept);
         cue.kick = facing(cue.bearing).conjugate() * (seen.reach - swept * reference.reach) * kept;
         cue.authored = played[frame].frame.heading();
-        cue.drawing = drawing(seen.other_hand / body.arm_length);
+        cue.drawing = archery::drawing(seen.other_hand / body.arm_length);
         cue.is_steady = action != Action::Reload && cue.raised == 1.0 && off_line * kept < ON_LINE;
+    }
+    if action == Action::Fire && weapon.is(Armament::Bow) {
+        archery::loose(body, timeline, sightings, cues);
     }
     true
 }
@@ -163,12 +163,6 @@ fn steepest_pitch(body: &Physique, weapon: &Weapon, seen: &Sighting) -> f32 {
     let behind_grip = if weapon.has_an_elbow() { -weapon.bounds.min.z } else { seen.reach.length() };
     let length = behind_grip + weapon.bounds.max.z;
     if (0.0..length).contains(&room) { -(room / length).asin() } else { -FRAC_PI_2 }
-}
-
-/// How far a hand is on a bow's string. It is given in arms, in the bow's frame.
-fn drawing(hand: Vec3) -> f32 {
-    fade(hand.truncate().length(), NEAR_THE_ARROW[0], NEAR_THE_ARROW[1])
-        * fade(hand.z, BEHIND_THE_BOW[0], BEHIND_THE_BOW[1])
 }
 
 /// What is kept of a turn about the line of fire.

@@ -5,6 +5,7 @@
 //! Everything is in the body's upright space.
 
 mod aiming;
+mod archery;
 mod clearance;
 mod cue;
 mod cues;

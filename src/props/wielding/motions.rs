@@ -36,10 +36,14 @@ const FETCHING: f32 = 0.6;
 /// A bow is drawn when one hand is this far ahead of the other, which is no lower than the next.
 const DRAWN: f32 = 0.8;
 const AT_THE_FACE: f32 = -0.15;
+/// In seconds: an archer stays so for longer than this, and a boxer does not.
+const AT_FULL_DRAW: f32 = 0.5;
 /// In degrees a second: how fast a shot kicks the hand up.
 const KICK: f32 = 90.0;
 /// A gun at the shoulder may rise by only the first, if it is also driven back at the second, in arms a second.
-const SHOULDERED_KICK: [f32; 2] = [30.0, 0.5];
+const SHOULDERED_KICK: [f32; 2] = [30.0, 0.3];
+/// In seconds: for how long it does both, which a capture's jitter does not.
+const JOLT: f32 = 0.065;
 /// The length of a blade in the hand. In a blow its point goes this far from where it mostly is, and this fast.
 const BLADE: f32 = 1.5;
 const SWUNG: f32 = 1.6;
@@ -65,8 +69,8 @@ struct Glance {
     /// How fast it has come here, and in degrees a second how fast its knuckles go on to rise.
     speed: f32,
     rise: f32,
-    /// How fast it goes on backwards.
-    retreat: f32,
+    /// Whether it goes on to do what a gun at the shoulder does in a shot.
+    is_jolted: bool,
     /// Whether the arms are of one piece, and so cannot bring the hands together.
     is_stiff: bool,
 }
@@ -101,7 +105,7 @@ impl Glance {
     }
 
     fn is_kicked(&self) -> bool {
-        self.rise > KICK || self.is_shouldering() && self.rise > SHOULDERED_KICK[0] && self.retreat > SHOULDERED_KICK[1]
+        self.rise > KICK || self.is_shouldering() && self.is_jolted
     }
 
     /// Whether it is a left hand that holds a drawn bow.
@@ -177,6 +181,14 @@ impl Watched {
         let to_front = |frame: usize| Quat::from_rotation_y(-fronts[frame]);
         let [left, right] = Side::BOTH.map(|side| {
             let pitch = |frame: usize| bearing_of(fist(side, frame).heading()).y.to_degrees();
+            let is_jolted = |frame: usize| {
+                let steps = timeline.radius(JOLT).max(1) as usize;
+                let later = (frame + steps).min(stills.len() - 1);
+                let rise = pitch(later) - pitch(frame);
+                let retreat = (to_front(frame) * (offset(side, frame) - offset(side, later))).z;
+                let seconds = steps as f32 * step;
+                rise > SHOULDERED_KICK[0] * seconds && retreat > SHOULDERED_KICK[1] * seconds
+            };
             let glance = |frame: usize| Glance {
                 offset: to_front(frame) * offset(side, frame),
                 knuckles: to_front(frame) * fist(side, frame).heading(),
@@ -186,8 +198,7 @@ impl Watched {
                     / body.arm_length,
                 speed: offset(side, frame).distance(offset(side, frame.saturating_sub(1))) / step,
                 rise: (pitch(frame + 1) - pitch(frame)) / step,
-                retreat: (to_front(frame) * (offset(side, frame) - offset(side, (frame + 1).min(stills.len() - 1)))).z
-                    / step,
+                is_jolted: is_jolted(frame),
                 is_stiff: body.arm(side).lower.is_none(),
             };
             (0..stills.len()).map(glance).collect()
@@ -221,6 +232,7 @@ impl Watched {
             (true, true) if drawn > MOSTLY => Some(Action::Aim),
             (false, true) if drawn > MOSTLY / 2.0 => Some(Action::Draw),
             (true, false) => Some(Action::Fire),
+            (false, false) if drawn * self.left.len() as f32 * self.step > AT_FULL_DRAW => Some(Action::Fire),
             _ => None,
         }
     }
