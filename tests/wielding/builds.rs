@@ -15,7 +15,7 @@ const BOXES: &str = "corpus/kenney/blocky/character-a.glb";
 const PLATFORMER: &str = "corpus/kenney/platformer/character.glb";
 
 /// A shared character with a shared library's clips, and a built-in weapon.
-fn armed(folder: &Folder, model: &str, library: &str, weapon: &'static str) -> Armed {
+pub(super) fn armed(folder: &Folder, model: &str, library: &str, weapon: &'static str) -> Armed {
     let [model, library] = [model, library].map(shared);
     let keys = format!("model = {model:?}\nanimations = [{library:?}]\nprops.{weapon}.use = 'demo:{weapon}.glb'");
     folder.write("a.toml", format!("format = 1\n{keys}"));

@@ -80,10 +80,7 @@ fn arms_do_not_twitch_in_a_calm_clip() {
 #[ignore = "needs ../shared"]
 fn an_arm_of_one_piece_aims_a_long_gun_with_its_sights_up() {
     let folder = Folder::new();
-    let [model, library] = ["corpus/kenney/blocky/character-a.glb", ADULT].map(shared);
-    let keys = format!("model = {model:?}\nanimations = [{library:?}]\nprops.rifle.use = 'demo:rifle.glb'");
-    folder.write("a.toml", format!("format = 1\n{keys}"));
-    let armed = Armed { scene: Scene::open(folder.path("a.toml")).unwrap(), weapon: "rifle" };
+    let armed = super::builds::armed(&folder, "corpus/kenney/blocky/character-a.glb", ADULT, "rifle");
     let frame = armed.at("Pistol_Aim_Neutral", 0.1, false);
     let [ahead, up] =
         [(Vec3::X, Vec3::Z), (Vec3::Y, Vec3::Y)].map(|(own, wanted)| super::degrees(armed.axis(&frame, own), wanted));

@@ -172,18 +172,17 @@ struct Near<'a> {
     distance: f32,
 }
 
-/// The one that a hand with these points means. Around the neck the solids span hollows, so there the skin decides,
+/// The one that a hand means. Around the neck the solids span hollows, so being deep in one counts for nothing there,
 /// and a hand on the face comes before a wrist on the chest.
-fn touched<'a>(body: &Physique, posture: &Posture, points: &[Vec3], near: Vec<Near<'a>>) -> Option<Near<'a>> {
+fn touched<'a>(body: &Physique, near: Vec<Near<'a>>) -> Option<Near<'a>> {
     let solids = body.solids();
     let is_at_the_neck = !solids.are_guessed && near.len() > 1 && near.iter().any(|near| near.solid.part == Part::Head);
     let gap = |near: &Near| {
         if !is_at_the_neck {
             return near.distance;
         }
-        let close = points.iter().zip(&near.distances).filter(|(_, distance)| **distance < NEAR * solids.stature);
-        let to_skin = |(&point, _)| near.solid.distance_to_skin(body.uncarried(posture, near.solid.patch.bone, point));
-        let gap = close.map(to_skin).fold(f32::INFINITY, f32::min);
+        let close = near.distances.iter().filter(|&&distance| distance < NEAR * solids.stature);
+        let gap = close.map(|distance| distance.abs()).fold(f32::INFINITY, f32::min);
         if near.solid.part == Part::Head && gap < ON_THE_FACE * solids.stature { 0.0 } else { gap }
     };
     near.into_iter().map(|near| (gap(&near), near)).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, near)| near)
@@ -220,7 +219,7 @@ fn nearest(body: &Physique, posture: &Posture, side: Side, hand: &Patch, reach: 
         }
     }
 
-    let Near { solid, distances, distance } = touched(body, posture, &points, near)?;
+    let Near { solid, distances, distance } = touched(body, near)?;
     let weights = distances.iter().map(|other| ((distance - other) / (SPREAD * solids.stature)).exp());
     let point =
         points.iter().zip(weights.clone()).map(|(&point, weight)| point * weight).sum::<Vec3>() / weights.sum::<f32>();

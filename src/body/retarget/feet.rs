@@ -152,8 +152,10 @@ pub(super) fn plant(
             }
         }
     }
-    for swings in swings.iter().filter(|_| footing == Footing::AsSource) {
-        swings.remove_lurches(timeline, postures);
+    if footing == Footing::AsSource {
+        for swings in swings {
+            swings.remove_lurches(timeline, postures);
+        }
     }
     found
 }

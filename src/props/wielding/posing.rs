@@ -196,10 +196,7 @@ impl Poser<'_> {
         let Self { body, weapon, cue, .. } = *self;
         let side = weapon.side.other();
         let arm = Arm::new(body.asset(), body.arm(side))?;
-        let fist = body.anatomy().fist(body.asset(), side)?;
-        // A clip may move the hand's bone for props away from it.
-        let bone = body.anatomy().hands[side as usize].bone;
-        let hand = Rider { bone, standing: Rigid::of(body.upright_from_model * fist.frame) };
+        let hand = weapon.drawing_hand?;
         let animated = hand.in_world(body, &still.world);
         let own = bow.inverse().point(animated.place);
         let off_line = own.truncate().distance(weapon.tip.truncate()) / body.arm_length;

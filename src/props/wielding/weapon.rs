@@ -81,7 +81,8 @@ pub(crate) struct Weapon {
     pub(super) may_be_shouldered: bool,
     pub(super) seating: Option<Seating>,
     pub(super) patches: Vec<Patch>,
-    /// Of a bow: the local rotations that hook the other hand's fingers on its string.
+    /// Of a bow: the other hand's fist, and the local rotations that hook its fingers on the string.
+    pub(super) drawing_hand: Option<Rider>,
     pub(super) hook: Vec<(NodeId, Quat)>,
     /// What another weapon stays out of.
     pub(super) solid: Option<Solid>,
@@ -101,6 +102,7 @@ impl Weapon {
         let points = probes::spread_over(&outline.triangles, PROBE_SPACING * body.height());
         let patch = |group: Vec<Vec3>| Patch::rigid(frame.bone, group.into_iter().map(|at| frame.standing.point(at)));
         let is_long_gun = traits.carried == Carried::Across;
+        let is_bow = traits.armament == Some(Armament::Bow);
         Self {
             armament: traits.armament,
             side,
@@ -114,7 +116,8 @@ impl Weapon {
             has_edge: outline.has_edge,
             may_be_shouldered: outline.may_be_shouldered,
             seating: seating(body, side, outline).filter(|_| is_long_gun && second.is_some()),
-            hook: if traits.armament == Some(Armament::Bow) { hook(body, side.other()) } else { Vec::new() },
+            drawing_hand: if is_bow { drawing_hand(body, side.other()) } else { None },
+            hook: if is_bow { hook(body, side.other()) } else { Vec::new() },
             patches: probes::grouped(&points, GROUP * body.height()).into_iter().filter_map(patch).collect(),
         }
     }
@@ -180,6 +183,13 @@ impl Weapon {
     pub(super) fn with_point_at(own: Vec3, place: Vec3, turn: Quat) -> Rigid {
         Rigid { place: place - turn * own, turn }
     }
+}
+
+/// It rides on the hand's own bone, since a clip may move the one for props away from that.
+fn drawing_hand(body: &Physique, side: Side) -> Option<Rider> {
+    let fist = body.anatomy().fist(body.asset(), side)?;
+    let bone = body.anatomy().hands[side as usize].bone;
+    Some(Rider { bone, standing: Rigid::of(body.upright_from_model * fist.frame) })
 }
 
 fn hook(body: &Physique, side: Side) -> Vec<(NodeId, Quat)> {

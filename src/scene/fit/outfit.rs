@@ -82,9 +82,9 @@ impl Fitter<'_> {
             }
             let is_bow = described.shape.kind.traits().armament == Some(Armament::Bow);
             let usual_side = || is_bow.then(|| self.bow_hand()).flatten().unwrap_or(described.side());
-            let mut side = prop.hand.or(described.hand).map_or_else(usual_side, WhichHand::side);
-            let may_swap =
-                is_pair && prop.hand.or(described.hand).is_none() && described.shape.kind.traits().suits_either_hand;
+            let stated = prop.hand.or(described.hand);
+            let mut side = stated.map_or_else(usual_side, WhichHand::side);
+            let may_swap = is_pair && stated.is_none() && described.shape.kind.traits().suits_either_hand;
             if self.anatomy().hand(side).is_none() || (full.contains(&side) && may_swap) {
                 side = Some(side.other()).filter(|&other| self.anatomy().hand(other).is_some()).unwrap_or(side);
             }

@@ -133,11 +133,6 @@ impl Solid {
         self.surface().cast(inwards, 0.0).map_or(0.0, |hit| (2.0 * depth - hit.distance).clamp(0.0, depth))
     }
 
-    /// How far a point is from the skin, on either side of it.
-    pub fn distance_to_skin(&self, point: Vec3) -> f32 {
-        if self.skin.is_empty() { self.face_at(point).distance(point).abs() } else { self.surface().distance(point) }
-    }
-
     /// How far the skin near a point has moved away from the solid, because other bones pull at it. `posed` says where
     /// a pose has a probe, on the axes of the standing solid.
     pub fn drift(&self, near: Vec3, posed: impl Fn(&Probe) -> Vec3) -> Vec3 {
