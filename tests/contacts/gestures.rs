@@ -172,15 +172,15 @@ fn shake(stance: &mut Stance, time: f32) {
     stance.hips += noise() * 0.01;
 }
 
-/// The adult with all the clips.
-pub fn library() -> Gltf {
+/// The adult with all the clips, at so many frames a second.
+pub fn library(rate: f32) -> Gltf {
     let figure = Mannequin::new(Build::ADULT);
     let mut gltf = figure.gltf();
     let mut standing =
         Stance { figure: &figure, turns: vec![Quat::IDENTITY; figure.bones.len()], hips: figure.bones[0].place };
     standing.turn("upper_arm.L", Quat::from_rotation_z(-1.5));
     standing.turn("upper_arm.R", Quat::from_rotation_z(1.5));
-    let times: Vec<f32> = (0..=(DURATION * 30.0).round() as usize).map(|frame| frame as f32 / 30.0).collect();
+    let times: Vec<f32> = (0..=(DURATION as f32 * rate).round() as usize).map(|frame| frame as f32 / rate).collect();
     for (name, pose) in poses(&standing) {
         let stance = |&time: &f32| {
             let share = (time / EASING_IN).min(1.0);

@@ -14,7 +14,7 @@ use self::gestures::{DURATION, HELD};
 use self::mannequin::{Build, Mannequin};
 use crate::support::{Folder, shared};
 
-static LIBRARY: LazyLock<Vec<u8>> = LazyLock::new(|| gestures::library().glb());
+static LIBRARY: LazyLock<Vec<u8>> = LazyLock::new(|| gestures::library(30.0).glb());
 
 const BUILDS: [Build; 4] = [
     Build { head: 1.5, belly: 1.5, arms: 0.9, legs: 1.0 },
@@ -204,6 +204,32 @@ fn touches_carry_over_to_any_build() {
         );
     }
     assert_none(faults);
+}
+
+#[test]
+fn a_capture_with_many_frames_keeps_its_contacts_and_its_bones_in_every_one() {
+    let Player { figure, folder, .. } = Player::new(BUILDS[0], "");
+    folder.write("library.glb", gestures::library(120.0).glb());
+    let player = Player { figure, scene: Scene::open(folder.path("scene.toml")).unwrap(), folder };
+    let bones = &player.figure.bones;
+    let all: Vec<&str> = bones.iter().map(|bone| bone.name.as_str()).collect();
+    for time in [0.0, 1.0, 2.0, 3.0].map(|frame| HELD + frame / 120.0) {
+        for (clip, hand, touched) in TOUCHES {
+            let gap = player.at(clip, time).gap(hand, touched);
+            assert!(gap.abs() < VISIBLE, "{clip} at {time} s: {gap}");
+        }
+    }
+    for clip in ["crawl", "heart"] {
+        for frame in 30..90 {
+            let posed = player.at(clip, f64::from(frame) / 120.0);
+            assert!(posed.lowest(&all) > -VISIBLE && posed.buried_share() < 0.03, "{clip}, frame {frame}");
+            for (place, bone) in bones.iter().enumerate().skip(1) {
+                let [own, on_parent] =
+                    [place, bone.parent.unwrap()].map(|on| posed.matrices[on].transform_point3(bone.place));
+                assert!(own.distance(on_parent) < 1e-4, "{clip}, frame {frame}: {}", bone.name);
+            }
+        }
+    }
 }
 
 #[test]

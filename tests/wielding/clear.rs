@@ -176,3 +176,12 @@ fn fingers_that_hang_beside_their_wrist_go_with_it_to_a_gun() {
     assert!(armed[0].angle_between(unarmed[0]) > 0.5, "the hand has not gone to the gun");
     assert!(armed[1].angle_between(unarmed[1]) < 0.02, "{armed:?} {unarmed:?}");
 }
+
+/// The clip was made for a sword, whose pommel passes where the spear's butt cannot.
+#[test]
+fn the_butt_of_a_spear_goes_around_the_body_in_a_fast_swing_with_both_hands() {
+    let folder = Folder::new();
+    Armed::new(&folder, "spear", &[("level_swing", include_str!("../fixtures/level-swing.bvh").to_owned())], "", "");
+    assert!(clippings(&folder, "a.toml --clip level_swing --as-authored").contains("`spear`"));
+    assert_eq!(clippings(&folder, "a.toml --clip level_swing"), "");
+}

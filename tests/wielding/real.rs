@@ -136,3 +136,25 @@ fn a_close_up_of_a_gun_leaves_out_what_its_file_has_parked_far_away() {
     let lit = picture.pixels().filter(|pixel| pixel.0.iter().all(|&part| part > 120)).count();
     assert!(lit > 100, "{lit} pixels");
 }
+
+#[test]
+#[ignore = "needs ../shared"]
+fn an_arm_does_not_jump_to_the_other_side_of_its_stance() {
+    let [model, clips] =
+        ["samples/humanoids/rocketbox/Male_Adult_01.fbx", "corpus/kaykit/characters/Knight.glb"].map(shared);
+    for (weapon, clip) in [("Shield_Round", "2H_Melee_Attack_Spinning"), ("Scythe", "2H_Melee_Attack_Chop")] {
+        let weapon = shared(&format!("samples/props/quaternius/{weapon}.fbx"));
+        let scene = Scene::builder(&model).animations(&clips).fit(weapon).open().unwrap();
+        let index = scene.find_clip(clip).unwrap();
+        let (_, duration) = scene.clips().nth(index).unwrap();
+        let turn = |frame: u32| {
+            let pose = scene.evaluate(Moment::of(index, f64::from(frame) / 30.0));
+            let [chest, arm] =
+                ["Bip01 Spine2", "Bip01 L UpperArm"].map(|name| pose.nodes()[scene.find_node(name).unwrap()]);
+            (chest.inverse() * arm).to_scale_rotation_translation().1
+        };
+        let longest =
+            (0..(duration * 30.0) as u32).map(|frame| turn(frame).angle_between(turn(frame + 1))).fold(0.0, f32::max);
+        assert!(longest.to_degrees() < 75.0, "{clip}: {}°", longest.to_degrees());
+    }
+}

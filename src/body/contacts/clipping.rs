@@ -7,7 +7,7 @@ use glam::Vec3;
 use crate::anim::compose::World;
 use crate::base::math::{inverse, percentile};
 use crate::base::spatial::Cloud;
-use crate::body::anatomy::{CoarseSkin, Patch, Side, Solid, Solids};
+use crate::body::anatomy::{Bearer, CoarseSkin, Patch, Side, Solid, Solids};
 use crate::body::posture::{Physique, Posture};
 
 /// A forearm or a hand is as deep as this share of its skin is. A fingertip that sinks in does not show.
@@ -46,6 +46,13 @@ pub(crate) fn is_buried(body: &Physique, posture: &Posture, side: Side) -> bool 
     }
     let is_under = |skin: &CoarseSkin| skin.covers_any(body.skin(posture, &skin.vertices), &suspects, least);
     !suspects.is_empty() && body.solids().coarse_skin(body.asset(), body.anatomy()).is_none_or(is_under)
+}
+
+/// How far a hand is from the body's skin, or `reach` if it is further. `None` for a body without a mesh.
+pub(crate) fn hovering(body: &Physique, posture: &Posture, side: Side, reach: f32) -> Option<f32> {
+    let skin = body.solids().coarse_skin(body.asset(), body.anatomy())?;
+    let hand: Vec<Vec3> = body.skin(posture, body.solids().patch(Bearer::Hand(side))?).collect();
+    Some(skin.gap(body.skin(posture, &skin.vertices), &hand, reach))
 }
 
 /// A forearm or a hand inside the head, the neck, the trunk or a leg.

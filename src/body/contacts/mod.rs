@@ -11,7 +11,7 @@ mod slips;
 mod touches;
 
 pub(crate) use self::around::{Detour, Glimpse};
-pub(crate) use self::clipping::{clipping, is_buried};
+pub(crate) use self::clipping::{clipping, hovering, is_buried};
 pub(crate) use self::contact::{Contact, Touched};
 pub(crate) use self::drags::{Cure, Drag, Footprints};
 pub(crate) use self::feet::{Steps, is_down, level, lowest, without_skids};

@@ -62,6 +62,7 @@ struct Wish<'a> {
 }
 
 /// What the source's hands do in a clip, and the character that is to do the same.
+#[derive(Clone, Copy)]
 pub(super) struct Handwork<'a> {
     pub rigging: &'a Rigging<'a>,
     pub ground: &'a Ground<'a>,
@@ -71,6 +72,8 @@ pub(super) struct Handwork<'a> {
     /// For each frame: how much the hands are together, and how far apart their skins are.
     pub togetherness: &'a [f32],
     pub gaps: &'a [f32],
+    /// How much deeper the arms may go into the solids, where those stand out from the skin.
+    pub pressing: f32,
 }
 
 /// Turns an arm away from the body's middle, and the further out it is already the less; or by a negative angle towards it.
@@ -109,7 +112,7 @@ impl<'a> Handwork<'a> {
         effort: Effort,
         postures: &mut [Posture],
     ) -> Vec<bool> {
-        let Ground { timeline, levels, .. } = *self.ground;
+        let timeline = self.ground.timeline;
         let wishes = self.wishes(chosen, postures);
         let finish = if effort == Effort::Strained { Finish::InPlace } else { Finish::Exact };
         bake(linkage, timeline, postures, finish, |frame, posture, goals| {
@@ -117,8 +120,12 @@ impl<'a> Handwork<'a> {
                 self.add_goals(frame, posture, wish, effort, goals);
             }
         });
-        let arms = self.rigging.arms(&Side::BOTH);
-        free_arms(&arms, timeline, levels, &timeline.widened(chosen, RETURNING), postures)
+        self.free(&timeline.widened(chosen, RETURNING), postures)
+    }
+
+    /// Frees the arms where they are buried in the `suspect` frames, and says for each frame whether it was changed.
+    pub fn free(&self, suspect: &[bool], postures: &mut [Posture]) -> Vec<bool> {
+        free_arms(&self.rigging.arms(&Side::BOTH), self.ground.timeline, self.ground.levels, suspect, postures)
     }
 
     /// Whether a hand touches or holds something in a frame.
@@ -184,9 +191,9 @@ impl<'a> Handwork<'a> {
         ground.limb_goals(body, frame, posture, support, goals);
         for side in Side::BOTH {
             let landing = wish.landings[side as usize];
-            stay_out(body, posture, side, landing, effort, goals);
+            self.stay_out(posture, side, landing, effort, goals);
             if let Some(landing) = landing {
-                touch(body, posture, side, landing, effort, goals);
+                touch(body, posture, side, Landing { gap: landing.gap - self.pressing, ..landing }, effort, goals);
             }
             let hold = if landing.is_some() { 1.0 } else { wish.pairing.weight };
             if let Some(bone) = body.arm(side).end.filter(|_| hold > 0.0) {
@@ -203,6 +210,36 @@ impl<'a> Handwork<'a> {
         let is_clasp = self.gaps[frame] < SKIN_TO_SKIN[0] * ground.source.solids().stature;
         if !Side::BOTH.into_iter().all(is_placed) || is_clasp && !Side::BOTH.into_iter().all(is_down) {
             pair(body, posture, wish.pairing, effort, goals);
+        }
+    }
+
+    fn stay_out(
+        &self,
+        posture: &Posture,
+        side: Side,
+        landing: Option<Landing<'a>>,
+        effort: Effort,
+        goals: &mut Vec<Goal<'a>>,
+    ) {
+        let body = self.rigging.body;
+        let solids = body.solids();
+        let leeway = LEEWAY * body.height() + self.pressing;
+        for patch in solids.reaching_parts(side) {
+            let middle = body.carried(posture, patch.bone, patch.centre);
+            for solid in solids.all.iter().filter(|solid| solid.part.is_obstacle()) {
+                let is_touched =
+                    |landing: &Landing| landing.solid.part == solid.part && patch.bone == body.arm(side).last();
+                let touched = landing.filter(is_touched);
+                // Skin that draws back at one place may not at the next, so only a hand that strains relies on that.
+                let outwards = || solid.face_at(body.uncarried(posture, solid.patch.bone, middle)).normal;
+                let counts = |drift: &Vec3| effort == Effort::Strained || drift.dot(outwards()) > 0.0;
+                let drift = match touched {
+                    Some(landing) if std::ptr::eq(landing.solid, solid) => landing.drift,
+                    _ => body.drift(posture, solid, middle, patch.loose_radius()).filter(counts).unwrap_or_default(),
+                };
+                let obstacle = Obstacle::Solid { solid, dent: touched.map(|landing| landing.skin), drift };
+                goals.push(Goal::StayOut { patch, obstacle, leeway, weight: STAYS_OUT * effort.strain() });
+            }
         }
     }
 
@@ -227,35 +264,6 @@ impl<'a> Handwork<'a> {
         let by_palms = (of_source.length() * scale).max(touching);
         let offset = direction * (by_palms + (by_skins - by_palms) * closeness);
         Pairing { offset: between(body, posture).lerp(offset, weight), weight }
-    }
-}
-
-fn stay_out<'a>(
-    body: &'a Physique,
-    posture: &Posture,
-    side: Side,
-    landing: Option<Landing<'a>>,
-    effort: Effort,
-    goals: &mut Vec<Goal<'a>>,
-) {
-    let solids = body.solids();
-    let leeway = LEEWAY * body.height();
-    for patch in solids.reaching_parts(side) {
-        let middle = body.carried(posture, patch.bone, patch.centre);
-        for solid in solids.all.iter().filter(|solid| solid.part.is_obstacle()) {
-            let is_touched =
-                |landing: &Landing| landing.solid.part == solid.part && patch.bone == body.arm(side).last();
-            let touched = landing.filter(is_touched);
-            // Skin that draws back at one place may not at the next, so only a hand that strains relies on that.
-            let outwards = || solid.face_at(body.uncarried(posture, solid.patch.bone, middle)).normal;
-            let counts = |drift: &Vec3| effort == Effort::Strained || drift.dot(outwards()) > 0.0;
-            let drift = match touched {
-                Some(landing) if std::ptr::eq(landing.solid, solid) => landing.drift,
-                _ => body.drift(posture, solid, middle, patch.loose_radius()).filter(counts).unwrap_or_default(),
-            };
-            let obstacle = Obstacle::Solid { solid, dent: touched.map(|landing| landing.skin), drift };
-            goals.push(Goal::StayOut { patch, obstacle, leeway, weight: STAYS_OUT * effort.strain() });
-        }
     }
 }
 

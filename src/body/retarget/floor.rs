@@ -99,6 +99,22 @@ pub(super) fn levels(source: &Physique, postures: &[Posture], timeline: Timeline
     timeline.envelope(&sunk, SINKING).into_iter().map(|share| 0.0 - share * height).collect()
 }
 
+/// How far the body has to be raised in each frame, because the solver could not turn its limbs in time.
+pub(super) fn lifts(body: &Physique, timeline: Timeline, levels: &[f32], postures: &[Posture]) -> Vec<f32> {
+    let depth = |(posture, &level): (&Posture, &f32)| {
+        let deepest = level - DEEPEST * body.height();
+        let near = level + NEAR_FLOOR * body.height();
+        let lowest_of = |solid: &Solid| match body.lowest(posture, &solid.patch, near) {
+            outline if outline > near || matches!(solid.part, Part::Foot(_)) => outline,
+            _ => body.lowest(posture, &solid.whole, deepest),
+        };
+        let lowest = body.solids().all.iter().map(lowest_of);
+        deepest - lowest.fold(deepest, f32::min)
+    };
+    let depths: Vec<f32> = postures.iter().zip(levels).map(depth).collect();
+    timeline.envelope(&depths, LIFTING)
+}
+
 impl Ground<'_> {
     /// Corrects the whole body, and gives what it then rests on in each frame.
     pub fn bear(&self, rigging: &Rigging, postures: &mut [Posture]) -> Vec<Support> {
@@ -118,22 +134,6 @@ impl Ground<'_> {
         }
         correct(postures, &supports, Finish::Exact);
         supports
-    }
-
-    /// How far the body has to be raised in each frame, because the solver could not turn its limbs in time.
-    pub fn lifts(&self, body: &Physique, postures: &[Posture]) -> Vec<f32> {
-        let depth = |(posture, &level): (&Posture, &f32)| {
-            let deepest = level - DEEPEST * body.height();
-            let near = level + NEAR_FLOOR * body.height();
-            let lowest_of = |solid: &Solid| match body.lowest(posture, &solid.patch, near) {
-                outline if outline > near || matches!(solid.part, Part::Foot(_)) => outline,
-                _ => body.lowest(posture, &solid.whole, deepest),
-            };
-            let lowest = body.solids().all.iter().map(lowest_of);
-            deepest - lowest.fold(deepest, f32::min)
-        };
-        let depths: Vec<f32> = postures.iter().zip(self.levels).map(depth).collect();
-        self.timeline.envelope(&depths, LIFTING)
     }
 
     fn supports(&self, body: &Physique, postures: &[Posture]) -> Vec<Support> {

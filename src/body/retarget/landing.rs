@@ -21,7 +21,7 @@ pub(super) struct Landing<'a> {
     pub skin: Plane,
     /// How far the pose has moved that skin away from its solid.
     pub drift: Vec3,
-    place: Vec3,
+    pub place: Vec3,
     /// The point of the hand that touches, and the way from there to its place.
     pub point: Vec3,
     pub way: Vec3,

@@ -23,6 +23,7 @@ mod plan;
 mod quadruped;
 mod retargeter;
 mod source;
+mod sparse;
 mod straining;
 #[cfg(test)]
 mod tests;
@@ -43,6 +44,7 @@ pub(crate) use self::following::with_followers;
 pub(crate) use self::method::{Method, missing_roles};
 pub(crate) use self::retargeter::{Retargeter, Tuning};
 use self::source::Reading;
+use self::touching::Carrying;
 pub(crate) use self::transfer::Transfer;
 pub(crate) use self::weapon_bone::WeaponMotion;
 use crate::asset::{Clip, Property, Track};
@@ -111,15 +113,9 @@ impl Retargeter {
         }
         self.plan.finish(&self.target, &mut postures, &swung);
         if (!self.is_same_body || tuning.arm_spacing != 0.0) && !tuning.is_as_authored {
-            contacts.extend(touching::carry_over(
-                self,
-                &reading,
-                floor,
-                tuning.stride,
-                releases,
-                &swung,
-                &mut postures,
-            ));
+            let carrying =
+                Carrying { retargeter: self, reading: &reading, floor, stride: tuning.stride, releases, plain: &swung };
+            contacts.extend(touching::carry_over(carrying, &mut postures));
             // The twist bones take their share of what the solver has turned.
             swung.clone_from(&postures);
             self.plan.finish(&self.target, &mut postures, &swung);

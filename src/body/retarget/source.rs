@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Mat3A, Quat, Vec3};
 
+use super::sparse::Sparse;
 use crate::anim::compose::World;
 use crate::anim::{Pose, Sampler};
 use crate::asset::{Clip, NodeId};
@@ -45,6 +46,17 @@ impl<'a> Reading<'a> {
         let mut limbs = body.anatomy().arms.iter().chain(body.anatomy().legs.iter().map(|leg| &leg.limb));
         let is_loop = limbs.all(|limb| limb.lower.iter().chain(&limb.end).all(comes_back));
         Self { times, origin: if is_far { start } else { body.standing_place }, is_loop, soles, postures }
+    }
+
+    /// Only some of its frames, which are at these times.
+    pub fn thinned<'b>(&self, sparse: &Sparse, times: &'b [f32]) -> Reading<'b> {
+        Reading {
+            times,
+            postures: sparse.pick(&self.postures),
+            soles: self.soles.each_ref().map(|soles| sparse.pick(soles)),
+            origin: self.origin,
+            is_loop: self.is_loop,
+        }
     }
 
     pub fn timeline(&self) -> Timeline<'a> {

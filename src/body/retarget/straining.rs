@@ -1,19 +1,25 @@
 //! A second try for the hands that the least turns have left short of what they should touch.
 //!
-//! One frame of the touch is solved from several starts, with more effort. If any gets much nearer, the whole touch is
-//! solved again from that.
+//! One frame of the touch is solved from several starts, with more effort. If any gets much nearer, the whole touch makes
+//! that move, and is also solved again from there. The best of those is kept.
 
 use super::arms::{Effort, Handwork};
-use crate::base::math::{angle_between, arc};
+use crate::base::math::angle_between;
 use crate::body::anatomy::{Bearer, Part, Side};
-use crate::body::contacts::{self, Contact, Touched, is_buried};
+use crate::body::contacts::{self, Contact, Touched, hovering, is_buried};
 use crate::body::posture::Posture;
-use crate::body::solver::{Dodge, Linkage, Outcome, outcomes};
+use crate::body::solver::{self, Linkage, Outcome, outcomes};
 
 /// In heights: a hand that is further than this from the skin has missed it.
 const MISSED: f32 = 0.012;
 /// In heights: one that touches further than this from its place, as on the other side of the body, has missed that.
 const SAME_GESTURE: f32 = 0.03;
+/// Nearer than that, being off its place counts for this share of being off the skin.
+const OFF_ITS_PLACE: f32 = 0.3;
+/// In heights: how far a touch may give way for the hands to meet.
+const GIVING_WAY: f32 = 0.05;
+/// In heights: the most that the solids are taken to stand out from the skin.
+const MOST_PRESSING: f32 = 0.04;
 /// In heights: how far beyond its place a hand starts.
 const BEYOND: [f32; 2] = [0.03, 0.1];
 /// The effort that closing a gap of one height is worth, where turning a shoulder by a radian costs 1.
@@ -23,14 +29,14 @@ const BETTER: f32 = 0.8;
 const MEASURED_FRAMES: usize = 8;
 /// In radians a second: nor may it turn an arm faster than this, unless the clip does.
 const FASTEST: f32 = 13.0;
-/// In seconds: a briefer touch is not worth a large move, and the arm takes the second on each side to make one.
+/// In seconds: a briefer touch is not worth a large move.
 const BRIEFEST: f32 = 0.3;
-const MOVING: f32 = 0.25;
+/// In seconds on each side: how long the arm takes to make one, quickly and slowly.
+const MOVING: [f32; 2] = [0.25, 0.45];
 
 pub(super) fn try_harder(handwork: &Handwork, postures: &mut [Posture]) {
     for contact in handwork.touches.iter().map(|touch| &touch.contact).chain(handwork.clasps) {
-        let reach = Reach { handwork, contact };
-        if let Some(mut trial) = reach.second_try(postures).filter(|trial| reach.is_better(trial, postures)) {
+        if let Some(mut trial) = (Reach { handwork, contact }).second_try(postures) {
             postures.swap_with_slice(&mut trial);
         }
     }
@@ -40,6 +46,24 @@ pub(super) fn try_harder(handwork: &Handwork, postures: &mut [Posture]) {
 struct Reach<'a> {
     handwork: &'a Handwork<'a>,
     contact: &'a Contact,
+}
+
+/// How a hand misses, in heights.
+#[derive(Clone, Copy, Default)]
+struct Miss {
+    off_solid: f32,
+    off_skin: f32,
+    off_place: f32,
+}
+
+impl Miss {
+    fn size(self) -> f32 {
+        self.off_solid.max(self.off_skin).max(self.off_place - SAME_GESTURE) + OFF_ITS_PLACE * self.off_place
+    }
+
+    fn shows(self) -> bool {
+        self.off_solid.max(self.off_skin).max(self.off_place) > MISSED
+    }
 }
 
 impl Reach<'_> {
@@ -52,47 +76,76 @@ impl Reach<'_> {
         }
     }
 
-    /// In heights: how far from touching a posture is.
-    fn miss(&self, frame: usize, posture: &Posture) -> f32 {
+    fn miss(&self, frame: usize, posture: &Posture) -> Miss {
         let body = self.handwork.rigging.body;
-        let miss = if let &[side] = self.sides() {
-            let Some(landing) = self.handwork.landing(frame, posture, side) else { return 0.0 };
-            let nearest = landing.where_the_hand_is(body, posture, side);
-            let astray = landing.miss(body, posture, side) - SAME_GESTURE * body.height();
-            nearest.map_or(0.0, |nearest| nearest.off_skin(body, posture, side)).max(astray)
-        } else {
+        let in_heights = |length: f32| length.max(0.0) / body.height();
+        let &[side] = self.sides() else {
             let scale = body.solids().stature / self.handwork.ground.source.solids().stature;
-            contacts::gap(body, posture) - self.contact.gap_at(frame).unwrap_or(0.0) * scale
+            let gap = contacts::gap(body, posture) - self.contact.gap_at(frame).unwrap_or(0.0) * scale;
+            return Miss { off_solid: in_heights(gap), ..Miss::default() };
         };
-        miss.max(0.0) / body.height()
+        let Some(landing) = self.handwork.landing(frame, posture, side) else { return Miss::default() };
+        let nearest = landing.where_the_hand_is(body, posture, side);
+        let hovering = hovering(body, posture, side, MOST_PRESSING * body.height());
+        Miss {
+            off_solid: in_heights(nearest.map_or(0.0, |nearest| nearest.off_skin(body, posture, side))),
+            off_skin: in_heights(hovering.map_or(0.0, |gap| gap - landing.gap)),
+            off_place: in_heights(landing.miss(body, posture, side)),
+        }
     }
 
-    /// `None` if there is no need for one, or no start leads anywhere.
+    fn mean_miss(&self, postures: &[Posture]) -> f32 {
+        let frames = self.contact.frames.clone().step_by(self.contact.frames.len().div_ceil(MEASURED_FRAMES));
+        frames.clone().map(|frame| self.miss(frame, &postures[frame]).size()).sum::<f32>() / frames.len() as f32
+    }
+
+    /// `None` if there is no need for one, or it leads nowhere.
     fn second_try(&self, postures: &[Posture]) -> Option<Vec<Posture>> {
         let timeline = self.handwork.ground.timeline;
         let frames = &self.contact.frames;
         let middle = frames.start.midpoint(frames.end);
         let lasts = frames.len() as f32 * timeline.step() >= BRIEFEST || frames.len() == postures.len();
-        if !lasts || self.miss(middle, &postures[middle]) < MISSED {
-            return None;
-        }
-        let linkage = self.handwork.rigging.arms(self.sides());
-        let outcome = self.best_outcome(&linkage, middle, &postures[middle])?;
+        let miss = lasts.then(|| self.miss(middle, &postures[middle])).filter(|miss| miss.shows())?;
+        let pressing = (miss.off_skin - miss.off_solid).max(0.0) * self.handwork.rigging.body.height();
+        let handwork = Handwork { pressing, ..*self.handwork };
+        let linkage = handwork.rigging.arms(self.sides());
+        let outcome = self.best_outcome(&handwork, &linkage, middle, &postures[middle])?;
+
         let during: Vec<bool> = (0..postures.len()).map(|frame| frames.contains(&frame)).collect();
         let shares: Vec<f32> = during.iter().map(|&is_during| f32::from(is_during)).collect();
-        let mut trial = postures.to_vec();
-        outcome.spread(&linkage, &timeline.envelope(&shares, MOVING), &mut trial);
-        self.handwork.correct(&linkage, &timeline.widened(&during, 2.0 * MOVING), Effort::Strained, &mut trial);
-        Some(trial)
+        let fastest = (FASTEST * timeline.step()).max(self.longest_step(postures));
+        let mut least = self.acceptable(self.mean_miss(postures));
+        let mut best = None;
+        for (seconds, solves_again) in MOVING.into_iter().flat_map(|seconds| [(seconds, false), (seconds, true)]) {
+            let mut trial = postures.to_vec();
+            outcome.spread(&linkage, &timeline.envelope(&shares, seconds), &mut trial);
+            let around = timeline.widened(&during, 2.0 * seconds);
+            match solves_again {
+                true => handwork.correct(&linkage, &around, Effort::Strained, &mut trial),
+                false => handwork.free(&around, &mut trial),
+            };
+            let miss = self.mean_miss(&trial) + self.spoilt(postures, &trial);
+            if miss < least && self.longest_step(&trial) <= fastest {
+                least = BETTER * miss;
+                best = Some(trial);
+                if miss < MISSED / 2.0 {
+                    break;
+                }
+            }
+        }
+        best
     }
 
-    fn is_better(&self, trial: &[Posture], before: &[Posture]) -> bool {
-        let frames = self.contact.frames.clone().step_by(self.contact.frames.len().div_ceil(MEASURED_FRAMES));
-        let mean_miss = |postures: &[Posture]| {
-            frames.clone().map(|frame| self.miss(frame, &postures[frame])).sum::<f32>() / frames.len() as f32
+    /// How much further the hands of a clasp are from the body in a trial, where they should touch that too.
+    fn spoilt(&self, before: &[Posture], trial: &[Posture]) -> f32 {
+        let own = &self.contact.frames;
+        let overlaps = |other: &&Contact| other.frames.start < own.end && own.start < other.frames.end;
+        let touches = self.handwork.touches.iter().map(|touch| &touch.contact).filter(|_| self.sides().len() == 2);
+        let growth = |contact: &Contact| {
+            let other = Reach { contact, ..*self };
+            (other.mean_miss(trial) - other.mean_miss(before) - GIVING_WAY).max(0.0)
         };
-        let fastest = (FASTEST * self.handwork.ground.timeline.step()).max(self.longest_step(before));
-        mean_miss(trial) < self.acceptable(mean_miss(before)) && self.longest_step(trial) <= fastest
+        touches.filter(overlaps).map(growth).sum()
     }
 
     /// The miss that a try may leave of one. Hands that do not meet had better stay as the clip has them.
@@ -107,26 +160,36 @@ impl Reach<'_> {
         bones.flat_map(steps).fold(0.0, f32::max)
     }
 
-    /// Swings of the arm that take a hand to its place and beyond, so that it comes back to the skin from outside.
-    fn swings_to_place(&self, frame: usize, posture: &Posture) -> Vec<Dodge> {
-        let body = self.handwork.rigging.body;
+    /// Postures with the hand beyond its place, from which it comes back to the skin from outside.
+    fn beyond_its_place(&self, frame: usize, posture: &Posture) -> Vec<Posture> {
+        let rigging = self.handwork.rigging;
+        let body = rigging.body;
         let &[side] = self.sides() else { return Vec::new() };
         let Some(landing) = self.handwork.landing(frame, posture, side) else { return Vec::new() };
-        let hand = landing.point - posture.places[body.arm(side).upper];
+        let arm = body.arm(side);
+        let wrist = body.posed_wrist(posture, side);
+        let bulge = posture.turns[arm.upper] * rigging.elbow_directions[side as usize];
         let outwards = posture.turns[landing.solid.patch.bone] * landing.skin.normal * body.height();
-        let swing = |beyond: f32| arc(hand, hand + landing.way + outwards * beyond);
-        BEYOND.map(|beyond| Dodge::swing(posture.turns[body.chest()], swing(beyond))).to_vec()
+        let reached = |beyond: f32| {
+            let mut reached = posture.clone();
+            solver::reach(&mut reached, arm, wrist, wrist + landing.way + outwards * beyond, bulge);
+            reached
+        };
+        BEYOND.map(reached).to_vec()
     }
 
     /// Of the outcomes that come near enough and leave no arm in the body, the one that is most worth its effort.
-    fn best_outcome(&self, linkage: &Linkage, frame: usize, posture: &Posture) -> Option<Outcome> {
-        let body = self.handwork.rigging.body;
-        let goals = self.handwork.goals(frame, posture, Effort::Strained);
-        let before = self.miss(frame, posture);
+    fn best_outcome(&self, handwork: &Handwork, linkage: &Linkage, frame: usize, posture: &Posture) -> Option<Outcome> {
+        let body = handwork.rigging.body;
+        let goals = handwork.goals(frame, posture, Effort::Strained);
+        let before = self.miss(frame, posture).size();
         let mut least = WORTH * before;
         let mut best = None;
-        for outcome in outcomes(linkage, posture, self.sides(), &goals, self.swings_to_place(frame, posture)) {
-            let miss = self.miss(frame, &outcome.posture);
+        for outcome in outcomes(linkage, posture, self.sides(), &goals, self.beyond_its_place(frame, posture)) {
+            if outcome.effort >= least {
+                continue;
+            }
+            let miss = self.miss(frame, &outcome.posture).size();
             let cost = outcome.effort + WORTH * miss;
             let is_free = || !self.sides().iter().any(|&side| is_buried(body, &outcome.posture, side));
             if cost < least && miss < self.acceptable(before) && is_free() {

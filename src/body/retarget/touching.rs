@@ -5,31 +5,76 @@ use super::arms::{Handwork, Misses};
 use super::carried::{CarriedContact, Release};
 use super::floor::{self, Ground};
 use super::source::Reading;
+use super::sparse::Sparse;
 use super::{hanging, straining};
 use crate::base::math::percentile;
-use crate::body::anatomy::{Bearer, Part};
+use crate::body::anatomy::{Bearer, Part, Side};
 use crate::body::contacts::{self, Contact, Touched};
 use crate::body::posture::Posture;
-use crate::body::solver::{Rigging, remove_spikes};
+use crate::body::solver::{Rigging, free_arms, remove_spikes};
 
 /// A contact is as far from met as it is in all but this share of its frames, in which the limb arrives and leaves.
 const PASSING_SHARE: f32 = 0.2;
 
-/// `plain` are the postures as the source's angles alone give them.
-pub(super) fn carry_over(
-    retargeter: &Retargeter,
-    reading: &Reading,
-    floor: f32,
-    stride: f32,
-    releases: &[Release],
-    plain: &[Posture],
-    postures: &mut [Posture],
-) -> Vec<CarriedContact> {
-    let Retargeter { source, target, .. } = retargeter;
+/// A clip that is carried over.
+#[derive(Clone, Copy)]
+pub(super) struct Carrying<'a> {
+    pub retargeter: &'a Retargeter,
+    pub reading: &'a Reading<'a>,
+    /// The source's.
+    pub floor: f32,
+    pub stride: f32,
+    pub releases: &'a [Release],
+    /// The postures as the source's angles alone give them.
+    pub plain: &'a [Posture],
+}
+
+impl<'a> Carrying<'a> {
+    fn rigging(self) -> Rigging<'a> {
+        Rigging {
+            body: &self.retargeter.target,
+            leaders: self.retargeter.plan.leaders().collect(),
+            knee_directions: self.retargeter.knee_directions,
+            elbow_directions: self.retargeter.elbow_directions,
+        }
+    }
+
+    fn levels(self) -> Vec<f32> {
+        let Self { retargeter: Retargeter { source, target, .. }, reading, floor, .. } = self;
+        floor::levels(source, &reading.postures, reading.timeline(), floor, 2.0 * target.height())
+    }
+
+    fn lift(self, levels: &[f32], postures: &mut [Posture]) {
+        let lifts = floor::lifts(&self.retargeter.target, self.reading.timeline(), levels, postures);
+        for (posture, lift) in postures.iter_mut().zip(lifts) {
+            self.retargeter.plan.lift(posture, lift);
+        }
+    }
+}
+
+pub(super) fn carry_over(carrying: Carrying, postures: &mut [Posture]) -> Vec<CarriedContact> {
+    let Carrying { reading, plain, .. } = carrying;
+    let Some(sparse) = Sparse::of(reading.timeline()) else { return in_every_frame(carrying, postures) };
+    let times = sparse.pick(reading.times);
+    let thinned = Carrying { reading: &reading.thinned(&sparse, &times), plain: &sparse.pick(plain), ..carrying };
+    let mut corrected = sparse.pick(postures);
+    let contacts = in_every_frame(thinned, &mut corrected);
+    let rigging = carrying.rigging();
+    sparse.blend(&rigging.leaders, &corrected, postures);
+    // A fast limb may dip into something between two of those frames.
+    let levels = carrying.levels();
+    free_arms(&rigging.arms(&Side::BOTH), reading.timeline(), &levels, &sparse.left_out(), postures);
+    carrying.lift(&levels, postures);
+    contacts
+}
+
+fn in_every_frame(carrying: Carrying, postures: &mut [Posture]) -> Vec<CarriedContact> {
+    let Carrying { retargeter, reading, floor, stride, releases, plain } = carrying;
+    let source = &retargeter.source;
     let timeline = reading.timeline();
     let is_released = |contact: &Contact| releases.iter().any(|release| release.covers(contact, reading.times));
 
-    let levels = floor::levels(source, &reading.postures, timeline, floor, 2.0 * target.height());
+    let levels = carrying.levels();
     let lower_sole = |frame: usize| {
         contacts::lowest(&reading.soles[0][frame]).min(contacts::lowest(&reading.soles[1][frame])) - floor
     };
@@ -53,12 +98,7 @@ pub(super) fn carry_over(
         togetherness[start..end].fill(0.0);
     }
 
-    let rigging = Rigging {
-        body: target,
-        leaders: retargeter.plan.leaders().collect(),
-        knee_directions: retargeter.knee_directions,
-        elbow_directions: retargeter.elbow_directions,
-    };
+    let rigging = carrying.rigging();
     let ground = Ground {
         timeline,
         source,
@@ -77,13 +117,12 @@ pub(super) fn carry_over(
         clasps: &clasps,
         togetherness: &togetherness,
         gaps: &gaps,
+        pressing: 0.0,
     };
     handwork.carry_over(postures);
     straining::try_harder(&handwork, postures);
     remove_spikes(&rigging.whole_body(), timeline, plain, postures);
-    for (frame, lift) in ground.lifts(target, postures).into_iter().enumerate() {
-        retargeter.plan.lift(&mut postures[frame], lift);
-    }
+    carrying.lift(&levels, postures);
     for strand in &retargeter.strands {
         hanging::lay_on_floor(&rigging, strand, timeline, &levels, postures);
     }

@@ -52,11 +52,6 @@ impl Dodge {
         Self { shoulder: Vec3::new(sx, sy, sz), wrist: Vec3::new(wx, wy, wz), opening, straightening }
     }
 
-    /// A turn at the shoulder, in the upright space, under a chest that is turned so.
-    pub fn swing(chest: Quat, turn: Quat) -> Self {
-        Self { shoulder: chest.conjugate() * turn.to_scaled_axis(), ..Self::default() }
-    }
-
     /// The moves that are always tried. The first is none.
     pub(super) fn plain() -> Vec<Self> {
         let axes = || Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);

@@ -7,8 +7,9 @@ use glam::Vec3;
 
 use super::dodge::Dodge;
 use super::goal::Goal;
-use super::linkage::{Joint, Linkage};
+use super::linkage::Linkage;
 use super::steps::Stepper;
+use super::turns::Turns;
 use crate::body::anatomy::Side;
 use crate::body::posture::Posture;
 
@@ -21,32 +22,28 @@ pub(crate) struct Outcome {
     pub posture: Posture,
     /// What its turns cost, where turning a shoulder by a radian costs 1.
     pub effort: f32,
-    /// For each joint, on its own axes.
-    corrections: Vec<Vec3>,
+    turns: Turns,
 }
 
-/// The outcomes of starting with the arms of `sides` in various places, and in the `likely` ones. The first starts from
+/// The outcomes of starting with the arms of `sides` in various places, and from the `likely` postures. The first starts from
 /// the posture as it is.
 pub(crate) fn outcomes<'a>(
     linkage: &'a Linkage<'a>,
     posture: &'a Posture,
     sides: &'a [Side],
     goals: &'a [Goal<'a>],
-    likely: Vec<Dodge>,
+    likely: Vec<Posture>,
 ) -> impl Iterator<Item = Outcome> + 'a {
     let mut stepper = Stepper::new(linkage);
     let none = vec![Vec3::ZERO; linkage.joints.len()];
-    let starts = [Dodge::default()].into_iter().chain(likely).chain(Dodge::mixed(STARTS));
-    starts.map(move |dodge| {
-        let mut corrections = corrections_for(linkage, posture, sides, dodge);
+    let mixed = Dodge::mixed(STARTS).map(move |dodge| corrections_for(linkage, posture, sides, dodge));
+    let likely = likely.into_iter().map(|start| Turns::between(linkage, posture, &start).corrections(linkage, posture));
+    [none.clone()].into_iter().chain(likely).chain(mixed).map(move |mut corrections| {
         stepper.solve(posture, goals, &none, &mut corrections, STEPS);
-        let mut outcome = Outcome { posture: posture.clone(), effort: 0.0, corrections: Vec::new() };
-        linkage.correct(&mut outcome.posture, &corrections);
-        for (joint, correction) in linkage.joints.iter().zip(corrections) {
-            outcome.effort += joint.stiffness * correction.length_squared();
-            outcome.corrections.push(joint.own_axes(posture).conjugate() * correction);
-        }
-        outcome
+        let mut corrected = posture.clone();
+        linkage.correct(&mut corrected, &corrections);
+        let turns = Turns::of(linkage, posture, &corrections);
+        Outcome { posture: corrected, effort: turns.effort(linkage), turns }
     })
 }
 
@@ -69,9 +66,7 @@ impl Outcome {
     /// Makes its turns in other frames, each by its share.
     pub fn spread(&self, linkage: &Linkage, shares: &[f32], postures: &mut [Posture]) {
         for (posture, &share) in postures.iter_mut().zip(shares).filter(|(_, share)| **share > 0.0) {
-            let correction = |(joint, &own): (&Joint, &Vec3)| joint.own_axes(posture) * own * share;
-            let corrections: Vec<Vec3> = linkage.joints.iter().zip(&self.corrections).map(correction).collect();
-            linkage.correct(posture, &corrections);
+            self.turns.make(linkage, share, posture);
         }
     }
 }

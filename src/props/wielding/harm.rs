@@ -4,6 +4,7 @@ use super::job::{Allowance, Attempt, Job};
 use super::passing::Passing;
 use super::weapon::Wielded;
 use crate::base::math::angle_between;
+use crate::body::anatomy::Side;
 use crate::body::posture::Posture;
 use crate::body::solver::{Dodge, Passage};
 
@@ -48,7 +49,7 @@ impl Job<'_> {
 
     /// The burial, and what it counts as that the arms jerk.
     pub fn harm(&self, attempt: &Attempt, all: &[Wielded]) -> f32 {
-        let jerks = attempt.solved.windows(2).map(|pair| self.jerk([&pair[0], &pair[1]], all));
+        let jerks = attempt.solved.windows(2).map(|pair| self.jerk([&pair[0], &pair[1]]));
         let sunk = |(allowance, posture): (&Allowance, &Posture)| {
             allowance.arms.iter().map(|arm| of_depth(arm.too_low(self.body, posture))).sum::<f32>()
         };
@@ -57,8 +58,8 @@ impl Job<'_> {
     }
 
     /// What the step from one frame to the next counts as.
-    pub fn jerk(&self, [from, to]: [&Posture; 2], all: &[Wielded]) -> f32 {
-        let bones = all.iter().flat_map(|one| self.body.arm(one.weapon.side).joints());
+    pub fn jerk(&self, [from, to]: [&Posture; 2]) -> f32 {
+        let bones = Side::BOTH.into_iter().flat_map(|side| self.body.arm(side).joints());
         let excess = |bone| angle_between(from.turns[bone], to.turns[bone]) - FASTEST * self.timeline.step();
         bones.map(|bone| (JERK * excess(bone).max(0.0)).powi(2)).sum()
     }

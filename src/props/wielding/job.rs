@@ -12,7 +12,7 @@ use super::{clearance, goals, off_hand};
 use crate::anim::Pose;
 use crate::body::anatomy::{Side, Solid};
 use crate::body::posture::{Physique, Posture};
-use crate::body::solver::{Allowed, Dodge, Finish, Goal, Rigging, bake, floor_under};
+use crate::body::solver::{Allowed, Dodge, Finish, Goal, Rigging, bake, floor_under, spread_jumps};
 use crate::body::timeline::Timeline;
 
 /// In heights: an off hand that the solver leaves this far from its place cannot reach it.
@@ -48,6 +48,8 @@ pub(super) struct Job<'a> {
     targets: &'a [Vec3],
     gear: &'a [&'a Solid],
     pub allowances: Vec<Allowance>,
+    /// The frames as the clip has them.
+    plain: Vec<Posture>,
     /// The frame in which the hands hang lowest.
     calmest: Pose,
 }
@@ -61,18 +63,18 @@ impl<'a> Job<'a> {
         targets: &'a [Vec3],
         gear: &'a [&'a Solid],
     ) -> Option<Self> {
-        let allowance = |still: &Still| {
-            let posture = body.posture(&still.world);
-            let floor = floor_under(body, &posture);
+        let allowance = |posture: &Posture| {
+            let floor = floor_under(body, posture);
             Allowance {
                 floor,
-                arms: Side::BOTH.map(|side| Allowed::by(body, &posture, side, floor)),
-                wrists: Side::BOTH.map(|side| goals::range_of_wrist(body, &posture, side)),
+                arms: Side::BOTH.map(|side| Allowed::by(body, posture, side, floor)),
+                wrists: Side::BOTH.map(|side| goals::range_of_wrist(body, posture, side)),
             }
         };
         let calmest = stills.iter().min_by(|a, b| a.rise_of_hands(body).total_cmp(&b.rise_of_hands(body)))?;
-        let allowances = stills.iter().map(allowance).collect();
-        Some(Self { body, timeline, targets, gear, allowances, calmest: calmest.pose.clone() })
+        let plain: Vec<Posture> = stills.iter().map(|still| body.posture(&still.world)).collect();
+        let allowances = plain.iter().map(allowance).collect();
+        Some(Self { body, timeline, targets, gear, allowances, plain, calmest: calmest.pose.clone() })
     }
 
     pub fn surroundings<'p>(
@@ -100,7 +102,9 @@ impl<'a> Job<'a> {
             .map(|(frame, still)| self.pose(frame, still, wielded, dodges, about_turn))
             .collect();
         let before: Vec<Posture> = stills.iter().map(|still| body.posture(&still.world)).collect();
-        let mut postures = self.solved(before.clone(), wielded, &posed);
+        let mut even = before.clone();
+        spread_jumps(&Rigging::of(body).arms(&Side::BOTH), self.timeline, &self.plain, &mut even);
+        let mut postures = self.solved(even.clone(), wielded, &posed);
         let mut burial = self.burial(&postures, wielded);
         for _ in 1..MOST_PASSES {
             let again = (burial > 0.0).then(|| self.solved(postures.clone(), wielded, &posed));
@@ -112,7 +116,7 @@ impl<'a> Job<'a> {
         for frame in (0..stills.len()).filter(|&frame| wielded.iter().any(|one| one.cues[frame].moves_the_arm())) {
             self.take_over(&mut stills[frame], &before[frame], &postures[frame]);
         }
-        Attempt { stances: posed, stills, posed: before, solved: postures }
+        Attempt { stances: posed, stills, posed: even, solved: postures }
     }
 
     /// One pass of the solver. `posed` is for each frame and weapon.

@@ -54,6 +54,28 @@ impl CoarseSkin {
         Some(Self { vertices, triangles: triangles.into_iter().collect() })
     }
 
+    /// How near the nearest of some points is to it, or `reach` if none is nearer. `posed` says where its vertices are.
+    pub fn gap(&self, posed: impl Iterator<Item = Vec3>, points: &[Vec3], reach: f32) -> f32 {
+        let posed: Vec<Vec3> = posed.collect();
+        let bounds = Bounds::of(points.iter().copied());
+        let mut gap = reach;
+        for corners in self.triangles.iter().map(|triangle| triangle.map(|corner| posed[corner])) {
+            let Bounds { min, max } = Bounds::of(corners);
+            let is_near = |low: Vec3, high: Vec3, gap: f32| {
+                overlaps([min - gap, max + gap].map(Vec3A::from), [low.into(), high.into()]).all()
+            };
+            if !is_near(bounds.min, bounds.max, gap) {
+                continue;
+            }
+            for &point in points {
+                if is_near(point, point, gap) {
+                    gap = gap.min(distance(point, corners));
+                }
+            }
+        }
+        gap
+    }
+
     /// Whether any of some points is more than `depth` under it. `posed` says where its vertices are.
     pub fn covers_any(&self, posed: impl Iterator<Item = Vec3>, points: &[Vec3], depth: f32) -> bool {
         let posed: Vec<Vec3A> = posed.map(Vec3A::from).collect();
