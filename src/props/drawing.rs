@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::shape::Armament;
-use super::wielding::{Action, Named};
+use super::wielding::{Action, Named, Purpose};
 use crate::base::words::Words;
 
 const RELEASING: [&str; 5] = ["release", "loose", "shoot", "shot", "fire"];
@@ -16,6 +16,8 @@ const ASIDE: f32 = 0.33;
 const WIDENING: f32 = 0.2;
 /// The same for a hand that has the string drawn when its clip begins.
 const AT_FULL_DRAW: f32 = 0.22;
+/// The same: a hand that draws takes the string once it is no more than this further aside than it ever is.
+const TAKING: f32 = 0.1;
 /// The same: how near a hand that has let go must come to take the string again.
 const RETAKING: f32 = 0.12;
 /// In lengths of the string a second: a hand is steady below the first, and has let go above the second.
@@ -47,6 +49,12 @@ impl Archery {
         }
     }
 
+    /// By what a clip was seen to do.
+    pub fn of(purpose: &Purpose) -> Option<Self> {
+        let archery = if purpose.action == Action::Fire { Self::Shoots } else { Self::Draws };
+        (purpose.action.aims() && purpose.made_for.contains(&Armament::Bow)).then_some(archery)
+    }
+
     /// Whether an event or a clip of this name lets an arrow go.
     pub fn is_release(name: &str) -> bool {
         Words::of(name).has_stem(&RELEASING)
@@ -62,8 +70,13 @@ pub(crate) struct HandSample {
 }
 
 impl HandSample {
+    /// How far it is from the arrow's line.
+    fn aside(&self) -> f32 {
+        self.place.truncate().length()
+    }
+
     fn is_in_line(&self) -> bool {
-        self.place.z > -REACH && self.place.truncate().length() < ASIDE + WIDENING * self.place.z.max(0.0)
+        self.place.z > -REACH && self.aside() < ASIDE + WIDENING * self.place.z.max(0.0)
     }
 
     fn speed_to(&self, next: &Self) -> f32 {
@@ -81,10 +94,18 @@ pub(crate) fn draws(path: &[HandSample], archery: Archery, releases: &[f64]) -> 
         let end = run[run.len() - 1].time;
         let marked = releases.iter().copied().find(|time| (run[0].time..=end).contains(time));
         let last = marked.unwrap_or_else(|| run[lets_go(run, archery)].time);
-        spans.push([run[0].time, last]);
+        spans.push([first_with_the_string(run, last), last]);
         from = path.partition_point(|hand| hand.time <= last).max(first + 1);
     }
     spans
+}
+
+/// When the hand of a run has come to the string, if it lets go at `last`. From further aside, as beside a lowered bow,
+/// it would pull that through the belly.
+fn first_with_the_string(run: &[HandSample], last: f64) -> f64 {
+    let nearest = run.iter().filter(|hand| hand.time <= last).map(HandSample::aside).fold(f32::INFINITY, f32::min);
+    let is_at_full_draw = |hand: &HandSample| hand.place.z > REACH && hand.aside() < AT_FULL_DRAW;
+    run.iter().find(|hand| hand.aside() <= nearest + TAKING || is_at_full_draw(hand)).unwrap_or(&run[0]).time
 }
 
 /// Whether the hand starts the clip at full draw, or turns back here to draw.
@@ -92,7 +113,7 @@ fn takes_hold(path: &[HandSample], place: usize) -> bool {
     let depth = path[place].place.z;
     let mut ahead = path[place + 1..].iter().take_while(|later| later.is_in_line() && later.place.z >= depth);
     let draws_on = depth < REACH && ahead.any(|later| later.place.z > depth.max(0.0) + DRAWN);
-    let is_at_full_draw = place == 0 && depth > DRAWN && path[place].place.truncate().length() < AT_FULL_DRAW;
+    let is_at_full_draw = place == 0 && depth > DRAWN && path[place].aside() < AT_FULL_DRAW;
     path[place].is_in_line() && (draws_on || is_at_full_draw)
 }
 
@@ -123,6 +144,14 @@ mod tests {
     fn a_spell_that_is_shot_draws_no_string() {
         assert_eq!(Archery::in_clip("Spell_Simple_Shoot", None), None);
         assert_eq!(Archery::in_clip("Release", None), Some(Archery::Shoots));
+    }
+
+    #[test]
+    fn a_hand_that_comes_from_the_side_takes_the_string_when_it_is_there() {
+        let places = [(0.3, 0.1), (0.2, 0.1), (0.05, 0.15), (0.0, 0.3), (0.0, 0.5)];
+        let sample = |(step, (aside, back))| HandSample { time: f64::from(step), place: Vec3::new(aside, 0.0, back) };
+        let path: Vec<HandSample> = (0..).zip(places).map(sample).collect();
+        assert_eq!(draws(&path, Archery::Draws, &[]), [[2.0, 4.0]]);
     }
 
     #[test]

@@ -20,6 +20,11 @@ fn firing(time: f32) -> [Arm; 2] {
     shouldering(acting::pulse(time, 0.3, 0.5))
 }
 
+fn shot_after_a_t() -> String {
+    let spread = [1.0, -1.0].map(|sign| Arm { upper: Vec3::X * sign, forearm: vec3(sign, 0.0, 0.02), thumb: Vec3::Z });
+    turned_clip(BLADED, |_| 0.0, |time| if time == 0.0 { spread } else { firing(time) })
+}
+
 fn level(degrees: f32) -> Vec3 {
     Quat::from_rotation_y(degrees.to_radians()) * Vec3::Z
 }
@@ -54,11 +59,7 @@ fn a_barrel_goes_round_with_one_who_turns_or_faces_away() {
 #[test]
 fn neither_a_turn_nor_a_first_frame_in_a_t_is_taken_for_recoil() {
     let folder = Folder::new();
-    let spread = [1.0, -1.0].map(|sign| Arm { upper: Vec3::X * sign, forearm: vec3(sign, 0.0, 0.02), thumb: Vec3::Z });
-    let clips = [
-        ("fire_and_turn", turned_clip(BLADED, |time| 90.0 * time, firing)),
-        ("fire", turned_clip(BLADED, |_| 0.0, |time| if time == 0.0 { spread } else { firing(time) })),
-    ];
+    let clips = [("fire_and_turn", turned_clip(BLADED, |time| 90.0 * time, firing)), ("fire", shot_after_a_t())];
     let armed = Armed::new(&folder, "rifle", &clips, "aim = [10.0, 1.5, 25.0]", "");
     for (clip, _) in clips {
         let frame = armed.at(clip, 0.8, false);
@@ -116,4 +117,54 @@ fn a_burst_keeps_its_climb() {
     let armed = Armed::new(&folder, "rifle", &[("Rifle_Burst", burst)], "", "");
     let climb = degrees(armed.axis(&armed.at("Rifle_Burst", 0.4, false), Vec3::X), Vec3::Z);
     assert!((climb - 4.5).abs() < 1.0, "{climb}°");
+}
+
+#[test]
+fn a_first_frame_in_a_t_keeps_its_arms_out() {
+    let folder = Folder::new();
+    let armed = Armed::new(&folder, "rifle", &[("fire", shot_after_a_t())], "", "");
+    let span = |time: f64| {
+        let frame = armed.at("fire", time, false);
+        armed.bone(&frame, "hand.L").distance(armed.bone(&frame, "hand.R"))
+    };
+    assert!(span(0.0) > 1.0 && span(0.1) < 0.5, "{} {}", span(0.0), span(0.1));
+}
+
+#[test]
+fn a_nameless_shot_from_the_hip_goes_ahead_and_stays_at_the_hip() {
+    let at_the_hip = |kick: f32| {
+        let left = Arm { upper: vec3(-0.3, -0.9, 0.55), forearm: vec3(-0.75, -0.1, 1.0), thumb: Vec3::Y };
+        let forearm = Quat::from_rotation_x(-(5.0 * kick).to_radians()) * vec3(0.1, -0.1, 1.0);
+        [left, Arm { upper: vec3(-0.1, -1.0, -0.15 - 0.15 * kick), forearm, thumb: Vec3::Y }]
+    };
+    let folder = Folder::new();
+    let shot = turned_clip(-30.0, |_| 0.0, |time| at_the_hip(acting::pulse(time, 0.3, 0.5)));
+    let armed = Armed::new(&folder, "rifle", &[("take", shot)], "", "");
+    let frame = armed.at("take", 0.1, false);
+    assert!(degrees(armed.axis(&frame, Vec3::X), Vec3::Z) < 1.0, "{}", armed.axis(&frame, Vec3::X));
+    assert!(armed.bone(&frame, "hand.R").y < armed.bone(&frame, "upper_arm.R").y - 0.2);
+}
+
+#[test]
+fn a_nameless_archer_draws_the_string() {
+    let folder = Folder::new();
+    let clips = [("take", acting::clip(|_| [Arm::pointing(-15.0, 0.0), drawing(-1.0)]))];
+    let armed = Armed::new(&folder, "bow", &clips, "", "");
+    let pose = folder.run("pose a.toml --clip take --time 0.5 --json").json();
+    let string =
+        pose["props"]["bow"]["nodes"].as_array().unwrap().iter().find(|node| node["name"] == "string").unwrap();
+    let hand = armed.bone(&armed.at("take", 0.5, false), "hand.R");
+    assert!(crate::support::world(string).w_axis.truncate().distance(hand) < 0.12);
+}
+
+#[test]
+fn a_stock_stays_in_the_shoulder_as_the_gun_kicks() {
+    let folder = Folder::new();
+    Armed::new(&folder, "rifle", &[("shot", acting::shot())], "", "");
+    let [before, kicked] = [0.1, 0.4].map(|time| {
+        let pose = folder.run(&format!("pose a.toml --clip shot --time {time} --json")).json();
+        crate::support::world(&pose["props"]["rifle"]["points"]["stock"])
+    });
+    assert!(before.w_axis.distance(kicked.w_axis) < 0.03, "{} {}", before.w_axis, kicked.w_axis);
+    assert!(degrees(before.y_axis.truncate(), kicked.y_axis.truncate()) > 15.0);
 }

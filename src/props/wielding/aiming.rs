@@ -10,7 +10,7 @@ use super::off_hand::is_near_the_handle;
 use super::purpose::{Action, Purpose};
 use super::rigid::{bearing_of, facing, part_of, wrapped};
 use super::sighting::Sighting;
-use super::stance::OFF_THE_FLOOR;
+use super::stance::{GIVE, OFF_THE_FLOOR};
 use super::weapon::Weapon;
 use crate::base::math::{angle_between, arc, fade, percentile, short_way};
 use crate::body::posture::Physique;
@@ -146,6 +146,11 @@ pub(super) fn aim(
         cue.bearing = if sweeps && stated.is_none() { bearing.with_x(middle + yaw(frame)) } else { bearing };
         cue.sway = cant * part_of(stray, kept);
         cue.kick = facing(cue.bearing).conjugate() * (seen.reach - swept * reference.reach) * kept;
+        if let Some(seating) = weapon.seating.filter(|_| is_placed && action == Action::Fire) {
+            // The gun rocks about the place where it rests, and not about its grip.
+            let rocking = cue.sway * seating.of_gun - seating.of_gun;
+            cue.kick = (cue.kick + rocking).clamp_length_max(GIVE * body.arm_length) - rocking;
+        }
         cue.authored = played[frame].frame.heading();
         cue.drawing = archery::drawing(seen.other_hand / body.arm_length);
         cue.is_steady = action != Action::Reload && cue.raised == 1.0 && off_line * kept < ON_LINE;

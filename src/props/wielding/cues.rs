@@ -32,6 +32,8 @@ const STOOPING: [f32; 2] = [0.45, 0.65];
 /// In seconds on each side: over how long the chest's twist evens out, and a weapon is taken up or let go.
 const A_STRIDE: f32 = 0.7;
 const TAKING_UP: f32 = 0.12;
+/// In arms: a first frame is stray if the hand goes further than the first from it, and then less than the second.
+const STRAY: [f32; 2] = [0.6, 0.15];
 
 /// What is asked of a weapon in a clip.
 pub(crate) struct Brief<'a> {
@@ -115,7 +117,17 @@ pub(crate) fn cues(body: &Physique, weapon: &Weapon, timeline: Timeline, stills:
     for (cue, weight) in cues.iter_mut().zip(off_hand::eased(timeline, &holds)).filter(|_| weapon.second.is_some()) {
         cue.off_hand = weight;
     }
+    if starts_in_a_stray_pose(body, &sightings) && !is_aimed && brief.holding == Holding::Found {
+        cues[0] = Cue::default();
+    }
     cues
+}
+
+/// Whether the first frame is no part of the motion, as the T is with which many captures begin.
+fn starts_in_a_stray_pose(body: &Physique, sightings: &[Sighting]) -> bool {
+    let [first, second, third, ..] = sightings else { return false };
+    let step = |from: &Sighting, to: &Sighting| from.reach.distance(to.reach) / body.arm_length;
+    step(first, second) > STRAY[0] && step(second, third) < STRAY[1]
 }
 
 /// For each frame, how far a weapon that the clip does not hold well is carried.

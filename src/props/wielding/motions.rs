@@ -96,16 +96,24 @@ impl Glance {
 
     /// Whether it is a right hand with a long gun at its shoulder, in whatever stance.
     fn is_shouldering(&self) -> bool {
+        self.is_held_up() && self.has_a_long_gun()
+    }
+
+    /// Whether it is a right hand with a long gun at its hip.
+    fn is_at_the_hip(&self) -> bool {
+        self.offset.y <= HELD_UP && self.speed < STEADY && self.has_a_long_gun()
+    }
+
+    fn has_a_long_gun(&self) -> bool {
         let [to_front, to_knuckles] = [Vec3::Z, self.knuckles].map(|way| way.angle_between(self.to_other).to_degrees());
-        self.is_held_up()
-            && self.offset.z > 0.0
+        self.offset.z > 0.0
             && (LONG_GUN[0]..LONG_GUN[1]).contains(&self.to_other.length())
             && to_front < ALONG_THE_BARREL[0]
             && to_knuckles < ALONG_THE_BARREL[1]
     }
 
     fn is_kicked(&self) -> bool {
-        self.rise > KICK || self.is_shouldering() && self.is_jolted
+        self.rise > KICK || self.speed < STEADY && self.has_a_long_gun() && self.is_jolted
     }
 
     /// Whether it is a left hand that holds a drawn bow.
@@ -150,6 +158,10 @@ pub(crate) fn purpose_by_motion(body: &Physique, timeline: Timeline, stills: &[S
         if purpose.made_for.is_empty() {
             purpose.made_for.push(armament);
         }
+    } else if !purpose.is_named && allows(Armament::Gun) && watched.fires_from_the_hip() {
+        purpose.action = Action::Fire;
+        purpose.made_for = vec![Armament::Gun];
+        purpose.is_from_the_hip = true;
     } else if watched.is_on_its_feet && watched.only_moves() {
         purpose.action = Action::Move;
     }
@@ -242,6 +254,11 @@ impl Watched {
         let least = if kicks { MOSTLY / 2.0 } else { MOSTLY };
         let aims = share(&self.right, is_aiming) > least && self.fastest_blow() < BLOW;
         aims.then_some(if kicks { Action::Fire } else { Action::Aim })
+    }
+
+    /// Without a shot, hands that are there may as well hold a spear or a spade.
+    fn fires_from_the_hip(&self) -> bool {
+        self.is_on_its_feet && !self.is_stepping && self.gunnery(Glance::is_at_the_hip) == Some(Action::Fire)
     }
 
     /// The gun stays before the body, while the other hand leaves it and comes back.

@@ -19,7 +19,7 @@ const PISTOL_AIMED: Vec3 = vec3(-0.15, 0.1, 1.02);
 const LONG_GUN_AIMED: Vec3 = vec3(0.0, -0.3, 0.6);
 const BOW_AIMED: Vec3 = vec3(-0.15, 0.15, 1.12);
 /// How far a shoulder gives way to a stock.
-const GIVE: f32 = 0.02;
+pub(super) const GIVE: f32 = 0.02;
 /// A long gun is carried before the belly, with its muzzle down and to the other side.
 const LONG_GUN_CARRIED: Vec3 = vec3(-0.12, -0.42, 0.16);
 const LONG_GUN_BEARING: Vec2 = vec2(-52.0, -22.0);

@@ -7,6 +7,7 @@ use super::grabs::{Grab, Grabs};
 use crate::base::diagnostic::{Error, Result, bail};
 use crate::body::anatomy::{Side, Spot};
 use crate::props::drawing::Archery;
+use crate::props::wielding::Named;
 use crate::props::{MovingPart, PropGeometry, PropPose};
 use crate::scene::problem::{Notes, Section};
 use crate::scene::{ClipId, SocketId, clips, document};
@@ -47,12 +48,15 @@ impl Context<'_> {
             let inherits = clip.passages(self.clips).iter().any(|passage| has_string[passage.source]);
             has_string[id] = inherits || all.iter().any(|grab| grab.clip == id);
             let mut stated = self.document.actions.iter().filter(|(name, _)| clips::find(self.clips, name) == Ok(id));
-            let archery = Archery::in_clip(clip.telling_name(), stated.find_map(|(_, entry)| entry.does));
+            let stated = stated.find_map(|(_, entry)| entry.does);
+            let archery = Archery::in_clip(clip.telling_name(), stated);
+            let is_unknown =
+                stated.is_none() && clip.blend().is_none() && !Named::of(clip.telling_name()).purpose.is_named;
             if !has_string[id]
-                && archery.is_some()
+                && (archery.is_some() || is_unknown)
                 && let Ok(grab) = usual_part().and_then(|part| self.grab(id, part, socket))
             {
-                has_string[id] = true;
+                has_string[id] = archery.is_some();
                 all.push(Grab { archery, ..grab });
             }
         }

@@ -21,7 +21,7 @@ pub(crate) struct Grab {
     pub clip: ClipId,
     /// When the hand has it, in seconds. Empty until it is needed, unless the scene says.
     pub(super) spans: OnceLock<Vec<[f64; 2]>>,
-    /// What the clip does with the string, if the spans have to be found.
+    /// What the clip does with the string, if its name or the scene says. Else its motion tells.
     pub(super) archery: Option<Archery>,
     /// In seconds.
     pub(super) blend: f64,

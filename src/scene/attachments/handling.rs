@@ -104,7 +104,8 @@ impl Scene {
 
     fn find_draws(&self, prop: PropId, grab: &Grab) -> Vec<[f64; 2]> {
         let clip = &self.clips[grab.clip];
-        let Some((string, archery)) = grab.part.string.zip(grab.archery) else { return Vec::new() };
+        let archery = grab.archery.or_else(|| Archery::of(&self.purpose(grab.clip)));
+        let Some((string, archery)) = grab.part.string.zip(archery) else { return Vec::new() };
         let (x, y) = string.back.any_orthonormal_pair();
         let axes = Mat3::from_cols(x, y, string.back).transpose() / string.length;
         let moment = Moment::during(grab.clip, 0.0);

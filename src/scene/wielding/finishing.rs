@@ -18,6 +18,9 @@ const SUBSTEPS: usize = 4;
 const MOST_KEYS: usize = 24_000;
 /// An off hand is brought the last of the way between these weights.
 const ARRIVING: [f32; 2] = [0.85, 1.0];
+/// A barrel is brought exactly to its line up to the first of these from its aim. By the second it is in its recoil,
+/// which the body may have stopped.
+const RECOILING: [f32; 2] = [3.0_f32.to_radians(), 10.0_f32.to_radians()];
 
 /// One key in the making. Its world is the upright space in metres.
 struct Key<'a> {
@@ -109,7 +112,7 @@ impl Key<'_> {
         let image = Vec3::new(if self.moment.mirror { -1.0 } else { 1.0 }, 1.0, 1.0);
         let sway = cue.sway * Vec3::Z;
         let hand = self.main_limb(held).last();
-        let weight = cue.raised.powi(8);
+        let weight = cue.raised.powi(8) * fade(sway.angle_between(Vec3::Z), RECOILING[0], RECOILING[1]);
         for _ in 0..ROUNDS {
             let weapon = self.prop(held).world * held.prop_from_weapon;
             let wanted = match target {

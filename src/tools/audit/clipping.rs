@@ -49,7 +49,9 @@ impl<'a> Hold<'a> {
         let mut holding: Vec<NodeId> = main.into_iter().chain(off_hand.and_then(|off| holder(off.socket))).collect();
         let grip = Vec3::from(frame.sockets[frame.props[prop].socket].world.translation);
         let is_near = |&bone: &NodeId| frame.world.position(bone).distance(grip) < HOLDING_REACH * body.size;
-        holding.extend(wrists().filter(|&wrist| asset.subtree(wrist).iter().any(is_near)));
+        // So does one on its way to a string or a magazine.
+        let takes_a_part = frame.moment.clip_id().is_some_and(|clip| scene.props[prop].grabs.moves_in(clip));
+        holding.extend(wrists().filter(|&wrist| takes_a_part || asset.subtree(wrist).iter().any(is_near)));
         let forearm =
             main.filter(|&hand| wrists().any(|wrist| wrist == hand)).and_then(|hand| asset.nodes[hand].parent);
         // A stock or a shield's straps lie along the forearm, and so inside one that is stout.
