@@ -7,7 +7,7 @@ use glam::{Affine3A, Quat, Vec3};
 use crate::anim::compose::World;
 use crate::asset::{Asset, NodeId};
 use crate::base::math::nearest_rotation;
-use crate::body::anatomy::{Anatomy, Hand, Limb, Patch, Probe, Role, Side, Sole, SolePoints, Solid, Solids};
+use crate::body::anatomy::{Anatomy, Hand, Limb, Patch, Role, Side, Sole, SolePoints, Solid, Solids};
 use crate::body::character::Character;
 
 /// A person's leg, from the hip to the ankle, as a share of the height.
@@ -215,17 +215,13 @@ impl Physique {
         patch.skinned(|bone| self.carrier(posture, bone))
     }
 
-    fn posed(&self, posture: &Posture, probe: &Probe) -> Vec3 {
-        let pulls = probe.pulls.iter().take_while(|pull| pull.weight > 0.0);
-        pulls.map(|pull| self.carried(posture, pull.bone, probe.point) * pull.weight).sum()
-    }
-
     /// [`Solid::drift`] near a posed point. `None` if the solid is plainly more than `reach` from there.
     pub fn drift(&self, posture: &Posture, solid: &Solid, near: Vec3, reach: f32) -> Option<Vec3> {
         let standing = |point: Vec3| self.uncarried(posture, solid.patch.bone, point);
         let near = standing(near);
         let is_near = near.distance(solid.patch.centre) < solid.patch.radius + reach;
-        is_near.then(|| solid.drift(near, |probe| standing(self.posed(posture, probe))))
+        is_near
+            .then(|| solid.drift(near, |probe| standing(probe.posed(|bone, point| self.carried(posture, bone, point)))))
     }
 
     /// The height of a patch's lowest point. If that is above `at_most`, some height between the two.

@@ -10,7 +10,9 @@ use crate::support::fixture::Gltf;
 /// A time at which each clip holds its pose, and its length.
 pub const HELD: f64 = 1.2;
 pub const DURATION: f64 = 1.6;
-const EASING_IN: f32 = 0.7;
+pub const EASING_IN: f32 = 0.7;
+/// In seconds: the hand that only pats the chest leaves it again after this.
+const PAT: f32 = 0.04;
 
 /// The turn of each bone in the world, and where the hips are.
 #[derive(Clone)]
@@ -118,7 +120,8 @@ fn poses<'a>(standing: &Stance<'a>) -> Vec<(&'static str, Stance<'a>)> {
     let mut heart = standing.clone();
     let (point, normal) = heart.skin("chest", 0.5, vec3(0.2, 0.0, 1.0));
     heart.touch("R", point, normal, vec3(1.0, 0.3, -0.1), vec3(-0.6, -1.0, 0.6));
-    poses.push(("heart", heart));
+    poses.push(("heart", heart.clone()));
+    poses.push(("pat", heart));
 
     let mut back = standing.clone();
     let (point, normal) = back.skin("hips", 0.8, vec3(0.1, 0.0, -1.0));
@@ -183,7 +186,8 @@ pub fn library(rate: f32) -> Gltf {
     let times: Vec<f32> = (0..=(DURATION as f32 * rate).round() as usize).map(|frame| frame as f32 / rate).collect();
     for (name, pose) in poses(&standing) {
         let stance = |&time: &f32| {
-            let share = (time / EASING_IN).min(1.0);
+            let eased_out = if name == "pat" { (EASING_IN + PAT - time) / EASING_IN + 1.0 } else { 1.0 };
+            let share = (time / EASING_IN).min(eased_out).clamp(0.0, 1.0);
             let share = share * share * (3.0 - 2.0 * share);
             let mut stance = Stance { hips: standing.hips.lerp(pose.hips, share), ..pose.clone() };
             for (bone, data) in figure.bones.iter().enumerate() {

@@ -233,6 +233,12 @@ fn a_capture_with_many_frames_keeps_its_contacts_and_its_bones_in_every_one() {
 }
 
 #[test]
+fn a_brief_pat_is_a_touch() {
+    let gap = Player::new(BUILDS[1], "").at("pat", f64::from(gestures::EASING_IN) + 0.03).gap("hand.R", &["chest"]);
+    assert!(gap.abs() < VISIBLE, "{gap}");
+}
+
+#[test]
 fn a_hand_behind_the_back_stays_behind_however_thick_the_body_is() {
     for belly in [1.5, 2.2, 2.8] {
         let player = Player::new(Build { belly, ..Build::ADULT }, "");

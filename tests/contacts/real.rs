@@ -1,12 +1,13 @@
 //! Other people's characters, judged on their own vertices.
 
 use std::f32::consts::TAU;
+use std::ops::Range;
 
 use rigscope::glam::Vec3;
 use rigscope::{Moment, Scene};
 
 use super::VISIBLE;
-use crate::support::{Folder, shared, world};
+use crate::support::{Folder, points, shared, world};
 
 /// The lowest vertex at a time of an added clip, in parts of the character's height.
 fn lowest_skin(character: &str, library: &str, clip: &str, time: f64) -> f64 {
@@ -237,4 +238,35 @@ fn a_short_leg_does_not_lurch_where_it_is_folded_up() {
     });
     let most_added = corrected.iter().zip(&plain).map(|(own, plain)| own - plain).fold(0.0, f32::max);
     assert!(most_added < 30.0, "{most_added}° in a frame");
+}
+
+const TOY_ON_THE_FLOOR: &str = "harder/clips/kaykit/Med_Simulation.glb";
+
+/// How high the lowest vertex is that rests within some shares of the height, and near the middle.
+fn lowest_of_trunk(character: &str, clip: &str, time: f64, heights: Range<f32>) -> f32 {
+    let folder = Folder::new();
+    let [character, library] = [character, TOY_ON_THE_FLOOR].map(shared);
+    folder.write("scene.toml", format!("format = 1\nmodel = {character:?}\nanimations = [{library:?}]"));
+    let [rest, posed] = [String::new(), format!("--clip Rig_Medium|{clip} --time {time}")].map(|options| {
+        let pose = folder.run(&format!("pose scene.toml --json --vertices {options}")).json();
+        pose["meshes"].as_array().unwrap().iter().flat_map(|mesh| points(&mesh["positions"])).collect::<Vec<Vec3>>()
+    });
+    let top = rest.iter().map(|point| point.y).fold(0.0, f32::max);
+    let is_of_trunk = |point: &Vec3| heights.contains(&(point.y / top)) && point.x.abs() < 0.16 * top;
+    rest.iter().zip(posed).filter(|(rest, _)| is_of_trunk(rest)).map(|(_, posed)| posed.y / top).fold(1.0, f32::min)
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_seat_of_few_vertices_rests_on_the_floor() {
+    let lowest = lowest_of_trunk("harder/clips/quaternius/Male_Casual.fbx", "Sit_Ups", 1.32, 0.35..0.6);
+    assert!(lowest.abs() < VISIBLE, "{lowest}");
+}
+
+/// It lies on its side, and so on an arm that is nearly as thick as its trunk.
+#[test]
+#[ignore = "needs ../shared"]
+fn freeing_an_arm_does_not_lever_the_body_off_the_floor() {
+    let lowest = lowest_of_trunk("corpus/kenney/blocky/character-a.glb", "Lie_Idle", 1.0, 0.0..1.0);
+    assert!(lowest < 0.05, "{lowest}");
 }

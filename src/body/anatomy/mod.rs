@@ -57,7 +57,7 @@ pub(crate) use self::role::{Digit, Role, Roles};
 use self::skeleton::Skeleton;
 pub(crate) use self::skin::VertexBones;
 pub(crate) use self::sole::{Sole, SolePoints, USUAL_FOOT, rolling_outline, underside};
-pub(crate) use self::solids::{Bearer, CoarseSkin, Part, Patch, Probe, Solid, Solids, hangs};
+pub(crate) use self::solids::{Bearer, CoarseSkin, Part, Patch, Solid, Solids, hangs};
 pub(crate) use self::spot::Spot;
 pub(crate) use self::survey::Survey;
 pub(crate) use self::surveyed::{SurveyedArm, SurveyedLeg};

@@ -85,13 +85,15 @@ pub(crate) fn touches(body: &Physique, postures: &[Posture], timeline: Timeline,
             approaches[frame].filter(stays).map_or(f32::INFINITY, |approach| approach.distance)
         };
         let distances: Vec<f32> = (0..postures.len()).map(distance).collect();
+        let on_skin: Vec<bool> = approaches.iter().map(|it| it.is_some_and(|it| it.distance < closed)).collect();
         let mut runs = runs_below(&distances, near, LIFTING * near);
         runs.retain(|frames| {
             let holds_something = is_toy && togetherness[frames.clone()].iter().any(|&weight| weight > 0.5);
-            let briefest = if is_toy { BRIEFEST_OF_TOY } else { BRIEFEST };
-            !holds_something && lasts(timeline.times, frames, briefest) && frames.len() >= postures.len().min(3)
+            // A slap is at rest for only a moment of its time on the skin.
+            let (frames, briefest) =
+                if is_toy { (frames.clone(), BRIEFEST_OF_TOY) } else { (slide(frames, &on_skin), BRIEFEST) };
+            !holds_something && lasts(timeline.times, &frames, briefest) && frames.len() >= postures.len().min(3)
         });
-        let on_skin: Vec<bool> = approaches.iter().map(|it| it.is_some_and(|it| it.distance < closed)).collect();
         for frames in with_slides(&runs, &on_skin) {
             let run: Vec<Approach> = approaches[frames.clone()].iter().flatten().copied().collect();
             let mut start = frames.start;
@@ -108,14 +110,18 @@ pub(crate) fn touches(body: &Physique, postures: &[Posture], timeline: Timeline,
 }
 
 /// A hand that has come to lie on the body touches it for as long as it slides over the skin, however fast.
+fn slide(run: &Range<usize>, on_skin: &[bool]) -> Range<usize> {
+    let before = on_skin[..run.start].iter().rev().take_while(|&&is_on| is_on).count();
+    let after = on_skin[run.end..].iter().take_while(|&&is_on| is_on).count();
+    run.start - before..run.end + after
+}
+
 fn with_slides(runs: &[Range<usize>], on_skin: &[bool]) -> Vec<Range<usize>> {
     let mut longer: Vec<Range<usize>> = Vec::new();
-    for run in runs {
-        let start = run.start - on_skin[..run.start].iter().rev().take_while(|&&is_on| is_on).count();
-        let end = run.end + on_skin[run.end..].iter().take_while(|&&is_on| is_on).count();
+    for run in runs.iter().map(|run| slide(run, on_skin)) {
         match longer.last_mut() {
-            Some(last) if last.end >= start => last.end = end,
-            _ => longer.push(start..end),
+            Some(last) if last.end >= run.start => last.end = run.end,
+            _ => longer.push(run),
         }
     }
     longer

@@ -25,6 +25,8 @@ const BRIEFEST: f32 = 0.17;
 const WHILE_CALM: f32 = 0.6;
 /// In heights: how much deeper into the floor a way may take the arm.
 const SINKING: f32 = 0.003;
+/// The same if no other way frees it. The body is then lifted by as much, so one who lies on an arm stays on it.
+const MOST_SINKING: f32 = 0.05;
 
 #[derive(Clone, Copy)]
 enum Way {
@@ -81,8 +83,8 @@ impl CaughtArm<'_> {
             let samples = BTreeSet::from([0, run.len() / 2, run.len() - 1].map(|place| run[place]));
             let shortest = self.shortest_way(ways, &samples, postures);
             for &frame in run {
-                let needed = |way: usize| Some((way, self.needed(&postures[frame], ways[way])?));
-                if let Some((way, share)) = needed(shortest).or_else(|| needed(0)) {
+                let needed = |way: usize| Some((way, self.needed(frame, &postures[frame], ways[way])?));
+                if let Some((way, share)) = needed(shortest).or_else(|| (0..ways.len()).find_map(needed)) {
                     shares[way][frame] = share;
                 }
             }
@@ -103,11 +105,9 @@ impl CaughtArm<'_> {
     /// The place of the way that first frees the arm in all of some frames, and does not take it into the floor.
     fn shortest_way(&self, ways: &[Way], frames: &BTreeSet<usize>, postures: &[Posture]) -> usize {
         let frees_all = |way: Way, share: f32| {
-            frames.iter().all(|&frame| {
-                let lowest = |posture: &Posture| self.lowest(posture, self.levels[frame]);
-                let deepest = lowest(&postures[frame]) - SINKING * self.linkage.body.height();
-                self.freed(&postures[frame], way, share).is_some_and(|freed| lowest(&freed) > deepest)
-            })
+            frames
+                .iter()
+                .all(|&frame| self.sinking(frame, &postures[frame], way, share).is_some_and(|depth| depth < SINKING))
         };
         SHARES.into_iter().find_map(|share| ways.iter().position(|&way| frees_all(way, share))).unwrap_or(0)
     }
@@ -118,15 +118,19 @@ impl CaughtArm<'_> {
         body.solids().reaching_parts(self.side).map(|patch| body.lowest(posture, patch, level)).fold(level, f32::min)
     }
 
-    fn needed(&self, posture: &Posture, way: Way) -> Option<f32> {
-        SHARES.into_iter().find(|&share| self.freed(posture, way, share).is_some())
+    fn needed(&self, frame: usize, posture: &Posture, way: Way) -> Option<f32> {
+        let sinking = |share: f32| Some((share, self.sinking(frame, posture, way, share)?));
+        let (share, depth) = SHARES.into_iter().find_map(sinking)?;
+        (depth < MOST_SINKING).then_some(share)
     }
 
-    /// The posture after a share of a way, if the arm is then free.
-    fn freed(&self, posture: &Posture, way: Way, share: f32) -> Option<Posture> {
+    /// In heights: how much deeper into the floor a share of a way takes the arm. `None` unless that frees it.
+    fn sinking(&self, frame: usize, posture: &Posture, way: Way, share: f32) -> Option<f32> {
+        let body = self.linkage.body;
         let mut trial = posture.clone();
         self.go(&mut trial, way, share);
-        (!is_buried(self.linkage.body, &trial, self.side)).then_some(trial)
+        let lowest = |posture: &Posture| self.lowest(posture, self.levels[frame]);
+        (!is_buried(body, &trial, self.side)).then(|| (lowest(posture) - lowest(&trial)) / body.height())
     }
 
     fn go(&self, posture: &mut Posture, way: Way, share: f32) {

@@ -1,5 +1,7 @@
 //! The skin of each piece of a body, without long hair, capes, skirts and what it carries.
 
+use std::collections::HashMap;
+
 use glam::Vec3;
 
 use super::part::{Part, Piece, Pieces};
@@ -114,25 +116,32 @@ fn add_triangle(flesh: &mut [Flesh], pieces: [usize; 3], corners: [Probe; 3]) {
         }
         let next = (corner + 1) % 3;
         if pieces[next] != piece {
-            let middle = between(corners[corner], corners[next]);
+            let middle = between(corners[corner], corners[next], 0.5);
             flesh[piece].vertices.push(middle);
             flesh[pieces[next]].vertices.push(middle);
         }
     }
 }
 
-/// The middle of the edge between two vertices, moved by the strongest of their bones.
-fn between(from: Probe, to: Probe) -> Probe {
+/// The point at a share of the edge between two vertices, moved by the strongest of their bones.
+fn between(from: Probe, to: Probe, share: f32) -> Probe {
+    let point = from.point.lerp(to.point, share);
+    let of_end = |(end, share): (Probe, f32)| {
+        end.pulls.map(|pull| Pull { weight: pull.weight * share, offset: end.point - point, ..pull })
+    };
     let mut pulls: Vec<Pull> = Vec::new();
-    for pull in from.pulls.into_iter().chain(to.pulls) {
+    for pull in [(from, 1.0 - share), (to, share)].into_iter().flat_map(of_end).filter(|pull| pull.weight > 0.0) {
         match pulls.iter_mut().find(|other| other.bone == pull.bone) {
-            Some(other) => other.weight += pull.weight,
+            Some(other) => {
+                other.weight += pull.weight;
+                other.offset = other.offset.lerp(pull.offset, pull.weight / other.weight);
+            }
             None => pulls.push(pull),
         }
     }
     pulls.sort_by(|a, b| b.weight.total_cmp(&a.weight));
     let whole: f32 = pulls.iter().take(Probe::PULLS).map(|pull| pull.weight).sum();
-    let mut middle = Probe::rigid(pulls[0].bone, from.point.midpoint(to.point));
+    let mut middle = Probe::rigid(pulls.first().unwrap_or(&from.pulls[0]).bone, point);
     for (slot, pull) in middle.pulls.iter_mut().zip(pulls) {
         *slot = Pull { weight: pull.weight / whole, ..pull };
     }
@@ -178,7 +187,7 @@ pub(super) fn sheets<'a>(asset: &'a Asset, anatomy: &'a Anatomy) -> Vec<Sheet<'a
                     let strongest = || influences.of(vertex).take(Probe::PULLS);
                     let whole: f32 = strongest().map(|(_, weight)| weight).sum();
                     for (slot, (joint, weight)) in strongest().enumerate() {
-                        probe.pulls[slot] = Pull { bone: skin.joints[joint], weight: weight / whole };
+                        probe.pulls[slot] = Pull::on_vertex(skin.joints[joint], weight / whole);
                     }
                 }
                 probe
@@ -199,11 +208,15 @@ pub(super) fn sheets<'a>(asset: &'a Asset, anatomy: &'a Anatomy) -> Vec<Sheet<'a
 }
 
 impl Flesh {
-    /// What lies between two shares of a piece's centre line. Edges are cut where they leave, and ride on `bone` there.
+    /// What lies between two shares of a piece's centre line. Edges are cut where they leave. An end that is of another
+    /// piece rides on `bone`.
     pub fn slice(&self, piece: &Piece, [from, to]: [f32; 2], bone: NodeId) -> Self {
         let is_within = |point: Vec3| (from..=to).contains(&piece.share_at(point));
         let vertices = self.vertices.iter().filter(|vertex| is_within(vertex.point)).copied().collect();
         let mut slice = Self { vertices, triangles: Vec::new() };
+        let key = |point: Vec3| point.to_array().map(f32::to_bits);
+        let by_place: HashMap<_, &Probe> = self.vertices.iter().map(|vertex| (key(vertex.point), vertex)).collect();
+        let vertex = |point: Vec3| by_place.get(&key(point)).map_or(Probe::rigid(bone, point), |&&vertex| vertex);
         for &triangle in &self.triangles {
             let shares = triangle.map(|corner| piece.share_at(corner));
             if shares.iter().all(|&share| share < from) || shares.iter().all(|&share| share > to) {
@@ -212,8 +225,8 @@ impl Flesh {
             slice.triangles.push(triangle);
             for (a, b) in [(0, 1), (1, 2), (2, 0)] {
                 for level in [from, to].into_iter().filter(|&level| (shares[a] < level) != (shares[b] < level)) {
-                    let cut = triangle[a].lerp(triangle[b], (level - shares[a]) / (shares[b] - shares[a]));
-                    slice.vertices.push(Probe::rigid(bone, cut));
+                    let share = (level - shares[a]) / (shares[b] - shares[a]);
+                    slice.vertices.push(between(vertex(triangle[a]), vertex(triangle[b]), share));
                 }
             }
         }

@@ -155,14 +155,9 @@ impl Solids {
     }
 
     pub fn position(&self, world: &World, probe: &Probe) -> Vec3 {
-        let pulls = probe.pulls.iter().take_while(|pull| pull.weight > 0.0);
-        pulls
-            .map(|pull| {
-                world.nodes[pull.bone]
-                    .transform_point3(self.bones_from_upright[pull.bone].transform_point3(probe.point))
-                    * pull.weight
-            })
-            .sum()
+        probe.posed(|bone, point| {
+            world.nodes[bone].transform_point3(self.bones_from_upright[bone].transform_point3(point))
+        })
     }
 
     /// Whether two bodies have one shape at any size, or one of them does not say.

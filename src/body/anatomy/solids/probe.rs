@@ -19,6 +19,15 @@ const MOST_DIRECTIONS: usize = 200;
 pub(crate) struct Pull {
     pub bone: NodeId,
     pub weight: f32,
+    /// From the point to the place that this bone moves for it. It is zero for a vertex, but a point between two
+    /// vertices stays on the straight line between them.
+    pub offset: Vec3,
+}
+
+impl Pull {
+    pub fn on_vertex(bone: NodeId, weight: f32) -> Self {
+        Self { bone, weight, offset: Vec3::ZERO }
+    }
 }
 
 /// A point of the standing body in the upright space, with the bones that move it as they move the skin.
@@ -32,8 +41,15 @@ pub(crate) struct Probe {
 impl Probe {
     pub const PULLS: usize = 4;
 
+    /// Where skinning puts it, if `carried` says where each bone takes a point.
+    #[inline]
+    pub fn posed(&self, carried: impl Fn(NodeId, Vec3) -> Vec3) -> Vec3 {
+        let pulls = self.pulls.iter().take_while(|pull| pull.weight > 0.0);
+        pulls.map(|pull| carried(pull.bone, self.point + pull.offset) * pull.weight).sum()
+    }
+
     pub fn rigid(bone: NodeId, point: Vec3) -> Self {
-        Self { point, pulls: [1.0, 0.0, 0.0, 0.0].map(|weight| Pull { bone, weight }) }
+        Self { point, pulls: [1.0, 0.0, 0.0, 0.0].map(|weight| Pull::on_vertex(bone, weight)) }
     }
 }
 
@@ -70,10 +86,9 @@ impl Patch {
     pub fn skinned<C: Fn(NodeId) -> Affine3A>(&self, carrier: C) -> impl Iterator<Item = Vec3> + use<'_, C> {
         let carriers: Vec<Affine3A> = self.bones.iter().map(|&bone| carrier(bone)).collect();
         self.probes.iter().zip(&self.slots).map(move |(probe, slots)| {
-            let point = Vec3A::from(probe.point);
             let mut sum = Vec3A::ZERO;
             for (pull, &slot) in probe.pulls.iter().zip(slots).take_while(|(pull, _)| pull.weight > 0.0) {
-                sum += carriers[usize::from(slot)].transform_point3a(point) * pull.weight;
+                sum += carriers[usize::from(slot)].transform_point3a((probe.point + pull.offset).into()) * pull.weight;
             }
             sum.into()
         })
