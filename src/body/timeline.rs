@@ -83,6 +83,15 @@ impl Timeline<'_> {
         (0..marks.len() as isize).map(is_near).collect()
     }
 
+    /// Weights from 0 to 1 that are raised so far that they take some seconds to come and to go.
+    pub fn unhurried(self, weights: &[f32], seconds: f32) -> Vec<f32> {
+        let radius = self.radius(seconds).max(1);
+        let from =
+            |frame: isize, step: isize| weights[self.frame(frame + step)] * fade(step.abs() as f32, 0.0, radius as f32);
+        let highest = |frame: isize| (-radius..=radius).map(|step| from(frame, step)).fold(0.0, f32::max);
+        (0..weights.len() as isize).map(highest).collect()
+    }
+
     /// A smooth curve that is nowhere below the values.
     pub fn envelope(self, values: &[f32], seconds: f32) -> Vec<f32> {
         let radius = self.radius(seconds);

@@ -168,3 +168,58 @@ fn a_stock_stays_in_the_shoulder_as_the_gun_kicks() {
     assert!(before.w_axis.distance(kicked.w_axis) < 0.03, "{} {}", before.w_axis, kicked.w_axis);
     assert!(degrees(before.y_axis.truncate(), kicked.y_axis.truncate()) > 15.0);
 }
+
+#[test]
+fn a_bow_is_on_its_line_when_it_is_loosed_though_the_hand_tips_in_the_draw() {
+    let nocking = Arm { upper: vec3(-0.6, -0.1, 0.7), forearm: vec3(1.0, 0.2, 0.2), thumb: Vec3::Y };
+    let flung = Arm { upper: vec3(-1.0, 0.1, -0.6), forearm: vec3(1.0, 0.2, 0.2), thumb: Vec3::Y };
+    let shot = acting::clip(|time| {
+        let [drawn, loosed] = [(time - 0.2) / 0.3, (time - 0.8) / 0.1].map(|share| share.clamp(0.0, 1.0));
+        [Arm::pointing(-15.0, -8.0 * drawn), nocking.lerp(drawing(-1.0), drawn).lerp(flung, loosed)]
+    });
+    let folder = Folder::new();
+    Armed::new(&folder, "bow", &[("bow_shot", shot)], "", "");
+    let pose = folder.run("pose a.toml --clip bow_shot --time 0.75 --json").json();
+    let arrow = crate::support::world(&pose["props"]["bow"]["points"]["arrow_rest"]).z_axis.truncate();
+    assert!(degrees(arrow, Vec3::Z) < 1.0, "{arrow}");
+}
+
+#[test]
+fn a_barrel_that_drifts_as_it_waits_is_on_its_line_at_the_shot() {
+    let shot = acting::right_arm(|time| Arm::pointing(0.0, 8.0 * time.min(0.7) + 20.0 * acting::pulse(time, 0.7, 0.9)));
+    let folder = Folder::new();
+    let armed = Armed::new(&folder, "pistol", &[("shot", shot)], "", "");
+    for time in [0.1, 0.65] {
+        let barrel = armed.axis(&armed.at("shot", time, false), Vec3::X);
+        assert!(degrees(barrel, Vec3::Z) < 1.0, "{time} s: {barrel}");
+    }
+}
+
+#[test]
+fn a_rifle_that_a_clip_snaps_up_takes_some_frames_to_the_shoulder() {
+    let snap = acting::right_arm(|time| {
+        Arm::hanging(-1.0).lerp(Arm::pointing(0.0, 0.0), ((time - 0.4) / 0.1).clamp(0.0, 1.0))
+    });
+    let folder = Folder::new();
+    let armed = Armed::new(&folder, "rifle", &[("aim", snap)], "", "");
+    let barrel = |frame: u8| armed.axis(&armed.at("aim", f64::from(frame) / 30.0, false), Vec3::X);
+    let longest = (0..30).map(|frame| degrees(barrel(frame), barrel(frame + 1))).fold(0.0, f32::max);
+    assert!(longest < 20.0 && degrees(barrel(0), barrel(30)) > 45.0, "{longest}° in a frame");
+}
+
+#[test]
+fn a_guns_own_clip_plays_at_each_of_the_characters_shots() {
+    let shots = acting::right_arm(|time| {
+        Arm::pointing(0.0, 20.0 * (acting::pulse(time, 0.3, 0.5) + acting::pulse(time, 0.7, 0.9)))
+    });
+    let folder = Folder::new();
+    Armed::new(&folder, "carbine", &[("Shoot_Twice", shots)], "", "");
+    let parts = |time: f64| {
+        let pose = folder.run(&format!("pose a.toml --clip Shoot_Twice --time {time} --json")).json();
+        let gun = &pose["props"]["carbine"];
+        let own = |node| crate::support::world(gun).inverse() * crate::support::world(node);
+        gun["nodes"].as_array().unwrap().iter().map(own).collect::<Vec<_>>()
+    };
+    let are_alike = |a: f64, b: f64| parts(a).iter().zip(parts(b)).all(|(a, b)| a.abs_diff_eq(b, 1e-3));
+    assert!(are_alike(0.0, 0.04) && are_alike(0.34, 0.74) && !are_alike(0.0, 0.34));
+}

@@ -158,3 +158,21 @@ fn an_arm_does_not_jump_to_the_other_side_of_its_stance() {
         assert!(longest.to_degrees() < 75.0, "{clip}: {}°", longest.to_degrees());
     }
 }
+
+#[test]
+#[ignore = "needs ../shared"]
+fn no_leg_goes_between_the_limb_and_the_string_of_a_crossbow() {
+    let [model, clips, crossbow] = [
+        "corpus/gdquest/mannequiny-0.3.0.glb",
+        "corpus/mesh2motion/human-addon-animations.glb",
+        "harder/props/green-eyesman/crossbow.gltf",
+    ]
+    .map(shared);
+    let folder = Folder::new();
+    folder.write(
+        "a.toml",
+        format!("format = 1\nmodel = {model:?}\nanimations = [{clips:?}]\nprops.a.use = {crossbow:?}"),
+    );
+    let clip = Scene::open(folder.path("a.toml")).unwrap().find_clip("Idle Listening").unwrap();
+    assert_eq!(clippings(&folder, &format!("a.toml --clip-index {clip}")), "");
+}

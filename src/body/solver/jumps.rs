@@ -11,7 +11,7 @@ use crate::body::posture::Posture;
 use crate::body::timeline::Timeline;
 
 /// In radians a second: a joint jumps if it turns this much faster than twice the fastest of its limb in the clip.
-const ADDED_SPEED: f32 = 14.0;
+const ADDED_SPEED: f32 = 9.0;
 /// In radians a second: about how fast it turns instead.
 const SPREAD_SPEED: f32 = 6.0;
 /// How often a clip is gone through at most.

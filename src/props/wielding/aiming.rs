@@ -41,6 +41,10 @@ const MOST_BOW_CANT: f32 = 30.0_f32.to_radians();
 const UPSIDE_DOWN: f32 = 130.0_f32.to_radians();
 /// In radians a second: a barrel this slow is at rest.
 const AT_REST: f32 = 0.5;
+/// One that is slower than this only drifts, as it waits for the shot.
+const DRIFTING: f32 = 0.2;
+/// In seconds: the least time in which a weapon is raised or lowered, or a hand comes to a string.
+const RAISING: f32 = 0.3;
 /// A shield that faces within this of the front is only turned, and else the arm is moved too.
 const NEARLY_FACING: f32 = 50.0_f32.to_radians();
 /// How many frames are compared to find the usual one.
@@ -75,7 +79,7 @@ fn usual_frame(sightings: &[Sighting], frames: &[usize]) -> usize {
     some().min_by(|&a, &b| spread(a).total_cmp(&spread(b))).unwrap_or(0)
 }
 
-/// The frame before the first shot: the first of these in which the barrel rests, or slows down before it kicks.
+/// The frame before the first shot: the one of these in which the barrel ends its first rest, or slows down before it kicks.
 fn frame_before_the_shot(timeline: Timeline, sightings: &[Sighting], frames: &[usize]) -> usize {
     let speed = |frame: usize| {
         let next = (frame + 1).min(sightings.len() - 1);
@@ -84,7 +88,13 @@ fn frame_before_the_shot(timeline: Timeline, sightings: &[Sighting], frames: &[u
     let pauses = |&frame: &usize| frame == 0 || speed(frame - 1) < AT_REST || speed(frame) > 1.2 * speed(frame - 1);
     // A capture may start with a pose that is no part of it.
     let leads_on = |&frame: &usize| speed(frame) * timeline.step() < WOBBLE[1];
-    frames.iter().copied().filter(leads_on).find(pauses).unwrap_or_else(|| usual_frame(sightings, frames))
+    let Some(first) = frames.iter().copied().filter(leads_on).find(pauses) else {
+        return usual_frame(sightings, frames);
+    };
+    (first..sightings.len())
+        .find(|&frame| speed(frame) > DRIFTING)
+        .filter(|frame| frames.contains(frame))
+        .unwrap_or(first)
 }
 
 /// Cues a gun or a bow in a clip that aims, fires or reloads. False if the clip does not raise this hand.
@@ -100,11 +110,13 @@ pub(super) fn aim(
     let action = purpose.action;
     let raised = if action == Action::Reload { vec![1.0; cues.len()] } else { raising(body, views) };
     let frames: Vec<usize> = (0..cues.len()).filter(|&frame| raised[frame] == 1.0).collect();
-    let reference = sightings[match action {
-        Action::Fire => frame_before_the_shot(timeline, sightings, &frames),
+    let release = archery::release(body, timeline, sightings).filter(|_| weapon.is(Armament::Bow));
+    let telling = match action {
+        Action::Fire => release.unwrap_or_else(|| frame_before_the_shot(timeline, sightings, &frames)),
         Action::Reload => 0,
         _ => usual_frame(sightings, &frames),
-    }];
+    };
+    let reference = sightings[telling];
     let own = bearing_of(reference.frame.heading());
     let hangs = reference.reach.y < HANGING * body.arm_length;
     let is_the_idle_hand = hangs
@@ -135,13 +147,18 @@ pub(super) fn aim(
         && weapon.may_be_shouldered
         && !purpose.is_from_the_hip
         && (weapon.seating.is_some() || !is_made_for_it);
+    let unhurried = timeline.unhurried(&raised, RAISING);
+    let drawing =
+        timeline.unhurried(&archery::drawing(body, sightings, release.filter(|_| action == Action::Fire)), RAISING);
     for (frame, (cue, seen)) in cues.iter_mut().zip(sightings).enumerate() {
         let swept = Quat::from_rotation_y(if sweeps { yaw(frame) } else { 0.0 });
         let stray = (swept * reference.frame.turn).conjugate() * seen.frame.turn;
         let off_line = (stray * Vec3::Z).angle_between(Vec3::Z);
-        let keeps_all = matches!(action, Action::Fire | Action::Reload);
+        let keeps_all = matches!(action, Action::Fire | Action::Reload) && frame >= telling;
         let kept = if keeps_all { 1.0 } else { 1.0 - fade(off_line, WOBBLE[0], WOBBLE[1]) };
-        cue.raised = raised[frame];
+        // A gun that is on its way to the shoulder before the clip's own goes there straight.
+        let kept = if is_placed { kept * raised[frame] / unhurried[frame].max(f32::EPSILON) } else { kept };
+        cue.raised = unhurried[frame];
         cue.placed = f32::from(is_placed || !weapon.has_an_elbow());
         cue.bearing = if sweeps && stated.is_none() { bearing.with_x(middle + yaw(frame)) } else { bearing };
         cue.sway = cant * part_of(stray, kept);
@@ -152,11 +169,8 @@ pub(super) fn aim(
             cue.kick = (cue.kick + rocking).clamp_length_max(GIVE * body.arm_length) - rocking;
         }
         cue.authored = played[frame].frame.heading();
-        cue.drawing = archery::drawing(seen.other_hand / body.arm_length);
+        cue.drawing = drawing[frame];
         cue.is_steady = action != Action::Reload && cue.raised == 1.0 && off_line * kept < ON_LINE;
-    }
-    if action == Action::Fire && weapon.is(Armament::Bow) {
-        archery::loose(body, timeline, sightings, cues);
     }
     true
 }

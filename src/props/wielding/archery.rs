@@ -2,7 +2,6 @@
 
 use glam::Vec3;
 
-use super::cue::Cue;
 use super::sighting::Sighting;
 use crate::base::math::fade;
 use crate::body::posture::Physique;
@@ -14,22 +13,39 @@ const NEAR_THE_ARROW: [f32; 2] = [0.65, 0.9];
 const BEHIND_THE_BOW: [f32; 2] = [-0.5, -0.2];
 /// A hand has come to its anchor once it is this many arms behind the bow, and slower than this many a second.
 const ANCHORED: [f32; 2] = [0.8, 0.3];
+/// In seconds: one that then goes further back for longer than this had only paused in its draw.
+const FLICK: f32 = 0.25;
 /// In arms: from the first distance beyond that it is letting go, and from the second on it is free.
 const LETTING_GO: [f32; 2] = [0.04, 0.2];
 
-/// How far a hand is on a bow's string. It is given in arms, in the bow's frame.
-pub(super) fn drawing(hand: Vec3) -> f32 {
-    fade(hand.truncate().length(), NEAR_THE_ARROW[0], NEAR_THE_ARROW[1])
-        * fade(hand.z, BEHIND_THE_BOW[0], BEHIND_THE_BOW[1])
+/// The free hand in each frame: in arms, in the bow's frame.
+fn hands(body: &Physique, sightings: &[Sighting]) -> Vec<Vec3> {
+    sightings.iter().map(|seen| seen.other_hand / body.arm_length).collect()
 }
 
-/// In a shot, the hand that leaves its anchor follows through as the clip has it.
-pub(super) fn loose(body: &Physique, timeline: Timeline, sightings: &[Sighting], cues: &mut [Cue]) {
-    let hands: Vec<Vec3> = sightings.iter().map(|seen| seen.other_hand / body.arm_length).collect();
+/// For each frame, how far it is on the string. From a `release` on, it follows through as the clip has it.
+pub(super) fn drawing(body: &Physique, sightings: &[Sighting], release: Option<usize>) -> Vec<f32> {
+    let hands = hands(body, sightings);
+    let weight = |(frame, hand): (usize, &Vec3)| {
+        let anchor = release.filter(|&release| frame > release).map_or(*hand, |release| hands[release]);
+        fade(hand.truncate().length(), NEAR_THE_ARROW[0], NEAR_THE_ARROW[1])
+            * fade(hand.z, BEHIND_THE_BOW[0], BEHIND_THE_BOW[1])
+            * fade(hand.distance(anchor), LETTING_GO[0], LETTING_GO[1])
+    };
+    hands.iter().enumerate().map(weight).collect()
+}
+
+/// The last frame in which it stays at its anchor, if it comes to one.
+pub(super) fn release(body: &Physique, timeline: Timeline, sightings: &[Sighting]) -> Option<usize> {
+    let hands = hands(body, sightings);
     let is_anchored =
         |pair: &[Vec3]| -pair[0].z > ANCHORED[0] && pair[0].distance(pair[1]) < ANCHORED[1] * timeline.step();
-    let Some(anchor) = hands.windows(2).position(is_anchored) else { return };
-    for (cue, hand) in cues.iter_mut().zip(&hands).skip(anchor) {
-        cue.drawing *= fade(hand.distance(hands[anchor]), LETTING_GO[0], LETTING_GO[1]);
-    }
+    let steps: Vec<&[Vec3]> = hands.windows(2).collect();
+    let draws_on = |frame: usize| {
+        let backwards = steps[frame..].iter().take_while(|pair| pair[1].z < pair[0].z && !is_anchored(pair));
+        backwards.count() as f32 * timeline.step() > FLICK
+    };
+    let leaves =
+        |&frame: &usize| is_anchored(steps[frame - 1]) && !steps.get(frame).is_some_and(|pair| is_anchored(pair));
+    (1..=steps.len()).filter(leaves).find(|&frame| !draws_on(frame))
 }

@@ -59,12 +59,7 @@ pub(super) fn ease_out(job: &Job, all: &[Wielded], attempt: &mut Attempt) {
     let calmness = calmness(job.body, job.timeline, &attempt.posed);
     let goals = vec![OnceCell::new(); calmness.len()];
     let eased = Easing { job, all, attempt, linkage, calmness, goals }.eased();
-    for ((still, before), after) in attempt.stills.iter_mut().zip(&attempt.solved).zip(&eased) {
-        if before.turns != after.turns {
-            job.take_over(still, before, after);
-        }
-    }
-    attempt.solved = eased;
+    job.revise(attempt, eased);
 }
 
 impl<'a> Easing<'a> {

@@ -10,7 +10,7 @@ use crate::props::shape::Armament;
 /// In heights: how deep a weapon may press into an arm that holds it. A string or a fore-end lies along the forearm.
 const AGAINST_ITS_UPPER_ARM: f32 = 0.002;
 const AGAINST_AN_ARM: f32 = 0.006;
-const ALONG_A_FOREARM: f32 = 0.012;
+const ALONG_A_FOREARM: f32 = 0.008;
 /// In heights: how deep a stock may press into the shoulder.
 const IN_THE_SHOULDER: f32 = 0.003;
 /// In heights: how far it stays from cloth and from another weapon, whose edges could pass between its probes.

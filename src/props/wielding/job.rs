@@ -200,8 +200,18 @@ impl<'a> Job<'a> {
         posed.into_iter().zip(dodges).map(|(poser, dodges)| Some(poser?.move_arms(still, dodges[frame]))).collect()
     }
 
+    /// Gives an attempt other postures of the arms.
+    pub fn revise(&self, attempt: &mut Attempt, postures: Vec<Posture>) {
+        for ((still, before), after) in attempt.stills.iter_mut().zip(&attempt.solved).zip(&postures) {
+            if before.turns != after.turns {
+                self.take_over(still, before, after);
+            }
+        }
+        attempt.solved = postures;
+    }
+
     /// Turns the arms of a frame as the solver has turned those of its posture.
-    pub fn take_over(&self, still: &mut Still, before: &Posture, after: &Posture) {
+    fn take_over(&self, still: &mut Still, before: &Posture, after: &Posture) {
         still.change(self.body, |posing| {
             for arm in Side::BOTH.map(|side| self.body.arm(side)) {
                 let bones: Vec<_> = [arm.girdle, Some(arm.upper), arm.lower, arm.end].into_iter().flatten().collect();

@@ -32,7 +32,7 @@ mod wield;
 
 pub(crate) use self::cue::Cue;
 pub(crate) use self::cues::{Brief, cues, overrule};
-pub(crate) use self::motions::purpose_by_motion;
+pub(crate) use self::motions::{purpose_by_motion, shots};
 pub(crate) use self::names::Named;
 pub(crate) use self::off_hand::Holding;
 pub(crate) use self::purpose::{Action, Purpose};

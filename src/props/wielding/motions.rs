@@ -168,6 +168,22 @@ pub(crate) fn purpose_by_motion(body: &Physique, timeline: Timeline, stills: &[S
     purpose
 }
 
+/// The times at which the right hand is kicked by a gun.
+pub(crate) fn shots(body: &Physique, timeline: Timeline, stills: &[Still]) -> Vec<f32> {
+    let Some(watched) = Watched::new(body, timeline, stills) else { return Vec::new() };
+    let has_a_gun = |glance: &Glance| glance.is_pointing() || glance.is_shouldering() || glance.is_at_the_hip();
+    let mut shots = Vec::new();
+    let mut is_ready = true;
+    for (glance, &time) in watched.right.iter().zip(timeline.times) {
+        if is_ready && has_a_gun(glance) && glance.is_kicked() && glance.rise > SHOULDERED_KICK[0] {
+            shots.push(time);
+            is_ready = false;
+        }
+        is_ready |= glance.rise < 0.0;
+    }
+    shots
+}
+
 fn share(glances: &[Glance], test: impl Fn(&Glance) -> bool) -> f32 {
     glances.iter().filter(|glance| test(glance)).count() as f32 / glances.len() as f32
 }

@@ -23,6 +23,9 @@ const SPINES_PITCH: f32 = 0.6;
 const MOST_NOD: f32 = 40.0_f32.to_radians();
 /// In degrees: how far the chest is turned from the line of fire towards the weapon's side.
 const BLADED_FOR_LONG_GUN: [f32; 2] = [30.0, 45.0];
+/// For a fore-end that is further off than the first share of the arm, it turns up to the second.
+const EASY_REACH: f32 = 0.85;
+const MOST_BLADED: f32 = 50.0;
 const BLADED_FOR_PISTOL: [f32; 2] = [-25.0, 10.0];
 const BLADED_FOR_BOW: [f32; 2] = [-75.0, -55.0];
 /// An arm of one piece has the gun along it, and so has to point past the chest.
@@ -108,11 +111,24 @@ impl Poser<'_> {
         let range = match weapon.armament {
             Some(Armament::Bow) => BLADED_FOR_BOW,
             _ if !weapon.has_an_elbow() => BLADED_WITHOUT_ELBOW,
-            _ if weapon.is_long_gun() => BLADED_FOR_LONG_GUN,
+            _ if weapon.is_long_gun() => BLADED_FOR_LONG_GUN.map(|usual| usual.max(self.blading_to_reach())),
             _ => BLADED_FOR_PISTOL,
         };
         let outwards = from_line * weapon.side.sign();
         (outwards.clamp(range[0].to_radians(), range[1].to_radians()) - outwards) * weapon.side.sign() * self.cue.placed
+    }
+
+    /// In degrees: how far the chest has to turn for the other arm to reach a shouldered gun's fore-end with some bend.
+    fn blading_to_reach(&self) -> f32 {
+        let Self { body, weapon, .. } = *self;
+        let Some((seating, second)) = weapon.seating.zip(weapon.second) else { return 0.0 };
+        let shoulder = body.places[body.arm(weapon.side.other()).upper];
+        let across = (seating.on_body.x - shoulder.x).abs();
+        let ahead = second.place.place.z - seating.of_gun.z + seating.on_body.z - shoulder.z;
+        let reach =
+            EASY_REACH * (body.arm_length + body.wrist(weapon.side.other()).distance(second.palm.standing.place));
+        let sine = (ahead.powi(2) + across.powi(2) - reach.powi(2)) / (2.0 * ahead * across).max(f32::EPSILON);
+        sine.clamp(0.0, 1.0).asin().to_degrees().min(MOST_BLADED)
     }
 
     fn other_wrist(&self) -> Rider {

@@ -13,6 +13,9 @@ const MOST_POINTS: usize = 1200;
 const THIN: f32 = 0.4;
 /// However large the weapon, its longest side has at most this many cells.
 const MOST_CELLS: f32 = 96.0;
+/// A gun that is this share as wide as it is long is a crossbow. What lies this share of its width aside is of its bow.
+const WIDE: f32 = 0.4;
+const BESIDE_THE_STOCK: f32 = 0.12;
 
 fn cell(point: Vec3, size: f32) -> [i32; 3] {
     (point / size).floor().to_array().map(|part| part as i32)
@@ -42,6 +45,20 @@ pub(super) fn spread_over(triangles: &[Triangle], spacing: f32) -> Vec<Vec3> {
         }
         spacing *= 1.2;
     }
+}
+
+/// Triangles that close the openings between a crossbow's limbs and its string, through which a leg could go. None for
+/// a gun that is not so wide. Its barrel lies along +Z.
+pub(super) fn web_of_crossbow(triangles: &[Triangle]) -> Vec<Triangle> {
+    let corners = || triangles.as_flattened().iter().copied();
+    let bounds = Bounds::of(corners());
+    let size = bounds.size();
+    let by_side = |a: &Vec3, b: &Vec3| a.x.total_cmp(&b.x);
+    let tips = corners().min_by(by_side).zip(corners().max_by(by_side));
+    let Some((left, right)) = tips.filter(|_| size.x > WIDE * size.z && size.x > size.y) else { return Vec::new() };
+    let middle = left.midpoint(right);
+    let of_bow = Bounds::of(corners().filter(|corner| (corner.x - middle.x).abs() > BESIDE_THE_STOCK * size.x));
+    [of_bow.min.z, of_bow.max.z].map(|ahead| [left, right, middle.with_z(ahead)]).to_vec()
 }
 
 /// A cell that holds both faces of a plate which is not `thin` keeps a point of each.

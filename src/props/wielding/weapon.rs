@@ -99,7 +99,9 @@ pub(crate) struct Wielded<'a> {
 impl Weapon {
     pub fn new(body: &Physique, side: Side, frame: Rider, outline: &Outline, second: Option<SecondHold>) -> Self {
         let traits = outline.kind.traits();
-        let points = probes::spread_over(&outline.triangles, PROBE_SPACING * body.height());
+        let is_gun = traits.armament == Some(Armament::Gun);
+        let web = if is_gun { probes::web_of_crossbow(&outline.triangles) } else { Vec::new() };
+        let points = probes::spread_over(&[&outline.triangles[..], &web].concat(), PROBE_SPACING * body.height());
         let patch = |group: Vec<Vec3>| Patch::rigid(frame.bone, group.into_iter().map(|at| frame.standing.point(at)));
         let is_long_gun = traits.carried == Carried::Across;
         let is_bow = traits.armament == Some(Armament::Bow);

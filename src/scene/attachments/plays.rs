@@ -8,11 +8,12 @@ use crate::asset::NodeId;
 use crate::base::diagnostic::{Error, Result, unknown_name};
 use crate::base::io::text;
 use crate::base::math::smoothstep;
+use crate::props::wielding::{Action, Named};
 use crate::props::{ClipNames, Likeness};
 use crate::scene::clips::blend::Blend;
 use crate::scene::document::{self, BlendKind, Document};
 use crate::scene::problem::{Notes, Section};
-use crate::scene::{ClipId, ClipOrigin, SceneClip, clips};
+use crate::scene::{ClipId, ClipOrigin, Scene, SceneClip, clips};
 
 /// One of the prop's clips, as it plays during one of the character's.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,6 +25,16 @@ pub(crate) struct Pairing {
     pub speed: f64,
     /// Its place among the prop's `plays`. `None` if the names pair the two.
     pub entry: Option<usize>,
+    /// Whether it fires, and was not made for this clip. It then starts at each of the character's shots.
+    pub follows_shots: bool,
+}
+
+impl Pairing {
+    /// Each time at which it starts during a clip of the character, in rising order.
+    pub fn starts<'a>(&'a self, scene: &'a Scene, clip: ClipId) -> &'a [f64] {
+        let shots = if self.follows_shots { scene.shots(clip) } else { &[] };
+        if shots.is_empty() { std::slice::from_ref(&self.start) } else { shots }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -92,7 +103,10 @@ impl Plays {
             _ => match clip.generator().and_then(|generator| generator.base).filter(|&base| self.moves_in(base)) {
                 Some(base) => Cue::Base(base),
                 None => {
-                    partner.map_or(Cue::Rest, |(own, _)| Cue::Own(Pairing { own, start: 0.0, speed: 1.0, entry: None }))
+                    let Some((own, likeness)) = partner else { return Cue::Rest };
+                    let fires = Named::of(clip.telling_name()).purpose.action == Action::Fire;
+                    let follows_shots = fires && likeness == Likeness::Action;
+                    Cue::Own(Pairing { own, start: 0.0, speed: 1.0, entry: None, follows_shots })
                 }
             },
         }
@@ -109,9 +123,10 @@ impl Plays {
     }
 
     /// The times of a clip at which the prop has a key.
-    pub fn key_times(&self, model: &Model, clips: &[SceneClip], clip: ClipId) -> Vec<f64> {
+    pub fn key_times(&self, model: &Model, scene: &Scene, clip: ClipId) -> Vec<f64> {
+        let clips = &scene.clips;
         let shifted =
-            |source: ClipId, by: f64| self.key_times(model, clips, source).into_iter().map(move |time| time + by);
+            |source: ClipId, by: f64| self.key_times(model, scene, source).into_iter().map(move |time| time + by);
         match self.cues.get(clip.index()) {
             None | Some(Cue::Rest) => Vec::new(),
             Some(Cue::Own(pairing)) => {
@@ -119,7 +134,8 @@ impl Plays {
                 let mut keys: Vec<f32> = moving.flat_map(|track| track.times.iter().copied()).collect();
                 keys.sort_unstable_by(f32::total_cmp);
                 keys.dedup();
-                keys.into_iter().map(|key| pairing.start + f64::from(key) / pairing.speed).collect()
+                let from = |&start: &f64| keys.iter().map(move |&key| start + f64::from(key) / pairing.speed);
+                pairing.starts(scene, clip).iter().flat_map(from).collect()
             }
             Some(&Cue::Cut { take, .. }) => {
                 shifted(take, 0.0).map(|time| clips[clip].time_of(clips[take].frame_at(time))).collect()
@@ -134,21 +150,24 @@ impl Plays {
 pub(super) struct Player<'a> {
     pub plays: &'a Plays,
     pub model: &'a Model,
-    pub clips: &'a [SceneClip],
+    pub scene: &'a Scene,
     pub spare: &'a mut Vec<Pose>,
 }
 
 impl Player<'_> {
     /// Writes the prop's pose at a time of one of the character's clips. A clip of its own that has ended holds.
     pub fn sample(&mut self, clip: ClipId, time: f64, pose: &mut Pose) {
-        let Self { plays, model, clips, .. } = *self;
+        let Self { plays, model, scene, .. } = *self;
+        let clips = &scene.clips;
         let duration = clips[clip].duration;
         let time = time.max(0.0).min(duration);
         match plays.cues.get(clip.index()) {
             None | Some(Cue::Rest) => pose.copy_from(&model.rest_pose),
             Some(Cue::Own(pairing)) => {
                 let sampler = &model.samplers[pairing.own];
-                let own_time = ((time - pairing.start) * pairing.speed).max(0.0).min(sampler.original.duration);
+                let starts = pairing.starts(scene, clip);
+                let start = starts[starts.partition_point(|&start| start <= time).saturating_sub(1)];
+                let own_time = ((time - start) * pairing.speed).max(0.0).min(sampler.original.duration);
                 sampler.sample(&model.asset, own_time as f32, pose);
             }
             Some(&Cue::Cut { take, eased }) => {
@@ -165,8 +184,8 @@ impl Player<'_> {
     }
 
     fn blend(&mut self, blend: &Blend, time: f64, pose: &mut Pose) {
-        self.sample(blend.base, blend.base_time(self.clips, time), pose);
-        let amount = blend.amount(self.clips, time);
+        self.sample(blend.base, blend.base_time(&self.scene.clips, time), pose);
+        let amount = blend.amount(&self.scene.clips, time);
         let since = time - blend.start;
         // A layer that the prop has no clip for leaves it to the base.
         if amount == 0.0 || blend.kind != BlendKind::Crossfade && !self.plays.moves_in(blend.clip) {
@@ -216,7 +235,7 @@ fn stated_cue(entry: &document::Play, place: usize, model: &Model, clips: &[Scen
                 .with_hint("`frame` says when the prop's clip starts, and `frames` stretches it; keep one"));
         }
     };
-    Ok((id, Cue::Own(Pairing { own, start, speed, entry: Some(place) })))
+    Ok((id, Cue::Own(Pairing { own, start, speed, entry: Some(place), follows_shots: false })))
 }
 
 /// The place of the prop's clip that has this name, with or without its armature's.

@@ -18,7 +18,7 @@ impl Scene {
     /// The times at which a clip, its springs or a prop that plays along with it can do something new, in rising order.
     pub(crate) fn sample_times_with_props(&self, clip: ClipId) -> Vec<f32> {
         let mut times = self.clips[clip].sample_times();
-        let of_props = self.props.iter().flat_map(|prop| prop.plays.key_times(&prop.model, &self.clips, clip));
+        let of_props = self.props.iter().flat_map(|prop| prop.plays.key_times(&prop.model, self, clip));
         for key in of_props.chain(self.spring_times(clip)).map(|key| key as f32) {
             let place = times.partition_point(|&time| time < key - SAME_TIME);
             if place > 0 && times.get(place).is_some_and(|&next| next > key + SAME_TIME) {
@@ -50,7 +50,7 @@ impl Scene {
             };
             let own = PropPose::to_change(slot, &prop.rest);
             let spare = &mut frame.scratch.poses;
-            let mut player = Player { plays: &prop.plays, model: &prop.model, clips: &self.clips, spare };
+            let mut player = Player { plays: &prop.plays, model: &prop.model, scene: self, spare };
             player.sample(clip, frame.moment.time, &mut own.pose);
             own.update();
             if prop.grabs.moves_in(clip) && !frame.is_probe && !self.document.as_authored {

@@ -8,6 +8,7 @@ use crate::body::posture::Physique;
 use crate::body::timeline::{self, Timeline};
 use crate::props::wielding::{self, Action, Brief, Cue, Holding, Named, Original, Purpose, Rigid, Still};
 use crate::scene::attachments::Mount;
+use crate::scene::attachments::handling::kept;
 use crate::scene::clips::blend::Blend;
 use crate::scene::{ClipId, Frame, Moment, PropId, Scene};
 
@@ -95,6 +96,18 @@ impl Scene {
                 None => wielding::purpose_by_motion(body, footage.timeline(), &footage.stills, named),
             }
         })
+    }
+
+    /// The times at which a clip's hand is kicked by a gun. Empty if that does not show.
+    pub(crate) fn shots(&self, clip: ClipId) -> &[f64] {
+        kept(&self.wielding.of(Some(clip)).shots, || {
+            let Some(body) = self.physique() else { return Vec::new() };
+            let footage = self.footage(body, Some(clip), false);
+            let original = self.original(body, &footage);
+            let (body, stills) = original.as_ref().map_or((body, &footage.stills), |it| (&it.body, &it.stills));
+            wielding::shots(body, footage.timeline(), stills).into_iter().map(f64::from).collect()
+        })
+        .as_slice()
     }
 
     /// What a weapon is to do in each frame. With `has_target` it aims at the scene's.

@@ -70,6 +70,7 @@ pub(super) struct Swerve {
 pub(super) struct ClipState {
     pub stated: Stated,
     pub purpose: OnceLock<Purpose>,
+    pub shots: OnceLock<Vec<f64>>,
     /// Unless the scene has a target, which is not mirrored and does not travel, one solution serves every way of
     /// playing the clip.
     pub solved: OnceLock<Option<Solved>>,

@@ -19,11 +19,12 @@ fn length(scene: &Scene, moment: Moment, id: PropId) -> Option<Finding> {
     let clip = &scene.clips[clip_id];
     let pairing = prop.plays.pairing(clip_id)?;
     let own = &prop.model.asset.clips[pairing.own];
-    let end = pairing.start + own.duration / pairing.speed;
+    let end = pairing.starts(scene, clip_id).last()? + own.duration / pairing.speed;
     let excess = (end - clip.duration) * clip.fps;
     // Whoever says where a short clip goes knows that it is short.
     let entry = pairing.entry.map(|place| &scene.written(id).plays[place]);
-    let is_placed = entry.is_some_and(|entry| entry.frame.is_some() || entry.frames.is_some());
+    let is_placed = entry.is_some_and(|entry| entry.frame.is_some() || entry.frames.is_some())
+        || pairing.follows_shots && !scene.shots(clip_id).is_empty();
     if excess.abs() <= SLACK || excess < 0.0 && is_placed || own.tracks.iter().all(Track::is_constant) {
         return None;
     }
