@@ -15,7 +15,7 @@ const VISIBLE_SHARE: f32 = 0.3;
 /// One that has this share of its skin at the second share of that depth has vanished, and that shows as much.
 const VANISHED: [f32; 2] = [0.6, 0.5];
 /// In heights: a point that is deeper than this under the skin is buried.
-const BURIED: f32 = 0.0085;
+const BURIED: f32 = 0.008;
 /// Skin that has drifted from its solid may be this share of the drift further out elsewhere.
 const UNEVEN_DRIFT: f32 = 0.5;
 

@@ -20,7 +20,7 @@ const KEEPS_ITS_HOLD: f32 = 4.0;
 const STRAIN: f32 = 8.0;
 
 /// In heights: how deep an arm may press into the body, since flesh and cloth give way.
-const LEEWAY: f32 = 0.004;
+const LEEWAY: f32 = 0.002;
 /// In statures: hands that are nearer than the first keep their skins' distance, and beyond the second their palms'.
 const SKIN_TO_SKIN: [f32; 2] = [0.02, 0.06];
 /// In seconds on each side: how gradually a touch moves over the body.

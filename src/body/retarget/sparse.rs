@@ -1,7 +1,7 @@
-//! Correcting only some frames of a clip that has very many, and blending the corrections between them.
+//! Correcting only some frames of a clip that has many, and blending the corrections between them.
 //!
-//! A capture may have 120 frames a second, and a rig whose feet hang from the root needs about as many keys. Contacts
-//! come and go no faster for that.
+//! A capture may have 120 frames a second, a clip of 24 gets keys between its own, and a rig whose feet hang from the root
+//! gets still more. Contacts come and go no faster for that.
 
 use glam::{Quat, Vec3};
 
@@ -9,9 +9,9 @@ use crate::asset::NodeId;
 use crate::body::posture::Posture;
 use crate::body::timeline::Timeline;
 
-/// In frames a second: a clip that has more than the first is corrected at no fewer than the second.
-const DENSE: f32 = 70.0;
-const ENOUGH: f32 = 29.5;
+/// In frames a second: a clip that has more than the first is corrected at about the second.
+const DENSE: f32 = 46.0;
+const ENOUGH: f32 = 30.0;
 
 /// Some frames of a clip, with its first and its last.
 pub(super) struct Sparse<'a> {
@@ -31,7 +31,7 @@ impl<'a> Sparse<'a> {
     pub fn of(timeline: Timeline<'a>) -> Option<Self> {
         let last = timeline.times.len() - 1;
         let rate = 1.0 / timeline.step();
-        let stride = (rate / ENOUGH) as usize;
+        let stride = (rate / ENOUGH).round() as usize;
         let steps = (rate > DENSE && last >= 2 * stride.min(last + 1)).then(|| last.div_ceil(stride))?;
         Some(Self { times: timeline.times, frames: (0..=steps).map(|step| step * last / steps).collect() })
     }

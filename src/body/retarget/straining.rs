@@ -8,7 +8,7 @@ use crate::base::math::angle_between;
 use crate::body::anatomy::{Bearer, Part, Side};
 use crate::body::contacts::{self, Contact, Touched, hovering, is_buried};
 use crate::body::posture::Posture;
-use crate::body::solver::{self, Linkage, Outcome, outcomes};
+use crate::body::solver::{self, Linkage, Outcome, outcome_from, outcomes};
 
 /// In heights: a hand that is further than this from the skin has missed it.
 const MISSED: f32 = 0.012;
@@ -20,6 +20,8 @@ const OFF_ITS_PLACE: f32 = 0.3;
 const GIVING_WAY: f32 = 0.05;
 /// In heights: the most that the solids are taken to stand out from the skin.
 const MOST_PRESSING: f32 = 0.04;
+/// In heights: how much further out an arm tries to stay, if all starts have left it under the skin.
+const CAUTIONS: [f32; 2] = [0.006, 0.012];
 /// In heights: how far beyond its place a hand starts.
 const BEYOND: [f32; 2] = [0.03, 0.1];
 /// The effort that closing a gap of one height is worth, where turning a shoulder by a radian costs 1.
@@ -66,7 +68,7 @@ impl Miss {
     }
 }
 
-impl Reach<'_> {
+impl<'a> Reach<'a> {
     /// The arms that take part.
     fn sides(&self) -> &'static [Side] {
         match (self.contact.on, self.contact.bearer) {
@@ -106,31 +108,53 @@ impl Reach<'_> {
         let middle = frames.start.midpoint(frames.end);
         let lasts = frames.len() as f32 * timeline.step() >= BRIEFEST || frames.len() == postures.len();
         let miss = lasts.then(|| self.miss(middle, &postures[middle])).filter(|miss| miss.shows())?;
-        let pressing = (miss.off_skin - miss.off_solid).max(0.0) * self.handwork.rigging.body.height();
-        let handwork = Handwork { pressing, ..*self.handwork };
-        let linkage = handwork.rigging.arms(self.sides());
-        let outcome = self.best_outcome(&handwork, &linkage, middle, &postures[middle])?;
+        let linkage = self.handwork.rigging.arms(self.sides());
+        let pressing = (miss.off_skin - miss.off_solid).max(0.0);
+        let (handwork, outcome) = self.best_outcome(&linkage, pressing, middle, &postures[middle])?;
+        self.best_trial(&handwork, &linkage, &outcome, postures)
+    }
 
+    /// The clip with an outcome's move made during the whole touch, if that is better.
+    fn best_trial(
+        &self,
+        handwork: &Handwork,
+        linkage: &Linkage,
+        outcome: &Outcome,
+        postures: &[Posture],
+    ) -> Option<Vec<Posture>> {
+        let timeline = handwork.ground.timeline;
+        let frames = &self.contact.frames;
         let during: Vec<bool> = (0..postures.len()).map(|frame| frames.contains(&frame)).collect();
         let shares: Vec<f32> = during.iter().map(|&is_during| f32::from(is_during)).collect();
         let fastest = (FASTEST * timeline.step()).max(self.longest_step(postures));
+        let hoped_for = self.miss(frames.start.midpoint(frames.end), &outcome.posture).size() + MISSED / 2.0;
         let mut least = self.acceptable(self.mean_miss(postures));
         let mut best = None;
-        for (seconds, solves_again) in MOVING.into_iter().flat_map(|seconds| [(seconds, false), (seconds, true)]) {
-            let mut trial = postures.to_vec();
-            outcome.spread(&linkage, &timeline.envelope(&shares, seconds), &mut trial);
-            let around = timeline.widened(&during, 2.0 * seconds);
-            match solves_again {
-                true => handwork.correct(&linkage, &around, Effort::Strained, &mut trial),
-                false => handwork.free(&around, &mut trial),
-            };
-            let miss = self.mean_miss(&trial) + self.spoilt(postures, &trial);
-            if miss < least && self.longest_step(&trial) <= fastest {
-                least = BETTER * miss;
-                best = Some(trial);
-                if miss < MISSED / 2.0 {
-                    break;
+        for seconds in MOVING {
+            let mut was_too_fast = false;
+            for solves_again in [false, true] {
+                let mut trial = postures.to_vec();
+                outcome.spread(linkage, &timeline.envelope(&shares, seconds), &mut trial);
+                let around = timeline.widened(&during, 2.0 * seconds);
+                match solves_again {
+                    true => handwork.correct(linkage, &around, Effort::Strained, &mut trial),
+                    false => handwork.free(&around, &mut trial),
+                };
+                let miss = self.mean_miss(&trial) + self.spoilt(postures, &trial);
+                if miss >= least {
+                    continue;
                 }
+                if self.longest_step(&trial) > fastest {
+                    was_too_fast = true;
+                } else if miss < hoped_for {
+                    return Some(trial);
+                } else {
+                    least = BETTER * miss;
+                    best = Some(trial);
+                }
+            }
+            if !was_too_fast {
+                break;
             }
         }
         best
@@ -178,25 +202,44 @@ impl Reach<'_> {
         BEYOND.map(reached).to_vec()
     }
 
-    /// Of the outcomes that come near enough and leave no arm in the body, the one that is most worth its effort.
-    fn best_outcome(&self, handwork: &Handwork, linkage: &Linkage, frame: usize, posture: &Posture) -> Option<Outcome> {
-        let body = handwork.rigging.body;
-        let goals = handwork.goals(frame, posture, Effort::Strained);
+    /// The handwork with arms that may go deeper into the solids by some heights.
+    fn pressing(&self, heights: f32) -> Handwork<'a> {
+        Handwork { pressing: heights * self.handwork.rigging.body.height(), ..*self.handwork }
+    }
+
+    /// Of the outcomes that come near enough and leave no arm in the body, the one that is most worth its effort, with
+    /// the handwork that has led to it.
+    fn best_outcome(
+        &self,
+        linkage: &Linkage,
+        pressing: f32,
+        frame: usize,
+        posture: &Posture,
+    ) -> Option<(Handwork<'a>, Outcome)> {
+        let body = self.handwork.rigging.body;
         let before = self.miss(frame, posture).size();
-        let mut least = WORTH * before;
-        let mut best = None;
-        for outcome in outcomes(linkage, posture, self.sides(), &goals, self.beyond_its_place(frame, posture)) {
-            if outcome.effort >= least {
-                continue;
-            }
-            let miss = self.miss(frame, &outcome.posture).size();
+        let costed = |outcome: Outcome| {
+            let miss = (outcome.effort < WORTH * before).then(|| self.miss(frame, &outcome.posture).size())?;
             let cost = outcome.effort + WORTH * miss;
-            let is_free = || !self.sides().iter().any(|&side| is_buried(body, &outcome.posture, side));
-            if cost < least && miss < self.acceptable(before) && is_free() {
-                least = cost;
-                best = Some(outcome);
-            }
+            (cost < WORTH * before && miss < self.acceptable(before)).then_some((cost, outcome))
+        };
+        let is_free = |outcome: &Outcome| !self.sides().iter().any(|&side| is_buried(body, &outcome.posture, side));
+
+        let handwork = self.pressing(pressing);
+        let goals = handwork.goals(frame, posture, Effort::Strained);
+        let likely = self.beyond_its_place(frame, posture);
+        let mut all: Vec<(f32, Outcome)> =
+            outcomes(linkage, posture, self.sides(), &goals, likely).filter_map(costed).collect();
+        all.sort_by(|a, b| a.0.total_cmp(&b.0));
+        if let Some(place) = all.iter().position(|(_, outcome)| is_free(outcome)) {
+            return Some((handwork, all.swap_remove(place).1));
         }
-        best
+        let (_, buried) = all.first()?;
+        CAUTIONS.into_iter().find_map(|caution| {
+            let handwork = self.pressing(pressing - caution);
+            let goals = handwork.goals(frame, posture, Effort::Strained);
+            let (_, outcome) = costed(outcome_from(linkage, posture, &goals, &buried.posture))?;
+            is_free(&outcome).then_some((handwork, outcome))
+        })
     }
 }

@@ -41,6 +41,6 @@ pub(crate) use self::limb::reach;
 pub(crate) use self::linkage::{Linkage, Rigging};
 pub(crate) use self::lurches::Swings;
 pub(crate) use self::spikes::remove_spikes;
-pub(crate) use self::starts::{Outcome, outcomes};
+pub(crate) use self::starts::{Outcome, outcome_from, outcomes};
 pub(crate) use self::tracking::Tracker;
 pub(crate) use self::turns::Turns;

@@ -36,15 +36,38 @@ pub(crate) fn outcomes<'a>(
 ) -> impl Iterator<Item = Outcome> + 'a {
     let mut stepper = Stepper::new(linkage);
     let none = vec![Vec3::ZERO; linkage.joints.len()];
+    let likely = likely.into_iter().map(|start| corrections_to(linkage, posture, &start));
     let mixed = Dodge::mixed(STARTS).map(move |dodge| corrections_for(linkage, posture, sides, dodge));
-    let likely = likely.into_iter().map(|start| Turns::between(linkage, posture, &start).corrections(linkage, posture));
-    [none.clone()].into_iter().chain(likely).chain(mixed).map(move |mut corrections| {
-        stepper.solve(posture, goals, &none, &mut corrections, STEPS);
-        let mut corrected = posture.clone();
-        linkage.correct(&mut corrected, &corrections);
-        let turns = Turns::of(linkage, posture, &corrections);
-        Outcome { posture: corrected, effort: turns.effort(linkage), turns }
-    })
+    let starts = [none].into_iter().chain(likely).chain(mixed);
+    starts.map(move |corrections| settled(&mut stepper, linkage, posture, goals, corrections))
+}
+
+/// The outcome of one start.
+pub(crate) fn outcome_from<'a>(
+    linkage: &'a Linkage<'a>,
+    posture: &Posture,
+    goals: &[Goal<'a>],
+    start: &Posture,
+) -> Outcome {
+    settled(&mut Stepper::new(linkage), linkage, posture, goals, corrections_to(linkage, posture, start))
+}
+
+fn settled<'a>(
+    stepper: &mut Stepper<'a>,
+    linkage: &Linkage,
+    posture: &Posture,
+    goals: &[Goal<'a>],
+    mut corrections: Vec<Vec3>,
+) -> Outcome {
+    stepper.solve(posture, goals, &vec![Vec3::ZERO; corrections.len()], &mut corrections, STEPS);
+    let mut corrected = posture.clone();
+    linkage.correct(&mut corrected, &corrections);
+    let turns = Turns::of(linkage, posture, &corrections);
+    Outcome { posture: corrected, effort: turns.effort(linkage), turns }
+}
+
+fn corrections_to(linkage: &Linkage, posture: &Posture, start: &Posture) -> Vec<Vec3> {
+    Turns::between(linkage, posture, start).corrections(linkage, posture)
 }
 
 fn corrections_for(linkage: &Linkage, posture: &Posture, sides: &[Side], dodge: Dodge) -> Vec<Vec3> {

@@ -36,7 +36,7 @@ const NEAR_JOINT: f32 = 0.35;
 /// The hand of an arm that has no wrist begins at this share of the way to where one would be.
 const STUMP: f32 = 0.9;
 /// How many points of a hand, and of a forearm, are kept out of the body.
-const REACHING_PROBES: usize = 48;
+const REACHING_PROBES: usize = 64;
 /// Trunks and heads are alike if their sizes differ by less than this share.
 const SAME_GIRTH: f32 = 0.04;
 

@@ -21,6 +21,8 @@ const END_FACE: f32 = 0.7;
 const OVERLAP: f32 = 0.025;
 /// How many probes go around the middle of a limb, where its mesh may have no vertices.
 const GIRDLE_PROBES: usize = 8;
+/// How many are spread all over a hand, since a hip or a cheek goes into the hollow that its outline spans.
+const PALM_PROBES: usize = 24;
 /// Skin bends between two bones where the weaker has more than this weight.
 const BLENDED: f32 = 0.2;
 /// How many times as coarse the outline of such skin may be as that of the whole solid.
@@ -79,7 +81,10 @@ impl Solid {
         if let Part::Forearm(_) = piece.part {
             probes.extend(girdle(piece, &outer, centre, axes));
         }
-        let bending = bending(piece, &flesh, anatomy.height);
+        let mut bending = bending(piece, &flesh, anatomy.height);
+        if let Part::Hand(_) = piece.part {
+            bending.extend(Patch::new(piece.bone, flesh.vertices.clone())?.thinned(PALM_PROBES).probes);
+        }
         let is_new = |probe: &Probe| probes.iter().all(|other| other.point != probe.point);
         probes.extend(bending.into_iter().filter(is_new).collect::<Vec<_>>());
         let whole = whole(piece, &flesh, &probes)?;
