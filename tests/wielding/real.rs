@@ -176,3 +176,11 @@ fn no_leg_goes_between_the_limb_and_the_string_of_a_crossbow() {
     let clip = Scene::open(folder.path("a.toml")).unwrap().find_clip("Idle Listening").unwrap();
     assert_eq!(clippings(&folder, &format!("a.toml --clip-index {clip}")), "");
 }
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_toy_that_aims_down_keeps_a_long_barrel_out_of_the_floor() {
+    let folder = Folder::new();
+    write_shared(&folder, "corpus/kaykit/characters/Knight.glb", "harder/props/britdawgmasterfunk/870_shotgun.glb");
+    assert_nothing_of("through-floor", &folder, "a.toml --hide *Sword* --hide *Shield* --clip Pistol_Aim_Down");
+}

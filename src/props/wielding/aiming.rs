@@ -175,11 +175,13 @@ pub(super) fn aim(
     true
 }
 
-/// How far down a weapon can point before it meets the floor. An arm of one piece cannot draw it back.
+/// How far down a weapon can point before it meets the floor. An arm of one piece cannot draw it back, nor
+/// can one under a toy's head.
 fn steepest_pitch(body: &Physique, weapon: &Weapon, seen: &Sighting) -> f32 {
     let shoulder = seen.frame.place - seen.reach;
     let room = shoulder.y - OFF_THE_FLOOR * body.height();
-    let behind_grip = if weapon.has_an_elbow() { -weapon.bounds.min.z } else { seen.reach.length() };
+    let can_draw_back = weapon.has_an_elbow() && !body.is_cramped();
+    let behind_grip = if can_draw_back { -weapon.bounds.min.z } else { seen.reach.length() };
     let length = behind_grip + weapon.bounds.max.z;
     if (0.0..length).contains(&room) { -(room / length).asin() } else { -FRAC_PI_2 }
 }
