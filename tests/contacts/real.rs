@@ -270,3 +270,20 @@ fn freeing_an_arm_does_not_lever_the_body_off_the_floor() {
     let lowest = lowest_of_trunk("corpus/kenney/blocky/character-a.glb", "Lie_Idle", 1.0, 0.0..1.0);
     assert!(lowest < 0.05, "{lowest}");
 }
+
+/// Its upper arms have vertices only at their two ends.
+#[test]
+#[ignore = "needs ../shared"]
+fn the_arms_of_a_very_coarse_figure_hang_as_they_were_keyed() {
+    let folder = Folder::new();
+    folder.write("library.glb", &*super::LIBRARY);
+    let model = shared("corpus/khronos/RiggedFigure/glTF-Draco/RiggedFigure.gltf");
+    let [corrected, plain] = [false, true].map(|is_plain| {
+        let keys = format!("model = {model:?}\nanimations = ['library.glb']\nas_authored = {is_plain}");
+        folder.write("scene.toml", format!("format = 1\n{keys}"));
+        let scene = Scene::open(folder.path("scene.toml")).unwrap();
+        let frame = scene.evaluate(Moment::of(scene.find_clip("stand").unwrap(), 0.5));
+        frame.nodes()[scene.find_node("arm_joint_L_2").unwrap()].translation
+    });
+    assert!(corrected.distance(plain) < 0.06, "{corrected} {plain}");
+}

@@ -102,25 +102,43 @@ pub(super) fn of_pieces(asset: &Asset, anatomy: &Anatomy, pieces: &Pieces) -> Ve
         }
         for corners in sheet.triangles {
             let [Some(a), Some(b), Some(c)] = corners.map(|corner| piece_of(corner as usize)) else { continue };
-            add_triangle(&mut flesh, [a, b, c], corners.map(|corner| sheet.vertices[corner as usize]));
+            add_triangle(&mut flesh, &pieces.all, [a, b, c], corners.map(|corner| sheet.vertices[corner as usize]));
         }
     }
     flesh
 }
 
-/// An edge between two pieces belongs to each up to its middle, which matters where a mesh has few vertices.
-fn add_triangle(flesh: &mut [Flesh], pieces: [usize; 3], corners: [Probe; 3]) {
+/// An edge between two pieces is shared out between them, which matters where a mesh has few vertices.
+fn add_triangle(flesh: &mut [Flesh], all: &[Piece], pieces: [usize; 3], corners: [Probe; 3]) {
+    let is_on_an_arm = pieces.iter().any(|&piece| arm_of(all, piece).is_some());
     for (corner, &piece) in pieces.iter().enumerate() {
-        if !pieces[..corner].contains(&piece) {
+        // It would give the trunk a wing.
+        let is_left_to_the_arm = is_on_an_arm && all[piece].part == Part::Trunk;
+        if !pieces[..corner].contains(&piece) && !is_left_to_the_arm {
             flesh[piece].triangles.push(corners.map(|corner| corner.point));
         }
         let next = (corner + 1) % 3;
         if pieces[next] != piece {
-            let middle = between(corners[corner], corners[next], 0.5);
-            flesh[piece].vertices.push(middle);
-            flesh[pieces[next]].vertices.push(middle);
+            let [from, to] = if all[piece].part == Part::Trunk { [corner, next] } else { [next, corner] };
+            let arm = arm_of(all, pieces[to]).filter(|_| all[pieces[from]].part == Part::Trunk);
+            let share = arm.map_or(0.5, |arm| share_before_the_shoulder(arm, [from, to].map(|end| corners[end].point)));
+            let border = between(corners[from], corners[to], share);
+            flesh[piece].vertices.push(border);
+            flesh[pieces[next]].vertices.push(border);
         }
     }
+}
+
+/// The first piece of the arm that a piece is part of.
+fn arm_of(all: &[Piece], piece: usize) -> Option<&Piece> {
+    let (Part::UpperArm(side) | Part::Forearm(side)) = all[piece].part else { return None };
+    all.iter().find(|other| other.part == Part::UpperArm(side)).or(Some(&all[piece]))
+}
+
+/// How much of an edge from the trunk to an arm is of the trunk. That is half at the most.
+fn share_before_the_shoulder(arm: &Piece, ends: [Vec3; 2]) -> f32 {
+    let [from, to] = ends.map(|end| arm.share_at(end));
+    if to > from { (-from / (to - from)).clamp(0.0, 0.5) } else { 0.5 }
 }
 
 /// The point at a share of the edge between two vertices, moved by the strongest of their bones.
