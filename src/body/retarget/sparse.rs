@@ -60,10 +60,10 @@ impl<'a> Sparse<'a> {
         };
         let changes: Vec<Vec<Change>> = self.frames.iter().zip(corrected).map(changes).collect();
         for (ends, changes) in self.frames.windows(2).zip(changes.windows(2)) {
-            for frame in ends[0] + 1..ends[1] {
-                let share = (self.times[frame] - self.times[ends[0]]) / (self.times[ends[1]] - self.times[ends[0]]);
-                let before = postures[frame].clone();
-                let after = &mut postures[frame];
+            let between = ends[0] + 1..ends[1];
+            for (after, time) in postures[between.clone()].iter_mut().zip(&self.times[between]) {
+                let share = (time - self.times[ends[0]]) / (self.times[ends[1]] - self.times[ends[0]]);
+                let before = after.clone();
                 for ((&(node, leader), from), to) in order.iter().zip(&changes[0]).zip(&changes[1]) {
                     after.turns[node] = before.turns[node] * from.turn.lerp(to.turn, share);
                     after.places[node] = led(&before, after, node, leader) + from.shift.lerp(to.shift, share);
