@@ -17,7 +17,7 @@ const VANISHED: [f32; 2] = [0.6, 0.5];
 /// In heights: a point that is deeper than this under the skin is buried.
 const BURIED: f32 = 0.008;
 /// Skin that has drifted from its solid may be this share of the drift further out elsewhere.
-const UNEVEN_DRIFT: f32 = 0.5;
+const UNEVEN_DRIFT: f32 = 1.0;
 
 /// Whether any of a forearm or a hand lies under the body's skin. The solids tell where that may be, and the skin decides.
 pub(crate) fn is_buried(body: &Physique, posture: &Posture, side: Side) -> bool {

@@ -12,6 +12,8 @@ use crate::body::timeline::Timeline;
 /// In frames a second: a clip that has more than the first is corrected at about the second.
 const DENSE: f32 = 46.0;
 const ENOUGH: f32 = 30.0;
+/// In frames: across more than this, the noise of a capture lifts a sole off the floor.
+const LONGEST_STRIDE: usize = 3;
 
 /// Some frames of a clip, with its first and its last.
 pub(super) struct Sparse<'a> {
@@ -31,8 +33,8 @@ impl<'a> Sparse<'a> {
     pub fn of(timeline: Timeline<'a>) -> Option<Self> {
         let last = timeline.times.len() - 1;
         let rate = 1.0 / timeline.step();
-        let stride = (rate / ENOUGH).round() as usize;
-        let steps = (rate > DENSE && last >= 2 * stride.min(last + 1)).then(|| last.div_ceil(stride))?;
+        let stride = ((rate / ENOUGH).round() as usize).min(LONGEST_STRIDE);
+        let steps = (rate > DENSE && last >= 2 * stride).then(|| last.div_ceil(stride))?;
         Some(Self { times: timeline.times, frames: (0..=steps).map(|step| step * last / steps).collect() })
     }
 
