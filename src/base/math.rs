@@ -195,6 +195,11 @@ pub(crate) fn percentile(values: impl IntoIterator<Item = f32>, share: f32) -> O
     values.get(((values.len() as f32 - 1.0) * share).round() as usize).copied()
 }
 
+/// A key that is the same for equal points, also if one has −0 where the other has 0.
+pub(crate) fn key_of(point: Vec3) -> [u32; 3] {
+    (point + 0.0).to_array().map(f32::to_bits)
+}
+
 /// An axis-aligned box.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Bounds {

@@ -6,6 +6,7 @@ pub(crate) mod contacts;
 pub(crate) mod dangling;
 pub(crate) mod garments;
 mod landmarks;
+mod leaders;
 pub(crate) mod posture;
 pub(crate) mod retarget;
 pub(crate) mod solver;

@@ -129,7 +129,6 @@ impl Surface {
     }
 
     /// How far a point is from the surface. Infinite if there are no triangles.
-    #[allow(dead_code)]
     pub fn distance(&self, point: Vec3) -> f32 {
         self.nearest(point, f32::INFINITY).map_or(f32::INFINITY, |nearest| nearest.distance)
     }

@@ -8,7 +8,7 @@ use super::dressing::Garment;
 use crate::anim::compose::World;
 use crate::anim::{Pose, skinning};
 use crate::asset::{AlphaMode, Asset, NodeId};
-use crate::base::math::{handedness, inverse};
+use crate::base::math::{handedness, inverse, key_of};
 use crate::base::spatial::{self, Surface, Triangle};
 
 /// The body's layer. Garment `n` is layer `n + 1`.
@@ -53,9 +53,8 @@ impl<'a> Layers<'a> {
             let layer = garments.iter().position(|worn| worn.mesh_nodes.contains(&node)).map_or(BODY, |n| n + 1);
             let mut welded = HashMap::new();
             for (place, primitive) in mesh.primitives.iter().enumerate() {
-                let weld = |(vertex, position): (usize, &Vec3)| {
-                    *welded.entry((*position + Vec3::ZERO).to_array().map(f32::to_bits)).or_insert(first + vertex)
-                };
+                let weld =
+                    |(vertex, position): (usize, &Vec3)| *welded.entry(key_of(*position)).or_insert(first + vertex);
                 let points: Vec<usize> = primitive.positions.iter().enumerate().map(weld).collect();
                 let is_opaque = primitive.material.is_none_or(|it| asset.materials[it].alpha == AlphaMode::Opaque);
                 let skin = asset.nodes[node].skin.filter(|_| primitive.influences.is_some());

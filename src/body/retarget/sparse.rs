@@ -6,6 +6,7 @@
 use glam::{Quat, Vec3};
 
 use crate::asset::NodeId;
+use crate::body::leaders::with_roots;
 use crate::body::posture::Posture;
 use crate::body::timeline::Timeline;
 
@@ -51,7 +52,7 @@ impl<'a> Sparse<'a> {
     /// Gives the whole clip the corrections that were made to the picked frames. `leaders` has each node that goes
     /// with another, and that one. Leaders come first.
     pub fn blend(&self, leaders: &[(NodeId, NodeId)], corrected: &[Posture], postures: &mut [Posture]) {
-        let order = leaders_first(leaders, postures[0].places.len());
+        let order = with_roots(leaders, postures[0].places.len());
         let changes = |(&frame, after): (&usize, &Posture)| {
             let before = &postures[frame];
             let change = |&(node, leader): &(NodeId, Option<NodeId>)| Change {
@@ -76,16 +77,6 @@ impl<'a> Sparse<'a> {
             postures[frame].clone_from(posture);
         }
     }
-}
-
-/// All nodes, each with its leader if it has one.
-fn leaders_first(leaders: &[(NodeId, NodeId)], nodes: usize) -> Vec<(NodeId, Option<NodeId>)> {
-    let mut is_led = vec![false; nodes];
-    for &(node, _) in leaders {
-        is_led[node] = true;
-    }
-    let roots = NodeId::enumerate(&is_led).filter(|(_, is_led)| !**is_led).map(|(node, _)| (node, None));
-    roots.chain(leaders.iter().map(|&(node, leader)| (node, Some(leader)))).collect()
 }
 
 /// Where its leader's correction takes a node.

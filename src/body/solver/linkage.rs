@@ -5,6 +5,7 @@ use glam::{Affine3A, Quat, Vec3};
 use super::equations::JointSet;
 use crate::asset::NodeId;
 use crate::body::anatomy::{Limb, Side, limits};
+use crate::body::leaders::with_roots;
 use crate::body::posture::{Physique, Posture};
 
 /// The cost of turning a joint by one radian, and of moving the hips by one height.
@@ -148,12 +149,7 @@ impl<'a> Rigging<'a> {
     fn linked(&self, wanted: Vec<Joint>) -> Linkage<'a> {
         let nodes = self.body.places.len();
         let mut linkage = Linkage { body: self.body, joints: Vec::new(), joint_of: vec![None; nodes] };
-        let mut is_led = vec![false; nodes];
-        for &(node, _) in &self.leaders {
-            is_led[node] = true;
-        }
-        let roots = self.body.asset().node_ids().filter(|&node| !is_led[node]).map(|node| (node, None));
-        for (node, leader) in roots.chain(self.leaders.iter().map(|&(node, leader)| (node, Some(leader)))) {
+        for (node, leader) in with_roots(&self.leaders, nodes) {
             let mut parent = leader.and_then(|leader| linkage.joint_of[leader]);
             for joint in wanted.iter().filter(|joint| joint.bone == node) {
                 let place = linkage.joints.len();

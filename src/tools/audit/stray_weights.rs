@@ -12,7 +12,7 @@ use super::finding::{length, vertices};
 use super::point_cloud::PointCloud;
 use super::rules::{found, threshold};
 use crate::asset::{Asset, NodeId};
-use crate::base::math::inverse;
+use crate::base::math::{inverse, key_of};
 use crate::picture::view::Evidence;
 use crate::scene::document::check::Rule;
 use crate::scene::{Frame, Moment, Scene};
@@ -73,7 +73,7 @@ impl Skin {
                 *places.entry(point).or_insert_with(|| {
                     let weights = body.vertices[point].influences(scene).unwrap_or_default();
                     let bones: Vec<NodeId> = weights.iter().map(|&(bone, _)| bone).collect();
-                    let key = (body.rest[point].to_array().map(f32::to_bits), bones);
+                    let key = (key_of(body.rest[point]), bones);
                     let place = *by_position.entry(key).or_insert(skin.points.len());
                     if place == skin.points.len() {
                         skin.points.push(Vec::new());

@@ -9,7 +9,7 @@ use super::flesh;
 use super::part::Pieces;
 use super::probe::{Patch, Probe};
 use crate::asset::Asset;
-use crate::base::math::Bounds;
+use crate::base::math::{Bounds, key_of};
 use crate::base::spatial::distance;
 use crate::body::anatomy::Anatomy;
 
@@ -32,20 +32,19 @@ impl CoarseSkin {
         let mut parts = pieces.all.iter().map(|piece| piece.part);
         flesh.retain(|_| parts.next().is_some_and(|part| part.is_obstacle()));
 
-        let key = |point: Vec3| point.to_array().map(f32::to_bits);
         let mut cells = IndexMap::<_, Probe>::new();
         let mut places = HashMap::new();
         for (piece, flesh) in flesh.iter().enumerate() {
             for &vertex in &flesh.vertices {
                 let cell = (vertex.point / (CELL * anatomy.height)).floor();
-                let entry = cells.entry((piece, key(cell)));
-                places.entry(key(vertex.point)).or_insert(entry.index());
+                let entry = cells.entry((piece, key_of(cell)));
+                places.entry(key_of(vertex.point)).or_insert(entry.index());
                 entry.or_insert(vertex);
             }
         }
         let mut triangles = BTreeSet::new();
         for triangle in flesh.iter().flat_map(|flesh| &flesh.triangles) {
-            let [Some(&a), Some(&b), Some(&c)] = triangle.map(|corner| places.get(&key(corner))) else { continue };
+            let [Some(&a), Some(&b), Some(&c)] = triangle.map(|corner| places.get(&key_of(corner))) else { continue };
             if a != b && b != c && c != a {
                 triangles.insert([a, b, c].min([b, c, a]).min([c, a, b]));
             }

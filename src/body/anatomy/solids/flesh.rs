@@ -8,7 +8,7 @@ use super::part::{Part, Piece, Pieces};
 use super::probe::{Probe, Pull};
 use crate::anim::skinning;
 use crate::asset::{Asset, NodeId};
-use crate::base::math::Bounds;
+use crate::base::math::{Bounds, key_of};
 use crate::base::spatial::Triangle;
 use crate::base::words::Words;
 use crate::body::anatomy::Anatomy;
@@ -232,9 +232,8 @@ impl Flesh {
         let is_within = |point: Vec3| (from..=to).contains(&piece.share_at(point));
         let vertices = self.vertices.iter().filter(|vertex| is_within(vertex.point)).copied().collect();
         let mut slice = Self { vertices, triangles: Vec::new() };
-        let key = |point: Vec3| point.to_array().map(f32::to_bits);
-        let by_place: HashMap<_, &Probe> = self.vertices.iter().map(|vertex| (key(vertex.point), vertex)).collect();
-        let vertex = |point: Vec3| by_place.get(&key(point)).map_or(Probe::rigid(bone, point), |&&vertex| vertex);
+        let by_place: HashMap<_, &Probe> = self.vertices.iter().map(|vertex| (key_of(vertex.point), vertex)).collect();
+        let vertex = |point: Vec3| by_place.get(&key_of(point)).map_or(Probe::rigid(bone, point), |&&vertex| vertex);
         for &triangle in &self.triangles {
             let shares = triangle.map(|corner| piece.share_at(corner));
             if shares.iter().all(|&share| share < from) || shares.iter().all(|&share| share > to) {

@@ -9,7 +9,7 @@ use super::flesh::Flesh;
 use super::part::{Part, Piece};
 use super::probe::{Patch, Probe, outermost};
 use crate::asset::NodeId;
-use crate::base::math::{Bounds, Ray, arc};
+use crate::base::math::{Bounds, Ray, arc, key_of};
 use crate::base::spatial::{Plane, Planes, Surface, Triangle, convex_hull, planes_of};
 use crate::body::anatomy::Anatomy;
 
@@ -195,7 +195,7 @@ fn without_horns(flesh: &Flesh) -> Vec<Probe> {
 
 fn whole(piece: &Piece, flesh: &Flesh, outline: &[Probe]) -> Option<Patch> {
     let mut seen = HashSet::new();
-    let is_new = |vertex: &&Probe| seen.insert(vertex.point.to_array().map(f32::to_bits));
+    let is_new = |vertex: &&Probe| seen.insert(key_of(vertex.point));
     let is_bending = |vertex: &&Probe| vertex.pulls[0].bone != piece.bone || vertex.pulls[1].weight > 0.0;
     let bending: Vec<Probe> = flesh.vertices.iter().filter(is_bending).filter(is_new).copied().collect();
     let some = bending.iter().step_by(bending.len().div_ceil(MOST_VERTICES).max(1));

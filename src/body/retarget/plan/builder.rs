@@ -6,6 +6,7 @@ use super::step::{Drive, Partner, Slide, Step};
 use crate::anim::rebind::Rebind;
 use crate::asset::NodeId;
 use crate::body::anatomy::{Digit, Limb, Role, Side};
+use crate::body::leaders::leaders_first;
 use crate::body::posture::Physique;
 use crate::body::retarget::alignment::Alignment;
 use crate::body::retarget::pairing::Pairing;
@@ -35,7 +36,8 @@ pub(super) fn steps(pairing: &Pairing) -> Vec<Step> {
     for side in Side::BOTH {
         builder.ride_prop_bone(side);
     }
-    builder.leaders_first()
+    let leaders: Vec<Option<NodeId>> = builder.steps.iter().map(|step| step.leader).collect();
+    leaders_first(&leaders).into_iter().map(|node| builder.steps[node]).collect()
 }
 
 struct Builder<'a> {
@@ -308,24 +310,6 @@ impl Builder<'_> {
     /// Whether `bone` is `other` or carries it, by the leaders so far.
     fn leads(&self, bone: NodeId, other: NodeId) -> bool {
         std::iter::successors(Some(other), |&node| self.steps[node].leader).any(|node| node == bone)
-    }
-
-    fn leaders_first(&self) -> Vec<Step> {
-        let mut followers = vec![Vec::new(); self.steps.len()];
-        let mut ordered: Vec<Step> = Vec::new();
-        for step in &self.steps {
-            match step.leader {
-                Some(leader) => followers[leader].push(*step),
-                None => ordered.push(*step),
-            }
-        }
-        let mut next = 0;
-        while let Some(step) = ordered.get(next) {
-            let node = step.node;
-            ordered.append(&mut followers[node]);
-            next += 1;
-        }
-        ordered
     }
 }
 

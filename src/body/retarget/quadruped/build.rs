@@ -9,6 +9,7 @@ use crate::base::math::arc;
 use crate::body::anatomy::{Backbone, LegBones, Part, Quadruped, SolePoints};
 use crate::body::character::Character;
 use crate::body::contacts::lowest;
+use crate::body::leaders::leaders_first;
 use crate::body::posture::{Physique, Posture};
 
 /// In lengths of a leg: a bare joint this near to an ankle is an IK marker of it.
@@ -238,19 +239,4 @@ fn leaders(body: &Physique, quadruped: &Quadruped) -> Vec<Option<NodeId>> {
         }
     }
     leaders
-}
-
-/// Bones that lead each other in a circle are left out.
-fn leaders_first(leaders: &[Option<NodeId>]) -> Vec<NodeId> {
-    let mut followers = vec![Vec::new(); leaders.len()];
-    let mut order = Vec::new();
-    for (node, leader) in NodeId::enumerate(leaders) {
-        leader.map_or(&mut order, |leader| &mut followers[leader]).push(node);
-    }
-    let mut next = 0;
-    while let Some(&node) = order.get(next) {
-        order.append(&mut followers[node]);
-        next += 1;
-    }
-    order
 }

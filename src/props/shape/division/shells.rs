@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use glam::Vec3;
 
-use crate::base::math::Bounds;
+use crate::base::math::{Bounds, key_of};
 use crate::props::shape::faces::{Faces, Tag, Triangle, area};
 
 /// A triangle is sampled at most this often along a side, however large it is.
@@ -62,7 +62,7 @@ pub(super) fn shells(faces: &Faces) -> Vec<Shell> {
     let mut corners = Vec::new();
     for place in (0..faces.triangles.len()).filter(|&place| is_finite(place)) {
         // Adding zero makes one number of 0 and −0.
-        let key = |corner: Vec3| ((corner + 0.0).to_array().map(f32::to_bits), faces.tags[place].source);
+        let key = |corner: Vec3| (key_of(corner), faces.tags[place].source);
         corners.extend(faces.triangles[place].map(|corner| (key(corner), place)));
     }
     corners.sort_unstable();

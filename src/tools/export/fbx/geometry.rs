@@ -9,6 +9,7 @@ use super::objects::{Id, Objects};
 use super::records::{Record, number};
 use crate::asset::{NodeId, Primitive, Topology};
 use crate::base::diagnostic::{Result, WarningCode, Warnings, bail};
+use crate::base::math::key_of;
 use crate::tools::export::assembly::Part;
 
 /// One vertex of one primitive.
@@ -105,15 +106,14 @@ impl<'a> Surface<'a> {
     /// Equal for vertices that always move alike.
     fn identity(&self, vertex: Vertex, offsets: &[Offset]) -> Vec<u32> {
         let primitive = self.primitives[vertex.primitive];
-        let bits = |vector: Vec3| (vector + 0.0).to_array().map(f32::to_bits);
-        let mut key = bits(primitive.positions[vertex.index]).to_vec();
+        let mut key = key_of(primitive.positions[vertex.index]).to_vec();
         key.push(self.dual_share(vertex).to_bits());
         for (joint, weight) in self.part.influences(primitive, vertex.index) {
             key.extend([joint as u32, weight.to_bits()]);
         }
         for &(target, position, normal) in offsets {
             key.push(!(target as u32));
-            key.extend(bits(position).into_iter().chain(bits(normal)));
+            key.extend(key_of(position).into_iter().chain(key_of(normal)));
         }
         key
     }
