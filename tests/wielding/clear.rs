@@ -185,3 +185,12 @@ fn the_butt_of_a_spear_goes_around_the_body_in_a_fast_swing_with_both_hands() {
     assert!(clippings(&folder, "a.toml --clip level_swing --as-authored").contains("`spear`"));
     assert_eq!(clippings(&folder, "a.toml --clip level_swing"), "");
 }
+
+#[test]
+fn check_sees_a_hand_in_a_bow_unless_that_is_at_the_string() {
+    let folder = Folder::new();
+    let left = Arm { upper: vec3(0.0, -1.0, 0.6), ..Arm::pointing(-30.0, -25.0) };
+    let clips = [("take", acting::clip(|time| [left, Arm::pointing(40.0 * time, 25.0)]))];
+    Armed::new(&folder, "bow", &clips, "", "[actions.take]\nwield = false");
+    assert!(clippings(&folder, "a.toml --clip take").contains("hand.R"));
+}

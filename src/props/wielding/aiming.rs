@@ -110,7 +110,7 @@ pub(super) fn aim(
     let action = purpose.action;
     let raised = if action == Action::Reload { vec![1.0; cues.len()] } else { raising(body, views) };
     let frames: Vec<usize> = (0..cues.len()).filter(|&frame| raised[frame] == 1.0).collect();
-    let release = archery::release(body, timeline, sightings).filter(|_| weapon.is(Armament::Bow));
+    let release = if weapon.is(Armament::Bow) { archery::release(body, timeline, sightings) } else { None };
     let telling = match action {
         Action::Fire => release.unwrap_or_else(|| frame_before_the_shot(timeline, sightings, &frames)),
         Action::Reload => 0,
@@ -170,6 +170,7 @@ pub(super) fn aim(
         }
         cue.authored = played[frame].frame.heading();
         cue.drawing = drawing[frame];
+        cue.is_release = action == Action::Fire && release == Some(frame) && frame + 1 < sightings.len();
         cue.is_steady = action != Action::Reload && cue.raised == 1.0 && off_line * kept < ON_LINE;
     }
     true

@@ -32,6 +32,8 @@ pub(crate) struct Cue {
     pub(super) authored: Vec3,
     /// How far the free hand is on a bow's string.
     pub(super) drawing: f32,
+    /// Whether this is the last frame in which it has that.
+    pub is_release: bool,
     /// Whether it is meant to point exactly along its aim now.
     pub is_steady: bool,
     /// How the clip's own weapon is turned in its hand, on its axes. Here the arm does that.

@@ -6,11 +6,15 @@ use glam::{Affine3A, Mat3, Vec3};
 
 use super::Context;
 use super::grabs::Grab;
+use crate::asset::NodeId;
 use crate::base::diagnostic::{Error, Result};
 use crate::base::math::{Transform, inverse};
 use crate::props::drawing::{self, Archery, HandSample};
 use crate::props::{MovingPart, PropPose};
 use crate::scene::{ClipId, Frame, Moment, PropId, Scene};
+
+/// In seconds from a moment: a hand that has a part at any of these times is at it.
+const AROUND_A_GRAB: [f64; 5] = [-0.3, -0.15, 0.0, 0.15, 0.3];
 
 impl Scene {
     /// Changes a prop's pose in a frame, which has been played and is not shared.
@@ -39,6 +43,18 @@ impl Scene {
             own.pose.set(node, own.pose.get(node).lerp(Transform::from_affine(parent_from_prop * wanted), share));
             own.update();
         }
+    }
+
+    /// The bones of the hands that have a part of a prop, are about to take one, or have just let one go.
+    pub(crate) fn hands_at_parts(&self, id: PropId, moment: Moment) -> impl Iterator<Item = NodeId> {
+        let grabs = &self.props[id].grabs;
+        let clip = moment.clip_id().filter(|&clip| grabs.moves_in(clip));
+        let is_near = move |grab: &&Grab| {
+            let spans = || self.grabbed_spans(id, grab);
+            let has_it = |clip, later: f64| grab.share(&self.clips, clip, moment.time + later, &spans) > 0.0;
+            clip.is_some_and(|clip| AROUND_A_GRAB.into_iter().any(|later| has_it(clip, later)))
+        };
+        grabs.all.iter().filter(is_near).map(move |grab| grab.palms[usize::from(moment.mirror)].node)
     }
 
     /// The times of a grab's own clip at which the hand has the part.
@@ -117,8 +133,9 @@ impl Scene {
             HandSample { time, place: axes * (palm - string.nock) }
         };
         let path: Vec<HandSample> = (0..=clip.steps()).map(sample).collect();
-        let releases = self.events(moment).into_iter().filter(|event| Archery::is_release(&event.name));
-        drawing::draws(&path, archery, &releases.map(|event| event.time).collect::<Vec<_>>())
+        let events = self.events(moment).into_iter().filter(|event| Archery::is_release(&event.name));
+        let releases: Vec<f64> = events.map(|event| event.time).chain(self.release(prop, grab.clip)).collect();
+        drawing::draws(&path, archery, &releases)
     }
 }
 

@@ -88,13 +88,7 @@ impl Scene {
                 return self.purpose(if moves_an_arm { blend.clip } else { blend.base });
             }
             let Some(body) = self.physique().filter(|_| !named.is_certain) else { return named.purpose };
-            let footage = self.footage(body, Some(clip), false);
-            match self.original(body, &footage) {
-                Some(Original { body, stills }) => {
-                    wielding::purpose_by_motion(&body, footage.timeline(), &stills, named)
-                }
-                None => wielding::purpose_by_motion(body, footage.timeline(), &footage.stills, named),
-            }
+            self.watch(body, clip, |body, timeline, stills| wielding::purpose_by_motion(body, timeline, stills, named))
         })
     }
 
@@ -102,12 +96,18 @@ impl Scene {
     pub(crate) fn shots(&self, clip: ClipId) -> &[f64] {
         kept(&self.wielding.of(Some(clip)).shots, || {
             let Some(body) = self.physique() else { return Vec::new() };
-            let footage = self.footage(body, Some(clip), false);
-            let original = self.original(body, &footage);
-            let (body, stills) = original.as_ref().map_or((body, &footage.stills), |it| (&it.body, &it.stills));
-            wielding::shots(body, footage.timeline(), stills).into_iter().map(f64::from).collect()
+            self.watch(body, clip, wielding::shots).into_iter().map(f64::from).collect()
         })
         .as_slice()
+    }
+
+    /// What is seen in a clip, on the body that it was made for.
+    fn watch<T>(&self, body: &Physique, clip: ClipId, see: impl FnOnce(&Physique, Timeline, &[Still]) -> T) -> T {
+        let footage = self.footage(body, Some(clip), false);
+        match self.original(body, &footage) {
+            Some(Original { body, stills }) => see(&body, footage.timeline(), &stills),
+            None => see(body, footage.timeline(), &footage.stills),
+        }
     }
 
     /// What a weapon is to do in each frame. With `has_target` it aims at the scene's.
@@ -210,6 +210,15 @@ impl Scene {
         own.any(|held| {
             self.cues(body, held, &footage, self.document.aim.is_some()).iter().any(|cue| cue.off_hand > 0.0)
         })
+    }
+
+    /// When a wielded bow is first loosed in a clip. Its corrected hand may hesitate where the clip's own does not.
+    pub(in crate::scene) fn release(&self, prop: PropId, clip: ClipId) -> Option<f64> {
+        let body = self.physique().filter(|_| self.is_wielded_in(prop, clip))?;
+        let held = self.in_hands().iter().find(|held| held.prop == prop)?;
+        let footage = self.footage(body, Some(clip), true);
+        let frame = self.cues(body, held, &footage, false).iter().position(|cue| cue.is_release)?;
+        footage.steps.times().nth(frame)
     }
 
     fn holding(&self, held: &InHand, clip: Option<ClipId>) -> Holding {

@@ -38,10 +38,10 @@ impl<'a> Hold<'a> {
     pub fn new(scene: &Scene, body: &'a PointCloud, frame: &Frame, prop: PropId) -> Self {
         let asset = scene.asset();
         let wrists = || scene.anatomy().hands.iter().filter_map(|hand| hand.wrist);
-        let holder = |socket: SocketId| {
-            let bone = frame.sockets[socket].bone;
+        let hand_of = |bone: NodeId| {
             wrists().find(|&wrist| asset.is_within(bone, wrist)).or_else(|| holding_limb(scene, body, bone))
         };
+        let holder = |socket: SocketId| hand_of(frame.sockets[socket].bone);
         let main = holder(frame.props[prop].socket);
         // A hand that is taking hold or letting go brushes the prop too.
         let off_hand = scene.off_hand_at(prop, frame.moment).map(|(off_hand, _)| off_hand);
@@ -49,9 +49,9 @@ impl<'a> Hold<'a> {
         let mut holding: Vec<NodeId> = main.into_iter().chain(off_hand.and_then(|off| holder(off.socket))).collect();
         let grip = Vec3::from(frame.sockets[frame.props[prop].socket].world.translation);
         let is_near = |&bone: &NodeId| frame.world.position(bone).distance(grip) < HOLDING_REACH * body.size;
+        holding.extend(wrists().filter(|&wrist| asset.subtree(wrist).iter().any(is_near)));
         // So does one on its way to a string or a magazine.
-        let takes_a_part = frame.moment.clip_id().is_some_and(|clip| scene.props[prop].grabs.moves_in(clip));
-        holding.extend(wrists().filter(|&wrist| takes_a_part || asset.subtree(wrist).iter().any(is_near)));
+        holding.extend(scene.hands_at_parts(prop, frame.moment).filter_map(hand_of));
         let forearm =
             main.filter(|&hand| wrists().any(|wrist| wrist == hand)).and_then(|hand| asset.nodes[hand].parent);
         // A stock or a shield's straps lie along the forearm, and so inside one that is stout.
