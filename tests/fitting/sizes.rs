@@ -69,3 +69,14 @@ fn outsize_hands_do_not_make_a_shield_half_as_high_as_its_bearer() {
     let [length] = lengths(&folder, &rabbit, [&path("samples/props/quaternius/Shield_Heater.fbx")]);
     assert!((0.3..0.5).contains(&(length / height)), "{length} of {height}");
 }
+
+/// The model is 0.91 m long, with a grip that would be too thick for a person.
+#[test]
+#[ignore = "needs ../shared"]
+fn a_hand_without_fingers_gets_no_larger_gun_for_hiding_its_grip() {
+    let folder = Folder::new();
+    let path = |name: &str| shared(name).to_str().unwrap().to_owned();
+    let man = path("corpus/khronos/CesiumMan/glTF-Binary/CesiumMan.glb");
+    let [length] = lengths(&folder, &man, [&path("samples/props/kenney/blaster-d.glb")]);
+    assert!((0.45..0.65).contains(&length), "{length} m on a man of 1.5 m");
+}

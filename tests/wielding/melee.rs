@@ -79,3 +79,16 @@ fn long_weapons_are_carried_clear_of_the_body_and_a_pole_upright() {
         }
     }
 }
+
+#[test]
+fn fingers_that_are_modelled_spread_come_together_on_a_hilt() {
+    let armed = Armed::new(&Folder::new(), "sword", &[], "", "");
+    let frame = armed.scene.evaluate(rigscope::Moment::default());
+    let [open, closed] = ["L", "R"].map(|side| {
+        let place = |bone: &str| armed.bone(&frame, &format!("{bone}.{side}"));
+        let [index, little] = ["index", "pinky"].map(|name| place(&format!("{name}_2")) - place(&format!("{name}_1")));
+        let across = place("index_1") - place("pinky_1");
+        (index.normalize() - little.normalize()).dot(across.normalize())
+    });
+    assert!(open > 0.15 && closed.abs() < 0.5 * open, "{open} {closed}");
+}

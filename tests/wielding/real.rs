@@ -1,11 +1,12 @@
 //! Other authors' characters, clips and weapons, each of which shows a kind of fault.
 
-use rigscope::glam::Vec3;
+use rigscope::glam::{Vec3, vec3};
 use rigscope::{Moment, Scene};
 
 use super::Armed;
+use super::acting::{self, Arm};
 use super::clear::{assert_nothing_of, clippings};
-use crate::support::{Folder, shared};
+use crate::support::{Folder, node, origin, points, shared, world};
 
 /// A scene of a shared character with a shared library's clips and a shared weapon, as `a.toml`.
 fn write_shared(folder: &Folder, model: &str, weapon: &str) {
@@ -18,6 +19,9 @@ fn write_shared(folder: &Folder, model: &str, weapon: &str) {
 pub(super) const ADULT: &str = "corpus/quaternius/ual/AnimationLibrary_Godot_Standard.gltf";
 pub(super) const ROBOT: &str = "corpus/quaternius/robot/RobotExpressive.glb";
 pub(super) const RABBIT: &str = "harder/humanoids/mesh2motion/human-bunny.glb";
+/// He has a large head and small hands, and faces −Z.
+const BOY: &str = "corpus/vrm/Crimsom.vrm";
+const BOYS_BONE: &str = "vis_char_001_fbx:mixamorig:";
 
 #[test]
 #[ignore = "needs ../shared"]
@@ -183,4 +187,53 @@ fn a_toy_that_aims_down_keeps_a_long_barrel_out_of_the_floor() {
     let folder = Folder::new();
     write_shared(&folder, "corpus/kaykit/characters/Knight.glb", "harder/props/britdawgmasterfunk/870_shotgun.glb");
     assert_nothing_of("through-floor", &folder, "a.toml --hide *Sword* --hide *Shield* --clip Pistol_Aim_Down");
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_tall_shield_stands_on_edge_in_a_low_guard() {
+    let folder = Folder::new();
+    for model in [ADULT, ROBOT] {
+        write_shared(&folder, model, "samples/props/kaykit/shield_square.gltf");
+        let pose = folder.run("pose a.toml --clip Sword_Idle --time 0.3 --json").json();
+        let face = world(&pose["props"]["weapon"]).transform_vector3(Vec3::Z).normalize();
+        assert!(face.y.abs() < 0.25, "{model}: {face}");
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_string_is_drawn_beside_a_large_head_and_stays_drawn_until_it_is_loosed() {
+    let folder = Folder::new();
+    let anchored = Arm { upper: vec3(-0.5, 0.2, -1.0), forearm: vec3(0.3, 0.15, 1.0), thumb: Vec3::Y };
+    let nocking = Arm { upper: vec3(-0.2, 0.0, 1.0), forearm: vec3(0.6, 0.1, 1.0), thumb: Vec3::Y };
+    let flung = Arm { upper: vec3(0.0, 0.2, -1.0), forearm: vec3(-0.8, 0.3, 1.0), thumb: Vec3::Y };
+    let drawing =
+        |time: f32| nocking.lerp(anchored, (time / 0.5).min(1.0)).lerp(flung, ((time - 0.8) / 0.1).clamp(0.0, 1.0));
+    folder
+        .write("bow_shot.bvh", acting::turned_clip(-70.0, |_| 0.0, |time| [Arm::pointing(-8.0, 16.0), drawing(time)]));
+    let keys = format!("model = {:?}\nanimations = ['bow_shot.bvh']\nprops.bow.use = 'demo:bow.glb'", shared(BOY));
+    folder.write("a.toml", format!("format = 1\n{keys}"));
+    let head = |pose: &serde_json::Value| origin(node(pose, &format!("{BOYS_BONE}Head")));
+
+    let rest = folder.run("pose a.toml --as-authored --vertices --json").json();
+    let skin = points(&rest["meshes"][0]["positions"]).into_iter().map(|point| point - head(&rest));
+    let jaw = skin.filter(|offset| (0.04..0.08).contains(&offset.y)).map(|offset| offset.x).fold(0.0, f32::max);
+    let pose = folder.run("pose a.toml --clip bow_shot --time 0.75 --json").json();
+    let string = pose["props"]["bow"]["nodes"].as_array().unwrap().iter().find(|node| node["name"] == "string");
+    let nock = origin(world(string.unwrap())) - head(&pose);
+    assert!(nock.x > jaw && nock.z > -0.2, "{nock} beside {jaw}");
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn fingers_curl_around_a_deep_stock() {
+    let folder = Folder::new();
+    write_shared(&folder, BOY, "samples/props/kenney/shotgun.obj");
+    let [open, closed] = ["--bind-pose", "--clip Pistol_Aim_Neutral"].map(|moment| {
+        let pose = folder.run(&format!("pose a.toml {moment} --json")).json();
+        move |bone: &str| origin(node(&pose, &format!("{BOYS_BONE}{bone}")))
+    });
+    let span = |place: &dyn Fn(&str) -> Vec3| place("RightHandRing4").distance(place("RightHandRing1"));
+    assert!(span(&closed) < 0.9 * span(&open), "{} {}", span(&closed), span(&open));
 }

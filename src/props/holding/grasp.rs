@@ -3,6 +3,7 @@
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles};
 
 use super::Held;
+use crate::base::math::arc;
 use crate::body::anatomy::{Digit, FingerChain, Fist, Phalanx, Turn};
 
 const CLOSING_STEP: f32 = 0.025;
@@ -10,6 +11,9 @@ const CLOSING_STEP: f32 = 0.025;
 const OPENINGS: [f32; 4] = [-0.05, -0.2, -0.3, -0.45];
 /// Where along each bone its clearance is measured.
 const PROBES: [f32; 2] = [0.5, 1.0];
+/// Fingers that are modelled spread lose this share of that as they close, up to this angle each.
+const GATHERING: f32 = 0.8;
+const MOST_GATHERING: f32 = 20.0_f32.to_radians();
 
 /// What the thumb and the index finger do.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -106,7 +110,9 @@ pub(crate) fn close_fingers(
             Style::Wrap | Style::Trigger(_) => 1.6,
         },
     };
-    let has_own_index = fingers.iter().filter(|finger| finger.digit != Digit::Thumb).count() > 1;
+    let others = || fingers.iter().filter(|finger| finger.digit != Digit::Thumb);
+    let has_own_index = others().count() > 1;
+    let hinge = others().map(|finger| finger.joints[0].axis).sum::<Vec3>().normalize_or(own_axes * Vec3::Y);
     let mut turns = Vec::new();
     for finger in fingers {
         let pose = match (finger.digit, style) {
@@ -115,7 +121,7 @@ pub(crate) fn close_fingers(
                 let beside = fist.frame.transform_vector3(-fist.facing()) * 0.04 * fist.palm;
                 reach(finger, &obstacle, model_from_prop.transform_point3(trigger) + beside, fist.palm)
             }
-            _ => wrap(finger, &obstacle),
+            _ => wrap(finger, &obstacle, hinge),
         };
         turns.extend(finger.joints.iter().zip(pose).map(|(joint, turn)| joint.turn(turn)));
     }
@@ -136,15 +142,16 @@ fn thumb_rest(fist: &Fist, thumb: &FingerChain, obstacle: &Obstacle, style: Styl
     obstacle.handle.transform_point3(local)
 }
 
-/// All joints curl together. When a bone touches, the joints above it stop and the rest go on.
-fn wrap(finger: &FingerChain, obstacle: &Obstacle) -> Vec<Quat> {
-    let turns = |curls: &[f32]| -> Vec<Quat> {
-        finger
-            .joints
-            .iter()
-            .zip(curls)
-            .map(|(joint, curl)| Quat::from_axis_angle(joint.axis, joint.bend * curl))
-            .collect()
+/// All joints curl together. When a bone touches, the joints above it stop and the rest go on. `hinge` is the axis
+/// about which the hand's fingers curl on the whole.
+fn wrap(finger: &FingerChain, obstacle: &Obstacle, hinge: Vec3) -> Vec<Quat> {
+    let spread = arc(finger.joints[0].axis, hinge).to_scaled_axis();
+    let gathering = Quat::from_scaled_axis((GATHERING * spread).clamp_length_max(MOST_GATHERING));
+    let turns = |curls: &[f32]| {
+        let curled = |(joint, curl): (&Phalanx, &f32)| Quat::from_axis_angle(joint.axis, joint.bend * curl);
+        let mut turns: Vec<Quat> = finger.joints.iter().zip(curls).map(curled).collect();
+        turns[0] = gathering * turns[0];
+        turns
     };
     let clearances = |curls: &[f32]| obstacle.clearances(finger, &turns(curls));
     let count = finger.joints.len();

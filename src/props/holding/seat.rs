@@ -30,6 +30,12 @@ const MOST_TILT: f32 = 30.0_f32.to_radians();
 const ACROSS: f32 = 0.7;
 /// How far above the middle of the fist the tip of the index finger is, in its widths.
 const INDEX_HEIGHT: f32 = 0.25;
+/// In palms: a hand goes towards the front of a gun's grip if that is further from its middle than the first, by up to
+/// the second.
+const DEEPEST_GRIP: f32 = 0.28;
+const MOST_AHEAD: f32 = 0.35;
+/// In its widths: how much of a grip a fist needs above its middle, as it goes up to the trigger.
+const ABOVE_THE_MIDDLE: f32 = 0.35;
 
 /// Which way a shield faces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,11 +97,17 @@ impl Seat {
                 let radius = held.radius(shape.grip, self.rotation.conjugate() * -outwards) * self.scale;
                 standoff += outwards * share * (radius - fist.snug_radius()).clamp(-0.08 * fist.palm, 0.25 * fist.palm);
             }
+            // On a deep, flat stock the palm lies along the side, and only the fingers go round its edge.
+            if shape.kind.is_gun() {
+                let ahead = held.radius(shape.grip, self.rotation.conjugate() * Vec3::Z) * self.scale / fist.palm;
+                standoff.z -= (2.0 * (ahead - DEEPEST_GRIP)).clamp(0.0, MOST_AHEAD) * fist.palm;
+            }
         }
         if let Some(trigger) = shape.trigger.filter(|_| fist.has_fingers) {
             // The index finger is level with the trigger, and the others are below the guard.
             let height = (self.rotation * (trigger - shape.grip)).y * self.scale;
-            standoff.y += (INDEX_HEIGHT * fist.width - height).clamp(-0.1 * fist.palm, 0.2 * fist.palm);
+            let room_above = shape.handle.high.distance(shape.grip) * self.scale - ABOVE_THE_MIDDLE * fist.width;
+            standoff.y += (INDEX_HEIGHT * fist.width - height).clamp(-room_above.max(0.1 * fist.palm), 0.2 * fist.palm);
         }
         if shape.is_shield() {
             let face = self.rotation * shape.front;

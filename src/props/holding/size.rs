@@ -93,7 +93,8 @@ impl Sizing {
         let modelled = shape.length * unit;
         let plausible = shape.life_size / MOST_UNDERSIZE..=shape.life_size * shape.kind.traits().size_leeway;
         let is_to_scale = believable.contains(&modelled) && plausible.contains(&modelled);
-        if is_to_scale && self.closes_on(shape, unit * self.factor()) {
+        // A hand without fingers would hide a grip that no person could close on.
+        if is_to_scale && Self::PERSON.closes_on(shape, unit) && self.closes_on(shape, unit * self.factor()) {
             return modelled;
         }
         let closable = self.0.thickest_handle / self.factor() * shape.length / shape.girth;

@@ -1,9 +1,13 @@
-//! When the free hand is on a bow's string.
+//! When the free hand is on a bow's string, and where it draws that to.
 
-use glam::Vec3;
+use glam::{Vec3, vec3};
 
+use super::rigid::Rigid;
 use super::sighting::Sighting;
-use crate::base::math::fade;
+use super::still::Still;
+use super::weapon::Weapon;
+use crate::base::math::{fade, inverse};
+use crate::body::anatomy::{Part, Side};
 use crate::body::posture::Physique;
 use crate::body::timeline::Timeline;
 
@@ -17,6 +21,13 @@ const ANCHORED: [f32; 2] = [0.8, 0.3];
 const FLICK: f32 = 0.25;
 /// In arms: from the first distance beyond that it is letting go, and from the second on it is free.
 const LETTING_GO: [f32; 2] = [0.04, 0.2];
+/// In arms: how far before the neck a string is drawn to.
+const SHORT_OF_THE_NECK: f32 = 0.2;
+/// In arms: how far the hand's middle stays from the head, and the places along the arrow's line that it has to pass.
+const BESIDE_THE_JAW: f32 = 0.06;
+const PAST_THE_FACE: [f32; 4] = [-0.12, 0.0, 0.12, 0.24];
+/// In arms: how far a bow goes aside for that at most, outwards and up.
+const MOST_ASIDE: Vec3 = vec3(-0.26, -0.13, 0.0);
 
 /// The free hand in each frame: in arms, in the bow's frame.
 fn hands(body: &Physique, sightings: &[Sighting]) -> Vec<Vec3> {
@@ -48,4 +59,34 @@ pub(super) fn release(body: &Physique, timeline: Timeline, sightings: &[Sighting
     let leaves =
         |&frame: &usize| is_anchored(steps[frame - 1]) && !steps.get(frame).is_some_and(|pair| is_anchored(pair));
     (1..=steps.len()).filter(leaves).find(|&frame| !draws_on(frame))
+}
+
+/// How far behind a bow's grip its string is at full draw. It is negative.
+pub(super) fn full_draw(body: &Physique, still: &Still, bow: Rigid) -> f32 {
+    let neck = Side::BOTH.map(|side| still.shoulder(body, side)).iter().sum::<Vec3>() / 2.0;
+    bow.inverse().point(neck).z + SHORT_OF_THE_NECK * body.arm_length
+}
+
+/// The shift of a raised bow that lets its string be drawn beside a large head.
+pub(super) fn past_the_head(body: &Physique, weapon: &Weapon, still: &Still, bow: Rigid) -> Vec3 {
+    const HALVINGS: usize = 8;
+    let anchor = full_draw(body, still, bow);
+    let path = PAST_THE_FACE.map(|ahead| bow.point(weapon.tip.with_z(anchor + ahead * body.arm_length)));
+    let aside = bow.turn * MOST_ASIDE.with_x(MOST_ASIDE.x * weapon.side.sign()) * body.arm_length;
+    let is_blocked = |share: f32| {
+        body.solids().of(Part::Head).any(|solid| {
+            let unposed = inverse(body.solids().world_from_upright(&still.world, solid.patch.bone)).unwrap_or_default();
+            let mut points = path.iter().map(|&point| unposed.transform_point3(point + aside * share));
+            points.any(|point| solid.face_at(point).distance(point) < BESIDE_THE_JAW * body.arm_length)
+        })
+    };
+    if body.is_cramped() || !is_blocked(0.0) {
+        return Vec3::ZERO;
+    }
+    let [mut blocked, mut clear] = [0.0, 1.0];
+    for _ in 0..HALVINGS {
+        let middle = f32::midpoint(blocked, clear);
+        if is_blocked(middle) { blocked = middle } else { clear = middle }
+    }
+    aside * clear
 }

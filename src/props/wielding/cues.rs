@@ -170,7 +170,9 @@ pub(crate) fn overrule(cues: &mut [Cue], timeline: Timeline, bearing: Option<Vec
 /// Whether a shield lies like a tray, or a tall one on its side, while it is not raised.
 fn is_carried_badly(weapon: &Weapon, lowered: &[Sighting]) -> bool {
     let is_tall = weapon.bounds.size().y > TALL * weapon.bounds.size().x;
-    let tilt =
-        |seen: &Sighting| if is_tall { 1.0 - (seen.frame.turn * Vec3::Y).y } else { seen.frame.heading().y.abs() };
+    let tilt = |seen: &Sighting| {
+        let on_its_side = if is_tall { 1.0 - (seen.frame.turn * Vec3::Y).y } else { 0.0 };
+        seen.frame.heading().y.abs().max(on_its_side)
+    };
     percentile(lowered.iter().map(tilt), 0.7).is_some_and(|tilt| tilt > TRAY)
 }

@@ -2,6 +2,7 @@
 
 use glam::{Quat, Vec2, Vec3, vec3};
 
+use super::archery;
 use super::cue::Cue;
 use super::rigid::{Rider, Rigid, bearing_of, facing, part_of, wrapped, yaw_of};
 use super::stance::{Situation, line_of_fire};
@@ -11,7 +12,6 @@ use crate::anim::Pose;
 use crate::anim::ik::Posing;
 use crate::asset::NodeId;
 use crate::base::math::{Stretch, angle_between, arc, fade};
-use crate::body::anatomy::Side;
 use crate::body::posture::Physique;
 use crate::body::solver::{Arm, Dodge, Elbow, Slide};
 use crate::props::shape::Armament;
@@ -34,8 +34,6 @@ const BLADED_WITHOUT_ELBOW: [f32; 2] = [-20.0, -8.0];
 const NEAR_THE_GUN: [f32; 2] = [0.45, 0.9];
 /// In arms: a hand this near to the arrow's line keeps its own turn and elbow, and from the second on it gets an archer's.
 const ON_THE_ARROW: [f32; 2] = [0.12, 0.3];
-/// In arms: how far before the neck a string is drawn to.
-const SHORT_OF_THE_NECK: f32 = 0.2;
 /// Fingers whose joints are bent by less than the first on average are open, and from the second on curled.
 const OPEN_FINGERS: [f32; 2] = [8.0_f32.to_radians(), 20.0_f32.to_radians()];
 const MOST_TURN_TO_HOLSTER: f32 = 60.0_f32.to_radians();
@@ -111,7 +109,10 @@ impl Poser<'_> {
         let range = match weapon.armament {
             Some(Armament::Bow) => BLADED_FOR_BOW,
             _ if !weapon.has_an_elbow() => BLADED_WITHOUT_ELBOW,
-            _ if weapon.is_long_gun() => BLADED_FOR_LONG_GUN.map(|usual| usual.max(self.blading_to_reach())),
+            _ if weapon.is_long_gun() => {
+                let to_reach = self.blading_to_reach();
+                BLADED_FOR_LONG_GUN.map(|usual| usual.max(to_reach))
+            }
             _ => BLADED_FOR_PISTOL,
         };
         let outwards = from_line * weapon.side.sign();
@@ -217,8 +218,7 @@ impl Poser<'_> {
         let own = bow.inverse().point(animated.place);
         let off_line = own.truncate().distance(weapon.tip.truncate()) / body.arm_length;
         let restaged = cue.placed.max(1.0 - fade(off_line, ON_THE_ARROW[0], ON_THE_ARROW[1]));
-        let neck = Side::BOTH.map(|side| still.shoulder(body, side)).iter().sum::<Vec3>() / 2.0;
-        let full_draw = bow.inverse().point(neck).z + SHORT_OF_THE_NECK * body.arm_length;
+        let full_draw = archery::full_draw(body, still, bow);
         let on_line = |draw: f32| bow.point(weapon.tip.with_z(draw));
         let weight = cue.raised * if body.is_cramped() { cue.placed } else { cue.drawing.max(cue.placed) };
         let place = on_line(own.z.max(full_draw)).lerp(on_line(full_draw), cue.placed);

@@ -6,6 +6,7 @@ use std::f32::consts::PI;
 
 use glam::{Quat, Vec2, Vec3, vec2, vec3};
 
+use super::archery;
 use super::cue::Cue;
 use super::rigid::{Rigid, bearing_of, facing, part_of, yaw_of};
 use super::still::Still;
@@ -18,6 +19,8 @@ use crate::props::shape::{Armament, Carried};
 const PISTOL_AIMED: Vec3 = vec3(-0.15, 0.1, 1.02);
 const LONG_GUN_AIMED: Vec3 = vec3(0.0, -0.3, 0.6);
 const BOW_AIMED: Vec3 = vec3(-0.15, 0.15, 1.12);
+/// How far the elbow's direction rises for the sine by which the hand on a shouldered gun tips down.
+const ELBOW_LIFT: f32 = 1.2;
 /// How far a shoulder gives way to a stock.
 pub(super) const GIVE: f32 = 0.02;
 /// A long gun is carried before the belly, with its muzzle down and to the other side.
@@ -80,7 +83,9 @@ impl Situation<'_> {
         let elbow = match self.weapon.armament {
             Some(Armament::Shield) => vec3(0.5, -1.0, 0.0),
             Some(Armament::Gun) if self.weapon.is_long_gun() => {
-                vec3(0.7, -1.0, -0.5).lerp(vec3(0.75, -1.0, 0.0), cue.raised)
+                // A hand that tips down along a straight stock takes its elbow up.
+                let lift = ELBOW_LIFT * (-self.weapon.forearm(self.body).y).max(0.0);
+                vec3(0.7, -1.0, -0.5).lerp(vec3(0.75, lift - 1.0, 0.0), cue.raised)
             }
             _ => vec3(0.35, -0.6, -1.0).lerp(vec3(0.6, -1.0, 0.0), cue.raised),
         };
@@ -135,6 +140,9 @@ impl Situation<'_> {
                 None => self.shoulder() + line * (self.sided(self.usual_grip()) * body.arm_length + cue.kick),
             };
             frame = Rigid { place: animated.lerp(usual, cue.placed), turn: line };
+            if weapon.drawing_hand.is_some() && weapon.has_an_elbow() {
+                frame.place += archery::past_the_head(body, weapon, still, frame);
+            }
         }
         Rigid { turn: frame.turn * cue.sway, ..frame }
     }

@@ -2,6 +2,7 @@
 
 mod bars;
 mod bore;
+mod fore_end;
 mod measures;
 mod sights;
 
@@ -221,55 +222,6 @@ impl<'a> Gun<'a> {
         let rest = (place - 5.0 * width).max(0.35 * place);
         let run = self.between(rest, rest).find_map(stoutest).filter(|_| is_launcher)?;
         Some(self.view.relief.frame * (run.centre - self.up.extend(0.0) * run.width / 2.0))
-    }
-
-    /// A second grip: a round or square peg under the barrel, which hangs free. A magazine is flat, and a bipod thin.
-    fn foregrip(&self, grip: Bar, bars: &[Bar]) -> Option<Stretch> {
-        let relief = self.view.relief;
-        // No magazine leans as a pistol's grip does.
-        let least_stoutness = |bar: &Bar| {
-            if self.rake(*bar) > 14.0 { 0.35 } else { (0.85 * grip.thickness / grip.width).clamp(0.5, 0.62) }
-        };
-        let is_foregrip = |bar: &&Bar| {
-            (bar.centre() - grip.centre()).dot(self.forward) > 2.2 * grip.width
-                && self.rake(**bar).abs() < 40.0
-                && (0.5..1.5).contains(&(bar.width / grip.width))
-                && (least_stoutness(bar)..2.2).contains(&(bar.thickness / bar.width))
-                && (0.7..3.6).contains(&(bar.length() / grip.width))
-                && self.below_bore(bar.ends[1]) > 0.0
-                && relief.reach(bar.ends[0], -bar.direction()) < bar.width
-        };
-        let foremost =
-            bars.iter().filter(is_foregrip).max_by(|a, b| self.place(a.centre()).total_cmp(&self.place(b.centre())))?;
-        let [low, high] = [0.15, 0.85].map(|share| relief.inside(foremost.ends[0].lerp(foremost.ends[1], share)));
-        Some(Stretch { low, high })
-    }
-
-    /// The underside of the barrel, ahead of any magazine.
-    fn fore_end(&self, grip: Bar) -> Stretch {
-        let grip_place = self.place(grip.ends[1]);
-        let nearest = (grip_place + 2.2 * grip.width / self.length()).min(0.7);
-        let farthest = (grip_place + 0.72 * (1.0 - grip_place)).max(nearest + 0.1);
-        let underside = |runs: &[Run]| {
-            let body = stoutest(runs)?;
-            let radius = body.width.min(body.thickness).min(1.2 * grip.width) / 2.0;
-            Some(body.centre - self.up.extend(0.0) * (body.width / 2.0 - radius))
-        };
-        let points: Vec<Vec3> = self.between(nearest, farthest).filter_map(underside).collect();
-        let drop = |point: &Vec3| self.below_bore(point.truncate());
-        let usual = median(points.iter().skip(points.len() / 3).map(drop));
-        let level =
-            points.chunk_by(|a, b| (drop(a) < usual + 0.4 * grip.width) == (drop(b) < usual + 0.4 * grip.width));
-        let clear = level.filter(|run| drop(&run[0]) < usual + 0.4 * grip.width).max_by_key(|run| run.len());
-        let clear = clear.unwrap_or_default();
-        let height = self.muzzle.y - self.up.y * median(clear.iter().map(drop));
-        let end = |point: Option<&Vec3>| {
-            self.view.relief.frame * Vec3::new(point.map_or(self.muzzle.x, |point| point.x), height, 0.0)
-        };
-        let stretch = Stretch { low: end(clear.first()), high: end(clear.last()) };
-        // The hand's middle stays half a hand clear of what is behind it.
-        let margin = (0.7 * grip.width / stretch.length().max(1e-6)).min(0.5);
-        stretch.part(margin, 1.0)
     }
 }
 

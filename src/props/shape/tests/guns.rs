@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::workshop::Outline::{Round, Square};
 use super::workshop::Workshop;
 use super::{Label, made, read, scramble};
 use crate::props::shape::{Hints, PropShape, SightKind};
@@ -77,4 +78,25 @@ fn a_launcher_rests_on_the_shoulder_and_a_second_grip_is_no_magazine() {
         }
     }
     assert!(faults.is_empty(), "{faults:#?}");
+}
+
+/// Where along +X the second hand may be on a stockless gun, which has a sleeve around its barrel at this height.
+fn second_hand_with_a_sleeve(height: f32, girth: f32) -> [f32; 2] {
+    let mut shop = Workshop::new(0);
+    shop.rod(Square, [0.0, 0.01], [-0.035, -0.1], 0.045, 0.03);
+    shop.rod(Square, [0.035, 0.0], [0.04, -0.02], 0.005, 0.006);
+    shop.rod(Square, [-0.03, 0.03], [0.15, 0.03], 0.065, 0.04);
+    shop.rod(Round, [0.15, 0.045], [0.5, 0.045], 0.025, 0.025);
+    shop.rod(Round, [0.15, 0.018], [0.44, 0.018], 0.025, 0.025);
+    shop.rod(Round, [0.3, height], [0.42, height], girth, girth);
+    let stretch = read(&shop.triangles, Hints::default()).unwrap().best(None).second_hand.unwrap();
+    [stretch.low.x, stretch.high.x]
+}
+
+#[test]
+fn the_second_hand_takes_a_pump_but_no_sleeve_that_stands_out_all_round() {
+    let [nearest, farthest] = second_hand_with_a_sleeve(0.018, 0.045);
+    assert!(nearest > 0.3 && farthest < 0.42, "{nearest} {farthest}");
+    let [nearest, _] = second_hand_with_a_sleeve(0.032, 0.07);
+    assert!(nearest < 0.25, "{nearest}");
 }
