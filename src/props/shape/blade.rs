@@ -8,10 +8,15 @@ use super::{Edges, HAND_WIDTH, Kind, PropShape};
 /// A hilt for one hand, without guard or pommel, in metres.
 const HILT_LENGTH: f32 = 0.125;
 
-/// The profile as a blade whose handle is `hilt`, with its edge on either side.
-pub(super) fn read(profile: &Profile, hilt: Zone) -> [Candidate; 2] {
+/// A hilt has a knuckle bow if that runs beside this share of it.
+const BOWED: f32 = 0.7;
+
+/// The profile as a blade whose handle is `hilt`, with its edge on either side. A knuckle bow leaves only its own.
+pub(super) fn read(profile: &Profile, hilt: Zone) -> impl Iterator<Item = Candidate> {
     let candidate = Candidate { shape: shape(profile, hilt), features: features(profile, hilt) };
-    candidate.both_ways(&signs_of_an_edge(profile, hilt))
+    let bow = knuckle_bow(profile, hilt);
+    let sides = candidate.both_ways(&signs_of_an_edge(profile, hilt)).into_iter().zip([bow, -bow]);
+    sides.filter(|&(_, bow)| bow > -BOWED).map(|(candidate, _)| candidate)
 }
 
 /// The stretch of a blade that is clear of its guard and its point.
@@ -100,11 +105,14 @@ fn signs_of_an_edge(profile: &Profile, hilt: Zone) -> [(&'static str, f32); 4] {
     let root = offset(beyond.part(0.15, 0.25));
     let belly = offset(beyond.part(0.55, 0.65));
     let curve = (belly - root.midpoint(offset(beyond.part(0.97, 1.0)))) / width;
-    // A knuckle bow passes in front of the fingers.
-    let bow = profile.average(hilt, |section| {
-        if section.pieces > 1 { (section.edges[0].midpoint(section.edges[1]) - section.offset).signum() } else { 0.0 }
-    });
     // A kitchen knife's heel stands out on the side of the edge.
     let heel = (root - offset(hilt.part(0.6, 1.0))) / width;
-    [("wedge", wedge), ("curve", curve), ("knuckle_bow", bow), ("heel", heel)]
+    [("wedge", wedge), ("curve", curve), ("knuckle_bow", knuckle_bow(profile, hilt)), ("heel", heel)]
+}
+
+/// The share of a hilt that has something beside it on the profile's upper side, less that on the lower.
+fn knuckle_bow(profile: &Profile, hilt: Zone) -> f32 {
+    profile.average(hilt, |section| {
+        if section.pieces > 1 { (section.edges[0].midpoint(section.edges[1]) - section.offset).signum() } else { 0.0 }
+    })
 }

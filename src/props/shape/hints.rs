@@ -30,13 +30,14 @@ const fn meaning(kind: Kind, sizes: Option<[f32; 2]>, words: &'static [&'static 
 /// The first match counts, so a compound comes before the word that it ends in.
 const MEANINGS: &[Meaning] = &[
     meaning(Kind::Rifle, Some([0.65, 0.95]), &["crossbow"]),
+    meaning(Kind::Pistol, None, &["uzi"]),
     meaning(
         Kind::Rifle,
         None,
         &["rifle", "shotgun", "sniper", "musket", "carbine", "machinegun", "smg", "launcher", "bazooka"],
     ),
     meaning(Kind::Rifle, None, &["blunderbuss", "flamethrower", "minigun", "bullpup", "ak47", "m16", "rpg"]),
-    meaning(Kind::Pistol, None, &["pistol", "revolver", "handgun", "glock", "flintlock", "uzi"]),
+    meaning(Kind::Pistol, None, &["pistol", "revolver", "handgun", "glock", "flintlock"]),
     meaning(Kind::Shield, Some([0.35, 0.45]), &["buckler"]),
     meaning(Kind::Shield, None, &["shield", "targe"]),
     meaning(Kind::Blade, Some([1.3, 1.5]), &["claymore", "greatsword", "zweihander", "nodachi"]),
@@ -60,15 +61,9 @@ const MEANINGS: &[Meaning] = &[
         &["sword", "katana", "sabre", "saber", "rapier", "scimitar", "cutlass", "falchion"],
     ),
     meaning(Kind::Blade, None, &["machete", "cleaver", "blade"]),
+    meaning(Kind::Hafted, Some([0.5, 0.9]), &["bat", "torch", "racket", "crowbar"]),
     meaning(Kind::Hafted, Some([0.3, 0.45]), &["hatchet", "tomahawk", "wand", "wrench", "spanner"]),
-    meaning(
-        Kind::Hafted,
-        None,
-        &[
-            "axe", "ax", "hammer", "mace", "club", "bat", "mallet", "maul", "pick", "torch", "racket", "crowbar",
-            "flail", "pan",
-        ],
-    ),
+    meaning(Kind::Hafted, None, &["axe", "ax", "hammer", "mace", "club", "mallet", "maul", "pick", "flail", "pan"]),
     meaning(Kind::Bow, None, &["bow", "longbow", "shortbow", "recurve"]),
     meaning(
         Kind::Other,

@@ -171,7 +171,8 @@ impl Readings {
             let is_near = shape.handle.distance(grip) < 0.15 * shape.length;
             is_same_way && is_near && (!kind.has_front() || shape.front.dot(front) > 0.7)
         };
-        match Some(likeliest.clone()).filter(agrees).or_else(|| self.best_where(kind, agrees)) {
+        let usual = [Some(likeliest.clone()), likeliest.by_other_strap()];
+        match usual.into_iter().flatten().find(agrees).or_else(|| self.best_where(kind, agrees)) {
             Some(shape) => {
                 let upright = if shape.thumb.dot(thumb) < 0.0 { -shape.upright } else { shape.upright };
                 PropShape { grip, thumb, front, upright, doubt: None, ..shape }

@@ -7,10 +7,13 @@ use serde::Serialize;
 
 use super::{Hold, Kind, SecondHand};
 use crate::base::math::Stretch;
+use crate::body::anatomy::Side;
 
 /// The width of the fist of the person for whom life sizes are given, and a handle that suits it, in metres.
 pub(crate) const HAND_WIDTH: f32 = 0.088;
 pub(super) const HANDLE_GIRTH: f32 = 0.031;
+/// A shield is upside down if its point is within this cosine of the thumb's side.
+const UPSIDE_DOWN: f32 = 0.7;
 
 /// Why a reading may be wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -143,6 +146,19 @@ impl PropShape {
             strap: None,
             doubt: None,
         }
+    }
+
+    /// A shield with the hand at its other strap. `None` if it has only one.
+    pub fn by_other_strap(&self) -> Option<Self> {
+        let shift = self.strap? - self.grip;
+        let handle = Stretch { low: self.handle.low + shift, high: self.handle.high + shift };
+        Some(Self { handle, grip: self.grip + shift, strap: Some(self.grip), ..self.clone() })
+    }
+
+    /// The same, if a shield has a top that would otherwise be down on this arm.
+    pub fn righted(&self, side: Side) -> Option<Self> {
+        let thumb = (self.grip - self.strap?).cross(self.front).normalize_or_zero() * side.sign();
+        self.by_other_strap().filter(|_| !self.is_reversible && thumb.dot(self.upright) < -UPSIDE_DOWN)
     }
 
     pub fn is_shield(&self) -> bool {

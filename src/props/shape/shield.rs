@@ -197,7 +197,7 @@ impl Back<'_> {
         let is_inverted = handle.stretch.direction().dot(self.upright()) < 0.0;
         let stretch = if is_inverted { handle.stretch.reversed() } else { handle.stretch };
         let is_tall = self.face.size.x.max(self.face.size.y) > 1.5 * self.face.size.x.min(self.face.size.y);
-        PropShape {
+        let shape = PropShape {
             girth: handle.girth,
             length: self.length,
             life_size: if is_tall { 0.9 } else { 0.66 },
@@ -205,7 +205,8 @@ impl Back<'_> {
             strap: handle.strap,
             upright: self.upright(),
             ..PropShape::held_by(Kind::Shield, stretch, -outwards)
-        }
+        };
+        shape.righted(Kind::Shield.traits().hand).unwrap_or(shape)
     }
 
     /// How far the middle of its area is from the middle of its height: towards the top of a pointed shield.

@@ -26,11 +26,16 @@ impl Fitter<'_> {
         let moved =
             self.as_placed(document, &prop, described).filter(|_| prop.pivot.is_some() || prop.rotation.is_some());
         let described = moved.as_ref().unwrap_or(described);
-        let shape = &described.shape;
         let place = match prop.socket.as_str() {
             "" => Some(Place::Hand(prop.hand.map_or(described.side(), WhichHand::side))),
             socket => self.place_of(document, socket),
         };
+        // A shield's straps are described for the left arm.
+        let is_in_right_hand = moved.is_none() && place == Some(Place::Hand(Side::Right));
+        let righted = described.shape.righted(Side::Right).filter(|_| is_in_right_hand);
+        let righted = righted.map(|shape| Described { shape, ..described.clone() });
+        let described = righted.as_ref().unwrap_or(described);
+        let shape = &described.shape;
         let digits = if matches!(described.size, Size::Unstated { .. }) { 3 } else { 5 };
         let metres = significant(self.sizing(described.side()).scale(shape, described.size), digits);
         // Under a socket that inherits a scale, the prop has to undo it.

@@ -14,7 +14,7 @@ pub(crate) fn magazine(faces: &Faces, shape: &PropShape) -> Option<Portion> {
     if !named.is_empty() {
         return Some(Portion::new(faces, named));
     }
-    let muzzle = shape.tip.filter(|_| shape.kind.is_gun())?;
+    let muzzle = shape.tip.filter(|_| shape.kind.is_gun() && shape.shoulder_rest.is_none())?;
     // In metres of a lifelike gun, with the bore along Z, and the grip at Z = 0.
     let origin = muzzle + shape.front * (shape.grip - muzzle).dot(shape.front);
     let into_gun = shape.gun_axes().transpose() * (shape.life_size / shape.length);

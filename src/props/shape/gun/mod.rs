@@ -19,6 +19,11 @@ use crate::base::math::Stretch;
 /// A grip from front to back, in metres.
 const GRIP_DEPTH: f32 = 0.05;
 
+/// In those depths: a short gun that has less than this behind its grip is held as a pistol, as an Uzi is.
+const SHORTEST_STOCK: f32 = 2.8;
+/// The same: what goes on further behind the grip than this is a launcher's tube, however slender.
+const LONGEST_STOCK: f32 = 10.0;
+
 /// A grip that leans further than this, in degrees, is the wrist of a stock.
 const WRIST_RAKE: f32 = 50.0;
 /// A hand leans no further than this, even on a level tiller. That also keeps the thumb on the side of the sights.
@@ -173,7 +178,7 @@ impl<'a> Gun<'a> {
         let relief = self.view.relief;
         let in_depths = self.length() / bar.width;
         let behind = self.place(bar.ends[0]).min(self.place(bar.ends[1])) * in_depths;
-        let is_long = in_depths > 8.0 || (behind > 2.0 && in_depths > 6.5);
+        let is_long = in_depths > 8.0 || (behind > SHORTEST_STOCK && in_depths > 6.5);
         let life_size = if is_long {
             (1.1 * GRIP_DEPTH * in_depths).clamp(0.62, 1.2)
         } else {
@@ -204,20 +209,21 @@ impl<'a> Gun<'a> {
         }
     }
 
-    /// Where a launcher lies on the shoulder: under a stout round tube that goes on far behind the grip.
+    /// Where a launcher lies on the shoulder: under a round tube that goes on far behind the grip.
     fn shoulder_rest(&self, grip: Bar) -> Option<Vec3> {
         let place = self.place(grip.ends[1]);
         let width = grip.width / self.length();
         let rear = |measure: &dyn Fn(&Run) -> f32| median(self.between(0.01, 0.12).filter_map(stoutest).map(measure));
+        let is_too_long_for_a_stock = (LONGEST_STOCK * width..FOREMOST_GRIP).contains(&place);
         let is_tube = (0.72..1.5).contains(&rear(&|run| run.thickness / run.width))
-            && rear(&|run| run.thickness) > 1.15 * grip.width
+            && rear(&|run| run.thickness) > grip.width * if is_too_long_for_a_stock { 0.7 } else { 1.15 }
             && rear(&|run| self.below_bore(run.centre.truncate()).abs() / run.width) < 0.4;
         // A bullpup's stock is square, and no stouter than a hand.
         let is_round = self.between(0.06, 0.06).find_map(stoutest).is_some_and(|run| {
             let underside = run.centre.truncate() - self.up * 0.45 * run.width;
             self.view.relief.at(underside).is_some_and(|depth| depth.thickness() < 0.85 * run.thickness)
         });
-        let is_stout = is_round || rear(&|run| run.thickness) > 2.2 * grip.width;
+        let is_stout = is_round || is_too_long_for_a_stock || rear(&|run| run.thickness) > 2.2 * grip.width;
         let is_launcher = is_tube && is_stout && place > (4.0 * width).max(0.3) && self.rake(grip) < WRIST_RAKE;
         let rest = (place - 5.0 * width).max(0.35 * place);
         let run = self.between(rest, rest).find_map(stoutest).filter(|_| is_launcher)?;

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::workshop::Outline::{Round, Square};
 use super::workshop::Workshop;
 use super::{Label, made, read, scramble};
-use crate::props::shape::{Hints, PropShape, SightKind};
+use crate::props::shape::{Hints, Kind, PropShape, SightKind};
 
 struct Gun {
     name: String,
@@ -78,6 +78,16 @@ fn a_launcher_rests_on_the_shoulder_and_a_second_grip_is_no_magazine() {
         }
     }
     assert!(faults.is_empty(), "{faults:#?}");
+}
+
+#[test]
+fn a_short_gun_whose_receiver_goes_on_behind_its_grip_is_a_pistol() {
+    let mut shop = Workshop::new(0);
+    shop.rod(Square, [0.0, 0.01], [0.0, -0.11], 0.048, 0.03);
+    shop.rod(Square, [0.04, 0.0], [0.045, -0.02], 0.005, 0.006);
+    shop.rod(Square, [-0.12, 0.028], [0.16, 0.028], 0.055, 0.04);
+    shop.rod(Round, [0.16, 0.028], [0.23, 0.028], 0.018, 0.018);
+    assert_eq!(read(&shop.triangles, Hints::default()).unwrap().best(None).kind, Kind::Pistol);
 }
 
 /// Where along +X the second hand may be on a stockless gun, which has a sleeve around its barrel at this height.

@@ -224,3 +224,18 @@ fn degenerate_meshes_are_refused_or_read_without_a_panic() {
         }
     }
 }
+
+#[test]
+fn a_knuckle_bow_is_before_the_fingers_even_if_the_blade_thins_the_other_way() {
+    use self::workshop::Outline::{Round, Wedge};
+    for side in [1.0, -1.0] {
+        let mut shop = Workshop::new(0);
+        shop.rod(Round, [0.0, 0.0], [0.0, 0.13], 0.028, 0.028);
+        shop.rod(Round, [-0.1, 0.135], [0.1, 0.135], 0.012, 0.012);
+        shop.rod(Wedge, [0.0, 0.14], [0.0, 1.05], 0.025, 0.006);
+        shop.rod(Round, [0.0, 0.0], [0.06 * side, 0.01], 0.008, 0.008);
+        shop.rod(Round, [0.06 * side, 0.01], [0.06 * side, 0.135], 0.008, 0.008);
+        let shape = read(&shop.triangles, named("rapier")).unwrap().best(None);
+        assert!(shape.front.x * side > 0.9, "{side}: {}", shape.front);
+    }
+}
