@@ -223,3 +223,20 @@ fn a_guns_own_clip_plays_at_each_of_the_characters_shots() {
     let are_alike = |a: f64, b: f64| parts(a).iter().zip(parts(b)).all(|(a, b)| a.abs_diff_eq(b, 1e-3));
     assert!(are_alike(0.0, 0.04) && are_alike(0.34, 0.74) && !are_alike(0.0, 0.34));
 }
+
+#[test]
+fn a_clip_that_is_only_said_to_draw_looses_the_string_if_its_hand_does() {
+    let folder = Folder::new();
+    let flung = Arm { upper: vec3(-1.0, 0.1, -0.8), forearm: vec3(1.0, 0.2, 0.0), thumb: Vec3::Y };
+    let shot = acting::clip(|time| {
+        [Arm::pointing(-15.0, 0.0), drawing(-1.0).lerp(flung, ((time - 0.5) / 0.1).clamp(0.0, 1.0))]
+    });
+    Armed::new(&folder, "bow", &[("bow_draw", shot)], "", "");
+    let [drawn, loosed] = [0.4, 0.8].map(|time| {
+        let pose = folder.run(&format!("pose a.toml --clip bow_draw --time {time} --json")).json();
+        let bow = &pose["props"]["bow"];
+        let string = bow["nodes"].as_array().unwrap().iter().find(|node| node["name"] == "string").unwrap();
+        crate::support::world(string).w_axis.z
+    });
+    assert!(loosed > drawn + 0.15, "{drawn} {loosed}");
+}

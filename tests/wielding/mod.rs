@@ -6,6 +6,7 @@ mod builds;
 mod captures;
 mod clear;
 mod guns;
+mod made;
 mod melee;
 mod real;
 mod telling;

@@ -111,6 +111,8 @@ pub(super) fn aim(
     let raised = if action == Action::Reload { vec![1.0; cues.len()] } else { raising(body, views) };
     let frames: Vec<usize> = (0..cues.len()).filter(|&frame| raised[frame] == 1.0).collect();
     let release = if weapon.is(Armament::Bow) { archery::release(body, timeline, sightings) } else { None };
+    let is_loosed = release.is_some_and(|frame| archery::looses(body, timeline, sightings, frame));
+    let action = if action == Action::Draw && is_loosed { Action::Fire } else { action };
     let telling = match action {
         Action::Fire => release.unwrap_or_else(|| frame_before_the_shot(timeline, sightings, &frames)),
         Action::Reload => 0,

@@ -1,13 +1,12 @@
 //! When the free hand is on a bow's string, and where it draws that to.
 
-use glam::{Vec3, vec3};
+use glam::Vec3;
 
 use super::rigid::Rigid;
 use super::sighting::Sighting;
 use super::still::Still;
-use super::weapon::Weapon;
-use crate::base::math::{fade, inverse};
-use crate::body::anatomy::{Part, Side};
+use crate::base::math::fade;
+use crate::body::anatomy::Side;
 use crate::body::posture::Physique;
 use crate::body::timeline::Timeline;
 
@@ -21,13 +20,10 @@ const ANCHORED: [f32; 2] = [0.8, 0.3];
 const FLICK: f32 = 0.25;
 /// In arms: from the first distance beyond that it is letting go, and from the second on it is free.
 const LETTING_GO: [f32; 2] = [0.04, 0.2];
+/// In seconds: a hand that has loosed its string is this soon on its way back or aside. One that lets it down goes forwards.
+const FOLLOWING_THROUGH: f32 = 0.15;
 /// In arms: how far before the neck a string is drawn to.
 const SHORT_OF_THE_NECK: f32 = 0.2;
-/// In arms: how far the hand's middle stays from the head, and the places along the arrow's line that it has to pass.
-const BESIDE_THE_JAW: f32 = 0.06;
-const PAST_THE_FACE: [f32; 4] = [-0.12, 0.0, 0.12, 0.24];
-/// In arms: how far a bow goes aside for that at most, outwards and up.
-const MOST_ASIDE: Vec3 = vec3(-0.26, -0.13, 0.0);
 
 /// The free hand in each frame: in arms, in the bow's frame.
 fn hands(body: &Physique, sightings: &[Sighting]) -> Vec<Vec3> {
@@ -61,32 +57,16 @@ pub(super) fn release(body: &Physique, timeline: Timeline, sightings: &[Sighting
     (1..=steps.len()).filter(leaves).find(|&frame| !draws_on(frame))
 }
 
+/// Whether the hand lets the string fly as it leaves its anchor.
+pub(super) fn looses(body: &Physique, timeline: Timeline, sightings: &[Sighting], release: usize) -> bool {
+    let hands = hands(body, sightings);
+    let later = (release + timeline.radius(FOLLOWING_THROUGH) as usize).min(hands.len() - 1);
+    let step = hands[later] - hands[release];
+    step.length() > LETTING_GO[0] && step.z < 0.0
+}
+
 /// How far behind a bow's grip its string is at full draw. It is negative.
 pub(super) fn full_draw(body: &Physique, still: &Still, bow: Rigid) -> f32 {
     let neck = Side::BOTH.map(|side| still.shoulder(body, side)).iter().sum::<Vec3>() / 2.0;
     bow.inverse().point(neck).z + SHORT_OF_THE_NECK * body.arm_length
-}
-
-/// The shift of a raised bow that lets its string be drawn beside a large head.
-pub(super) fn past_the_head(body: &Physique, weapon: &Weapon, still: &Still, bow: Rigid) -> Vec3 {
-    const HALVINGS: usize = 8;
-    let anchor = full_draw(body, still, bow);
-    let path = PAST_THE_FACE.map(|ahead| bow.point(weapon.tip.with_z(anchor + ahead * body.arm_length)));
-    let aside = bow.turn * MOST_ASIDE.with_x(MOST_ASIDE.x * weapon.side.sign()) * body.arm_length;
-    let is_blocked = |share: f32| {
-        body.solids().of(Part::Head).any(|solid| {
-            let unposed = inverse(body.solids().world_from_upright(&still.world, solid.patch.bone)).unwrap_or_default();
-            let mut points = path.iter().map(|&point| unposed.transform_point3(point + aside * share));
-            points.any(|point| solid.face_at(point).distance(point) < BESIDE_THE_JAW * body.arm_length)
-        })
-    };
-    if body.is_cramped() || !is_blocked(0.0) {
-        return Vec3::ZERO;
-    }
-    let [mut blocked, mut clear] = [0.0, 1.0];
-    for _ in 0..HALVINGS {
-        let middle = f32::midpoint(blocked, clear);
-        if is_blocked(middle) { blocked = middle } else { clear = middle }
-    }
-    aside * clear
 }

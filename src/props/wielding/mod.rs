@@ -24,6 +24,7 @@ mod posing;
 mod probes;
 mod purpose;
 mod rigid;
+mod room;
 mod sighting;
 mod stance;
 mod still;

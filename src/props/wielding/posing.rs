@@ -21,6 +21,9 @@ pub(super) const MOST_YAW: f32 = 70.0_f32.to_radians();
 const MOST_PITCH: f32 = 35.0_f32.to_radians();
 const SPINES_PITCH: f32 = 0.6;
 const MOST_NOD: f32 = 40.0_f32.to_radians();
+/// One who aims at a target straightens a stoop that is deeper than the first, by up to the second.
+const EASY_STOOP: f32 = 30.0_f32.to_radians();
+const MOST_STRAIGHTENING: f32 = 25.0_f32.to_radians();
 /// In degrees: how far the chest is turned from the line of fire towards the weapon's side.
 const BLADED_FOR_LONG_GUN: [f32; 2] = [30.0, 45.0];
 /// For a fore-end that is further off than the first share of the arm, it turns up to the second.
@@ -84,10 +87,18 @@ impl Poser<'_> {
         // A trunk of one piece turns as a whole, if the legs do not hang from it.
         let pieces = if trunk.spine.is_empty() { &[body.hips] } else { &trunk.spine[..] };
         let spine: Vec<NodeId> = pieces.iter().copied().filter(|&bone| !carries_a_leg(bone)).collect();
-        let of_spine = blading * to_line;
+        // A clip that does not aim may stoop, and look anywhere.
+        let restaged = cue.at_target * (1.0 - cue.authored.length()).max(0.0);
+        let ahead = Quat::from_rotation_y(line.x);
+        let stoop = (still.chest(body) * Vec3::Y).dot(Quat::from_rotation_y(own.x) * Vec3::Z).clamp(-1.0, 1.0).asin();
+        let straightening = (stoop - EASY_STOOP).clamp(0.0, MOST_STRAIGHTENING) * restaged;
+        let of_spine = blading * Quat::from_axis_angle(ahead * Vec3::X, -straightening) * to_line;
         let [of_arms, of_head] =
             if spine.is_empty() { [rest * to_line; 2] } else { [rest, rest * blading.conjugate()] };
         let neck: Vec<NodeId> = trunk.neck.first().into_iter().chain(&trunk.head).copied().collect();
+        let under_neck = if spine.is_empty() { Quat::IDENTITY } else { of_spine };
+        let look = |&head: &NodeId| arc(under_neck * body.turn(&still.world, head) * Vec3::Z, facing(line) * Vec3::Z);
+        let of_head = neck.last().map_or(of_head, |head| of_head.slerp(look(head), restaged));
         let nod = part_of(of_head, (2.0 * MOST_NOD / of_head.to_scaled_axis().length()).min(1.0));
         let takes_both = weapon.is(Armament::Bow) || self.nearness(still) > 0.5;
         let sides = [Some(weapon.side), takes_both.then_some(weapon.side.other())];

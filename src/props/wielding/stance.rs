@@ -6,11 +6,11 @@ use std::f32::consts::PI;
 
 use glam::{Quat, Vec2, Vec3, vec2, vec3};
 
-use super::archery;
 use super::cue::Cue;
 use super::rigid::{Rigid, bearing_of, facing, part_of, yaw_of};
+use super::room::Room;
 use super::still::Still;
-use super::weapon::Weapon;
+use super::weapon::{Seating, Weapon};
 use crate::base::math::arc;
 use crate::body::posture::Physique;
 use crate::props::shape::{Armament, Carried};
@@ -20,7 +20,7 @@ const PISTOL_AIMED: Vec3 = vec3(-0.15, 0.1, 1.02);
 const LONG_GUN_AIMED: Vec3 = vec3(0.0, -0.3, 0.6);
 const BOW_AIMED: Vec3 = vec3(-0.15, 0.15, 1.12);
 /// How far the elbow's direction rises for the sine by which the hand on a shouldered gun tips down.
-const ELBOW_LIFT: f32 = 1.2;
+const ELBOW_LIFT: f32 = 0.4;
 /// How far a shoulder gives way to a stock.
 pub(super) const GIVE: f32 = 0.02;
 /// A long gun is carried before the belly, with its muzzle down and to the other side.
@@ -131,20 +131,29 @@ impl Situation<'_> {
             let line = facing(line_of_fire(cue, target, frame.point(weapon.breech())));
             let usual = match weapon.seating {
                 Some(seating) => {
-                    let bone = body.arm(weapon.side).girdle.unwrap_or(body.chest());
-                    let pocket = body.solids().world_from_upright(&still.world, bone).transform_point3(seating.on_body);
                     // The shoulder takes the recoil.
-                    Weapon::with_point_at(seating.of_gun, pocket, line).place
+                    Weapon::with_point_at(seating.of_gun, self.pocket(seating, line), line).place
                         + line * cue.kick.with_z(cue.kick.z.max(-GIVE * body.arm_length))
                 }
                 None => self.shoulder() + line * (self.sided(self.usual_grip()) * body.arm_length + cue.kick),
             };
             frame = Rigid { place: animated.lerp(usual, cue.placed), turn: line };
-            if weapon.drawing_hand.is_some() && weapon.has_an_elbow() {
-                frame.place += archery::past_the_head(body, weapon, still, frame);
+            if weapon.seating.is_none() || cue.placed > 0.0 {
+                frame = Room { body, weapon, still }.made_for(frame);
             }
         }
         Rigid { turn: frame.turn * cue.sway, ..frame }
+    }
+
+    /// Where a gun rests on the body. A tube lies on whatever side of the shoulder is uppermost, also of one who stoops.
+    fn pocket(&self, seating: Seating, line: Quat) -> Vec3 {
+        let Self { body, weapon, still, .. } = *self;
+        let arm = body.arm(weapon.side);
+        if seating.tube.is_some() {
+            return self.shoulder() + line * (seating.on_body - body.places[arm.upper]);
+        }
+        let posed = body.solids().world_from_upright(&still.world, arm.girdle.unwrap_or(body.chest()));
+        posed.transform_point3(seating.on_body)
     }
 
     fn usual_grip(&self) -> Vec3 {

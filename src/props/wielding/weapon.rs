@@ -11,7 +11,7 @@ use crate::base::spatial::Triangle;
 use crate::body::anatomy::{FingerChain, Patch, Side, Solid};
 use crate::body::posture::{Physique, Posture};
 use crate::body::solver::Arm;
-use crate::props::shape::{Armament, Carried, Kind};
+use crate::props::shape::{Armament, Carried, Hold, Kind};
 
 /// In heights: how far apart a weapon's probes are, and how large a group of them.
 const PROBE_SPACING: f32 = 0.011;
@@ -19,6 +19,8 @@ const GROUP: f32 = 0.17;
 /// In arms: the longest stock that leaves the hand on the grip, and how far behind the grip a missing one would end.
 const LONGEST_STOCK: f32 = 0.85;
 const USUAL_STOCK: f32 = 0.55;
+/// In heights: an axe or a hammer of this length is too heavy to hold out, and is carried as a pole is.
+const HEAVY: f32 = 0.65;
 /// How far fingers are curled on a bow's string, where a fist is 1.
 const HOOKED: f32 = 0.65;
 /// How far a shield that is held by its boss may be tipped towards the forearm.
@@ -62,6 +64,8 @@ impl SecondHold {
 pub(super) struct Seating {
     pub of_gun: Vec3,
     pub on_body: Vec3,
+    /// The radius of a launcher, which lies on the shoulder.
+    pub tube: Option<f32>,
 }
 
 /// Its frame is at the grip. +Z is along the barrel, the arrow or the blade, or out of a shield's face, and +Y is
@@ -104,6 +108,8 @@ impl Weapon {
         let points = probes::spread_over(&[&outline.triangles[..], &web].concat(), PROBE_SPACING * body.height());
         let patch = |group: Vec<Vec3>| Patch::rigid(frame.bone, group.into_iter().map(|at| frame.standing.point(at)));
         let is_long_gun = traits.carried == Carried::Across;
+        let bounds = Bounds::of(points.iter().copied());
+        let is_heavy = traits.hold == Hold::Shaft && bounds.size().z > HEAVY * body.height();
         let is_bow = traits.armament == Some(Armament::Bow);
         Self {
             armament: traits.armament,
@@ -111,10 +117,10 @@ impl Weapon {
             frame,
             tip: outline.tip,
             second,
-            carried: traits.carried,
+            carried: if is_heavy { Carried::Upright } else { traits.carried },
             arm: Arm::new(body.asset(), body.arm(side)),
             solid: Solid::around(body.anatomy(), frame.bone, points.iter().map(|&at| frame.standing.point(at))),
-            bounds: Bounds::of(points.iter().copied()),
+            bounds,
             has_edge: outline.has_edge,
             may_be_shouldered: outline.may_be_shouldered,
             seating: seating(body, side, outline).filter(|_| is_long_gun && second.is_some()),
@@ -208,10 +214,13 @@ fn seating(body: &Physique, side: Side, outline: &Outline) -> Option<Seating> {
     }
     if let Some(rest) = outline.shoulder_rest {
         let of_gun = rest.with_z(rest.z.clamp(-LONGEST_STOCK * body.arm_length, -0.4 * body.arm_length));
-        return Some(Seating { of_gun, on_body: body.top_of_shoulder(side) });
+        return Some(Seating { of_gun, on_body: body.top_of_shoulder(side), tube: Some(outline.tip.y - rest.y) });
     }
     let stock = outline.stock.unwrap_or(outline.tip.with_z(-USUAL_STOCK * body.arm_length));
     // A stock that is too long to shoulder is tucked under the arm, as the clip has it.
-    (-stock.z < LONGEST_STOCK * body.arm_length)
-        .then(|| Seating { of_gun: stock, on_body: body.hollow_of_shoulder(side) })
+    (-stock.z < LONGEST_STOCK * body.arm_length).then(|| Seating {
+        of_gun: stock,
+        on_body: body.hollow_of_shoulder(side),
+        tube: None,
+    })
 }

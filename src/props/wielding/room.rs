@@ -1,0 +1,73 @@
+//! Making room for a raised weapon, so that its stance does not begin inside the body.
+
+use glam::{Vec3, vec3};
+
+use super::archery;
+use super::rigid::Rigid;
+use super::still::Still;
+use super::weapon::Weapon;
+use crate::base::math::inverse;
+use crate::body::anatomy::Part;
+use crate::body::posture::Physique;
+
+/// In arms: how far a drawing hand's middle stays from the head, and the places along the arrow's line that it passes.
+const BESIDE_THE_JAW: f32 = 0.06;
+const PAST_THE_FACE: [f32; 4] = [-0.12, 0.0, 0.12, 0.24];
+/// In arms, outwards and up: how far a bow goes aside at most, and a tube from the head and from the back.
+const BOW_ASIDE: Vec3 = vec3(-0.26, -0.13, 0.0);
+const TUBE_ASIDE: Vec3 = vec3(0.45, 0.0, 0.0);
+const TUBE_UP: Vec3 = vec3(0.1, 0.25, 0.0);
+/// How many places along a tube are kept clear.
+const ALONG_A_TUBE: usize = 16;
+
+/// A raised weapon in one frame.
+pub(super) struct Room<'a> {
+    pub body: &'a Physique,
+    pub weapon: &'a Weapon,
+    pub still: &'a Still,
+}
+
+impl Room<'_> {
+    /// The same frame, shifted as far as is needed.
+    pub fn made_for(&self, mut frame: Rigid) -> Rigid {
+        let Self { body, weapon, still } = *self;
+        if weapon.drawing_hand.is_some() && weapon.has_an_elbow() && !body.is_cramped() {
+            let anchor = archery::full_draw(body, still, frame);
+            let path = PAST_THE_FACE.map(|ahead| weapon.tip.with_z(anchor + ahead * body.arm_length));
+            frame.place += self.shift(frame, &path, BESIDE_THE_JAW * body.arm_length, Part::Head, BOW_ASIDE);
+        }
+        if let Some(radius) = weapon.seating.and_then(|seating| seating.tube) {
+            let along = |place: usize| place as f32 / (ALONG_A_TUBE - 1) as f32;
+            let place = |place| weapon.tip.with_z(weapon.bounds.min.z + along(place) * weapon.bounds.size().z);
+            let path: [Vec3; ALONG_A_TUBE] = std::array::from_fn(place);
+            for (part, most) in [(Part::Head, TUBE_ASIDE), (Part::Trunk, TUBE_UP)] {
+                frame.place += self.shift(frame, &path, radius, part, most);
+            }
+        }
+        frame
+    }
+
+    /// The least share of `most` that takes some points of the weapon a distance clear of a part, as a shift.
+    fn shift(&self, frame: Rigid, points: &[Vec3], distance: f32, part: Part, most: Vec3) -> Vec3 {
+        const HALVINGS: usize = 8;
+        let Self { body, weapon, still } = *self;
+        let most = frame.turn * most.with_x(most.x * weapon.side.sign()) * body.arm_length;
+        let is_blocked = |share: f32| {
+            body.solids().of(part).any(|solid| {
+                let posed = body.solids().world_from_upright(&still.world, solid.patch.bone);
+                let unposed = inverse(posed).unwrap_or_default();
+                let mut standing = points.iter().map(|&own| unposed.transform_point3(frame.point(own) + most * share));
+                standing.any(|point| solid.face_at(point).distance(point) < distance)
+            })
+        };
+        if !is_blocked(0.0) {
+            return Vec3::ZERO;
+        }
+        let [mut blocked, mut clear] = [0.0, 1.0];
+        for _ in 0..HALVINGS {
+            let middle = f32::midpoint(blocked, clear);
+            if is_blocked(middle) { blocked = middle } else { clear = middle }
+        }
+        most * clear
+    }
+}

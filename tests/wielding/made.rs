@@ -1,0 +1,90 @@
+//! Weapons that no built-in one stands for, which are put together here from boxes and prisms.
+
+use std::f32::consts::TAU;
+use std::fmt::Write;
+
+use rigscope::glam::{Mat4, Vec2, Vec3};
+use serde_json::Value;
+
+use super::degrees;
+use super::real::ADULT;
+use crate::audit::figure::cuboid;
+use crate::support::{Folder, node, origin, shared, world};
+
+/// The corners of the triangles of a convex outline that is drawn out along Z.
+fn prism(outline: &[Vec2], [from, to]: [f32; 2]) -> Vec<[f32; 3]> {
+    let mut corners = Vec::new();
+    for (&a, &b) in outline.iter().zip(outline.iter().cycle().skip(1)) {
+        let side = [a.extend(from), b.extend(from), b.extend(to), a.extend(from), b.extend(to), a.extend(to)];
+        let ends = [[outline[0], b, a].map(|it| it.extend(from)), [outline[0], a, b].map(|it| it.extend(to))];
+        corners.extend(side.iter().chain(ends.as_flattened()).map(Vec3::to_array));
+    }
+    corners
+}
+
+/// Writes a weapon, and a scene `a.toml` that has it as `weapon`. `top` are the scene's first keys.
+fn write(folder: &Folder, name: &str, parts: &[Vec<[f32; 3]>], top: &str, keys: &str) {
+    let mut text = String::new();
+    for triangle in parts.concat().chunks(3) {
+        for [x, y, z] in triangle {
+            writeln!(text, "v {x} {y} {z}").unwrap();
+        }
+        text += "f -3 -2 -1\n";
+    }
+    folder.write(name, text);
+    folder.write("a.toml", format!("format = 1\n{top}\n[props.weapon]\nuse = '{name}'\n{keys}"));
+}
+
+const HERO: &str = "model = 'demo:hero.glb'";
+
+fn posed(folder: &Folder, arguments: &str) -> (Value, Mat4) {
+    let pose = folder.run(&format!("pose a.toml {arguments} --json")).json();
+    let weapon = world(&pose["props"]["weapon"]);
+    (pose, weapon)
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_long_tube_lies_on_the_shoulder_of_one_who_stoops_and_the_head_looks_along_it() {
+    let folder = Folder::new();
+    let ring: Vec<Vec2> = (0..10).map(|step| 0.024 * Vec2::from_angle(step as f32 * TAU / 10.0)).collect();
+    let grip = cuboid([0.0, -0.075, 0.0], [0.015, 0.06, 0.022]);
+    let trigger = cuboid([0.0, -0.035, 0.045], [0.003, 0.014, 0.003]);
+    let top = format!("model = {:?}\naim = [0.0, 1.0, 40.0]", shared(ADULT));
+    write(&folder, "launcher.obj", &[prism(&ring, [-0.65, 0.45]), grip, trigger], &top, "");
+    let (standing, _) = posed(&folder, "--bind-pose");
+    for clip in ["Crouch_Idle_Loop", "Jog_Fwd_Loop"] {
+        let (pose, weapon) = posed(&folder, &format!("--clip {clip} --frame 6"));
+        let [head, shoulder] = ["DEF-head", "DEF-upper_arm.R"].map(|bone| node(&pose, bone));
+        let bore = origin(weapon);
+        assert!(bore.y > origin(shoulder).y + 0.04 && bore.x < origin(head).x - 0.08, "{clip}: {bore}");
+        let gaze = (head * node(&standing, "DEF-head").inverse()).transform_vector3(Vec3::Z);
+        assert!(degrees(gaze, Vec3::Z) < 10.0, "{clip}: {gaze}");
+    }
+}
+
+#[test]
+fn a_shield_with_two_like_straps_has_its_point_down_on_either_arm() {
+    let folder = Folder::new();
+    let outline = [[0.0, -0.38], [0.2, -0.15], [0.26, 0.28], [-0.26, 0.28], [-0.2, -0.15]].map(Vec2::from);
+    let strap = |x: f32, half: f32| {
+        let posts = [-half, half].map(|y| cuboid([x, 0.05 + y, -0.03], [0.015, 0.005, 0.03]));
+        [cuboid([x, 0.05, -0.06], [0.015, half, 0.004]), posts.concat()].concat()
+    };
+    for (halves, hand) in [[0.07, 0.075], [0.075, 0.07]].into_iter().flat_map(|it| [(it, "left"), (it, "right")]) {
+        let parts = [prism(&outline, [0.0, 0.02]), strap(-0.11, halves[0]), strap(0.11, halves[1])];
+        write(&folder, "heater.obj", &parts, HERO, &format!("hand = '{hand}'"));
+        let top = posed(&folder, "--clip walk").1.transform_vector3(Vec3::Y);
+        assert!(degrees(top, Vec3::Y) < 45.0, "{halves:?} {hand}: {top}");
+    }
+}
+
+#[test]
+fn an_axe_that_is_too_heavy_to_hold_out_is_carried_upright() {
+    let folder = Folder::new();
+    let head = [[0.0, 1.12], [0.22, 1.04], [0.22, 1.32], [0.0, 1.24]].map(Vec2::from);
+    let parts = [cuboid([0.0, 0.65, 0.0], [0.016, 0.65, 0.016]), prism(&head, [-0.01, 0.01])];
+    write(&folder, "axe.obj", &parts, HERO, "kind = 'hafted'");
+    let haft = posed(&folder, "--clip walk").1.transform_vector3(Vec3::Y);
+    assert!(degrees(haft, Vec3::Y) < 30.0, "{haft}");
+}
