@@ -84,6 +84,23 @@ impl HandSample {
     }
 }
 
+/// When the hand of a clip's own archer has the string, in seconds.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Draw {
+    pub span: [f64; 2],
+    pub is_loosed: bool,
+}
+
+impl Draw {
+    /// Its times for a hand that cannot reach the string, and has it from when it is behind that.
+    pub fn out_of_reach(&self, path: &[HandSample]) -> Option<[f64; 2]> {
+        let [first, last] = self.span;
+        let is_behind = |hand: &&HandSample| hand.place.z > DRAWN && hand.aside() < AT_FULL_DRAW;
+        let taken = path.iter().filter(|hand| (first..last).contains(&hand.time)).find(is_behind)?;
+        Some([taken.time, last])
+    }
+}
+
 /// The times from which and until which the hand has the string. `releases` are those at which it is known to let go.
 pub(crate) fn draws(path: &[HandSample], archery: Archery, releases: &[f64]) -> Vec<[f64; 2]> {
     let mut spans = Vec::new();
@@ -152,6 +169,14 @@ mod tests {
         let sample = |(step, (aside, back))| HandSample { time: f64::from(step), place: Vec3::new(aside, 0.0, back) };
         let path: Vec<HandSample> = (0..).zip(places).map(sample).collect();
         assert_eq!(draws(&path, Archery::Draws, &[]), [[2.0, 4.0]]);
+    }
+
+    #[test]
+    fn a_hand_that_never_reaches_the_string_has_it_while_the_clips_own_does() {
+        let sample = |(step, aside)| HandSample { time: f64::from(step), place: Vec3::new(aside, 0.0, 0.35) };
+        let path: Vec<HandSample> = (0..).zip([0.5, 0.3, 0.1, 0.1, 0.1]).map(sample).collect();
+        assert!(draws(&path, Archery::Shoots, &[]).is_empty());
+        assert_eq!(Draw { span: [1.0, 3.0], is_loosed: true }.out_of_reach(&path), Some([2.0, 3.0]));
     }
 
     #[test]

@@ -3,9 +3,10 @@
 use std::f32::consts::TAU;
 use std::fmt::Write;
 
-use rigscope::glam::{Mat4, Vec2, Vec3};
+use rigscope::glam::{Mat4, Quat, Vec2, Vec3};
 use serde_json::Value;
 
+use super::acting::{self, Arm};
 use super::degrees;
 use super::real::ADULT;
 use crate::audit::figure::cuboid;
@@ -20,6 +21,12 @@ fn prism(outline: &[Vec2], [from, to]: [f32; 2]) -> Vec<[f32; 3]> {
         corners.extend(side.iter().chain(ends.as_flattened()).map(Vec3::to_array));
     }
     corners
+}
+
+/// An upright loop on the −Z side of a shield, of this half length.
+fn strap(x: f32, half: f32) -> Vec<[f32; 3]> {
+    let posts = [-half, half].map(|y| cuboid([x, 0.05 + y, -0.03], [0.015, 0.005, 0.03]));
+    [cuboid([x, 0.05, -0.06], [0.015, half, 0.004]), posts.concat()].concat()
 }
 
 /// Writes a weapon, and a scene `a.toml` that has it as `weapon`. `top` are the scene's first keys.
@@ -67,15 +74,27 @@ fn a_long_tube_lies_on_the_shoulder_of_one_who_stoops_and_the_head_looks_along_i
 fn a_shield_with_two_like_straps_has_its_point_down_on_either_arm() {
     let folder = Folder::new();
     let outline = [[0.0, -0.38], [0.2, -0.15], [0.26, 0.28], [-0.26, 0.28], [-0.2, -0.15]].map(Vec2::from);
-    let strap = |x: f32, half: f32| {
-        let posts = [-half, half].map(|y| cuboid([x, 0.05 + y, -0.03], [0.015, 0.005, 0.03]));
-        [cuboid([x, 0.05, -0.06], [0.015, half, 0.004]), posts.concat()].concat()
-    };
     for (halves, hand) in [[0.07, 0.075], [0.075, 0.07]].into_iter().flat_map(|it| [(it, "left"), (it, "right")]) {
         let parts = [prism(&outline, [0.0, 0.02]), strap(-0.11, halves[0]), strap(0.11, halves[1])];
         write(&folder, "heater.obj", &parts, HERO, &format!("hand = '{hand}'"));
         let top = posed(&folder, "--clip walk").1.transform_vector3(Vec3::Y);
         assert!(degrees(top, Vec3::Y) < 45.0, "{halves:?} {hand}: {top}");
+    }
+}
+
+#[test]
+fn a_tall_shield_stays_upright_on_an_arm_that_pumps_in_a_run() {
+    let folder = Folder::new();
+    let pumping = |time: f32| {
+        let turn = Quat::from_rotation_x(0.8 * (TAU * time).sin());
+        Arm { upper: turn * Vec3::new(0.3, -1.0, 0.0), forearm: turn * Vec3::Z, thumb: turn * Vec3::Y }
+    };
+    folder.write("sprint.bvh", acting::clip(|time| [pumping(time), Arm::hanging(-1.0)]));
+    let parts = [cuboid([0.0, 0.0, 0.01], [0.22, 0.42, 0.01]), strap(-0.11, 0.07), strap(0.11, 0.08)];
+    write(&folder, "tower_shield.obj", &parts, &format!("{HERO}\nanimations = ['sprint.bvh']"), "");
+    for time in [0.25, 0.75] {
+        let top = posed(&folder, &format!("--clip sprint --time {time}")).1.transform_vector3(Vec3::Y).normalize();
+        assert!(top.y.abs() > 0.9, "{time}: {top}");
     }
 }
 

@@ -11,6 +11,10 @@ const CLOSING_STEP: f32 = 0.025;
 const OPENINGS: [f32; 4] = [-0.05, -0.2, -0.3, -0.45];
 /// Where along each bone its clearance is measured.
 const PROBES: [f32; 2] = [0.5, 1.0];
+/// In radians: the steps by which a fingertip is brought to its place from each start, and then from the best. Without
+/// the second, the rounding of a prop file would show in a thumb.
+const ROUGH_STEPS: [f32; 10] = [0.3, 0.3, 0.15, 0.15, 0.15, 0.07, 0.07, 0.07, 0.03, 0.03];
+const FINE_STEPS: [f32; 12] = [0.03, 0.03, 0.03, 0.03, 0.015, 0.015, 0.015, 0.015, 0.007, 0.007, 0.007, 0.007];
 /// Fingers that are modelled spread lose this share of that as they close, up to this angle each.
 const GATHERING: f32 = 0.8;
 const MOST_GATHERING: f32 = 20.0_f32.to_radians();
@@ -199,9 +203,9 @@ fn reach(finger: &FingerChain, obstacle: &Obstacle, target: Vec3, palm: f32) -> 
         let kink = (angles[3] - 0.45).powi(2) + 2.0 * (angles[4] - 0.85 * angles[3]).powi(2);
         (tip.distance(target) / palm).powi(2) + 6.0 * sinking + 0.012 * (strain + kink)
     };
-    let descend = |mut angles: [f32; 5]| {
+    let descend = |mut angles: [f32; 5], steps: &[f32]| {
         let mut least = cost(&angles);
-        for step in [0.3, 0.3, 0.15, 0.15, 0.15, 0.07, 0.07, 0.07, 0.03, 0.03] {
+        for &step in steps {
             for (place, change) in (0..5).flat_map(|place| [(place, step), (place, -step)]) {
                 let mut trial = angles;
                 trial[place] = (trial[place] + change).clamp(limits[place][0], limits[place][1]);
@@ -215,6 +219,6 @@ fn reach(finger: &FingerChain, obstacle: &Obstacle, target: Vec3, palm: f32) -> 
     };
     // The prop may be in the way from one start and not from another.
     let starts = [0.0, 0.6, -0.6].map(|swing: f32| [0.0, swing.clamp(limits[1][0], limits[1][1]), 0.0, 0.3, 0.3]);
-    let best = starts.map(descend).into_iter().min_by(|a, b| a.1.total_cmp(&b.1));
-    turns(&best.map_or([0.0; 5], |(angles, _)| angles))[..finger.joints.len()].to_vec()
+    let best = starts.map(|start| descend(start, &ROUGH_STEPS)).into_iter().min_by(|a, b| a.1.total_cmp(&b.1));
+    turns(&best.map_or([0.0; 5], |(angles, _)| descend(angles, &FINE_STEPS).0))[..finger.joints.len()].to_vec()
 }

@@ -31,7 +31,7 @@ pub(crate) struct Cue {
     /// Where it points in the clip that this frame was blended from. Zero if that does not aim.
     pub(super) authored: Vec3,
     /// How far the free hand is on a bow's string.
-    pub(super) drawing: f32,
+    pub drawing: f32,
     /// Whether this is the last frame in which it has that.
     pub is_release: bool,
     /// Whether it is meant to point exactly along its aim now.

@@ -22,6 +22,8 @@ const LONG: f32 = 0.3;
 const TRAY: f32 = 0.45;
 /// A shield that is this many times as high as wide has a top.
 const TALL: f32 = 1.2;
+/// An empty arm swings it too far if its top leans by more than this.
+const SWAYING: f32 = 30.0_f32.to_radians();
 
 /// In arms above the shoulder: a hand hangs up to the first, and is busy from the second.
 const HANGING: [f32; 2] = [-0.4, -0.1];
@@ -92,7 +94,7 @@ pub(crate) fn cues(body: &Physique, weapon: &Weapon, timeline: Timeline, stills:
     let is_carried = match weapon.carried {
         Carried::Across if !weapon.has_an_elbow() => is_free || is_aimed,
         Carried::Across => takes_both && !is_held_already,
-        Carried::OnEdge => is_carried_badly(weapon, &lowered),
+        Carried::OnEdge => is_carried_badly(weapon, &lowered, is_empty_handed && purpose.made_for.is_empty()),
         Carried::Freely => false,
         Carried::Lowered | Carried::Upright if !weapon.has_an_elbow() => false,
         Carried::Lowered | Carried::Upright => {
@@ -167,12 +169,14 @@ pub(crate) fn overrule(cues: &mut [Cue], timeline: Timeline, bearing: Option<Vec
     }
 }
 
-/// Whether a shield lies like a tray, or a tall one on its side, while it is not raised.
-fn is_carried_badly(weapon: &Weapon, lowered: &[Sighting]) -> bool {
+/// Whether a shield lies like a tray, or a tall one on its side, while it is not raised. An empty arm swings it about.
+fn is_carried_badly(weapon: &Weapon, lowered: &[Sighting], is_empty_handed: bool) -> bool {
     let is_tall = weapon.bounds.size().y > TALL * weapon.bounds.size().x;
     let tilt = |seen: &Sighting| {
         let on_its_side = if is_tall { 1.0 - (seen.frame.turn * Vec3::Y).y } else { 0.0 };
         seen.frame.heading().y.abs().max(on_its_side)
     };
-    percentile(lowered.iter().map(tilt), 0.7).is_some_and(|tilt| tilt > TRAY)
+    let leaning = lowered.iter().map(|seen| (seen.frame.turn * Vec3::Y).angle_between(Vec3::Y));
+    let sways = is_tall && is_empty_handed && percentile(leaning, 0.9).is_some_and(|angle| angle > SWAYING);
+    sways || percentile(lowered.iter().map(tilt), 0.7).is_some_and(|tilt| tilt > TRAY)
 }

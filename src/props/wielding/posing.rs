@@ -2,9 +2,9 @@
 
 use glam::{Quat, Vec2, Vec3, vec3};
 
-use super::archery;
 use super::cue::Cue;
 use super::rigid::{Rider, Rigid, bearing_of, facing, part_of, wrapped, yaw_of};
+use super::room::Room;
 use super::stance::{Situation, line_of_fire};
 use super::still::Still;
 use super::weapon::Weapon;
@@ -229,7 +229,7 @@ impl Poser<'_> {
         let own = bow.inverse().point(animated.place);
         let off_line = own.truncate().distance(weapon.tip.truncate()) / body.arm_length;
         let restaged = cue.placed.max(1.0 - fade(off_line, ON_THE_ARROW[0], ON_THE_ARROW[1]));
-        let full_draw = archery::full_draw(body, still, bow);
+        let full_draw = Room { body, weapon, still }.longest_draw(bow);
         let on_line = |draw: f32| bow.point(weapon.tip.with_z(draw));
         let weight = cue.raised * if body.is_cramped() { cue.placed } else { cue.drawing.max(cue.placed) };
         let place = on_line(own.z.max(full_draw)).lerp(on_line(full_draw), cue.placed);

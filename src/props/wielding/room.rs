@@ -17,6 +17,10 @@ const PAST_THE_FACE: [f32; 4] = [-0.12, 0.0, 0.12, 0.24];
 const BOW_ASIDE: Vec3 = vec3(-0.26, -0.13, 0.0);
 const TUBE_ASIDE: Vec3 = vec3(0.45, 0.0, 0.0);
 const TUBE_UP: Vec3 = vec3(0.1, 0.25, 0.0);
+/// In arms: the same for a draw that stops short of the head, and how much shorter it is at most.
+const BEFORE_THE_FACE: f32 = 0.03;
+const TO_THE_ANCHOR: [f32; 4] = [0.0, 0.12, 0.24, 0.36];
+const MOST_SHORT: Vec3 = vec3(0.0, 0.0, 0.5);
 /// How many places along a tube are kept clear.
 const ALONG_A_TUBE: usize = 16;
 
@@ -45,6 +49,14 @@ impl Room<'_> {
             }
         }
         frame
+    }
+
+    /// How far behind a bow's grip its string can be drawn. It stops before a head that the arrow's line goes through.
+    pub fn longest_draw(&self, bow: Rigid) -> f32 {
+        let Self { body, weapon, still } = *self;
+        let anchor = archery::full_draw(body, still, bow);
+        let path = TO_THE_ANCHOR.map(|ahead| weapon.tip.with_z(anchor + ahead * body.arm_length));
+        anchor + self.shift(bow, &path, BEFORE_THE_FACE * body.arm_length, Part::Head, MOST_SHORT).length()
     }
 
     /// The least share of `most` that takes some points of the weapon a distance clear of a part, as a shift.

@@ -134,8 +134,11 @@ impl Scene {
         };
         let path: Vec<HandSample> = (0..=clip.steps()).map(sample).collect();
         let events = self.events(moment).into_iter().filter(|event| Archery::is_release(&event.name));
-        let releases: Vec<f64> = events.map(|event| event.time).chain(self.release(prop, grab.clip)).collect();
-        drawing::draws(&path, archery, &releases)
+        let meant = self.first_draw(prop, grab.clip);
+        let release = meant.filter(|draw| draw.is_loosed).map(|draw| draw.span[1]);
+        let releases: Vec<f64> = events.map(|event| event.time).chain(release).collect();
+        let spans = drawing::draws(&path, archery, &releases);
+        if spans.is_empty() { meant.and_then(|draw| draw.out_of_reach(&path)).into_iter().collect() } else { spans }
     }
 }
 

@@ -6,12 +6,15 @@ use super::corrections::Steps;
 use super::state::InHand;
 use crate::body::posture::Physique;
 use crate::body::timeline::{self, Timeline};
+use crate::props::drawing::Draw;
 use crate::props::wielding::{self, Action, Brief, Cue, Holding, Named, Original, Purpose, Rigid, Still};
 use crate::scene::attachments::Mount;
 use crate::scene::attachments::handling::kept;
 use crate::scene::clips::blend::Blend;
 use crate::scene::{ClipId, Frame, Moment, PropId, Scene};
 
+/// A hand has a bow's string from this weight on.
+const ON_THE_STRING: f32 = 0.9;
 /// A clip is solved at its own frames if it has between these many a second, and else at the usual rate.
 const OWN_RATES: [f64; 2] = [20.0, 61.0];
 const USUAL_RATE: f64 = 30.0;
@@ -212,13 +215,17 @@ impl Scene {
         })
     }
 
-    /// When a wielded bow is first loosed in a clip. Its corrected hand may hesitate where the clip's own does not.
-    pub(in crate::scene) fn release(&self, prop: PropId, clip: ClipId) -> Option<f64> {
+    /// When a clip's own hand first has the string of a wielded bow. The corrected one may hesitate, or not reach it.
+    pub(in crate::scene) fn first_draw(&self, prop: PropId, clip: ClipId) -> Option<Draw> {
         let body = self.physique().filter(|_| self.is_wielded_in(prop, clip))?;
         let held = self.in_hands().iter().find(|held| held.prop == prop)?;
         let footage = self.footage(body, Some(clip), true);
-        let frame = self.cues(body, held, &footage, false).iter().position(|cue| cue.is_release)?;
-        footage.steps.times().nth(frame)
+        let cues = footage.steps.times().zip(self.cues(body, held, &footage, false));
+        let is_drawn = |(_, cue): &(f64, Cue)| cue.drawing * cue.raised > ON_THE_STRING || cue.is_release;
+        let drawn: Vec<(f64, Cue)> = cues.skip_while(|it| !is_drawn(it)).take_while(is_drawn).collect();
+        let release = drawn.iter().find(|(_, cue)| cue.is_release).map(|&(time, _)| time);
+        let end = release.unwrap_or(drawn.last()?.0);
+        Some(Draw { span: [drawn.first()?.0, end], is_loosed: release.is_some() })
     }
 
     fn holding(&self, held: &InHand, clip: Option<ClipId>) -> Holding {
