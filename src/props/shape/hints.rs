@@ -30,14 +30,13 @@ const fn meaning(kind: Kind, sizes: Option<[f32; 2]>, words: &'static [&'static 
 /// The first match counts, so a compound comes before the word that it ends in.
 const MEANINGS: &[Meaning] = &[
     meaning(Kind::Rifle, Some([0.65, 0.95]), &["crossbow"]),
-    meaning(Kind::Pistol, None, &["uzi"]),
     meaning(
         Kind::Rifle,
         None,
         &["rifle", "shotgun", "sniper", "musket", "carbine", "machinegun", "smg", "launcher", "bazooka"],
     ),
     meaning(Kind::Rifle, None, &["blunderbuss", "flamethrower", "minigun", "bullpup", "ak47", "m16", "rpg"]),
-    meaning(Kind::Pistol, None, &["pistol", "revolver", "handgun", "glock", "flintlock"]),
+    meaning(Kind::Pistol, None, &["pistol", "revolver", "handgun", "glock", "flintlock", "uzi"]),
     meaning(Kind::Shield, Some([0.35, 0.45]), &["buckler"]),
     meaning(Kind::Shield, None, &["shield", "targe"]),
     meaning(Kind::Blade, Some([1.3, 1.5]), &["claymore", "greatsword", "zweihander", "nodachi"]),
