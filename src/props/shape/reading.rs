@@ -155,7 +155,7 @@ impl PropShape {
         Some(Self { handle, grip: self.grip + shift, strap: Some(self.grip), ..self.clone() })
     }
 
-    /// The same, if a shield has a top that would otherwise be down on this arm.
+    /// A shield with the hand at its other strap, if its top would otherwise be down on this arm.
     pub fn righted(&self, side: Side) -> Option<Self> {
         let thumb = (self.grip - self.strap?).cross(self.front).normalize_or_zero() * side.sign();
         self.by_other_strap().filter(|_| !self.is_reversible && thumb.dot(self.upright) < -UPSIDE_DOWN)

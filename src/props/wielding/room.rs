@@ -17,7 +17,7 @@ const PAST_THE_FACE: [f32; 4] = [-0.12, 0.0, 0.12, 0.24];
 const BOW_ASIDE: Vec3 = vec3(-0.26, -0.13, 0.0);
 const TUBE_ASIDE: Vec3 = vec3(0.45, 0.0, 0.0);
 const TUBE_UP: Vec3 = vec3(0.1, 0.25, 0.0);
-/// In arms: the same for a draw that stops short of the head, and how much shorter it is at most.
+/// In arms: how near a head stops a draw, the places along the line at which that is tried, and the most that it takes off.
 const BEFORE_THE_FACE: f32 = 0.03;
 const TO_THE_ANCHOR: [f32; 4] = [0.0, 0.12, 0.24, 0.36];
 const MOST_SHORT: Vec3 = vec3(0.0, 0.0, 0.5);
