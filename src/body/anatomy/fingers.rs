@@ -16,6 +16,8 @@ const BESIDE_WRIST: f32 = 0.3;
 const SAME_ROOT: f32 = 0.01;
 /// The angle away from the other fingers that counts as much for a thumb as lacking half of the palm's length.
 const THUMB_SPLAY: f32 = 0.5;
+/// The second half of a phalanx starts within this share of its length from its middle.
+const HALFWAY: f32 = 0.05;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Finger {
@@ -55,6 +57,7 @@ pub(super) fn find(skeleton: &Skeleton, wrist: NodeId, arm: Option<&Limb>) -> Ve
 
     let finger = |(digit, mut joints): (Digit, Vec<NodeId>)| {
         joints.retain(|&bone| !skeleton.is_end_marker(bone) || skeleton.is_skinned[bone]);
+        drop_second_halves(skeleton, &mut joints);
         joints.truncate(Digit::JOINTS);
         (!joints.is_empty()).then_some(Finger { digit, joints })
     };
@@ -180,6 +183,20 @@ fn drop_palm_bones(skeleton: &Skeleton, wrist: NodeId, chain: &mut Vec<NodeId>) 
             return;
         }
         chain.remove(0);
+    }
+}
+
+/// Takes away a bone that starts in the middle of a phalanx, which is then split in two as a limb is for its twist.
+fn drop_second_halves(skeleton: &Skeleton, joints: &mut Vec<NodeId>) {
+    let is_halfway = |three: &[NodeId]| {
+        let [before, own, after] = [0, 1, 2].map(|place| skeleton.position(three[place]));
+        own.distance(before.midpoint(after)) < HALFWAY * before.distance(after)
+            && names::differ_in_number(skeleton.asset, three[0], three[1])
+            && !names::differ_in_number(skeleton.asset, three[1], three[2])
+            && !skeleton.is_end_marker(three[2])
+    };
+    while let Some(place) = joints.windows(3).position(is_halfway).filter(|_| joints.len() > Digit::JOINTS) {
+        joints.remove(place + 1);
     }
 }
 

@@ -61,6 +61,13 @@ pub(super) fn contains(asset: &Asset, node: NodeId, parts: &[&str]) -> bool {
     words(asset, node).has_part(parts)
 }
 
+/// Whether two names are the same but for the numbers at their ends.
+pub(super) fn differ_in_number(asset: &Asset, one: NodeId, other: NodeId) -> bool {
+    let [one, other] =
+        [one, other].map(|node| asset.nodes[node].name.trim_end_matches(|end: char| !end.is_alphabetic()));
+    one == other
+}
+
 pub(super) fn is_auxiliary(asset: &Asset, node: NodeId) -> bool {
     asset.nodes[node].helper || contains(asset, node, &["slot", "twist"]) || has_word(asset, node, AUXILIARY)
 }

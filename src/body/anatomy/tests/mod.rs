@@ -82,6 +82,18 @@ fn split_limbs_bend_at_their_real_joints() {
 }
 
 #[test]
+fn a_finger_whose_first_bone_is_split_curls_at_its_three_real_joints() {
+    let joints = ["index.01.L", "index.01.L.001", "index.02.L", "index.03.L"];
+    let places = [0.82, 0.84, 0.86, 0.885].map(|x| [x, 1.44, 0.015]);
+    let thumb = [("thumb1.L", [0.755, 1.43, 0.005]), ("thumb2.L", [0.78, 1.42, 0.035])];
+    let index: Vec<_> = joints.into_iter().zip(places).collect();
+    let asset = Rig::adult().chain("hand.L", &index).chain("hand.L", &thumb).build();
+    let anatomy = Anatomy::new(&asset, &[]);
+    let found = anatomy.hands[0].fingers[1].joints.iter().map(|&joint| asset.label(joint));
+    assert_eq!(found.collect::<Vec<_>>(), [joints[0], joints[2], joints[3]]);
+}
+
+#[test]
 fn twist_bones_beside_a_limb_are_no_joints() {
     let rig = Rig::adult()
         .chain("arm.L", &[("a.L", [0.2, 1.44, -0.02])])

@@ -5,7 +5,7 @@ use glam::Vec3;
 use crate::asset::{Asset, Mesh, Node, NodeId, Parts, Primitive};
 use crate::base::math::{Bounds, Transform};
 
-/// Joints given by their places in the model. A name that ends in `.L` is built on both sides.
+/// Joints given by their places in the model. A name that has `.L` is built on both sides.
 #[derive(Clone, Default)]
 pub(crate) struct Rig(Vec<Joint>);
 
@@ -71,7 +71,7 @@ impl Rig {
 
     fn both_sides(&self) -> Vec<Joint> {
         let mut joints = self.0.clone();
-        for joint in self.0.iter().filter(|joint| joint.name.ends_with(".L")) {
+        for joint in self.0.iter().filter(|joint| joint.name.contains(".L")) {
             let place = joint.place * Vec3::new(-1.0, 1.0, 1.0);
             joints.push(Joint {
                 name: joint.name.replace(".L", ".R"),
