@@ -40,7 +40,7 @@ use self::playback::Auditor;
 pub(super) use self::playback::BRIEFEST_CLIPPING;
 pub(super) use self::point_cloud::PointCloud;
 pub(crate) use self::rig::is_a_finding;
-pub(super) use self::rules::threshold;
+pub(super) use self::rules::{floor_threshold, threshold};
 use crate::base::diagnostic::counted;
 use crate::base::io::text;
 use crate::scene::document::check::{Exception, Rule, Severity};

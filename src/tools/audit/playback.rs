@@ -12,7 +12,7 @@ use super::finding::length;
 use super::jumps::Steps;
 use super::meeting::Meeting;
 use super::point_cloud::PointCloud;
-use super::rules::threshold;
+use super::rules::{floor_threshold, threshold};
 use super::stray_weights::Stray;
 use super::stretching::Edges;
 use super::{Finding, clip_kinds, contacts, loop_pop};
@@ -140,24 +140,26 @@ impl<'a> Auditor<'a> {
         findings
     }
 
-    fn below_floor(&self, subject: &str, lowest: Vec3) -> Option<Fault> {
+    fn below_floor(&self, subject: &str, lowest: Vec3, least: f32) -> Option<Fault> {
         let rule = Rule::ThroughFloor;
         let depth = self.body.floor - lowest.y;
-        (depth > threshold(self.scene, self.body, rule) && depth.is_finite()).then(|| {
+        (depth > least && depth.is_finite()).then(|| {
             Fault::new(rule, subject, depth, lowest, format!("`{subject}` goes {} through the floor", length(depth)))
         })
     }
 
     fn body_below_floor(&self, points: &[Vec3]) -> Option<Fault> {
         let (index, &lowest) = points.iter().enumerate().min_by(|a, b| a.1.y.total_cmp(&b.1.y))?;
-        self.below_floor(self.scene.asset().label(self.body.owners[index]), lowest)
+        let least = threshold(self.scene, self.body, Rule::ThroughFloor);
+        self.below_floor(self.scene.asset().label(self.body.owners[index]), lowest, least)
     }
 
     fn prop_below_floor(&self, frame: &Frame, prop: PropId) -> Option<Fault> {
         let world = frame.props[prop].world;
         let own = self.scene.props[prop].geometry.parts().framed(&frame.prop_poses[prop]);
         let corners = own.map(|corner| world.transform_point3(corner));
-        self.below_floor(&self.scene.props[prop].name, corners.min_by(|a, b| a.y.total_cmp(&b.y))?)
+        let lowest = corners.min_by(|a, b| a.y.total_cmp(&b.y))?;
+        self.below_floor(&self.scene.props[prop].name, lowest, floor_threshold(self.scene, self.body, prop))
     }
 
     fn gap(&self, frame: &Frame, prop: PropId) -> Option<Fault> {

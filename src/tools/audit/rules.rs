@@ -2,8 +2,8 @@
 
 use super::finding::Finding;
 use super::point_cloud::PointCloud;
-use crate::scene::Scene;
 use crate::scene::document::check::{Rule, Severity, Threshold};
+use crate::scene::{PropId, Scene};
 
 /// A finding with its rule's usual severity.
 pub(super) fn found(rule: Rule, subject: &str, message: String) -> Finding {
@@ -44,4 +44,11 @@ pub(crate) fn threshold(scene: &Scene, body: &PointCloud, rule: Rule) -> f32 {
         _ => (None, 0.0),
     };
     chosen.map_or(default, |Threshold(chosen)| chosen as f32)
+}
+
+/// How far a prop may go below the floor. One that is wielded is meant to be kept out of it.
+pub(crate) fn floor_threshold(scene: &Scene, body: &PointCloud, prop: PropId) -> f32 {
+    let usual = threshold(scene, body, Rule::ThroughFloor);
+    let is_default = scene.document.check.thresholds.through_floor.is_none() && usual.is_finite();
+    if is_default && scene.props[prop].is_wielded { 0.02 * body.size } else { usual }
 }

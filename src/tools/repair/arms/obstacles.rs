@@ -73,7 +73,9 @@ impl Trouble {
         let least = share * case.threshold(self.rule());
         match self {
             Self::Gap(prop) => frame.props[prop].off_hand.is_some_and(|reach| reach.gap > least),
-            Self::Sunk(prop) => is_below(frame, prop, case.body.floor - least),
+            Self::Sunk(prop) => {
+                is_below(frame, prop, case.body.floor - share * audit::floor_threshold(case.scene, case.body, prop))
+            }
             Self::Clipping(prop) => {
                 crosses(case, frame, skin(), prop, share, |_| true)
                     || is_swallowed(case, frame, prop)
