@@ -7,10 +7,10 @@ use rigscope::glam::{Mat4, Quat, Vec2, Vec3};
 use serde_json::Value;
 
 use super::acting::{self, Arm};
-use super::degrees;
 use super::real::ADULT;
+use super::{degrees, faults};
 use crate::audit::figure::cuboid;
-use crate::support::{Folder, node, origin, shared, world};
+use crate::support::{Folder, node, origin, points, shared, world};
 
 /// The corners of the triangles of a convex outline that is drawn out along Z.
 fn prism(outline: &[Vec2], [from, to]: [f32; 2]) -> Vec<[f32; 3]> {
@@ -96,6 +96,31 @@ fn a_tall_shield_stays_upright_on_an_arm_that_pumps_in_a_run() {
         let top = posed(&folder, &format!("--clip sprint --time {time}")).1.transform_vector3(Vec3::Y).normalize();
         assert!(top.y.abs() > 0.9, "{time}: {top}");
     }
+}
+
+#[test]
+fn a_shield_without_a_handle_lies_on_the_fist_with_its_spine_to_the_front() {
+    let folder = Folder::new();
+    let oval: Vec<Vec2> =
+        (0..16).map(|step| Vec2::from_angle(step as f32 * TAU / 16.0) * Vec2::new(0.3, 0.55)).collect();
+    let foot = [[0.0, -0.54], [0.05, 0.0], [0.0, 0.54], [-0.05, 0.0]].map(|[x, y]| [x, y, 0.01]);
+    let spine = (0..4).flat_map(|side| [foot[side], foot[(side + 1) % 4], [0.0, 0.0, 0.085]]).collect();
+    write(&folder, "shield.obj", &[prism(&oval, [0.0, 0.01]), spine], HERO, "");
+    let (pose, shield) = posed(&folder, "--vertices");
+    let meshes = pose["meshes"].as_array().unwrap().iter();
+    let wrist = origin(node(&pose, "hand.L"));
+    let hand = meshes.flat_map(|mesh| points(&mesh["positions"])).filter(|point| point.distance(wrist) < 0.2);
+    let foremost = hand.map(|point| shield.inverse().transform_point3(point).z).fold(f32::MIN, f32::max);
+    assert!((-0.02..0.01).contains(&foremost), "{foremost}");
+    assert_eq!(faults(&folder, "a.toml --clip walk", "weapon"), [""; 0]);
+}
+
+#[test]
+fn fingers_on_a_solid_handle_stay_behind_a_thin_shield() {
+    let folder = Folder::new();
+    let parts = [cuboid([0.0, 0.0, 0.003], [0.3, 0.33, 0.003]), cuboid([0.0, 0.0, -0.015], [0.02, 0.12, 0.015])];
+    write(&folder, "shield.obj", &parts, HERO, "");
+    assert_eq!(faults(&folder, "a.toml --clip walk", "weapon"), [""; 0]);
 }
 
 #[test]

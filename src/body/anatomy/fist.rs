@@ -16,6 +16,8 @@ const SNUG_RADIUS: f32 = 0.165;
 pub(super) const THICKEST_HANDLE: f32 = 0.55;
 /// In palm lengths: how far the skin of the knuckles goes on beyond their joints.
 const KNUCKLES: f32 = 0.2;
+/// How many times as far from its bone the back of a bent finger is as its pad.
+const FINGERS_BACK: f32 = 1.3;
 /// A hand without fingers has the handle through it, and hides one of up to this share of its own size.
 const THICKEST_THROUGH: f32 = 0.85;
 
@@ -34,6 +36,8 @@ pub(crate) struct Fist {
     /// How far its back and its knuckles are from its middle.
     back: f32,
     reach: f32,
+    /// The same for the knuckles of a hand that is closed on nothing.
+    empty_reach: f32,
     pub has_fingers: bool,
     /// Of a hand with fingers: the skin that stays as it is when they close, in the fist's own axes.
     pub skin: Vec<Vec3>,
@@ -87,19 +91,27 @@ impl Fist {
         let points = bones.flat_map(|&bone| anatomy.skin_points(bone)).filter(near_knuckles);
         let skin = percentile(points.map(|&point| (point - knuckles).dot(hand.facing) / palm), 0.85);
         let depth = skin.unwrap_or(0.16).clamp(0.08, 0.26) + SNUG_RADIUS;
-        let others = FingerChain::all(asset, anatomy, hand).into_iter().filter(|finger| finger.digit != Digit::Thumb);
+        let mut others = FingerChain::all(asset, anatomy, hand);
+        others.retain(|finger| finger.digit != Digit::Thumb);
         let largest_bone =
-            others.map(|finger| finger.joints[0].head.distance(finger.joints[0].tail)).fold(0.0, f32::max);
+            others.iter().map(|finger| finger.joints[0].head.distance(finger.joints[0].tail)).fold(0.0, f32::max);
         let centre = hand.base + hand.along * FIST_ALONG + hand.facing * depth * palm;
         let frame = Affine3A::from_mat3_translation(axes * Mat3::from_rotation_x(HANDLE_LEAN), centre);
         let fist_from_model = frame.inverse();
         let is_of_palm = |point: &&Vec3| (**point - hand.base).dot(axes.z_axis) < (1.0 + KNUCKLES) * palm;
         let parts = [hand.bone].into_iter().chain(hand.fingers.iter().map(|finger| finger.joints[0]));
         let of_palm = parts.flat_map(|bone| anatomy.skin_points(bone)).filter(is_of_palm);
+        let foremost = |finger: &FingerChain| {
+            let turns: Vec<Quat> =
+                finger.joints.iter().map(|joint| Quat::from_axis_angle(joint.axis, joint.bend)).collect();
+            let ends = finger.posed(&turns).into_iter().flatten().map(|end| fist_from_model.transform_point3(end).z);
+            ends.fold(0.0, f32::max) + FINGERS_BACK * finger.joints[0].radius
+        };
         Self {
             side: hand.side,
             bone: hand.bone,
             frame,
+            empty_reach: others.iter().map(foremost).fold(0.0, f32::max),
             skin: of_palm.map(|&point| fist_from_model.transform_point3(point)).collect(),
             palm,
             width: 1.4 * hand.width,
@@ -129,6 +141,7 @@ impl Fist {
             // The end of a bare arm would swallow a pistol.
             centre += axes.z_axis * 0.3 * size.z;
         }
+        let reach = if is_open { 0.5 * palm } else { bounds.max.z - (centre - hand.base).dot(axes.z_axis) };
         Self {
             side: hand.side,
             bone: hand.bone,
@@ -136,7 +149,8 @@ impl Fist {
             palm: palm.max(size.x.min(size.y)),
             width: size.y.max(0.6 * palm),
             back: 0.5 * size.x + (centre - hand.base - axes * bounds.centre()).dot(hand.facing),
-            reach: if is_open { 0.5 * palm } else { bounds.max.z - (centre - hand.base).dot(axes.z_axis) },
+            reach,
+            empty_reach: reach,
             has_fingers: false,
             skin: Vec::new(),
         }
@@ -159,6 +173,11 @@ impl Fist {
     /// How far it stands out from its middle, towards its knuckles or its back.
     pub fn extent(&self, direction: Vec3) -> f32 {
         if direction.z.abs() > direction.x.abs() { self.reach } else { self.back }
+    }
+
+    /// The same with no handle in it.
+    pub fn extent_when_empty(&self, direction: Vec3) -> f32 {
+        if direction.z.abs() > direction.x.abs() { self.empty_reach } else { self.back }
     }
 
     /// The radius of the handle for which `frame` is exact.

@@ -68,6 +68,15 @@ impl Obstacle<'_> {
         }
     }
 
+    /// Whether a finger shows before the face of a shield.
+    fn is_pierced_by(&self, finger: &FingerChain, turns: &[Quat]) -> bool {
+        let pierces = |([_, tail], joint): ([Vec3; 2], &Phalanx)| {
+            let room = self.held.face_ahead(self.prop_from_model.transform_point3(tail));
+            room.is_some_and(|room| room * self.scale < joint.radius)
+        };
+        self.held.shape.is_shield() && finger.posed(turns).into_iter().zip(&finger.joints).any(pierces)
+    }
+
     /// The gap between each bone's skin and the prop.
     fn clearances(&self, finger: &FingerChain, turns: &[Quat]) -> Vec<f32> {
         let clearance = |([head, tail], joint): ([Vec3; 2], &Phalanx)| {
@@ -174,6 +183,12 @@ fn wrap(finger: &FingerChain, obstacle: &Obstacle, hinge: Vec3) -> Vec<Quat> {
         match (free..count).rev().find(|&bone| after[bone] < -give(bone) && after[bone] < before[bone]) {
             Some(touching) => free = touching + 1,
             None => (curls, before) = (trial, after),
+        }
+    }
+    // Fingers that a thick handle holds open would show on a shield's face. They sink into the handle instead.
+    while obstacle.is_pierced_by(finger, &turns(&curls)) && curls.iter().any(|&curl| curl < 1.0) {
+        for curl in &mut curls {
+            *curl = (*curl + CLOSING_STEP).min(1.0);
         }
     }
     turns(&curls)

@@ -23,6 +23,13 @@ impl Held<'_> {
         depth.filter(|&depth| depth > 0.1 * start).unwrap_or(start / 2.0)
     }
 
+    /// How far ahead of a point a shield's face is. It is negative if that is behind, and `None` beyond the rim.
+    pub(super) fn face_ahead(&self, point: Vec3) -> Option<f32> {
+        let PropShape { front, length, .. } = *self.shape;
+        let hit = self.surface.cast(Ray { origin: point + front * length, direction: -front }, 0.0)?;
+        Some(length - hit.distance)
+    }
+
     /// The least and the greatest that the prop reaches along a direction from its grip.
     pub fn extent(&self, direction: Vec3) -> [f32; 2] {
         let places = self.surface.triangles().iter().flatten().map(|&corner| (corner - self.shape.grip).dot(direction));

@@ -81,7 +81,7 @@ impl Seat {
             let along = fist.palm + shape.length * self.scale * place as f32 / PLACES as f32;
             let point = shape.grip + self.rotation.conjugate() * to_elbow * along / self.scale;
             let skin = reach * (COVERING + THICKENING * (along / fist.palm).min(FOREARM)) - room;
-            Some((skin - face_ahead(held, point)? * self.scale).atan2(along))
+            Some((skin - held.face_ahead(point)? * self.scale).atan2(along))
         };
         let angle = (0..PLACES).filter_map(needed).fold(0.0, f32::max).min(MOST_TILT);
         Quat::from_scaled_axis(to_elbow.cross(face).normalize_or_zero() * angle)
@@ -111,7 +111,8 @@ impl Seat {
         }
         if shape.is_shield() {
             let face = self.rotation * shape.front;
-            standoff += face * room_for_fist(held, fist.extent(face) - standoff.dot(face), fist, self.scale);
+            let reach = if shape.girth > 0.0 { fist.extent(face) } else { fist.extent_when_empty(face) };
+            standoff += face * room_for_fist(held, reach - standoff.dot(face), fist, self.scale);
             standoff += face * self.skin_through_face(held, fist, standoff);
         }
         standoff + self.rotation * (self.pivot - shape.grip) * self.scale
@@ -122,7 +123,7 @@ impl Seat {
         const MOST_POINTS: usize = 200;
         let through = |&point: &Vec3| {
             let in_prop = held.shape.grip + self.rotation.conjugate() * (point - standoff) / self.scale;
-            Some(UNDER_THE_FACE * fist.palm - face_ahead(held, in_prop)? * self.scale)
+            Some(UNDER_THE_FACE * fist.palm - held.face_ahead(in_prop)? * self.scale)
         };
         fist.skin.iter().step_by(fist.skin.len() / MOST_POINTS + 1).filter_map(through).fold(0.0, f32::max)
     }
@@ -168,13 +169,6 @@ impl Seat {
     }
 }
 
-/// How far ahead of a point a shield's face is. It is negative if that is behind, and `None` beyond the rim.
-fn face_ahead(held: Held, point: Vec3) -> Option<f32> {
-    let PropShape { front, length, .. } = *held.shape;
-    let hit = held.surface.cast(Ray { origin: point + front * length, direction: -front }, 0.0)?;
-    Some(length - hit.distance)
-}
-
 fn lies_along_forearm(shape: &PropShape, shield: ShieldHold) -> bool {
     shape.is_shield() && (shield == ShieldHold::Aside || shape.strap.is_some())
 }
@@ -193,7 +187,9 @@ fn room_for_fist(held: Held, reach: f32, fist: &Fist, scale: f32) -> f32 {
     // A curved plate comes nearer at the knuckles of a large fist.
     let knuckles =
         shape.strap.map(|strap| (shape.grip - strap).reject_from_normalized(shape.front).normalize_or_zero());
-    let at_knuckles = knuckles.and_then(|ahead| face_ahead(held, shape.grip + ahead * KNUCKLES * fist.width / scale));
+    let at_knuckles = knuckles.and_then(|ahead| held.face_ahead(shape.grip + ahead * KNUCKLES * fist.width / scale));
     let face = at_knuckles.map_or(face, |other| face.min(other * scale));
-    (reach - back).min(FARTHEST_FROM_HANDLE * fist.palm).max(COVERING * reach - face).max(0.0)
+    let room = (reach - back).min(FARTHEST_FROM_HANDLE * fist.palm).max(COVERING * reach - face);
+    // One that has no handle comes back until it lies on the fist.
+    if shape.girth > 0.0 { room.max(0.0) } else { room }
 }

@@ -12,6 +12,9 @@ use crate::base::math::Stretch;
 const FINGER_ROOM: f32 = 0.008;
 /// How far from its back the middle of a fist is, on a shield that has no handle.
 const FIST_ROOM: f32 = 0.065;
+/// In lengths of the shield: how far a ridge stands out, and two places beyond its end at which a spine still does.
+const PROMINENT: f32 = 0.03;
+const BEYOND_A_RIDGE: [f32; 2] = [0.04, 0.22];
 
 /// Every so many cells are enough for an average.
 const SPARSE: usize = 7;
@@ -146,9 +149,22 @@ impl Back<'_> {
         let cells = self.face.filled().filter_map(|(point, depth)| {
             let prominence = self.prominence(point, self.height(depth));
             let middle = self.height(depth) - 0.4 * prominence * self.length;
-            (prominence > 0.03 && self.radius(point) < 0.7).then_some(point.extend(middle))
+            (prominence > PROMINENT && self.radius(point) < 0.7).then_some(point.extend(middle))
         });
-        self.handle_among(cells.collect(), false)
+        self.handle_among(cells.collect(), false).filter(|handle| !self.runs_out(handle.stretch))
+    }
+
+    /// Whether a ridge goes on beyond both its ends and sinks into the plate, as the spine on a shield's face does.
+    fn runs_out(&self, ridge: Stretch) -> bool {
+        [ridge, ridge.reversed()].into_iter().all(|ridge| {
+            let [near, far] = BEYOND_A_RIDGE.map(|share| {
+                let point = self.face.frame.transpose() * (ridge.high + ridge.direction() * share * self.length);
+                self.face
+                    .at(point.truncate())
+                    .map_or(0.0, |depth| self.prominence(point.truncate(), self.height(depth)))
+            });
+            near > PROMINENT / 2.0 && far < near / 2.0
+        })
     }
 
     /// `is_open` says whether there is room under the cells.

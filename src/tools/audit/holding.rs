@@ -20,6 +20,8 @@ const FLOATING: f32 = 0.65;
 const OFF_HANDLE: f32 = 1.2;
 /// In palms: a shield that is this near to the skin lies on it.
 const ON_THE_SKIN: f32 = 0.1;
+/// So does one that is no more than this many times as far from the middle of the fist as the knuckles are.
+const ON_THE_KNUCKLES: f32 = 1.25;
 /// How far beyond the lengths of real things a prop may go, as a factor.
 const SIZE_LEEWAY: f32 = 1.6;
 /// Anything at all in a hand is between these shares of the character's height.
@@ -148,8 +150,9 @@ impl<'a> HeldProp<'a> {
         let is_touching = |&point: &Vec3| {
             surface.distance(prop_from_fist.transform_point3(point)) * self.scale(frame) < ON_THE_SKIN * palm
         };
-        // The back of a thick hand may keep a shield far from its middle.
-        let lies_on_the_hand = || self.shape.is_shield() && fist.skin.iter().any(is_touching);
+        // The knuckles or the back of a thick hand may keep a shield far from its middle.
+        let is_on_the_knuckles = gap < ON_THE_KNUCKLES * fist.extent(Vec3::Z) * fitter.metres;
+        let lies_on_the_hand = || self.shape.is_shield() && (is_on_the_knuckles || fist.skin.iter().any(is_touching));
         let (metres, fault) = if gap > FLOATING * palm && !lies_on_the_hand() {
             (gap, format!("floats {} from the hand", length(gap)))
         } else if self.is_understood() && !self.shape.is_shield() && off_handle > OFF_HANDLE * palm {
