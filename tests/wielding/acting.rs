@@ -116,6 +116,11 @@ pub fn turned_clip(blading: f32, heading: impl Fn(f32) -> f32, arms: impl Fn(f32
     text
 }
 
+/// The same frames, played at another rate.
+pub fn at_rate(clip: &str, fps: f32) -> String {
+    clip.replace(&format!("Frame Time: {}", FPS.recip()), &format!("Frame Time: {}", fps.recip()))
+}
+
 /// The right arm alone does something.
 pub fn right_arm(arm: impl Fn(f32) -> Arm) -> String {
     clip(|time| [Arm::hanging(1.0), arm(time)])

@@ -6,7 +6,7 @@ use rigscope::glam::Vec3;
 use super::real::{ADULT, RABBIT, ROBOT};
 use super::{Armed, acting, degrees, faults};
 use crate::fitting::shipped_frame;
-use crate::support::{Folder, node, origin, points, shared, world};
+use crate::support::{Folder, node, origin, points, shared};
 
 const KNIGHT: &str = "corpus/kaykit/characters/Knight.glb";
 /// Its arms are boxes that hang from their inner edges.
@@ -140,8 +140,7 @@ fn a_string_stops_before_a_head_that_juts_forward() {
     let folder = Folder::new();
     armed(&folder, RABBIT, "harder/clips/kaykit/Med_CombatRanged.glb", "bow");
     let pose = folder.run("pose a.toml --clip Rig_Medium|Ranged_Bow_Aiming_Idle --time 0.9 --json").json();
-    let bow = &pose["props"]["bow"];
-    let string = bow["nodes"].as_array().unwrap().iter().find(|node| node["name"] == "string").unwrap();
-    let [nock, head, hand] = [world(string), node(&pose, "head"), node(&pose, "hand_r")].map(origin);
+    let nock = super::nock(&pose);
+    let [head, hand] = ["head", "hand_r"].map(|bone| origin(node(&pose, bone)));
     assert!(nock.z > head.z && nock.distance(hand) < 0.6, "{nock} {head} {hand}");
 }

@@ -3,7 +3,7 @@
 use rigscope::glam::{Quat, Vec3, vec3};
 
 use super::acting::{self, Arm, turned_clip};
-use super::{Armed, degrees};
+use super::{Armed, degrees, nock};
 use crate::support::Folder;
 
 /// In degrees: a rifleman's hips face to the right of the target.
@@ -98,16 +98,49 @@ fn drawing(sign: f32) -> Arm {
     Arm { upper: vec3(sign, 0.1, -0.3), forearm: vec3(-sign, 0.2, 0.5), thumb: Vec3::Y }
 }
 
+/// A bow is at full draw until 0.5 s.
+fn loosing() -> String {
+    let flung = Arm { upper: vec3(-1.0, 0.1, -0.8), forearm: vec3(1.0, 0.2, 0.0), thumb: Vec3::Y };
+    acting::clip(|time| [Arm::pointing(-15.0, 0.0), drawing(-1.0).lerp(flung, ((time - 0.5) / 0.1).clamp(0.0, 1.0))])
+}
+
 #[test]
 fn the_hand_that_looses_an_arrow_follows_through() {
     let folder = Folder::new();
-    let flung = Arm { upper: vec3(-1.0, 0.1, -0.8), forearm: vec3(1.0, 0.2, 0.0), thumb: Vec3::Y };
-    let shot = acting::clip(|time| {
-        [Arm::pointing(-15.0, 0.0), drawing(-1.0).lerp(flung, ((time - 0.5) / 0.1).clamp(0.0, 1.0))]
-    });
-    let armed = Armed::new(&folder, "bow", &[("bow_release", shot)], "", "");
+    let armed = Armed::new(&folder, "bow", &[("bow_release", loosing())], "", "");
     let [drawn, loosed] = [0.4, 0.8].map(|time| armed.bone(&armed.at("bow_release", time, false), "hand.R").z);
     assert!(loosed < drawn - 0.1, "{drawn} {loosed}");
+}
+
+#[test]
+fn a_hand_that_flies_on_to_the_quiver_leaves_the_string_behind() {
+    let nocking = Arm { upper: vec3(-0.6, -0.1, 0.7), forearm: vec3(1.0, 0.2, 0.2), thumb: Vec3::Y };
+    let at_the_quiver = Arm { upper: vec3(-0.4, 0.1, -1.0), forearm: vec3(0.3, 0.1, -1.0), thumb: Vec3::Y };
+    let shot = acting::clip(|time| {
+        let [drawn, flown] = [time / 0.45, (time - 0.6) / 0.3].map(|share| share.clamp(0.0, 1.0));
+        [Arm::pointing(-15.0, 0.0), nocking.lerp(drawing(-1.0), drawn).lerp(at_the_quiver, flown)]
+    });
+    let folder = Folder::new();
+    let armed = Armed::new(&folder, "bow", &[("archer_attack", shot)], "", "");
+    let pose = |time: f64| folder.run(&format!("pose a.toml --clip archer_attack --time {time} --json")).json();
+    let [drawn, later] = [0.55, 0.85].map(|time| nock(&pose(time)).z);
+    let [anchor, quiver] = [0.55, 0.85].map(|time| armed.bone(&armed.at("archer_attack", time, false), "hand.R").z);
+    assert!(later > drawn + 0.15 && quiver < anchor - 0.2, "{drawn} {later}; {anchor} {quiver}");
+}
+
+#[test]
+fn the_off_hand_is_on_its_weapon_in_each_frame_of_a_capture_of_a_hundred_a_second() {
+    let shaking = acting::clip(|time| {
+        let up = if ((time * acting::FPS).round() as u32).is_multiple_of(2) { 0.0 } else { 8.0 };
+        [Arm::pointing(-25.0, up), Arm::pointing(25.0, 0.0)]
+    });
+    let folder = Folder::new();
+    Armed::new(&folder, "spear", &[("2H_Slash", acting::at_rate(&shaking, 100.0))], "", "");
+    assert!(
+        folder.run("pose a.toml --clip 2H_Slash --time 0.1 --json").json()["props"]["spear"]["off_hand_gap"]
+            .is_number()
+    );
+    assert!(!super::faults(&folder, "a.toml --clip 2H_Slash", "spear").contains(&"off-hand-gap".to_owned()));
 }
 
 #[test]
@@ -151,10 +184,8 @@ fn a_nameless_archer_draws_the_string() {
     let clips = [("take", acting::clip(|_| [Arm::pointing(-15.0, 0.0), drawing(-1.0)]))];
     let armed = Armed::new(&folder, "bow", &clips, "", "");
     let pose = folder.run("pose a.toml --clip take --time 0.5 --json").json();
-    let string =
-        pose["props"]["bow"]["nodes"].as_array().unwrap().iter().find(|node| node["name"] == "string").unwrap();
     let hand = armed.bone(&armed.at("take", 0.5, false), "hand.R");
-    assert!(crate::support::world(string).w_axis.truncate().distance(hand) < 0.12);
+    assert!(nock(&pose).distance(hand) < 0.12);
 }
 
 #[test]
@@ -225,18 +256,13 @@ fn a_guns_own_clip_plays_at_each_of_the_characters_shots() {
 }
 
 #[test]
-fn a_clip_that_is_only_said_to_draw_looses_the_string_if_its_hand_does() {
+fn a_clip_that_is_only_named_a_draw_fires_if_its_hand_looses_unless_the_scene_says_otherwise() {
     let folder = Folder::new();
-    let flung = Arm { upper: vec3(-1.0, 0.1, -0.8), forearm: vec3(1.0, 0.2, 0.0), thumb: Vec3::Y };
-    let shot = acting::clip(|time| {
-        [Arm::pointing(-15.0, 0.0), drawing(-1.0).lerp(flung, ((time - 0.5) / 0.1).clamp(0.0, 1.0))]
-    });
-    Armed::new(&folder, "bow", &[("bow_draw", shot)], "", "");
-    let [drawn, loosed] = [0.4, 0.8].map(|time| {
-        let pose = folder.run(&format!("pose a.toml --clip bow_draw --time {time} --json")).json();
-        let bow = &pose["props"]["bow"];
-        let string = bow["nodes"].as_array().unwrap().iter().find(|node| node["name"] == "string").unwrap();
-        crate::support::world(string).w_axis.z
-    });
-    assert!(loosed > drawn + 0.15, "{drawn} {loosed}");
+    for (stated, does) in [("", "fire"), ("[actions.bow_draw]\ndoes = 'draw'", "draw")] {
+        Armed::new(&folder, "bow", &[("bow_draw", loosing())], "", stated);
+        assert_eq!(super::telling::actions(&folder).last().unwrap(), does);
+        let pose = |time: f64| folder.run(&format!("pose a.toml --clip bow_draw --time {time} --json")).json();
+        let [drawn, later] = [0.4, 0.8].map(|time| nock(&pose(time)).z);
+        assert_eq!(later > drawn + 0.15, does == "fire", "{does}: {drawn} {later}");
+    }
 }

@@ -2,8 +2,9 @@
 
 use rigscope::glam::{Vec3, vec3};
 
-use super::{Armed, acting, degrees, faults};
-use crate::support::Folder;
+use super::acting::{self, Arm};
+use super::{Armed, degrees, faults};
+use crate::support::{Folder, origin, world};
 
 #[test]
 fn a_shield_faces_the_front_in_blocks_of_either_style_and_is_no_tray_in_a_walk() {
@@ -91,4 +92,48 @@ fn fingers_that_are_modelled_spread_come_together_on_a_hilt() {
         (index.normalize() - little.normalize()).dot(across.normalize())
     });
     assert!(open > 0.15 && closed.abs() < 0.5 * open, "{open} {closed}");
+}
+
+#[test]
+fn a_spear_is_held_overhand_for_a_thrust_from_above_unless_the_scene_says_otherwise() {
+    let thrust = acting::right_arm(|time| {
+        let forearm = vec3(0.0, 1.0, 0.8 * acting::pulse(time, 0.3, 0.7) - 0.2);
+        Arm { upper: vec3(-1.0, 0.4, 0.3), forearm, thumb: Vec3::NEG_Z }
+    });
+    let folder = Folder::new();
+    let clips = [("attack", thrust), ("chop", acting::chop())];
+    let ahead = |tables: &str, clip: &str, mirror: bool| {
+        let armed = Armed::new(&folder, "spear", &clips, "", tables);
+        armed.axis(&armed.at(clip, 0.2, mirror), Vec3::Y).z
+    };
+    assert!(ahead("", "attack", false) > 0.7 && ahead("", "attack", true) > 0.7);
+    assert!(ahead("", "chop", false) < -0.5);
+    for tables in ["[actions.attack]\nwield = false", "moves = [{ clip = 'attack', socket = 'right_hand' }]"] {
+        assert!(ahead(tables, "attack", false) < -0.7, "{tables}");
+    }
+}
+
+#[test]
+fn the_off_hand_takes_a_pike_whose_own_shaft_lay_a_little_otherwise_in_the_fist() {
+    let right = Arm { upper: vec3(-0.3, -1.0, -0.4), forearm: vec3(0.0, -1.0, 0.3), thumb: vec3(0.0, 0.3, 1.0) };
+    let left = Arm { upper: vec3(-0.3, -1.0, 0.5), forearm: vec3(-0.5, -0.2, 1.0), thumb: Vec3::Y };
+    let folder = Folder::new();
+    Armed::new(&folder, "spear", &[("pikeman_idle", acting::turned_clip(-50.0, |_| 0.0, |_| [left, right]))], "", "");
+    let pose = folder.run("pose a.toml --clip pikeman_idle --time 0.5 --json").json();
+    assert!(pose["props"]["spear"]["off_hand_gap"].as_f64().is_some_and(|gap| gap < 0.003), "{}", pose["props"]);
+}
+
+#[test]
+fn check_lets_a_wielded_blade_go_less_far_into_the_floor_than_a_body() {
+    let folder = Folder::new();
+    let clips = [("talk", acting::thumb_down())];
+    Armed::new(&folder, "sword", &clips, "", "[actions.talk]\nwield = false");
+    let pose = folder.run("pose a.toml --clip talk --json").json();
+    let tip = origin(world(&pose["props"]["sword"]["points"]["blade_tip"]));
+    // The hero is 1.8 m tall.
+    for (depth, stated, is_found) in [(0.02, "", false), (0.06, "", true), (0.06, "through-floor = 0.1", false)] {
+        let check = format!("[check]\nfloor = {}\nthresholds = {{ {stated} }}", tip.y + depth);
+        Armed::new(&folder, "sword", &clips, "", &format!("[actions.talk]\nwield = false\n{check}"));
+        assert_eq!(faults(&folder, "a.toml --clip talk", "sword") == ["through-floor"], is_found, "{depth} {stated}");
+    }
 }

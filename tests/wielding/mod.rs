@@ -15,7 +15,7 @@ use rigscope::glam::{Affine3A, Vec3};
 use rigscope::{Frame, Moment, Scene};
 
 use crate::fitting::shipped_frame;
-use crate::support::Folder;
+use crate::support::{Folder, origin, world};
 
 /// The hero with a built-in weapon.
 struct Armed {
@@ -57,6 +57,12 @@ impl Armed {
     fn bone(&self, frame: &Frame, name: &str) -> Vec3 {
         frame.nodes()[self.scene.find_node(name).unwrap()].translation.into()
     }
+}
+
+/// Where the arrow is nocked on the prop `bow`, in what `pose` prints.
+fn nock(pose: &serde_json::Value) -> Vec3 {
+    let nodes = pose["props"]["bow"]["nodes"].as_array().unwrap();
+    origin(world(nodes.iter().find(|node| node["name"] == "string").unwrap()))
 }
 
 fn degrees(a: Vec3, b: Vec3) -> f32 {

@@ -220,8 +220,7 @@ fn a_string_is_drawn_beside_a_large_head_and_stays_drawn_until_it_is_loosed() {
     let skin = points(&rest["meshes"][0]["positions"]).into_iter().map(|point| point - head(&rest));
     let jaw = skin.filter(|offset| (0.04..0.08).contains(&offset.y)).map(|offset| offset.x).fold(0.0, f32::max);
     let pose = folder.run("pose a.toml --clip bow_shot --time 0.75 --json").json();
-    let string = pose["props"]["bow"]["nodes"].as_array().unwrap().iter().find(|node| node["name"] == "string");
-    let nock = origin(world(string.unwrap())) - head(&pose);
+    let nock = super::nock(&pose) - head(&pose);
     assert!(nock.x > jaw && nock.z > -0.2, "{nock} beside {jaw}");
 }
 

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::{Armed, acting};
 use crate::support::Folder;
 
-fn actions(folder: &Folder) -> Vec<String> {
+pub(super) fn actions(folder: &Folder) -> Vec<String> {
     let info = folder.run("info a.toml --actions --json").json();
     info["clips"].as_array().unwrap().iter().map(|clip| clip["does"].as_str().unwrap().to_owned()).collect()
 }
@@ -29,6 +29,22 @@ fn the_motion_tells_what_a_nameless_clip_does_and_a_name_or_the_scene_overrules_
     let found = actions(&folder);
     assert_eq!(found[..8], ["move", "move", "move", "move", "other", "other", "strike", "other"]);
     assert_eq!(found[8..], ["aim", "fire", "reload", "block", "strike", "move", "other", "aim", "move", "other"]);
+}
+
+#[test]
+fn a_name_counts_in_a_compound_and_a_pose_or_a_brief_kick_may_be_a_guns() {
+    let folder = Folder::new();
+    let flailing = acting::right_arm(|time| acting::Arm::pointing(-90.0, 60.0 * acting::pulse(time, 0.0, 1.0)));
+    let kick = acting::right_arm(|time| acting::Arm::pointing(0.0, 25.0 * acting::pulse(time, 0.0, 1.0)));
+    let clips = [
+        ("runcycle0", flailing),
+        ("crossbowman_attack", acting::aim()),
+        ("gun_pose1", acting::aim()),
+        ("pose", acting::aim()),
+        ("primary", acting::at_rate(&kick, 200.0)),
+    ];
+    Armed::new(&folder, "pistol", &clips, "", "");
+    assert_eq!(actions(&folder)[8..], ["move", "fire", "aim", "other", "fire"]);
 }
 
 #[test]

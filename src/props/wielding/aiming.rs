@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::{Quat, Vec2, Vec3};
 
-use super::archery;
+use super::archery::DrawingHand;
 use super::cue::Cue;
 use super::off_hand::is_near_the_handle;
 use super::purpose::{Action, Purpose};
@@ -110,9 +110,8 @@ pub(super) fn aim(
     let action = purpose.action;
     let raised = if action == Action::Reload { vec![1.0; cues.len()] } else { raising(body, views) };
     let frames: Vec<usize> = (0..cues.len()).filter(|&frame| raised[frame] == 1.0).collect();
-    let release = if weapon.is(Armament::Bow) { archery::release(body, timeline, sightings) } else { None };
-    let is_loosed = release.is_some_and(|frame| archery::looses(body, timeline, sightings, frame));
-    let action = if action == Action::Draw && is_loosed { Action::Fire } else { action };
+    let drawing_hand = DrawingHand::new(body, timeline, sightings);
+    let release = drawing_hand.release().filter(|_| weapon.is(Armament::Bow) && action == Action::Fire);
     let telling = match action {
         Action::Fire => release.unwrap_or_else(|| frame_before_the_shot(timeline, sightings, &frames)),
         Action::Reload => 0,
@@ -150,8 +149,7 @@ pub(super) fn aim(
         && !purpose.is_from_the_hip
         && (weapon.seating.is_some() || !is_made_for_it);
     let unhurried = timeline.unhurried(&raised, RAISING);
-    let drawing =
-        timeline.unhurried(&archery::drawing(body, sightings, release.filter(|_| action == Action::Fire)), RAISING);
+    let drawing = timeline.unhurried(&drawing_hand.weights(release), RAISING);
     for (frame, (cue, seen)) in cues.iter_mut().zip(sightings).enumerate() {
         let swept = Quat::from_rotation_y(if sweeps { yaw(frame) } else { 0.0 });
         let stray = (swept * reference.frame.turn).conjugate() * seen.frame.turn;
@@ -172,7 +170,7 @@ pub(super) fn aim(
         }
         cue.authored = played[frame].frame.heading();
         cue.drawing = drawing[frame];
-        cue.is_release = action == Action::Fire && release == Some(frame) && frame + 1 < sightings.len();
+        cue.is_release = release == Some(frame) && frame + 1 < sightings.len();
         cue.is_steady = action != Action::Reload && cue.raised == 1.0 && off_line * kept < ON_LINE;
     }
     true

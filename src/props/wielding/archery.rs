@@ -16,8 +16,10 @@ const NEAR_THE_ARROW: [f32; 2] = [0.65, 0.9];
 const BEHIND_THE_BOW: [f32; 2] = [-0.5, -0.2];
 /// A hand has come to its anchor once it is this many arms behind the bow, and slower than this many a second.
 const ANCHORED: [f32; 2] = [0.8, 0.3];
-/// In seconds: one that then goes further back for longer than this had only paused in its draw.
+/// In seconds: one that then goes further back for longer than this, and no faster than it drew, had only paused.
 const FLICK: f32 = 0.25;
+/// In arms a second: what a hand counts as having drawn at, at the least.
+const SLOW_DRAW: f32 = 2.0;
 /// In arms: from the first distance beyond that it is letting go, and from the second on it is free.
 const LETTING_GO: [f32; 2] = [0.04, 0.2];
 /// In seconds: a hand that has loosed its string is this soon on its way back or aside. One that lets it down goes forwards.
@@ -25,44 +27,60 @@ const FOLLOWING_THROUGH: f32 = 0.15;
 /// In arms: how far before the neck a string is drawn to.
 const SHORT_OF_THE_NECK: f32 = 0.2;
 
-/// The free hand in each frame: in arms, in the bow's frame.
-fn hands(body: &Physique, sightings: &[Sighting]) -> Vec<Vec3> {
-    sightings.iter().map(|seen| seen.other_hand / body.arm_length).collect()
+/// The free hand's way through a clip.
+pub(super) struct DrawingHand<'a> {
+    timeline: Timeline<'a>,
+    /// In arms, in the bow's frame.
+    path: Vec<Vec3>,
 }
 
-/// For each frame, how far it is on the string. From a `release` on, it follows through as the clip has it.
-pub(super) fn drawing(body: &Physique, sightings: &[Sighting], release: Option<usize>) -> Vec<f32> {
-    let hands = hands(body, sightings);
-    let weight = |(frame, hand): (usize, &Vec3)| {
-        let anchor = release.filter(|&release| frame > release).map_or(*hand, |release| hands[release]);
-        fade(hand.truncate().length(), NEAR_THE_ARROW[0], NEAR_THE_ARROW[1])
-            * fade(hand.z, BEHIND_THE_BOW[0], BEHIND_THE_BOW[1])
-            * fade(hand.distance(anchor), LETTING_GO[0], LETTING_GO[1])
-    };
-    hands.iter().enumerate().map(weight).collect()
+impl<'a> DrawingHand<'a> {
+    pub fn new(body: &Physique, timeline: Timeline<'a>, sightings: &[Sighting]) -> Self {
+        Self { timeline, path: sightings.iter().map(|seen| seen.other_hand / body.arm_length).collect() }
+    }
+
+    /// For each frame, how far it is on the string. From a `release` on, it follows through as the clip has it.
+    pub fn weights(&self, release: Option<usize>) -> Vec<f32> {
+        let weight = |(frame, hand): (usize, &Vec3)| {
+            let anchor = release.filter(|&release| frame > release).map_or(*hand, |release| self.path[release]);
+            fade(hand.truncate().length(), NEAR_THE_ARROW[0], NEAR_THE_ARROW[1])
+                * fade(hand.z, BEHIND_THE_BOW[0], BEHIND_THE_BOW[1])
+                * fade(hand.distance(anchor), LETTING_GO[0], LETTING_GO[1])
+        };
+        self.path.iter().enumerate().map(weight).collect()
+    }
+
+    /// The last frame in which it stays at its anchor, if it comes to one.
+    pub fn release(&self) -> Option<usize> {
+        let step = self.timeline.step();
+        let is_anchored = |pair: &[Vec3]| -pair[0].z > ANCHORED[0] && pair[0].distance(pair[1]) < ANCHORED[1] * step;
+        let steps: Vec<&[Vec3]> = self.path.windows(2).collect();
+        let pace = |pair: &&[Vec3]| (pair[0].z - pair[1].z) / step;
+        let draws_on = |frame: usize| {
+            let drawing_pace = steps[..frame].iter().map(pace).fold(SLOW_DRAW, f32::max);
+            let backwards = steps[frame..].iter().take_while(|pair| pair[1].z < pair[0].z && !is_anchored(pair));
+            let paces: Vec<f32> = backwards.map(pace).collect();
+            paces.len() as f32 * step > FLICK && paces.iter().sum::<f32>() < drawing_pace * paces.len() as f32
+        };
+        let leaves =
+            |&frame: &usize| is_anchored(steps[frame - 1]) && !steps.get(frame).is_some_and(|pair| is_anchored(pair));
+        (1..=steps.len()).filter(leaves).find(|&frame| !draws_on(frame))
+    }
+
+    /// Whether it lets the string fly as it leaves its anchor.
+    fn looses(&self) -> bool {
+        self.release().is_some_and(|release| {
+            let later = (release + self.timeline.radius(FOLLOWING_THROUGH) as usize).min(self.path.len() - 1);
+            let step = self.path[later] - self.path[release];
+            step.length() > LETTING_GO[0] && step.z < 0.0
+        })
+    }
 }
 
-/// The last frame in which it stays at its anchor, if it comes to one.
-pub(super) fn release(body: &Physique, timeline: Timeline, sightings: &[Sighting]) -> Option<usize> {
-    let hands = hands(body, sightings);
-    let is_anchored =
-        |pair: &[Vec3]| -pair[0].z > ANCHORED[0] && pair[0].distance(pair[1]) < ANCHORED[1] * timeline.step();
-    let steps: Vec<&[Vec3]> = hands.windows(2).collect();
-    let draws_on = |frame: usize| {
-        let backwards = steps[frame..].iter().take_while(|pair| pair[1].z < pair[0].z && !is_anchored(pair));
-        backwards.count() as f32 * timeline.step() > FLICK
-    };
-    let leaves =
-        |&frame: &usize| is_anchored(steps[frame - 1]) && !steps.get(frame).is_some_and(|pair| is_anchored(pair));
-    (1..=steps.len()).filter(leaves).find(|&frame| !draws_on(frame))
-}
-
-/// Whether the hand lets the string fly as it leaves its anchor.
-pub(super) fn looses(body: &Physique, timeline: Timeline, sightings: &[Sighting], release: usize) -> bool {
-    let hands = hands(body, sightings);
-    let later = (release + timeline.radius(FOLLOWING_THROUGH) as usize).min(hands.len() - 1);
-    let step = hands[later] - hands[release];
-    step.length() > LETTING_GO[0] && step.z < 0.0
+/// Whether a clip looses an arrow, with the bow in either hand.
+pub(super) fn looses(body: &Physique, timeline: Timeline, stills: &[Still]) -> bool {
+    let mut sightings = Side::BOTH.into_iter().filter_map(|side| Sighting::of_fist(body, side, stills));
+    sightings.any(|sightings| DrawingHand::new(body, timeline, &sightings).looses())
 }
 
 /// How far behind a bow's grip its string is at full draw. It is negative.

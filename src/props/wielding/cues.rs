@@ -54,7 +54,7 @@ pub(crate) fn cues(body: &Physique, weapon: &Weapon, timeline: Timeline, stills:
     let purpose = brief.purpose;
     let action = purpose.action;
     let suits = weapon.armament.is_some_and(|armament| purpose.is_for(armament));
-    let is_empty_handed = action == Action::Move && !purpose.made_for.contains(&Armament::Melee);
+    let is_empty_handed = action == Action::Move && !purpose.is_melee();
     let is_swung = suits && weapon.is(Armament::Melee) && !is_empty_handed;
     let flourish = |frame: usize| brief.flourishes.get(frame).copied().filter(|_| is_swung).unwrap_or_default();
     let sighting = |(frame, still)| Sighting::of_weapon(body, weapon, still, flourish(frame));

@@ -35,7 +35,7 @@ pub(crate) use self::cue::Cue;
 pub(crate) use self::cues::{Brief, cues, overrule};
 pub(crate) use self::motions::{purpose_by_motion, shots};
 pub(crate) use self::names::Named;
-pub(crate) use self::off_hand::Holding;
+pub(crate) use self::off_hand::{Holding, is_along_a_shaft};
 pub(crate) use self::purpose::{Action, Purpose};
 pub(crate) use self::rigid::{Rider, Rigid, bearing_of, facing, yaw_of};
 pub(crate) use self::sighting::Original;

@@ -2,6 +2,7 @@
 
 use glam::{Quat, Vec3};
 
+use super::archery;
 use super::front::fronts;
 use super::names::Named;
 use super::purpose::{Action, Purpose};
@@ -44,6 +45,8 @@ const KICK: f32 = 90.0;
 const SHOULDERED_KICK: [f32; 2] = [30.0, 0.3];
 /// In seconds: for how long it does both, which a capture's jitter does not.
 const JOLT: f32 = 0.065;
+/// In seconds: a shorter clip may be all recoil.
+const ONE_SHOT: f32 = 0.4;
 /// The length of a blade in the hand. In a blow its point goes this far from where it mostly is, and this fast.
 const BLADE: f32 = 1.5;
 const SWUNG: f32 = 1.6;
@@ -141,6 +144,10 @@ struct Watched {
 /// The purpose of a clip whose name leaves room for doubt.
 pub(crate) fn purpose_by_motion(body: &Physique, timeline: Timeline, stills: &[Still], named: Named) -> Purpose {
     let mut purpose = named.purpose;
+    if purpose.action == Action::Draw {
+        let action = if archery::looses(body, timeline, stills) { Action::Fire } else { Action::Draw };
+        return Purpose { action, ..purpose };
+    }
     let Some(watched) = Watched::new(body, timeline, stills) else { return purpose };
     let allows = |armament: Armament| purpose.made_for.is_empty() || purpose.made_for.contains(&armament);
     // On the floor, and in a walk whose name has no weapon, only a gun at the shoulder is plain enough.
@@ -268,7 +275,8 @@ impl Watched {
     fn gunnery(&self, is_aiming: fn(&Glance) -> bool) -> Option<Action> {
         let kicks = self.right.iter().any(|glance| is_aiming(glance) && glance.is_kicked());
         let least = if kicks { MOSTLY / 2.0 } else { MOSTLY };
-        let aims = share(&self.right, is_aiming) > least && self.fastest_blow() < BLOW;
+        let is_one_shot = kicks && (self.right.len() as f32) * self.step < ONE_SHOT;
+        let aims = (is_one_shot || share(&self.right, is_aiming) > least) && self.fastest_blow() < BLOW;
         aims.then_some(if kicks { Action::Fire } else { Action::Aim })
     }
 

@@ -6,7 +6,7 @@ use crate::props::shape::Armament;
 
 const GUNS: &[&str] = &[
     "gun",
-    "guns",
+    "gunner",
     "gunplay",
     "pistol",
     "handgun",
@@ -23,12 +23,10 @@ const GUNS: &[&str] = &[
     "blaster",
     "machinegun",
 ];
-const BOWS: &[&str] = &["bow", "longbow", "arrow", "archer", "overdraw"];
+const BOWS: &[&str] = &["bow", "arrow", "archer", "overdraw"];
 const BLADES: &[&str] = &[
     "melee",
     "sword",
-    "greatsword",
-    "longsword",
     "katana",
     "blade",
     "knife",
@@ -43,8 +41,20 @@ const BLADES: &[&str] = &[
     "halberd",
     "polearm",
     "dualwield",
+    "pike",
+    "lance",
+    "glaive",
+    "naginata",
+    "scythe",
+    "rapier",
+    "sabre",
+    "saber",
+    "scimitar",
+    "machete",
 ];
 const SHIELDS: &[&str] = &["shield", "buckler"];
+/// What a weapon's name may be written together with, as in `swordsman` and `shortbow`.
+const WITH_A_WEAPON: &[&str] = &["man", "men", "sman", "smen", "short", "long", "great", "battle", "war"];
 
 const SPELLS: &[&str] = &["spell", "magic", "cast", "summon", "blast", "fireball"];
 const AIMING: &[&str] = &["aim", "aims", "aiming", "aimed", "ads"];
@@ -59,7 +69,6 @@ const MOVING: &[&str] = &[
     "stand",
     "walk",
     "run",
-    "runs",
     "running",
     "jog",
     "jogging",
@@ -80,6 +89,10 @@ const MOVING: &[&str] = &[
     "breathing",
     "stroll",
 ];
+/// What a word too short for a stem may be written together with, as in `runcycle`.
+const WITH_A_GAIT: &[&str] = &["cycle", "loop", "forward", "fwd", "back", "backward", "left", "right", "fast", "slow"];
+/// A single pose. One that names a weapon may aim it.
+const STILL: &[&str] = &["tpose", "pose", "static"];
 /// One who is down there is not on the move, and may or may not be aiming.
 const LOW: &[&str] = &["kneel", "prone"];
 /// What leaves no hand for a weapon, whatever else the name says.
@@ -111,9 +124,6 @@ const BUSY: &[&str] = &[
     "interact",
     "talk",
     "emote",
-    "tpose",
-    "pose",
-    "static",
     "punch",
     "kick",
     "jab",
@@ -157,8 +167,9 @@ impl Named {
         };
         // An idle or a walk may hold a weapon at the ready.
         let may_be_raised = action == Some(Action::Move) && made_for != [Armament::Melee];
+        let may_be_loosed = action == Some(Action::Draw);
         Self {
-            is_certain: action.is_some() && !may_be_raised,
+            is_certain: action.is_some() && !may_be_raised && !may_be_loosed,
             purpose: Purpose {
                 action: action.unwrap_or(Action::Other),
                 is_named: action.is_some(),
@@ -173,12 +184,13 @@ impl Named {
 }
 
 fn armaments(words: &Words) -> Vec<Armament> {
-    let is_gun = words.has(GUNS) || words.has(&["ranged"]) && !words.has(BOWS);
+    let has = |weapons: &[&str]| words.has_noun(weapons, WITH_A_WEAPON);
+    let is_gun = has(GUNS) || words.has(&["ranged"]) && !has(BOWS);
     let named = [
         (Armament::Gun, is_gun),
-        (Armament::Bow, words.has(BOWS) && !is_gun),
-        (Armament::Melee, words.has(BLADES)),
-        (Armament::Shield, words.has(SHIELDS)),
+        (Armament::Bow, has(BOWS) && !is_gun),
+        (Armament::Melee, has(BLADES)),
+        (Armament::Shield, has(SHIELDS)),
     ];
     named.into_iter().filter(|&(_, is_named)| is_named).map(|(armament, _)| armament).collect()
 }
@@ -188,6 +200,7 @@ fn action(words: &Words, made_for: &[Armament]) -> Option<Action> {
     let shoots = has_bow || made_for.contains(&Armament::Gun);
     let is_shot = words.has_stem(FIRING) || shoots && (words.has_stem(LOOSING) || words.has_stem(&["attack"]));
     let is_spell = words.has_stem(SPELLS) && !words.has(GUNS);
+    let is_moving = words.has_stem(MOVING) || words.has_noun(&["run", "jog"], WITH_A_GAIT);
     let by_precedence = [
         (Action::Other, is_spell || words.has_stem(ENDING)),
         (Action::Reload, words.has_stem(&["reload"])),
@@ -196,8 +209,9 @@ fn action(words: &Words, made_for: &[Armament]) -> Option<Action> {
         (Action::Aim, words.has(AIMING)),
         (Action::Block, words.has_stem(BLOCKING)),
         (Action::Other, words.has_stem(BUSY) || words.has(&["pick"])),
+        (Action::Other, words.has_stem(STILL) && made_for.is_empty()),
         (Action::Strike, words.has_stem(STRIKING)),
-        (Action::Move, words.has_stem(MOVING) && !words.has_stem(LOW)),
+        (Action::Move, is_moving && !words.has_stem(LOW)),
     ];
     by_precedence.into_iter().find(|&(_, applies)| applies).map(|(action, _)| action)
 }

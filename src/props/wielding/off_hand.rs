@@ -1,5 +1,7 @@
 //! When the off hand holds on.
 
+use glam::Vec3;
+
 use super::purpose::{Action, Purpose};
 use super::sighting::Sighting;
 use super::weapon::Weapon;
@@ -10,6 +12,10 @@ use crate::body::timeline::Timeline;
 /// In fists: a hand this near to the handle is on it. It has to be for this share of a clip that does not say so.
 const TOGETHER: f32 = 1.5;
 const MOSTLY: f32 = 0.5;
+/// A clip's own shaft may have lain otherwise in its fist, so a hand may be beside this one by a share of its way along.
+const SPLAY: f32 = 0.2;
+/// In fists: a hand that is this far along a shaft is apart from the other.
+const APART: f32 = 3.0;
 /// In arms: a hand has let go once it is this much further from the handle than usual, and in a reload this far from
 /// where it began.
 const PARTING: f32 = 0.35;
@@ -41,13 +47,18 @@ impl Holding {
 /// How far the other hand is from where it could hold on, in each frame.
 fn gaps<'a>(weapon: &Weapon, sightings: &'a [Sighting]) -> Option<impl Iterator<Item = f32> + Clone + use<'a>> {
     let stretch = weapon.second?.stretch;
-    let handle = Stretch { low: glam::Vec3::ZERO, high: stretch.high };
+    let handle = Stretch { low: Vec3::ZERO, high: stretch.high };
     Some(sightings.iter().map(move |seen| handle.distance(seen.other_hand).min(stretch.distance(seen.other_hand))))
 }
 
 pub(super) fn is_near_the_handle(body: &Physique, weapon: &Weapon, sightings: &[Sighting]) -> bool {
     let usual = gaps(weapon, sightings).and_then(|gaps| percentile(gaps, 0.8));
     usual.is_some_and(|gap| gap < UNDER_THE_BARREL * body.arm_length)
+}
+
+/// Whether a hand holds a pole well ahead of the other, which has it along +Z. `fist` is the width of one.
+pub(crate) fn is_along_a_shaft(hand: Vec3, fist: f32) -> bool {
+    hand.z > APART * fist && hand.truncate().length() < TOGETHER * fist + SPLAY * hand.z
 }
 
 /// The frames in which the clip has both hands on the weapon.
@@ -67,7 +78,10 @@ pub(super) fn found(
         sightings.iter().map(|seen| homes.iter().any(|&home| is_at(seen, home))).collect()
     } else {
         let fist = body.anatomy().fist(body.asset(), weapon.side.other()).map_or(0.0, |fist| fist.width);
-        let near = gaps.clone().filter(|&gap| gap < TOGETHER * fist).count() as f32 / sightings.len() as f32;
+        let is_near = |(gap, seen): &(f32, &Sighting)| {
+            *gap < TOGETHER * fist || weapon.is_pole && purpose.is_melee() && is_along_a_shaft(seen.other_hand, fist)
+        };
+        let near = gaps.clone().zip(sightings).filter(is_near).count() as f32 / sightings.len() as f32;
         let is_armed = !purpose.is_named || purpose.may_hold(weapon.armament);
         if !is_armed || !purpose.is_two_handed.unwrap_or(near >= MOSTLY) {
             return never;

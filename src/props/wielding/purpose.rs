@@ -116,6 +116,11 @@ impl Purpose {
         armament.map_or(self.action == Action::Move && self.made_for.is_empty(), |armament| self.is_for(armament))
     }
 
+    /// Whether it shows that it was made with a blade or a shaft in the hand.
+    pub fn is_melee(&self) -> bool {
+        self.made_for.contains(&Armament::Melee)
+    }
+
     /// Whether both hands may stay on such a weapon all through the clip, if the clip has them together.
     pub fn may_hold(&self, armament: Option<Armament>) -> bool {
         let is_foreign = |armament| !self.made_for.is_empty() && !self.made_for.contains(&armament);

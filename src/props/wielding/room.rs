@@ -1,13 +1,13 @@
 //! Making room for a raised weapon, so that its stance does not begin inside the body.
 
-use glam::{Vec3, vec3};
+use glam::{Affine3A, Vec3, vec3};
 
 use super::archery;
 use super::rigid::Rigid;
 use super::still::Still;
 use super::weapon::Weapon;
 use crate::base::math::inverse;
-use crate::body::anatomy::Part;
+use crate::body::anatomy::{Part, Solid};
 use crate::body::posture::Physique;
 
 /// In arms: how far a drawing hand's middle stays from the head, and the places along the arrow's line that it passes.
@@ -31,7 +31,7 @@ pub(super) struct Room<'a> {
     pub still: &'a Still,
 }
 
-impl Room<'_> {
+impl<'a> Room<'a> {
     /// The same frame, shifted as far as is needed.
     pub fn made_for(&self, mut frame: Rigid) -> Rigid {
         let Self { body, weapon, still } = *self;
@@ -64,10 +64,13 @@ impl Room<'_> {
         const HALVINGS: usize = 8;
         let Self { body, weapon, still } = *self;
         let most = frame.turn * most.with_x(most.x * weapon.side.sign()) * body.arm_length;
+        let unposed = |solid: &'a Solid| {
+            let posed = body.solids().world_from_upright(&still.world, solid.patch.bone);
+            (solid, inverse(posed).unwrap_or_default())
+        };
+        let solids: Vec<(&Solid, Affine3A)> = body.solids().of(part).map(unposed).collect();
         let is_blocked = |share: f32| {
-            body.solids().of(part).any(|solid| {
-                let posed = body.solids().world_from_upright(&still.world, solid.patch.bone);
-                let unposed = inverse(posed).unwrap_or_default();
+            solids.iter().any(|(solid, unposed)| {
                 let mut standing = points.iter().map(|&own| unposed.transform_point3(frame.point(own) + most * share));
                 standing.any(|point| solid.face_at(point).distance(point) < distance)
             })

@@ -36,6 +36,12 @@ impl Sighting {
         Self::new(body, weapon.side, still, frame, weapon.second.map(|second| second.palm))
     }
 
+    /// Of a gun or a bow that lies level in a fist.
+    pub fn of_fist(body: &Physique, side: Side, stills: &[Still]) -> Option<Vec<Self>> {
+        let fist = Rider::level_fist(body, side)?;
+        Some(stills.iter().map(|still| Self::new(body, side, still, fist.in_world(body, &still.world), None)).collect())
+    }
+
     /// Without `other_palm`, the other hand is at its wrist.
     fn new(body: &Physique, side: Side, still: &Still, frame: Rigid, other_palm: Option<Rider>) -> Self {
         let world = &still.world;
@@ -55,18 +61,13 @@ impl Sighting {
 impl Original {
     /// Of a gun or a bow in a fist, with lengths as they would be on an arm of another length.
     pub(super) fn sightings(&self, side: Side, arm_length: f32) -> Option<Vec<Sighting>> {
-        let body = &self.body;
-        let fist = Rider::level_fist(body, side)?;
-        let scale = arm_length / body.arm_length;
-        let sighting = |still: &Still| {
-            let seen = Sighting::new(body, side, still, fist.in_world(body, &still.world), None);
-            Sighting {
-                reach: seen.reach * scale,
-                other_reach: seen.other_reach * scale,
-                other_hand: seen.other_hand * scale,
-                ..seen
-            }
+        let scale = arm_length / self.body.arm_length;
+        let scaled = |seen: Sighting| Sighting {
+            reach: seen.reach * scale,
+            other_reach: seen.other_reach * scale,
+            other_hand: seen.other_hand * scale,
+            ..seen
         };
-        Some(self.stills.iter().map(sighting).collect())
+        Some(Sighting::of_fist(&self.body, side, &self.stills)?.into_iter().map(scaled).collect())
     }
 }

@@ -11,7 +11,7 @@ use crate::base::spatial::Triangle;
 use crate::body::anatomy::{FingerChain, Patch, Side, Solid};
 use crate::body::posture::{Physique, Posture};
 use crate::body::solver::Arm;
-use crate::props::shape::{Armament, Carried, Hold, Kind};
+use crate::props::shape::{Armament, Carried, Hold, Kind, SecondHand};
 
 /// In heights: how far apart a weapon's probes are, and how large a group of them.
 const PROBE_SPACING: f32 = 0.011;
@@ -82,6 +82,8 @@ pub(crate) struct Weapon {
     pub(super) arm: Option<Arm>,
     pub(super) bounds: Bounds,
     pub(super) has_edge: bool,
+    /// Whether two hands hold it well apart.
+    pub(super) is_pole: bool,
     pub(super) may_be_shouldered: bool,
     pub(super) seating: Option<Seating>,
     pub(super) patches: Vec<Patch>,
@@ -122,6 +124,7 @@ impl Weapon {
             solid: Solid::around(body.anatomy(), frame.bone, points.iter().map(|&at| frame.standing.point(at))),
             bounds,
             has_edge: outline.has_edge,
+            is_pole: traits.second_hand == SecondHand::Apart,
             may_be_shouldered: outline.may_be_shouldered,
             seating: seating(body, side, outline).filter(|_| is_long_gun && second.is_some()),
             drawing_hand: if is_bow { drawing_hand(body, side.other()) } else { None },

@@ -6,6 +6,7 @@ use crate::body::character::Character;
 use crate::props::PropGeometry;
 use crate::props::holding::Seat;
 use crate::props::shape::PropShape;
+use crate::scene::ClipId;
 use crate::scene::document::{Document, Grip, OffHand, Socket};
 
 /// Enough for a large arsenal, and for the steps of a few edits.
@@ -17,6 +18,8 @@ pub(super) struct Hands {
     pub grip: Grip,
     /// Its socket and its grip are not yet named.
     pub off_hand: Option<(OffHand, Grip)>,
+    /// The clips in which the prop is turned round in the fist.
+    pub overhand: Vec<ClipId>,
 }
 
 /// All that [`Hands`] depend on, but for the clips' poses.
@@ -37,6 +40,7 @@ pub(super) struct Hold {
     pub wants_off_hand: bool,
     pub insists_on_off_hand: bool,
     pub lists_clips: bool,
+    pub may_be_overhand: bool,
 }
 
 impl PartialEq for Key {
@@ -53,11 +57,11 @@ pub(crate) struct FitCache {
 }
 
 impl FitCache {
-    /// An off hand is fitted to the clips' poses, so it is forgotten when anything is edited that could move a bone.
+    /// An off hand and an overhand hold follow the clips' poses, so they are forgotten when anything is edited that could move a bone.
     pub(super) fn follow_clips_of(&mut self, document: &Document) {
         let motion = document.motion();
         if motion != *self.motion {
-            self.fits.retain(|fit| !fit.0.hold.wants_off_hand);
+            self.fits.retain(|fit| !fit.0.hold.wants_off_hand && !fit.0.hold.may_be_overhand);
             self.motion = Arc::new(motion);
         }
     }

@@ -1,6 +1,7 @@
-//! What a character's clips show of how it holds things: which are two-handed, which hand has a bow, and how it raises a shield.
+//! What a character's clips show of how it holds things: which are two-handed, which hand has a bow, how it raises
+//! a shield, and where it has a spear overhand.
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Quat, Vec3, Vec3Swizzles};
 
 use super::{Described, Fitter};
 use crate::anim::Pose;
@@ -12,9 +13,9 @@ use crate::body::anatomy::{Fist, Side, Torso};
 use crate::body::solver::{Arm, Slide};
 use crate::props::holding::{Seat, SecondGrip, ShieldHold};
 use crate::props::shape::{Armament, PropShape, SecondHand};
-use crate::props::wielding::{Action, Named};
+use crate::props::wielding::{Action, Named, is_along_a_shaft};
 use crate::scene::clips::scratch::Scratch;
-use crate::scene::{IN_REACH, SceneClip};
+use crate::scene::{ClipId, IN_REACH, SceneClip};
 
 /// How many moments of a clip show what its hands do, and at how many at most the arm's reach is tried.
 const SAMPLES: usize = 7;
@@ -24,6 +25,8 @@ const TOGETHER: f32 = 1.5;
 const MOSTLY: f32 = 0.7;
 /// The off hand is used in a clip if it reaches the prop at this share of the moments.
 const OFTEN: f32 = 0.4;
+/// A hand above the shoulders has a spear overhand if its thumb points back within this cosine.
+const THUMB_BACK: f32 = 0.5;
 
 pub(super) struct TwoHanded {
     pub place: SecondGrip,
@@ -110,6 +113,32 @@ impl Fitter<'_> {
         (lead_of_left != 0.0).then_some(if lead_of_left > 0.0 { Side::Left } else { Side::Right })
     }
 
+    /// The clips in which a pole would go butt first, since the hand is up with its thumb to the rear.
+    pub(super) fn overhand_clips(&self, main: &InHand) -> Vec<ClipId> {
+        let anatomy = self.anatomy();
+        let Some(torso) = Torso::new(anatomy) else { return Vec::new() };
+        let socket = self.carried(main.bone, main.frame);
+        let is_overhand = |posing: &Posing| {
+            let torso = torso.posed(posing.world);
+            let hand = socket(posing);
+            let thumb = Vec3::from(hand.y_axis);
+            let rise = (Vec3::from(hand.translation) - torso.high).dot(anatomy.up);
+            thumb.dot(anatomy.facing) < -THUMB_BACK && thumb.dot(torso.facing) < 0.0 && rise > 0.0
+        };
+        let is_mostly_so = |&clip: &ClipId| {
+            let mut moments = Vec::new();
+            self.watch(&self.clips[clip], SAMPLES, |posing| moments.push(is_overhand(posing)));
+            moments.iter().filter(|&&is_so| is_so).count() as f32 >= MOSTLY * moments.len() as f32
+        };
+        // In a walk that was made with empty hands, a pole is carried upright.
+        let may_be_so = |&clip: &ClipId| {
+            let purpose = Named::of(self.clips[clip].telling_name()).purpose;
+            let is_armed = purpose.action != Action::Move || purpose.is_melee();
+            !purpose.is_named || is_armed && purpose.is_for(Armament::Melee) && purpose.is_two_handed != Some(true)
+        };
+        ClipId::all(self.clips).filter(may_be_so).filter(is_mostly_so).collect()
+    }
+
     /// The one of `places` that the clips favour, and if it `lists_clips` those in which the hand mostly reaches it.
     pub(super) fn two_handed_clips(
         &self,
@@ -136,6 +165,7 @@ impl Fitter<'_> {
 
         // Where the animator's second hand is, in the prop's model.
         let mut seen: Vec<Vec3> = Vec::new();
+        let mut seen_apart: Vec<Vec3> = Vec::new();
         let mut two_handed = Vec::new();
         for clip in self.clips {
             let purpose = Named::of(clip.telling_name()).purpose;
@@ -153,13 +183,21 @@ impl Fitter<'_> {
                     places.iter().map(|place| Stretch { low: shape.grip, high: place.stretch.high }.distance(hand));
                 gaps.fold(f32::MAX, f32::min) * main.seat.scale < TOGETHER * fist.width
             };
-            if purpose.is_two_handed == Some(true)
-                || hands.iter().filter(is_near).count() as f32 >= MOSTLY * hands.len() as f32
-            {
+            let is_ahead = |&&hand: &&Vec3| {
+                let own = main.seat.socket_from_prop().transform_point3(hand);
+                is_apart && purpose.is_melee() && is_along_a_shaft(own.xzy(), fist.width)
+            };
+            let is_mostly = |count: usize| count as f32 >= MOSTLY * hands.len() as f32;
+            if is_mostly(hands.iter().filter(is_ahead).count()) {
+                two_handed.push(clip);
+                seen_apart.extend(hands);
+            } else if purpose.is_two_handed == Some(true) || is_mostly(hands.iter().filter(is_near).count()) {
                 two_handed.push(clip);
                 seen.extend(hands);
             }
         }
+        // Clips that were made for a pole know better than those of a sword.
+        let seen = if seen_apart.is_empty() { seen } else { seen_apart };
         let distance = |place: &SecondGrip| seen.iter().map(|&hand| place.stretch.distance(hand)).sum::<f32>();
         let mut place = *places.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
         if is_apart && !seen.is_empty() {

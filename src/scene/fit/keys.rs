@@ -1,5 +1,6 @@
 //! Filling in the keys of one prop.
 
+use std::f32::consts::PI;
 use std::sync::Arc;
 
 use glam::{Affine3A, Quat};
@@ -13,9 +14,11 @@ use crate::base::diagnostic::{Error, Result};
 use crate::body::anatomy::Side;
 use crate::props::bone_under;
 use crate::props::holding::{Seat, Size};
-use crate::props::shape::PropShape;
-use crate::scene::document::{Axis, Document, Grip, OffHand, Prop, WhichHand, rotation, rounded, unique_name, vector};
-use crate::scene::hides;
+use crate::props::shape::{PropShape, SecondHand};
+use crate::scene::document::{
+    Axis, Document, Grip, Move, OffHand, Prop, WhichHand, rotation, rounded, unique_name, vector,
+};
+use crate::scene::{ClipId, clips, hides};
 
 impl Fitter<'_> {
     /// Gives the prop `name` each key that it lacks, and adds the sockets and grips that those name.
@@ -147,12 +150,15 @@ impl Fitter<'_> {
         let two_handed = prop.two_handed.or(described.two_handed);
         let off_fist = self.fist(side.other()).filter(|_| prop.off_hand.is_none() && two_handed != Some(false));
         let lists_clips = !prop.is_wielded() || self.anatomy().roles.is_none();
+        let may_be_overhand =
+            shape.kind.traits().second_hand == SecondHand::Apart && !lists_clips && !document.as_authored;
         let hold = Hold {
             shape: shape.clone(),
             metres: self.metres,
             wants_off_hand: off_fist.is_some(),
             insists_on_off_hand: two_handed == Some(true),
             lists_clips,
+            may_be_overhand,
             socket,
             seat,
             wrist_bend,
@@ -164,6 +170,7 @@ impl Fitter<'_> {
             off_hand: off_fist
                 .as_ref()
                 .and_then(|fist| self.off_hand(&in_hand, fist, two_handed == Some(true), lists_clips)),
+            overhand: if may_be_overhand { self.overhand_clips(&in_hand) } else { Vec::new() },
         });
 
         if prop.grip.is_none() {
@@ -175,10 +182,24 @@ impl Fitter<'_> {
             let grip = add_grip(document, &format!("{name}_off_hand"), grip);
             prop.off_hand = Some(OffHand { socket, grip, ..off_hand });
         }
+        self.hold_overhand(document, prop, seat, &hands.overhand);
         if prop.is_equipped() {
             self.hide_what_is_carried(document, side);
         }
         Ok(())
+    }
+
+    /// Turns a pole round in the fist in these clips, unless the scene says where it is or leaves them alone.
+    fn hold_overhand(&self, document: &Document, prop: &mut Prop, seat: Seat, clips: &[ClipId]) {
+        let rotation = Some(angles(Quat::from_rotation_z(PI) * seat.rotation));
+        for &clip in clips {
+            let is_meant = |name: &str| clips::find(self.clips, name) == Ok(clip);
+            let is_left_alone = document.actions.iter().any(|(name, it)| is_meant(name) && it.wield == Some(false));
+            if !is_left_alone && !prop.moves.iter().any(|change| is_meant(&change.clip)) {
+                let clip = self.clips[clip].name.clone();
+                prop.moves.push(Move { clip, socket: prop.socket.clone(), rotation, ..Move::default() });
+            }
+        }
     }
 
     /// Some characters come with weapons in their hands. Those in this hand make way, and so does a heap of them in

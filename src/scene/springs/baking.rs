@@ -33,7 +33,7 @@ type Round = Vec<Vec<Quat>>;
 impl SceneSprings {
     pub(super) fn steps(&self, duration: f64) -> Steps {
         let most = MOST_STEPS.min(MOST_TURNS / self.springs.joints.len());
-        Steps { duration, count: ((duration * STEP_RATE).round() as usize).min(most) }
+        Steps::even(duration, ((duration * STEP_RATE).round() as usize).min(most))
     }
 
     /// The clip is played with its travel, so that hair trails behind even where that is taken away.

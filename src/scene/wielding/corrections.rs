@@ -4,32 +4,56 @@ use glam::{Quat, Vec3, Vec4};
 
 use crate::anim::Pose;
 use crate::asset::NodeId;
+use crate::scene::SceneClip;
 
 /// A smaller change of a quaternion's parts is rounding.
 const NEGLIGIBLE: f32 = 2e-6;
+/// In seconds: what a clip of no length counts as.
+const SHORTEST: f64 = 1e-9;
 
-/// Evenly spaced times from a clip's start to its end.
+/// Evenly spaced times from a clip's start to its end. Only the last step may be shorter.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::scene) struct Steps {
     pub duration: f64,
     /// One less than there are times.
     pub count: usize,
+    /// How many there are in a second.
+    rate: f64,
 }
 
 impl Steps {
+    /// All of one length.
+    pub fn even(duration: f64, count: usize) -> Self {
+        Self { duration, count, rate: count.max(1) as f64 / duration.max(SHORTEST) }
+    }
+
+    /// About as many, with one on each of a clip's frames, unless that makes more than `most`.
+    pub fn on_frames_of(self, clip: &SceneClip, most: usize) -> Self {
+        let in_a_frame = (self.rate / clip.fps).round().max(1.0);
+        let whole = clip.steps().saturating_sub(1) as f64;
+        let count = whole * in_a_frame + ((clip.duration * clip.fps - whole) * in_a_frame).round().max(1.0);
+        let fits = self.count > 0 && count <= most as f64;
+        if fits { Self { count: count as usize, rate: in_a_frame * clip.fps, ..self } } else { self }
+    }
+
     pub fn times(self) -> impl Iterator<Item = f64> {
-        (0..=self.count).map(move |step| self.duration * step as f64 / self.count.max(1) as f64)
+        (0..=self.count).map(move |step| self.time(step))
+    }
+
+    #[inline]
+    fn time(self, step: usize) -> f64 {
+        if step == self.count && step > 0 { self.duration } else { step as f64 / self.rate }
     }
 
     /// The steps on both sides of a time, and how far it is from the first to the second.
     #[inline]
     pub fn around(self, time: f64) -> (usize, usize, f32) {
-        if self.count == 0 {
-            return (0, 0, 0.0);
+        if self.count == 0 || time >= self.duration {
+            return (self.count, self.count, 0.0);
         }
-        let place = (time / self.duration.max(f64::MIN_POSITIVE)).clamp(0.0, 1.0) * self.count as f64;
-        let before = place as usize;
-        (before, (before + 1).min(self.count), (place - before as f64) as f32)
+        let before = ((time * self.rate) as usize).min(self.count - 1);
+        let [from, to] = [before, before + 1].map(|step| self.time(step));
+        (before, before + 1, ((time - from) / (to - from)).clamp(0.0, 1.0) as f32)
     }
 }
 

@@ -50,10 +50,10 @@ impl Scene {
     pub(super) fn footage(&self, body: &Physique, clip: Option<ClipId>, closes_hands: bool) -> Footage {
         // A point that is swung could dip into the floor between two frames.
         let is_a_blow = closes_hands && clip.is_some_and(|clip| self.purpose(clip).action == Action::Strike);
-        let steps = clip.map(|clip| &self.clips[clip]).map_or(Steps { duration: 0.0, count: 0 }, |clip| {
+        let steps = clip.map(|clip| &self.clips[clip]).map_or(Steps::even(0.0, 0), |clip| {
             let has_own_rate = (OWN_RATES[0]..OWN_RATES[1]).contains(&clip.fps);
             let count = if has_own_rate { clip.steps() } else { (clip.duration * USUAL_RATE).ceil() as usize };
-            Steps { duration: clip.duration, count: (count * if is_a_blow { 2 } else { 1 }).min(MOST_STEPS) }
+            Steps::even(clip.duration, (count * if is_a_blow { 2 } else { 1 }).min(MOST_STEPS))
         });
         let mut frame = Frame::default();
         let mut stills = Vec::new();
@@ -215,17 +215,19 @@ impl Scene {
         })
     }
 
-    /// When a clip's own hand first has the string of a wielded bow. The corrected one may hesitate, or not reach it.
+    /// When a clip's own hand has the string of a wielded bow, for its first shot or else at first. The corrected one may hesitate, or not reach it.
     pub(in crate::scene) fn first_draw(&self, prop: PropId, clip: ClipId) -> Option<Draw> {
         let body = self.physique().filter(|_| self.is_wielded_in(prop, clip))?;
         let held = self.in_hands().iter().find(|held| held.prop == prop)?;
         let footage = self.footage(body, Some(clip), true);
-        let cues = footage.steps.times().zip(self.cues(body, held, &footage, false));
+        let cues: Vec<(f64, Cue)> = footage.steps.times().zip(self.cues(body, held, &footage, false)).collect();
         let is_drawn = |(_, cue): &(f64, Cue)| cue.drawing * cue.raised > ON_THE_STRING || cue.is_release;
-        let drawn: Vec<(f64, Cue)> = cues.skip_while(|it| !is_drawn(it)).take_while(is_drawn).collect();
-        let release = drawn.iter().find(|(_, cue)| cue.is_release).map(|&(time, _)| time);
-        let end = release.unwrap_or(drawn.last()?.0);
-        Some(Draw { span: [drawn.first()?.0, end], is_loosed: release.is_some() })
+        let draw = |run: &[(f64, Cue)]| {
+            let release = run.iter().find(|(_, cue)| cue.is_release);
+            Some(Draw { span: [run.first()?.0, release.or(run.last())?.0], is_loosed: release.is_some() })
+        };
+        let mut draws = cues.split(|it| !is_drawn(it)).filter_map(draw);
+        draws.clone().find(|draw| draw.is_loosed).or_else(|| draws.next())
     }
 
     fn holding(&self, held: &InHand, clip: Option<ClipId>) -> Holding {

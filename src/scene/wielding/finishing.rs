@@ -35,8 +35,7 @@ impl Scene {
         let frames = solved.corrections.steps;
         let all_cues = || solved.cues.iter().flat_map(|(_, cues)| cues);
         let is_held_exactly = all_cues().any(|cue| cue.off_hand > 0.0 || cue.posed() > 0.0);
-        let substeps = if is_held_exactly { SUBSTEPS.min(MOST_KEYS / frames.count.max(1)) } else { 1 };
-        let steps = Steps { count: frames.count * substeps, ..frames };
+        let steps = if is_held_exactly { self.fine_steps(frames, start) } else { frames };
         let metres = self.scale();
         let root = Affine3A::from_scale(Vec3::splat(metres)) * body.upright_from_model;
         let bones: Vec<NodeId> = self.asset().node_ids().collect();
@@ -80,6 +79,12 @@ impl Scene {
             steps: frames,
             off_hands: self.off_hands_of(solved),
         }
+    }
+
+    /// They meet each of the clip's frames, at which its motion may turn a corner.
+    fn fine_steps(&self, frames: Steps, start: Moment) -> Steps {
+        let steps = Steps::even(frames.duration, frames.count * SUBSTEPS.min(MOST_KEYS / frames.count.max(1)));
+        start.clip_id().map_or(steps, |clip| steps.on_frames_of(&self.clips[clip], MOST_KEYS))
     }
 
     fn off_hands_of(&self, solved: &Solved) -> Vec<(crate::scene::PropId, Vec<f32>)> {

@@ -26,7 +26,11 @@ pub(super) fn show(view: &View, edits: &mut Edits, clip: ClipId, ui: &mut Ui) {
             let mut removed = None;
             let listed = prop.moves.of(Some(clip));
             for (place, change) in listed.iter().enumerate() {
-                let Some(entry) = change.entry.filter(|&entry| entry < count) else { continue };
+                let Some(entry) = change.entry else { continue };
+                if entry >= count {
+                    ui.weak("It is held overhand here, since the thumb points back. An own offset overrules that.");
+                    continue;
+                }
                 let editor = Editor { view, prop: id, clip, place, entry };
                 if ui.push_id(place, |ui| ui.group(|ui| editor.show(edits, ui)).inner).inner {
                     removed = Some(entry);
@@ -96,7 +100,8 @@ fn new_moves(view: &View, edits: &mut Edits, id: PropId, clip_id: ClipId, ui: &m
     });
     put.response.on_hover_text("It goes there at the playhead, and stays until the clip ends");
     let entry = &mut edits.draft.props[&prop.name];
-    if prop.moves.of(Some(clip_id)).is_empty()
+    let is_found = |place: Option<usize>| place.is_some_and(|place| place >= entry.moves.len());
+    if prop.moves.of(Some(clip_id)).iter().all(|change| is_found(change.entry))
         && ui.button("Own offset").on_hover_text("Give it another pivot and rotation in this clip alone").clicked()
     {
         added = vec![document::Move {
