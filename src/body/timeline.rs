@@ -8,10 +8,10 @@ use crate::base::math::fade;
 
 /// In lengths of a leg: a clip whose last pose is this near to its first is a loop.
 const LOOP_GAP: f32 = 0.03;
-/// In seconds: many loops end as much as one frame short of their start.
-const LONGEST_FRAME: f32 = 1.0 / 24.0;
+/// In seconds: many loops end a frame short of their start, and some two.
+const MOST_SHORT: f32 = 2.0 / 24.0;
 
-/// Whether a point of a body ends a clip where it began, or a step short of that. `place` has it in each frame, less
+/// Whether a point of a body ends a clip where it began, or a step or two short of that. `place` has it in each frame, less
 /// the body's travel.
 pub(crate) fn comes_back(times: &[f32], leg_length: f32, place: impl Fn(usize) -> Vec3) -> bool {
     if times.len() < 3 {
@@ -19,7 +19,7 @@ pub(crate) fn comes_back(times: &[f32], leg_length: f32, place: impl Fn(usize) -
     }
     let last = times.len() - 1;
     let speed = |from: usize, to: usize| place(from).distance(place(to)) / (times[to] - times[from]).max(f32::EPSILON);
-    let step = speed(0, 1).max(speed(last - 1, last)) * LONGEST_FRAME;
+    let step = speed(0, 1).max(speed(last - 1, last)) * MOST_SHORT;
     place(0).distance(place(last)) < LOOP_GAP * leg_length + step
 }
 
@@ -141,5 +141,21 @@ impl Timeline<'_> {
         for (frame, value) in values.iter_mut().enumerate().filter(|_| self.is_loop) {
             *value -= gap * (frame as f32 / last as f32 - 0.5);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_loop_may_end_two_frames_short_of_its_start_but_not_five() {
+        let comes_round = |missing: usize| {
+            let times: Vec<f32> = (0..=30 - missing).map(|frame| frame as f32 / 30.0).collect();
+            comes_back(&times, 1.0, |frame| {
+                0.4 * glam::Vec2::from_angle(times[frame] * std::f32::consts::TAU).extend(0.0)
+            })
+        };
+        assert_eq!([0, 2, 5].map(comes_round), [true, true, false]);
     }
 }
