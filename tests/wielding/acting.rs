@@ -116,6 +116,15 @@ pub fn turned_clip(blading: f32, heading: impl Fn(f32) -> f32, arms: impl Fn(f32
     text
 }
 
+/// The same with a bone for a weapon in the right hand, which is turned about the arm by some degrees throughout.
+pub fn with_weapon_bone(clip: &str, degrees: f32) -> String {
+    let bone = "JOINT weapon_R\n{\nOFFSET -9 -2 0\nCHANNELS 1 Xrotation\nEnd Site\n{\nOFFSET 0 0 5\n}\n}\n";
+    let (before, after) = clip.split_at(clip.rfind("End Site").unwrap());
+    let line =
+        |line: &str| if line.starts_with("0 96 0") { format!("{line} {degrees}\n") } else { format!("{line}\n") };
+    before.to_owned() + bone + &after.lines().map(line).collect::<String>()
+}
+
 /// The same frames, played at another rate.
 pub fn at_rate(clip: &str, fps: f32) -> String {
     clip.replace(&format!("Frame Time: {}", FPS.recip()), &format!("Frame Time: {}", fps.recip()))

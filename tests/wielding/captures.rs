@@ -144,6 +144,30 @@ fn the_off_hand_is_on_its_weapon_in_each_frame_of_a_capture_of_a_hundred_a_secon
 }
 
 #[test]
+fn a_shot_that_is_all_recoil_kicks_up_from_its_line_and_comes_back_to_it() {
+    let shot = acting::right_arm(|time| Arm::pointing(0.0, 25.0 * acting::pulse(time, 0.0, 1.0)));
+    let armed = Armed::new(&Folder::new(), "rifle", &[("shot", acting::at_rate(&shot, 60.0))], "", "");
+    let pitches =
+        [0.0, 0.25, 0.5].map(|time| armed.axis(&armed.at("shot", time, false), Vec3::X).y.asin().to_degrees());
+    assert!(pitches[0].abs() < 1.0 && pitches[1] > 20.0 && pitches[2].abs() < 1.0, "{pitches:?}");
+}
+
+#[test]
+fn the_off_hand_lets_go_in_a_shot_to_fetch_the_next_bolt() {
+    let overhead = Arm { upper: vec3(0.3, 1.0, 0.2), forearm: vec3(0.0, 1.0, -0.6), thumb: Vec3::NEG_X };
+    let shot = acting::clip(|time| {
+        let [left, right] = shouldering(acting::pulse(time, 0.03, 0.15));
+        [left.lerp(overhead, acting::pulse(time, 0.25, 0.85)), right]
+    });
+    let armed = Armed::new(&Folder::new(), "rifle", &[("crossbow_shot", shot)], "", "");
+    let [before, fetching, after] = [0.0, 0.55, 1.0].map(|time| {
+        let frame = armed.at("crossbow_shot", time, false);
+        armed.bone(&frame, "hand.L").y - armed.bone(&frame, "head").y
+    });
+    assert!(before < 0.0 && fetching > 0.1 && after < 0.0, "{before} {fetching} {after}");
+}
+
+#[test]
 fn a_burst_keeps_its_climb() {
     let folder = Folder::new();
     let burst = turned_clip(BLADED, |_| 0.0, |time| shouldering(0.3 * acting::pulse(time, 0.2, 0.6)));

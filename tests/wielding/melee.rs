@@ -101,13 +101,20 @@ fn a_spear_is_held_overhand_for_a_thrust_from_above_unless_the_scene_says_otherw
         Arm { upper: vec3(-1.0, 0.4, 0.3), forearm, thumb: Vec3::NEG_Z }
     });
     let folder = Folder::new();
-    let clips = [("attack", thrust), ("chop", acting::chop())];
+    let late_chop =
+        acting::right_arm(|time| Arm::pointing(0.0, 110.0 - 160.0 * ((time - 0.85) / 0.12).clamp(0.0, 1.0)));
+    let throw = acting::right_arm(|_| Arm {
+        upper: vec3(-0.5, -0.6, -1.0),
+        forearm: vec3(-0.3, 0.3, -0.2),
+        thumb: Vec3::NEG_Z,
+    });
+    let clips = [("attack", thrust), ("chop", late_chop), ("javelinist_attack_ranged", throw)];
     let ahead = |tables: &str, clip: &str, mirror: bool| {
         let armed = Armed::new(&folder, "spear", &clips, "", tables);
         armed.axis(&armed.at(clip, 0.2, mirror), Vec3::Y).z
     };
     assert!(ahead("", "attack", false) > 0.7 && ahead("", "attack", true) > 0.7);
-    assert!(ahead("", "chop", false) < -0.5);
+    assert!(ahead("", "chop", false) < -0.5 && ahead("", "javelinist_attack_ranged", false) > 0.5);
     for tables in ["[actions.attack]\nwield = false", "moves = [{ clip = 'attack', socket = 'right_hand' }]"] {
         assert!(ahead(tables, "attack", false) < -0.7, "{tables}");
     }
@@ -136,4 +143,12 @@ fn check_lets_a_wielded_blade_go_less_far_into_the_floor_than_a_body() {
         Armed::new(&folder, "sword", &clips, "", &format!("[actions.talk]\nwield = false\n{check}"));
         assert_eq!(faults(&folder, "a.toml --clip talk", "sword") == ["through-floor"], is_found, "{depth} {stated}");
     }
+}
+
+#[test]
+fn a_spear_that_is_carried_stays_point_up_though_the_clip_has_its_own_reversed() {
+    let reversed = acting::with_weapon_bone(&acting::right_arm(|_| Arm::hanging(-1.0)), 170.0);
+    let armed = Armed::new(&Folder::new(), "spear", &[("march", reversed.clone()), ("talk", reversed)], "", "");
+    let [carried, twirled] = ["march", "talk"].map(|clip| armed.axis(&armed.at(clip, 0.5, false), Vec3::Y));
+    assert!(degrees(carried, Vec3::Y) < 25.0 && twirled.z < -0.5, "{carried} {twirled}");
 }

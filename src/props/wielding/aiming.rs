@@ -60,13 +60,19 @@ pub(super) struct Views<'a> {
 }
 
 /// For each frame, how far the hand is raised.
-fn raising(body: &Physique, Views { meant, fronts, .. }: Views) -> Vec<f32> {
+fn raising(body: &Physique, Views { meant, fronts, .. }: Views, action: Action) -> Vec<f32> {
     let advance = |(seen, &front): (&Sighting, &f32)| {
         let reach = Quat::from_rotation_y(-front) * seen.reach / body.arm_length;
         ((reach.y + reach.with_y(0.0).length()) / 2_f32.sqrt()).min(reach.y + reach.z + 0.3)
     };
     let advances = meant.iter().zip(fronts).map(advance);
     let farthest = percentile(advances.clone(), 0.85).unwrap_or(0.0);
+    // In a shot that starts with the gun up and level, it is the recoil that takes the hand higher.
+    let start = advances.clone().next().unwrap_or(0.0);
+    let heading = Quat::from_rotation_y(-fronts[0]) * meant[0].frame.heading();
+    let starts_on_line =
+        farthest - start < RAISED[1] && heading.y.abs() < WOBBLE[0].sin() && heading.z > WOBBLE[1].cos();
+    let farthest = if action == Action::Fire && starts_on_line { farthest.min(start) } else { farthest };
     advances.map(|advance| fade(farthest - advance, RAISED[0], RAISED[1])).collect()
 }
 
@@ -108,7 +114,7 @@ pub(super) fn aim(
 ) -> bool {
     let Views { played, meant: sightings, .. } = views;
     let action = purpose.action;
-    let raised = if action == Action::Reload { vec![1.0; cues.len()] } else { raising(body, views) };
+    let raised = if action == Action::Reload { vec![1.0; cues.len()] } else { raising(body, views, action) };
     let frames: Vec<usize> = (0..cues.len()).filter(|&frame| raised[frame] == 1.0).collect();
     let drawing_hand = DrawingHand::new(body, timeline, sightings);
     let release = drawing_hand.release().filter(|_| weapon.is(Armament::Bow) && action == Action::Fire);
@@ -242,7 +248,7 @@ pub(super) fn at_target(action: Action, has_own_aim: bool, cues: &mut [Cue]) {
 /// Cues a shield in a clip that blocks.
 pub(super) fn block(body: &Physique, views: Views, cues: &mut [Cue]) -> bool {
     let Views { played: sightings, fronts, .. } = views;
-    let raised = raising(body, views);
+    let raised = raising(body, views, Action::Block);
     let frames: Vec<usize> = (0..cues.len()).filter(|&frame| raised[frame] == 1.0).collect();
     let usual = usual_frame(sightings, &frames);
     let reference = sightings[usual];

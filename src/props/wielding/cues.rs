@@ -46,7 +46,7 @@ pub(crate) struct Brief<'a> {
     pub has_target: bool,
     /// For each frame, how the clip's own weapon is turned in its hand, on this one's axes. Empty if it never is.
     pub flourishes: Vec<Quat>,
-    /// Of a retargeted clip that raises a weapon.
+    /// Of a retargeted clip that raises a weapon, or is said to have both hands on one.
     pub original: Option<Original>,
 }
 
@@ -54,7 +54,7 @@ pub(crate) fn cues(body: &Physique, weapon: &Weapon, timeline: Timeline, stills:
     let purpose = brief.purpose;
     let action = purpose.action;
     let suits = weapon.armament.is_some_and(|armament| purpose.is_for(armament));
-    let is_empty_handed = action == Action::Move && !purpose.is_melee();
+    let is_empty_handed = purpose.is_empty_handed();
     let is_swung = suits && weapon.is(Armament::Melee) && !is_empty_handed;
     let flourish = |frame: usize| brief.flourishes.get(frame).copied().filter(|_| is_swung).unwrap_or_default();
     let sighting = |(frame, still)| Sighting::of_weapon(body, weapon, still, flourish(frame));
@@ -85,7 +85,7 @@ pub(crate) fn cues(body: &Physique, weapon: &Weapon, timeline: Timeline, stills:
         aiming::at_target(action, is_raised, &mut cues);
     }
 
-    let found = off_hand::found(body, weapon, timeline, &sightings, purpose);
+    let found = off_hand::found(body, weapon, timeline, (&sightings, original.as_deref()), purpose);
     let lowered: Vec<Sighting> =
         sightings.iter().zip(&cues).filter(|(_, cue)| cue.raised < 0.5).map(|(seen, _)| *seen).collect();
     let is_held_already = action != Action::Reload && off_hand::is_near_the_handle(body, weapon, &lowered);
@@ -112,7 +112,7 @@ pub(crate) fn cues(body: &Physique, weapon: &Weapon, timeline: Timeline, stills:
 
     let is_throughout = takes_both && !(action == Action::Reload && suits);
     let holds = match &brief.holding {
-        Holding::Found if is_throughout => vec![true; cues.len()],
+        Holding::Found if is_throughout => off_hand::throughout(body, weapon, timeline, &sightings, action),
         Holding::Found => found,
         stated => stated.frames(timeline),
     };

@@ -17,6 +17,8 @@ use crate::body::timeline::Timeline;
 
 /// In heights: an off hand that the solver leaves this far from its place cannot reach it.
 const OUT_OF_REACH: f32 = 0.015;
+/// In seconds: how far it may lag in a swing besides, since the solver spreads a sudden correction.
+const LAG: f32 = 0.03;
 /// How often the solver goes over a clip at most. It spreads a sudden correction, and so leaves some of a fast move.
 const MOST_PASSES: usize = 3;
 /// A further pass is kept if it leaves no more than this share of what was buried.
@@ -231,12 +233,15 @@ impl<'a> Job<'a> {
     pub fn let_go_out_of_reach(&self, corrected: &[Still], wielded: &mut Wielded) -> bool {
         let body = self.body;
         let Some(second) = wielded.weapon.second else { return false };
-        let reaches = |still: &Still| {
-            let [weapon, palm] = [wielded.weapon.frame, second.palm].map(|rider| rider.in_world(body, &still.world));
-            second.gap(weapon, palm) < OUT_OF_REACH * body.height()
+        let grip = |frame: isize| wielded.weapon.frame.in_world(body, &corrected[self.timeline.frame(frame)].world);
+        let reaches = |frame: usize| {
+            let [before, now, after] = [-1, 0, 1].map(|step| grip(frame as isize + step));
+            let speed = before.place.distance(after.place) / (2.0 * self.timeline.step()).max(f32::EPSILON);
+            let lag = if wielded.cues[frame].posed() == 0.0 { LAG * speed } else { 0.0 };
+            second.gap(now, second.palm.in_world(body, &corrected[frame].world)) < OUT_OF_REACH * body.height() + lag
         };
         let wanted: Vec<bool> = wielded.cues.iter().map(|cue| cue.off_hand == 1.0).collect();
-        let holds: Vec<bool> = corrected.iter().zip(&wanted).map(|(still, &wanted)| wanted && reaches(still)).collect();
+        let holds: Vec<bool> = (0..wanted.len()).map(|frame| wanted[frame] && reaches(frame)).collect();
         let mut holds = off_hand::settled(self.timeline, holds);
         if holds.iter().zip(&wanted).all(|(&holds, &wanted)| holds || !wanted) {
             return false;

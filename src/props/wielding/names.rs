@@ -43,6 +43,7 @@ const BLADES: &[&str] = &[
     "dualwield",
     "pike",
     "lance",
+    "javelin",
     "glaive",
     "naginata",
     "scythe",
@@ -54,7 +55,7 @@ const BLADES: &[&str] = &[
 ];
 const SHIELDS: &[&str] = &["shield", "buckler"];
 /// What a weapon's name may be written together with, as in `swordsman` and `shortbow`.
-const WITH_A_WEAPON: &[&str] = &["man", "men", "sman", "smen", "short", "long", "great", "battle", "war"];
+const WITH_A_WEAPON: &[&str] = &["man", "men", "sman", "smen", "ist", "short", "long", "great", "battle", "war"];
 
 const SPELLS: &[&str] = &["spell", "magic", "cast", "summon", "blast", "fireball"];
 const AIMING: &[&str] = &["aim", "aims", "aiming", "aimed", "ads"];
@@ -185,7 +186,7 @@ impl Named {
 
 fn armaments(words: &Words) -> Vec<Armament> {
     let has = |weapons: &[&str]| words.has_noun(weapons, WITH_A_WEAPON);
-    let is_gun = has(GUNS) || words.has(&["ranged"]) && !has(BOWS);
+    let is_gun = has(GUNS) || words.has(&["ranged"]) && !has(BOWS) && !has(BLADES);
     let named = [
         (Armament::Gun, is_gun),
         (Armament::Bow, has(BOWS) && !is_gun),

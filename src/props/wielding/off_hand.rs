@@ -8,6 +8,7 @@ use super::weapon::Weapon;
 use crate::base::math::{Stretch, percentile};
 use crate::body::posture::Physique;
 use crate::body::timeline::Timeline;
+use crate::props::shape::Armament;
 
 /// In fists: a hand this near to the handle is on it. It has to be for this share of a clip that does not say so.
 const TOGETHER: f32 = 1.5;
@@ -61,12 +62,12 @@ pub(crate) fn is_along_a_shaft(hand: Vec3, fist: f32) -> bool {
     hand.z > APART * fist && hand.truncate().length() < TOGETHER * fist + SPLAY * hand.z
 }
 
-/// The frames in which the clip has both hands on the weapon.
+/// The frames in which the clip has both hands on the weapon. `original` is as in [`super::Brief`].
 pub(super) fn found(
     body: &Physique,
     weapon: &Weapon,
     timeline: Timeline,
-    sightings: &[Sighting],
+    (sightings, original): (&[Sighting], Option<&[Sighting]>),
     purpose: &Purpose,
 ) -> Vec<bool> {
     let never = vec![false; sightings.len()];
@@ -86,10 +87,38 @@ pub(super) fn found(
         if !is_armed || !purpose.is_two_handed.unwrap_or(near >= MOSTLY) {
             return never;
         }
-        let usual = percentile(gaps.clone(), 0.5).unwrap_or(0.0);
+        // This body may have had to take the arm around its head, which is no letting go.
+        let gaps: Vec<f32> = match original.filter(|_| weapon.is(Armament::Melee) && !weapon.is_pole) {
+            Some(original) => original.iter().map(|seen| seen.other_hand.length()).collect(),
+            None => gaps.collect(),
+        };
+        let usual = percentile(gaps.iter().copied(), 0.5).unwrap_or(0.0);
         let farthest = (usual + PARTING * body.arm_length).max(TOGETHER * fist);
-        gaps.map(|gap| gap < farthest).collect()
+        gaps.into_iter().map(|gap| gap < farthest).collect()
     };
+    settled(timeline, holds)
+}
+
+/// The frames in which a long gun has both hands on it, if it is to have them throughout. In a shot that works a bolt or
+/// fetches the next one, the hand that was on the gun leaves it and comes back.
+pub(super) fn throughout(
+    body: &Physique,
+    weapon: &Weapon,
+    timeline: Timeline,
+    sightings: &[Sighting],
+    action: Action,
+) -> Vec<bool> {
+    let mut holds = vec![true; sightings.len()];
+    let Some(gaps) = gaps(weapon, sightings).filter(|_| action == Action::Fire) else { return holds };
+    let gaps: Vec<f32> = gaps.map(|gap| gap / body.arm_length).collect();
+    let mut start = 0;
+    for run in gaps.chunk_by(|a, b| (*a < UNDER_THE_BARREL) == (*b < UNDER_THE_BARREL)) {
+        let frames = start..start + run.len();
+        if frames.start > 0 && frames.end < gaps.len() && run.iter().any(|&gap| gap > UNDER_THE_BARREL + PARTING) {
+            holds[frames.clone()].fill(false);
+        }
+        start = frames.end;
+    }
     settled(timeline, holds)
 }
 

@@ -121,6 +121,11 @@ impl Purpose {
         self.made_for.contains(&Armament::Melee)
     }
 
+    /// Whether it is a walk or the like that has nothing to do with a blade or a shaft, which is then carried.
+    pub fn is_empty_handed(&self) -> bool {
+        self.action == Action::Move && !self.is_melee()
+    }
+
     /// Whether both hands may stay on such a weapon all through the clip, if the clip has them together.
     pub fn may_hold(&self, armament: Option<Armament>) -> bool {
         let is_foreign = |armament| !self.made_for.is_empty() && !self.made_for.contains(&armament);

@@ -42,12 +42,12 @@ impl Scene {
     }
 
     /// Whether a prop stays in the fist while the clip's own weapon moves in its hand. One that is wielded does, unless
-    /// it is twirled and need not point anywhere.
+    /// it is twirled, need not point anywhere and is not carried.
     pub(in crate::scene) fn stays_in_the_fist(&self, prop: &Prop, clip: ClipId, is_twirled: bool) -> bool {
         let stays = |held: &InHand| {
             let is_pointed = held.weapon.armament.is_some_and(|armament| armament != Armament::Melee);
             self.props[held.prop].name == prop.name
-                && (is_pointed || !is_twirled)
+                && (is_pointed || !is_twirled || self.purpose(clip).is_empty_handed())
                 && self.corrects_for(held, Some(clip))
         };
         self.may_wield && !self.wielding.of(Some(clip)).stated.is_left_alone && self.in_hands().iter().any(stays)
