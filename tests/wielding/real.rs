@@ -49,6 +49,14 @@ fn an_arm_that_gives_way_stays_above_the_floor() {
 
 #[test]
 #[ignore = "needs ../shared"]
+fn a_weapon_stays_above_the_floor_though_the_clip_has_the_head_in_it() {
+    let folder = Folder::new();
+    write_shared(&folder, ROBOT, "samples/props/quaternius/Shield_Heater.fbx");
+    assert_eq!(super::faults(&folder, "a.toml --clip Death", "weapon"), [""; 0]);
+}
+
+#[test]
+#[ignore = "needs ../shared"]
 fn a_thumb_that_hangs_beside_its_wrist_grips_where_the_hand_is() {
     let folder = Folder::new();
     write_shared(&folder, ROBOT, "samples/props/base-mesh/sword.glb");
@@ -187,6 +195,24 @@ fn a_toy_that_aims_down_keeps_a_long_barrel_out_of_the_floor() {
     let folder = Folder::new();
     write_shared(&folder, "corpus/kaykit/characters/Knight.glb", "harder/props/britdawgmasterfunk/870_shotgun.glb");
     assert_nothing_of("through-floor", &folder, "a.toml --hide *Sword* --hide *Shield* --clip Pistol_Aim_Down");
+    // This one has a bipod, which scrapes the floor even while it is level.
+    write_shared(&folder, "corpus/kenney/platformer/character.glb", "harder/props/goldbergr/negev.glb");
+    folder.write("a.toml", folder.read("a.toml") + "\ncheck.thresholds.through-floor = 0.05");
+    assert_nothing_of("through-floor", &folder, "a.toml --clip Pistol_Aim_Down");
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_launcher_that_kicks_up_stays_out_of_the_shoulder() {
+    let folder = Folder::new();
+    write_shared(
+        &folder,
+        "samples/humanoids/rocketbox/Male_Adult_01.fbx",
+        "harder/props/kenney/rocketlauncherModern.obj",
+    );
+    let clips = shared("harder/clips/kaykit/Med_CombatRanged.glb");
+    let arguments = format!("a.toml --animations {} --clip Rig_Medium|Ranged_1H_Shoot", clips.display());
+    assert_eq!(clippings(&folder, &arguments), "");
 }
 
 #[test]

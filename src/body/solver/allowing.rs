@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::goal::{Goal, Obstacle};
+use crate::base::math::fade;
 use crate::body::anatomy::{Part, Patch, Side};
 use crate::body::posture::{Physique, Posture};
 
@@ -81,6 +82,9 @@ fn depth_of_arm(body: &Physique, posture: &Posture, side: Side) -> f32 {
 /// The floor under a posture. One that swims or hangs may be below the scene's, and then takes it along.
 pub(crate) fn floor_under(body: &Physique, posture: &Posture) -> f32 {
     const SUNK: f32 = 0.08;
+    /// In heights: hips this low may be afloat. From the second on they are on the floor, whatever else is under it.
+    const AFLOAT: [f32; 2] = [0.0, 0.04];
+    let is_afloat = fade(posture.places[body.hips].y / body.height(), AFLOAT[0], AFLOAT[1]);
     let lowest = body.solids().all.iter().map(|solid| body.lowest(posture, &solid.patch, 0.0)).fold(0.0, f32::min);
-    (3.0 * (lowest + SUNK * body.height())).min(0.0)
+    is_afloat * (3.0 * (lowest + SUNK * body.height())).min(0.0)
 }

@@ -189,8 +189,14 @@ fn steepest_pitch(body: &Physique, weapon: &Weapon, seen: &Sighting) -> f32 {
     let room = shoulder.y - OFF_THE_FLOOR * body.height();
     let can_draw_back = weapon.has_an_elbow() && !body.is_cramped();
     let behind_grip = if can_draw_back { -weapon.bounds.min.z } else { seen.reach.length() };
-    let length = behind_grip + weapon.bounds.max.z;
-    if (0.0..length).contains(&room) { -(room / length).asin() } else { -FRAC_PI_2 }
+    let pitch = |point: Vec3| {
+        let lever = Vec2::new(behind_grip + point.z, point.y);
+        let meets_the_floor = (0.0..lever.length()).contains(&room);
+        if meets_the_floor { -(room / lever.length()).asin() - lever.to_angle() } else { -FRAC_PI_2 }
+    };
+    // A bipod or a magazine may get there before the muzzle does. A bow's limb can be canted away.
+    let under_barrel = weapon.points().filter(|point| weapon.is(Armament::Gun) && point.z > 0.0);
+    under_barrel.map(pitch).fold(pitch(Vec3::Z * weapon.bounds.max.z), f32::max).min(0.0)
 }
 
 /// What is kept of a turn about the line of fire.

@@ -142,7 +142,10 @@ impl Situation<'_> {
                 frame = Room { body, weapon, still }.made_for(frame);
             }
         }
-        Rigid { turn: frame.turn * cue.sway, ..frame }
+        let swayed = Rigid { turn: frame.turn * cue.sway, ..frame };
+        // A tube that kicks up would dip its rear into the shoulder.
+        let is_tube = weapon.seating.is_some_and(|seating| seating.tube.is_some()) && cue.placed > 0.0;
+        if is_tube { Room { body, weapon, still }.made_for(swayed) } else { swayed }
     }
 
     /// Where a gun rests on the body. A tube lies on whatever side of the shoulder is uppermost, also of one who stoops.
