@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{Armed, acting};
-use crate::support::Folder;
+use crate::support::fixture::Gltf;
+use crate::support::{Folder, shared};
 
 pub(super) fn actions(folder: &Folder) -> Vec<String> {
     let info = folder.run("info a.toml --actions --json").json();
@@ -45,6 +46,18 @@ fn a_name_counts_in_a_compound_and_a_pose_or_a_brief_kick_may_be_a_guns() {
     ];
     Armed::new(&folder, "pistol", &clips, "", "");
     assert_eq!(actions(&folder)[8..], ["move", "fire", "aim", "other", "fire"]);
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_nameless_run_with_flying_arms_is_known_by_their_keeping_step() {
+    let mut library = Gltf::from_glb(&std::fs::read(shared("corpus/mesh2motion/human-addon-animations.glb")).unwrap());
+    let clips = library.json["animations"].as_array_mut().unwrap();
+    clips.retain(|clip| clip["name"] == "Run Anime");
+    clips[0]["name"] = json!("forward");
+    let folder = Folder::new();
+    folder.write("a.glb", library.glb()).write("a.toml", "format = 1\nmodel = 'a.glb'");
+    assert_eq!(actions(&folder), ["move"]);
 }
 
 #[test]

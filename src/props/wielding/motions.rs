@@ -58,6 +58,8 @@ const WITH_THE_STEPS: f32 = 1.3;
 const ON_ITS_FEET: [f32; 2] = [0.2, 0.4];
 /// In legs: how far the feet change places in a walk.
 const STRIDE: f32 = 1.0;
+/// Arms swing with the steps if the leads of the right hand and of the left knee correlate by this much.
+const IN_STEP: f32 = 0.7;
 
 /// One hand in one frame, as if that faced the front.
 #[derive(Clone, Copy)]
@@ -139,6 +141,8 @@ struct Watched {
     step: f32,
     is_on_its_feet: bool,
     is_stepping: bool,
+    /// Whether the clip is a loop in which each arm swings against its leg, however wildly.
+    is_running: bool,
 }
 
 /// The purpose of a clip whose name leaves room for doubt.
@@ -157,7 +161,9 @@ pub(crate) fn purpose_by_motion(body: &Physique, timeline: Timeline, stills: &[S
         let armaments = [Armament::Bow, Armament::Gun, Armament::Shield].into_iter();
         armaments.filter(|&armament| allows(armament)).find_map(|armament| Some((watched.raising(armament)?, armament)))
     };
-    if !purpose.is_named && watched.is_on_its_feet && watched.strikes() {
+    if !purpose.is_named && watched.is_on_its_feet && watched.is_running && raised.is_none() {
+        purpose.action = Action::Move;
+    } else if !purpose.is_named && watched.is_on_its_feet && watched.strikes() {
         purpose.action = Action::Strike;
     } else if let Some((action, armament)) = raised {
         // What kicks a gun in a run is the steps.
@@ -195,6 +201,16 @@ fn share(glances: &[Glance], test: impl Fn(&Glance) -> bool) -> f32 {
     glances.iter().filter(|glance| test(glance)).count() as f32 / glances.len() as f32
 }
 
+/// Pearson's. It is NaN if either does not vary.
+fn correlation(one: &[Vec3], other: &[Vec3]) -> f32 {
+    let mean = |values: &[Vec3]| values.iter().sum::<Vec3>() / values.len() as f32;
+    let covariance = |a: &[Vec3], b: &[Vec3]| {
+        let [of_a, of_b] = [a, b].map(mean);
+        a.iter().zip(b).map(|(&a, &b)| (a - of_a).dot(b - of_b)).sum::<f32>()
+    };
+    covariance(one, other) / (covariance(one, one) * covariance(other, other)).sqrt()
+}
+
 /// How far a blade's point gets from where it is on the whole.
 fn excursion(glances: &[Glance]) -> f32 {
     let mean = glances.iter().map(|glance| glance.tip).sum::<Vec3>() / glances.len() as f32;
@@ -214,7 +230,7 @@ impl Watched {
             |side: Side, frame: usize| (fist(side, frame).place - stills[frame].shoulder(body, side)) / body.arm_length;
         let fronts = fronts(body, timeline, stills);
         let to_front = |frame: usize| Quat::from_rotation_y(-fronts[frame]);
-        let [left, right] = Side::BOTH.map(|side| {
+        let [left, right]: [Vec<Glance>; 2] = Side::BOTH.map(|side| {
             let pitch = |frame: usize| bearing_of(fist(side, frame).heading()).y.to_degrees();
             let is_jolted = |frame: usize| {
                 let steps = timeline.radius(JOLT).max(1) as usize;
@@ -246,8 +262,16 @@ impl Watched {
             let hips = still.world.position(body.hips).y / body.places[body.hips].y;
             (still.chest(body) * Vec3::Y).y > ON_ITS_FEET[0] && hips > ON_ITS_FEET[1]
         };
-        let stride = Bounds::of(stills.iter().map(between_feet)).size().max_element();
-        Some(Self { left, right, step, is_on_its_feet: stills.iter().all(is_upright), is_stepping: stride > STRIDE })
+        let stride = Bounds::of(stills.iter().map(between_feet)).size().length();
+        let is_stepping = stride > STRIDE;
+        let between_knees = |(frame, still): (usize, &Still)| {
+            let [left, right] = Side::BOTH.map(|side| body.leg(side)).map(|leg| leg.lower.unwrap_or(leg.last()));
+            to_front(frame) * (still.world.position(left) - still.world.position(right)).with_y(0.0)
+        };
+        let knees: Vec<Vec3> = stills.iter().enumerate().map(between_knees).collect();
+        let hands: Vec<Vec3> = left.iter().map(|glance| glance.to_other.with_y(0.0)).collect();
+        let is_running = timeline.is_loop && is_stepping && correlation(&knees, &hands) > IN_STEP;
+        Some(Self { left, right, step, is_on_its_feet: stills.iter().all(is_upright), is_stepping, is_running })
     }
 
     /// What the clip does with such a weapon, if it holds one up.
