@@ -98,6 +98,15 @@ fn a_tall_shield_stays_upright_on_an_arm_that_pumps_in_a_run() {
     }
 }
 
+/// At rest: the least and the greatest Z, in the weapon's model, of the skin around a hand's bone.
+fn depths_of_hand(folder: &Folder, bone: &str) -> [f32; 2] {
+    let (pose, weapon) = posed(folder, "--vertices");
+    let skin = pose["meshes"].as_array().unwrap().iter().flat_map(|mesh| points(&mesh["positions"]));
+    let hand = skin.filter(|point| point.distance(origin(node(&pose, bone))) < 0.2);
+    let depths = hand.map(|point| weapon.inverse().transform_point3(point).z);
+    depths.fold([f32::MAX, f32::MIN], |[least, most], depth| [least.min(depth), most.max(depth)])
+}
+
 #[test]
 fn a_shield_without_a_handle_lies_on_the_fist_with_its_spine_to_the_front() {
     let folder = Folder::new();
@@ -106,11 +115,7 @@ fn a_shield_without_a_handle_lies_on_the_fist_with_its_spine_to_the_front() {
     let foot = [[0.0, -0.54], [0.05, 0.0], [0.0, 0.54], [-0.05, 0.0]].map(|[x, y]| [x, y, 0.01]);
     let spine = (0..4).flat_map(|side| [foot[side], foot[(side + 1) % 4], [0.0, 0.0, 0.085]]).collect();
     write(&folder, "shield.obj", &[prism(&oval, [0.0, 0.01]), spine], HERO, "");
-    let (pose, shield) = posed(&folder, "--vertices");
-    let meshes = pose["meshes"].as_array().unwrap().iter();
-    let wrist = origin(node(&pose, "hand.L"));
-    let hand = meshes.flat_map(|mesh| points(&mesh["positions"])).filter(|point| point.distance(wrist) < 0.2);
-    let foremost = hand.map(|point| shield.inverse().transform_point3(point).z).fold(f32::MIN, f32::max);
+    let [_, foremost] = depths_of_hand(&folder, "hand.L");
     assert!((-0.02..0.01).contains(&foremost), "{foremost}");
     assert_eq!(faults(&folder, "a.toml --clip walk", "weapon"), [""; 0]);
 }
@@ -121,6 +126,16 @@ fn fingers_on_a_solid_handle_stay_behind_a_thin_shield() {
     let parts = [cuboid([0.0, 0.0, 0.003], [0.3, 0.33, 0.003]), cuboid([0.0, 0.0, -0.015], [0.02, 0.12, 0.015])];
     write(&folder, "shield.obj", &parts, HERO, "");
     assert_eq!(faults(&folder, "a.toml --clip walk", "weapon"), [""; 0]);
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_thin_shield_covers_a_fist_whose_bone_for_props_is_off_its_middle() {
+    let folder = Folder::new();
+    let top = format!("model = {:?}", shared("corpus/kaykit/characters/Knight.glb"));
+    write(&folder, "shield.obj", &[cuboid([0.0, 0.0, 0.003], [0.3, 0.33, 0.003])], &top, "");
+    let [hindmost, foremost] = depths_of_hand(&folder, "hand.l");
+    assert!(foremost < 0.006 || hindmost > 0.0, "{hindmost} {foremost}");
 }
 
 #[test]

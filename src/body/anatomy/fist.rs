@@ -20,6 +20,8 @@ const KNUCKLES: f32 = 0.2;
 const FINGERS_BACK: f32 = 1.3;
 /// A hand without fingers has the handle through it, and hides one of up to this share of its own size.
 const THICKEST_THROUGH: f32 = 0.85;
+/// In palm lengths from the middle of a hand without fingers: where its cuff ends.
+const CUFF: f32 = 1.5;
 
 /// A closed hand. Points and sizes are in the model, in the standing pose.
 #[derive(Clone, Debug)]
@@ -39,7 +41,7 @@ pub(crate) struct Fist {
     /// The same for the knuckles of a hand that is closed on nothing.
     empty_reach: f32,
     pub has_fingers: bool,
-    /// Of a hand with fingers: the skin that stays as it is when they close, in the fist's own axes.
+    /// The skin that stays as it is when the hand closes, in the fist's own axes.
     pub skin: Vec<Vec3>,
 }
 
@@ -77,7 +79,20 @@ impl Fist {
                 fist.frame = squared_to(anatomy.bone_frame(asset, bone), fist.frame);
             }
         }
+        if !has_fingers {
+            fist.skin = fist.skin_of_lump(anatomy, hand);
+        }
         fist
+    }
+
+    /// With that of its cuff, which may be thicker.
+    fn skin_of_lump(&self, anatomy: &Anatomy, hand: &Hand) -> Vec<Vec3> {
+        let forearm = anatomy.arm(hand.side).and_then(|arm| arm.lower);
+        let bones = [Some(hand.bone), hand.wrist.filter(|&wrist| wrist != hand.bone), forearm].into_iter().flatten();
+        let fist_from_model = self.frame.inverse();
+        let points =
+            bones.flat_map(|bone| anatomy.skin_points(bone)).map(|&point| fist_from_model.transform_point3(point));
+        points.filter(|point| point.length() < CUFF * self.palm).collect()
     }
 
     fn of_fingers(asset: &Asset, anatomy: &Anatomy, hand: &Hand, axes: Mat3) -> Self {

@@ -125,7 +125,14 @@ impl Seat {
             let in_prop = held.shape.grip + self.rotation.conjugate() * (point - standoff) / self.scale;
             Some(UNDER_THE_FACE * fist.palm - held.face_ahead(in_prop)? * self.scale)
         };
-        fist.skin.iter().step_by(fist.skin.len() / MOST_POINTS + 1).filter_map(through).fold(0.0, f32::max)
+        let face = self.rotation * held.shape.front;
+        let foremost = fist.skin.iter().max_by(|a, b| a.dot(face).total_cmp(&b.dot(face)));
+        fist.skin
+            .iter()
+            .step_by(fist.skin.len() / MOST_POINTS + 1)
+            .chain(foremost)
+            .filter_map(through)
+            .fold(0.0, f32::max)
     }
 
     /// From the prop's model to the fist's axes.
