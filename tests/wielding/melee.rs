@@ -108,12 +108,14 @@ fn a_spear_is_held_overhand_for_a_thrust_from_above_unless_the_scene_says_otherw
         forearm: vec3(-0.3, 0.3, -0.2),
         thumb: Vec3::NEG_Z,
     });
-    let clips = [("attack", thrust), ("chop", late_chop), ("javelinist_attack_ranged", throw)];
+    let reversed = acting::with_weapon_bone(&thrust, 170.0);
+    let clips = [("attack", thrust), ("stab", reversed), ("chop", late_chop), ("javelinist_attack_ranged", throw)];
     let ahead = |tables: &str, clip: &str, mirror: bool| {
         let armed = Armed::new(&folder, "spear", &clips, "", tables);
         armed.axis(&armed.at(clip, 0.2, mirror), Vec3::Y).z
     };
     assert!(ahead("", "attack", false) > 0.7 && ahead("", "attack", true) > 0.7);
+    assert!(ahead("", "stab", false) > 0.7);
     assert!(ahead("", "chop", false) < -0.5 && ahead("", "javelinist_attack_ranged", false) > 0.5);
     for tables in ["[actions.attack]\nwield = false", "moves = [{ clip = 'attack', socket = 'right_hand' }]"] {
         assert!(ahead(tables, "attack", false) < -0.7, "{tables}");

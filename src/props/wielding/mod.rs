@@ -12,6 +12,7 @@ mod cues;
 mod easing;
 mod edge;
 mod front;
+mod gait;
 mod goals;
 mod harm;
 mod hindrances;

@@ -4,11 +4,12 @@ use glam::{Quat, Vec3};
 
 use super::archery;
 use super::front::fronts;
+use super::gait::Gait;
 use super::names::Named;
 use super::purpose::{Action, Purpose};
 use super::rigid::{Rider, Rigid, bearing_of};
 use super::still::Still;
-use crate::base::math::{Bounds, percentile};
+use crate::base::math::percentile;
 use crate::body::anatomy::Side;
 use crate::body::posture::Physique;
 use crate::body::timeline::Timeline;
@@ -56,10 +57,6 @@ const AT_REST: f32 = 0.7;
 const WITH_THE_STEPS: f32 = 1.3;
 /// A body is on its feet while the cosine of its lean, and its hips' share of their standing height, are above these.
 const ON_ITS_FEET: [f32; 2] = [0.2, 0.4];
-/// In legs: how far the feet change places in a walk.
-const STRIDE: f32 = 1.0;
-/// Arms swing with the steps if the leads of the right hand and of the left knee correlate by this much.
-const IN_STEP: f32 = 0.7;
 
 /// One hand in one frame, as if that faced the front.
 #[derive(Clone, Copy)]
@@ -140,9 +137,7 @@ struct Watched {
     right: Vec<Glance>,
     step: f32,
     is_on_its_feet: bool,
-    is_stepping: bool,
-    /// Whether the clip is a loop in which each arm swings against its leg, however wildly.
-    is_running: bool,
+    gait: Gait,
 }
 
 /// The purpose of a clip whose name leaves room for doubt.
@@ -161,7 +156,7 @@ pub(crate) fn purpose_by_motion(body: &Physique, timeline: Timeline, stills: &[S
         let armaments = [Armament::Bow, Armament::Gun, Armament::Shield].into_iter();
         armaments.filter(|&armament| allows(armament)).find_map(|armament| Some((watched.raising(armament)?, armament)))
     };
-    if !purpose.is_named && watched.is_on_its_feet && watched.is_running && raised.is_none() {
+    if !purpose.is_named && watched.is_on_its_feet && watched.gait.is_running && raised.is_none() {
         purpose.action = Action::Move;
     } else if !purpose.is_named && watched.is_on_its_feet && watched.strikes() {
         purpose.action = Action::Strike;
@@ -201,16 +196,6 @@ fn share(glances: &[Glance], test: impl Fn(&Glance) -> bool) -> f32 {
     glances.iter().filter(|glance| test(glance)).count() as f32 / glances.len() as f32
 }
 
-/// Pearson's. It is NaN if either does not vary.
-fn correlation(one: &[Vec3], other: &[Vec3]) -> f32 {
-    let mean = |values: &[Vec3]| values.iter().sum::<Vec3>() / values.len() as f32;
-    let covariance = |a: &[Vec3], b: &[Vec3]| {
-        let [of_a, of_b] = [a, b].map(mean);
-        a.iter().zip(b).map(|(&a, &b)| (a - of_a).dot(b - of_b)).sum::<f32>()
-    };
-    covariance(one, other) / (covariance(one, one) * covariance(other, other)).sqrt()
-}
-
 /// How far a blade's point gets from where it is on the whole.
 fn excursion(glances: &[Glance]) -> f32 {
     let mean = glances.iter().map(|glance| glance.tip).sum::<Vec3>() / glances.len() as f32;
@@ -230,7 +215,7 @@ impl Watched {
             |side: Side, frame: usize| (fist(side, frame).place - stills[frame].shoulder(body, side)) / body.arm_length;
         let fronts = fronts(body, timeline, stills);
         let to_front = |frame: usize| Quat::from_rotation_y(-fronts[frame]);
-        let [left, right]: [Vec<Glance>; 2] = Side::BOTH.map(|side| {
+        let [left, right] = Side::BOTH.map(|side| {
             let pitch = |frame: usize| bearing_of(fist(side, frame).heading()).y.to_degrees();
             let is_jolted = |frame: usize| {
                 let steps = timeline.radius(JOLT).max(1) as usize;
@@ -254,24 +239,12 @@ impl Watched {
             };
             (0..stills.len()).map(glance).collect()
         });
-        let between_feet = |still: &Still| {
-            let [left, right] = Side::BOTH.map(|side| still.world.position(body.leg(side).last()));
-            (left - right).with_y(0.0) / body.leg_length
-        };
         let is_upright = |still: &Still| {
             let hips = still.world.position(body.hips).y / body.places[body.hips].y;
             (still.chest(body) * Vec3::Y).y > ON_ITS_FEET[0] && hips > ON_ITS_FEET[1]
         };
-        let stride = Bounds::of(stills.iter().map(between_feet)).size().length();
-        let is_stepping = stride > STRIDE;
-        let between_knees = |(frame, still): (usize, &Still)| {
-            let [left, right] = Side::BOTH.map(|side| body.leg(side)).map(|leg| leg.lower.unwrap_or(leg.last()));
-            to_front(frame) * (still.world.position(left) - still.world.position(right)).with_y(0.0)
-        };
-        let knees: Vec<Vec3> = stills.iter().enumerate().map(between_knees).collect();
-        let hands: Vec<Vec3> = left.iter().map(|glance| glance.to_other.with_y(0.0)).collect();
-        let is_running = timeline.is_loop && is_stepping && correlation(&knees, &hands) > IN_STEP;
-        Some(Self { left, right, step, is_on_its_feet: stills.iter().all(is_upright), is_stepping, is_running })
+        let gait = Gait::of(body, timeline, stills);
+        Some(Self { left, right, step, is_on_its_feet: stills.iter().all(is_upright), gait })
     }
 
     /// What the clip does with such a weapon, if it holds one up.
@@ -306,7 +279,7 @@ impl Watched {
 
     /// Without a shot, hands that are there may as well hold a spear or a spade.
     fn fires_from_the_hip(&self) -> bool {
-        self.is_on_its_feet && !self.is_stepping && self.gunnery(Glance::is_at_the_hip) == Some(Action::Fire)
+        self.is_on_its_feet && !self.gait.is_stepping && self.gunnery(Glance::is_at_the_hip) == Some(Action::Fire)
     }
 
     /// The gun stays before the body, while the other hand leaves it and comes back.
@@ -334,7 +307,7 @@ impl Watched {
 
     /// Both hands hang, or swing with the steps.
     fn only_moves(&self) -> bool {
-        let [highest, farthest] = if self.is_stepping { [HELD_UP, WITH_THE_STEPS] } else { [HANGING, AT_REST] };
+        let [highest, farthest] = if self.gait.is_stepping { [HELD_UP, WITH_THE_STEPS] } else { [HANGING, AT_REST] };
         [&self.left, &self.right].into_iter().all(|hand| {
             let usual = percentile(hand.iter().map(|glance| glance.offset.y), 0.5);
             usual.is_some_and(|height| height < highest) && excursion(hand) < farthest

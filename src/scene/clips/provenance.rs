@@ -14,7 +14,16 @@ pub(in crate::scene) struct Provenance<'a> {
     take: &'a SceneClip,
 }
 
-impl Provenance<'_> {
+impl<'a> Provenance<'a> {
+    /// `None` for a clip that is neither added nor cut from one that is.
+    #[inline]
+    pub fn of(clips: &'a [SceneClip], clip: ClipId) -> Option<Self> {
+        let clip = &clips[clip];
+        let take = if let ClipOrigin::Cut { take, .. } = clip.origin { &clips[take] } else { clip };
+        let ClipOrigin::Added { file, place } = &take.origin else { return None };
+        Some(Self { file, place: *place, clip, take })
+    }
+
     /// The time in the file's clip for one in the scene's.
     pub fn time(&self, time: f64) -> f32 {
         self.take.time_of(self.clip.frame_at(time.clamp(0.0, self.clip.duration))) as f32
@@ -22,12 +31,8 @@ impl Provenance<'_> {
 }
 
 impl Scene {
-    /// `None` for a clip that is neither added nor cut from one that is.
     #[inline]
     pub(in crate::scene) fn provenance(&self, clip: ClipId) -> Option<Provenance<'_>> {
-        let clip = &self.clips[clip];
-        let take = if let ClipOrigin::Cut { take, .. } = clip.origin { &self.clips[take] } else { clip };
-        let ClipOrigin::Added { file, place } = &take.origin else { return None };
-        Some(Provenance { file, place: *place, clip, take })
+        Provenance::of(&self.clips, clip)
     }
 }

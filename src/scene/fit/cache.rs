@@ -57,7 +57,8 @@ pub(crate) struct FitCache {
 }
 
 impl FitCache {
-    /// An off hand and an overhand hold follow the clips' poses, so they are forgotten when anything is edited that could move a bone.
+    /// An off hand and an overhand hold follow the clips' poses, so they are forgotten when anything is edited that
+    /// could move a bone.
     pub(super) fn follow_clips_of(&mut self, document: &Document) {
         let motion = document.motion();
         if motion != *self.motion {

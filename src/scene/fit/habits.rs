@@ -1,7 +1,6 @@
-//! What a character's clips show of how it holds things: which are two-handed, which hand has a bow, how it raises
-//! a shield, and where it has a spear overhand.
+//! What a character's clips show of how it holds things: which are two-handed, which hand has a bow, and how it raises a shield.
 
-use glam::{Affine3A, Quat, Vec3, Vec3A, Vec3Swizzles};
+use glam::{Affine3A, Quat, Vec3, Vec3Swizzles};
 
 use super::{Described, Fitter};
 use crate::anim::Pose;
@@ -15,20 +14,16 @@ use crate::props::holding::{Seat, SecondGrip, ShieldHold};
 use crate::props::shape::{Armament, PropShape, SecondHand};
 use crate::props::wielding::{Action, Named, is_along_a_shaft};
 use crate::scene::clips::scratch::Scratch;
-use crate::scene::{ClipId, IN_REACH, SceneClip};
+use crate::scene::{IN_REACH, SceneClip};
 
 /// How many moments of a clip show what its hands do, and at how many at most the arm's reach is tried.
-const SAMPLES: usize = 7;
-const MOST_TRIALS: usize = 240;
+pub(super) const SAMPLES: usize = 7;
+pub(super) const MOST_TRIALS: usize = 240;
 /// The hands are together if the second is within this many fists of the handle, at this share of the moments.
 const TOGETHER: f32 = 1.5;
-const MOSTLY: f32 = 0.7;
+pub(super) const MOSTLY: f32 = 0.7;
 /// The off hand is used in a clip if it reaches the prop at this share of the moments.
 const OFTEN: f32 = 0.4;
-/// A thumb points back or ahead if it does so within this cosine.
-const THUMB_BACK: f32 = 0.5;
-/// In seconds: how long a blow goes on once the hand is foremost.
-const FOLLOWING_THROUGH: f64 = 0.25;
 
 pub(super) struct TwoHanded {
     pub place: SecondGrip,
@@ -56,7 +51,7 @@ impl InHand<'_> {
 
 impl Fitter<'_> {
     /// Poses the character at evenly spaced moments of a clip.
-    fn watch(&self, clip: &SceneClip, count: usize, mut visit: impl FnMut(&mut Posing)) {
+    pub(super) fn watch(&self, clip: &SceneClip, count: usize, mut visit: impl FnMut(&mut Posing)) {
         let asset = self.asset();
         let pose = &mut Pose::default();
         let world = &mut World::default();
@@ -72,7 +67,7 @@ impl Fitter<'_> {
     }
 
     /// Where a frame of the standing pose has gone with its bone.
-    fn carried(&self, bone: NodeId, frame: Affine3A) -> impl Fn(&Posing) -> Affine3A {
+    pub(super) fn carried(&self, bone: NodeId, frame: Affine3A) -> impl Fn(&Posing) -> Affine3A {
         let offset = self.bone_frame(bone).inverse() * frame;
         move |posing| {
             let rotation = posing.world.rotation(posing.asset, posing.pose, bone);
@@ -113,44 +108,6 @@ impl Fitter<'_> {
             });
         }
         (lead_of_left != 0.0).then_some(if lead_of_left > 0.0 { Side::Left } else { Side::Right })
-    }
-
-    /// The clips in which a pole would go butt first, since the hand strikes or is up with its thumb to the rear.
-    pub(super) fn overhand_clips(&self, main: &InHand) -> Vec<ClipId> {
-        let anatomy = self.anatomy();
-        let Some(torso) = Torso::new(anatomy) else { return Vec::new() };
-        let socket = self.carried(main.bone, main.frame);
-        let purpose = |clip: ClipId| Named::of(self.clips[clip].telling_name()).purpose;
-        let is_overhand = |posing: &Posing, action: Action| {
-            let torso = torso.posed(posing.world);
-            let hand = socket(posing);
-            let thumb = Vec3::from(hand.y_axis);
-            let is_up = (Vec3::from(hand.translation) - torso.high).dot(anatomy.up) > 0.0;
-            let is_back = thumb.dot(anatomy.facing) < -THUMB_BACK && thumb.dot(torso.facing) < THUMB_BACK;
-            is_back && (is_up || action == Action::Strike)
-        };
-        let is_mostly_so = |&clip: &ClipId| {
-            let action = purpose(clip).action;
-            let mut moments = Vec::new();
-            self.watch(&self.clips[clip], SAMPLES, |posing| moments.push(is_overhand(posing, action)));
-            moments.iter().filter(|&&is_so| is_so).count() as f32 >= MOSTLY * moments.len() as f32
-        };
-        // A chop has it there too while it winds up, but brings it round as the hand comes foremost.
-        let arrives_so = |&clip: &ClipId| {
-            let mut hands = Vec::new();
-            self.watch(&self.clips[clip], MOST_TRIALS, |posing| hands.push(socket(posing)));
-            let ahead = |vector: Vec3A| vector.dot(anatomy.facing.into());
-            let reach = |&moment: &usize| ahead(hands[moment].translation);
-            let foremost = (0..hands.len()).max_by(|a, b| reach(a).total_cmp(&reach(b))).unwrap_or(0);
-            let moments = (FOLLOWING_THROUGH / self.clips[clip].duration * hands.len() as f64).ceil() as usize;
-            hands[foremost..].iter().take(moments).all(|hand| ahead(hand.y_axis) < THUMB_BACK)
-        };
-        let may_be_so = |&clip: &ClipId| {
-            let purpose = purpose(clip);
-            let is_armed = !purpose.is_named || purpose.is_melee() || purpose.action == Action::Strike;
-            is_armed && purpose.is_two_handed != Some(true)
-        };
-        ClipId::all(self.clips).filter(may_be_so).filter(is_mostly_so).filter(arrives_so).collect()
     }
 
     /// The one of `places` that the clips favour, and if it `lists_clips` those in which the hand mostly reaches it.

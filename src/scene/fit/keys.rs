@@ -1,6 +1,5 @@
 //! Filling in the keys of one prop.
 
-use std::f32::consts::PI;
 use std::sync::Arc;
 
 use glam::{Affine3A, Quat};
@@ -15,10 +14,8 @@ use crate::body::anatomy::Side;
 use crate::props::bone_under;
 use crate::props::holding::{Seat, Size};
 use crate::props::shape::{PropShape, SecondHand};
-use crate::scene::document::{
-    Axis, Document, Grip, Move, OffHand, Prop, WhichHand, rotation, rounded, unique_name, vector,
-};
-use crate::scene::{ClipId, clips, hides};
+use crate::scene::document::{Axis, Document, Grip, OffHand, Prop, WhichHand, rotation, rounded, unique_name, vector};
+use crate::scene::hides;
 
 impl Fitter<'_> {
     /// Gives the prop `name` each key that it lacks, and adds the sockets and grips that those name.
@@ -187,19 +184,6 @@ impl Fitter<'_> {
             self.hide_what_is_carried(document, side);
         }
         Ok(())
-    }
-
-    /// Turns a pole round in the fist in these clips, unless the scene says where it is or leaves them alone.
-    fn hold_overhand(&self, document: &Document, prop: &mut Prop, seat: Seat, clips: &[ClipId]) {
-        let rotation = Some(angles(Quat::from_rotation_z(PI) * seat.rotation));
-        for &clip in clips {
-            let is_meant = |name: &str| clips::find(self.clips, name) == Ok(clip);
-            let is_left_alone = document.actions.iter().any(|(name, it)| is_meant(name) && it.wield == Some(false));
-            if !is_left_alone && !prop.moves.iter().any(|change| is_meant(&change.clip)) {
-                let clip = self.clips[clip].name.clone();
-                prop.moves.push(Move { clip, socket: prop.socket.clone(), rotation, ..Move::default() });
-            }
-        }
     }
 
     /// Some characters come with weapons in their hands. Those in this hand make way, and so does a heap of them in

@@ -11,6 +11,7 @@ mod habits;
 mod keys;
 mod numbers;
 mod outfit;
+mod overhand;
 mod recorded;
 mod scabbard;
 mod sockets;

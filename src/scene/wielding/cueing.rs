@@ -216,7 +216,8 @@ impl Scene {
         })
     }
 
-    /// When a clip's own hand has the string of a wielded bow, for its first shot or else at first. The corrected one may hesitate, or not reach it.
+    /// When a clip's own hand has the string of a wielded bow, for its first shot or else at first. The corrected one
+    /// may hesitate, or not reach it.
     pub(in crate::scene) fn first_draw(&self, prop: PropId, clip: ClipId) -> Option<Draw> {
         let body = self.physique().filter(|_| self.is_wielded_in(prop, clip))?;
         let held = self.in_hands().iter().find(|held| held.prop == prop)?;
