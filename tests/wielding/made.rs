@@ -139,6 +139,21 @@ fn a_thin_shield_covers_a_fist_whose_bone_for_props_is_off_its_middle() {
 }
 
 #[test]
+fn a_tall_shield_blocks_upright_whichever_way_its_handle_runs() {
+    let folder = Folder::new();
+    folder.write("block.bvh", acting::punching_block());
+    let upright = strap(0.0, 0.07);
+    let across = upright.iter().map(|&[x, y, z]| [0.05 - y, x, z]).collect();
+    for handle in [upright, across] {
+        let parts = [cuboid([0.0, 0.0, 0.01], [0.22, 0.45, 0.01]), handle];
+        write(&folder, "tower_shield.obj", &parts, &format!("{HERO}\nanimations = ['block.bvh']"), "");
+        let shield = posed(&folder, "--clip block --time 0.5").1;
+        let [top, face] = [Vec3::Y, Vec3::Z].map(|axis| shield.transform_vector3(axis).normalize());
+        assert!(top.y.abs() > 0.9 && degrees(face, Vec3::Z) < 30.0, "{top} {face}");
+    }
+}
+
+#[test]
 fn an_axe_that_is_too_heavy_to_hold_out_is_carried_upright() {
     let folder = Folder::new();
     let head = [[0.0, 1.12], [0.22, 1.04], [0.22, 1.32], [0.0, 1.24]].map(Vec2::from);

@@ -45,7 +45,7 @@ const AT_REST: f32 = 0.5;
 const DRIFTING: f32 = 0.2;
 /// In seconds: the least time in which a weapon is raised or lowered, or a hand comes to a string.
 const RAISING: f32 = 0.3;
-/// A shield that faces within this of the front is only turned, and else the arm is moved too.
+/// A shield that is within this of facing the front and of standing upright is only turned, and else the arm is moved too.
 const NEARLY_FACING: f32 = 50.0_f32.to_radians();
 /// How many frames are compared to find the usual one.
 const MOST_CANDIDATES: usize = 48;
@@ -252,14 +252,15 @@ pub(super) fn at_target(action: Action, has_own_aim: bool, cues: &mut [Cue]) {
 }
 
 /// Cues a shield in a clip that blocks.
-pub(super) fn block(body: &Physique, views: Views, cues: &mut [Cue]) -> bool {
+pub(super) fn block(body: &Physique, weapon: &Weapon, views: Views, cues: &mut [Cue]) -> bool {
     let Views { played: sightings, fronts, .. } = views;
     let raised = raising(body, views, Action::Block);
     let frames: Vec<usize> = (0..cues.len()).filter(|&frame| raised[frame] == 1.0).collect();
     let usual = usual_frame(sightings, &frames);
     let reference = sightings[usual];
     let ahead = Quat::from_rotation_y(fronts[usual]) * Vec3::Z;
-    let is_askew = reference.frame.heading().angle_between(ahead) > NEARLY_FACING;
+    let is_on_its_side = weapon.is_tall() && (reference.frame.turn * Vec3::Y).angle_between(Vec3::Y) > NEARLY_FACING;
+    let is_askew = is_on_its_side || reference.frame.heading().angle_between(ahead) > NEARLY_FACING;
     for (frame, (cue, seen)) in cues.iter_mut().zip(sightings).enumerate() {
         cue.raised = raised[frame];
         cue.placed = f32::from(is_askew);

@@ -20,9 +20,7 @@ use crate::props::shape::{Armament, Carried};
 const LONG: f32 = 0.3;
 /// A shield whose face mostly has more than this along the vertical is carried like a tray.
 const TRAY: f32 = 0.45;
-/// A shield that is this many times as high as wide has a top.
-const TALL: f32 = 1.2;
-/// An empty arm swings it too far if its top leans by more than this.
+/// An empty arm swings a tall one too far if its top leans by more than this.
 const SWAYING: f32 = 30.0_f32.to_radians();
 
 /// In arms above the shoulder: a hand hangs up to the first, and is busy from the second.
@@ -71,7 +69,7 @@ pub(crate) fn cues(body: &Physique, weapon: &Weapon, timeline: Timeline, stills:
     let fronts = front::fronts(body, timeline, stills);
     let views = Views { played: &sightings, meant: original.as_deref().unwrap_or(&sightings), fronts: &fronts };
     let is_raised = match action {
-        Action::Block if weapon.is(Armament::Shield) => aiming::block(body, views, &mut cues),
+        Action::Block if weapon.is(Armament::Shield) => aiming::block(body, weapon, views, &mut cues),
         _ if suits && weapon.shoots() && action.raises() => {
             aiming::aim(body, weapon, timeline, views, (purpose, brief.bearing), &mut cues)
         }
@@ -171,7 +169,7 @@ pub(crate) fn overrule(cues: &mut [Cue], timeline: Timeline, bearing: Option<Vec
 
 /// Whether a shield lies like a tray, or a tall one on its side, while it is not raised. An empty arm swings it about.
 fn is_carried_badly(weapon: &Weapon, lowered: &[Sighting], is_empty_handed: bool) -> bool {
-    let is_tall = weapon.bounds.size().y > TALL * weapon.bounds.size().x;
+    let is_tall = weapon.is_tall();
     let tilt = |seen: &Sighting| {
         let on_its_side = if is_tall { 1.0 - (seen.frame.turn * Vec3::Y).y } else { 0.0 };
         seen.frame.heading().y.abs().max(on_its_side)

@@ -21,6 +21,8 @@ const LONGEST_STOCK: f32 = 0.85;
 const USUAL_STOCK: f32 = 0.55;
 /// In heights: an axe or a hammer of this length is too heavy to hold out, and is carried as a pole is.
 const HEAVY: f32 = 0.65;
+/// A shield that is this many times as high as wide has a top.
+const TALL: f32 = 1.2;
 /// How far fingers are curled on a bow's string, where a fist is 1.
 const HOOKED: f32 = 0.65;
 /// How far a shield that is held by its boss may be tipped towards the forearm.
@@ -143,6 +145,11 @@ impl Weapon {
 
     pub fn is_long_gun(&self) -> bool {
         self.carried == Carried::Across && self.second.is_some()
+    }
+
+    /// Of a shield.
+    pub(super) fn is_tall(&self) -> bool {
+        self.bounds.size().y > TALL * self.bounds.size().x
     }
 
     /// Whether its arm can bring it to a place.
