@@ -168,6 +168,24 @@ fn the_off_hand_lets_go_in_a_shot_to_fetch_the_next_bolt() {
 }
 
 #[test]
+fn a_gun_that_is_loaded_at_the_waist_goes_to_the_shoulder_only_for_the_shot() {
+    let at_the_waist = [
+        Arm { upper: vec3(-0.3, -0.9, 0.55), forearm: vec3(-0.75, -0.1, 1.0), thumb: Vec3::Y },
+        Arm { upper: vec3(-0.1, -1.0, 0.1), forearm: vec3(0.1, -0.1, 1.0), thumb: Vec3::Y },
+    ];
+    let at_the_shoulder = [
+        Arm { upper: vec3(-0.2, -0.3, 0.9), forearm: vec3(-13.0, 9.0, 17.0), thumb: Vec3::Y },
+        Arm { upper: vec3(-0.5, -0.3, 0.3), forearm: vec3(0.4, 0.1, 1.0), thumb: Vec3::Y },
+    ];
+    let arm =
+        |side: usize, time: f32| at_the_waist[side].lerp(at_the_shoulder[side], ((time - 0.55) / 0.15).clamp(0.0, 1.0));
+    let shot = turned_clip(-30.0, |_| 0.0, |time| [arm(0, time), arm(1, time)]);
+    let armed = Armed::new(&Folder::new(), "rifle", &[("crossbow_shot", shot)], "", "");
+    let [loading, aiming] = [0.1, 0.8].map(|time| armed.bone(&armed.at("crossbow_shot", time, false), "hand.R").y);
+    assert!(loading < aiming - 0.12, "{loading} {aiming}");
+}
+
+#[test]
 fn a_burst_keeps_its_climb() {
     let folder = Folder::new();
     let burst = turned_clip(BLADED, |_| 0.0, |time| shouldering(0.3 * acting::pulse(time, 0.2, 0.6)));

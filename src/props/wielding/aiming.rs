@@ -19,6 +19,8 @@ use crate::props::shape::Armament;
 
 /// In arms: a hand that is less than the first short of its farthest up and ahead is raised, and by the second lowered.
 const RAISED: [f32; 2] = [0.17, 0.55];
+/// The same for how far the hand on a long gun is below where it aims.
+const AT_THE_WAIST: [f32; 2] = [0.2, 0.42];
 /// In arms: a hand has no part in a clip if it is this far above its shoulder, below the other hand, and away from it.
 const HANGING: f32 = -0.5;
 const BELOW_THE_OTHER: f32 = 0.35;
@@ -59,21 +61,28 @@ pub(super) struct Views<'a> {
     pub fronts: &'a [f32],
 }
 
-/// For each frame, how far the hand is raised.
-fn raising(body: &Physique, Views { meant, fronts, .. }: Views, action: Action) -> Vec<f32> {
-    let advance = |(seen, &front): (&Sighting, &f32)| {
-        let reach = Quat::from_rotation_y(-front) * seen.reach / body.arm_length;
-        ((reach.y + reach.with_y(0.0).length()) / 2_f32.sqrt()).min(reach.y + reach.z + 0.3)
+/// For each frame, how far the hand is raised. One on a long gun that `may_be_loaded` is not while it is at the waist,
+/// where it is nearly as far from the shoulder as when it aims.
+fn raising(body: &Physique, Views { meant, fronts, .. }: Views, action: Action, may_be_loaded: bool) -> Vec<f32> {
+    let reach = |(seen, &front): (&Sighting, &f32)| Quat::from_rotation_y(-front) * seen.reach / body.arm_length;
+    let reaches: Vec<Vec3> = meant.iter().zip(fronts).map(reach).collect();
+    let advance = |reach: &Vec3| ((reach.y + reach.with_y(0.0).length()) / 2_f32.sqrt()).min(reach.y + reach.z + 0.3);
+    let height = |reach: &Vec3| reach.y;
+    let farthest =
+        |reaches: &[Vec3], measure: fn(&Vec3) -> f32| percentile(reaches.iter().map(measure), 0.85).unwrap_or(0.0);
+
+    // In a shot that starts up and level, it is the recoil that tips the barrel and takes the hand higher.
+    let is_level = |frame: usize| meant[frame].frame.heading().y.abs() < WOBBLE[0].sin();
+    let starts_up = farthest(&reaches, advance) - advance(&reaches[0]) < RAISED[1];
+    let recoils = action == Action::Fire && starts_up && is_level(0);
+    let steady: Vec<Vec3> =
+        (0..meant.len()).filter(|&frame| !recoils || is_level(frame)).map(|frame| reaches[frame]).collect();
+    let [foremost, highest] = [farthest(&steady, advance), farthest(&steady, height)];
+    let weight = |reach: &Vec3| {
+        let is_high = if may_be_loaded { fade(highest - reach.y, AT_THE_WAIST[0], AT_THE_WAIST[1]) } else { 1.0 };
+        fade(foremost - advance(reach), RAISED[0], RAISED[1]).min(is_high)
     };
-    let advances = meant.iter().zip(fronts).map(advance);
-    let farthest = percentile(advances.clone(), 0.85).unwrap_or(0.0);
-    // In a shot that starts with the gun up and level, it is the recoil that takes the hand higher.
-    let start = advances.clone().next().unwrap_or(0.0);
-    let heading = Quat::from_rotation_y(-fronts[0]) * meant[0].frame.heading();
-    let starts_on_line =
-        farthest - start < RAISED[1] && heading.y.abs() < WOBBLE[0].sin() && heading.z > WOBBLE[1].cos();
-    let farthest = if action == Action::Fire && starts_on_line { farthest.min(start) } else { farthest };
-    advances.map(|advance| fade(farthest - advance, RAISED[0], RAISED[1])).collect()
+    reaches.iter().map(weight).collect()
 }
 
 /// The frame of these in which the weapon is turned most like it is in the others.
@@ -114,7 +123,9 @@ pub(super) fn aim(
 ) -> bool {
     let Views { played, meant: sightings, .. } = views;
     let action = purpose.action;
-    let raised = if action == Action::Reload { vec![1.0; cues.len()] } else { raising(body, views, action) };
+    let may_be_loaded = action == Action::Fire && weapon.is_long_gun() && !body.is_cramped();
+    let raised =
+        if action == Action::Reload { vec![1.0; cues.len()] } else { raising(body, views, action, may_be_loaded) };
     let frames: Vec<usize> = (0..cues.len()).filter(|&frame| raised[frame] == 1.0).collect();
     let drawing_hand = DrawingHand::new(body, timeline, sightings);
     let release = drawing_hand.release().filter(|_| weapon.is(Armament::Bow) && action == Action::Fire);
@@ -254,7 +265,7 @@ pub(super) fn at_target(action: Action, has_own_aim: bool, cues: &mut [Cue]) {
 /// Cues a shield in a clip that blocks.
 pub(super) fn block(body: &Physique, weapon: &Weapon, views: Views, cues: &mut [Cue]) -> bool {
     let Views { played: sightings, fronts, .. } = views;
-    let raised = raising(body, views, Action::Block);
+    let raised = raising(body, views, Action::Block, false);
     let frames: Vec<usize> = (0..cues.len()).filter(|&frame| raised[frame] == 1.0).collect();
     let usual = usual_frame(sightings, &frames);
     let reference = sightings[usual];

@@ -86,7 +86,10 @@ pub(crate) fn cues(body: &Physique, weapon: &Weapon, timeline: Timeline, stills:
     let found = off_hand::found(body, weapon, timeline, (&sightings, original.as_deref()), purpose);
     let lowered: Vec<Sighting> =
         sightings.iter().zip(&cues).filter(|(_, cue)| cue.raised < 0.5).map(|(seen, _)| *seen).collect();
-    let is_held_already = action != Action::Reload && off_hand::is_near_the_handle(body, weapon, &lowered);
+    // In between, a shot may have the off hand load the gun.
+    let ends: Vec<Sighting> = lowered.first().into_iter().chain(lowered.last()).copied().collect();
+    let telling = if action == Action::Fire { &ends } else { &lowered };
+    let is_held_already = action != Action::Reload && off_hand::is_near_the_handle(body, weapon, telling);
     let is_free = action == Action::Move || action.aims() || action == Action::Reload;
     let takes_both = weapon.is_long_gun() && (is_free || is_aimed) && !matches!(brief.holding, Holding::Never);
     let is_carried = match weapon.carried {
