@@ -80,3 +80,16 @@ fn a_hand_without_fingers_gets_no_larger_gun_for_hiding_its_grip() {
     let [length] = lengths(&folder, &man, [&path("samples/props/kenney/blaster-d.glb")]);
     assert!((0.45..0.65).contains(&length), "{length} m on a man of 1.5 m");
 }
+
+/// The man is 4.8 m tall in his file, and has large hands.
+#[test]
+#[ignore = "needs ../shared"]
+fn a_rifle_that_is_by_chance_as_long_as_its_bearer_was_not_made_for_him() {
+    let folder = Folder::new();
+    // That makes it 4.45 m long.
+    let keys = "format = 1\nmodel = 'demo:carbine.glb'\nplacement.scale = 5.85";
+    folder.write("long.toml", keys).run("export long.toml -o rifle.glb").exits(0);
+    let man = shared("harder/clips/quaternius/Male_Casual.fbx");
+    let [length] = lengths(&folder, man.to_str().unwrap(), ["rifle.glb"]);
+    assert!((2.0..3.6).contains(&length), "{length} m");
+}

@@ -17,6 +17,8 @@ const NEAR_ENOUGH: f32 = 1.15;
 /// A model was made for this very character if it has these shares of the length that its proportions suggest. The
 /// second grows with outsize hands up to the third, since a cartoon's props are drawn more freely.
 const MADE_FOR_IT: [f32; 3] = [0.8, 1.33, 2.1];
+/// In metres for a person: no longer gun was made for a character, whatever its hands.
+const LONGEST_GUN: f32 = 1.6;
 /// A handle may be this many times as thick as the thickest that fingers close on.
 const HANDLE_LEEWAY: f32 = 1.1;
 /// A handle that is too thick shrinks its prop, but to no less than this share.
@@ -84,6 +86,7 @@ impl Sizing {
         let modelled = shape.length * unit;
         shares.contains(&(modelled / (shape.life_size * self.factor())))
             && self.believable(shape.kind).contains(&modelled)
+            && (!shape.kind.is_gun() || modelled < LONGEST_GUN * self.0.stature())
             && self.closes_on(shape, unit)
     }
 
