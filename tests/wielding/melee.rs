@@ -154,3 +154,12 @@ fn a_spear_that_is_carried_stays_point_up_though_the_clip_has_its_own_reversed()
     let [carried, twirled] = ["march", "talk"].map(|clip| armed.axis(&armed.at(clip, 0.5, false), Vec3::Y));
     assert!(degrees(carried, Vec3::Y) < 25.0 && twirled.z < -0.5, "{carried} {twirled}");
 }
+
+#[test]
+fn a_shield_faces_the_enemy_in_a_guard_that_turns_the_chest_away() {
+    let tray = Arm { upper: vec3(0.2, -1.0, 0.3), forearm: vec3(0.0, -1.0, 0.4), thumb: Vec3::Z };
+    let guard = acting::turned_clip(-70.0, |_| 0.0, |_| [tray, Arm::hanging(-1.0)]);
+    let armed = Armed::new(&Folder::new(), "shield", &[("shield_idle", guard)], "", "");
+    let face = armed.axis(&armed.at("shield_idle", 0.5, false), Vec3::Y);
+    assert!(degrees(face, Vec3::Z) < 35.0, "{face}");
+}

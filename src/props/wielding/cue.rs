@@ -43,7 +43,7 @@ pub(crate) struct Cue {
     /// Where the hand mostly is from its shoulder, and which way the forearm mostly runs.
     pub(super) usual_hand: Vec3,
     pub(super) usual_forearm: Vec3,
-    /// In radians: from the way that the chest faces to the way that it does on the whole.
+    /// In radians: from the way that the chest faces to the way that it does on the whole, or that a guard does.
     pub(super) untwist: f32,
     pub off_hand: f32,
 }

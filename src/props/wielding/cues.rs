@@ -6,7 +6,7 @@ use super::aiming::Views;
 use super::cue::Cue;
 use super::off_hand::{self, Holding};
 use super::purpose::{Action, Purpose};
-use super::rigid::yaw_of;
+use super::rigid::{wrapped, yaw_of};
 use super::sighting::{Original, Sighting};
 use super::still::Still;
 use super::weapon::Weapon;
@@ -68,6 +68,12 @@ pub(crate) fn cues(body: &Physique, weapon: &Weapon, timeline: Timeline, stills:
     let original = brief.original.as_ref().and_then(|original| original.sightings(weapon.side, body.arm_length));
     let fronts = front::fronts(body, timeline, stills);
     let views = Views { played: &sightings, meant: original.as_deref().unwrap_or(&sightings), fronts: &fronts };
+    // In a guard that was made for a shield, it faces the enemy however far the chest is turned away.
+    if weapon.is(Armament::Shield) && purpose.made_for.contains(&Armament::Shield) {
+        for ((cue, seen), front) in cues.iter_mut().zip(&sightings).zip(&fronts) {
+            cue.untwist = wrapped(front - yaw_of(seen.chest));
+        }
+    }
     let is_raised = match action {
         Action::Block if weapon.is(Armament::Shield) => aiming::block(body, weapon, views, &mut cues),
         _ if suits && weapon.shoots() && action.raises() => {
