@@ -128,7 +128,7 @@ pub(super) fn aim(
         if action == Action::Reload { vec![1.0; cues.len()] } else { raising(body, views, action, may_be_loaded) };
     let frames: Vec<usize> = (0..cues.len()).filter(|&frame| raised[frame] == 1.0).collect();
     let drawing_hand = DrawingHand::new(body, timeline, sightings);
-    let release = drawing_hand.release().filter(|_| weapon.is(Armament::Bow) && action == Action::Fire);
+    let release = if weapon.is(Armament::Bow) && action == Action::Fire { drawing_hand.release() } else { None };
     let telling = match action {
         Action::Fire => release.unwrap_or_else(|| frame_before_the_shot(timeline, sightings, &frames)),
         Action::Reload => 0,
@@ -145,7 +145,8 @@ pub(super) fn aim(
     }
     let is_lowered_already = action == Action::Reload && own.y < -0.8 * WOBBLE[0];
     let meant = if is_lowered_already { own.with_x(0.0) } else { meant_bearing(body, &reference, purpose) };
-    let steepest = frames.iter().map(|&frame| steepest_pitch(body, weapon, &played[frame])).fold(meant.y, f32::max);
+    let limits = frames.iter().map(|&frame| steepest_pitch(body, weapon, &played[frame]));
+    let steepest = if meant.y < 0.0 { limits.fold(meant.y, f32::max) } else { meant.y };
     let bearing = stated.unwrap_or(meant.with_y(steepest));
 
     let yaw = |frame: usize| wrapped(bearing_of(sightings[frame].frame.heading()).x - own.x);
