@@ -77,6 +77,16 @@ pub fn clip(arms: impl Fn(f32) -> [Arm; 2]) -> String {
 
 /// The same for one who faces some degrees to the left at a time, in a stance that has the hips further round by `blading`.
 pub fn turned_clip(blading: f32, heading: impl Fn(f32) -> f32, arms: impl Fn(f32) -> [Arm; 2]) -> String {
+    glancing_clip(blading, heading, |_| 0.0, arms)
+}
+
+/// The same with the head turned further by `glance`.
+pub fn glancing_clip(
+    blading: f32,
+    heading: impl Fn(f32) -> f32,
+    glance: impl Fn(f32) -> f32,
+    arms: impl Fn(f32) -> [Arm; 2],
+) -> String {
     let blading = Quat::from_rotation_y(blading.to_radians());
     let joints = skeleton();
     let mut text = "HIERARCHY\n".to_owned();
@@ -101,7 +111,7 @@ pub fn turned_clip(blading: f32, heading: impl Fn(f32) -> f32, arms: impl Fn(f32
         for (name, ..) in joints.iter().filter(|(name, ..)| !name.is_empty()) {
             let rotation = match name.as_str() {
                 "Hips" => Quat::from_rotation_y(heading(time).to_radians()) * blading,
-                "Head" => blading.conjugate(),
+                "Head" => blading.conjugate() * Quat::from_rotation_y(glance(time).to_radians()),
                 "LeftArm" => blading.conjugate() * left[0],
                 "LeftForeArm" => left[1],
                 "RightArm" => blading.conjugate() * right[0],
@@ -123,6 +133,16 @@ pub fn with_weapon_bone(clip: &str, degrees: f32) -> String {
     let line =
         |line: &str| if line.starts_with("0 96 0") { format!("{line} {degrees}\n") } else { format!("{line}\n") };
     before.to_owned() + bone + &after.lines().map(line).collect::<String>()
+}
+
+/// The same with the hips at some centimetres above the floor at a time.
+pub fn with_hips_at(clip: &str, height: impl Fn(f32) -> f32) -> String {
+    let mut parts = clip.split("0 96 0 ");
+    let mut text = parts.next().unwrap().to_owned();
+    for (frame, rest) in parts.enumerate() {
+        write!(text, "0 {} 0 {rest}", height(frame as f32 / FPS)).unwrap();
+    }
+    text
 }
 
 /// The same frames, played at another rate.

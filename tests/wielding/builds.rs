@@ -8,7 +8,7 @@ use super::{Armed, acting, degrees, faults};
 use crate::fitting::shipped_frame;
 use crate::support::{Folder, node, origin, points, shared};
 
-const KNIGHT: &str = "corpus/kaykit/characters/Knight.glb";
+pub(super) const KNIGHT: &str = "corpus/kaykit/characters/Knight.glb";
 /// Its arms are boxes that hang from their inner edges.
 const BOXES: &str = "corpus/kenney/blocky/character-a.glb";
 /// Its head and its trunk are one piece.
@@ -143,4 +143,17 @@ fn a_string_stops_before_a_head_that_juts_forward() {
     let nock = super::nock(&pose);
     let [head, hand] = ["head", "hand_r"].map(|bone| origin(node(&pose, bone)));
     assert!(nock.z > head.z && nock.distance(hand) < 0.6, "{nock} {head} {hand}");
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_machine_gun_is_made_short_enough_for_a_toys_arms() {
+    let [knight, gun] = [KNIGHT, "harder/props/goldbergr/negev.glb"].map(|path| shared(path).display().to_string());
+    for clip in ["2H_Ranged_Aiming", "1H_Ranged_Shooting", "Running_A"] {
+        assert_eq!(
+            faults(&Folder::new(), &format!("{knight} --attach {gun} --clip {clip}"), "negev"),
+            [""; 0],
+            "{clip}"
+        );
+    }
 }

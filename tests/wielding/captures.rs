@@ -7,10 +7,10 @@ use super::{Armed, degrees, nock};
 use crate::support::Folder;
 
 /// In degrees: a rifleman's hips face to the right of the target.
-const BLADED: f32 = -40.0;
+pub(super) const BLADED: f32 = -40.0;
 
 /// The trigger hand is near its shoulder, 7° off the line, and kicked up by a share of 15°.
-fn shouldering(kick: f32) -> [Arm; 2] {
+pub(super) fn shouldering(kick: f32) -> [Arm; 2] {
     let left = Arm { upper: vec3(-0.2, -0.6, 0.77), forearm: vec3(-13.0, 9.0, 17.0), thumb: Vec3::Y };
     let forearm = Quat::from_rotation_x(-(15.0 * kick).to_radians()) * vec3(3.0, 6.0, 24.0);
     [left, Arm { upper: vec3(0.0, -0.9, 0.43), forearm, thumb: Vec3::Y }]

@@ -6,9 +6,11 @@ mod builds;
 mod captures;
 mod clear;
 mod guns;
+mod handed;
 mod made;
 mod melee;
 mod real;
+mod steady;
 mod telling;
 
 use rigscope::glam::{Affine3A, Vec3};

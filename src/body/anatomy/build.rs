@@ -5,6 +5,8 @@ use super::person::{PERSON_HEIGHT, PERSON_PALM};
 use super::{Anatomy, Side};
 use crate::asset::Asset;
 
+/// In metres, from a shoulder to the middle of its fist.
+const PERSON_REACH: f32 = 0.63;
 /// Hands up to this much larger than that are still a person's.
 const LARGE_HAND: f32 = 1.15;
 const MOST_EXAGGERATION: f32 = 3.0;
@@ -16,21 +18,38 @@ pub(crate) struct Build {
     palm: f32,
     /// The thickest handle that the hand closes on.
     pub thickest_handle: f32,
+    /// From the shoulder to the middle of the fist.
+    pub reach: f32,
 }
 
 impl Build {
-    pub const PERSON: Self =
-        Self { height: PERSON_HEIGHT, palm: PERSON_PALM, thickest_handle: THICKEST_HANDLE * PERSON_PALM };
+    pub const PERSON: Self = Self {
+        height: PERSON_HEIGHT,
+        palm: PERSON_PALM,
+        thickest_handle: THICKEST_HANDLE * PERSON_PALM,
+        reach: PERSON_REACH,
+    };
 
     /// Goes by the hand on one side. `metres` is the size of one unit of the model.
     pub fn new(asset: &Asset, anatomy: &Anatomy, side: Side, metres: f32) -> Self {
         let height = (anatomy.height * metres).max(1e-6);
         let stature = height / PERSON_HEIGHT;
-        match anatomy.fist(asset, side) {
-            Some(fist) => Self { height, palm: fist.palm * metres, thickest_handle: fist.thickest_handle() * metres },
-            None => {
-                Self { height, palm: stature * PERSON_PALM, thickest_handle: stature * Self::PERSON.thickest_handle }
-            }
+        let Some(fist) = anatomy.fist(asset, side) else {
+            let Self { palm, thickest_handle, reach, .. } = Self::PERSON;
+            return Self {
+                height,
+                palm: stature * palm,
+                thickest_handle: stature * thickest_handle,
+                reach: stature * reach,
+            };
+        };
+        let shoulder = anatomy.arm(side).map(|arm| anatomy.world.position(arm.upper));
+        let reach = shoulder.map(|shoulder| shoulder.distance(fist.frame.translation.into()) * metres);
+        Self {
+            height,
+            palm: fist.palm * metres,
+            thickest_handle: fist.thickest_handle() * metres,
+            reach: reach.unwrap_or(stature * PERSON_REACH),
         }
     }
 

@@ -16,6 +16,8 @@ const LASTING: f32 = 0.05;
 const SMOOTHING: f32 = 0.06;
 /// How many moves of a clip are searched for, where no plain one will do.
 const MOST_SEARCHES: usize = 8;
+/// How many frames at most stand for a whole clip.
+const FOR_A_WHOLE_CLIP: usize = 16;
 /// How many mixed moves a search starts with, how many of those it improves, and by which steps in radians.
 const MIXED: usize = 160;
 const IMPROVED: usize = 2;
@@ -65,15 +67,21 @@ pub(crate) fn dodges(timeline: Timeline, frames: &[impl Passage]) -> Vec<Dodge> 
         for step in -radius..=radius {
             is_searched[beside(step)] = true;
         }
-        let found = best_move([-radius, 0, radius].map(|step| &frames[beside(step)]), trials[way[worst]].dodge);
+        let found = best_move(&[-radius, 0, radius].map(|step| &frames[beside(step)]), trials[way[worst]].dodge);
         trials.push(trial(found));
         way = cheapest_way(timeline, &trials);
     }
     timeline.smoothed(&way.into_iter().map(|place| trials[place].dodge).collect::<Vec<_>>(), SMOOTHING)
 }
 
+/// The one move that suits all frames best.
+pub(crate) fn steady_dodge(frames: &[impl Passage]) -> Dodge {
+    let some: Vec<_> = frames.iter().step_by(frames.len() / FOR_A_WHOLE_CLIP + 1).collect();
+    best_move(&some, Dodge::default())
+}
+
 /// The move that suits some frames best, of any mix of turns.
-fn best_move(frames: [&impl Passage; 3], present: Dodge) -> Dodge {
+fn best_move(frames: &[&impl Passage], present: Dodge) -> Dodge {
     let cost =
         |dodge: Dodge| -> f32 { frames.iter().map(|frame| frame.effort(dodge) + DEPTH * excess(*frame, dodge)).sum() };
     let costed = |dodge: Dodge| (cost(dodge), dodge);

@@ -33,7 +33,7 @@ pub(crate) use self::calm::calmness;
 pub(crate) use self::chain::Chain;
 pub(crate) use self::controls::{Control, Controls, Handling};
 pub(crate) use self::dodge::Dodge;
-pub(crate) use self::dodging::{Passage, dodges};
+pub(crate) use self::dodging::{Passage, dodges, steady_dodge};
 pub(crate) use self::freeing::free_arms;
 pub(crate) use self::goal::{Along, Anchor, Axis, Goal, Obstacle};
 pub(crate) use self::jumps::spread_jumps;

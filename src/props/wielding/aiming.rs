@@ -162,10 +162,10 @@ pub(super) fn aim(
     let cant = kept_cant(body, weapon, cant);
     // A long gun that is too large to shoulder stays where a clip for long guns has it.
     let is_made_for_it = purpose.is_two_handed == Some(true) || is_near_the_handle(body, weapon, played);
-    let is_placed = weapon.is_long_gun()
-        && weapon.may_be_shouldered
-        && !purpose.is_from_the_hip
-        && (weapon.seating.is_some() || !is_made_for_it);
+    let is_shouldered =
+        weapon.is_long_gun() && weapon.may_be_shouldered && (weapon.seating.is_some() || !is_made_for_it);
+    let is_held_out = cues.iter().any(|cue| cue.supporting > 0.0);
+    let is_placed = (is_shouldered || is_held_out) && !purpose.is_from_the_hip;
     let unhurried = timeline.unhurried(&raised, RAISING);
     let drawing = timeline.unhurried(&drawing_hand.weights(release), RAISING);
     for (frame, (cue, seen)) in cues.iter_mut().zip(sightings).enumerate() {

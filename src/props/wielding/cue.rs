@@ -17,6 +17,8 @@ pub(crate) struct Cue {
     pub holster: Option<Rider>,
     /// How far it is carried as a person would, unless it is raised.
     pub(super) carrying: f32,
+    /// How far a carried pole is levelled in both hands, and not upright in one.
+    pub(super) levelled: f32,
     /// How far it is raised to aim or to block.
     pub raised: f32,
     /// How far the raised weapon goes to the usual place for its kind, and not where the clip has the hand.
@@ -36,16 +38,24 @@ pub(crate) struct Cue {
     pub is_release: bool,
     /// Whether it is meant to point exactly along its aim now.
     pub is_steady: bool,
-    /// How the clip's own weapon is turned in its hand, on its axes. Here the arm does that.
+    /// How the clip's own weapon is turned from where this hand has it, on its axes. Here the arm does that.
     pub(super) flourish: Quat,
+    /// How far it is in a blow, which has to land where the clip has it.
+    pub(super) striking: f32,
     /// In radians: how far it is rolled about its length, so that its edge leads.
     pub(super) roll: f32,
     /// Where the hand mostly is from its shoulder, and which way the forearm mostly runs.
     pub(super) usual_hand: Vec3,
     pub(super) usual_forearm: Vec3,
+    /// How much lower the shoulder gets within a stride.
+    pub(super) dip: f32,
+    /// Whether the clip is a walk or the like that goes on and on.
+    pub(super) is_repeated: bool,
     /// In radians: from the way that the chest faces to the way that it does on the whole, or that a guard does.
     pub(super) untwist: f32,
     pub off_hand: f32,
+    /// How far the other hand goes from a fore-end that a pistol lacks to the hand that holds it.
+    pub(super) supporting: f32,
 }
 
 impl Cue {
@@ -87,6 +97,10 @@ impl Cue {
             roll: mix(self.roll, other.roll),
             usual_hand: self.usual_hand.lerp(other.usual_hand, of_carried),
             usual_forearm: self.usual_forearm.lerp(other.usual_forearm, of_carried),
+            levelled: self.levelled + (other.levelled - self.levelled) * of_carried,
+            striking: mix(self.striking, other.striking),
+            dip: mix(self.dip, other.dip),
+            supporting: mix(self.supporting, other.supporting),
             untwist: mix(self.untwist, other.untwist),
             off_hand: mix(self.off_hand, other.off_hand),
             ..*self

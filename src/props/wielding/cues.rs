@@ -10,7 +10,7 @@ use super::rigid::{wrapped, yaw_of};
 use super::sighting::{Original, Sighting};
 use super::still::Still;
 use super::weapon::Weapon;
-use super::{aiming, edge, front};
+use super::{aiming, edge, front, support};
 use crate::base::math::{fade, percentile};
 use crate::body::posture::Physique;
 use crate::body::timeline::Timeline;
@@ -44,7 +44,7 @@ pub(crate) struct Brief<'a> {
     pub has_target: bool,
     /// For each frame, how the clip's own weapon is turned in its hand, on this one's axes. Empty if it never is.
     pub flourishes: Vec<Quat>,
-    /// Of a retargeted clip that raises a weapon, or is said to have both hands on one.
+    /// Of a retargeted clip that does more with a weapon than to carry it.
     pub original: Option<Original>,
 }
 
@@ -54,15 +54,31 @@ pub(crate) fn cues(body: &Physique, weapon: &Weapon, timeline: Timeline, stills:
     let suits = weapon.armament.is_some_and(|armament| purpose.is_for(armament));
     let is_empty_handed = purpose.is_empty_handed();
     let is_swung = suits && weapon.is(Armament::Melee) && !is_empty_handed;
-    let flourish = |frame: usize| brief.flourishes.get(frame).copied().filter(|_| is_swung).unwrap_or_default();
+    let is_a_blow = action == Action::Strike && weapon.is(Armament::Melee);
+    let restorings = brief.original.as_ref().and_then(|it| it.restorings(body, weapon, stills)).unwrap_or_default();
+    let flourish = |frame: usize| {
+        let [restoring, own] =
+            [&restorings, &brief.flourishes].map(|turns| turns.get(frame).copied().unwrap_or_default());
+        if is_swung { restoring * own } else { Quat::IDENTITY }
+    };
     let sighting = |(frame, still)| Sighting::of_weapon(body, weapon, still, flourish(frame));
     let sightings: Vec<Sighting> = stills.iter().enumerate().map(sighting).collect();
     let mean = |of: fn(&Sighting) -> Vec3| sightings.iter().map(of).sum::<Vec3>() / sightings.len() as f32;
-    let usual = Cue { usual_hand: mean(|seen| seen.reach), usual_forearm: mean(|seen| seen.forearm), ..Cue::default() };
+    let usual = Cue {
+        usual_hand: mean(|seen| seen.reach),
+        usual_forearm: mean(|seen| seen.forearm),
+        striking: f32::from(is_a_blow),
+        is_repeated: action == Action::Move && timeline.is_loop,
+        ..Cue::default()
+    };
     let mut cues: Vec<Cue> = (0..stills.len()).map(|frame| Cue { flourish: flourish(frame), ..usual }).collect();
     let facings: Vec<Vec2> = sightings.iter().map(|seen| Vec2::from_angle(yaw_of(seen.chest))).collect();
     for ((cue, own), usual) in cues.iter_mut().zip(&facings).zip(timeline.smoothed(&facings, A_STRIDE)) {
         cue.untwist = own.perp_dot(usual).atan2(own.dot(usual));
+    }
+    let depths: Vec<f32> = stills.iter().map(|still| -still.shoulder(body, weapon.side).y).collect();
+    for ((cue, own), deepest) in cues.iter_mut().zip(&depths).zip(timeline.envelope(&depths, A_STRIDE / 2.0)) {
+        cue.dip = deepest - own;
     }
 
     let original = brief.original.as_ref().and_then(|original| original.sightings(weapon.side, body.arm_length));
@@ -74,6 +90,9 @@ pub(crate) fn cues(body: &Physique, weapon: &Weapon, timeline: Timeline, stills:
             cue.untwist = wrapped(front - yaw_of(seen.chest));
         }
     }
+    if suits && (action.raises() || !purpose.made_for.is_empty()) {
+        support::cue(body, weapon, timeline, views.meant, &mut cues);
+    }
     let is_raised = match action {
         Action::Block if weapon.is(Armament::Shield) => aiming::block(body, weapon, views, &mut cues),
         _ if suits && weapon.shoots() && action.raises() => {
@@ -81,7 +100,7 @@ pub(crate) fn cues(body: &Physique, weapon: &Weapon, timeline: Timeline, stills:
         }
         _ => false,
     };
-    if action == Action::Strike && weapon.is(Armament::Melee) && weapon.has_edge {
+    if is_a_blow && weapon.has_edge {
         edge::lead(body, weapon, timeline, &sightings, &mut cues);
     }
     let is_aimed = brief.has_target && weapon.shoots() && !(action == Action::Reload && suits && !is_raised);
@@ -95,10 +114,17 @@ pub(crate) fn cues(body: &Physique, weapon: &Weapon, timeline: Timeline, stills:
     // In between, a shot may have the off hand load the gun.
     let ends: Vec<Sighting> = lowered.first().into_iter().chain(lowered.last()).copied().collect();
     let telling = if action == Action::Fire { &ends } else { &lowered };
-    let is_held_already = action != Action::Reload && off_hand::is_near_the_handle(body, weapon, telling);
+    let is_held_already =
+        action != Action::Reload && !purpose.is_melee() && off_hand::is_near_the_handle(body, weapon, telling);
     let is_free = action == Action::Move || action.aims() || action == Action::Reload;
     let takes_both = weapon.is_long_gun() && (is_free || is_aimed) && !matches!(brief.holding, Holding::Never);
+    // Hands that are together on a hilt would have a pole between the legs.
+    let is_levelled = action == Action::Move
+        && !body.is_cramped()
+        && !found.contains(&false)
+        && off_hand::is_moved_up_a_pole(body, weapon, &sightings);
     let is_carried = match weapon.carried {
+        _ if is_levelled => true,
         Carried::Across if !weapon.has_an_elbow() => is_free || is_aimed,
         Carried::Across => takes_both && !is_held_already,
         Carried::OnEdge => is_carried_badly(weapon, &lowered, is_empty_handed && purpose.made_for.is_empty()),
@@ -113,6 +139,7 @@ pub(crate) fn cues(body: &Physique, weapon: &Weapon, timeline: Timeline, stills:
     };
     if is_carried {
         for (cue, weight) in cues.iter_mut().zip(carrying(body, weapon, timeline, &sightings, purpose)) {
+            cue.levelled = f32::from(is_levelled);
             cue.carrying = if weight > 0.999 { 1.0 } else { weight };
         }
     }

@@ -13,6 +13,7 @@ use crate::props::shape::Armament;
 /// The weights of the goals.
 const ON_THE_LINE: f32 = 300.0;
 const FACES: f32 = 20.0;
+const LANDS: f32 = 6.0;
 const KEEPS_ITS_TURN: f32 = 2.0;
 const KEEPS_ITS_PLACE: f32 = 60.0;
 const IN_THE_SHOULDER: f32 = 400.0;
@@ -47,7 +48,10 @@ pub(super) fn keep_stance(
     };
     let kept = KEEPS_ITS_TURN * cue.posed().max(2.0 * cue.twist());
     let pinned = ON_THE_LINE * cue.handover.powi(4);
-    align(Vec3::Z, kept + pinned + cue.raised.powi(4) * if weapon.shoots() { ON_THE_LINE } else { FACES });
+    align(
+        Vec3::Z,
+        kept + pinned + LANDS * cue.striking + cue.raised.powi(4) * if weapon.shoots() { ON_THE_LINE } else { FACES },
+    );
     align(Vec3::Y, kept + pinned);
     if weapon.is(Armament::Gun) && cue.raised > 0.0 {
         let [axis, with] = [Axis::on(bone, now.turn * Vec3::Y), Axis::fixed(posed.frame.turn * Vec3::Y)];

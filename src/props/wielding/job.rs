@@ -3,10 +3,11 @@
 use glam::{Quat, Vec3};
 
 use super::hindrances::Surroundings;
-use super::posing::{MOST_YAW, Posed, Poser};
+use super::posing::{Posed, Poser};
 use super::rigid::wrapped;
 use super::stance::line_of_fire;
 use super::still::Still;
+use super::trunk::MOST_YAW;
 use super::weapon::Wielded;
 use super::{clearance, goals, off_hand};
 use crate::anim::Pose;
@@ -193,6 +194,9 @@ impl<'a> Job<'a> {
             let is_other_hand_full = held().any(|other| other.weapon.side != weapon.side);
             let target = self.targets.get(frame).copied();
             let poser = Poser { body, weapon, cue, target, is_other_hand_full, calmest: &self.calmest };
+            if weapon.is_long_gun() && cue.carrying > 0.0 {
+                poser.steady_chest(still);
+            }
             if cue.is_in_hand && weapon.shoots() && cue.raised > 0.0 && !has_turned {
                 poser.turn_trunk(still, about_turn);
                 has_turned = true;

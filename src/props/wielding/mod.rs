@@ -11,6 +11,7 @@ mod cue;
 mod cues;
 mod easing;
 mod edge;
+mod free_hand;
 mod front;
 mod gait;
 mod goals;
@@ -28,7 +29,10 @@ mod rigid;
 mod room;
 mod sighting;
 mod stance;
+mod steadying;
 mod still;
+mod support;
+mod trunk;
 mod weapon;
 mod wield;
 

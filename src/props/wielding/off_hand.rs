@@ -62,6 +62,17 @@ pub(crate) fn is_along_a_shaft(hand: Vec3, fist: f32) -> bool {
     hand.z > APART * fist && hand.truncate().length() < TOGETHER * fist + SPLAY * hand.z
 }
 
+/// Whether the off hand's place on a pole is well ahead of the main hand, though the clip has the two together.
+pub(super) fn is_moved_up_a_pole(body: &Physique, weapon: &Weapon, sightings: &[Sighting]) -> bool {
+    let usual = percentile(sightings.iter().map(|seen| seen.other_hand.length()), 0.5).unwrap_or(0.0);
+    let is_ahead = weapon.second.is_some_and(|second| second.place.place.z > 0.0);
+    weapon.is_pole && weapon.has_an_elbow() && is_ahead && usual < APART * fist_width(body, weapon)
+}
+
+fn fist_width(body: &Physique, weapon: &Weapon) -> f32 {
+    body.anatomy().fist(body.asset(), weapon.side.other()).map_or(0.0, |fist| fist.width)
+}
+
 /// The frames in which the clip has both hands on the weapon. `original` is as in [`super::Brief`].
 pub(super) fn found(
     body: &Physique,
@@ -78,7 +89,7 @@ pub(super) fn found(
         let is_at = |seen: &Sighting, home| seen.other_hand.distance(home) < FETCHING * body.arm_length;
         sightings.iter().map(|seen| homes.iter().any(|&home| is_at(seen, home))).collect()
     } else {
-        let fist = body.anatomy().fist(body.asset(), weapon.side.other()).map_or(0.0, |fist| fist.width);
+        let fist = fist_width(body, weapon);
         let is_near = |(gap, seen): &(f32, &Sighting)| {
             *gap < TOGETHER * fist || weapon.is_pole && purpose.is_melee() && is_along_a_shaft(seen.other_hand, fist)
         };

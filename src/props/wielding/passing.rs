@@ -11,9 +11,10 @@ use crate::body::solver::{Dodge, Passage};
 
 /// In heights: what a radian counts as by which a shield is tipped too far towards its arm.
 const TIPPED: f32 = 0.05;
-/// How many times as much a move costs while the hand is at a holster, and a turn of a weapon while it is raised.
+/// How many times as much a move costs while the hand is at a holster, and a turn of a weapon while it is raised or strikes.
 const AT_A_HOLSTER: f32 = 100.0;
 const OFF_THE_LINE: f32 = 10.0;
+const OFF_THE_MARK: f32 = 1.5;
 
 /// A weapon in one frame.
 pub(super) struct Passing<'a> {
@@ -32,6 +33,14 @@ impl<'a> Passing<'a> {
         let placed = |hindrance: Hindrance<'a>| (hindrance, body.uncarrier(posture, hindrance.solid.patch.bone));
         let hindrances = around.hindrances(weapon, posture).into_iter().map(placed).collect();
         Self { body, weapon, posture, cue, floor: around.floor, hindrances }
+    }
+
+    /// How far the off hand falls short of a hold that it is to keep. `carrier` moves the standing weapon.
+    fn out_of_reach(&self, carrier: Affine3A) -> f32 {
+        let Self { body, weapon, posture, cue, .. } = *self;
+        let Some(second) = weapon.second.filter(|_| cue.off_hand == 1.0 && cue.is_repeated) else { return 0.0 };
+        let stretch = second.stretch.transformed(carrier * weapon.frame.standing.matrix());
+        (stretch.distance(posture.places[second.arm.shoulder]) - body.arm_length).max(0.0)
     }
 
     /// `to_solid` takes the standing weapon to the standing solid.
@@ -93,12 +102,14 @@ impl Passage for Passing<'_> {
                 };
                 depth = depth.max(under(moved_wrist) - under(wrist));
             }
+            depth = depth.max(self.out_of_reach(moved) - self.out_of_reach(body.carrier(posture, weapon.frame.bone)));
         }
         (depth / body.height()).max(TIPPED * weapon.tipping(body, posture, [turns.wrist, turns.elbow]))
     }
 
     fn effort(&self, dodge: Dodge) -> f32 {
         let (of_arm, of_hand) = dodge.sizes();
-        of_arm * (1.0 + AT_A_HOLSTER * self.cue.handover) + OFF_THE_LINE * self.cue.raised * of_hand
+        of_arm * (1.0 + AT_A_HOLSTER * self.cue.handover)
+            + (OFF_THE_LINE * self.cue.raised + OFF_THE_MARK * self.cue.striking) * of_hand
     }
 }

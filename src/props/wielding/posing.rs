@@ -1,44 +1,25 @@
 //! Putting a body into a weapon's stance, one frame at a time. The solver then only has to make small corrections.
 
-use glam::{Quat, Vec2, Vec3, vec3};
+use glam::{Quat, Vec3, vec3};
 
 use super::cue::Cue;
-use super::rigid::{Rider, Rigid, bearing_of, facing, part_of, wrapped, yaw_of};
+use super::rigid::{Rider, Rigid, bearing_of, facing, yaw_of};
 use super::room::Room;
-use super::stance::{Situation, line_of_fire};
+use super::stance::Situation;
 use super::still::Still;
+use super::support::Support;
 use super::weapon::Weapon;
 use crate::anim::Pose;
 use crate::anim::ik::Posing;
-use crate::asset::NodeId;
-use crate::base::math::{Stretch, angle_between, arc, fade};
+use crate::base::math::{Stretch, arc, fade};
 use crate::body::posture::Physique;
 use crate::body::solver::{Arm, Dodge, Elbow, Slide};
 use crate::props::shape::Armament;
 
-/// How far the spine turns to a target, to the side and up or down. It takes this share of the pitch.
-pub(super) const MOST_YAW: f32 = 70.0_f32.to_radians();
-const MOST_PITCH: f32 = 35.0_f32.to_radians();
-const SPINES_PITCH: f32 = 0.6;
-const MOST_NOD: f32 = 40.0_f32.to_radians();
-/// One who aims at a target straightens a stoop that is deeper than the first, by up to the second.
-const EASY_STOOP: f32 = 30.0_f32.to_radians();
-const MOST_STRAIGHTENING: f32 = 25.0_f32.to_radians();
-/// In degrees: how far the chest is turned from the line of fire towards the weapon's side.
-const BLADED_FOR_LONG_GUN: [f32; 2] = [30.0, 45.0];
-/// For a fore-end that is further off than the first share of the arm, it turns up to the second.
-const EASY_REACH: f32 = 0.85;
-const MOST_BLADED: f32 = 50.0;
-const BLADED_FOR_PISTOL: [f32; 2] = [-25.0, 10.0];
-const BLADED_FOR_BOW: [f32; 2] = [-75.0, -55.0];
-/// An arm of one piece has the gun along it, and so has to point past the chest.
-const BLADED_WITHOUT_ELBOW: [f32; 2] = [-20.0, -8.0];
 /// In arms: a free hand this near to a gun goes wherever that is moved, and from the second on it stays.
 const NEAR_THE_GUN: [f32; 2] = [0.45, 0.9];
 /// In arms: a hand this near to the arrow's line keeps its own turn and elbow, and from the second on it gets an archer's.
 const ON_THE_ARROW: [f32; 2] = [0.12, 0.3];
-/// Fingers whose joints are bent by less than the first on average are open, and from the second on curled.
-const OPEN_FINGERS: [f32; 2] = [8.0_f32.to_radians(), 20.0_f32.to_radians()];
 const MOST_TURN_TO_HOLSTER: f32 = 60.0_f32.to_radians();
 /// A stance takes over the arm by this weight. Below it the arm is eased, since it may never be quite straight.
 const TAKING_OVER: f32 = 0.2;
@@ -66,88 +47,15 @@ pub(super) struct Poser<'a> {
 }
 
 impl Poser<'_> {
-    /// Turns the spine, the head and the shoulders to the line of fire. The hips have turned by `about_turn` already.
-    pub fn turn_trunk(&self, still: &mut Still, about_turn: f32) {
-        let Self { body, weapon, cue, .. } = *self;
-        let line = line_of_fire(cue, self.target, still.shoulder(body, weapon.side));
-        let own = cue.bearing + Vec2::X * about_turn;
-        let wanted = Vec2::new(wrapped(line.x - own.x), line.y - own.y);
-        let limit = Vec2::new(1.3 * MOST_YAW, MOST_PITCH);
-        let taken = (wanted * Vec2::new(1.0, SPINES_PITCH)).clamp(-limit, limit);
-        // A layer has lost the aim that its own clip had, by as much as the hips under it have turned.
-        let authored = Quat::from_rotation_y(about_turn) * cue.authored;
-        let restored = arc(weapon.frame.in_world(body, &still.world).heading(), authored);
-        let to_line = facing(own + taken) * facing(own).conjugate() * restored;
-        let blading = Quat::from_rotation_y(self.blading(wrapped(yaw_of(to_line * still.chest(body)) - line.x)));
-        let rest = facing(line) * facing(own + taken).conjugate();
-
-        let trunk = &body.anatomy().trunk;
-        let carries_a_leg =
-            |bone: NodeId| body.anatomy().legs.iter().any(|leg| body.asset().is_within(leg.limb.upper, bone));
-        // A trunk of one piece turns as a whole, if the legs do not hang from it.
-        let pieces = if trunk.spine.is_empty() { &[body.hips] } else { &trunk.spine[..] };
-        let spine: Vec<NodeId> = pieces.iter().copied().filter(|&bone| !carries_a_leg(bone)).collect();
-        // A clip that does not aim may stoop, and look anywhere.
-        let restaged = cue.at_target * (1.0 - cue.authored.length()).max(0.0);
-        let ahead = Quat::from_rotation_y(line.x);
-        let stoop = (still.chest(body) * Vec3::Y).dot(Quat::from_rotation_y(own.x) * Vec3::Z).clamp(-1.0, 1.0).asin();
-        let straightening = (stoop - EASY_STOOP).clamp(0.0, MOST_STRAIGHTENING) * restaged;
-        let of_spine = blading * Quat::from_axis_angle(ahead * Vec3::X, -straightening) * to_line;
-        let [of_arms, of_head] =
-            if spine.is_empty() { [rest * to_line; 2] } else { [rest, rest * blading.conjugate()] };
-        let neck: Vec<NodeId> = trunk.neck.first().into_iter().chain(&trunk.head).copied().collect();
-        let under_neck = if spine.is_empty() { Quat::IDENTITY } else { of_spine };
-        let look = |&head: &NodeId| arc(under_neck * body.turn(&still.world, head) * Vec3::Z, facing(line) * Vec3::Z);
-        let of_head = neck.last().map_or(of_head, |head| of_head.slerp(look(head), restaged));
-        let nod = part_of(of_head, (2.0 * MOST_NOD / of_head.to_scaled_axis().length()).min(1.0));
-        let takes_both = weapon.is(Armament::Bow) || self.nearness(still) > 0.5;
-        let sides = [Some(weapon.side), takes_both.then_some(weapon.side.other())];
-        still.change(body, |posing| {
-            for (bones, turn) in [(&spine, of_spine), (&neck, nod)] {
-                for &bone in bones {
-                    posing.turn(bone, part_of(turn, cue.raised / bones.len() as f32));
-                }
-            }
-            for side in sides.into_iter().flatten() {
-                posing.turn(body.arm(side).upper, part_of(of_arms, cue.raised));
-            }
-        });
-    }
-
-    /// How much further the chest has to turn for a stance that the clip was not made in.
-    fn blading(&self, from_line: f32) -> f32 {
-        let weapon = self.weapon;
-        let range = match weapon.armament {
-            Some(Armament::Bow) => BLADED_FOR_BOW,
-            _ if !weapon.has_an_elbow() => BLADED_WITHOUT_ELBOW,
-            _ if weapon.is_long_gun() => {
-                let to_reach = self.blading_to_reach();
-                BLADED_FOR_LONG_GUN.map(|usual| usual.max(to_reach))
-            }
-            _ => BLADED_FOR_PISTOL,
-        };
-        let outwards = from_line * weapon.side.sign();
-        (outwards.clamp(range[0].to_radians(), range[1].to_radians()) - outwards) * weapon.side.sign() * self.cue.placed
-    }
-
-    /// In degrees: how far the chest has to turn for the other arm to reach a shouldered gun's fore-end with some bend.
-    fn blading_to_reach(&self) -> f32 {
-        let Self { body, weapon, .. } = *self;
-        let Some((seating, second)) = weapon.seating.zip(weapon.second) else { return 0.0 };
-        let shoulder = body.places[body.arm(weapon.side.other()).upper];
-        let across = (seating.on_body.x - shoulder.x).abs();
-        let ahead = second.place.place.z - seating.of_gun.z + seating.on_body.z - shoulder.z;
-        let reach =
-            EASY_REACH * (body.arm_length + body.wrist(weapon.side.other()).distance(second.palm.standing.place));
-        let sine = (ahead.powi(2) + across.powi(2) - reach.powi(2)) / (2.0 * ahead * across).max(f32::EPSILON);
-        sine.clamp(0.0, 1.0).asin().to_degrees().min(MOST_BLADED)
-    }
-
     fn other_wrist(&self) -> Rider {
         Rider::wrist(self.body, self.weapon.side.other())
     }
 
-    fn nearness(&self, still: &Still) -> f32 {
+    fn supporting(&self) -> f32 {
+        if self.is_other_hand_full { 0.0 } else { self.cue.supporting }
+    }
+
+    pub(super) fn nearness(&self, still: &Still) -> f32 {
         let Self { body, weapon, .. } = *self;
         if !weapon.is(Armament::Gun) || self.is_other_hand_full {
             return 0.0;
@@ -201,6 +109,13 @@ impl Poser<'_> {
         if weapon.is(Armament::Bow) && !self.is_other_hand_full && cue.raised > 0.0 {
             nearness = self.draw_string(still, now).unwrap_or(0.0);
         }
+        if let Some(Support { hand, place }) = weapon.support.as_ref().filter(|_| self.supporting() > 0.0) {
+            let slide = fixed(hand.fist.in_world(body, &still.world).lerp(now * *place, cue.supporting));
+            let elbow = Elbow { share: cue.supporting, ..hanging };
+            self.put(still, Some(hand.arm), hand.fist, (&slide, elbow), cue.supporting / TAKING_OVER);
+            hand.curl(body, still, cue.supporting);
+            nearness = nearness.max(cue.supporting);
+        }
         let mut second_place = Vec3::ZERO;
         if let Some(second) = weapon.second.filter(|_| cue.off_hand > 0.0) {
             let Rigid { place: point, turn: rotation } = now * second.place;
@@ -223,9 +138,8 @@ impl Poser<'_> {
     fn draw_string(&self, still: &mut Still, bow: Rigid) -> Option<f32> {
         let Self { body, weapon, cue, .. } = *self;
         let side = weapon.side.other();
-        let arm = Arm::new(body.asset(), body.arm(side))?;
-        let hand = weapon.drawing_hand?;
-        let animated = hand.in_world(body, &still.world);
+        let hand = weapon.drawing_hand.as_ref()?;
+        let animated = hand.fist.in_world(body, &still.world);
         let own = bow.inverse().point(animated.place);
         let off_line = own.truncate().distance(weapon.tip.truncate()) / body.arm_length;
         let restaged = cue.placed.max(1.0 - fade(off_line, ON_THE_ARROW[0], ON_THE_ARROW[1]));
@@ -236,21 +150,10 @@ impl Poser<'_> {
         let frame = Rigid { place, turn: animated.turn.slerp(bow.turn, restaged) };
         let elbow = Elbow { pole: facing(bearing_of(bow.heading())) * vec3(side.sign(), 0.3, -1.0), share: restaged };
         if weight > 0.0 {
-            self.put(still, Some(arm), hand, (&fixed(frame), elbow), weight);
+            self.put(still, Some(hand.arm), hand.fist, (&fixed(frame), elbow), weight);
         }
-        self.hook_fingers(still, cue.raised * cue.drawing.max(cue.placed));
+        hand.curl(body, still, cue.raised * cue.drawing.max(cue.placed) * hand.openness(body, still));
         Some(weight)
-    }
-
-    /// Fingers that the clip has curled already stay as they are.
-    fn hook_fingers(&self, still: &mut Still, weight: f32) {
-        let standing = &self.body.anatomy().standing;
-        let bend = |&(bone, _): &(NodeId, Quat)| angle_between(still.pose.rotation(bone), standing.rotation(bone));
-        let mean = self.weapon.hook.iter().map(bend).sum::<f32>() / self.weapon.hook.len().max(1) as f32;
-        let weight = weight * fade(mean, OPEN_FINGERS[0], OPEN_FINGERS[1]);
-        if weight > 0.0 {
-            still.change(self.body, |posing| posing.ease(&self.weapon.hook, 1.0 - weight));
-        }
     }
 
     /// Moves an arm until what it carries is on a slide, and keeps a share of that. An arm of one piece only turns.

@@ -2,11 +2,15 @@
 
 use glam::{Quat, Vec3};
 
-use super::rigid::{Rider, Rigid};
+use super::rigid::{Rider, Rigid, part_of};
 use super::still::Still;
 use super::weapon::Weapon;
+use crate::base::math::{arc, fade};
 use crate::body::anatomy::Side;
 use crate::body::posture::Physique;
+
+/// Two hands may differ by the first in how they hold a weapon. By the second, it has been turned away.
+const ASTRAY: [f32; 2] = [8.0_f32.to_radians(), 20.0_f32.to_radians()];
 
 /// A retargeted clip on the body that it was made for. That shows what it means, where a body of another build has
 /// had to put its arms elsewhere.
@@ -59,6 +63,23 @@ impl Sighting {
 }
 
 impl Original {
+    /// For each frame, the turn on a weapon's axes that has it point as it would in this body's hand. An arm that had
+    /// to go around a head or a belly has turned it away. `None` for an arm of one piece.
+    pub(super) fn restorings(&self, body: &Physique, weapon: &Weapon, stills: &[Still]) -> Option<Vec<Quat>> {
+        // What a bone for props does is a flourish.
+        let hand_of = |body: &Physique| {
+            Some(Rider { bone: body.anatomy().hand(weapon.side)?.bone, ..Rider::level_fist(body, weapon.side)? })
+        };
+        let (played, meant) = hand_of(body).zip(hand_of(&self.body)).filter(|_| weapon.has_an_elbow())?;
+        let restoring = |(still, own): (&Still, &Still)| {
+            let [hand, held] = [played, weapon.frame].map(|rider| rider.in_world(body, &still.world).turn);
+            let turn = meant.in_world(&self.body, &own.world).turn * hand.conjugate();
+            let heading = held.conjugate() * turn * held * Vec3::Z;
+            part_of(arc(Vec3::Z, heading), 1.0 - fade(heading.angle_between(Vec3::Z), ASTRAY[0], ASTRAY[1]))
+        };
+        Some(stills.iter().zip(&self.stills).map(restoring).collect())
+    }
+
     /// Of a gun or a bow in a fist, with lengths as they would be on an arm of another length.
     pub(super) fn sightings(&self, side: Side, arm_length: f32) -> Option<Vec<Sighting>> {
         let scale = arm_length / self.body.arm_length;

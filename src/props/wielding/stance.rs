@@ -16,7 +16,7 @@ use crate::body::posture::Physique;
 use crate::props::shape::{Armament, Carried};
 
 /// Where the grip of a raised weapon is, if the clip does not say.
-const PISTOL_AIMED: Vec3 = vec3(-0.15, 0.1, 1.02);
+const PISTOL_AIMED: Vec3 = vec3(-0.22, 0.14, 1.02);
 const LONG_GUN_AIMED: Vec3 = vec3(0.0, -0.3, 0.6);
 const BOW_AIMED: Vec3 = vec3(-0.15, 0.15, 1.12);
 /// How far the elbow's direction rises for the sine by which the hand on a shouldered gun tips down.
@@ -37,13 +37,16 @@ const STEEPEST_BLADE: f32 = 50.0;
 const SWING: f32 = 0.5;
 /// A pole leans forwards by this much.
 const POLE_LEAN: f32 = 10.0;
+/// In both hands, it goes from beside the hip to before the other shoulder.
+const POLE_AT_THE_HIP: Vec3 = vec3(0.05, -0.72, 0.25);
+const POLE_BEARING: Vec2 = vec2(-35.0, 30.0);
 /// In heights: how far a pole's butt, a blade's point and a muzzle stay off the floor.
 pub(super) const OFF_THE_FLOOR: f32 = 0.05;
 /// A blocking shield is turned until it is within this of the front.
 const FACING: f32 = 15.0_f32.to_radians();
-/// The share of the twist of each step that a weapon does not follow, in one hand and in both.
+/// The share of the twist of each step that a weapon does not follow, in one hand, and in both on a chest that is steadied itself.
 const STEADIED_IN_ONE: f32 = 0.8;
-const STEADIED_IN_BOTH: f32 = 0.3;
+const STEADIED_IN_BOTH: f32 = 0.15;
 /// A carried weapon leans by this share of what the chest does.
 const LEANING: f32 = 0.4;
 
@@ -201,7 +204,7 @@ impl Situation<'_> {
         match self.weapon.carried {
             Carried::Freely => self.animated(),
             Carried::Lowered => self.lowered(),
-            Carried::Upright => self.upright(),
+            Carried::Upright => self.upright().lerp(self.levelled(), self.cue.levelled),
             Carried::Across if !self.weapon.has_an_elbow() => {
                 Rigid { turn: self.heading() * self.turned(STIFF_ARM_BEARING), ..self.animated() }
             }
@@ -213,6 +216,11 @@ impl Situation<'_> {
     /// A share of the hand's own swing.
     fn swing(&self, share: f32) -> Vec3 {
         (self.animated().place - self.shoulder() - self.cue.usual_hand) * share
+    }
+
+    /// How far a weapon may reach below a grip that is here. It is as little all through a stride, or the weapon would wag.
+    fn room_below(&self, grip: Vec3) -> f32 {
+        grip.y - self.cue.dip - OFF_THE_FLOOR * self.body.height()
     }
 
     fn across(&self) -> Rigid {
@@ -233,20 +241,24 @@ impl Situation<'_> {
         let [_, elbow, wrist] = body.arm(weapon.side).joints().map(|bone| still.world.position(bone));
         let forearm = self.heading().conjugate() * cue.usual_forearm.lerp((wrist - elbow).normalize_or_zero(), SWING);
         let easy = forearm.z.atan2(-forearm.y).to_degrees() - 90.0 + BLADE_ABOVE_FOREARM;
-        let lowest = ((OFF_THE_FLOOR * body.height() - place.y) / weapon.bounds.max.z).clamp(-1.0, 0.5).asin();
+        let lowest = (-self.room_below(place) / weapon.bounds.max.z).clamp(-1.0, 0.5).asin();
         let pitch = easy.min(STEEPEST_BLADE).max(lowest.to_degrees()).max(-45.0);
         // The edge is on the side of the knuckles, which is down.
         Rigid { place, turn: self.heading() * self.turned(vec2(BLADE_OUTWARDS, pitch)) * Quat::from_rotation_z(PI) }
     }
 
     fn upright(&self) -> Rigid {
-        let Self { body, weapon, .. } = *self;
         let axes = self.leaning(LEANING);
         let forearm = axes * self.turned(vec2(15.0, -8.0)) * Vec3::Z;
         let place = self.grip_with_arm(axes * self.sided(vec3(0.25, -1.0, 0.0)), forearm) + self.swing(SWING / 3.0);
-        let room = (place.y - OFF_THE_FLOOR * body.height()) / (-weapon.bounds.min.z).max(1e-6);
+        let room = self.room_below(place) / (-self.weapon.bounds.min.z).max(1e-6);
         let lean = room.clamp(0.3, 1.0).acos().to_degrees().max(POLE_LEAN);
         Rigid { place, turn: axes * self.turned(vec2(15.0, 90.0 - lean)) * Quat::from_rotation_z(PI) }
+    }
+
+    fn levelled(&self) -> Rigid {
+        let place = self.shoulder() + self.leaning(LEANING) * self.sided(POLE_AT_THE_HIP) * self.body.arm_length;
+        Rigid { place, turn: self.heading() * self.turned(POLE_BEARING) * Quat::from_rotation_z(PI) }
     }
 
     fn on_edge(&self) -> Rigid {

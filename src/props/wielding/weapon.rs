@@ -3,12 +3,14 @@
 use glam::{Quat, Vec3};
 
 use super::cue::Cue;
+use super::free_hand::FreeHand;
 use super::probes;
 use super::rigid::{Rider, Rigid};
+use super::support::Support;
 use crate::asset::NodeId;
 use crate::base::math::{Bounds, Stretch};
 use crate::base::spatial::Triangle;
-use crate::body::anatomy::{FingerChain, Patch, Side, Solid};
+use crate::body::anatomy::{Patch, Side, Solid};
 use crate::body::posture::{Physique, Posture};
 use crate::body::solver::Arm;
 use crate::props::shape::{Armament, Carried, Hold, Kind, SecondHand};
@@ -17,7 +19,7 @@ use crate::props::shape::{Armament, Carried, Hold, Kind, SecondHand};
 const PROBE_SPACING: f32 = 0.011;
 const GROUP: f32 = 0.17;
 /// In arms: the longest stock that leaves the hand on the grip, and how far behind the grip a missing one would end.
-const LONGEST_STOCK: f32 = 0.85;
+const LONGEST_STOCK: f32 = 0.95;
 const USUAL_STOCK: f32 = 0.55;
 /// In heights: an axe or a hammer of this length is too heavy to hold out, and is carried as a pole is.
 const HEAVY: f32 = 0.65;
@@ -89,9 +91,10 @@ pub(crate) struct Weapon {
     pub(super) may_be_shouldered: bool,
     pub(super) seating: Option<Seating>,
     pub(super) patches: Vec<Patch>,
-    /// Of a bow: the other hand's fist, and the local rotations that hook its fingers on the string.
-    pub(super) drawing_hand: Option<Rider>,
-    pub(super) hook: Vec<(NodeId, Quat)>,
+    /// Of a bow.
+    pub(super) drawing_hand: Option<FreeHand>,
+    /// Of a pistol.
+    pub(super) support: Option<Support>,
     /// What another weapon stays out of.
     pub(super) solid: Option<Solid>,
 }
@@ -115,6 +118,7 @@ impl Weapon {
         let bounds = Bounds::of(points.iter().copied());
         let is_heavy = traits.hold == Hold::Shaft && bounds.size().z > HEAVY * body.height();
         let is_bow = traits.armament == Some(Armament::Bow);
+        let may_be_supported = is_gun && !is_long_gun && second.is_none() && outline.may_be_shouldered;
         Self {
             armament: traits.armament,
             side,
@@ -129,8 +133,8 @@ impl Weapon {
             is_pole: traits.second_hand == SecondHand::Apart,
             may_be_shouldered: outline.may_be_shouldered,
             seating: seating(body, side, outline).filter(|_| is_long_gun && second.is_some()),
-            drawing_hand: if is_bow { drawing_hand(body, side.other()) } else { None },
-            hook: if is_bow { hook(body, side.other()) } else { Vec::new() },
+            drawing_hand: is_bow.then(|| FreeHand::new(body, side.other(), HOOKED)).flatten(),
+            support: may_be_supported.then(|| Support::new(body, side, frame)).flatten(),
             patches: probes::grouped(&points, GROUP * body.height()).into_iter().filter_map(patch).collect(),
         }
     }
@@ -201,20 +205,6 @@ impl Weapon {
     pub(super) fn with_point_at(own: Vec3, place: Vec3, turn: Quat) -> Rigid {
         Rigid { place: place - turn * own, turn }
     }
-}
-
-/// It rides on the hand's own bone, since a clip may move the one for props away from that.
-fn drawing_hand(body: &Physique, side: Side) -> Option<Rider> {
-    let fist = body.anatomy().fist(body.asset(), side)?;
-    let bone = body.anatomy().hands[side as usize].bone;
-    Some(Rider { bone, standing: Rigid::of(body.upright_from_model * fist.frame) })
-}
-
-fn hook(body: &Physique, side: Side) -> Vec<(NodeId, Quat)> {
-    let asset = body.asset();
-    let fingers = FingerChain::all(asset, body.anatomy(), &body.anatomy().hands[side as usize]);
-    let turns = fingers.iter().flat_map(|finger| finger.curled(HOOKED));
-    turns.map(|turn| (turn.bone, asset.nodes[turn.bone].rest.rotation * turn.rotation)).collect()
 }
 
 /// A stock goes into the hollow of the shoulder, and a tube lies on top of it.

@@ -25,9 +25,19 @@ pub(crate) fn wield(
     let mut attempt = job.attempt(stills, wielded, &dodges);
     // One weapon at a time, so that the second sees where the first has gone.
     for (place, one) in wielded.iter().enumerate() {
+        if job.dodges_at_each_step(&attempt, one) {
+            let mut others = dodges.clone();
+            others[place].fill(solver::steady_dodge(&job.passings(&attempt.posed, wielded, one)));
+            let another = job.attempt(stills, wielded, &others);
+            if job.is_steadier(&another, &attempt, wielded) {
+                attempt = another;
+                dodges = others;
+            }
+        }
         if job.is_buried(&attempt, wielded, one) {
             let mut others = dodges.clone();
-            others[place] = solver::dodges(timeline, &job.passings(&attempt.posed, wielded, one));
+            let further = solver::dodges(timeline, &job.passings(&attempt.posed, wielded, one));
+            others[place] = dodges[place].iter().zip(further).map(|(&made, further)| made + further).collect();
             let another = job.attempt(stills, wielded, &others);
             if job.harm(&another, wielded) < job.harm(&attempt, wielded) {
                 attempt = another;

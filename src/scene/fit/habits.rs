@@ -1,4 +1,4 @@
-//! What a character's clips show of how it holds things: which are two-handed, which hand has a bow, and how it raises a shield.
+//! What a character's clips show of how it holds things: which are two-handed, and how it raises a shield.
 
 use glam::{Affine3A, Quat, Vec3, Vec3Swizzles};
 
@@ -8,10 +8,10 @@ use crate::anim::compose::World;
 use crate::anim::ik::Posing;
 use crate::asset::NodeId;
 use crate::base::math::Stretch;
-use crate::body::anatomy::{Fist, Side, Torso};
+use crate::body::anatomy::{Fist, Torso};
 use crate::body::solver::{Arm, Slide};
 use crate::props::holding::{Seat, SecondGrip, ShieldHold};
-use crate::props::shape::{Armament, PropShape, SecondHand};
+use crate::props::shape::{PropShape, SecondHand};
 use crate::props::wielding::{Action, Named, is_along_a_shaft};
 use crate::scene::clips::scratch::Scratch;
 use crate::scene::{IN_REACH, SceneClip};
@@ -89,25 +89,6 @@ impl Fitter<'_> {
             });
         }
         if lead > 0.0 { ShieldHold::Aside } else { ShieldHold::Ahead }
-    }
-
-    /// The hand that is held out in the clips that draw a bow, if there are any.
-    pub(super) fn bow_hand(&self) -> Option<Side> {
-        let anatomy = self.anatomy();
-        let head = anatomy.trunk.head?;
-        let hands = [anatomy.hand(Side::Left)?.bone, anatomy.hand(Side::Right)?.bone];
-        let draws = |clip: &&SceneClip| {
-            let purpose = Named::of(clip.telling_name()).purpose;
-            purpose.action.aims() && purpose.made_for.contains(&Armament::Bow)
-        };
-        let mut lead_of_left = 0.0;
-        for clip in self.clips.iter().filter(draws) {
-            self.watch(clip, SAMPLES, |Posing { world, .. }| {
-                let [left, right] = hands.map(|hand| world.position(hand).distance(world.position(head)));
-                lead_of_left += left - right;
-            });
-        }
-        (lead_of_left != 0.0).then_some(if lead_of_left > 0.0 { Side::Left } else { Side::Right })
     }
 
     /// The one of `places` that the clips favour, and if it `lists_clips` those in which the hand mostly reaches it.

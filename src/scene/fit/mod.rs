@@ -8,6 +8,7 @@ pub(crate) mod edits;
 mod fitter;
 mod grips;
 mod habits;
+mod handedness;
 mod keys;
 mod numbers;
 mod outfit;

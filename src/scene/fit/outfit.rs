@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use super::{Described, Fitter};
 use crate::base::diagnostic::WarningCode;
 use crate::body::anatomy::Side;
-use crate::props::shape::{Armament, Doubt, SecondHand};
+use crate::props::shape::{Doubt, SecondHand};
 use crate::scene::document::{Document, Prop, WhichHand};
 use crate::scene::problem::Notes;
 use crate::scene::{Library, Section};
@@ -80,11 +80,12 @@ impl Fitter<'_> {
             if !is_open(prop) {
                 continue;
             }
-            let is_bow = described.shape.kind.traits().armament == Some(Armament::Bow);
-            let usual_side = || is_bow.then(|| self.bow_hand()).flatten().unwrap_or(described.side());
+            let traits = described.shape.kind.traits();
+            let shot_with = traits.armament.filter(|_| traits.shoots);
+            let usual_side = || shot_with.and_then(|armament| self.shooting_hand(armament)).unwrap_or(described.side());
             let stated = prop.hand.or(described.hand);
             let mut side = stated.map_or_else(usual_side, WhichHand::side);
-            let may_swap = is_pair && stated.is_none() && described.shape.kind.traits().suits_either_hand;
+            let may_swap = is_pair && stated.is_none() && traits.suits_either_hand;
             if self.anatomy().hand(side).is_none() || (full.contains(&side) && may_swap) {
                 side = Some(side.other()).filter(|&other| self.anatomy().hand(other).is_some()).unwrap_or(side);
             }

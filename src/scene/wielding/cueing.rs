@@ -162,7 +162,9 @@ impl Scene {
         }
         let purpose = footage.clip.map_or_else(|| Named::of("").purpose, |clip| self.purpose(clip));
         let flourishes = self.flourishes_of(body, held, footage);
-        let is_telling = purpose.action.raises() || purpose.is_two_handed == Some(true);
+        let is_telling = !matches!(purpose.action, Action::Move | Action::Other)
+            || purpose.is_melee()
+            || purpose.is_two_handed == Some(true);
         let original = is_telling.then(|| self.original(body, footage)).flatten();
         let brief = Brief { purpose: &purpose, bearing: stated.bearing, holding, has_target, flourishes, original };
         wielding::cues(body, &held.weapon, footage.timeline(), &footage.stills, &brief)

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::bars::Bar;
-use super::{Gun, stoutest};
+use super::{Gun, span, stoutest};
 use crate::base::math::Stretch;
 use crate::props::shape::features::median;
 use crate::props::shape::relief::Run;
@@ -18,6 +18,11 @@ const SWOLLEN: f32 = 1.15;
 /// In depths of the grip: the shortest pump, and how far one hangs below the bare barrel. It does not stand above that.
 const SHORTEST_PUMP: f32 = 1.3;
 const HANGING: [f32; 2] = [0.05, 1.0];
+/// A handguard is this many times as deep as the bare barrel.
+const CLOTHED: f32 = 1.8;
+/// In depths of the grip: how far below the bore a hand on one is at most, and how long it is at least.
+const DEEPEST_HANDGUARD: f32 = 1.7;
+const SHORTEST_HANDGUARD: f32 = 1.0;
 
 impl Gun<'_> {
     /// A second grip: a round or square peg under the barrel, which hangs free. A magazine is flat, and a bipod thin.
@@ -79,7 +84,23 @@ impl Gun<'_> {
         let level = points.chunk_by(|a, b| is_clear(a) == is_clear(b));
         let clear = level.filter(|run| is_clear(&run[0])).max_by_key(|run| run.len());
         let stretch = self.level_through(clear.unwrap_or_default());
+        let start = clear.and_then(<[Vec3]>::first).map_or(nearest, |point| self.place(point.truncate()));
+        let stretch = self.handguard(grip, nearest, start).unwrap_or(stretch);
         stretch.part(margin(grip, stretch), 1.0)
+    }
+
+    /// The shallow part of the stock that ends between two places, if there is only bare barrel beyond them.
+    fn handguard(&self, grip: Bar, from: f32, to: f32) -> Option<Stretch> {
+        let beyond = median(self.between(to, to + 0.1).map(span));
+        let is_guard = |runs: &[Run]| {
+            let drop = self.underside(grip, runs).map(|point| self.below_bore(point.truncate()));
+            span(runs) > CLOTHED * beyond && drop.is_some_and(|drop| drop < DEEPEST_HANDGUARD * grip.width)
+        };
+        let columns: Vec<&[Run]> = self.between(from, to).collect();
+        let guard = columns.rsplit(|runs| !is_guard(runs)).find(|part| !part.is_empty())?;
+        let points: Vec<Vec3> = guard.iter().filter_map(|runs| self.underside(grip, runs)).collect();
+        let stretch = self.level_through(&points);
+        (beyond < grip.width && stretch.length() > SHORTEST_HANDGUARD * grip.width).then_some(stretch)
     }
 
     /// A sleeve under the barrel, with bare barrel between it and the receiver. A silencer stands out above as well.

@@ -110,3 +110,14 @@ fn the_second_hand_takes_a_pump_but_no_sleeve_that_stands_out_all_round() {
     let [nearest, _] = second_hand_with_a_sleeve(0.032, 0.07);
     assert!(nearest < 0.25, "{nearest}");
 }
+
+#[test]
+fn the_second_hand_takes_a_short_stock_under_a_long_bare_barrel() {
+    let mut shop = Workshop::new(0);
+    shop.rod(Square, [0.0, 0.01], [-0.035, -0.1], 0.045, 0.03);
+    shop.rod(Square, [0.035, 0.0], [0.04, -0.02], 0.005, 0.006);
+    shop.rod(Square, [-0.3, 0.03], [0.27, 0.03], 0.075, 0.04);
+    shop.rod(Round, [0.27, 0.055], [0.9, 0.055], 0.022, 0.022);
+    let stretch = read(&shop.triangles, Hints::default()).unwrap().best(None).second_hand.unwrap();
+    assert!(stretch.low.x > 0.1 && stretch.high.x < 0.28, "{stretch:?}");
+}

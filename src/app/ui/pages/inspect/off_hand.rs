@@ -8,6 +8,7 @@ use crate::app::ui::panel::{Edits, Request, View};
 use crate::app::ui::{theme, widgets};
 use crate::base::diagnostic::listing;
 use crate::picture::view::Subject;
+use crate::props::shape::Kind;
 use crate::scene::document::OffHand;
 use crate::scene::fit::edits::{self, Part};
 use crate::scene::{IN_REACH, PropId, Reach, Section};
@@ -18,16 +19,16 @@ pub(super) fn show(view: &View, edits: &mut Edits, id: PropId, ui: &mut Ui) {
     let name = &scene.props[id].name;
     let written = scene.written(id);
     let Some(mut off_hand) = written.off_hand.clone() else {
+        if scene.props[id].is_wielded && written.kind == Some(Kind::SMALLEST_GUN) {
+            let tip = "In a clip that was made for a long gun, hold it out in both hands";
+            offer_stance(view, edits, id, ["Both hands in a rifle's clip", tip], ui);
+        }
         return offer(view, edits, id, ui);
     };
     reach(view, edits, id, &mut off_hand, ui);
     if written.points.contains_key("stock") {
         let tip = "Move the main arm so that the stock is at the shoulder";
-        let by_default = scene.props[id].is_wielded;
-        let mut is_shouldered = written.shoulder.unwrap_or(by_default);
-        if widgets::row(ui, "", |ui| ui.checkbox(&mut is_shouldered, "Shoulder it").on_hover_text(tip).changed()) {
-            edits.draft.props[name].shoulder = Some(is_shouldered).filter(|&chosen| chosen != by_default);
-        }
+        offer_stance(view, edits, id, ["Shoulder it", tip], ui);
     }
     let main = &written.socket;
     let others = scene.sockets.iter().map(|socket| socket.name.as_str()).filter(|socket| socket != main);
@@ -105,5 +106,14 @@ fn reach(view: &View, edits: &mut Edits, id: PropId, off_hand: &mut OffHand, ui:
             edits.say(format!("It holds on in {}", listing(&clips, 4)));
             off_hand.clips = Some(clips);
         }
+    }
+}
+
+/// Whether a gun goes to the usual place for its kind, or stays where the clip has the hand.
+fn offer_stance(view: &View, edits: &mut Edits, id: PropId, [label, tip]: [&str; 2], ui: &mut Ui) {
+    let prop = &view.scene.props[id];
+    let mut is_placed = view.scene.written(id).shoulder.unwrap_or(prop.is_wielded);
+    if widgets::row(ui, "", |ui| ui.checkbox(&mut is_placed, label).on_hover_text(tip).changed()) {
+        edits.draft.props[&prop.name].shoulder = Some(is_placed).filter(|&chosen| chosen != prop.is_wielded);
     }
 }
