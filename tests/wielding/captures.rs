@@ -94,7 +94,7 @@ fn a_bow_goes_into_the_hand_that_its_clips_hold_out() {
 }
 
 /// With the hand at the cheek. `sign` is 1 for the left arm.
-fn drawing(sign: f32) -> Arm {
+pub(super) fn drawing(sign: f32) -> Arm {
     Arm { upper: vec3(sign, 0.1, -0.3), forearm: vec3(-sign, 0.2, 0.5), thumb: Vec3::Y }
 }
 

@@ -12,6 +12,7 @@ mod melee;
 mod real;
 mod steady;
 mod telling;
+mod toys;
 
 use rigscope::glam::{Affine3A, Vec3};
 use rigscope::{Frame, Moment, Scene};

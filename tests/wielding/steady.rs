@@ -1,16 +1,15 @@
-//! A weapon keeps its way while the body bobs, twists and steps under it, and a blow lands where its clip has it.
+//! A weapon keeps its way while the body bobs, twists and steps under it.
 
-use rigscope::Scene;
 use rigscope::glam::{Vec3, vec3};
 
 use super::acting::{self, Arm};
-use super::builds::{KNIGHT, armed};
+use super::builds::armed;
 use super::real::ADULT;
 use super::{Armed, degrees};
-use crate::support::{Folder, origin, shared, world};
+use crate::support::Folder;
 
 /// The widest angle between two directions that an axis of the weapon has in a clip.
-fn wag(armed: &Armed, clip: &str, axis: Vec3) -> f32 {
+pub(super) fn wag(armed: &Armed, clip: &str, axis: Vec3) -> f32 {
     let ways: Vec<Vec3> = armed.through(clip, false).iter().map(|frame| armed.axis(frame, axis)).collect();
     ways.iter().flat_map(|&one| ways.iter().map(move |&other| degrees(one, other))).fold(0.0, f32::max)
 }
@@ -63,34 +62,4 @@ fn a_shield_stays_on_the_enemy_while_its_bearer_glances_aside() {
     let armed = Armed::new(&Folder::new(), "shield", &[("block", guard)], "", "");
     let face = armed.axis(&armed.at("block", 0.55, false), Vec3::Y);
     assert!(degrees(face, Vec3::Z) < 30.0, "{face}");
-}
-
-#[test]
-#[ignore = "needs ../shared"]
-fn a_toy_that_takes_its_arm_around_its_head_points_a_blade_as_the_clip_does() {
-    let folder = Folder::new();
-    let overhead = Arm { upper: vec3(-0.3, 1.0, 0.1), forearm: vec3(0.1, 1.0, 0.2), thumb: Vec3::NEG_Z };
-    folder.write("sword_attack.bvh", acting::right_arm(|_| overhead));
-    let blade = |model: &str| {
-        let keys = format!("model = {model:?}\nanimations = ['sword_attack.bvh']\nprops.sword.use = 'demo:sword.glb'");
-        folder.write("a.toml", format!("format = 1\n{keys}"));
-        let armed = Armed { scene: Scene::open(folder.path("a.toml")).unwrap(), weapon: "sword" };
-        armed.axis(&armed.at("sword_attack", 0.5, false), Vec3::Y)
-    };
-    let [person, toy] = [blade("demo:hero.glb"), blade(shared(KNIGHT).to_str().unwrap())];
-    assert!(degrees(person, toy) < 18.0, "{person} {toy}");
-}
-
-#[test]
-#[ignore = "needs ../shared"]
-fn a_toys_two_handed_chop_lands_though_the_hilt_is_too_long_for_its_belly() {
-    let folder = Folder::new();
-    let [knight, katana] = [KNIGHT, "harder/props/kimbly/katana.gltf"].map(|path| shared(path).display().to_string());
-    let blade = |flag: &str| {
-        let moment = "--clip 2H_Melee_Attack_Chop --time 1.1";
-        let pose = folder.run(&format!("pose {knight} --attach {katana} {moment} {flag} --json")).json();
-        let point = |name: &str| origin(world(&pose["props"]["katana"]["points"][name]));
-        point("blade_tip") - point("blade_base")
-    };
-    assert!(degrees(blade(""), blade("--as-authored")) < 25.0, "{} {}", blade(""), blade("--as-authored"));
 }

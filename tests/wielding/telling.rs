@@ -1,5 +1,7 @@
 //! Telling what a clip does, overruling that, and sweeping by it.
 
+use std::path::PathBuf;
+
 use serde_json::{Value, json};
 
 use super::{Armed, acting};
@@ -48,16 +50,35 @@ fn a_name_counts_in_a_compound_and_a_pose_or_a_brief_kick_may_be_a_guns() {
     assert_eq!(actions(&folder)[8..], ["move", "fire", "aim", "other", "fire"]);
 }
 
-#[test]
-#[ignore = "needs ../shared"]
-fn a_nameless_run_with_flying_arms_is_known_by_their_keeping_step() {
-    let mut library = Gltf::from_glb(&std::fs::read(shared("corpus/mesh2motion/human-addon-animations.glb")).unwrap());
+/// What one clip of a GLB does without its name.
+fn nameless(file: PathBuf, name: &str) -> Vec<String> {
+    let mut library = Gltf::from_glb(&std::fs::read(file).unwrap());
     let clips = library.json["animations"].as_array_mut().unwrap();
-    clips.retain(|clip| clip["name"] == "Run Anime");
+    clips.retain(|clip| clip["name"] == name);
     clips[0]["name"] = json!("forward");
     let folder = Folder::new();
     folder.write("a.glb", library.glb()).write("a.toml", "format = 1\nmodel = 'a.glb'");
-    assert_eq!(actions(&folder), ["move"]);
+    actions(&folder)
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_nameless_run_with_flying_arms_is_known_by_their_keeping_step() {
+    assert_eq!(nameless(shared("corpus/mesh2motion/human-addon-animations.glb"), "Run Anime"), ["move"]);
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_nameless_crouch_or_jump_moves_and_a_stab_strikes() {
+    let knight = "corpus/kaykit/characters/Knight.glb";
+    for (clip, action) in [("Jump_Full_Short", "move"), ("1H_Melee_Attack_Stab", "strike"), ("Interact", "other")] {
+        assert_eq!(nameless(shared(knight), clip), [action], "{clip}");
+    }
+    let folder = Folder::new();
+    folder
+        .run(&format!("export {} --clip Crouch_Fwd_Loop -o crouch.glb", shared(super::real::ADULT).display()))
+        .exits(0);
+    assert_eq!(nameless(folder.path("crouch.glb"), "Crouch_Fwd_Loop"), ["move"]);
 }
 
 #[test]

@@ -41,6 +41,8 @@ const MEANT_CANT: f32 = 45.0_f32.to_radians();
 /// A person cants a bow by no more than the first, unless it is so far round that its other end is up.
 const MOST_BOW_CANT: f32 = 30.0_f32.to_radians();
 const UPSIDE_DOWN: f32 = 130.0_f32.to_radians();
+/// A toy cants it by at least this, away from its head.
+const TOYS_BOW_CANT: f32 = 45.0_f32.to_radians();
 /// In radians a second: a barrel this slow is at rest.
 const AT_REST: f32 = 0.5;
 /// One that is slower than this only drifts, as it waits for the shot.
@@ -57,6 +59,7 @@ const MOST_CANDIDATES: usize = 48;
 pub(super) struct Views<'a> {
     pub played: &'a [Sighting],
     pub meant: &'a [Sighting],
+    pub is_retargeted: bool,
     /// Which way each faces.
     pub fronts: &'a [f32],
 }
@@ -160,8 +163,10 @@ pub(super) fn aim(
     let level = facing(if own.y.abs() < STEEP { own } else { meant });
     let cant = level.conjugate() * arc(reference.frame.heading(), level * Vec3::Z) * reference.frame.turn;
     let cant = kept_cant(body, weapon, cant);
-    // A long gun that is too large to shoulder stays where a clip for long guns has it.
-    let is_made_for_it = purpose.is_two_handed == Some(true) || is_near_the_handle(body, weapon, played);
+    // A long gun that is too large to shoulder stays where a clip for long guns has it, unless a toy's head has parted the hands.
+    let keeps_its_hands = !body.is_cramped() || !views.is_retargeted;
+    let is_made_for_it =
+        keeps_its_hands && (purpose.is_two_handed == Some(true) || is_near_the_handle(body, weapon, played));
     let is_shouldered =
         weapon.is_long_gun() && weapon.may_be_shouldered && (weapon.seating.is_some() || !is_made_for_it);
     let is_held_out = cues.iter().any(|cue| cue.supporting > 0.0);
@@ -215,8 +220,10 @@ fn steepest_pitch(body: &Physique, weapon: &Weapon, seen: &Sighting) -> f32 {
 fn kept_cant(body: &Physique, weapon: &Weapon, cant: Quat) -> Quat {
     let angle = short_way(cant).z;
     match weapon.armament {
-        Some(Armament::Bow) if body.is_cramped() || !weapon.has_an_elbow() || angle.abs() > UPSIDE_DOWN => cant,
-        // A toy holds its bow flat, for want of room. The string would go through a person's arm.
+        Some(Armament::Bow) if !weapon.has_an_elbow() || angle.abs() > UPSIDE_DOWN => cant,
+        // A toy tips its bow away from its head, or holds it flat. That would take the string through a person's arm.
+        Some(Armament::Bow) if body.is_cramped() && angle.abs() > TOYS_BOW_CANT => cant,
+        Some(Armament::Bow) if body.is_cramped() => Quat::from_rotation_z(TOYS_BOW_CANT * weapon.side.sign()),
         Some(Armament::Bow) => Quat::from_rotation_z(angle.clamp(-MOST_BOW_CANT, MOST_BOW_CANT)),
         _ if weapon.has_an_elbow() && !weapon.is_long_gun() && angle.abs() > MEANT_CANT => cant,
         _ => Quat::IDENTITY,

@@ -22,6 +22,8 @@ const LONG: f32 = 0.3;
 const TRAY: f32 = 0.45;
 /// An empty arm swings a tall one too far if its top leans by more than this.
 const SWAYING: f32 = 30.0_f32.to_radians();
+/// It swings a blade too far if that strays this far from its usual way.
+const SWUNG_ABOUT: f32 = 18.0_f32.to_radians();
 
 /// In arms above the shoulder: a hand hangs up to the first, and is busy from the second.
 const HANGING: [f32; 2] = [-0.4, -0.1];
@@ -83,7 +85,12 @@ pub(crate) fn cues(body: &Physique, weapon: &Weapon, timeline: Timeline, stills:
 
     let original = brief.original.as_ref().and_then(|original| original.sightings(weapon.side, body.arm_length));
     let fronts = front::fronts(body, timeline, stills);
-    let views = Views { played: &sightings, meant: original.as_deref().unwrap_or(&sightings), fronts: &fronts };
+    let views = Views {
+        played: &sightings,
+        meant: original.as_deref().unwrap_or(&sightings),
+        is_retargeted: original.is_some(),
+        fronts: &fronts,
+    };
     // In a guard that was made for a shield, it faces the enemy however far the chest is turned away.
     if weapon.is(Armament::Shield) && purpose.made_for.contains(&Armament::Shield) {
         for ((cue, seen), front) in cues.iter_mut().zip(&sightings).zip(&fronts) {
@@ -91,7 +98,7 @@ pub(crate) fn cues(body: &Physique, weapon: &Weapon, timeline: Timeline, stills:
         }
     }
     if suits && (action.raises() || !purpose.made_for.is_empty()) {
-        support::cue(body, weapon, timeline, views.meant, &mut cues);
+        support::cue(body, weapon, timeline, views, &mut cues);
     }
     let is_raised = match action {
         Action::Block if weapon.is(Armament::Shield) => aiming::block(body, weapon, views, &mut cues),
@@ -134,7 +141,9 @@ pub(crate) fn cues(body: &Physique, weapon: &Weapon, timeline: Timeline, stills:
             let is_long = weapon.bounds.size().z > LONG * body.height();
             // A blade is carried where its hand mostly is, and a wrist cannot level one that is overhead.
             let has_room = weapon.carried == Carried::Upright || usual.usual_hand.y < 0.0;
-            is_empty_handed && is_long && has_room && !body.is_cramped() && !found.contains(&true)
+            // A toy's own clips are made to hold things.
+            let needs_it = !body.is_cramped() || is_swung_about(&sightings);
+            is_empty_handed && is_long && has_room && needs_it && !found.contains(&true)
         }
     };
     if is_carried {
@@ -213,4 +222,10 @@ fn is_carried_badly(weapon: &Weapon, lowered: &[Sighting], is_empty_handed: bool
     let leaning = lowered.iter().map(|seen| (seen.frame.turn * Vec3::Y).angle_between(Vec3::Y));
     let sways = is_tall && is_empty_handed && percentile(leaning, 0.9).is_some_and(|angle| angle > SWAYING);
     sways || percentile(lowered.iter().map(tilt), 0.7).is_some_and(|tilt| tilt > TRAY)
+}
+
+fn is_swung_about(sightings: &[Sighting]) -> bool {
+    let headings = sightings.iter().map(|seen| seen.frame.heading());
+    let usual = headings.clone().sum::<Vec3>();
+    percentile(headings.map(|heading| heading.angle_between(usual)), 0.9).is_some_and(|angle| angle > SWUNG_ABOUT)
 }

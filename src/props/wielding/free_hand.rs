@@ -2,7 +2,7 @@
 
 use glam::Quat;
 
-use super::rigid::{Rider, Rigid};
+use super::rigid::Rider;
 use super::still::Still;
 use crate::asset::NodeId;
 use crate::base::math::{angle_between, fade};
@@ -27,12 +27,11 @@ impl FreeHand {
     pub fn new(body: &Physique, side: Side, curl: f32) -> Option<Self> {
         let asset = body.asset();
         let hand = body.anatomy().hand(side)?;
-        let standing = Rigid::of(body.upright_from_model * body.anatomy().fist(asset, side)?.frame);
         let fingers = FingerChain::all(asset, body.anatomy(), hand);
         let turns = fingers.iter().flat_map(|finger| finger.curled(curl));
         Some(Self {
             arm: Arm::new(asset, body.arm(side))?,
-            fist: Rider { bone: hand.bone, standing },
+            fist: Rider { bone: hand.bone, ..Rider::fist(body, side)? },
             curled: turns.map(|turn| (turn.bone, asset.nodes[turn.bone].rest.rotation * turn.rotation)).collect(),
         })
     }

@@ -1,4 +1,4 @@
-//! Whether a clip walks or runs, by its legs and by how its arms go with them.
+//! Whether a clip walks, runs or jumps, by its legs and by how its arms go with them.
 
 use glam::Vec3;
 
@@ -13,8 +13,14 @@ use crate::body::timeline::Timeline;
 const STRIDE: f32 = 1.0;
 /// Arms swing with the steps if the leads of the right hand and of the left knee correlate by this much.
 const IN_STEP: f32 = 0.7;
+/// As shares of their standing height: hips below the first are down on the floor. In a jump they dip below the second and
+/// rise above the third.
+const ON_THE_FLOOR: f32 = 0.4;
+const JUMP: [f32; 2] = [0.85, 1.12];
 
 pub(super) struct Gait {
+    pub is_off_the_floor: bool,
+    pub is_jumping: bool,
     pub is_stepping: bool,
     /// Whether the clip is a loop in which each arm swings against its leg, however wildly.
     pub is_running: bool,
@@ -31,7 +37,13 @@ impl Gait {
         let knees = leads(legs.map(|leg| leg.lower.unwrap_or(leg.last())));
         let hands = leads([Side::Right, Side::Left].map(|side| body.arm(side).last()));
         let is_stepping = Bounds::of(feet).size().length() > STRIDE * body.leg_length;
-        Self { is_stepping, is_running: timeline.is_loop && is_stepping && correlation(&knees, &hands) > IN_STEP }
+        let hips = Bounds::of(stills.iter().map(|still| still.world.position(body.hips) / body.places[body.hips].y));
+        Self {
+            is_off_the_floor: hips.min.y > ON_THE_FLOOR,
+            is_jumping: hips.min.y < JUMP[0] && hips.max.y > JUMP[1],
+            is_stepping,
+            is_running: timeline.is_loop && is_stepping && correlation(&knees, &hands) > IN_STEP,
+        }
     }
 }
 

@@ -39,6 +39,8 @@ pub(super) struct Surroundings<'a> {
     pub floor: f32,
     /// Whether the other hand is at the weapon.
     pub is_handled: bool,
+    /// Whether it is a bow whose string is away from where it rests.
+    pub is_drawn: bool,
 }
 
 impl<'a> Surroundings<'a> {
@@ -72,6 +74,12 @@ impl<'a> Surroundings<'a> {
     fn leeway(&self, weapon: &Weapon, part: Part, is_hand_apart: bool) -> Option<f32> {
         match part {
             Part::Hand(side) => (side != weapon.side && is_hand_apart && !self.is_handled).then_some(0.0),
+            // At rest, the string would lie in a toy's thick arm.
+            Part::Forearm(side) | Part::UpperArm(side)
+                if side == weapon.side && self.is_drawn && self.body.is_cramped() =>
+            {
+                None
+            }
             Part::Forearm(side) if side == weapon.side => match weapon.armament {
                 Some(Armament::Melee) => Some(AGAINST_AN_ARM),
                 Some(Armament::Bow) => Some(ALONG_A_FOREARM),

@@ -15,6 +15,7 @@ use crate::body::anatomy::{Side, Solid};
 use crate::body::posture::{Physique, Posture};
 use crate::body::solver::{Allowed, Dodge, Finish, Goal, Rigging, bake, floor_under, spread_jumps};
 use crate::body::timeline::Timeline;
+use crate::props::shape::Armament;
 
 /// In heights: an off hand that the solver leaves this far from its place cannot reach it.
 const OUT_OF_REACH: f32 = 0.015;
@@ -91,7 +92,15 @@ impl<'a> Job<'a> {
         let other = all.iter().find(is_in_other_hand).map(|other| other.weapon);
         let is_handled = one.cues[frame].off_hand > 0.0
             || posed.map_or(one.weapon.shoots() && other.is_none(), |posed| posed.nearness > 0.0);
-        Surroundings { body: self.body, gear: self.gear, other, floor: self.allowances[frame].floor, is_handled }
+        let is_drawn = one.weapon.is(Armament::Bow) && one.cues[frame].drawing * one.cues[frame].raised > 0.5;
+        Surroundings {
+            is_drawn,
+            body: self.body,
+            gear: self.gear,
+            other,
+            floor: self.allowances[frame].floor,
+            is_handled,
+        }
     }
 
     /// `dodges` are for each weapon and frame.

@@ -32,6 +32,7 @@ mod stance;
 mod steadying;
 mod still;
 mod support;
+mod thrust;
 mod trunk;
 mod weapon;
 mod wield;

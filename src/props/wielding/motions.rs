@@ -9,6 +9,7 @@ use super::names::Named;
 use super::purpose::{Action, Purpose};
 use super::rigid::{Rider, Rigid, bearing_of};
 use super::still::Still;
+use super::thrust::thrusts;
 use crate::base::math::percentile;
 use crate::body::anatomy::Side;
 use crate::body::posture::Physique;
@@ -52,11 +53,12 @@ const ONE_SHOT: f32 = 0.4;
 const BLADE: f32 = 1.5;
 const SWUNG: f32 = 1.6;
 const BLOW: f32 = 22.0;
-/// How far that point strays in a hand that is at rest, and in one that swings with the steps.
+/// How far that point strays in a hand that is at rest, in one that is held up on the way, and in one that swings with the steps.
 const AT_REST: f32 = 0.7;
+const HELD_READY: f32 = 0.9;
 const WITH_THE_STEPS: f32 = 1.3;
-/// A body is on its feet while the cosine of its lean, and its hips' share of their standing height, are above these.
-const ON_ITS_FEET: [f32; 2] = [0.2, 0.4];
+/// A body is on its feet while its hips are off the floor, and the cosine of its lean is above this.
+const UPRIGHT: f32 = 0.2;
 
 /// One hand in one frame, as if that faced the front.
 #[derive(Clone, Copy)]
@@ -170,7 +172,13 @@ pub(crate) fn purpose_by_motion(body: &Physique, timeline: Timeline, stills: &[S
         purpose.action = Action::Fire;
         purpose.made_for = vec![Armament::Gun];
         purpose.is_from_the_hip = true;
-    } else if watched.is_on_its_feet && watched.only_moves() {
+    } else if !purpose.is_named
+        && watched.is_on_its_feet
+        && !watched.gait.is_stepping
+        && thrusts(body, timeline, stills)
+    {
+        purpose.action = Action::Strike;
+    } else if watched.gait.is_off_the_floor && watched.only_moves() {
         purpose.action = Action::Move;
     }
     purpose
@@ -239,12 +247,9 @@ impl Watched {
             };
             (0..stills.len()).map(glance).collect()
         });
-        let is_upright = |still: &Still| {
-            let hips = still.world.position(body.hips).y / body.places[body.hips].y;
-            (still.chest(body) * Vec3::Y).y > ON_ITS_FEET[0] && hips > ON_ITS_FEET[1]
-        };
+        let is_upright = |still: &Still| (still.chest(body) * Vec3::Y).y > UPRIGHT;
         let gait = Gait::of(body, timeline, stills);
-        Some(Self { left, right, step, is_on_its_feet: stills.iter().all(is_upright), gait })
+        Some(Self { left, right, step, is_on_its_feet: gait.is_off_the_floor && stills.iter().all(is_upright), gait })
     }
 
     /// What the clip does with such a weapon, if it holds one up.
@@ -305,12 +310,18 @@ impl Watched {
         excursion(&self.right) > SWUNG && self.fastest_blow() > BLOW
     }
 
-    /// Both hands hang, or swing with the steps.
+    /// Both hands hang, or go along with the steps or a jump.
     fn only_moves(&self) -> bool {
-        let [highest, farthest] = if self.gait.is_stepping { [HELD_UP, WITH_THE_STEPS] } else { [HANGING, AT_REST] };
+        let is_under_way = self.gait.is_stepping || self.gait.is_jumping;
         [&self.left, &self.right].into_iter().all(|hand| {
-            let usual = percentile(hand.iter().map(|glance| glance.offset.y), 0.5);
-            usual.is_some_and(|height| height < highest) && excursion(hand) < farthest
+            let usual = percentile(hand.iter().map(|glance| glance.offset.y), 0.5).unwrap_or(0.0);
+            let farthest = match (is_under_way, usual) {
+                (true, ..HELD_UP) => WITH_THE_STEPS,
+                (true, _) => HELD_READY,
+                (false, ..HANGING) => AT_REST,
+                (false, _) => 0.0,
+            };
+            excursion(hand) < farthest
         })
     }
 }

@@ -1,5 +1,7 @@
 //! When the off hand holds on.
 
+use std::ops::Range;
+
 use glam::Vec3;
 
 use super::purpose::{Action, Purpose};
@@ -122,13 +124,11 @@ pub(super) fn throughout(
     let mut holds = vec![true; sightings.len()];
     let Some(gaps) = gaps(weapon, sightings).filter(|_| action == Action::Fire) else { return holds };
     let gaps: Vec<f32> = gaps.map(|gap| gap / body.arm_length).collect();
-    let mut start = 0;
-    for run in gaps.chunk_by(|a, b| (*a < UNDER_THE_BARREL) == (*b < UNDER_THE_BARREL)) {
-        let frames = start..start + run.len();
-        if frames.start > 0 && frames.end < gaps.len() && run.iter().any(|&gap| gap > UNDER_THE_BARREL + PARTING) {
-            holds[frames.clone()].fill(false);
+    let is_near: Vec<bool> = gaps.iter().map(|&gap| gap < UNDER_THE_BARREL).collect();
+    for run in inner_runs(&is_near) {
+        if gaps[run.clone()].iter().any(|&gap| gap > UNDER_THE_BARREL + PARTING) {
+            holds[run].fill(false);
         }
-        start = frames.end;
     }
     settled(timeline, holds)
 }
@@ -136,17 +136,19 @@ pub(super) fn throughout(
 /// The same without breaks and holds that are too brief to be meant.
 pub(super) fn settled(timeline: Timeline, mut holds: Vec<bool>) -> Vec<bool> {
     for unwanted in [false, true] {
-        let frames = holds.len();
-        let mut start = 0;
-        for run in holds.chunk_by_mut(|a, b| a == b) {
-            let is_inner = start > 0 && start + run.len() < frames;
-            if run[0] == unwanted && is_inner && run.len() as f32 * timeline.step() < BRIEFEST {
-                run.fill(!unwanted);
+        for run in inner_runs(&holds) {
+            if holds[run.start] == unwanted && run.len() as f32 * timeline.step() < BRIEFEST {
+                holds[run].fill(!unwanted);
             }
-            start += run.len();
         }
     }
     holds
+}
+
+/// The runs of frames that are alike, but for the first and the last.
+fn inner_runs(marks: &[bool]) -> Vec<Range<usize>> {
+    let starts: Vec<usize> = (1..marks.len()).filter(|&frame| marks[frame] != marks[frame - 1]).collect();
+    starts.windows(2).map(|pair| pair[0]..pair[1]).collect()
 }
 
 /// For each frame, how far the hand is on its way to the weapon: 1 while it holds on.

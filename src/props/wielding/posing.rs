@@ -30,6 +30,8 @@ pub(super) struct Posed {
     pub frame: Rigid,
     /// How far the free hand goes with the weapon.
     pub nearness: f32,
+    /// How far it lies around the hand that has a pistol.
+    pub supporting: f32,
     /// Where on the weapon the off hand holds on.
     pub second_place: Vec3,
 }
@@ -109,8 +111,9 @@ impl Poser<'_> {
         if weapon.is(Armament::Bow) && !self.is_other_hand_full && cue.raised > 0.0 {
             nearness = self.draw_string(still, now).unwrap_or(0.0);
         }
-        if let Some(Support { hand, place }) = weapon.support.as_ref().filter(|_| self.supporting() > 0.0) {
-            let slide = fixed(hand.fist.in_world(body, &still.world).lerp(now * *place, cue.supporting));
+        if let Some(Support { hand, place, roll }) = weapon.support.as_ref().filter(|_| self.supporting() > 0.0) {
+            let frame = hand.fist.in_world(body, &still.world).lerp(now * *place, cue.supporting);
+            let slide = Slide { roll: roll * cue.supporting, ..fixed(frame) };
             let elbow = Elbow { share: cue.supporting, ..hanging };
             self.put(still, Some(hand.arm), hand.fist, (&slide, elbow), cue.supporting / TAKING_OVER);
             hand.curl(body, still, cue.supporting);
@@ -130,7 +133,7 @@ impl Poser<'_> {
             );
             second_place = second.stretch.nearest(now.inverse().point(second.palm.in_world(body, &still.world).place));
         }
-        Posed { frame, nearness, second_place }
+        Posed { frame, nearness, supporting: self.supporting(), second_place }
     }
 
     /// Brings the free hand to the arrow's line: as far back as the clip has it, or in a clip that was not made for a

@@ -64,11 +64,17 @@ impl Rider {
         Self { bone: body.arm(side).last(), standing: Rigid { place: body.wrist(side), turn: Quat::IDENTITY } }
     }
 
-    /// The middle of a fist, with +Z along the barrel of a gun in it and +Y towards the thumb.
-    pub(super) fn level_fist(body: &Physique, side: Side) -> Option<Self> {
+    /// The middle of a fist, with +Y along a handle in it and +Z towards the knuckles.
+    pub(super) fn fist(body: &Physique, side: Side) -> Option<Self> {
         let fist = body.anatomy().fist(body.asset(), side)?;
-        let levelled = Rigid { place: Vec3::ZERO, turn: Quat::from_rotation_x(-fist.lean()) };
-        Some(Self { bone: fist.bone, standing: Rigid::of(body.upright_from_model * fist.frame) * levelled })
+        Some(Self { bone: fist.bone, standing: Rigid::of(body.upright_from_model * fist.frame) })
+    }
+
+    /// The same with +Z along the barrel of a gun in it.
+    pub(super) fn level_fist(body: &Physique, side: Side) -> Option<Self> {
+        let lean = body.anatomy().fist(body.asset(), side)?.lean();
+        let levelled = Rigid { place: Vec3::ZERO, turn: Quat::from_rotation_x(-lean) };
+        Self::fist(body, side).map(|fist| Self { standing: fist.standing * levelled, ..fist })
     }
 
     pub fn in_world(&self, body: &Physique, world: &World) -> Rigid {

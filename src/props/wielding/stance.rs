@@ -17,6 +17,7 @@ use crate::props::shape::{Armament, Carried};
 
 /// Where the grip of a raised weapon is, if the clip does not say.
 const PISTOL_AIMED: Vec3 = vec3(-0.22, 0.14, 1.02);
+const PISTOL_UNDER_THE_CHIN: Vec3 = vec3(-0.1, -0.6, 0.7);
 const LONG_GUN_AIMED: Vec3 = vec3(0.0, -0.3, 0.6);
 const BOW_AIMED: Vec3 = vec3(-0.15, 0.15, 1.12);
 /// How far the elbow's direction rises for the sine by which the hand on a shouldered gun tips down.
@@ -33,6 +34,9 @@ const STIFF_ARM_BEARING: Vec2 = vec2(6.0, -18.0);
 const BLADE_ABOVE_FOREARM: f32 = 52.0;
 const BLADE_OUTWARDS: f32 = 12.0;
 const STEEPEST_BLADE: f32 = 50.0;
+/// A toy has it beside its belly, and pointing past its head.
+const TOY_BLADE_CARRIED: Vec3 = vec3(0.7, -0.5, 0.3);
+const TOY_BLADE_BEARING: Vec2 = vec2(12.0, 15.0);
 /// An arm with a weight in it swings by this share of what an empty one does.
 const SWING: f32 = 0.5;
 /// A pole leans forwards by this much.
@@ -166,6 +170,7 @@ impl Situation<'_> {
         match self.weapon.armament {
             Some(Armament::Bow) => BOW_AIMED,
             _ if self.weapon.is_long_gun() => LONG_GUN_AIMED,
+            _ if self.body.is_cramped() && self.weapon.has_an_elbow() => PISTOL_UNDER_THE_CHIN,
             _ => PISTOL_AIMED,
         }
     }
@@ -203,6 +208,7 @@ impl Situation<'_> {
     fn carried(&self) -> Rigid {
         match self.weapon.carried {
             Carried::Freely => self.animated(),
+            Carried::Lowered | Carried::Upright if self.body.is_cramped() => self.held_out(),
             Carried::Lowered => self.lowered(),
             Carried::Upright => self.upright().lerp(self.levelled(), self.cue.levelled),
             Carried::Across if !self.weapon.has_an_elbow() => {
@@ -254,6 +260,12 @@ impl Situation<'_> {
         let room = self.room_below(place) / (-self.weapon.bounds.min.z).max(1e-6);
         let lean = room.clamp(0.3, 1.0).acos().to_degrees().max(POLE_LEAN);
         Rigid { place, turn: axes * self.turned(vec2(15.0, 90.0 - lean)) * Quat::from_rotation_z(PI) }
+    }
+
+    fn held_out(&self) -> Rigid {
+        let offset = self.leaning(LEANING) * self.sided(TOY_BLADE_CARRIED) * self.body.arm_length;
+        let turn = self.heading() * self.turned(TOY_BLADE_BEARING) * Quat::from_rotation_z(PI);
+        Rigid { place: self.shoulder() + offset + self.swing(SWING / 3.0), turn }
     }
 
     fn levelled(&self) -> Rigid {

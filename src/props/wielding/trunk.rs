@@ -95,6 +95,7 @@ impl Poser<'_> {
                 let to_reach = self.blading_to_reach();
                 BLADED_FOR_LONG_GUN.map(|usual| usual.max(to_reach))
             }
+            _ if self.body.is_cramped() && self.cue.authored != Vec3::ZERO => BLADED_FOR_LONG_GUN,
             _ => BLADED_FOR_PISTOL,
         };
         let outwards = from_line * weapon.side.sign();
