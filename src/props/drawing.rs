@@ -23,6 +23,8 @@ const RETAKING: f32 = 0.12;
 /// In lengths of the string a second: a hand is steady below the first, and has let go above the second.
 const STEADY: f32 = 0.25;
 const FLICK: f32 = 0.6;
+/// In seconds: how long before a clip's own archer a corrected hand may take the string.
+const NEARING: f64 = 0.2;
 
 /// What a clip does with a bow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,6 +94,11 @@ pub(crate) struct Draw {
 }
 
 impl Draw {
+    /// A corrected hand's path from shortly before then. Until that, it is only behind the string by chance.
+    pub fn since_it_nears<'a>(&self, path: &'a [HandSample]) -> &'a [HandSample] {
+        &path[path.partition_point(|hand| hand.time < self.span[0] - NEARING)..]
+    }
+
     /// Its times for a hand that cannot reach the string, and has it from when it is behind that.
     pub fn out_of_reach(&self, path: &[HandSample]) -> Option<[f64; 2]> {
         let [first, last] = self.span;
@@ -177,6 +184,15 @@ mod tests {
         let path: Vec<HandSample> = (0..).zip([0.5, 0.3, 0.1, 0.1, 0.1]).map(sample).collect();
         assert!(draws(&path, Archery::Shoots, &[]).is_empty());
         assert_eq!(Draw { span: [1.0, 3.0], is_loosed: true }.out_of_reach(&path), Some([2.0, 3.0]));
+    }
+
+    #[test]
+    fn an_idle_hand_that_starts_behind_the_string_by_chance_does_not_have_it() {
+        let places = [(0.1, 0.6), (0.5, 0.3), (0.0, 0.0), (0.0, 0.3), (0.0, 0.5)];
+        let sample = |(step, (aside, back))| HandSample { time: f64::from(step), place: Vec3::new(aside, 0.0, back) };
+        let path: Vec<HandSample> = (0..).zip(places).map(sample).collect();
+        let meant = Draw { span: [2.0, 4.0], is_loosed: false };
+        assert_eq!(draws(meant.since_it_nears(&path), Archery::Draws, &[]), [[2.0, 4.0]]);
     }
 
     #[test]

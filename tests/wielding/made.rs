@@ -162,3 +162,15 @@ fn an_axe_that_is_too_heavy_to_hold_out_is_carried_upright() {
     let haft = posed(&folder, "--clip walk").1.transform_vector3(Vec3::Y);
     assert!(degrees(haft, Vec3::Y) < 30.0, "{haft}");
 }
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_tall_shield_is_made_to_fit_under_a_toys_chin() {
+    let folder = Folder::new();
+    let parts = [cuboid([0.0, 0.0, 0.01], [0.22, 0.42, 0.01]), strap(-0.11, 0.07), strap(0.11, 0.08)];
+    write(&folder, "tower_shield.obj", &parts, &format!("model = {:?}", shared(super::builds::KNIGHT)), "");
+    let (pose, weapon) = posed(&folder, "");
+    let height = weapon.transform_vector3(Vec3::Y * 0.84).length();
+    let neck = origin(node(&pose, "head")).y;
+    assert!((0.6 * neck..0.9 * neck).contains(&height), "{height} {neck}");
+}

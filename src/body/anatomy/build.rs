@@ -2,11 +2,13 @@
 
 use super::fist::THICKEST_HANDLE;
 use super::person::{PERSON_HEIGHT, PERSON_PALM};
-use super::{Anatomy, Side};
+use super::{Anatomy, Fist, Side};
 use crate::asset::Asset;
 
 /// In metres, from a shoulder to the middle of its fist.
 const PERSON_REACH: f32 = 0.63;
+/// In metres above the floor.
+const PERSON_SHOULDERS: f32 = 1.47;
 /// Hands up to this much larger than that are still a person's.
 const LARGE_HAND: f32 = 1.15;
 const MOST_EXAGGERATION: f32 = 3.0;
@@ -20,6 +22,8 @@ pub(crate) struct Build {
     pub thickest_handle: f32,
     /// From the shoulder to the middle of the fist.
     pub reach: f32,
+    /// How high the shoulders are.
+    pub shoulders: f32,
 }
 
 impl Build {
@@ -28,28 +32,25 @@ impl Build {
         palm: PERSON_PALM,
         thickest_handle: THICKEST_HANDLE * PERSON_PALM,
         reach: PERSON_REACH,
+        shoulders: PERSON_SHOULDERS,
     };
 
     /// Goes by the hand on one side. `metres` is the size of one unit of the model.
     pub fn new(asset: &Asset, anatomy: &Anatomy, side: Side, metres: f32) -> Self {
         let height = (anatomy.height * metres).max(1e-6);
         let stature = height / PERSON_HEIGHT;
-        let Some(fist) = anatomy.fist(asset, side) else {
-            let Self { palm, thickest_handle, reach, .. } = Self::PERSON;
-            return Self {
-                height,
-                palm: stature * palm,
-                thickest_handle: stature * thickest_handle,
-                reach: stature * reach,
-            };
-        };
+        let fist = anatomy.fist(asset, side);
         let shoulder = anatomy.arm(side).map(|arm| anatomy.world.position(arm.upper));
-        let reach = shoulder.map(|shoulder| shoulder.distance(fist.frame.translation.into()) * metres);
+        let reach =
+            shoulder.zip(fist.as_ref()).map(|(shoulder, fist)| shoulder.distance(fist.frame.translation.into()));
+        let on_its_legs = shoulder.filter(|_| anatomy.roles.is_some());
+        let measure = |own: Option<f32>, of_person: f32| own.map_or(stature * of_person, |own| own * metres);
         Self {
             height,
-            palm: fist.palm * metres,
-            thickest_handle: fist.thickest_handle() * metres,
-            reach: reach.unwrap_or(stature * PERSON_REACH),
+            palm: measure(fist.as_ref().map(|fist| fist.palm), Self::PERSON.palm),
+            thickest_handle: measure(fist.as_ref().map(Fist::thickest_handle), Self::PERSON.thickest_handle),
+            reach: measure(reach, PERSON_REACH),
+            shoulders: measure(on_its_legs.map(|shoulder| shoulder.dot(anatomy.up) - anatomy.floor), PERSON_SHOULDERS),
         }
     }
 

@@ -29,6 +29,11 @@ impl Allowed {
         Self { side, depth: depth_of_arm(body, posture, side), level }
     }
 
+    /// With the arm allowed at least this many heights deep.
+    pub fn at_least(self, body: &Physique, depth: f32) -> Self {
+        Self { depth: self.depth.max(depth * body.height()), ..self }
+    }
+
     pub fn add_goals<'a>(self, body: &'a Physique, goals: &mut Vec<Goal<'a>>) {
         let solids = body.solids();
         for patch in solids.reaching_parts(self.side) {

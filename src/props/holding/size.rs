@@ -23,7 +23,9 @@ const LONGEST_GUN: f32 = 1.6;
 const HANDLE_LEEWAY: f32 = 1.1;
 /// How far a stock may go back from its grip, as a share of the arm's reach.
 const LONGEST_STOCK: f32 = 0.7;
-/// A handle that is too thick, or a stock that is too long, shrinks its prop, but to no less than this share.
+/// How high a shield may be, as a share of the height of the shoulders.
+const HIGHEST_SHIELD: f32 = 0.95;
+/// A handle that is too thick, or a want of room, shrinks a prop, but to no less than this share.
 const MOST_SHRINKING: f32 = 0.72;
 
 /// What is said of a prop's size.
@@ -70,18 +72,21 @@ impl Sizing {
             Size::Life(metres) => metres * self.factor() / shape.length,
             Size::Unstated { unit } if self.was_made_for_it(shape, unit) => unit,
             Size::Unstated { unit } => {
-                let scale = self.within_reach(shape, self.length_in_life(shape, unit) * self.factor() / shape.length);
+                let scale = self.with_room(shape, self.length_in_life(shape, unit) * self.factor() / shape.length);
                 if (scale / unit).max(unit / scale) < NEAR_ENOUGH && self.closes_on(shape, unit) { unit } else { scale }
             }
         }
     }
 
-    /// The scale, or a smaller one if a gun's stock would then be too long for the arm.
-    fn within_reach(&self, shape: &PropShape, scale: f32) -> f32 {
-        let Some(stock) = shape.stock else { return scale };
-        let longest = LONGEST_STOCK * self.0.reach / (shape.grip - stock).dot(shape.front).max(f32::EPSILON);
+    /// The scale, or a smaller one if a gun's stock would then be too long for the arm, or a shield too high for the chin.
+    fn with_room(&self, shape: &PropShape, scale: f32) -> f32 {
+        let largest = match shape.stock {
+            Some(stock) => LONGEST_STOCK * self.0.reach / (shape.grip - stock).dot(shape.front).max(f32::EPSILON),
+            None if shape.is_shield() => HIGHEST_SHIELD * self.0.shoulders / shape.length,
+            None => return scale,
+        };
         let smallest = self.believable(shape.kind).start() / shape.length;
-        scale.min(longest.max(MOST_SHRINKING * scale).max(1.05 * smallest))
+        scale.min(largest.max(MOST_SHRINKING * scale).max(1.05 * smallest))
     }
 
     fn closes_on(&self, shape: &PropShape, scale: f32) -> bool {

@@ -27,6 +27,8 @@ const MOST_PASSES: usize = 3;
 const WORTH_A_PASS: f32 = 0.7;
 /// A hand that could hold on for less than this share of the time does not try.
 const WORTH_HOLDING: f32 = 0.4;
+/// In heights: how deep a toy's arms may press into its belly, so that both hands get to one weapon.
+const AROUND_THE_BELLY: f32 = 0.018;
 
 /// What a frame's clip allows, before anything is changed.
 pub(super) struct Allowance {
@@ -64,20 +66,23 @@ impl<'a> Job<'a> {
         body: &'a Physique,
         timeline: Timeline<'a>,
         stills: &[Still],
+        wielded: &[Wielded],
         targets: &'a [Vec3],
         gear: &'a [&'a Solid],
     ) -> Option<Self> {
-        let allowance = |posture: &Posture| {
+        let allowance = |(frame, posture): (usize, &Posture)| {
+            let reaching = wielded.iter().map(|one| one.cues[frame].off_hand.max(one.cues[frame].supporting));
+            let pressing = if body.is_cramped() { AROUND_THE_BELLY * reaching.fold(0.0, f32::max) } else { 0.0 };
             let floor = floor_under(body, posture);
             Allowance {
                 floor,
-                arms: Side::BOTH.map(|side| Allowed::by(body, posture, side, floor)),
+                arms: Side::BOTH.map(|side| Allowed::by(body, posture, side, floor).at_least(body, pressing)),
                 wrists: Side::BOTH.map(|side| goals::range_of_wrist(body, posture, side)),
             }
         };
         let calmest = stills.iter().min_by(|a, b| a.rise_of_hands(body).total_cmp(&b.rise_of_hands(body)))?;
         let plain: Vec<Posture> = stills.iter().map(|still| body.posture(&still.world)).collect();
-        let allowances = plain.iter().map(allowance).collect();
+        let allowances = plain.iter().enumerate().map(allowance).collect();
         Some(Self { body, timeline, targets, gear, allowances, plain, calmest: calmest.pose.clone() })
     }
 

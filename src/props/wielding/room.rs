@@ -17,6 +17,10 @@ const PAST_THE_FACE: [f32; 4] = [-0.12, 0.0, 0.12, 0.24];
 const BOW_ASIDE: Vec3 = vec3(-0.26, -0.13, 0.0);
 const TUBE_ASIDE: Vec3 = vec3(0.45, 0.0, 0.0);
 const TUBE_UP: Vec3 = vec3(0.1, 0.25, 0.0);
+/// The same for a toy's long gun, of whose points every so many are tried.
+const BESIDE_THE_BELLY: Vec3 = vec3(0.6, 0.0, 0.0);
+const UNDER_THE_CHIN: Vec3 = vec3(0.0, -0.4, 0.0);
+const SPARSELY: usize = 5;
 /// In arms: how near a head stops a draw, the places along the line at which that is tried, and the most that it takes off.
 const BEFORE_THE_FACE: f32 = 0.03;
 const TO_THE_ANCHOR: [f32; 4] = [0.0, 0.12, 0.24, 0.36];
@@ -46,6 +50,12 @@ impl<'a> Room<'a> {
             let path: [Vec3; ALONG_A_TUBE] = std::array::from_fn(place);
             for (part, most) in [(Part::Head, TUBE_ASIDE), (Part::Trunk, TUBE_UP)] {
                 frame.place += self.shift(frame, &path, radius, part, most);
+            }
+        }
+        if weapon.is_long_gun() && body.is_cramped() {
+            let points: Vec<Vec3> = weapon.points().step_by(SPARSELY).collect();
+            for (part, most) in [(Part::Trunk, BESIDE_THE_BELLY), (Part::Head, UNDER_THE_CHIN)] {
+                frame.place += self.shift(frame, &points, 0.0, part, most);
             }
         }
         frame

@@ -145,7 +145,7 @@ impl Situation<'_> {
                 None => self.shoulder() + line * (self.sided(self.usual_grip()) * body.arm_length + cue.kick),
             };
             frame = Rigid { place: animated.lerp(usual, cue.placed), turn: line };
-            if weapon.seating.is_none() || cue.placed > 0.0 {
+            if !weapon.is_long_gun() || cue.placed > 0.0 {
                 frame = Room { body, weapon, still }.made_for(frame);
             }
         }

@@ -27,6 +27,8 @@ const EASY_REACH: f32 = 0.85;
 const MOST_BLADED: f32 = 50.0;
 const BLADED_FOR_PISTOL: [f32; 2] = [-25.0, 10.0];
 const BLADED_FOR_BOW: [f32; 2] = [-75.0, -55.0];
+/// A toy's second hand has to get around its belly.
+const BLADED_FOR_TOY: [f32; 2] = [50.0, 55.0];
 /// An arm of one piece has the gun along it, and so has to point past the chest.
 const BLADED_WITHOUT_ELBOW: [f32; 2] = [-20.0, -8.0];
 /// The share of the twist of each step that a chest loses while both hands carry a gun.
@@ -91,11 +93,11 @@ impl Poser<'_> {
         let range = match weapon.armament {
             Some(Armament::Bow) => BLADED_FOR_BOW,
             _ if !weapon.has_an_elbow() => BLADED_WITHOUT_ELBOW,
+            _ if self.body.is_cramped() && (weapon.is_long_gun() || self.cue.authored != Vec3::ZERO) => BLADED_FOR_TOY,
             _ if weapon.is_long_gun() => {
                 let to_reach = self.blading_to_reach();
                 BLADED_FOR_LONG_GUN.map(|usual| usual.max(to_reach))
             }
-            _ if self.body.is_cramped() && self.cue.authored != Vec3::ZERO => BLADED_FOR_LONG_GUN,
             _ => BLADED_FOR_PISTOL,
         };
         let outwards = from_line * weapon.side.sign();

@@ -20,7 +20,7 @@ pub(crate) fn wield(
     targets: &[Vec3],
     gear: &[&Solid],
 ) {
-    let Some(job) = Job::new(body, timeline, stills, targets, gear) else { return };
+    let Some(job) = Job::new(body, timeline, stills, wielded, targets, gear) else { return };
     let mut dodges = vec![vec![Dodge::default(); stills.len()]; wielded.len()];
     let mut attempt = job.attempt(stills, wielded, &dodges);
     // One weapon at a time, so that the second sees where the first has gone.

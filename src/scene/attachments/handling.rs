@@ -137,7 +137,7 @@ impl Scene {
         let meant = self.first_draw(prop, grab.clip);
         let release = meant.filter(|draw| draw.is_loosed).map(|draw| draw.span[1]);
         let releases: Vec<f64> = events.map(|event| event.time).chain(release).collect();
-        let spans = drawing::draws(&path, archery, &releases);
+        let spans = drawing::draws(meant.map_or(&path, |draw| draw.since_it_nears(&path)), archery, &releases);
         if spans.is_empty() { meant.and_then(|draw| draw.out_of_reach(&path)).into_iter().collect() } else { spans }
     }
 }
