@@ -157,3 +157,15 @@ fn a_machine_gun_is_made_short_enough_for_a_toys_arms() {
         );
     }
 }
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_person_raises_a_gun_with_the_elbow_down_in_a_toys_clip() {
+    let ranged = "harder/clips/kaykit/Med_CombatRanged.glb";
+    let armed = armed(&Folder::new(), "harder/clips/stride/mannequinModel.fbx", ranged, "rifle");
+    for time in [0.0, 0.07, 0.14] {
+        let frame = armed.at("Rig_Medium|Ranged_2H_Aiming", time, false);
+        let [shoulder, elbow] = ["CATRigRArm1", "CATRigRArm2"].map(|bone| armed.bone(&frame, bone));
+        assert!(elbow.y < shoulder.y - 0.05, "{time} s: {shoulder} {elbow}");
+    }
+}

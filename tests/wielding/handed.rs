@@ -55,3 +55,18 @@ fn the_hand_around_a_pistol_leaves_it_in_a_rifles_reload_and_one_that_hangs_stay
     assert!(apart[0] < 0.15 && apart[1] > 0.4 && apart[2] < 0.15, "{apart:?}");
     assert!(hold(&armed, "aim", 0.5)[0] > 0.5);
 }
+
+#[test]
+fn the_off_hand_cups_a_short_hilt_in_a_two_handed_clip_unless_the_scene_says_never() {
+    let [left, right] = super::steady::on_a_hilt();
+    let beside = Arm { forearm: left.forearm + Vec3::X * 0.2, ..left };
+    let clips = [("sword_2h_idle", acting::clip(|_| [beside, right])), ("sword_idle", acting::right_arm(|_| right))];
+    let off_the_hilt = |clip: &str, tables: &str| {
+        let armed = Armed::new(&Folder::new(), "sword", &clips, "", &format!("two_handed = false\n{tables}"));
+        let frame = armed.at(clip, 0.5, false);
+        armed.bone(&frame, "hand.L").distance(armed.weapon(&frame).transform_point3(Vec3::NEG_Y * 0.07))
+    };
+    let gaps = [("sword_2h_idle", ""), ("sword_2h_idle", "[actions.sword_2h_idle]\noff_hand = []"), ("sword_idle", "")]
+        .map(|(clip, tables)| off_the_hilt(clip, tables));
+    assert!(gaps[0] < 0.15 && gaps[1] > 0.2 && gaps[2] > 0.25, "{gaps:?}");
+}

@@ -31,7 +31,7 @@ fn a_pole_that_is_tilted_off_the_floor_does_not_wag_as_its_bearer_bobs() {
 }
 
 /// Both hands are together before the hips, with the thumbs up.
-fn on_a_hilt() -> [Arm; 2] {
+pub(super) fn on_a_hilt() -> [Arm; 2] {
     [1.0, -1.0].map(|sign| Arm {
         upper: vec3(-0.2 * sign, -1.0, 0.35),
         forearm: vec3(-0.35 * sign, -0.45, 0.8),

@@ -43,6 +43,8 @@ const MOST_BOW_CANT: f32 = 30.0_f32.to_radians();
 const UPSIDE_DOWN: f32 = 130.0_f32.to_radians();
 /// A toy cants it by at least this, away from its head.
 const TOYS_BOW_CANT: f32 = 45.0_f32.to_radians();
+/// The share of a person's recoil that has room under a toy's chin.
+const TOYS_RECOIL: f32 = 0.4;
 /// In radians a second: a barrel this slow is at rest.
 const AT_REST: f32 = 0.5;
 /// One that is slower than this only drifts, as it waits for the shot.
@@ -186,6 +188,10 @@ pub(super) fn aim(
         cue.bearing = if sweeps && stated.is_none() { bearing.with_x(middle + yaw(frame)) } else { bearing };
         cue.sway = cant * part_of(stray, kept);
         cue.kick = facing(cue.bearing).conjugate() * (seen.reach - swept * reference.reach) * kept;
+        if is_placed && body.is_cramped() && weapon.has_an_elbow() && action == Action::Fire {
+            cue.sway = part_of(cue.sway, TOYS_RECOIL);
+            cue.kick *= TOYS_RECOIL;
+        }
         if let Some(seating) = weapon.seating.filter(|_| is_placed && action == Action::Fire) {
             // The gun rocks about the place where it rests, and not about its grip.
             let rocking = cue.sway * seating.of_gun - seating.of_gun;

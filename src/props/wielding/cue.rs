@@ -54,7 +54,7 @@ pub(crate) struct Cue {
     /// In radians: from the way that the chest faces to the way that it does on the whole, or that a guard does.
     pub(super) untwist: f32,
     pub off_hand: f32,
-    /// How far the other hand goes from a fore-end that a pistol lacks to the hand that holds it.
+    /// How far the other hand goes to the one that has a pistol or a short hilt.
     pub(super) supporting: f32,
 }
 

@@ -17,6 +17,7 @@ const LANDS: f32 = 6.0;
 const KEEPS_ITS_TURN: f32 = 2.0;
 const KEEPS_ITS_PLACE: f32 = 60.0;
 const IN_THE_SHOULDER: f32 = 400.0;
+const ELBOW_DOWN: f32 = 100.0;
 const HOLDS_ON: f32 = 6000.0;
 const GOES_ALONG: f32 = 600.0;
 const AT_THE_HOLSTER: f32 = 3000.0;
@@ -24,6 +25,8 @@ const WRIST_IN_RANGE: f32 = 8.0;
 const BEHIND_THE_SHIELD: f32 = 100.0;
 /// A gun that is raised is rolled no further than this to clear the body.
 const MOST_CANT: f32 = 25.0_f32.to_radians();
+/// The upper arm that has a long gun leaves its stance by no more than this.
+const MOST_ELBOW_SWING: f32 = 20.0_f32.to_radians();
 /// A wrist bends this far, or as far as the clip has it.
 const MOST_WRIST_BEND: f32 = 50.0_f32.to_radians();
 
@@ -56,6 +59,13 @@ pub(super) fn keep_stance(
     if weapon.is(Armament::Gun) && cue.raised > 0.0 {
         let [axis, with] = [Axis::on(bone, now.turn * Vec3::Y), Axis::fixed(posed.frame.turn * Vec3::Y)];
         goals.push(Goal::Align { axis, with, within: MOST_CANT, weight: ON_THE_LINE * cue.raised.powi(4) });
+    }
+    // Or the elbow would go up and over a stock that presses on the arm.
+    if weapon.seating.is_some() && cue.posed() > 0.0 {
+        let upper = body.arm(weapon.side).upper;
+        let axis = Axis::on(upper, posture.turns[upper] * body.upper_arm(weapon.side));
+        let weight = ELBOW_DOWN * cue.posed();
+        goals.push(Goal::Align { axis, with: Axis::fixed(posed.upper_arm), within: MOST_ELBOW_SWING, weight });
     }
 
     let mut pin = |point: Vec3, weight: f32| {

@@ -6,6 +6,7 @@
 
 mod aiming;
 mod archery;
+mod carrying;
 mod clearance;
 mod cue;
 mod cues;

@@ -11,7 +11,7 @@ use crate::body::solver::{Dodge, Passage};
 
 /// In heights: what a radian counts as by which a shield is tipped too far towards its arm.
 const TIPPED: f32 = 0.05;
-/// How many times as much a move costs while the hand is at a holster, and a turn of a weapon while it is raised or strikes.
+/// How many times as much a move costs while the hand is at a holster, and a turn of a weapon while it is raised, or strikes or is carried.
 const AT_A_HOLSTER: f32 = 100.0;
 const OFF_THE_LINE: f32 = 10.0;
 const OFF_THE_MARK: f32 = 1.5;
@@ -110,6 +110,6 @@ impl Passage for Passing<'_> {
     fn effort(&self, dodge: Dodge) -> f32 {
         let (of_arm, of_hand) = dodge.sizes();
         of_arm * (1.0 + AT_A_HOLSTER * self.cue.handover)
-            + (OFF_THE_LINE * self.cue.raised + OFF_THE_MARK * self.cue.striking) * of_hand
+            + (OFF_THE_LINE * self.cue.raised + OFF_THE_MARK * self.cue.striking.max(self.cue.carrying)) * of_hand
     }
 }

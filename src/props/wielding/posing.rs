@@ -28,9 +28,11 @@ const TAKING_OVER: f32 = 0.2;
 #[derive(Clone, Copy)]
 pub(super) struct Posed {
     pub frame: Rigid,
+    /// The way that the upper arm of its own hand points.
+    pub upper_arm: Vec3,
     /// How far the free hand goes with the weapon.
     pub nearness: f32,
-    /// How far it lies around the hand that has a pistol.
+    /// How far it lies against the hand that has the weapon.
     pub supporting: f32,
     /// Where on the weapon the off hand holds on.
     pub second_place: Vec3,
@@ -78,7 +80,7 @@ impl Poser<'_> {
         if cue.posed() > 0.0 {
             let stance = Situation { body, weapon, still, cue, target }.stance();
             let elbow =
-                Elbow { pole: stance.elbow, share: (cue.carrying * (1.0 - cue.raised)).max(cue.raised * cue.placed) };
+                Elbow { pole: stance.elbow, share: cue.carrying * (1.0 - cue.raised) + cue.raised * cue.placed };
             self.put(still, weapon.arm, weapon.frame, (&fixed(stance.frame), elbow), cue.posed() / TAKING_OVER);
             frame = Rigid { turn: stance.frame.turn, ..weapon.frame.in_world(body, &still.world) };
         }
@@ -114,7 +116,7 @@ impl Poser<'_> {
         if let Some(Support { hand, place, roll }) = weapon.support.as_ref().filter(|_| self.supporting() > 0.0) {
             let frame = hand.fist.in_world(body, &still.world).lerp(now * *place, cue.supporting);
             let slide = Slide { roll: roll * cue.supporting, ..fixed(frame) };
-            let elbow = Elbow { share: cue.supporting, ..hanging };
+            let elbow = Elbow { share: cue.supporting * cue.posed(), ..hanging };
             self.put(still, Some(hand.arm), hand.fist, (&slide, elbow), cue.supporting / TAKING_OVER);
             hand.curl(body, still, cue.supporting);
             nearness = nearness.max(cue.supporting);
@@ -133,7 +135,8 @@ impl Poser<'_> {
             );
             second_place = second.stretch.nearest(now.inverse().point(second.palm.in_world(body, &still.world).place));
         }
-        Posed { frame, nearness, supporting: self.supporting(), second_place }
+        let upper_arm = body.turn(&still.world, body.arm(weapon.side).upper) * body.upper_arm(weapon.side);
+        Posed { frame, upper_arm, nearness, supporting: self.supporting(), second_place }
     }
 
     /// Brings the free hand to the arrow's line: as far back as the clip has it, or in a clip that was not made for a

@@ -93,7 +93,7 @@ pub(crate) struct Weapon {
     pub(super) patches: Vec<Patch>,
     /// Of a bow.
     pub(super) drawing_hand: Option<FreeHand>,
-    /// Of a pistol.
+    /// Of a pistol, or a hilt that is too short for two hands.
     pub(super) support: Option<Support>,
     /// What another weapon stays out of.
     pub(super) solid: Option<Solid>,
@@ -118,7 +118,7 @@ impl Weapon {
         let bounds = Bounds::of(points.iter().copied());
         let is_heavy = traits.hold == Hold::Shaft && bounds.size().z > HEAVY * body.height();
         let is_bow = traits.armament == Some(Armament::Bow);
-        let may_be_supported = is_gun && !is_long_gun && second.is_none() && outline.may_be_shouldered;
+        let may_be_supported = !is_long_gun && second.is_none() && outline.may_be_shouldered;
         Self {
             armament: traits.armament,
             side,
@@ -134,7 +134,7 @@ impl Weapon {
             may_be_shouldered: outline.may_be_shouldered,
             seating: seating(body, side, outline).filter(|_| is_long_gun && second.is_some()),
             drawing_hand: is_bow.then(|| FreeHand::new(body, side.other(), HOOKED)).flatten(),
-            support: may_be_supported.then(|| Support::new(body, side, frame)).flatten(),
+            support: traits.armament.filter(|_| may_be_supported).and_then(|it| Support::new(body, side, frame, it)),
             patches: probes::grouped(&points, GROUP * body.height()).into_iter().filter_map(patch).collect(),
         }
     }

@@ -166,7 +166,16 @@ impl Scene {
             || purpose.is_melee()
             || purpose.is_two_handed == Some(true);
         let original = is_telling.then(|| self.original(body, footage)).flatten();
-        let brief = Brief { purpose: &purpose, bearing: stated.bearing, holding, has_target, flourishes, original };
+        let may_be_supported = stated.off_hand.as_ref().is_none_or(|ranges| !ranges.is_empty());
+        let brief = Brief {
+            purpose: &purpose,
+            bearing: stated.bearing,
+            holding,
+            may_be_supported,
+            has_target,
+            flourishes,
+            original,
+        };
         wielding::cues(body, &held.weapon, footage.timeline(), &footage.stills, &brief)
     }
 
