@@ -1,6 +1,6 @@
 //! Clips that were made for the other hand, or for a gun of another length.
 
-use rigscope::glam::Vec3;
+use rigscope::glam::{Vec3, vec3};
 
 use super::acting::{self, Arm, turned_clip};
 use super::captures::{BLADED, shouldering};
@@ -69,4 +69,15 @@ fn the_off_hand_cups_a_short_hilt_in_a_two_handed_clip_unless_the_scene_says_nev
     let gaps = [("sword_2h_idle", ""), ("sword_2h_idle", "[actions.sword_2h_idle]\noff_hand = []"), ("sword_idle", "")]
         .map(|(clip, tables)| off_the_hilt(clip, tables));
     assert!(gaps[0] < 0.15 && gaps[1] > 0.2 && gaps[2] > 0.25, "{gaps:?}");
+}
+
+#[test]
+fn a_hand_that_hangs_is_left_alone_in_a_walk_that_is_named_for_both() {
+    let shouldering = Arm { upper: vec3(-0.3, -1.0, 0.2), forearm: vec3(0.0, 1.0, 0.6), thumb: Vec3::NEG_Z };
+    let clips = [("sword_2h_walk", acting::right_arm(|_| shouldering))];
+    for tables in ["two_handed = true", "two_handed = false"] {
+        let armed = Armed::new(&Folder::new(), "sword", &clips, "", tables);
+        let hand = armed.bone(&armed.at("sword_2h_walk", 0.5, false), "hand.L");
+        assert!(hand.x > 0.2 && hand.y < 1.0, "{tables}: {hand}");
+    }
 }

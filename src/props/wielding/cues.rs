@@ -69,6 +69,10 @@ pub(crate) fn cues(body: &Physique, weapon: &Weapon, timeline: Timeline, stills:
         is_retargeted: original.is_some(),
         fronts: &fronts,
     };
+    // A run that is named for a two-handed weapon may have it in one.
+    let is_belied = action == Action::Move && weapon.is(Armament::Melee) && off_hand::is_idle(body, views.meant);
+    let purpose =
+        &Purpose { is_two_handed: purpose.is_two_handed.filter(|&said| !(said && is_belied)), ..purpose.clone() };
     // In a guard that was made for a shield, it faces the enemy however far the chest is turned away.
     if weapon.is(Armament::Shield) && purpose.made_for.contains(&Armament::Shield) {
         for ((cue, seen), front) in cues.iter_mut().zip(&sightings).zip(&fronts) {

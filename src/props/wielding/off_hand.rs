@@ -23,6 +23,9 @@ const APART: f32 = 3.0;
 /// where it began.
 const PARTING: f32 = 0.35;
 const FETCHING: f32 = 0.12;
+/// In arms: an idle hand is further than the first from the grip, and less than the second above its shoulder.
+const WELL_AWAY: f32 = 0.5;
+const HANGING: f32 = -0.65;
 /// In arms: a clip whose hand is this near to the fore-end was made for such a gun.
 const UNDER_THE_BARREL: f32 = 0.3;
 /// In seconds: the shortest hold within a clip and the shortest break in one, and half the time to take hold.
@@ -69,6 +72,15 @@ pub(super) fn is_moved_up_a_pole(body: &Physique, weapon: &Weapon, sightings: &[
     let usual = percentile(sightings.iter().map(|seen| seen.other_hand.length()), 0.5).unwrap_or(0.0);
     let is_ahead = weapon.second.is_some_and(|second| second.place.place.z > 0.0);
     weapon.is_pole && weapon.has_an_elbow() && is_ahead && usual < APART * fist_width(body, weapon)
+}
+
+/// Whether the other hand is well away from the weapon, and hangs or swings there.
+pub(super) fn is_idle(body: &Physique, sightings: &[Sighting]) -> bool {
+    let in_arms = |share: f32, measure: &dyn Fn(&Sighting) -> f32| {
+        percentile(sightings.iter().map(measure), share).unwrap_or(0.0) / body.arm_length
+    };
+    let [nearest, usual, farthest] = [0.1, 0.5, 0.9].map(|share| in_arms(share, &|seen| seen.other_hand.length()));
+    usual > WELL_AWAY && (in_arms(0.5, &|seen| seen.other_reach.y) < HANGING || farthest - nearest > PARTING)
 }
 
 fn fist_width(body: &Physique, weapon: &Weapon) -> f32 {
