@@ -42,11 +42,10 @@ pub(crate) fn cues(body: &Physique, weapon: &Weapon, timeline: Timeline, stills:
     let suits = weapon.armament.is_some_and(|armament| purpose.is_for(armament));
     let is_swung = suits && weapon.is(Armament::Melee) && !purpose.is_empty_handed();
     let is_a_blow = action == Action::Strike && weapon.is(Armament::Melee);
-    let restorings = brief.original.as_ref().and_then(|it| it.restorings(body, weapon, stills)).unwrap_or_default();
+    let restorings = brief.original.as_ref().filter(|_| is_swung).and_then(|it| it.restorings(body, weapon, stills));
     let flourish = |frame: usize| {
-        let [restoring, own] =
-            [&restorings, &brief.flourishes].map(|turns| turns.get(frame).copied().unwrap_or_default());
-        if is_swung { restoring * own } else { Quat::IDENTITY }
+        let restoring = restorings.as_ref().map_or(Quat::IDENTITY, |turns| turns[frame]);
+        restoring * brief.flourishes.get(frame).copied().filter(|_| is_swung).unwrap_or_default()
     };
     let sighting = |(frame, still)| Sighting::of_weapon(body, weapon, still, flourish(frame));
     let sightings: Vec<Sighting> = stills.iter().enumerate().map(sighting).collect();

@@ -16,7 +16,6 @@ const OPEN_FINGERS: [f32; 2] = [8.0_f32.to_radians(), 20.0_f32.to_radians()];
 #[derive(Debug)]
 pub(super) struct FreeHand {
     pub arm: Arm,
-    /// It rides on the hand's own bone, since a clip may move the one for props away from that.
     pub fist: Rider,
     /// The local rotations of its fingers at their work.
     curled: Vec<(NodeId, Quat)>,
@@ -31,7 +30,7 @@ impl FreeHand {
         let turns = fingers.iter().flat_map(|finger| finger.curled(curl));
         Some(Self {
             arm: Arm::new(asset, body.arm(side))?,
-            fist: Rider { bone: hand.bone, ..Rider::fist(body, side)? },
+            fist: Rider::fist(body, side)?.on_the_hand(body, side)?,
             curled: turns.map(|turn| (turn.bone, asset.nodes[turn.bone].rest.rotation * turn.rotation)).collect(),
         })
     }

@@ -74,7 +74,8 @@ impl Passage for Passing<'_> {
         let joints @ [shoulder, elbow, wrist] = arm.joints().map(|bone| posture.places[bone]);
         let turns = dodge.turns(posture.turns[body.chest()], side, joints);
         let about = |pivot: Vec3, turn: Quat| Affine3A::from_rotation_translation(turn, pivot - turn * pivot);
-        let on_forearm = about(wrist, turns.wrist) * body.carrier(posture, weapon.frame.bone);
+        let unmoved = body.carrier(posture, weapon.frame.bone);
+        let on_forearm = about(wrist, turns.wrist) * unmoved;
         let on_upper_arm = about(elbow, turns.elbow) * on_forearm;
         let moved = about(shoulder, turns.shoulder) * on_upper_arm;
         let moved_wrist = (about(shoulder, turns.shoulder) * about(elbow, turns.elbow)).transform_point3(wrist);
@@ -102,7 +103,7 @@ impl Passage for Passing<'_> {
                 };
                 depth = depth.max(under(moved_wrist) - under(wrist));
             }
-            depth = depth.max(self.out_of_reach(moved) - self.out_of_reach(body.carrier(posture, weapon.frame.bone)));
+            depth = depth.max(self.out_of_reach(moved) - self.out_of_reach(unmoved));
         }
         (depth / body.height()).max(TIPPED * weapon.tipping(body, posture, [turns.wrist, turns.elbow]))
     }

@@ -77,6 +77,11 @@ impl Rider {
         Self::fist(body, side).map(|fist| Self { standing: fist.standing * levelled, ..fist })
     }
 
+    /// The same on a hand's own bone, since a clip may move the one for props away from that.
+    pub(super) fn on_the_hand(self, body: &Physique, side: Side) -> Option<Self> {
+        Some(Self { bone: body.anatomy().hand(side)?.bone, ..self })
+    }
+
     pub fn in_world(&self, body: &Physique, world: &World) -> Rigid {
         self.on(body, Rigid { place: world.position(self.bone), turn: body.turn(world, self.bone) })
     }

@@ -67,9 +67,7 @@ impl Original {
     /// to go around a head or a belly has turned it away. `None` for an arm of one piece.
     pub(super) fn restorings(&self, body: &Physique, weapon: &Weapon, stills: &[Still]) -> Option<Vec<Quat>> {
         // What a bone for props does is a flourish.
-        let hand_of = |body: &Physique| {
-            Some(Rider { bone: body.anatomy().hand(weapon.side)?.bone, ..Rider::level_fist(body, weapon.side)? })
-        };
+        let hand_of = |body: &Physique| Rider::level_fist(body, weapon.side)?.on_the_hand(body, weapon.side);
         let (played, meant) = hand_of(body).zip(hand_of(&self.body)).filter(|_| weapon.has_an_elbow())?;
         let restoring = |(still, own): (&Still, &Still)| {
             let [hand, held] = [played, weapon.frame].map(|rider| rider.in_world(body, &still.world).turn);
