@@ -2,17 +2,28 @@
 
 use super::PropShape;
 
+/// The reader or the sort that has a curve, and the feature that it weighs.
+pub(super) type CurveName<'a> = (&'a str, &'a str);
+
 /// Named measures of one candidate. None of them depends on the prop's size, or on how it lies in its model.
 #[derive(Clone, Debug)]
 pub(super) struct Features {
     /// The name of the reader. Each has weights of its own.
     pub reader: &'static str,
+    /// One of the sorts that the reader tells apart. Its weights are added to those that they share.
+    pub sort: Option<&'static str>,
     pub values: Vec<(&'static str, f32)>,
 }
 
 impl Features {
     pub fn of(reader: &'static str) -> Self {
-        Self { reader, values: Vec::new() }
+        Self { reader, sort: None, values: Vec::new() }
+    }
+
+    /// Each value with the name of a curve that weighs it.
+    pub fn terms(&self) -> impl Iterator<Item = (CurveName<'static>, f32)> {
+        let owners = [self.reader].into_iter().chain(self.sort);
+        owners.flat_map(|owner| self.values.iter().map(move |&(feature, value)| ((owner, feature), value)))
     }
 
     pub fn add(&mut self, name: &'static str, value: f32) {

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::{Kind, PropShape, Purpose, SecondHand};
+use crate::base::math::Bounds;
 use crate::base::words::Words;
 
 /// How many times likelier a reading is for agreeing with a hint. Generated props cannot teach how authors name and
@@ -11,9 +12,12 @@ const NAMED_KIND: f32 = 150.0;
 const NAMED_HANDLE: f32 = 20.0;
 const ORIGIN_ON_HANDLE: f32 = 3.0;
 const UPRIGHT: f32 = 4.0;
-/// The same for a gun that is upside down or askew in its model, if it could also be read as standing upright there.
+/// The same for a gun that lies on its side, or upside down or askew, in its model, if it could also be read as standing upright there.
 const ON_ITS_SIDE: f32 = 1.0 / 8.0;
 const ASKEW: f32 = 1.0 / 60.0;
+
+/// In lengths: an origin this near to a model's middle was put there with no hand in mind. Nor is a bottle's at its foot.
+const CENTRED: f32 = 0.08;
 
 /// What a word in a name says.
 struct Meaning {
@@ -36,6 +40,7 @@ const MEANINGS: &[Meaning] = &[
         &["rifle", "shotgun", "sniper", "musket", "carbine", "machinegun", "smg", "launcher", "bazooka"],
     ),
     meaning(Kind::Rifle, None, &["blunderbuss", "flamethrower", "minigun", "bullpup", "ak47", "m16", "rpg"]),
+    meaning(Kind::Rifle, None, &["chaingun", "gatling", "railgun", "flamer", "lmg"]),
     meaning(Kind::Pistol, None, &["pistol", "revolver", "handgun", "glock", "flintlock", "uzi"]),
     meaning(Kind::Shield, Some([0.35, 0.45]), &["buckler"]),
     meaning(Kind::Shield, None, &["shield", "targe"]),
@@ -79,7 +84,7 @@ const MEANINGS: &[Meaning] = &[
 const TWO_HANDED_WORDS: &[&str] = &["2handed", "twohanded", "twohand"];
 const TWO_HANDED_SIZE: f32 = 1.15;
 /// These say that it shoots, but not how long it is.
-const GUN_WORDS: &[&str] = &["gun", "blaster", "firearm"];
+const GUN_WORDS: &[&str] = &["gun", "blaster", "firearm", "cannon", "phaser", "taser"];
 /// These say that a handle is not the main hand's.
 const OTHER_HANDLES: &[&str] = &["foregrip", "fore", "front", "carry", "charging", "bolt"];
 /// What the name of a part says. The first match counts, so a `Sword_Scabbard` is a scabbard.
@@ -101,9 +106,10 @@ const QUALIFIERS: &[&str] = &[
     "long", "short", "great", "broad", "bastard", "big", "small", "large", "heavy", "light", "double", "twin", "hand",
     "battle", "war", "combat", "assault", "hunting", "throwing", "pocket", "kitchen", "butcher", "pick", "sledge",
     "quarter", "kite", "round", "tower", "heater", "sniper", "pump", "rocket", "grenade", "laser", "plasma", "ray",
-    "rail", "sub", "machine", "magic", "wizard", "fire", "ice", "dark", "holy", "old", "rusty", "wood", "wooden",
-    "stone", "bone", "iron", "steel", "bronze", "silver", "gold", "golden", "diamond", "sword", "axe", "pistol", "gun",
-    "weapon", "low", "high", "poly", "lowpoly",
+    "rail", "beam", "nail", "coil", "gauss", "pulse", "auto", "flare", "stun", "tommy", "sub", "machine", "magic",
+    "wizard", "fire", "ice", "dark", "holy", "old", "rusty", "wood", "wooden", "stone", "bone", "iron", "steel",
+    "bronze", "silver", "gold", "golden", "diamond", "sword", "axe", "pistol", "gun", "weapon", "low", "high", "poly",
+    "lowpoly",
 ];
 
 #[derive(Clone, Debug, Default)]
@@ -152,8 +158,12 @@ impl Hints {
         if is_long { size.max(TWO_HANDED_SIZE) } else { size }
     }
 
-    /// What the hints add to the score of each of some readings in the model's space.
-    pub(super) fn favours(&self, shapes: &[&PropShape]) -> Vec<f32> {
+    /// What the hints add to the score of each of some readings in the model's space. `bounds` are the prop's there.
+    pub(super) fn favours(&self, shapes: &[&PropShape], bounds: Bounds) -> Vec<f32> {
+        let is_centred = bounds.centre().length() < CENTRED * bounds.size().max_element();
+        let has_origin =
+            |shape: &&PropShape| !is_centred && shape.kind != Kind::Other && is_on_handle(shape, Vec3::ZERO);
+        let at_origin: Vec<&PropShape> = shapes.iter().copied().filter(has_origin).collect();
         let named_kind = self.named_kind();
         let names_a_gun = named_kind.is_none() && self.says(GUN_WORDS);
         let is_square =
@@ -167,19 +177,24 @@ impl Hints {
         let favour = |&shape: &&PropShape| {
             let is_named =
                 named_kind.is_some_and(|kind| kind.is_akin_to(shape.kind)) || (names_a_gun && shape.kind.is_gun());
-            let is_on_handle = |point: Vec3| shape.handle.distance(point) < shape.girth.max(0.02 * shape.length);
+            // The origin says which handle it is, but not which of the readings of that is the most exact.
+            let is_at_origin = at_origin.iter().any(|other| other.kind == shape.kind && shape.is_held_like(other));
             let is_fallen = may_stand && shape.kind.is_gun() && !is_upright(shape);
             let hints = [
                 (NAMED_KIND, is_named),
-                (NAMED_HANDLE, self.handle.is_some_and(is_on_handle)),
-                (ORIGIN_ON_HANDLE, is_on_handle(Vec3::ZERO) && shape.doubt.is_none()),
+                (NAMED_HANDLE, self.handle.is_some_and(|handle| is_on_handle(shape, handle))),
+                (ORIGIN_ON_HANDLE, is_at_origin),
                 (UPRIGHT, is_upright(shape)),
-                (if is_square(shape) { ON_ITS_SIDE } else { ASKEW }, is_fallen),
+                (if is_square(shape) && shape.top().y > -0.5 { ON_ITS_SIDE } else { ASKEW }, is_fallen),
             ];
             hints.into_iter().filter(|&(_, holds)| holds).map(|(odds, _)| odds.ln()).sum()
         };
         shapes.iter().map(favour).collect()
     }
+}
+
+fn is_on_handle(shape: &PropShape, point: Vec3) -> bool {
+    shape.handle.distance(point) < shape.girth.max(0.02 * shape.length)
 }
 
 fn has_noun(name: &str, nouns: &[&str]) -> bool {

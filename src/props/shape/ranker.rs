@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use super::features::Features;
+use super::features::{CurveName, Features};
 
 static FITTED: LazyLock<Ranker<'static>> = LazyLock::new(|| Ranker::parse(include_str!("ranker.tsv")));
 
@@ -37,8 +37,7 @@ impl Curve {
 }
 
 pub(super) struct Ranker<'a> {
-    /// By the names of the reader and of the feature.
-    pub curves: HashMap<(&'a str, &'a str), Curve>,
+    pub curves: HashMap<CurveName<'a>, Curve>,
 }
 
 impl<'a> Ranker<'a> {
@@ -59,7 +58,6 @@ impl<'a> Ranker<'a> {
     }
 
     pub fn score(&self, features: &Features) -> f32 {
-        let term = |&(name, value): &(&str, f32)| Some(self.curves.get(&(features.reader, name))?.at(value));
-        features.values.iter().filter_map(term).sum()
+        features.terms().filter_map(|(name, value)| Some(self.curves.get(&name)?.at(value))).sum()
     }
 }

@@ -16,6 +16,11 @@ const SURE: f32 = 0.8;
 const OTHER_SIZE: f32 = 1.5;
 /// A blade has one edge if its score is this much higher with that side in front.
 const ONE_EDGE: f32 = 1.0;
+/// Readings nearly tie if their scores are this close.
+const TIE: f32 = 3.0;
+/// In lengths: how far a stated grip may be from the reading that it came from, and how far rounding moves one.
+const SAME_GRIP: f32 = 0.04;
+const ROUNDING: f32 = 0.002;
 /// A prop that is thinner than this share of its length has no thickness.
 const FLAT: f32 = 1e-3;
 
@@ -77,7 +82,8 @@ impl Readings {
     pub fn of(faces: Faces, hints: Hints) -> Option<Self> {
         let solid = Solid::new(&faces.triangles)?;
         let candidates = candidates(&solid);
-        let favours = hints.favours(&candidates.iter().map(|candidate| &candidate.shape).collect::<Vec<_>>());
+        let shapes: Vec<&PropShape> = candidates.iter().map(|candidate| &candidate.shape).collect();
+        let favours = hints.favours(&shapes, bounds(&faces.triangles, Mat3::IDENTITY));
         let mut ranked = Vec::new();
         for (candidate, favour) in candidates.into_iter().zip(favours) {
             let score = Ranker::fitted().score(&candidate.features) + favour;
@@ -171,7 +177,13 @@ impl Readings {
             let is_near = shape.handle.distance(grip) < 0.15 * shape.length;
             is_same_way && is_near && (!kind.has_front() || shape.front.dot(front) > 0.7)
         };
-        let usual = [Some(likeliest.clone()), likeliest.by_other_strap()];
+        // Of readings that nearly tie, a prop file keeps the one that it was written from.
+        let miss = |shape: &PropShape| shape.grip.distance(grip) / shape.length;
+        let tied = self.within(TIE).filter(|reading| reading.shape.kind == likeliest.kind && agrees(&reading.shape));
+        let nearest = tied.min_by(|a, b| miss(&a.shape).total_cmp(&miss(&b.shape)));
+        let recorded = nearest.filter(|reading| miss(&reading.shape) < SAME_GRIP && miss(&likeliest) > ROUNDING);
+        let recorded = recorded.map(|reading| self.finished(reading, Some(kind)));
+        let usual = [recorded, Some(likeliest.clone()), likeliest.by_other_strap()];
         match usual.into_iter().flatten().find(agrees).or_else(|| self.best_where(kind, agrees)) {
             Some(shape) => {
                 let upright = if shape.thumb.dot(thumb) < 0.0 { -shape.upright } else { shape.upright };

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::bars::Bar;
-use super::{Gun, WRIST_RAKE, span, stoutest};
+use super::{Gun, LONGEST_PISTOL, WRIST_RAKE, span, stoutest};
 use crate::props::shape::features::{Features, largest, mean, median};
 use crate::props::shape::relief::{Hole, Run};
 
@@ -21,7 +21,7 @@ impl Gun<'_> {
     }
 
     /// How thick its barrel is for its height.
-    fn roundness(&self) -> f32 {
+    pub(super) fn roundness(&self) -> f32 {
         median(self.between(0.6, 0.95).filter_map(stoutest).map(|run| run.thickness / run.width))
     }
 
@@ -38,7 +38,13 @@ impl Gun<'_> {
             && (1.8..50.0).contains(&(self.length() / bar.width))
             && (0.15..3.0).contains(&(bar.thickness / bar.width))
             && bar.length() < 7.0 * bar.width
-            && self.below_bore(bar.ends[0]) > -0.8 * bar.width
+            && (self.below_bore(bar.ends[0]) > -0.8 * bar.width
+                || self.rake(bar) < WRIST_RAKE && self.is_at_the_rear(bar))
+    }
+
+    /// How stout its body is.
+    pub(super) fn bulk(&self) -> f32 {
+        median(self.between(0.15, 0.65).filter_map(stoutest).map(|run| (run.width * run.thickness).sqrt()))
     }
 
     /// How unlike its top and bottom are, from 0 to 1.
@@ -59,6 +65,10 @@ impl Gun<'_> {
         let muzzle_height = mean(self.between(0.9, 1.0).map(span));
         let mut features = Features::of("gun");
         features.ratio("rear_over_muzzle", largest(self.between(0.0, 0.2).map(span)) / muzzle_height);
+        // A rocket's head is pointed, and a launcher's rear flares.
+        let height = |from: f32, to: f32| median(self.between(from, to).map(span));
+        features.ratio("flare_of_rear", height(0.0, 0.03) / height(0.08, 0.2));
+        features.ratio("flare_of_muzzle", height(0.97, 1.0) / height(0.8, 0.92));
         features.add("above_bore", (top - self.muzzle.y).abs() / size.y);
         features.ratio("barrel_roundness", self.roundness());
         features.add("unevenness", unevenness);
@@ -76,6 +86,22 @@ impl Gun<'_> {
         mean(patch.map(|point| f32::from(is_thin(point))))
     }
 
+    /// Whether a guard, or a thin spur that hangs beside a bar, is to one side of it.
+    fn has_trigger(&self, bar: Bar, side: f32) -> bool {
+        let relief = self.view.relief;
+        let across = self.knuckles(bar) * side;
+        let is_spur = |point: Vec2| {
+            relief.at(point).is_some_and(|depth| depth.thickness() < 0.7 * bar.thickness)
+                && relief.reach(point, across) + relief.reach(point, -across) < 0.6 * bar.width
+                && relief.reach(point, self.up) > 0.2 * bar.width
+        };
+        let has_spur = |down: f32| {
+            let start = bar.ends[1] - bar.direction() * down * bar.width;
+            (12..44).any(|step| is_spur(start + across * bar.width * step as f32 / 20.0))
+        };
+        self.guard(bar, side).is_some() || [-0.2, 0.1, 0.4].into_iter().any(has_spur)
+    }
+
     /// How far something hangs below a level bar between two places ahead of its front end, all in widths of the bar.
     fn hanging(&self, bar: Bar, from: f32, to: f32) -> f32 {
         let place = |widths: f32| (self.place(bar.ends[1]) + widths * bar.width / self.length()).max(0.0);
@@ -83,8 +109,18 @@ impl Gun<'_> {
         largest(self.between(place(from), place(to)).flatten().map(drop)) / bar.width
     }
 
-    /// Adds to the features of the outline.
-    pub(super) fn grip(&self, bar: Bar, outline: &Features) -> Features {
+    /// Whether a bar hangs free under the gun, and is long and stout enough for a hand.
+    pub(super) fn is_peg(&self, bar: Bar) -> bool {
+        self.rake(bar) < WRIST_RAKE
+            && !self.is_at_the_rear(bar)
+            && self.below_bore(bar.ends[1]) > 0.0
+            && bar.length() > bar.width
+            && bar.length() > 0.04 * self.length()
+            && self.view.relief.reach(bar.ends[0], -bar.direction()) < bar.width
+    }
+
+    /// Adds to the features of the outline. `pegs` are what else might be the grip.
+    pub(super) fn grip(&self, bar: Bar, pegs: &[Bar], outline: &Features) -> Features {
         let relief = self.view.relief;
         let [bottom, top] = bar.ends;
         let guard = self.guard(bar, 1.0);
@@ -96,6 +132,8 @@ impl Gun<'_> {
         let mut features = outline.clone();
         features.add("rake", self.rake(bar));
         features.add("place", self.place(top));
+        // What is as short as a pistol has its grip well back.
+        features.flag("is_short_and_forward", self.length() < LONGEST_PISTOL * bar.width && self.place(top) > 0.55);
         features.ratio("length_in_depths", self.length() / bar.width);
         features.ratio("slenderness", bar.length() / bar.width);
         features.ratio("stoutness", bar.thickness / bar.width);
@@ -103,6 +141,8 @@ impl Gun<'_> {
         features.add("bottom_below_bore", self.below_bore(bottom) / bar.width);
         features.ratio("goes_on_below", relief.reach(bottom, -bar.direction()) / bar.width);
         features.ratio("goes_on_above", relief.reach(top, bar.direction()) / bar.width);
+        features.ratio("bulk", self.bulk() / bar.width);
+        features.ratio("thickness_of_body", self.spread(0.15, 0.65) * self.length() / bar.thickness);
         features.add("off_plane", relief.at(bottom).map_or(0.0, |depth| depth.middle().abs()) / bar.width);
         features.flag("guard_ahead", has_guard);
         // A thumbhole is larger than a guard, and has the guard ahead of it.
@@ -114,6 +154,16 @@ impl Gun<'_> {
         features.flag("opening_further_ahead", self.view.holes.iter().any(is_beyond));
         // As a magazine has.
         features.flag("guard_behind", !has_guard && self.guard(bar, -1.0).is_some());
+        // A butt, a tank and a magazine have another peg near them that has the trigger.
+        let ahead = |peg: &Bar| self.place(peg.centre()) - self.place(bar.centre());
+        let triggers = || pegs.iter().filter(|&&peg| self.has_trigger(peg, 1.0)).map(ahead);
+        features.flag("other_trigger_behind", triggers().any(|ahead| ahead < -0.08));
+        features.flag("other_trigger_ahead", triggers().any(|ahead| ahead > 0.08));
+        let [before, after] = [1.0, -1.0].map(|side| self.has_trigger(bar, side));
+        features.flag("trigger_ahead", before);
+        features.flag("trigger_only_behind", after && !before);
+        features.flag("peg_behind", pegs.iter().any(|peg| ahead(peg) < -0.08));
+        features.flag("peg_ahead", pegs.iter().any(|peg| (0.08..0.35).contains(&ahead(peg))));
         features.add("thin_parts_ahead", self.thin_parts(bar));
         features.add("hanging_ahead", self.hanging(bar, 0.0, 1.3));
         features.add("hanging_behind", self.hanging(bar, -2.0, -0.5));
@@ -128,8 +178,8 @@ impl Gun<'_> {
     /// Adds to the features of a grip.
     pub(super) fn as_crossbow(&self, bar: Bar, grip: &Features) -> Features {
         let size = self.view.relief.size;
-        let reader = if self.rake(bar) > WRIST_RAKE { "tiller" } else { "crossbow_grip" };
-        let mut features = Features { reader, ..grip.clone() };
+        let sort = if self.rake(bar) > WRIST_RAKE { "tiller" } else { "crossbow_grip" };
+        let mut features = Features { sort: Some(sort), ..grip.clone() };
         features.ratio("prod", size.z / self.length());
         // A pickaxe has the same plan, but is only as tall as its haft.
         features.ratio("height_over_stock", size.y / median(self.between(0.05, 0.7).map(span)));

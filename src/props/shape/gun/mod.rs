@@ -5,10 +5,11 @@ mod bore;
 mod fore_end;
 mod measures;
 mod sights;
+mod tube;
 
 use std::cell::LazyCell;
 
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 
 use self::bars::Bar;
 use super::features::{Candidate, Features, median};
@@ -19,10 +20,10 @@ use crate::base::math::Stretch;
 /// A grip from front to back, in metres.
 const GRIP_DEPTH: f32 = 0.05;
 
-/// In those depths: a short gun that has less than this behind its grip is held as a pistol, as an Uzi is.
+/// In those depths.
+const LONGEST_PISTOL: f32 = 8.0;
+/// The same: a short gun that has less than this behind its grip is held as a pistol, as an Uzi is.
 const SHORTEST_STOCK: f32 = 2.8;
-/// The same: what goes on further behind the grip than this is a launcher's tube, however slender.
-const LONGEST_STOCK: f32 = 10.0;
 
 /// A grip that leans further than this, in degrees, is the wrist of a stock.
 const WRIST_RAKE: f32 = 50.0;
@@ -31,6 +32,14 @@ const MOST_RAKE: f32 = 78.0;
 
 /// A barrel lies ahead of the trigger, so only a launcher's main grip is further along the gun than this share.
 const FOREMOST_GRIP: f32 = 2.0 / 3.0;
+
+/// A grip within this share of the gun's length from its end may stand level with the bore or above it, as a minigun's does.
+const REAR: f32 = 0.14;
+/// A body that is this many times as stout as its grip is deep is a cannon's.
+const DWARFED: f32 = 2.0;
+
+/// The thinner of two prongs has this share of the other's width.
+const LIKE_PRONGS: f32 = 0.6;
 
 /// A view in which more of the material than this lies to one side is not a gun's side view.
 const MOST_LOPSIDED: f32 = 0.6;
@@ -94,8 +103,8 @@ impl<'a> Gun<'a> {
         if forward.x < 0.0 {
             columns.reverse();
         }
-        let front = columns.iter().rev().take(relief.columns / 30 + 1).filter_map(|runs| stoutest(runs));
-        let height = median(front.map(|run| run.centre.y));
+        let front = columns.iter().rev().take(relief.columns / 30 + 1);
+        let height = median(front.filter_map(|runs| line_of_bore(runs)));
         let end = relief.min.x + if forward.x > 0.0 { relief.size.x } else { 0.0 };
         Self { view, forward, up: Vec2::Y, columns, muzzle: Vec2::new(end, height) }
     }
@@ -111,15 +120,37 @@ impl<'a> Gun<'a> {
             }
         }
         let outline = self.outline(unevenness);
+        let pegs: Vec<Bar> = grips.iter().copied().filter(|&bar| self.is_peg(bar)).collect();
         let candidate = |bar: Bar| {
-            let grip = self.grip(bar, &outline);
-            let reader = if self.rake(bar) > WRIST_RAKE { "wrist" } else { "pistol_grip" };
-            let features = if is_crossbow { self.as_crossbow(bar, &grip) } else { Features { reader, ..grip } };
+            let grip = self.grip(bar, &pegs, &outline);
+            let sort = Some(self.sort_of(bar));
+            let features = if is_crossbow { self.as_crossbow(bar, &grip) } else { Features { sort, ..grip } };
             let foregrip = self.foregrip(bar, &whole).filter(|_| !is_crossbow);
             Candidate { shape: PropShape { foregrip, ..self.shape(bar) }, features }
         };
         grips.retain(|&bar| self.place(bar.ends[1]) < FOREMOST_GRIP || self.shoulder_rest(bar).is_some());
-        grips.into_iter().map(candidate).collect()
+        let mut candidates: Vec<Candidate> = grips.into_iter().map(candidate).collect();
+        candidates.extend(self.as_bare_tube(&outline).filter(|_| !is_crossbow));
+        candidates
+    }
+
+    /// What speaks for a grip depends on its sort, so each sort has curves of its own.
+    fn sort_of(&self, bar: Bar) -> &'static str {
+        if self.rake(bar) > WRIST_RAKE {
+            "wrist"
+        } else if self.below_bore(bar.centre()) < bar.width && self.is_at_the_rear(bar) {
+            "spade_grip"
+        } else if self.shoulder_rest(bar).is_some() && self.roundness() > 0.5 {
+            "launcher_grip"
+        } else if self.bulk() > DWARFED * bar.width {
+            "dwarfed_grip"
+        } else {
+            "pistol_grip"
+        }
+    }
+
+    fn is_at_the_rear(&self, bar: Bar) -> bool {
+        self.place(bar.centre()) < REAR
     }
 
     fn length(&self) -> f32 {
@@ -178,7 +209,7 @@ impl<'a> Gun<'a> {
         let relief = self.view.relief;
         let in_depths = self.length() / bar.width;
         let behind = self.place(bar.ends[0]).min(self.place(bar.ends[1])) * in_depths;
-        let is_long = in_depths > 8.0 || (behind > SHORTEST_STOCK && in_depths > 6.5);
+        let is_long = in_depths > LONGEST_PISTOL || (behind > SHORTEST_STOCK && in_depths > 6.5);
         let life_size = if is_long {
             (1.1 * GRIP_DEPTH * in_depths).clamp(0.62, 1.2)
         } else {
@@ -208,31 +239,20 @@ impl<'a> Gun<'a> {
             ..PropShape::held_by(if is_long { Kind::Rifle } else { Kind::Pistol }, handle, direction(self.forward))
         }
     }
-
-    /// Where a launcher lies on the shoulder: under a round tube that goes on far behind the grip.
-    fn shoulder_rest(&self, grip: Bar) -> Option<Vec3> {
-        let place = self.place(grip.ends[1]);
-        let width = grip.width / self.length();
-        let rear = |measure: &dyn Fn(&Run) -> f32| median(self.between(0.01, 0.12).filter_map(stoutest).map(measure));
-        let is_too_long_for_a_stock = (LONGEST_STOCK * width..FOREMOST_GRIP).contains(&place);
-        let is_tube = (0.72..1.5).contains(&rear(&|run| run.thickness / run.width))
-            && rear(&|run| run.thickness) > grip.width * if is_too_long_for_a_stock { 0.7 } else { 1.15 }
-            && rear(&|run| self.below_bore(run.centre.truncate()).abs() / run.width) < 0.4;
-        // A bullpup's stock is square, and no stouter than a hand.
-        let is_round = self.between(0.06, 0.06).find_map(stoutest).is_some_and(|run| {
-            let underside = run.centre.truncate() - self.up * 0.45 * run.width;
-            self.view.relief.at(underside).is_some_and(|depth| depth.thickness() < 0.85 * run.thickness)
-        });
-        let is_stout = is_round || is_too_long_for_a_stock || rear(&|run| run.thickness) > 2.2 * grip.width;
-        let is_launcher = is_tube && is_stout && place > (4.0 * width).max(0.3) && self.rake(grip) < WRIST_RAKE;
-        let rest = (place - 5.0 * width).max(0.35 * place);
-        let run = self.between(rest, rest).find_map(stoutest).filter(|_| is_launcher)?;
-        Some(self.view.relief.frame * (run.centre - self.up.extend(0.0) * run.width / 2.0))
-    }
 }
 
 fn stoutest(runs: &[Run]) -> Option<&Run> {
     runs.iter().max_by(|a, b| a.width.min(a.thickness).total_cmp(&b.width.min(b.thickness)))
+}
+
+/// The height of the bore in a column at the muzzle. A gun that ends in two prongs fires between them.
+fn line_of_bore(runs: &[Run]) -> Option<f32> {
+    match runs {
+        [low, high] if (LIKE_PRONGS..LIKE_PRONGS.recip()).contains(&(low.width / high.width)) => {
+            Some(low.centre.y.midpoint(high.centre.y))
+        }
+        _ => stoutest(runs).map(|run| run.centre.y),
+    }
 }
 
 /// From the bottom of a column to its top.

@@ -121,3 +121,22 @@ fn the_second_hand_takes_a_short_stock_under_a_long_bare_barrel() {
     let stretch = read(&shop.triangles, Hints::default()).unwrap().best(None).second_hand.unwrap();
     assert!(stretch.low.x > 0.1 && stretch.high.x < 0.28, "{stretch:?}");
 }
+
+#[test]
+fn a_tube_without_a_grip_is_a_launcher_with_the_fist_under_it() {
+    for gun in guns(&["bare tube"], 10) {
+        assert!(gun.shape.kind == Kind::Rifle && gun.shape.shoulder_rest.is_some(), "{}", gun.name);
+    }
+}
+
+#[test]
+fn a_trigger_says_which_way_a_plain_tube_fires() {
+    for side in [1.0, -1.0] {
+        let mut shop = Workshop::new(0);
+        shop.rod(Round, [-0.5, 0.04], [0.5, 0.04], 0.08, 0.08);
+        shop.rod(Square, [0.0, 0.01], [0.0, -0.11], 0.042, 0.03);
+        shop.rod(Square, [0.045 * side, 0.01], [0.045 * side, -0.03], 0.006, 0.006);
+        let shape = read(&shop.triangles, Hints::default()).unwrap().best(None);
+        assert!(shape.front.x * side > 0.99 && shape.grip.y < 0.0, "{side}: {shape:?}");
+    }
+}

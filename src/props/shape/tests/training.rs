@@ -3,7 +3,7 @@
 //! The candidates of each prop are found once and put in a table. Then the curves are moved, by Adam's gradient descent,
 //! to make the right candidates probable.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 use fastrand::Rng;
@@ -12,20 +12,20 @@ use rayon::prelude::*;
 use super::arsenal::{SORTS, Sort};
 use super::workshop::Workshop;
 use super::{Label, nameless, restyle, scramble};
-use crate::props::shape::features::Features;
+use crate::props::shape::features::{CurveName, Features};
 use crate::props::shape::ranker::{Curve, Ranker};
 use crate::props::shape::search::candidates;
 use crate::props::shape::solid::Solid;
 use crate::props::shape::{Division, HAND_WIDTH, Hold, PropShape};
 
 /// The props that each share of the examples has. Their seeds are not those of any test.
-const PROPS_PER_SHARE: u64 = 36;
+const PROPS_PER_SHARE: u64 = 60;
 const FIRST_SEED: u64 = 1_000_000;
 /// Knots lie at these quantiles of a feature's values, among which the right candidates count as much as the wrong.
 const QUANTILES: [f32; 7] = [0.01, 0.1, 0.3, 0.5, 0.7, 0.9, 0.99];
 
-const ROUNDS: usize = 60;
-const BATCH: usize = 32;
+const ROUNDS: usize = 40;
+const BATCH: usize = 48;
 const STEP: f32 = 0.04;
 
 // Real props differ from generated ones, so the ranker must not lean on one feature or on a sharp threshold.
@@ -36,6 +36,8 @@ const MISREAD: f32 = 0.05;
 /// The cost of each curve's slopes, and of its bends.
 const FLATNESS: f32 = 2e-4;
 const SMOOTHNESS: f32 = 6e-4;
+/// How many times as much those of a sort cost, so that what holds for all guns is learnt from all of them.
+const OF_A_SORT: f32 = 5.0;
 /// How often a prop is shown without its right candidates, so that a low score comes to mean that none is right.
 const WITHHELD: f32 = 0.08;
 
@@ -88,14 +90,14 @@ pub fn table() -> Vec<Vec<Example>> {
     props.into_par_iter().map(|(sort, seed)| examples(sort, seed)).collect()
 }
 
-type Name = (&'static str, &'static str);
+type Name = CurveName<'static>;
 
 /// A level curve for each feature.
 fn curves(table: &[Vec<Example>]) -> BTreeMap<Name, Curve> {
     let mut values: BTreeMap<Name, [Vec<f32>; 2]> = BTreeMap::new();
     for example in table.iter().flatten() {
-        for &(name, value) in &example.features.values {
-            values.entry((example.features.reader, name)).or_default()[usize::from(example.merit > 0.0)].push(value);
+        for (name, value) in example.features.terms() {
+            values.entry(name).or_default()[usize::from(example.merit > 0.0)].push(value);
         }
     }
     let curve = |groups: [Vec<f32>; 2]| {
@@ -166,15 +168,15 @@ fn add_slope(rows: &[Row], weights: &[f32], slope: &mut [f32], random: &mut Rng)
 }
 
 /// The slope of what one curve's steepness and bends cost.
-fn add_restraint(weights: &[f32], slope: &mut [f32]) {
+fn add_restraint(weights: &[f32], strictness: f32, slope: &mut [f32]) {
     for (at, pair) in weights.windows(2).enumerate() {
-        slope[at] -= FLATNESS * (pair[1] - pair[0]);
-        slope[at + 1] += FLATNESS * (pair[1] - pair[0]);
+        slope[at] -= strictness * FLATNESS * (pair[1] - pair[0]);
+        slope[at + 1] += strictness * FLATNESS * (pair[1] - pair[0]);
     }
     for (at, three) in weights.windows(3).enumerate() {
         let bend = three[0] - 2.0 * three[1] + three[2];
         for (offset, factor) in [1.0, -2.0, 1.0].into_iter().enumerate() {
-            slope[at + offset] += SMOOTHNESS * factor * bend;
+            slope[at + offset] += strictness * SMOOTHNESS * factor * bend;
         }
     }
 }
@@ -189,15 +191,15 @@ pub fn fit(table: &[Vec<Example>]) -> String {
         count += curve.knots.len();
     }
     let row = |example: &Example| {
-        let term = |&(feature, value): &(&'static str, f32)| {
-            let name = (example.features.reader, feature);
+        let term = |(name, value): (Name, f32)| {
             let range = &ranges[&name];
             Term { first: range.start as u16, last_knot: range.len() as u16 - 1, place: curves[&name].place(value) }
         };
-        Row { terms: example.features.values.iter().map(term).collect(), merit: example.merit }
+        Row { terms: example.features.terms().map(term).collect(), merit: example.merit }
     };
     let mut props: Vec<Vec<Row>> = table.iter().map(|examples| examples.iter().map(row).collect()).collect();
 
+    let sorts: BTreeSet<&str> = table.iter().flatten().filter_map(|example| example.features.sort).collect();
     let mut random = Rng::with_seed(FIRST_SEED);
     // The last knot of the last curve has a neighbour, with no share.
     let [mut weights, mut momentum, mut spread] = [(); 3].map(|()| vec![0.0_f32; count + 1]);
@@ -210,8 +212,9 @@ pub fn fit(table: &[Vec<Example>]) -> String {
                 add_slope(rows, &weights, &mut slope, &mut random);
             }
             slope = slope.into_iter().map(|sum| sum / BATCH as f32).collect();
-            for range in ranges.values() {
-                add_restraint(&weights[range.clone()], &mut slope[range.clone()]);
+            for ((owner, _), range) in &ranges {
+                let strictness = if sorts.contains(owner) { OF_A_SORT } else { 1.0 };
+                add_restraint(&weights[range.clone()], strictness, &mut slope[range.clone()]);
             }
             for at in 0..count {
                 momentum[at] += 0.1 * (slope[at] - momentum[at]);

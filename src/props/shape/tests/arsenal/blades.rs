@@ -110,6 +110,18 @@ pub fn toy_sword(shop: &mut Workshop) -> Label {
     let belly = width * shop.any(0.8, 1.3);
     let rings = [(0.0, width, thickness), (point, belly, thickness), (1.0, end * width, 0.15 * thickness)];
     shop.sweep(outline, &rings.map(|(share, width, thickness)| ring(0.0, grip + share * length, width, thickness)));
+    if shop.chance(0.4) {
+        // Spikes on its back, which are not a gun's grips.
+        let [first, size, reach] =
+            [shop.any(0.1, 0.5), girth * shop.any(0.4, 1.0), width / 2.0 + girth * shop.any(0.7, 2.0)];
+        for spike in 0..shop.pick(&[1, 2, 3]) {
+            let y = grip + first * length + 1.6 * size * spike as f32;
+            shop.sweep(
+                Round,
+                &[(0.0, size), (0.75 * reach, size), (reach, 0.0)].map(|(x, size)| ring(-x, y, size, size)),
+            );
+        }
+    }
     Label { is_two_edged: true, ..upright(Kind::Blade, 0.0, grip, Some(Vec3::X)) }
 }
 

@@ -7,6 +7,18 @@ use glam::{Quat, Vec3, vec3};
 use crate::props::shape::tests::workshop::Outline::{Round, Square};
 use crate::props::shape::tests::workshop::{Workshop, ring};
 
+/// A trigger that hangs from (x, y), and perhaps its guard.
+pub fn trigger(shop: &mut Workshop, x: f32, y: f32, guarded: f32) {
+    if shop.chance(0.85) {
+        shop.rod(Square, [x, y + 0.005], [x + 0.004, y - 0.018], 0.005, 0.006);
+    }
+    if shop.chance(guarded) {
+        let [size, stout] = [shop.any(0.7, 1.25), shop.any(0.004, 0.009)];
+        let path = [[0.028, 0.01], [0.024, -0.028], [-0.025, -0.03], [-0.04, 0.0]];
+        shop.sweep(Square, &path.map(|[ahead, up]| ring(x + size * ahead, y + size * up, stout, 0.012)));
+    }
+}
+
 /// A curved box, a drum or a belt box, ahead of the trigger.
 pub fn magazine(shop: &mut Workshop) {
     let [length, curve, depth] = [shop.any(0.07, 0.2), shop.any(0.0, 0.4), shop.any(0.045, 0.08)];

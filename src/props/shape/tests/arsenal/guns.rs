@@ -2,25 +2,13 @@
 
 use glam::{Quat, Vec3, vec3};
 
-use super::gun_parts::{bipod, clutter, foregrip, iron_sights, magazine, reflex_sight, scope};
+use super::gun_parts::{bipod, clutter, foregrip, iron_sights, magazine, reflex_sight, scope, trigger};
 use super::upright;
 use crate::base::math::Stretch;
 use crate::props::shape::Kind;
 use crate::props::shape::tests::Label;
 use crate::props::shape::tests::workshop::Outline::{Round, Square};
 use crate::props::shape::tests::workshop::{Workshop, ring};
-
-/// A trigger that hangs from (x, y), and perhaps its guard.
-fn trigger(shop: &mut Workshop, x: f32, y: f32, guarded: f32) {
-    if shop.chance(0.85) {
-        shop.rod(Square, [x, y + 0.005], [x + 0.004, y - 0.018], 0.005, 0.006);
-    }
-    if shop.chance(guarded) {
-        let [size, stout] = [shop.any(0.7, 1.25), shop.any(0.004, 0.009)];
-        let path = [[0.028, 0.01], [0.024, -0.028], [-0.025, -0.03], [-0.04, 0.0]];
-        shop.sweep(Square, &path.map(|[ahead, up]| ring(x + size * ahead, y + size * up, stout, 0.012)));
-    }
-}
 
 /// A grip that hangs from the origin, on a gun that points along +X.
 fn pistol_grip(shop: &mut Workshop, kind: Kind, rake: f32) -> Label {
@@ -58,6 +46,14 @@ pub fn pistol(shop: &mut Workshop) -> Label {
     shop.note_bore(length + 0.005, 0.65 * height);
     if style == "blaster" {
         clutter(shop, [rear, front], [0.0, height], thickness);
+        if shop.chance(0.4) {
+            // A second body under the hand, which is then in a frame.
+            let heel = label.handle.low;
+            let jaw = height * shop.any(0.3, 0.9);
+            let [y, strut] = [heel.y - 0.45 * jaw, shop.any(0.03, 0.09)];
+            shop.rod(Square, [heel.x - 0.03, y], [0.09 + strut, y], jaw, thickness);
+            shop.rod(Square, [0.09 + strut / 2.0, y], [0.09 + strut / 2.0, 0.01], strut, thickness);
+        }
     } else if shop.chance(0.8) {
         let top = if style == "revolver" { height.max(height / 2.0 + 0.023) } else { height };
         iron_sights(shop, [rear + 0.012, length - 0.015], 0.7 * height, top + 0.006);
@@ -89,7 +85,7 @@ pub fn assault_rifle(shop: &mut Workshop) -> Label {
     shop.note_bore(body + barrel, 0.6 * height);
     let stock = -shop.any(0.16, 0.32);
     let butt = shop.any(0.09, 0.15);
-    let style = shop.pick(&["solid", "solid", "wire", "bullpup", "none", "tube", "thumbhole"]);
+    let style = shop.pick(&["solid", "solid", "wire", "bullpup", "bullpup", "none", "tube", "thumbhole"]);
     let is_bullpup = style == "bullpup";
     match style {
         "none" => {}
@@ -113,7 +109,8 @@ pub fn assault_rifle(shop: &mut Workshop) -> Label {
         }
         "bullpup" => {
             shop.rod(Square, [stock, 0.4 * height], [0.0, 0.4 * height], 1.2 * height, thickness);
-            shop.marked("magazine", |shop| shop.rod(Square, [0.6 * stock, 0.0], [0.57 * stock, -0.11], 0.062, 0.022));
+            let [x, depth, slim] = [stock * shop.any(0.55, 0.8), shop.any(0.045, 0.07), shop.any(0.02, 0.032)];
+            shop.marked("magazine", |shop| shop.rod(Square, [x, 0.0], [0.95 * x, -0.11], depth, slim));
         }
         _ => shop.sweep(
             Square,
@@ -263,7 +260,7 @@ pub fn flintlock(shop: &mut Workshop) -> Label {
 pub fn launcher(shop: &mut Workshop) -> Label {
     let rake = shop.any(0.0, 20.0);
     let label = pistol_grip(shop, Kind::Rifle, rake);
-    let [width, rear, front] = [shop.any(0.06, 0.15), shop.any(0.25, 0.7), shop.any(0.2, 0.5)];
+    let [width, rear, front] = [shop.any(0.045, 0.15), shop.any(0.25, 0.7), shop.any(0.2, 0.5)];
     let y = 0.48 * width;
     shop.rod(Round, [-rear, y], [front, y], width, width);
     let bell = width * shop.any(1.05, 1.6);

@@ -108,12 +108,16 @@ pub fn club(shop: &mut Workshop) -> Label {
 /// A plain haft under a small head: a knob, a disc, or flanges and spikes.
 pub fn mace(shop: &mut Workshop) -> Label {
     let length = shop.any(0.45, 0.8);
-    let girth = shop.any(0.024, 0.045);
+    let girth = shop.any(0.019, 0.045);
     haft(shop, length, girth);
     let [head, height] = [girth * shop.any(1.6, 3.4), shop.any(0.05, 0.2)];
     let [below, above] = [shop.any(0.5, 1.0), shop.any(0.3, 1.2)];
     let rings = [(-1.0, below), (-0.5, 1.0), (0.0, above)];
     shop.sweep(Round, &rings.map(|(y, size)| ring(0.0, length + y * height, size * head, size * head)));
+    for band in 0..shop.pick(&[0, 0, 2, 3]) {
+        let y = length * (0.35 + 0.15 * band as f32);
+        shop.rod(Round, [0.0, y], [0.0, y + 0.015], 1.25 * girth, 1.25 * girth);
+    }
     let reach = head * shop.any(0.7, 1.3);
     for flange in 0..shop.pick(&[0, 4, 6]) {
         let y = length - height / 2.0;
@@ -121,6 +125,28 @@ pub fn mace(shop: &mut Workshop) -> Label {
         shop.moved(turn, |shop| shop.sweep(Diamond, &[ring(0.0, y, height, 0.4 * girth), ring(reach, y, 0.0, 0.0)]));
     }
     upright(Kind::Hafted, 0.0, 0.45 * length, None)
+}
+
+/// Balls on chains, which go on from the end of the haft or hang from it.
+pub fn flail(shop: &mut Workshop) -> Label {
+    let [length, girth] = [shop.any(0.35, 0.6), shop.any(0.026, 0.042)];
+    haft(shop, length, girth);
+    let swing = shop.any(0.0, 0.85 * PI);
+    for ball in 0..shop.pick(&[1, 1, 2, 3]) {
+        let [chain, size] = [shop.any(0.15, 0.7 * length), girth * shop.any(2.0, 3.5)];
+        let turn = Quat::from_rotation_z(0.25 * ball as f32 - swing);
+        shop.moved(
+            |point| turn * point + Vec3::Y * length,
+            |shop| {
+                shop.curve(Square, |share| {
+                    ring(0.0, share * chain, girth * (0.5 + 0.25 * (8.0 * PI * share).cos()), 0.01)
+                });
+                shop.ball(0.0, chain + 0.45 * size, size);
+                shop.rod(Diamond, [-0.8 * size, chain + 0.45 * size], [0.8 * size, chain + 0.45 * size], 0.012, 0.012);
+            },
+        );
+    }
+    upright(Kind::Hafted, 0.0, 0.6 * length, None)
 }
 
 pub fn spear(shop: &mut Workshop) -> Label {

@@ -5,6 +5,7 @@ mod bows_and_shields;
 mod gun_parts;
 mod guns;
 mod hafted;
+mod heavy_guns;
 mod things;
 mod tools;
 
@@ -37,6 +38,7 @@ pub const SORTS: &[Sort] = &[
     Sort { name: "hammer", make: hafted::hammer, shares: 2 },
     Sort { name: "club", make: hafted::club, shares: 2 },
     Sort { name: "mace", make: hafted::mace, shares: 2 },
+    Sort { name: "flail", make: hafted::flail, shares: 1 },
     Sort { name: "spear", make: hafted::spear, shares: 1 },
     Sort { name: "staff", make: hafted::staff, shares: 2 },
     Sort { name: "pole arm", make: hafted::pole_arm, shares: 2 },
@@ -52,6 +54,10 @@ pub const SORTS: &[Sort] = &[
     Sort { name: "slab rifle", make: guns::slab_rifle, shares: 3 },
     Sort { name: "hunting rifle", make: guns::hunting_rifle, shares: 3 },
     Sort { name: "launcher", make: guns::launcher, shares: 3 },
+    Sort { name: "cannon", make: heavy_guns::cannon, shares: 4 },
+    Sort { name: "minigun", make: heavy_guns::minigun, shares: 2 },
+    Sort { name: "flamethrower", make: heavy_guns::flamethrower, shares: 2 },
+    Sort { name: "bare tube", make: heavy_guns::bare_tube, shares: 1 },
     Sort { name: "crossbow", make: guns::crossbow, shares: 3 },
     Sort { name: "gun and spares", make: guns::with_spares, shares: 1 },
     Sort { name: "mug", make: things::mug, shares: 1 },

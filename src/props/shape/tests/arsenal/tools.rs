@@ -12,8 +12,8 @@ use crate::props::shape::tests::workshop::{Workshop, ring};
 
 /// From lifelike to as stout as in a cartoon, with a bar, a loop or nothing at its butt.
 pub fn shovel(shop: &mut Workshop) -> Label {
-    let length = shop.any(0.8, 1.2);
-    let girth = shop.any(0.028, 0.08);
+    let length = shop.any(0.65, 1.2);
+    let girth = shop.any(0.028, 0.09);
     let outline = shop.pick(&[Round, Square]);
     shop.rod(outline, [0.0, 0.0], [0.0, length + 0.05], girth, girth);
     let [width, blade] = [shop.any(0.17, 0.26) + girth, shop.any(0.25, 0.45)];
