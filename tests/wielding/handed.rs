@@ -57,6 +57,28 @@ fn the_hand_around_a_pistol_leaves_it_in_a_rifles_reload_and_one_that_hangs_stay
 }
 
 #[test]
+fn the_hand_around_a_pistol_has_ranges_that_are_listed_and_can_be_stated_unless_it_has_a_prop_of_its_own() {
+    let clips = [("rifle_aim", turned_clip(BLADED, |_| 0.0, |_| shouldering(0.0))), ("aim", acting::aim())];
+    let listed = |name: &str, tables: &str| {
+        let folder = Folder::new();
+        let armed = Armed::new(&folder, "pistol", &clips, "", tables);
+        let info = folder.run("info a.toml --actions --json").json();
+        let clip = info["clips"].as_array().unwrap().iter().find(|clip| clip["name"] == name).unwrap().clone();
+        (armed, clip["off_hand"]["pistol"].clone())
+    };
+    let ends =
+        |ranges: &serde_json::Value| ["time", "until"].map(|end| (ranges[0][end].as_f64().unwrap() * 30.0).round());
+    assert_eq!(ends(&listed("rifle_aim", "").1), [0.0, 30.0]);
+
+    let (armed, ranges) = listed("aim", "[actions.aim]\noff_hand = [[0, 9]]");
+    assert_eq!(ends(&ranges), [0.0, 9.0]);
+    let apart = [0.2, 0.65].map(|time| hold(&armed, "aim", time)[0]);
+    assert!(apart[0] < 0.15 && apart[1] > 0.5, "{apart:?}");
+
+    assert!(listed("rifle_aim", "[props.shield]\nuse = 'demo:shield.glb'").1.is_null());
+}
+
+#[test]
 fn the_off_hand_cups_a_short_hilt_in_a_two_handed_clip_unless_the_scene_says_never() {
     let [left, right] = super::steady::on_a_hilt();
     let beside = Arm { forearm: left.forearm + Vec3::X * 0.2, ..left };

@@ -71,6 +71,21 @@ fn a_long_tube_lies_on_the_shoulder_of_one_who_stoops_and_the_head_looks_along_i
 }
 
 #[test]
+fn a_gun_that_hangs_from_its_grip_is_aimed_from_the_hip() {
+    let folder = Folder::new();
+    let ring =
+        |radius: f32| (0..10).map(|step| radius * Vec2::from_angle(step as f32 * TAU / 10.0)).collect::<Vec<_>>();
+    let [motor, barrels] = [prism(&ring(0.08), [0.09, 0.4]), prism(&ring(0.05), [0.4, 0.85])];
+    let [grip, bracket] =
+        [cuboid([0.0, 0.11, 0.0], [0.015, 0.06, 0.018]), cuboid([0.0, 0.045, 0.05], [0.017, 0.01, 0.07])];
+    write(&folder, "minigun.obj", &[motor, barrels, grip, bracket], &format!("{HERO}\naim = [0.0, 1.0, 40.0]"), "");
+    let (pose, weapon) = posed(&folder, "--clip idle --frame 0");
+    let [shoulder, hand] = ["upper_arm.R", "hand.R"].map(|bone| origin(node(&pose, bone)));
+    assert!(degrees(weapon.transform_vector3(Vec3::Z), Vec3::Z) < 2.0 && weapon.y_axis.y > 0.0, "{weapon}");
+    assert!(origin(weapon).y < hand.y && hand.y < shoulder.y - 0.15, "{} {hand} {shoulder}", origin(weapon));
+}
+
+#[test]
 fn a_shield_with_two_like_straps_has_its_point_down_on_either_arm() {
     let folder = Folder::new();
     let outline = [[0.0, -0.38], [0.2, -0.15], [0.26, 0.28], [-0.26, 0.28], [-0.2, -0.15]].map(Vec2::from);

@@ -57,6 +57,16 @@ fn a_weapon_stays_above_the_floor_though_the_clip_has_the_head_in_it() {
 
 #[test]
 #[ignore = "needs ../shared"]
+fn a_weapon_stays_above_the_floor_though_its_bearer_falls_half_into_it() {
+    let folder = Folder::new();
+    for weapon in ["Shield_Heater.fbx", "assault-rifle.glb"] {
+        write_shared(&folder, "corpus/kenney/blocky/character-a.glb", &format!("samples/props/quaternius/{weapon}"));
+        assert_eq!(super::faults(&folder, "a.toml --clip die", "weapon"), [""; 0], "{weapon}");
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
 fn a_thumb_that_hangs_beside_its_wrist_grips_where_the_hand_is() {
     let folder = Folder::new();
     write_shared(&folder, ROBOT, "samples/props/base-mesh/sword.glb");
@@ -187,6 +197,16 @@ fn no_leg_goes_between_the_limb_and_the_string_of_a_crossbow() {
     );
     let clip = Scene::open(folder.path("a.toml")).unwrap().find_clip("Idle Listening").unwrap();
     assert_eq!(clippings(&folder, &format!("a.toml --clip-index {clip}")), "");
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn no_leg_goes_between_a_bow_and_its_string() {
+    let folder = Folder::new();
+    write_shared(&folder, "harder/clips/stride/mannequinModel.fbx", "samples/props/quaternius/Bow_Wooden.fbx");
+    for clip in ["Fixing_Kneeling", "Swim_Fwd_Loop"] {
+        assert_eq!(clippings(&folder, &format!("a.toml --clip {clip}")), "", "{clip}");
+    }
 }
 
 #[test]

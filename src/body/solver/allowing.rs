@@ -84,12 +84,20 @@ fn depth_of_arm(body: &Physique, posture: &Posture, side: Side) -> f32 {
     depth
 }
 
-/// The floor under a posture. One that swims or hangs may be below the scene's, and then takes it along.
-pub(crate) fn floor_under(body: &Physique, posture: &Posture) -> f32 {
+/// The floor under each posture of a clip. One that swims or hangs may be below the scene's, and then takes it along.
+pub(crate) fn floors_under(body: &Physique, postures: &[Posture]) -> Vec<f32> {
     const SUNK: f32 = 0.08;
     /// In heights: hips this low may be afloat. From the second on they are on the floor, whatever else is under it.
     const AFLOAT: [f32; 2] = [0.0, 0.04];
-    let is_afloat = fade(posture.places[body.hips].y / body.height(), AFLOAT[0], AFLOAT[1]);
-    let lowest = body.solids().all.iter().map(|solid| body.lowest(posture, &solid.patch, 0.0)).fold(0.0, f32::min);
-    is_afloat * (3.0 * (lowest + SUNK * body.height())).min(0.0)
+    /// In heights: hips this high stand on the floor. One who falls from there may end this much lower, half in it.
+    const STANDING: f32 = 0.2;
+    const FALLEN: f32 = 0.06;
+    let hips = |posture: &Posture| posture.places[body.hips].y / body.height();
+    let fall = if postures.iter().any(|posture| hips(posture) > STANDING) { FALLEN } else { 0.0 };
+    let floor = |posture: &Posture| {
+        let is_afloat = fade(hips(posture) + fall, AFLOAT[0], AFLOAT[1]);
+        let lowest = body.solids().all.iter().map(|solid| body.lowest(posture, &solid.patch, 0.0)).fold(0.0, f32::min);
+        is_afloat * (3.0 * (lowest + SUNK * body.height())).min(0.0)
+    };
+    postures.iter().map(floor).collect()
 }

@@ -26,7 +26,7 @@ mod steps;
 mod tracking;
 mod turns;
 
-pub(crate) use self::allowing::{Allowed, floor_under};
+pub(crate) use self::allowing::{Allowed, floors_under};
 pub(crate) use self::arm::{Arm, Elbow, Slide};
 pub(crate) use self::bake::{Finish, bake};
 pub(crate) use self::calm::calmness;

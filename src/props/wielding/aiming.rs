@@ -171,7 +171,7 @@ pub(super) fn aim(
         keeps_its_hands && (purpose.is_two_handed == Some(true) || is_near_the_handle(body, weapon, played));
     let is_shouldered =
         weapon.is_long_gun() && weapon.may_be_shouldered && (weapon.seating.is_some() || !is_made_for_it);
-    let is_held_out = cues.iter().any(|cue| cue.supporting > 0.0);
+    let is_held_out = weapon.is_for_a_supporting_hand() && cues.iter().any(|cue| cue.off_hand > 0.0);
     let is_placed = (is_shouldered || is_held_out) && !purpose.is_from_the_hip;
     let unhurried = timeline.unhurried(&raised, RAISING);
     let drawing = timeline.unhurried(&drawing_hand.weights(release), RAISING);

@@ -22,11 +22,12 @@ pub(super) fn keep_clear<'a>(
 ) {
     let body = around.body;
     let weight = STAYS_OUT * (1.0 - cue.handover).powi(4);
-    let hindrances = around.hindrances(weapon, posture);
     for patch in &weapon.patches {
         goals.push(Goal::StayOut { patch, obstacle: Obstacle::Floor { height: around.floor }, leeway: 0.0, weight });
-        let middle = body.carried(posture, patch.bone, patch.centre);
-        for hindrance in &hindrances {
+    }
+    for hindrance in around.hindrances(weapon, posture) {
+        for patch in weapon.patches_against(hindrance.solid.part) {
+            let middle = body.carried(posture, patch.bone, patch.centre);
             let drift = body.drift(posture, hindrance.solid, middle, patch.radius).unwrap_or_default();
             let obstacle = Obstacle::Solid { solid: hindrance.solid, dent: None, drift };
             goals.push(Goal::StayOut {

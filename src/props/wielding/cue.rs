@@ -54,8 +54,6 @@ pub(crate) struct Cue {
     /// In radians: from the way that the chest faces to the way that it does on the whole, or that a guard does.
     pub(super) untwist: f32,
     pub off_hand: f32,
-    /// How far the other hand goes to the one that has a pistol or a short hilt.
-    pub(super) supporting: f32,
 }
 
 impl Cue {
@@ -100,7 +98,6 @@ impl Cue {
             levelled: self.levelled + (other.levelled - self.levelled) * of_carried,
             striking: mix(self.striking, other.striking),
             dip: mix(self.dip, other.dip),
-            supporting: mix(self.supporting, other.supporting),
             untwist: mix(self.untwist, other.untwist),
             off_hand: mix(self.off_hand, other.off_hand),
             ..*self

@@ -27,8 +27,6 @@ pub(crate) struct Brief<'a> {
     /// The bearing that the scene gives the clip's aim.
     pub bearing: Option<Vec2>,
     pub holding: Holding,
-    /// Whether the scene lets a second hand go around the first, on a weapon that has no place for it.
-    pub may_be_supported: bool,
     pub has_target: bool,
     /// For each frame, how the clip's own weapon is turned in its hand, on this one's axes. Empty if it never is.
     pub flourishes: Vec<Quat>,
@@ -82,8 +80,13 @@ pub(crate) fn cues(body: &Physique, weapon: &Weapon, timeline: Timeline, stills:
         Some(Armament::Melee) => is_swung && purpose.is_two_handed != Some(false),
         _ => suits && (action.raises() || !purpose.made_for.is_empty()),
     };
-    if may_take_both && brief.may_be_supported {
-        support::cue(body, weapon, timeline, views, purpose, &mut cues);
+    // A pistol is aimed from elsewhere in both hands, so this comes first.
+    if weapon.is_for_a_supporting_hand() {
+        let holds = match &brief.holding {
+            Holding::Found if may_take_both => support::found(body, weapon, timeline, views, purpose),
+            other => other.frames(timeline),
+        };
+        hold_on(timeline, &holds, &mut cues);
     }
     let is_raised = match action {
         Action::Block if weapon.is(Armament::Shield) => aiming::block(body, weapon, views, &mut cues),
@@ -107,18 +110,24 @@ pub(crate) fn cues(body: &Physique, weapon: &Weapon, timeline: Timeline, stills:
     carrying::cue(body, weapon, timeline, &sightings, (purpose, hands), &mut cues);
 
     let is_throughout = takes_both && !(action == Action::Reload && suits);
-    let holds = match &brief.holding {
-        Holding::Found if is_throughout => off_hand::throughout(body, weapon, timeline, &sightings, action),
-        Holding::Found => found,
-        stated => stated.frames(timeline),
-    };
-    for (cue, weight) in cues.iter_mut().zip(off_hand::eased(timeline, &holds)).filter(|_| weapon.second.is_some()) {
-        cue.off_hand = weight;
+    if weapon.second.is_some() && !weapon.is_for_a_supporting_hand() {
+        let holds = match &brief.holding {
+            Holding::Found if is_throughout => off_hand::throughout(body, weapon, timeline, &sightings, action),
+            Holding::Found => found,
+            stated => stated.frames(timeline),
+        };
+        hold_on(timeline, &holds, &mut cues);
     }
     if starts_in_a_stray_pose(body, &sightings) && !is_aimed && brief.holding == Holding::Found {
         cues[0] = Cue::default();
     }
     cues
+}
+
+fn hold_on(timeline: Timeline, holds: &[bool], cues: &mut [Cue]) {
+    for (cue, weight) in cues.iter_mut().zip(off_hand::eased(timeline, holds)) {
+        cue.off_hand = weight;
+    }
 }
 
 /// Notes how the chest twists and the shoulder bobs with the steps.
@@ -142,9 +151,10 @@ fn starts_in_a_stray_pose(body: &Physique, sightings: &[Sighting]) -> bool {
 
 /// Gives the cues of a blend what the scene says of the blend itself.
 pub(crate) fn overrule(cues: &mut [Cue], timeline: Timeline, bearing: Option<Vec2>, holding: &Holding) {
-    let weights = (*holding != Holding::Found).then(|| off_hand::eased(timeline, &holding.frames(timeline)));
-    for (frame, cue) in cues.iter_mut().enumerate() {
+    for cue in cues.iter_mut() {
         cue.bearing = bearing.unwrap_or(cue.bearing);
-        cue.off_hand = weights.as_ref().map_or(cue.off_hand, |weights| weights[frame]);
+    }
+    if *holding != Holding::Found {
+        hold_on(timeline, &holding.frames(timeline), cues);
     }
 }

@@ -96,13 +96,6 @@ pub(super) fn keep_other_hand(
             let firmness = cue.off_hand.powi(8);
             (second.palm.bone, palm, palm.lerp(place, firmness), HOLDS_ON * firmness)
         }
-        None if let Some(support) = weapon.support.as_ref().filter(|_| posed.supporting > 0.0) => {
-            let fist = support.hand.fist.in_posture(body, posture).place;
-            let place = weapon.frame.in_posture(body, posture).point(support.place.place);
-            let firmness = posed.supporting.powi(8);
-            let weight = (HOLDS_ON * firmness).max(GOES_ALONG * posed.nearness.powi(2));
-            (support.hand.fist.bone, fist, fist.lerp(place, firmness), weight)
-        }
         None if posed.nearness > 0.0 => {
             let palm = body.palm(posture, side);
             (body.arm(side).last(), palm, palm, GOES_ALONG * posed.nearness.powi(2))

@@ -13,7 +13,7 @@ use super::{clearance, goals, off_hand};
 use crate::anim::Pose;
 use crate::body::anatomy::{Side, Solid};
 use crate::body::posture::{Physique, Posture};
-use crate::body::solver::{Allowed, Dodge, Finish, Goal, Rigging, bake, floor_under, spread_jumps};
+use crate::body::solver::{Allowed, Dodge, Finish, Goal, Rigging, bake, floors_under, spread_jumps};
 use crate::body::timeline::Timeline;
 use crate::props::shape::Armament;
 
@@ -70,10 +70,12 @@ impl<'a> Job<'a> {
         targets: &'a [Vec3],
         gear: &'a [&'a Solid],
     ) -> Option<Self> {
+        let plain: Vec<Posture> = stills.iter().map(|still| body.posture(&still.world)).collect();
+        let floors = floors_under(body, &plain);
         let allowance = |(frame, posture): (usize, &Posture)| {
-            let reaching = wielded.iter().map(|one| one.cues[frame].off_hand.max(one.cues[frame].supporting));
+            let reaching = wielded.iter().map(|one| one.cues[frame].off_hand);
             let pressing = if body.is_cramped() { AROUND_THE_BELLY * reaching.fold(0.0, f32::max) } else { 0.0 };
-            let floor = floor_under(body, posture);
+            let floor = floors[frame];
             Allowance {
                 floor,
                 arms: Side::BOTH.map(|side| Allowed::by(body, posture, side, floor).at_least(body, pressing)),
@@ -81,7 +83,6 @@ impl<'a> Job<'a> {
             }
         };
         let calmest = stills.iter().min_by(|a, b| a.rise_of_hands(body).total_cmp(&b.rise_of_hands(body)))?;
-        let plain: Vec<Posture> = stills.iter().map(|still| body.posture(&still.world)).collect();
         let allowances = plain.iter().enumerate().map(allowance).collect();
         Some(Self { body, timeline, targets, gear, allowances, plain, calmest: calmest.pose.clone() })
     }

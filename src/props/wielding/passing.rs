@@ -47,7 +47,7 @@ impl<'a> Passing<'a> {
     fn depth_in(&self, solid: &Solid, to_solid: Affine3A, leeway: f32) -> f32 {
         let is_near = |point: Vec3, radius: f32| point.distance(solid.patch.centre) < solid.patch.radius + radius;
         let mut depth = 0.0_f32;
-        for patch in &self.weapon.patches {
+        for patch in self.weapon.patches_against(solid.part) {
             let centre = to_solid.transform_point3(patch.centre);
             let reach = patch.radius - leeway - depth;
             let screen = is_near(centre, reach).then(|| solid.face_at(centre));

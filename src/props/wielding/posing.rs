@@ -7,7 +7,6 @@ use super::rigid::{Rider, Rigid, bearing_of, facing, yaw_of};
 use super::room::Room;
 use super::stance::Situation;
 use super::still::Still;
-use super::support::Support;
 use super::weapon::Weapon;
 use crate::anim::Pose;
 use crate::anim::ik::Posing;
@@ -32,8 +31,6 @@ pub(super) struct Posed {
     pub upper_arm: Vec3,
     /// How far the free hand goes with the weapon.
     pub nearness: f32,
-    /// How far it lies against the hand that has the weapon.
-    pub supporting: f32,
     /// Where on the weapon the off hand holds on.
     pub second_place: Vec3,
 }
@@ -53,10 +50,6 @@ pub(super) struct Poser<'a> {
 impl Poser<'_> {
     fn other_wrist(&self) -> Rider {
         Rider::wrist(self.body, self.weapon.side.other())
-    }
-
-    fn supporting(&self) -> f32 {
-        if self.is_other_hand_full { 0.0 } else { self.cue.supporting }
     }
 
     pub(super) fn nearness(&self, still: &Still) -> f32 {
@@ -113,14 +106,6 @@ impl Poser<'_> {
         if weapon.is(Armament::Bow) && !self.is_other_hand_full && cue.raised > 0.0 {
             nearness = self.draw_string(still, now).unwrap_or(0.0);
         }
-        if let Some(Support { hand, place, roll }) = weapon.support.as_ref().filter(|_| self.supporting() > 0.0) {
-            let frame = hand.fist.in_world(body, &still.world).lerp(now * *place, cue.supporting);
-            let slide = Slide { roll: roll * cue.supporting, ..fixed(frame) };
-            let elbow = Elbow { share: cue.supporting * cue.posed(), ..hanging };
-            self.put(still, Some(hand.arm), hand.fist, (&slide, elbow), cue.supporting / TAKING_OVER);
-            hand.curl(body, still, cue.supporting);
-            nearness = nearness.max(cue.supporting);
-        }
         let mut second_place = Vec3::ZERO;
         if let Some(second) = weapon.second.filter(|_| cue.off_hand > 0.0) {
             let Rigid { place: point, turn: rotation } = now * second.place;
@@ -133,10 +118,13 @@ impl Poser<'_> {
                 (&slide, Elbow { share: cue.posed(), ..hanging }),
                 cue.off_hand,
             );
+            if let Some(hand) = &weapon.supporting_hand {
+                hand.curl(body, still, cue.off_hand);
+            }
             second_place = second.stretch.nearest(now.inverse().point(second.palm.in_world(body, &still.world).place));
         }
         let upper_arm = body.turn(&still.world, body.arm(weapon.side).upper) * body.upper_arm(weapon.side);
-        Posed { frame, upper_arm, nearness, supporting: self.supporting(), second_place }
+        Posed { frame, upper_arm, nearness, second_place }
     }
 
     /// Brings the free hand to the arrow's line: as far back as the clip has it, or in a clip that was not made for a

@@ -61,6 +61,13 @@ pub(super) fn web_of_crossbow(triangles: &[Triangle]) -> Vec<Triangle> {
     [of_bow.min.z, of_bow.max.z].map(|ahead| [left, right, middle.with_z(ahead)]).to_vec()
 }
 
+/// The triangle that closes the opening between a bow and its string. The bow's grip is the origin, and its top is +Y.
+pub(super) fn web_of_bow(triangles: &[Triangle]) -> Option<Triangle> {
+    let corners = || triangles.as_flattened().iter().copied();
+    let by_height = |a: &Vec3, b: &Vec3| a.y.total_cmp(&b.y);
+    Some([corners().min_by(by_height)?, corners().max_by(by_height)?, Vec3::ZERO])
+}
+
 /// A cell that holds both faces of a plate which is not `thin` keeps a point of each.
 fn outermost_of_each_cell(points: &[Vec3], bounds: Bounds, size: f32, thin: f32) -> Vec<Vec3> {
     let across = bounds.size().min_position();

@@ -10,7 +10,7 @@ use super::cue::Cue;
 use super::rigid::{Rigid, bearing_of, facing, part_of, yaw_of};
 use super::room::Room;
 use super::still::Still;
-use super::weapon::{Seating, Weapon};
+use super::weapon::{Seating, Weapon, hangs_from_its_grip};
 use crate::base::math::arc;
 use crate::body::posture::Physique;
 use crate::props::shape::{Armament, Carried};
@@ -19,6 +19,7 @@ use crate::props::shape::{Armament, Carried};
 const PISTOL_AIMED: Vec3 = vec3(-0.22, 0.14, 1.02);
 const PISTOL_UNDER_THE_CHIN: Vec3 = vec3(-0.1, -0.6, 0.7);
 const LONG_GUN_AIMED: Vec3 = vec3(0.0, -0.3, 0.6);
+const AT_THE_HIP: Vec3 = vec3(0.15, -0.5, 0.1);
 const BOW_AIMED: Vec3 = vec3(-0.15, 0.15, 1.12);
 /// How far the elbow's direction rises for the sine by which the hand on a shouldered gun tips down.
 const ELBOW_LIFT: f32 = 0.4;
@@ -169,6 +170,7 @@ impl Situation<'_> {
     fn usual_grip(&self) -> Vec3 {
         match self.weapon.armament {
             Some(Armament::Bow) => BOW_AIMED,
+            _ if self.weapon.is_long_gun() && hangs_from_its_grip(self.weapon.tip) => AT_THE_HIP,
             _ if self.weapon.is_long_gun() => LONG_GUN_AIMED,
             _ if self.body.is_cramped() && self.weapon.has_an_elbow() => PISTOL_UNDER_THE_CHIN,
             _ => PISTOL_AIMED,

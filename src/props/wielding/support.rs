@@ -4,13 +4,13 @@
 use glam::{Quat, Vec3, vec3};
 
 use super::aiming::Views;
-use super::cue::Cue;
 use super::free_hand::FreeHand;
+use super::off_hand;
 use super::purpose::Purpose;
 use super::rigid::{Rider, Rigid};
 use super::sighting::Sighting;
-use super::weapon::Weapon;
-use crate::base::math::{fade, percentile};
+use super::weapon::{SecondHold, Weapon};
+use crate::base::math::{Stretch, percentile};
 use crate::body::anatomy::Side;
 use crate::body::posture::Physique;
 use crate::body::timeline::Timeline;
@@ -26,11 +26,9 @@ const PAST_THE_CHIN: f32 = 0.5;
 /// The hand is brought if it is astray for this share of a clip, which may also raise a gun or reload it.
 const FOR_A_GUN: f32 = 0.3;
 const FOR_A_HILT: f32 = 0.7;
-/// In arms: a hand is still at its usual place within the first of that, and has left it by the second.
-const LEAVING_A_GUN: [f32; 2] = [0.15, 0.45];
-const LEAVING_A_HILT: [f32; 2] = [0.6, 0.9];
-/// In seconds: the least time in which it comes and goes.
-const TAKING_HOLD: f32 = 0.2;
+/// In arms: a hand that is this far from its usual place has left it.
+const LEAVING_A_GUN: f32 = 0.25;
+const LEAVING_A_HILT: f32 = 0.75;
 /// How far its fingers are curled, where a fist is 1.
 const CUPPED: f32 = 0.6;
 
@@ -49,48 +47,37 @@ const AROUND_THE_FIST: Grip = Grip { offset: vec3(0.3, -0.25, 0.1), inwards: 25.
 const BESIDE_THE_FIST: Grip = Grip { offset: vec3(0.6, -0.2, 0.2), roll: 90.0, ..AROUND_THE_FIST };
 const ON_THE_POMMEL: Grip = Grip { offset: vec3(0.0, -0.8, 0.0), inwards: 0.0, downwards: 0.0, roll: 75.0 };
 
-#[derive(Debug)]
-pub(super) struct Support {
-    pub hand: FreeHand,
-    /// Of its fist, in the weapon's frame.
-    pub place: Rigid,
-    /// In radians: how far it may turn about the handle to keep its wrist straight.
-    pub roll: f32,
+/// The hold and the hand for a weapon in the hand of `side`. A toy swings better with one arm.
+pub(super) fn hold(body: &Physique, side: Side, weapon: Rider, armament: Armament) -> Option<(SecondHold, FreeHand)> {
+    let fist = body.anatomy().fist(body.asset(), side)?;
+    let grip = match armament {
+        Armament::Gun if fist.has_fingers => AROUND_THE_FIST,
+        Armament::Gun => BESIDE_THE_FIST,
+        Armament::Melee if !body.is_cramped() => ON_THE_POMMEL,
+        _ => return None,
+    };
+    let holding = body.upright_from_model * fist.frame;
+    let away = side.other().sign();
+    let from_fist = Rigid {
+        place: grip.offset * vec3(away, 1.0, 1.0) * fist.palm * holding.x_axis.length(),
+        turn: Quat::from_rotation_y(-away * grip.inwards.to_radians())
+            * Quat::from_rotation_x(grip.downwards.to_radians()),
+    };
+    let place = weapon.standing.inverse() * Rigid::of(holding) * from_fist;
+    let hand = FreeHand::new(body, side.other(), CUPPED)?;
+    let stretch = Stretch::around(place.place, Vec3::ZERO);
+    Some((SecondHold { arm: hand.arm, palm: hand.fist, place, stretch, roll: grip.roll.to_radians() }, hand))
 }
 
-impl Support {
-    /// For a weapon in the hand of `side`. A toy swings better with one arm.
-    pub fn new(body: &Physique, side: Side, weapon: Rider, armament: Armament) -> Option<Self> {
-        let fist = body.anatomy().fist(body.asset(), side)?;
-        let grip = match armament {
-            Armament::Gun if fist.has_fingers => AROUND_THE_FIST,
-            Armament::Gun => BESIDE_THE_FIST,
-            Armament::Melee if !body.is_cramped() => ON_THE_POMMEL,
-            _ => return None,
-        };
-        let holding = body.upright_from_model * fist.frame;
-        let away = side.other().sign();
-        let from_fist = Rigid {
-            place: grip.offset * vec3(away, 1.0, 1.0) * fist.palm * holding.x_axis.length(),
-            turn: Quat::from_rotation_y(-away * grip.inwards.to_radians())
-                * Quat::from_rotation_x(grip.downwards.to_radians()),
-        };
-        Some(Self {
-            hand: FreeHand::new(body, side.other(), CUPPED)?,
-            place: weapon.standing.inverse() * Rigid::of(holding) * from_fist,
-            roll: grip.roll.to_radians(),
-        })
-    }
-}
-
-pub(super) fn cue(
+/// The frames in which a clip has the second hand at a weapon of its own, where this one has no place for it.
+pub(super) fn found(
     body: &Physique,
     weapon: &Weapon,
     timeline: Timeline,
     views: Views,
     purpose: &Purpose,
-    cues: &mut [Cue],
-) {
+) -> Vec<bool> {
+    let frames = views.played.len();
     let hand = |seen: &Sighting| seen.other_hand / body.arm_length;
     let is_said_to_hold = purpose.is_two_handed == Some(true);
     let is_astray = |&(meant, played): &(&Sighting, &Sighting)| {
@@ -103,14 +90,11 @@ pub(super) fn cue(
     let astray = views.meant.iter().zip(views.played).filter(is_astray).map(|(meant, _)| hand(meant));
     let least = if weapon.shoots() { FOR_A_GUN } else { FOR_A_HILT };
     let has_room = !body.is_cramped() || views.meant.iter().any(|seen| seen.frame.heading().y < PAST_THE_CHIN);
-    if weapon.support.is_none() || !has_room || (astray.clone().count() as f32) < least * cues.len() as f32 {
-        return;
+    if !has_room || (astray.clone().count() as f32) < least * frames as f32 {
+        return vec![false; frames];
     }
     let median = |axis: usize| percentile(astray.clone().map(|hand| hand[axis]), 0.5).unwrap_or(0.0);
     let usual = Vec3::from([0, 1, 2].map(median));
-    let [near, far] = if weapon.shoots() { LEAVING_A_GUN } else { LEAVING_A_HILT };
-    let weights: Vec<f32> = views.meant.iter().map(|seen| fade(hand(seen).distance(usual), near, far)).collect();
-    for (cue, weight) in cues.iter_mut().zip(timeline.unhurried(&weights, TAKING_HOLD)) {
-        cue.supporting = weight;
-    }
+    let farthest = if weapon.shoots() { LEAVING_A_GUN } else { LEAVING_A_HILT };
+    off_hand::settled(timeline, views.meant.iter().map(|seen| hand(seen).distance(usual) < farthest).collect())
 }

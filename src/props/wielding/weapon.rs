@@ -6,11 +6,11 @@ use super::cue::Cue;
 use super::free_hand::FreeHand;
 use super::probes;
 use super::rigid::{Rider, Rigid};
-use super::support::Support;
+use super::support;
 use crate::asset::NodeId;
 use crate::base::math::{Bounds, Stretch};
 use crate::base::spatial::Triangle;
-use crate::body::anatomy::{Patch, Side, Solid};
+use crate::body::anatomy::{Part, Patch, Side, Solid};
 use crate::body::posture::{Physique, Posture};
 use crate::body::solver::Arm;
 use crate::props::shape::{Armament, Carried, Hold, Kind, SecondHand};
@@ -18,11 +18,15 @@ use crate::props::shape::{Armament, Carried, Hold, Kind, SecondHand};
 /// In heights: how far apart a weapon's probes are, and how large a group of them.
 const PROBE_SPACING: f32 = 0.011;
 const GROUP: f32 = 0.17;
+/// The same for those across an opening, which only have to stop a limb.
+const WEB_SPACING: f32 = 0.025;
 /// In arms: the longest stock that leaves the hand on the grip, and how far behind the grip a missing one would end.
 const LONGEST_STOCK: f32 = 0.95;
 const USUAL_STOCK: f32 = 0.55;
 /// In heights: an axe or a hammer of this length is too heavy to hold out, and is carried as a pole is.
 const HEAVY: f32 = 0.65;
+/// The slope from the grip to the muzzle of a gun that hangs from it.
+const HANGING: f32 = -0.04;
 /// A shield that is this many times as high as wide has a top.
 const TALL: f32 = 1.2;
 /// How far fingers are curled on a bow's string, where a fist is 1.
@@ -91,10 +95,12 @@ pub(crate) struct Weapon {
     pub(super) may_be_shouldered: bool,
     pub(super) seating: Option<Seating>,
     pub(super) patches: Vec<Patch>,
+    /// Across the opening of a bow, through which a leg could go.
+    web: Vec<Patch>,
     /// Of a bow.
     pub(super) drawing_hand: Option<FreeHand>,
-    /// Of a pistol, or a hilt that is too short for two hands.
-    pub(super) support: Option<Support>,
+    /// Of a pistol, or a hilt that is too short for two hands. Its `second` hold is then on the main hand.
+    pub(super) supporting_hand: Option<FreeHand>,
     /// What another weapon stays out of.
     pub(super) solid: Option<Solid>,
 }
@@ -114,17 +120,22 @@ impl Weapon {
         let web = if is_gun { probes::web_of_crossbow(&outline.triangles) } else { Vec::new() };
         let points = probes::spread_over(&[&outline.triangles[..], &web].concat(), PROBE_SPACING * body.height());
         let patch = |group: Vec<Vec3>| Patch::rigid(frame.bone, group.into_iter().map(|at| frame.standing.point(at)));
+        let patches =
+            |points: &[Vec3]| probes::grouped(points, GROUP * body.height()).into_iter().filter_map(patch).collect();
         let is_long_gun = traits.carried == Carried::Across;
         let bounds = Bounds::of(points.iter().copied());
         let is_heavy = traits.hold == Hold::Shaft && bounds.size().z > HEAVY * body.height();
         let is_bow = traits.armament == Some(Armament::Bow);
-        let may_be_supported = !is_long_gun && second.is_none() && outline.may_be_shouldered;
+        let opening = probes::web_of_bow(&outline.triangles).filter(|_| is_bow);
+        let may_be_supported = !is_long_gun && second.is_none() && (outline.may_be_shouldered || !is_gun);
+        let support = traits.armament.filter(|_| may_be_supported).and_then(|it| support::hold(body, side, frame, it));
+        let (support, supporting_hand) = support.unzip();
         Self {
             armament: traits.armament,
             side,
             frame,
             tip: outline.tip,
-            second,
+            second: second.or(support),
             carried: if is_heavy { Carried::Upright } else { traits.carried },
             arm: Arm::new(body.asset(), body.arm(side)),
             solid: Solid::around(body.anatomy(), frame.bone, points.iter().map(|&at| frame.standing.point(at))),
@@ -134,8 +145,9 @@ impl Weapon {
             may_be_shouldered: outline.may_be_shouldered,
             seating: seating(body, side, outline).filter(|_| is_long_gun && second.is_some()),
             drawing_hand: is_bow.then(|| FreeHand::new(body, side.other(), HOOKED)).flatten(),
-            support: traits.armament.filter(|_| may_be_supported).and_then(|it| Support::new(body, side, frame, it)),
-            patches: probes::grouped(&points, GROUP * body.height()).into_iter().filter_map(patch).collect(),
+            supporting_hand,
+            patches: patches(&points),
+            web: patches(&probes::spread_over(opening.as_slice(), WEB_SPACING * body.height())),
         }
     }
 
@@ -151,6 +163,11 @@ impl Weapon {
         self.carried == Carried::Across && self.second.is_some()
     }
 
+    /// Whether a second hand would go to the first, for want of a place of its own.
+    pub fn is_for_a_supporting_hand(&self) -> bool {
+        self.supporting_hand.is_some()
+    }
+
     /// Of a shield.
     pub(super) fn is_tall(&self) -> bool {
         self.bounds.size().y > TALL * self.bounds.size().x
@@ -159,6 +176,12 @@ impl Weapon {
     /// Whether its arm can bring it to a place.
     pub fn has_an_elbow(&self) -> bool {
         self.arm.is_some()
+    }
+
+    /// What has to stay out of a part. An archer's own arms do lie within the bow.
+    pub(super) fn patches_against(&self, part: Part) -> impl Iterator<Item = &Patch> {
+        let is_an_arm = matches!(part, Part::UpperArm(_) | Part::Forearm(_) | Part::Hand(_));
+        self.patches.iter().chain(self.web.iter().filter(move |_| !is_an_arm))
     }
 
     /// The points that stand for its surface, in its frame.
@@ -207,9 +230,14 @@ impl Weapon {
     }
 }
 
+/// Whether a gun with this muzzle has its grip on top, as a minigun may. It is fired from the hip.
+pub(super) fn hangs_from_its_grip(muzzle: Vec3) -> bool {
+    muzzle.y < HANGING * muzzle.z
+}
+
 /// A stock goes into the hollow of the shoulder, and a tube lies on top of it.
 fn seating(body: &Physique, side: Side, outline: &Outline) -> Option<Seating> {
-    if !outline.may_be_shouldered || body.is_cramped() {
+    if !outline.may_be_shouldered || body.is_cramped() || hangs_from_its_grip(outline.tip) {
         return None;
     }
     if let Some(rest) = outline.shoulder_rest {

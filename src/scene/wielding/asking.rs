@@ -73,18 +73,46 @@ impl Scene {
         candidates.into_par_iter().filter(|&clip| !self.off_hand_ranges(prop, clip).is_empty()).collect()
     }
 
+    /// Whether a second hand on a prop is part of a clip's corrections, and so has ranges that the scene can state.
+    pub(crate) fn finds_off_hand(&self, prop: PropId, clip: ClipId) -> bool {
+        match &self.props[prop].off_hand {
+            Some(off) => off.is_baked,
+            None => self.in_hands().iter().any(|held| held.prop == prop && self.may_support(held, clip)),
+        }
+    }
+
+    /// Whether a weapon is one for a supporting hand, and that has no prop of its own at any time in a clip.
+    pub(super) fn may_support(&self, held: &InHand, clip: ClipId) -> bool {
+        let played = &self.clips[clip];
+        let fills_it = |other: &InHand| {
+            let prop = &self.props[other.prop];
+            let is_in_hand = |step| {
+                let moment = Moment::during(clip, played.time_at_step(step));
+                prop.moves.share(moment, |mount| mount.is_like(&prop.moves.mounts[other.mount])) > 0.0
+            };
+            other.weapon.side != held.weapon.side && prop.is_shown(Some(clip)) && (0..=played.steps()).any(is_in_hand)
+        };
+        held.weapon.is_for_a_supporting_hand()
+            && self.props[held.prop].is_wielded
+            && !self.in_hands().iter().any(fills_it)
+    }
+
     /// When a prop's off hand holds on in a clip, in seconds. It takes a moment more to get there, and to leave.
     pub(crate) fn off_hand_ranges(&self, prop: PropId, clip: ClipId) -> Vec<[f64; 2]> {
-        let Some(off) = &self.props[prop].off_hand else { return Vec::new() };
         let start = Moment::during(clip, 0.0);
-        let holds = |time: f64| self.props[prop].off_hand_at(start.at(time)).is_some_and(|(_, own)| own == off.weight);
-        let frames: Vec<(f64, bool)> = if off.is_baked {
-            let Some(baked) = self.baked(start) else { return Vec::new() };
-            let weights = baked.off_hands.iter().filter(|(other, _)| *other == prop).flat_map(|(_, weights)| weights);
-            baked.steps.times().zip(weights.map(|&weight| weight == 1.0)).collect()
-        } else {
-            let clip = &self.clips[clip];
-            (0..=clip.steps()).map(|step| clip.time_at_step(step)).map(|time| (time, holds(time))).collect()
+        let frames: Vec<(f64, bool)> = match &self.props[prop].off_hand {
+            _ if self.finds_off_hand(prop, clip) => {
+                let Some(baked) = self.baked(start) else { return Vec::new() };
+                let own = baked.off_hands.iter().filter(|(other, _)| *other == prop);
+                baked.steps.times().zip(own.flat_map(|(_, weights)| weights).map(|&weight| weight == 1.0)).collect()
+            }
+            Some(off) => {
+                let clip = &self.clips[clip];
+                let holds =
+                    |time| self.props[prop].off_hand_at(start.at(time)).is_some_and(|(_, own)| own == off.weight);
+                (0..=clip.steps()).map(|step| clip.time_at_step(step)).map(|time| (time, holds(time))).collect()
+            }
+            None => return Vec::new(),
         };
         let runs = frames.split(|&(_, holds)| !holds);
         runs.filter_map(|run| Some([run.first()?.0, run.last()?.0])).collect()

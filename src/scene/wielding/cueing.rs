@@ -166,16 +166,7 @@ impl Scene {
             || purpose.is_melee()
             || purpose.is_two_handed == Some(true);
         let original = is_telling.then(|| self.original(body, footage)).flatten();
-        let may_be_supported = stated.off_hand.as_ref().is_none_or(|ranges| !ranges.is_empty());
-        let brief = Brief {
-            purpose: &purpose,
-            bearing: stated.bearing,
-            holding,
-            may_be_supported,
-            has_target,
-            flourishes,
-            original,
-        };
+        let brief = Brief { purpose: &purpose, bearing: stated.bearing, holding, has_target, flourishes, original };
         wielding::cues(body, &held.weapon, footage.timeline(), &footage.stills, &brief)
     }
 
@@ -245,13 +236,15 @@ impl Scene {
 
     fn holding(&self, held: &InHand, clip: Option<ClipId>) -> Holding {
         let off = self.props[held.prop].off_hand.as_ref();
-        let Some(off) = off.filter(|off| clip.is_none() && off.is_found || off.holds(clip)) else {
-            return Holding::Never;
+        let may_hold = match off {
+            Some(off) => !held.weapon.is_for_a_supporting_hand() && (clip.is_none() && off.is_found || off.holds(clip)),
+            None => clip.is_some_and(|clip| self.may_support(held, clip)),
         };
         match &self.wielding.of(clip).stated.off_hand {
+            _ if !may_hold => Holding::Never,
             Some(ranges) if ranges.is_empty() => Holding::Never,
             Some(ranges) => Holding::During(ranges.clone()),
-            None if off.is_found => Holding::Found,
+            None if off.is_none_or(|off| off.is_found) => Holding::Found,
             None => Holding::During(vec![[0.0, f32::INFINITY]]),
         }
     }

@@ -4,9 +4,10 @@ use serde_json::{Map, Value, json};
 
 use crate::scene::{ClipId, Scene};
 
-/// Each prop that has an off hand, with the times at which that holds on in a clip.
+/// Each prop that a second hand may hold, with the times at which that holds on in a clip.
 fn off_hands(scene: &Scene, clip: ClipId) -> impl Iterator<Item = (&str, Vec<[f64; 2]>)> {
-    let two_handed = scene.prop_ids().filter(|&prop| scene.props[prop].off_hand.is_some());
+    let two_handed =
+        scene.prop_ids().filter(move |&prop| scene.props[prop].off_hand.is_some() || scene.finds_off_hand(prop, clip));
     two_handed.map(move |prop| (scene.props[prop].name.as_str(), scene.off_hand_ranges(prop, clip)))
 }
 

@@ -7,7 +7,7 @@ use crate::app::ui::panel::{Edits, View};
 use crate::app::ui::{aim_target, theme, widgets};
 use crate::props::wielding::Action;
 use crate::scene::document::{ClipAction, FrameNumber};
-use crate::scene::{ClipId, Scene, SceneClip};
+use crate::scene::{ClipId, PropId, Scene, SceneClip};
 
 const LANE: f32 = 18.0;
 /// In points: how near to its end a range is grabbed by that end.
@@ -74,10 +74,7 @@ impl ActionTrack {
         let rect = response.rect;
         let painter = response.ctx.layer_painter(response.layer_id).with_clip_rect(rect);
         let font = FontId::proportional(11.0);
-        let has_off_hand = |&prop: &_| {
-            let prop: &crate::scene::Prop = &scene.props[prop];
-            prop.is_shown(Some(id)) && prop.off_hand.as_ref().is_some_and(|off| off.is_baked)
-        };
+        let has_off_hand = |&prop: &PropId| scene.finds_off_hand(prop, id) && scene.props[prop].is_shown(Some(id));
         let Some(prop) = scene.prop_ids().find(has_off_hand) else {
             painter.text(rect.center(), Align2::CENTER_CENTER, "No off hand", font, Color32::GRAY);
             return;
