@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::bars::Bar;
 use super::{FOREMOST_GRIP, GRIP_DEPTH, Gun, WRIST_RAKE, span, stoutest};
+use crate::props::shape::PropShape;
 use crate::props::shape::features::{Candidate, Features, largest, mean, median};
 use crate::props::shape::relief::Run;
 
@@ -37,7 +38,7 @@ impl Gun<'_> {
         features.add("sights_ahead", largest(reaches(0.5, 0.93, -1.0)));
         features.add("sights_behind", largest(reaches(0.18, 0.42, -1.0)));
         features.ratio("muzzle", mean(self.between(0.97, 1.0).map(span)) / girth);
-        Some(Candidate { shape: self.shape(bar), features })
+        Some(Candidate { shape: PropShape { trigger: None, ..self.shape(bar) }, features })
     }
 
     /// Where a launcher lies on the shoulder: under a round tube that goes on far behind the grip.

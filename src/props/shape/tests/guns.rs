@@ -126,6 +126,7 @@ fn the_second_hand_takes_a_short_stock_under_a_long_bare_barrel() {
 fn a_tube_without_a_grip_is_a_launcher_with_the_fist_under_it() {
     for gun in guns(&["bare tube"], 10) {
         assert!(gun.shape.kind == Kind::Rifle && gun.shape.shoulder_rest.is_some(), "{}", gun.name);
+        assert_eq!(gun.shape.trigger, None, "{}", gun.name);
     }
 }
 
