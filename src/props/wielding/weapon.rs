@@ -26,7 +26,7 @@ const USUAL_STOCK: f32 = 0.55;
 /// In heights: an axe or a hammer of this length is too heavy to hold out, and is carried as a pole is.
 const HEAVY: f32 = 0.65;
 /// The slope from the grip to the muzzle of a gun that hangs from it.
-const HANGING: f32 = -0.04;
+const HANGING: f32 = -0.09;
 /// A shield that is this many times as high as wide has a top.
 const TALL: f32 = 1.2;
 /// How far fingers are curled on a bow's string, where a fist is 1.
@@ -126,7 +126,7 @@ impl Weapon {
         let bounds = Bounds::of(points.iter().copied());
         let is_heavy = traits.hold == Hold::Shaft && bounds.size().z > HEAVY * body.height();
         let is_bow = traits.armament == Some(Armament::Bow);
-        let opening = probes::web_of_bow(&outline.triangles).filter(|_| is_bow);
+        let opening = is_bow.then(|| probes::web_of_bow(&outline.triangles)).flatten();
         let may_be_supported = !is_long_gun && second.is_none() && (outline.may_be_shouldered || !is_gun);
         let support = traits.armament.filter(|_| may_be_supported).and_then(|it| support::hold(body, side, frame, it));
         let (support, supporting_hand) = support.unzip();

@@ -75,7 +75,9 @@ impl ActionTrack {
         let painter = response.ctx.layer_painter(response.layer_id).with_clip_rect(rect);
         let font = FontId::proportional(11.0);
         let has_off_hand = |&prop: &PropId| scene.finds_off_hand(prop, id) && scene.props[prop].is_shown(Some(id));
-        let Some(prop) = scene.prop_ids().find(has_off_hand) else {
+        // A rifle goes before a pistol, which may be in its holster.
+        let is_only_supported = |&prop: &PropId| scene.props[prop].off_hand.is_none();
+        let Some(prop) = scene.prop_ids().filter(has_off_hand).min_by_key(is_only_supported) else {
             painter.text(rect.center(), Align2::CENTER_CENTER, "No off hand", font, Color32::GRAY);
             return;
         };

@@ -78,45 +78,11 @@ impl Gun<'_> {
         features
     }
 
-    /// The share of a small patch ahead of the grip that is much thinner than the grip, as a trigger is.
-    fn thin_parts(&self, bar: Bar) -> f32 {
-        let centre = bar.ends[1] + self.knuckles(bar) * bar.width;
-        let patch = (0..121).map(|n| centre + (Vec2::new((n % 11) as f32, (n / 11) as f32) - 5.0) * 0.12 * bar.width);
-        let is_thin = |point| self.view.relief.at(point).is_some_and(|depth| depth.thickness() < 0.55 * bar.thickness);
-        mean(patch.map(|point| f32::from(is_thin(point))))
-    }
-
-    /// Whether a guard, or a thin spur that hangs beside a bar, is to one side of it.
-    fn has_trigger(&self, bar: Bar, side: f32) -> bool {
-        let relief = self.view.relief;
-        let across = self.knuckles(bar) * side;
-        let is_spur = |point: Vec2| {
-            relief.at(point).is_some_and(|depth| depth.thickness() < 0.7 * bar.thickness)
-                && relief.reach(point, across) + relief.reach(point, -across) < 0.6 * bar.width
-                && relief.reach(point, self.up) > 0.2 * bar.width
-        };
-        let has_spur = |down: f32| {
-            let start = bar.ends[1] - bar.direction() * down * bar.width;
-            (12..44).any(|step| is_spur(start + across * bar.width * step as f32 / 20.0))
-        };
-        self.guard(bar, side).is_some() || [-0.2, 0.1, 0.4].into_iter().any(has_spur)
-    }
-
     /// How far something hangs below a level bar between two places ahead of its front end, all in widths of the bar.
     fn hanging(&self, bar: Bar, from: f32, to: f32) -> f32 {
         let place = |widths: f32| (self.place(bar.ends[1]) + widths * bar.width / self.length()).max(0.0);
         let drop = |run: &Run| (bar.ends[1] - run.centre.truncate()).dot(self.up) + run.width / 2.0;
         largest(self.between(place(from), place(to)).flatten().map(drop)) / bar.width
-    }
-
-    /// Whether a bar hangs free under the gun, and is long and stout enough for a hand.
-    pub(super) fn is_peg(&self, bar: Bar) -> bool {
-        self.rake(bar) < WRIST_RAKE
-            && !self.is_at_the_rear(bar)
-            && self.below_bore(bar.ends[1]) > 0.0
-            && bar.length() > bar.width
-            && bar.length() > 0.04 * self.length()
-            && self.view.relief.reach(bar.ends[0], -bar.direction()) < bar.width
     }
 
     /// Adds to the features of the outline. `pegs` are what else might be the grip.
@@ -154,16 +120,7 @@ impl Gun<'_> {
         features.flag("opening_further_ahead", self.view.holes.iter().any(is_beyond));
         // As a magazine has.
         features.flag("guard_behind", !has_guard && self.guard(bar, -1.0).is_some());
-        // A butt, a tank and a magazine have another peg near them that has the trigger.
-        let ahead = |peg: &Bar| self.place(peg.centre()) - self.place(bar.centre());
-        let triggers = || pegs.iter().filter(|&&peg| self.has_trigger(peg, 1.0)).map(ahead);
-        features.flag("other_trigger_behind", triggers().any(|ahead| ahead < -0.08));
-        features.flag("other_trigger_ahead", triggers().any(|ahead| ahead > 0.08));
-        let [before, after] = [1.0, -1.0].map(|side| self.has_trigger(bar, side));
-        features.flag("trigger_ahead", before);
-        features.flag("trigger_only_behind", after && !before);
-        features.flag("peg_behind", pegs.iter().any(|peg| ahead(peg) < -0.08));
-        features.flag("peg_ahead", pegs.iter().any(|peg| (0.08..0.35).contains(&ahead(peg))));
+        self.add_triggers_and_pegs(bar, pegs, &mut features);
         features.add("thin_parts_ahead", self.thin_parts(bar));
         features.add("hanging_ahead", self.hanging(bar, 0.0, 1.3));
         features.add("hanging_behind", self.hanging(bar, -2.0, -0.5));

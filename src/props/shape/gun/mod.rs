@@ -5,6 +5,7 @@ mod bore;
 mod fore_end;
 mod measures;
 mod sights;
+mod trigger;
 mod tube;
 
 use std::cell::LazyCell;
@@ -130,7 +131,9 @@ impl<'a> Gun<'a> {
         };
         grips.retain(|&bar| self.place(bar.ends[1]) < FOREMOST_GRIP || self.shoulder_rest(bar).is_some());
         let mut candidates: Vec<Candidate> = grips.into_iter().map(candidate).collect();
-        candidates.extend(self.as_bare_tube(&outline).filter(|_| !is_crossbow));
+        if !is_crossbow {
+            candidates.extend(self.as_bare_tube(&outline));
+        }
         candidates
     }
 
@@ -180,23 +183,6 @@ impl<'a> Gun<'a> {
     /// How far a bar leans forward from the upright, in degrees.
     fn rake(&self, bar: Bar) -> f32 {
         bar.direction().dot(self.forward).atan2(bar.direction().dot(self.up)).to_degrees()
-    }
-
-    /// The guard around the trigger: a small opening just ahead of the top of the grip, below the bore.
-    fn guard(&self, bar: Bar, side: f32) -> Option<&Hole> {
-        let ahead = self.knuckles(bar) * side;
-        let is_guard = |hole: &&Hole| {
-            let offset = (hole.centre - bar.ends[1]) / bar.width;
-            let size = hole.size / bar.width;
-            let rim = self.view.relief.reach(hole.centre - self.up * (hole.size.y / 2.0), -self.up);
-            (0.35..2.1).contains(&offset.dot(ahead))
-                && (-1.3..1.8).contains(&offset.dot(bar.direction()))
-                && (0.1..2.2).contains(&size.max_element())
-                && size.x < 5.0 * size.y
-                && rim < 0.7 * bar.width
-                && self.below_bore(hole.centre) > 0.0
-        };
-        self.view.holes.iter().filter(is_guard).max_by(|a, b| a.area.total_cmp(&b.area))
     }
 
     /// Across a grip, to the side where the fingers close.
