@@ -110,7 +110,7 @@ pub(crate) fn cues(body: &Physique, weapon: &Weapon, timeline: Timeline, stills:
     carrying::cue(body, weapon, timeline, &sightings, (purpose, hands), &mut cues);
 
     let is_throughout = takes_both && !(action == Action::Reload && suits);
-    if weapon.second.is_some() && !weapon.is_for_a_supporting_hand() {
+    if weapon.own_second_hold().is_some() {
         let holds = match &brief.holding {
             Holding::Found if is_throughout => off_hand::throughout(body, weapon, timeline, &sightings, action),
             Holding::Found => found,

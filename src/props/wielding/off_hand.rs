@@ -52,7 +52,7 @@ impl Holding {
 
 /// How far the other hand is from its own place on the weapon, in each frame.
 fn gaps<'a>(weapon: &Weapon, sightings: &'a [Sighting]) -> Option<impl Iterator<Item = f32> + Clone + use<'a>> {
-    let stretch = weapon.second.filter(|_| !weapon.is_for_a_supporting_hand())?.stretch;
+    let stretch = weapon.own_second_hold()?.stretch;
     let handle = Stretch { low: Vec3::ZERO, high: stretch.high };
     Some(sightings.iter().map(move |seen| handle.distance(seen.other_hand).min(stretch.distance(seen.other_hand))))
 }

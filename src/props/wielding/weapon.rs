@@ -168,6 +168,11 @@ impl Weapon {
         self.supporting_hand.is_some()
     }
 
+    /// The second hold, if that is on the weapon itself.
+    pub(super) fn own_second_hold(&self) -> Option<SecondHold> {
+        self.second.filter(|_| !self.is_for_a_supporting_hand())
+    }
+
     /// Of a shield.
     pub(super) fn is_tall(&self) -> bool {
         self.bounds.size().y > TALL * self.bounds.size().x

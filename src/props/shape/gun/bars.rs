@@ -48,6 +48,11 @@ impl Bar {
         starts.take(12).map(move |start| Self { ends: [centred(start), centred(start + PIECE_WIDTHS)], ..self })
     }
 
+    /// Whether the silhouette ends soon after its first end.
+    pub fn hangs_free(&self, relief: &Relief) -> bool {
+        relief.reach(self.ends[0], -self.direction()) < self.width
+    }
+
     pub fn is_like(&self, other: &Self) -> bool {
         self.centre().distance(other.centre()) < 0.25 * self.width
             && (self.length() - other.length()).abs() < 0.3 * self.width

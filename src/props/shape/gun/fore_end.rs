@@ -39,7 +39,7 @@ impl Gun<'_> {
                 && (least_stoutness(bar)..2.2).contains(&(bar.thickness / bar.width))
                 && (0.7..3.6).contains(&(bar.length() / grip.width))
                 && self.below_bore(bar.ends[1]) > 0.0
-                && relief.reach(bar.ends[0], -bar.direction()) < bar.width
+                && bar.hangs_free(relief)
         };
         let foremost =
             bars.iter().filter(is_foregrip).max_by(|a, b| self.place(a.centre()).total_cmp(&self.place(b.centre())))?;

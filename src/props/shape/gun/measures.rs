@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::bars::Bar;
+use super::trigger::Peg;
 use super::{Gun, LONGEST_PISTOL, WRIST_RAKE, span, stoutest};
 use crate::props::shape::features::{Features, largest, mean, median};
 use crate::props::shape::relief::{Hole, Run};
@@ -85,8 +86,8 @@ impl Gun<'_> {
         largest(self.between(place(from), place(to)).flatten().map(drop)) / bar.width
     }
 
-    /// Adds to the features of the outline. `pegs` are what else might be the grip.
-    pub(super) fn grip(&self, bar: Bar, pegs: &[Bar], outline: &Features) -> Features {
+    /// Adds to the features of the outline.
+    pub(super) fn grip(&self, bar: Bar, pegs: &[Peg], outline: &Features) -> Features {
         let relief = self.view.relief;
         let [bottom, top] = bar.ends;
         let guard = self.guard(bar, 1.0);

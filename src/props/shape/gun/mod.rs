@@ -13,6 +13,7 @@ use std::cell::LazyCell;
 use glam::Vec2;
 
 use self::bars::Bar;
+use self::trigger::Peg;
 use super::features::{Candidate, Features, median};
 use super::relief::{Hole, Relief, Run};
 use super::{Faces, Kind, PropShape};
@@ -121,7 +122,7 @@ impl<'a> Gun<'a> {
             }
         }
         let outline = self.outline(unevenness);
-        let pegs: Vec<Bar> = grips.iter().copied().filter(|&bar| self.is_peg(bar)).collect();
+        let pegs: Vec<Peg> = grips.iter().filter_map(|&bar| self.peg(bar)).collect();
         let candidate = |bar: Bar| {
             let grip = self.grip(bar, &pegs, &outline);
             let sort = Some(self.sort_of(bar));

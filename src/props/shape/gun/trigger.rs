@@ -18,6 +18,13 @@ const STEPS_TO_A_WIDTH: f32 = 20.0;
 const SAME_PEG: f32 = 0.08;
 const NEXT_PEG: f32 = 0.35;
 
+/// What else might be the grip.
+pub(super) struct Peg {
+    /// From 0 at the rear to 1 at the muzzle.
+    place: f32,
+    has_trigger: bool,
+}
+
 impl Gun<'_> {
     /// The guard around the trigger: a small opening just ahead of the top of the grip, below the bore.
     pub(super) fn guard(&self, bar: Bar, side: f32) -> Option<&Hole> {
@@ -60,20 +67,21 @@ impl Gun<'_> {
         self.guard(bar, side).is_some() || SPUR_BELOW.into_iter().any(has_spur)
     }
 
-    /// Whether a bar hangs free under the gun, and is long and stout enough for a hand.
-    pub(super) fn is_peg(&self, bar: Bar) -> bool {
-        self.rake(bar) < WRIST_RAKE
+    /// A bar as a peg, if it hangs free under the gun, and is long and stout enough for a hand.
+    pub(super) fn peg(&self, bar: Bar) -> Option<Peg> {
+        let is_peg = self.rake(bar) < WRIST_RAKE
             && !self.is_at_the_rear(bar)
             && self.below_bore(bar.ends[1]) > 0.0
             && bar.length() > bar.width
             && bar.length() > 0.04 * self.length()
-            && self.view.relief.reach(bar.ends[0], -bar.direction()) < bar.width
+            && bar.hangs_free(self.view.relief);
+        is_peg.then(|| Peg { place: self.place(bar.centre()), has_trigger: self.has_trigger(bar, 1.0) })
     }
 
     /// A butt, a tank and a magazine have another peg near them that has the trigger.
-    pub(super) fn add_triggers_and_pegs(&self, bar: Bar, pegs: &[Bar], features: &mut Features) {
-        let ahead = |peg: &Bar| self.place(peg.centre()) - self.place(bar.centre());
-        let triggers = || pegs.iter().filter(|&&peg| self.has_trigger(peg, 1.0)).map(ahead);
+    pub(super) fn add_triggers_and_pegs(&self, bar: Bar, pegs: &[Peg], features: &mut Features) {
+        let ahead = |peg: &Peg| peg.place - self.place(bar.centre());
+        let triggers = || pegs.iter().filter(|peg| peg.has_trigger).map(ahead);
         features.flag("other_trigger_behind", triggers().any(|ahead| ahead < -SAME_PEG));
         features.flag("other_trigger_ahead", triggers().any(|ahead| ahead > SAME_PEG));
         let [before, after] = [1.0, -1.0].map(|side| self.has_trigger(bar, side));

@@ -87,8 +87,8 @@ impl Writer {
             self.clips.par_iter().copied().filter(|&clip| test(clip)).collect::<Vec<_>>()
         };
         let mut remarks = Vec::new();
-        let two_handed = among(&|clip| !scene.off_hand_ranges(id, clip).is_empty());
-        if prop.off_hand.is_some() && two_handed.len() < self.clips.len() {
+        let two_handed = prop.off_hand.is_some().then(|| among(&|clip| !scene.off_hand_ranges(id, clip).is_empty()));
+        if let Some(two_handed) = two_handed.filter(|clips| clips.len() < self.clips.len()) {
             let clips = if two_handed.is_empty() { "none of the clips".to_owned() } else { names(&two_handed) };
             remarks.push(format!("The viewer has the off hand on it in {clips}; switch that off in the others."));
         }
