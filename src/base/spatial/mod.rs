@@ -18,7 +18,7 @@ use parry3d::query::details::local_ray_intersection_with_triangle;
 pub(crate) use self::cloud::Cloud;
 pub(crate) use self::hull::{Plane, Planes, convex_hull, planes_of};
 pub(crate) use self::penetration::Penetration;
-use crate::base::math::{Bounds, Ray};
+use crate::base::math::{Bounds, Ray, Stretch};
 
 /// Each triangle's box is grown by this part of the surface's size, so that rounding loses no ray along its side.
 const BOX_MARGIN: f32 = 1e-5;
@@ -87,6 +87,10 @@ impl Surface {
     /// Where a ray first meets one of the triangles that `counts` accepts by its place, within the distance `reach`.
     pub fn cast_among(&self, ray: Ray, reach: f32, counts: impl Fn(usize) -> bool) -> Option<Hit> {
         self.first_hit(ray, reach, |triangle| counts(triangle).then(|| hit(ray, self.triangles[triangle]))?)
+    }
+
+    pub fn is_crossed_by(&self, line: Stretch) -> bool {
+        self.cast_among(Ray { origin: line.low, direction: line.direction() }, line.length(), |_| true).is_some()
     }
 
     fn first_hit(&self, ray: Ray, reach: f32, distance_to: impl Fn(usize) -> Option<f32>) -> Option<Hit> {

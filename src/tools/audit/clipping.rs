@@ -9,7 +9,8 @@ use crate::base::spatial::{self, Penetration, Surface, Triangle};
 use crate::props::shape::Hold::{Gun, Shield};
 use crate::scene::{Frame, PropId, Scene, SocketId};
 
-/// A second hand this near to the prop's socket, in parts of the character's size, is taken to hold it too.
+/// A second hand this near to the prop's socket, in parts of the character's size, is taken to hold it too,
+/// unless it is a shield.
 const HOLDING_REACH: f32 = 0.2;
 /// Around a hand that holds, out to this part of the character's size, lie hilts and straps, which are hard to see.
 const HILT_REACH: f32 = 0.16;
@@ -49,14 +50,15 @@ impl<'a> Hold<'a> {
         let mut holding: Vec<NodeId> = main.into_iter().chain(off_hand.and_then(|off| holder(off.socket))).collect();
         let grip = Vec3::from(frame.sockets[frame.props[prop].socket].world.translation);
         let is_near = |&bone: &NodeId| frame.world.position(bone).distance(grip) < HOLDING_REACH * body.size;
-        holding.extend(wrists().filter(|&wrist| asset.subtree(wrist).iter().any(is_near)));
+        let hold = scene.written(prop).kind.map(|kind| kind.hold());
+        holding.extend(wrists().filter(|&wrist| hold != Some(Shield) && asset.subtree(wrist).iter().any(is_near)));
         // So does one on its way to a string or a magazine.
         holding.extend(scene.hands_at_parts(prop, frame.moment).filter_map(hand_of));
         let forearm =
             main.filter(|&hand| wrists().any(|wrist| wrist == hand)).and_then(|hand| asset.nodes[hand].parent);
         // A stock or a shield's straps lie along the forearm, and so inside one that is stout.
         let arm = main.and_then(|hand| scene.anatomy().arms.iter().find(|arm| arm.end == Some(hand)));
-        let lies_along = scene.written(prop).kind.is_some_and(|kind| matches!(kind.hold(), Gun | Shield));
+        let lies_along = matches!(hold, Some(Gun | Shield));
         let elbow = arm.filter(|_| lies_along).and_then(|arm| arm.lower);
         holding.extend(elbow);
         // Some rigs hang fingers from the forearm, beside the wrist.

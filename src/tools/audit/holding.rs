@@ -202,7 +202,7 @@ impl<'a> HeldProp<'a> {
             if !frame.props[self.id].shown || frame.props[self.id].socket != scene.props[self.id].socket {
                 continue;
             }
-            for (part, points) in self.arm_points(hand, &frame) {
+            for (part, points) in self.arm_points(hand, &frame).into_iter().chain(self.other_hand(hand, &frame)) {
                 let Some((place, depth)) = self.furthest_through(&frame, &points) else { continue };
                 let metres = depth * self.scale(&frame);
                 if metres > worst.as_ref().and_then(|worst| worst.metres).map_or(threshold, |known| 1.01 * known) {
@@ -233,6 +233,19 @@ impl<'a> HeldProp<'a> {
             ("hand", fingers.chain(hand.wrist.map(|_| hand.bone)).flat_map(skin).collect()),
             ("forearm", forearm.collect()),
         ]
+    }
+
+    /// The points of the other hand's skin that its arm reaches through the prop. Any other may just lie before it.
+    fn other_hand(&self, hand: &Hand, frame: &Frame) -> Option<(&'static str, Vec<Vec3>)> {
+        let [(_, mut skin), (_, forearm)] = self.arm_points(self.scene.anatomy().hand(hand.side.other())?, frame);
+        let [&wrist, &elbow] = [forearm.first()?, forearm.last()?];
+        let prop_from_world = inverse(frame.props[self.id].world)?;
+        let surface = frame.prop_poses[self.id].surface();
+        let is_cut_off = |high: Vec3| surface.is_crossed_by(Stretch { low: wrist, high }.transformed(prop_from_world));
+        if !is_cut_off(elbow) {
+            skin.retain(|&point| is_cut_off(point));
+        }
+        Some(("other hand", skin))
     }
 
     /// The point that is furthest before the face, and by how much in the prop's units.
