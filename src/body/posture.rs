@@ -217,11 +217,15 @@ impl Physique {
 
     /// [`Solid::drift`] near a posed point. `None` if the solid is plainly more than `reach` from there.
     pub fn drift(&self, posture: &Posture, solid: &Solid, near: Vec3, reach: f32) -> Option<Vec3> {
-        let standing = |point: Vec3| self.uncarried(posture, solid.patch.bone, point);
-        let near = standing(near);
+        let near = self.uncarried(posture, solid.patch.bone, near);
         let is_near = near.distance(solid.patch.centre) < solid.patch.radius + reach;
-        is_near
-            .then(|| solid.drift(near, |probe| standing(probe.posed(|bone, point| self.carried(posture, bone, point)))))
+        is_near.then(|| self.drift_at(posture, solid, near))
+    }
+
+    /// The same near a point of the standing body.
+    pub fn drift_at(&self, posture: &Posture, solid: &Solid, near: Vec3) -> Vec3 {
+        let standing = |point: Vec3| self.uncarried(posture, solid.patch.bone, point);
+        solid.drift(near, |probe| standing(probe.posed(|bone, point| self.carried(posture, bone, point))))
     }
 
     /// The height of a patch's lowest point. If that is above `at_most`, some height between the two.

@@ -10,9 +10,9 @@ use crate::support::{Folder, node, origin, points, shared};
 
 pub(super) const KNIGHT: &str = "corpus/kaykit/characters/Knight.glb";
 /// Its arms are boxes that hang from their inner edges.
-const BOXES: &str = "corpus/kenney/blocky/character-a.glb";
+pub(super) const BOXES: &str = "corpus/kenney/blocky/character-a.glb";
 /// Its head and its trunk are one piece.
-const PLATFORMER: &str = "corpus/kenney/platformer/character.glb";
+pub(super) const PLATFORMER: &str = "corpus/kenney/platformer/character.glb";
 
 /// A shared character with a shared library's clips, and a built-in weapon.
 pub(super) fn armed(folder: &Folder, model: &str, library: &str, weapon: &'static str) -> Armed {

@@ -19,7 +19,7 @@ pub(super) fn clippings(folder: &Folder, arguments: &str) -> String {
 
 /// A clip called `talk`, which is wielded without a stance, has a fault as it is and none when it is wielded.
 #[track_caller]
-fn assert_cleared(folder: &Folder, fault: &str) {
+pub(super) fn assert_cleared(folder: &Folder, fault: &str) {
     folder.write("b.toml", folder.read("a.toml") + "\n[actions.talk]\nwield = false");
     let found = clippings(folder, "b.toml --clip talk");
     assert!(found.contains(fault), "{found}");

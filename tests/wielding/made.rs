@@ -71,7 +71,7 @@ fn a_long_tube_lies_on_the_shoulder_of_one_who_stoops_and_the_head_looks_along_i
 }
 
 #[test]
-fn a_gun_that_hangs_from_its_grip_is_aimed_from_the_hip() {
+fn a_gun_that_hangs_from_its_grip_is_aimed_from_the_hip_with_the_off_hand_on_top() {
     let folder = Folder::new();
     let ring =
         |radius: f32| (0..10).map(|step| radius * Vec2::from_angle(step as f32 * TAU / 10.0)).collect::<Vec<_>>();
@@ -83,6 +83,8 @@ fn a_gun_that_hangs_from_its_grip_is_aimed_from_the_hip() {
     let [shoulder, hand] = ["upper_arm.R", "hand.R"].map(|bone| origin(node(&pose, bone)));
     assert!(degrees(weapon.transform_vector3(Vec3::Z), Vec3::Z) < 2.0 && weapon.y_axis.y > 0.0, "{weapon}");
     assert!(origin(weapon).y < hand.y && hand.y < shoulder.y - 0.15, "{} {hand} {shoulder}", origin(weapon));
+    let off_hand = weapon.inverse().transform_point3(origin(node(&pose, "hand.L")));
+    assert!(off_hand.y > 0.05 && (0.1..0.5).contains(&off_hand.z), "{off_hand}");
 }
 
 #[test]

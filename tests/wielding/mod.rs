@@ -9,6 +9,7 @@ mod guns;
 mod handed;
 mod made;
 mod melee;
+mod pierced;
 mod real;
 mod steady;
 mod telling;

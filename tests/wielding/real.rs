@@ -9,7 +9,7 @@ use super::clear::{assert_nothing_of, clippings};
 use crate::support::{Folder, node, origin, points, shared, world};
 
 /// A scene of a shared character with a shared library's clips and a shared weapon, as `a.toml`.
-fn write_shared(folder: &Folder, model: &str, weapon: &str) {
+pub(super) fn write_shared(folder: &Folder, model: &str, weapon: &str) {
     let library = shared(ADULT);
     let [model, weapon] = [model, weapon].map(shared);
     let clips = if model == library { String::new() } else { format!("animations = [{library:?}]") };

@@ -3,9 +3,9 @@
 use glam::{Mat3, Quat, Vec3};
 
 use super::{Held, Seat, Style};
-use crate::base::math::{Stretch, laid};
+use crate::base::math::{Ray, Stretch, laid};
 use crate::body::anatomy::{Fist, Side};
-use crate::props::shape::SecondHand;
+use crate::props::shape::{SecondHand, hangs_from_its_grip};
 
 /// A hand under a barrel points forward by this angle, rather than straight across.
 const CRADLE_ANGLE: f32 = 28.0_f32.to_radians();
@@ -13,6 +13,8 @@ const CRADLE_ANGLE: f32 = 28.0_f32.to_radians();
 const HEAVY: f32 = 0.55;
 /// A second grip is taken if it is within this share of the character's height from the first.
 const FOREGRIP_REACH: f32 = 0.25;
+/// In the character's heights: the stretch ahead of its grip in which a gun is taken from above.
+const ON_TOP: [f32; 2] = [0.1, 0.22];
 
 /// A hand without fingers looks right however it is turned.
 const ANY_ROLL: f32 = 90.0;
@@ -64,6 +66,9 @@ impl SecondGrip {
             let place = Self::new(held, seat, fist, foregrip.part(0.3, highest), 1.0, rotation);
             return vec![Self { roll: if fist.has_fingers { 60.0 } else { ANY_ROLL }, ..place }];
         }
+        if let Some(on_top) = Self::on_top(held, seat, fist, height) {
+            return vec![on_top];
+        }
         match (shape.kind.traits().second_hand, shape.second_hand) {
             (SecondHand::UnderBarrel, Some(stretch)) => {
                 let inwards = shape.front.cross(shape.top()) * if fist.side == Side::Left { 1.0 } else { -1.0 };
@@ -94,6 +99,39 @@ impl SecondGrip {
             }
             _ => Vec::new(),
         }
+    }
+
+    /// On a gun that hangs from its grip: its carrying handle, or else its back.
+    fn on_top(held: Held, seat: &Seat, fist: &Fist, height: f32) -> Option<Self> {
+        const PLACES: usize = 12;
+        let shape = held.shape;
+        let top = shape.top();
+        let muzzle = shape.tip.filter(|_| shape.kind.traits().second_hand == SecondHand::UnderBarrel)? - shape.grip;
+        if !hangs_from_its_grip(Vec3::new(0.0, muzzle.dot(top), muzzle.dot(shape.front))) {
+            return None;
+        }
+        // The top of the gun, and how thick that is there.
+        let section = |place: usize| {
+            let ahead = ON_TOP[0] + (ON_TOP[1] - ON_TOP[0]) * place as f32 / PLACES as f32;
+            let origin = shape.grip + shape.front * ahead * height / seat.scale + top * shape.length;
+            let ray = Ray { origin, direction: -top };
+            let [first, second, ..] = held.surface.hits(ray)[..] else { return None };
+            Some((ray.at(first.distance), second.distance - first.distance))
+        };
+        let sections: Vec<(Vec3, f32)> = (0..=PLACES).filter_map(section).collect();
+        let mut bar = sections.clone();
+        bar.retain(|&(_, thickness)| thickness * seat.scale < fist.thickest_handle());
+        let (place, radius, style) = match bar.get(bar.len() / 2) {
+            Some(&(place, thickness)) => (place, thickness / 2.0, Style::Loop),
+            None => (sections.get(sections.len() / 2)?.0, fist.snug_radius() / seat.scale, Style::Cradle),
+        };
+        // The palm is down, and the fingers go across the gun.
+        let inwards = shape.front.cross(top) * fist.side.sign();
+        let knuckles = if style == Style::Loop { inwards - top } else { inwards };
+        let rotation = laid(Vec3::Y, Vec3::Z, -shape.front, knuckles.normalize());
+        let stretch = Stretch::around(place - top * radius, shape.front * 0.1 * fist.width / seat.scale);
+        let roll = if fist.has_fingers { 45.0 } else { ANY_ROLL };
+        Some(Self { stretch, centre: stretch.at(0.5), offset: Vec3::ZERO, rotation, roll, style })
     }
 
     /// For a prop that has no such place: right below the main hand.

@@ -31,4 +31,4 @@ pub(crate) use self::hints::Hints;
 pub use self::kind::Kind;
 pub(crate) use self::kind::{Armament, Carried, Feature, Hold, SecondHand, Stowed};
 pub(crate) use self::ranking::Readings;
-pub(crate) use self::reading::{Doubt, Edges, HAND_WIDTH, PropShape, SightKind};
+pub(crate) use self::reading::{Doubt, Edges, HAND_WIDTH, PropShape, SightKind, hangs_from_its_grip};

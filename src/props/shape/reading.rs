@@ -294,3 +294,9 @@ impl PropShape {
         }
     }
 }
+
+/// Whether a gun has its grip on top, as a minigun may. `muzzle` is from the grip, with +Z along the barrel and +Y up.
+pub(crate) fn hangs_from_its_grip(muzzle: Vec3) -> bool {
+    const SLOPE: f32 = -0.09;
+    muzzle.y < SLOPE * muzzle.z
+}

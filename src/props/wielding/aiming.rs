@@ -15,7 +15,7 @@ use super::weapon::Weapon;
 use crate::base::math::{angle_between, arc, fade, percentile, short_way};
 use crate::body::posture::Physique;
 use crate::body::timeline::Timeline;
-use crate::props::shape::Armament;
+use crate::props::shape::{Armament, hangs_from_its_grip};
 
 /// In arms: a hand that is less than the first short of its farthest up and ahead is raised, and by the second lowered.
 const RAISED: [f32; 2] = [0.17, 0.55];
@@ -169,8 +169,8 @@ pub(super) fn aim(
     let keeps_its_hands = !body.is_cramped() || !views.is_retargeted;
     let is_made_for_it =
         keeps_its_hands && (purpose.is_two_handed == Some(true) || is_near_the_handle(body, weapon, played));
-    let is_shouldered =
-        weapon.is_long_gun() && weapon.may_be_shouldered && (weapon.seating.is_some() || !is_made_for_it);
+    let has_a_place = weapon.seating.is_some() || hangs_from_its_grip(weapon.tip);
+    let is_shouldered = weapon.is_long_gun() && weapon.may_be_shouldered && (has_a_place || !is_made_for_it);
     let is_held_out = weapon.is_for_a_supporting_hand() && cues.iter().any(|cue| cue.off_hand > 0.0);
     let is_placed = (is_shouldered || is_held_out) && !purpose.is_from_the_hip;
     let unhurried = timeline.unhurried(&raised, RAISING);

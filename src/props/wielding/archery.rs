@@ -2,11 +2,11 @@
 
 use glam::Vec3;
 
-use super::rigid::Rigid;
+use super::rigid::{Rider, Rigid};
 use super::sighting::Sighting;
 use super::still::Still;
 use crate::base::math::fade;
-use crate::body::anatomy::Side;
+use crate::body::anatomy::{Patch, Side};
 use crate::body::posture::Physique;
 use crate::body::timeline::Timeline;
 
@@ -26,6 +26,11 @@ const LETTING_GO: [f32; 2] = [0.04, 0.2];
 const FOLLOWING_THROUGH: f32 = 0.15;
 /// In arms: how far before the neck a string is drawn to.
 const SHORT_OF_THE_NECK: f32 = 0.2;
+/// How many points stand for each half of a drawn string. So many more are left out at the hand, which lies at the jaw.
+const STRING_PROBES: usize = 34;
+const AT_THE_NOCK: usize = 6;
+/// In arms: how far a string can be drawn.
+const LONGEST_DRAW: f32 = 1.5;
 
 /// The free hand's way through a clip.
 pub(super) struct DrawingHand<'a> {
@@ -87,4 +92,11 @@ pub(super) fn looses(body: &Physique, timeline: Timeline, stills: &[Still]) -> b
 pub(super) fn full_draw(body: &Physique, still: &Still, bow: Rigid) -> f32 {
     let neck = Side::BOTH.map(|side| still.shoulder(body, side)).iter().sum::<Vec3>() / 2.0;
     bow.inverse().point(neck).z + SHORT_OF_THE_NECK * body.arm_length
+}
+
+/// The string from a bow's two tips, which are in its frame, to the hand that draws it.
+pub(super) fn drawn_string(body: &Physique, bow: Rider, tips: [Vec3; 2], hand: Rider) -> Option<Patch> {
+    let shares = (0..STRING_PROBES).map(|place| place as f32 / (STRING_PROBES + AT_THE_NOCK) as f32);
+    let tips = tips.map(|tip| bow.standing.point(tip));
+    Patch::of_cords(bow.bone, tips, (hand.bone, hand.standing.place), LONGEST_DRAW * body.arm_length, shares)
 }

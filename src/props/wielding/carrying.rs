@@ -27,6 +27,8 @@ const HANGING: [f32; 2] = [-0.4, -0.1];
 const HANGING_OF_TOY: [f32; 2] = [-0.7, -0.3];
 /// The sines of the chest's slope from which a body is down, and from which it only stoops.
 const STOOPING: [f32; 2] = [0.45, 0.65];
+/// The same for the shares of their standing height at which its shoulders are.
+const SUNK: [f32; 2] = [0.5, 0.62];
 /// In seconds on each side: over how long a weapon is taken up or let go.
 const TAKING_UP: f32 = 0.12;
 
@@ -107,7 +109,9 @@ fn weights(
         Action::Other | Action::Reload if !weapon.shoots() => {
             let [low, high] = if body.is_cramped() { HANGING_OF_TOY } else { HANGING };
             let hangs = of_each(&|seen| fade(seen.reach.y / body.arm_length, low, high));
-            let is_down = of_each(&|seen| fade((seen.chest * Vec3::Y).y, STOOPING[0], STOOPING[1]));
+            let standing = body.places[body.arm(weapon.side).upper].y;
+            let is_low = |seen: &Sighting| fade((seen.frame.place - seen.reach).y / standing, SUNK[0], SUNK[1]);
+            let is_down = of_each(&|seen| fade((seen.chest * Vec3::Y).y, STOOPING[0], STOOPING[1]).min(is_low(seen)));
             let both = timeline.smoothed(&hangs, TAKING_UP).into_iter().zip(timeline.envelope(&is_down, TAKING_UP));
             both.map(|(hangs, is_down)| hangs * (1.0 - is_down).max(0.0)).collect()
         }

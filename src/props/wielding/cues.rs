@@ -18,6 +18,8 @@ use crate::props::shape::Armament;
 
 /// In seconds on each side: over how long the chest's twist evens out.
 const A_STRIDE: f32 = 0.7;
+/// A chest that is turned further than this from where it mostly faces is not twisting, but going round.
+const MOST_TWIST: f32 = 45.0_f32.to_radians();
 /// In arms: a first frame is stray if the hand goes further than the first from it, and then less than the second.
 const STRAY: [f32; 2] = [0.6, 0.15];
 
@@ -134,7 +136,7 @@ fn hold_on(timeline: Timeline, holds: &[bool], cues: &mut [Cue]) {
 fn follow_the_trunk(timeline: Timeline, sightings: &[Sighting], cues: &mut [Cue]) {
     let facings: Vec<Vec2> = sightings.iter().map(|seen| Vec2::from_angle(yaw_of(seen.chest))).collect();
     for ((cue, own), usual) in cues.iter_mut().zip(&facings).zip(timeline.smoothed(&facings, A_STRIDE)) {
-        cue.untwist = own.perp_dot(usual).atan2(own.dot(usual));
+        cue.untwist = own.perp_dot(usual).atan2(own.dot(usual)).clamp(-MOST_TWIST, MOST_TWIST);
     }
     let depths: Vec<f32> = sightings.iter().map(|seen| seen.reach.y - seen.frame.place.y).collect();
     for ((cue, own), deepest) in cues.iter_mut().zip(&depths).zip(timeline.envelope(&depths, A_STRIDE / 2.0)) {

@@ -3,7 +3,7 @@
 use glam::Quat;
 
 use super::weapon::Weapon;
-use crate::body::anatomy::{Part, Solid};
+use crate::body::anatomy::{Part, Patch, Solid};
 use crate::body::posture::{Physique, Posture};
 use crate::props::shape::Armament;
 
@@ -26,6 +26,23 @@ pub(super) struct Hindrance<'a> {
     pub solid: &'a Solid,
     pub leeway: f32,
     pub firmness: f32,
+    /// The arm that draws a string does not.
+    stops_the_string: bool,
+}
+
+impl<'a> Hindrance<'a> {
+    fn new(solid: &'a Solid, leeway: f32) -> Self {
+        Self { solid, leeway, firmness: 1.0, stops_the_string: true }
+    }
+
+    /// What has to stay out of it.
+    pub fn patches<'w>(
+        &self,
+        weapon: &'w Weapon,
+        string: Option<&'w Patch>,
+    ) -> impl Iterator<Item = &'w Patch> + use<'w> {
+        weapon.patches_against(self.solid.part).chain(string.filter(|_| self.stops_the_string))
+    }
 }
 
 /// What is around a weapon in one frame.
@@ -39,8 +56,8 @@ pub(super) struct Surroundings<'a> {
     pub floor: f32,
     /// Whether the other hand is at the weapon.
     pub is_handled: bool,
-    /// Whether it is a bow whose string is away from where it rests.
-    pub is_drawn: bool,
+    /// That of a bow, while it is drawn.
+    pub string: Option<&'a Patch>,
 }
 
 impl<'a> Surroundings<'a> {
@@ -54,19 +71,22 @@ impl<'a> Surroundings<'a> {
         let is_hand_apart = weapon.is(Armament::Shield)
             || grip.distance(body.palm(posture, weapon.side.other())) > AT_THE_HANDLE * body.arm_length;
         for solid in body.solids().all.iter().filter(|solid| !is_tipped || solid.part != Part::UpperArm(weapon.side)) {
-            let leeway = self.leeway(weapon, solid.part, is_hand_apart);
-            all.extend(leeway.map(|leeway| Hindrance { solid, leeway: leeway * height, firmness: 1.0 }));
+            let Some(leeway) = self.leeway(weapon, solid.part, is_hand_apart) else { continue };
+            let stops_the_string = solid.part.arm() != Some(weapon.side.other());
+            all.push(Hindrance { stops_the_string, ..Hindrance::new(solid, leeway * height) });
         }
         // A hand may be under a cloak, and what it holds can then be no further out.
         for &solid in self.gear {
             let own = body.uncarried(posture, solid.patch.bone, grip);
             let leeway = (-solid.face_at(own).distance(own)).max(-FROM_AN_EDGE * height);
-            all.push(Hindrance { solid, leeway, firmness: 1.0 });
+            all.push(Hindrance::new(solid, leeway));
         }
         // It is the blade that is kept out of the shield, and not the shield out of the blade.
         let other = self.other.filter(|other| !weapon.is(Armament::Shield) || other.is(Armament::Shield));
         let solid = other.and_then(|other| other.solid.as_ref());
-        all.extend(solid.map(|solid| Hindrance { solid, leeway: -FROM_AN_EDGE * height, firmness: YIELDING }));
+        all.extend(
+            solid.map(|solid| Hindrance { firmness: YIELDING, ..Hindrance::new(solid, -FROM_AN_EDGE * height) }),
+        );
         all
     }
 
@@ -74,12 +94,10 @@ impl<'a> Surroundings<'a> {
     fn leeway(&self, weapon: &Weapon, part: Part, is_hand_apart: bool) -> Option<f32> {
         match part {
             Part::Hand(side) => (side != weapon.side && is_hand_apart && !self.is_handled).then_some(0.0),
-            // At rest, the string would lie in a toy's thick arm.
-            Part::Forearm(side) | Part::UpperArm(side)
-                if side == weapon.side && self.is_drawn && self.body.is_cramped() =>
-            {
-                None
-            }
+            // No cant takes a string past a toy's thick arm.
+            _ if part.arm() == Some(weapon.side) && self.string.is_some() && self.body.is_cramped() => None,
+            // Without a wrist, nothing can part them.
+            Part::Forearm(side) if side == weapon.side && self.body.arm(side).end.is_none() => None,
             Part::Forearm(side) if side == weapon.side => match weapon.armament {
                 Some(Armament::Melee) => Some(AGAINST_AN_ARM),
                 Some(Armament::Bow) => Some(ALONG_A_FOREARM),

@@ -15,7 +15,6 @@ use crate::body::anatomy::{Side, Solid};
 use crate::body::posture::{Physique, Posture};
 use crate::body::solver::{Allowed, Dodge, Finish, Goal, Rigging, bake, floors_under, spread_jumps};
 use crate::body::timeline::Timeline;
-use crate::props::shape::Armament;
 
 /// In heights: an off hand that the solver leaves this far from its place cannot reach it.
 const OUT_OF_REACH: f32 = 0.015;
@@ -27,6 +26,8 @@ const MOST_PASSES: usize = 3;
 const WORTH_A_PASS: f32 = 0.7;
 /// A hand that could hold on for less than this share of the time does not try.
 const WORTH_HOLDING: f32 = 0.4;
+/// A free hand that goes this far with a gun or a bow is at work on it, and may touch it.
+const AT_THE_WEAPON: f32 = 0.3;
 /// In heights: how deep a toy's arms may press into its belly, so that both hands get to one weapon.
 const AROUND_THE_BELLY: f32 = 0.018;
 
@@ -91,16 +92,16 @@ impl<'a> Job<'a> {
         &'p self,
         frame: usize,
         all: &'p [Wielded],
-        one: &Wielded,
+        one: &'p Wielded,
         posed: Option<&Posed>,
     ) -> Surroundings<'p> {
         let is_in_other_hand = |other: &&Wielded| other.weapon.side != one.weapon.side && other.cues[frame].is_in_hand;
         let other = all.iter().find(is_in_other_hand).map(|other| other.weapon);
         let is_handled = one.cues[frame].off_hand > 0.0
-            || posed.map_or(one.weapon.shoots() && other.is_none(), |posed| posed.nearness > 0.0);
-        let is_drawn = one.weapon.is(Armament::Bow) && one.cues[frame].drawing * one.cues[frame].raised > 0.5;
+            || posed.map_or(one.weapon.shoots() && other.is_none(), |posed| posed.nearness > AT_THE_WEAPON);
+        let is_drawn = other.is_none() && one.cues[frame].drawing * one.cues[frame].raised > 0.5;
         Surroundings {
-            is_drawn,
+            string: one.weapon.string.as_ref().filter(|_| is_drawn),
             body: self.body,
             gear: self.gear,
             other,

@@ -19,6 +19,7 @@ mod goals;
 mod harm;
 mod hindrances;
 mod job;
+mod lifting;
 mod motions;
 mod names;
 mod off_hand;

@@ -5,12 +5,15 @@ use glam::{Affine3A, Quat, Vec3};
 use super::cue::Cue;
 use super::hindrances::{Hindrance, Surroundings};
 use super::weapon::Weapon;
-use crate::body::anatomy::{Part, Solid};
+use crate::body::anatomy::{Part, Patch, Solid};
 use crate::body::posture::{Physique, Posture};
 use crate::body::solver::{Dodge, Passage};
 
 /// In heights: what a radian counts as by which a shield is tipped too far towards its arm.
 const TIPPED: f32 = 0.05;
+/// In heights: the least depth that a limb counts as which goes right through a weapon. A thin wrist can lie between the
+/// probes of a plate, and is pushed from all sides alike.
+const PIERCED: f32 = 0.03;
 /// How many times as much a move costs while the hand is at a holster, and a turn of a weapon while it is raised, or strikes or is carried.
 const AT_A_HOLSTER: f32 = 100.0;
 const OFF_THE_LINE: f32 = 10.0;
@@ -23,6 +26,8 @@ pub(super) struct Passing<'a> {
     posture: &'a Posture,
     cue: &'a Cue,
     floor: f32,
+    /// A drawn string as the posture has it, on the standing bow.
+    string: Option<Patch>,
     /// Each with what takes the posture to its standing solid.
     hindrances: Vec<(Hindrance<'a>, Affine3A)>,
 }
@@ -32,7 +37,9 @@ impl<'a> Passing<'a> {
         let body = around.body;
         let placed = |hindrance: Hindrance<'a>| (hindrance, body.uncarrier(posture, hindrance.solid.patch.bone));
         let hindrances = around.hindrances(weapon, posture).into_iter().map(placed).collect();
-        Self { body, weapon, posture, cue, floor: around.floor, hindrances }
+        let on_bow = |point: Vec3| body.uncarried(posture, weapon.frame.bone, point);
+        let string = around.string.and_then(|string| Patch::rigid(string.bone, body.skin(posture, string).map(on_bow)));
+        Self { body, weapon, posture, cue, floor: around.floor, string, hindrances }
     }
 
     /// How far the off hand falls short of a hold that it is to keep. `carrier` moves the standing weapon.
@@ -44,22 +51,38 @@ impl<'a> Passing<'a> {
     }
 
     /// `to_solid` takes the standing weapon to the standing solid.
-    fn depth_in(&self, solid: &Solid, to_solid: Affine3A, leeway: f32) -> f32 {
+    fn depth_in(&self, hindrance: &Hindrance, to_solid: Affine3A) -> f32 {
+        let Hindrance { solid, leeway, .. } = *hindrance;
         let is_near = |point: Vec3, radius: f32| point.distance(solid.patch.centre) < solid.patch.radius + radius;
         let mut depth = 0.0_f32;
-        for patch in self.weapon.patches_against(solid.part) {
+        let mut is_within_reach = false;
+        for patch in hindrance.patches(self.weapon, self.string.as_ref()) {
             let centre = to_solid.transform_point3(patch.centre);
+            if !is_near(centre, patch.radius - leeway.min(0.0)) {
+                continue;
+            }
+            is_within_reach = true;
+            let drift = self.body.drift_at(self.posture, solid, centre);
+            let centre = centre - drift;
             let reach = patch.radius - leeway - depth;
             let screen = is_near(centre, reach).then(|| solid.face_at(centre));
             let Some(mut face) = screen.filter(|screen| screen.distance(centre) < reach) else { continue };
-            for point in patch.probes.iter().map(|probe| to_solid.transform_point3(probe.point)) {
+            for point in patch.probes.iter().map(|probe| to_solid.transform_point3(probe.point) - drift) {
                 if face.distance(point) < (-leeway - depth).max(0.0) {
                     face = solid.face_at(point);
                     depth = depth.max(-face.distance(point) - leeway);
                 }
             }
         }
-        depth
+        if is_within_reach && self.pierces(solid, to_solid) { depth.max(PIERCED * self.body.height()) } else { depth }
+    }
+
+    /// Whether a limb goes right through the weapon, or that through a skin.
+    fn pierces(&self, solid: &Solid, to_solid: Affine3A) -> bool {
+        match solid.core() {
+            Some(core) => self.weapon.surface.is_crossed_by(core.transformed(to_solid.inverse())),
+            None => self.weapon.spokes.iter().any(|spoke| solid.is_skin_crossed_by(spoke.transformed(to_solid))),
+        }
     }
 }
 
@@ -85,13 +108,13 @@ impl Passage for Passing<'_> {
             depth =
                 patch.probes.iter().map(|probe| floor - moved.transform_point3(probe.point).y).fold(depth, f32::max);
         }
-        for &(Hindrance { solid, leeway, .. }, uncarrier) in &self.hindrances {
-            let seen = match solid.part {
+        for (hindrance, uncarrier) in &self.hindrances {
+            let seen = match hindrance.solid.part {
                 Part::Forearm(own) if own == side => on_forearm,
                 Part::UpperArm(own) if own == side => on_upper_arm,
                 _ => moved,
             };
-            depth = depth.max(self.depth_in(solid, uncarrier * seen, leeway));
+            depth = depth.max(self.depth_in(hindrance, *uncarrier * seen));
         }
         // Nor may a move take the hand itself into the body.
         if dodge != Dodge::default() {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 
-use crate::base::math::Bounds;
+use crate::base::math::{Bounds, Stretch};
 use crate::base::spatial::Triangle;
 
 /// With fewer, the solver finds the gaps between them, and puts a shin through a shield.
@@ -39,11 +39,11 @@ pub(super) fn spread_over(triangles: &[Triangle], spacing: f32) -> Vec<Vec3> {
         }
     }
     loop {
-        points = outermost_of_each_cell(&points, bounds, spacing, thin);
-        if points.len() <= MOST_POINTS {
-            return points;
+        let kept = outermost_of_each_cell(&points, bounds, spacing, thin);
+        if kept.len() <= MOST_POINTS {
+            return kept;
         }
-        spacing *= 1.2;
+        spacing *= 1.05 * (kept.len() as f32 / MOST_POINTS as f32).sqrt();
     }
 }
 
@@ -98,4 +98,13 @@ pub(super) fn grouped(points: &[Vec3], size: f32) -> Vec<Vec<Vec3>> {
         groups.entry(cell(point - corner, size)).or_default().push(point);
     }
     groups.into_values().collect()
+}
+
+/// The lines from the origin to the two ends of the points' longest side, each `short` of its end.
+pub(super) fn spokes(points: &[Vec3], short: f32) -> impl Iterator<Item = Stretch> {
+    let axis = Bounds::of(points.iter().copied()).size().max_position();
+    let by_place = |a: &&Vec3, b: &&Vec3| a[axis].total_cmp(&b[axis]);
+    let ends = [points.iter().min_by(by_place), points.iter().max_by(by_place)].into_iter().flatten();
+    let spoke = move |end: &Vec3| Stretch { low: Vec3::ZERO, high: end.move_towards(Vec3::ZERO, short) };
+    ends.filter(move |end| end.length() > short).map(spoke)
 }

@@ -10,10 +10,10 @@ use super::cue::Cue;
 use super::rigid::{Rigid, bearing_of, facing, part_of, yaw_of};
 use super::room::Room;
 use super::still::Still;
-use super::weapon::{Seating, Weapon, hangs_from_its_grip};
+use super::weapon::{Seating, Weapon};
 use crate::base::math::arc;
 use crate::body::posture::Physique;
-use crate::props::shape::{Armament, Carried};
+use crate::props::shape::{Armament, Carried, hangs_from_its_grip};
 
 /// Where the grip of a raised weapon is, if the clip does not say.
 const PISTOL_AIMED: Vec3 = vec3(-0.22, 0.14, 1.02);

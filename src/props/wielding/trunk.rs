@@ -60,7 +60,7 @@ impl Poser<'_> {
         let authored = Quat::from_rotation_y(about_turn) * cue.authored;
         let restored = arc(weapon.frame.in_world(body, &still.world).heading(), authored);
         let to_line = facing(own + taken) * facing(own).conjugate() * restored;
-        let blading = Quat::from_rotation_y(self.blading(wrapped(yaw_of(to_line * still.chest(body)) - line.x)));
+        let blading = self.blading(to_line * still.chest(body), line);
         let rest = facing(line) * facing(own + taken).conjugate();
 
         let [spine, neck] = spine_and_neck(body);
@@ -88,8 +88,13 @@ impl Poser<'_> {
     }
 
     /// How much further the chest has to turn for a stance that the clip was not made in.
-    fn blading(&self, from_line: f32) -> f32 {
+    fn blading(&self, chest: Quat, line: Vec2) -> Quat {
         let weapon = self.weapon;
+        // An arm of one piece lies along the line, so one that points up needs the chest to lean away from it.
+        let (axis, from_line) = match weapon.has_an_elbow() {
+            true => (Vec3::Y, wrapped(yaw_of(chest) - line.x)),
+            false => (facing(line) * Vec3::Y, yaw_of(facing(line).conjugate() * chest)),
+        };
         let range = match weapon.armament {
             Some(Armament::Bow) => BLADED_FOR_BOW,
             _ if !weapon.has_an_elbow() => BLADED_WITHOUT_ELBOW,
@@ -101,7 +106,8 @@ impl Poser<'_> {
             _ => BLADED_FOR_PISTOL,
         };
         let outwards = from_line * weapon.side.sign();
-        (outwards.clamp(range[0].to_radians(), range[1].to_radians()) - outwards) * weapon.side.sign() * self.cue.placed
+        let further = outwards.clamp(range[0].to_radians(), range[1].to_radians()) - outwards;
+        Quat::from_axis_angle(axis, further * weapon.side.sign() * self.cue.placed)
     }
 
     /// In degrees: how far the chest has to turn for the other arm to reach a shouldered gun's fore-end with some bend.

@@ -2,6 +2,7 @@
 
 use glam::{Quat, Vec3};
 
+use super::archery::drawn_string;
 use super::cue::Cue;
 use super::free_hand::FreeHand;
 use super::probes;
@@ -9,24 +10,24 @@ use super::rigid::{Rider, Rigid};
 use super::support;
 use crate::asset::NodeId;
 use crate::base::math::{Bounds, Stretch};
-use crate::base::spatial::Triangle;
+use crate::base::spatial::{Surface, Triangle};
 use crate::body::anatomy::{Part, Patch, Side, Solid};
 use crate::body::posture::{Physique, Posture};
 use crate::body::solver::Arm;
-use crate::props::shape::{Armament, Carried, Hold, Kind, SecondHand};
+use crate::props::shape::{Armament, Carried, Hold, Kind, SecondHand, hangs_from_its_grip};
 
 /// In heights: how far apart a weapon's probes are, and how large a group of them.
 const PROBE_SPACING: f32 = 0.011;
 const GROUP: f32 = 0.17;
 /// The same for those across an opening, which only have to stop a limb.
 const WEB_SPACING: f32 = 0.025;
+/// In heights: how much of each end may press into a skin without going through it.
+const TIP: f32 = 0.02;
 /// In arms: the longest stock that leaves the hand on the grip, and how far behind the grip a missing one would end.
 const LONGEST_STOCK: f32 = 0.95;
 const USUAL_STOCK: f32 = 0.55;
 /// In heights: an axe or a hammer of this length is too heavy to hold out, and is carried as a pole is.
 const HEAVY: f32 = 0.65;
-/// The slope from the grip to the muzzle of a gun that hangs from it.
-const HANGING: f32 = -0.09;
 /// A shield that is this many times as high as wide has a top.
 const TALL: f32 = 1.2;
 /// How far fingers are curled on a bow's string, where a fist is 1.
@@ -95,10 +96,15 @@ pub(crate) struct Weapon {
     pub(super) may_be_shouldered: bool,
     pub(super) seating: Option<Seating>,
     pub(super) patches: Vec<Patch>,
+    /// On the standing body: its triangles, and the lines from its grip to near its two ends.
+    pub(super) surface: Surface,
+    pub(super) spokes: Vec<Stretch>,
     /// Across the opening of a bow, through which a leg could go.
     web: Vec<Patch>,
     /// Of a bow.
     pub(super) drawing_hand: Option<FreeHand>,
+    /// Its string while that hand has it.
+    pub(super) string: Option<Patch>,
     /// Of a pistol, or a hilt that is too short for two hands. Its `second` hold is then on the main hand.
     pub(super) supporting_hand: Option<FreeHand>,
     /// What another weapon stays out of.
@@ -127,6 +133,8 @@ impl Weapon {
         let is_heavy = traits.hold == Hold::Shaft && bounds.size().z > HEAVY * body.height();
         let is_bow = traits.armament == Some(Armament::Bow);
         let opening = is_bow.then(|| probes::web_of_bow(&outline.triangles)).flatten();
+        let drawing_hand = is_bow.then(|| FreeHand::new(body, side.other(), HOOKED)).flatten();
+        let string = |([low, high, _], hand): (Triangle, &FreeHand)| drawn_string(body, frame, [low, high], hand.fist);
         let may_be_supported = !is_long_gun && second.is_none() && (outline.may_be_shouldered || !is_gun);
         let support = traits.armament.filter(|_| may_be_supported).and_then(|it| support::hold(body, side, frame, it));
         let (support, supporting_hand) = support.unzip();
@@ -144,9 +152,14 @@ impl Weapon {
             is_pole: traits.second_hand == SecondHand::Apart,
             may_be_shouldered: outline.may_be_shouldered,
             seating: seating(body, side, outline).filter(|_| is_long_gun && second.is_some()),
-            drawing_hand: is_bow.then(|| FreeHand::new(body, side.other(), HOOKED)).flatten(),
+            string: opening.zip(drawing_hand.as_ref()).and_then(string),
+            drawing_hand,
             supporting_hand,
             patches: patches(&points),
+            spokes: probes::spokes(&points, TIP * body.height())
+                .map(|it| it.transformed(frame.standing.matrix()))
+                .collect(),
+            surface: Surface::new(outline.triangles.iter().map(|it| it.map(|at| frame.standing.point(at))).collect()),
             web: patches(&probes::spread_over(opening.as_slice(), WEB_SPACING * body.height())),
         }
     }
@@ -185,8 +198,7 @@ impl Weapon {
 
     /// What has to stay out of a part. An archer's own arms do lie within the bow.
     pub(super) fn patches_against(&self, part: Part) -> impl Iterator<Item = &Patch> {
-        let is_an_arm = matches!(part, Part::UpperArm(_) | Part::Forearm(_) | Part::Hand(_));
-        self.patches.iter().chain(self.web.iter().filter(move |_| !is_an_arm))
+        self.patches.iter().chain(self.web.iter().filter(move |_| part.arm().is_none()))
     }
 
     /// The points that stand for its surface, in its frame.
@@ -233,11 +245,6 @@ impl Weapon {
     pub(super) fn with_point_at(own: Vec3, place: Vec3, turn: Quat) -> Rigid {
         Rigid { place: place - turn * own, turn }
     }
-}
-
-/// Whether a gun with this muzzle has its grip on top, as a minigun may. It is fired from the hip.
-pub(super) fn hangs_from_its_grip(muzzle: Vec3) -> bool {
-    muzzle.y < HANGING * muzzle.z
 }
 
 /// A stock goes into the hollow of the shoulder, and a tube lies on top of it.

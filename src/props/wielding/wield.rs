@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::job::{Attempt, Job};
 use super::still::Still;
 use super::weapon::Wielded;
-use super::{clearance, easing};
+use super::{easing, lifting};
 use crate::body::anatomy::Solid;
 use crate::body::posture::Physique;
 use crate::body::solver::{self, Dodge};
@@ -62,13 +62,8 @@ pub(crate) fn wield(
         }
     }
     easing::ease_out(&job, wielded, &mut attempt);
-    let mut corrected = attempt.stills;
-    for (frame, still) in corrected.iter_mut().enumerate() {
-        for one in wielded.iter().filter(|one| one.cues[frame].is_in_hand && !one.cues[frame].is_steady) {
-            clearance::lift_off_floor(body, one.weapon, job.allowances[frame].floor, still);
-        }
-    }
-    stills.swap_with_slice(&mut corrected);
+    lifting::lift_off_floor(&job, wielded, &mut attempt);
+    stills.swap_with_slice(&mut attempt.stills);
 }
 
 impl Job<'_> {

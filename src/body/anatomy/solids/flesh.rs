@@ -36,7 +36,7 @@ pub(super) struct Sheet<'a> {
     /// For each vertex, the bone that it follows most.
     pub bones: &'a [NodeId],
     pub triangles: &'a [[u32; 3]],
-    is_rigid: bool,
+    pub is_rigid: bool,
     /// Whether it is called hair, a cape or the like.
     hangs: bool,
 }

@@ -23,6 +23,14 @@ pub(crate) enum Part {
 }
 
 impl Part {
+    /// The side of the arm that it belongs to.
+    pub fn arm(self) -> Option<Side> {
+        match self {
+            Self::UpperArm(side) | Self::Forearm(side) | Self::Hand(side) => Some(side),
+            _ => None,
+        }
+    }
+
     /// Whether forearms and hands have to stay out of it.
     pub fn is_obstacle(self) -> bool {
         matches!(self, Self::Trunk | Self::Neck | Self::Head | Self::Thigh(_) | Self::Shin(_))

@@ -34,7 +34,7 @@ impl Pull {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Probe {
     pub point: Vec3,
-    /// Strongest first. The weights add up to one.
+    /// Those of a skin come strongest first. The weights add up to one.
     pub pulls: [Pull; Self::PULLS],
 }
 
@@ -97,6 +97,25 @@ impl Patch {
     /// Points of a stiff thing that a bone carries. `None` without any.
     pub fn rigid(bone: NodeId, points: impl IntoIterator<Item = Vec3>) -> Option<Self> {
         Self::new(bone, points.into_iter().map(|point| Probe::rigid(bone, point)).collect())
+    }
+
+    /// Points of cords that run from the `ends`, which `bone` carries, to a place on another bone, at these shares of
+    /// their way. That place is never further than `reach` from the ends' middle. `None` without shares.
+    pub fn of_cords(
+        bone: NodeId,
+        ends: [Vec3; 2],
+        (puller, place): (NodeId, Vec3),
+        reach: f32,
+        shares: impl Iterator<Item = f32>,
+    ) -> Option<Self> {
+        let probe = |end: Vec3, share: f32| {
+            let mut probe = Probe::rigid(bone, end);
+            probe.pulls[0].weight = 1.0 - share;
+            probe.pulls[1] = Pull { bone: puller, weight: share, offset: place - end };
+            probe
+        };
+        let patch = Self::new(bone, shares.flat_map(|share| ends.map(|end| probe(end, share))).collect())?;
+        Some(Self { radius: patch.radius.max(reach), ..patch })
     }
 
     /// Only its outermost probes, on a body of this height.

@@ -9,7 +9,7 @@ use super::flesh::Flesh;
 use super::part::{Part, Piece};
 use super::probe::{Patch, Probe, outermost};
 use crate::asset::NodeId;
-use crate::base::math::{Bounds, Ray, arc, key_of};
+use crate::base::math::{Bounds, Ray, Stretch, arc, key_of};
 use crate::base::spatial::{Plane, Planes, Surface, Triangle, convex_hull, planes_of};
 use crate::body::anatomy::Anatomy;
 
@@ -110,6 +110,16 @@ impl Solid {
         let least = outer.map_or(0.0, |outer| outer.distance(point).max(0.0));
         let inner = self.inner.outermost(point).filter(|inner| inner.distance(point) > least);
         inner.or(outer).unwrap_or(Plane::through(point, Vec3::Y))
+    }
+
+    /// The line through the middle of a part of a limb, from end to end.
+    pub fn core(&self) -> Option<Stretch> {
+        let is_of_a_limb = !matches!(self.part, Part::Trunk | Part::Neck | Part::Head);
+        is_of_a_limb.then(|| Stretch::around(self.centre, self.axes * Vec3::Y * self.half_size.y))
+    }
+
+    pub fn is_skin_crossed_by(&self, line: Stretch) -> bool {
+        self.surface().is_crossed_by(line)
     }
 
     /// Where the line from a point inside through another leaves the skin, and the solid's normal there.

@@ -32,9 +32,19 @@ pub(crate) struct Worn {
 impl Solid {
     /// The hull of some points of the standing body that one bone carries. `None` if they enclose nothing.
     pub fn around(anatomy: &Anatomy, bone: NodeId, points: impl IntoIterator<Item = Vec3>) -> Option<Self> {
+        Self::under(anatomy, bone, points, Vec::new())
+    }
+
+    /// The same with a skin.
+    fn under(
+        anatomy: &Anatomy,
+        bone: NodeId,
+        points: impl IntoIterator<Item = Vec3>,
+        triangles: Vec<Triangle>,
+    ) -> Option<Self> {
         let vertices = points.into_iter().map(|point| Probe::rigid(bone, point)).collect();
         let piece = Piece { part: Part::Trunk, bone, line: [Vec3::ZERO, Vec3::Y] };
-        Self::new(anatomy, &piece, Flesh { vertices, triangles: Vec::new() }, [false; 2])
+        Self::new(anatomy, &piece, Flesh { vertices, triangles }, [false; 2])
     }
 }
 
@@ -57,23 +67,25 @@ pub(super) fn find(asset: &Asset, anatomy: &Anatomy, solids: &[Solid]) -> Vec<Wo
         for corners in sheet.triangles.iter().map(|corners| corners.map(|corner| corner as usize)) {
             if let Some(&outer) = corners.iter().find(|&&corner| stands_out[corner]) {
                 let triangle = corners.map(|corner| sheet.vertices[corner].point);
-                by_bone.entry([sheet.mesh_node, sheet.bones[outer]]).or_default().push(triangle);
+                // A stiff cape may swing about its own origin.
+                let carrier = if sheet.is_rigid { sheet.mesh_node } else { sheet.bones[outer] };
+                by_bone.entry([sheet.mesh_node, carrier]).or_default().push(triangle);
             }
         }
     }
 
     let mut things = Vec::new();
     for (nodes, triangles) in by_bone {
-        for points in connected(&triangles, JOINING * height) {
-            things.push((Bounds::of(points.iter().copied()).diagonal(), nodes, points));
+        for thing in connected(&triangles, JOINING * height) {
+            things.push((Bounds::of(thing.iter().flatten().copied()).diagonal(), nodes, thing));
         }
     }
     things.sort_by(|a, b| b.0.total_cmp(&a.0));
     let Some(core) = core_line(solids) else { return Vec::new() };
     let inwards = |point: Vec3| point.move_towards(core.nearest(point), THICKNESS * height);
-    let worn = |(_, [mesh_node, bone], points): (f32, [NodeId; 2], Vec<Vec3>)| {
-        let solid = Solid::around(anatomy, bone, points.into_iter().flat_map(|point| [point, inwards(point)]))?;
-        Some(Worn { mesh_node, solid })
+    let worn = |(_, [mesh_node, bone], thing): (f32, [NodeId; 2], Vec<Triangle>)| {
+        let points: Vec<Vec3> = thing.iter().flatten().flat_map(|&point| [point, inwards(point)]).collect();
+        Some(Worn { mesh_node, solid: Solid::under(anatomy, bone, points, thing)? })
     };
     things.into_iter().take(MOST_THINGS).filter_map(worn).collect()
 }
@@ -85,8 +97,8 @@ fn core_line(solids: &[Solid]) -> Option<Stretch> {
     Some(Stretch { low: hips.with_y(0.0), high: head })
 }
 
-/// The corners of each group of triangles that hang together.
-fn connected(triangles: &[Triangle], cell: f32) -> Vec<Vec<Vec3>> {
+/// The groups of triangles that hang together.
+fn connected(triangles: &[Triangle], cell: f32) -> Vec<Vec<Triangle>> {
     let cell_of = |corner: Vec3| -> [i32; 3] { (corner / cell).floor().to_array().map(|part| part as i32) };
     let mut in_cell = HashMap::<[i32; 3], Vec<usize>>::new();
     for (place, triangle) in triangles.iter().enumerate() {
@@ -97,16 +109,16 @@ fn connected(triangles: &[Triangle], cell: f32) -> Vec<Vec<Vec3>> {
     let mut is_taken = vec![false; triangles.len()];
     let mut groups = Vec::new();
     for first in 0..triangles.len() {
-        let mut corners = Vec::new();
+        let mut group = Vec::new();
         let mut waiting = vec![first];
         while let Some(place) = waiting.pop() {
             if !std::mem::replace(&mut is_taken[place], true) {
-                corners.extend(triangles[place]);
+                group.push(triangles[place]);
                 waiting
                     .extend(triangles[place].iter().filter_map(|&corner| in_cell.remove(&cell_of(corner))).flatten());
             }
         }
-        groups.extend((!corners.is_empty()).then_some(corners));
+        groups.extend((!group.is_empty()).then_some(group));
     }
     groups
 }
