@@ -162,3 +162,19 @@ fn a_long_gun_leaves_no_hand_for_a_sword() {
     assert!(pose("rifle").exits(0).stderr.contains("not-equipped"));
     assert!(!pose("pistol").exits(0).stderr.contains("not-equipped"));
 }
+
+#[test]
+fn the_off_hand_leaves_a_rifle_in_the_clips_in_which_it_has_a_prop_of_its_own() {
+    let folder = Folder::new();
+    let sword = |own: &str, other: &str| {
+        let moves = format!("moves = [{{ clip = 'walk', socket = '{other}' }}]");
+        format!("[props.sword]\nmodel = 'demo:sword.glb'\nsocket = '{own}'\n{moves}")
+    };
+    for (keys, [busy, free]) in
+        [(sword("left_hip", "left_hand"), ["walk", "run"]), (sword("left_hand", "left_hip"), ["run", "walk"])]
+    {
+        let armed = Armed::new(&folder, "rifle", &[], "", &keys);
+        let [busy, free] = [busy, free].map(|clip| off_the_fore_end(&armed, &armed.at(clip, 0.2, false)));
+        assert!(free < 0.05 && busy > 0.15, "{keys}: {free} {busy}");
+    }
+}

@@ -6,7 +6,7 @@ use super::weapon::Weapon;
 use crate::body::posture::Posture;
 use crate::body::solver::{Goal, Obstacle};
 
-const STAYS_OUT: f32 = 3000.0;
+pub(super) const STAYS_OUT: f32 = 3000.0;
 
 pub(super) fn keep_clear<'a>(
     weapon: &'a Weapon,

@@ -72,8 +72,9 @@ impl<'a> Surroundings<'a> {
             || grip.distance(body.palm(posture, weapon.side.other())) > AT_THE_HANDLE * body.arm_length;
         for solid in body.solids().all.iter().filter(|solid| !is_tipped || solid.part != Part::UpperArm(weapon.side)) {
             let Some(leeway) = self.leeway(weapon, solid.part, is_hand_apart) else { continue };
+            let fingers = if let Part::Hand(_) = solid.part { standing_out(body, posture, solid) } else { 0.0 };
             let stops_the_string = solid.part.arm() != Some(weapon.side.other());
-            all.push(Hindrance { stops_the_string, ..Hindrance::new(solid, leeway * height) });
+            all.push(Hindrance { stops_the_string, ..Hindrance::new(solid, leeway * height - fingers) });
         }
         // A hand may be under a cloak, and what it holds can then be no further out.
         for &solid in self.gear {
@@ -110,4 +111,10 @@ impl<'a> Surroundings<'a> {
             _ => Some(0.0),
         }
     }
+}
+
+/// How far a posture has the skin outside its solid, which is that of an open hand.
+fn standing_out(body: &Physique, posture: &Posture, hand: &Solid) -> f32 {
+    let standing = body.skin(posture, &hand.patch).map(|point| body.uncarried(posture, hand.patch.bone, point));
+    standing.map(|point| hand.face_at(point).distance(point)).fold(0.0, f32::max)
 }

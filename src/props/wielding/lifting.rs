@@ -3,18 +3,15 @@
 //! The solver leaves some in a fast swing, since it spreads a sudden correction over several frames, and under one who
 //! lies on the weapon. The floor then comes before the body, which hides what it lies on.
 
-use super::clearance;
 use super::job::{Attempt, Job};
 use super::weapon::Wielded;
+use super::{clearance, goals};
 use crate::body::anatomy::Side;
 use crate::body::posture::Posture;
 use crate::body::solver::{Linkage, Rigging, outcome_from};
 
-/// In heights: how deep a weapon may stay in the floor, and how deep if it cannot be lifted without harm to the rest.
+/// In heights: how deep a weapon may stay in the floor.
 const LEEWAY: f32 = 0.003;
-const AT_THE_MOST: f32 = 0.01;
-/// The weight of the floor.
-const ABOVE_THE_BODY: f32 = 30_000.0;
 
 pub(super) fn lift_off_floor(job: &Job, all: &[Wielded], attempt: &mut Attempt) {
     let linkage = Rigging::of(job.body).arms(&Side::BOTH);
@@ -22,31 +19,18 @@ pub(super) fn lift_off_floor(job: &Job, all: &[Wielded], attempt: &mut Attempt) 
     job.revise(attempt, postures);
 }
 
-/// It is first tried with all that the frame asks for, and then with the floor alone.
 fn lifted(job: &Job, linkage: &Linkage, all: &[Wielded], attempt: &Attempt, frame: usize) -> Posture {
     let body = job.body;
-    let floor = job.allowances[frame].floor;
-    let movable = || all.iter().filter(|one| one.cues[frame].is_in_hand && !one.cues[frame].is_steady);
-    let depth = |posture: &Posture| {
-        let patches = movable().flat_map(|one| &one.weapon.patches);
-        patches.map(|patch| floor - body.lowest(posture, patch, floor)).fold(0.0, f32::max)
-    };
-    let mut posture = attempt.solved[frame].clone();
-    for (leeway, minds_the_rest) in [(LEEWAY, true), (AT_THE_MOST, false)] {
-        if depth(&posture) <= leeway * body.height() {
-            break;
-        }
-        let mut goals = Vec::new();
-        for one in movable() {
-            clearance::keep_off_floor(one.weapon, floor, ABOVE_THE_BODY, &mut goals);
-        }
-        if minds_the_rest {
-            job.add_goals(frame, &posture, all, &attempt.stances[frame], &mut goals);
-        }
-        let outcome = outcome_from(linkage, &posture, &goals, &posture).posture;
-        if depth(&outcome) < depth(&posture) {
-            posture = outcome;
+    let posture = &attempt.solved[frame];
+    let floor = job.allowances[frame].floor - LEEWAY * body.height();
+    let mut goals = Vec::new();
+    for (Wielded { weapon, cues, .. }, posed) in all.iter().zip(&attempt.stances[frame]) {
+        let cue = &cues[frame];
+        let is_sunk = weapon.patches.iter().any(|patch| body.lowest(posture, patch, floor) < floor);
+        if let Some(posed) = posed.filter(|_| is_sunk && cue.is_in_hand && !cue.is_steady) {
+            clearance::keep_off_floor(weapon, floor, clearance::STAYS_OUT, &mut goals);
+            goals::keep_other_hand(body, weapon, cue, &posed, posture, &mut goals);
         }
     }
-    posture
+    if goals.is_empty() { posture.clone() } else { outcome_from(linkage, posture, &goals, posture).posture }
 }

@@ -33,12 +33,15 @@ const BLADED_FOR_TOY: [f32; 2] = [50.0, 55.0];
 const BLADED_WITHOUT_ELBOW: [f32; 2] = [-20.0, -8.0];
 /// The share of the twist of each step that a chest loses while both hands carry a gun.
 const STEADIED: f32 = 0.5;
+/// A toy's gun lies across its belly, and so swings with that.
+const STEADIED_OF_TOY: f32 = 0.75;
 
 impl Poser<'_> {
     /// Arms that carry a long gun do not swing, and so the chest twists less. The head looks where it did.
     pub fn steady_chest(&self, still: &mut Still) {
         let Self { body, cue, .. } = *self;
-        let turn = Quat::from_rotation_y(STEADIED * cue.untwist * cue.carrying * (1.0 - cue.raised));
+        let steadied = if body.is_cramped() { STEADIED_OF_TOY } else { STEADIED };
+        let turn = Quat::from_rotation_y(steadied * cue.untwist * cue.carrying * (1.0 - cue.raised));
         let [spine, neck] = spine_and_neck(body);
         if !spine.is_empty() {
             still.change(body, |posing| {

@@ -106,9 +106,11 @@ impl Context<'_> {
     fn free_busy_off_hands(&self, props: &mut [Prop]) {
         for index in 0..props.len() {
             let Some(off) = props[index].off_hand.as_ref().filter(|off| off.sliding.is_some()) else { continue };
-            let is_in_hand = |prop: &&Prop| self.character.asset().is_within(self.sockets[prop.socket].bone, off.hand);
-            let rivals: Vec<&Prop> = props.iter().filter(is_in_hand).filter(|prop| prop.is_equipped).collect();
-            let is_free = |clip| off.holds(Some(clip)) && !rivals.iter().any(|prop| prop.is_shown(Some(clip)));
+            let is_of_hand = |socket: SocketId| self.character.asset().is_within(self.sockets[socket].bone, off.hand);
+            let may_be_in_hand = |prop: &Prop| prop.moves.mounts.iter().any(|mount| is_of_hand(mount.socket));
+            let others = props.iter().enumerate().filter(|&(other, _)| other != index).map(|(_, prop)| prop);
+            let rivals: Vec<&Prop> = others.filter(|prop| prop.is_equipped && may_be_in_hand(prop)).collect();
+            let is_free = |clip| off.holds(Some(clip)) && !rivals.iter().any(|prop| prop.is_ever_in(clip, is_of_hand));
             let holds = (!rivals.is_empty()).then(|| ClipId::all(self.clips).map(is_free).collect());
             if let Some((off, holds)) = props[index].off_hand.as_mut().zip(holds) {
                 off.holds = Some(holds);

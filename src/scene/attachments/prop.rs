@@ -61,6 +61,14 @@ impl Prop {
         self.is_equipped && self.shown.as_ref().zip(clip).is_none_or(|(shown, clip)| shown[clip])
     }
 
+    /// Whether it shows at any time of a clip in a socket that `counts` accepts.
+    pub fn is_ever_in(&self, clip: ClipId, counts: impl Fn(SocketId) -> bool) -> bool {
+        let (first, _) = self.moves.at(Moment::during(clip, 0.0));
+        let later = self.moves.of(Some(clip)).iter().filter(|change| change.time + change.blend > 0.0);
+        let mut mounts = later.map(|change| self.moves.mount(change)).chain([first]);
+        self.is_shown(Some(clip)) && mounts.any(|mount| counts(mount.socket))
+    }
+
     /// Whether its own parts move during a clip.
     pub fn moves_parts_in(&self, clip: ClipId) -> bool {
         self.plays.moves_in(clip) || self.grabs.moves_in(clip)

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::state::{Baked, InHand};
 use crate::props::shape::Armament;
 use crate::scene::attachments::OffHand;
-use crate::scene::{ClipId, Frame, Moment, Prop, PropId, Scene};
+use crate::scene::{ClipId, Frame, Moment, Prop, PropId, Scene, SocketId};
 
 impl Scene {
     /// The corrections of what a moment plays, which are worked out when they are first needed.
@@ -83,18 +83,13 @@ impl Scene {
 
     /// Whether a weapon is one for a supporting hand, and that has no prop of its own at any time in a clip.
     pub(super) fn may_support(&self, held: &InHand, clip: ClipId) -> bool {
-        let played = &self.clips[clip];
-        let fills_it = |other: &InHand| {
-            let prop = &self.props[other.prop];
-            let is_in_hand = |step| {
-                let moment = Moment::during(clip, played.time_at_step(step));
-                prop.moves.share(moment, |mount| mount.is_like(&prop.moves.mounts[other.mount])) > 0.0
-            };
-            other.weapon.side != held.weapon.side && prop.is_shown(Some(clip)) && (0..=played.steps()).any(is_in_hand)
+        let is_of_other_hand = |socket: SocketId| {
+            let hand = self.anatomy().hand_of(self.asset(), self.sockets[socket].bone);
+            hand.is_some_and(|hand| hand.side != held.weapon.side)
         };
         held.weapon.is_for_a_supporting_hand()
             && self.props[held.prop].is_wielded
-            && !self.in_hands().iter().any(fills_it)
+            && !self.props.iter().any(|prop| prop.is_ever_in(clip, is_of_other_hand))
     }
 
     /// When a prop's off hand holds on in a clip, in seconds. It takes a moment more to get there, and to leave.
