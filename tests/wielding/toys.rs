@@ -6,6 +6,7 @@ use rigscope::glam::{Vec3, vec3};
 use super::acting::{self, Arm, turned_clip};
 use super::builds::{KNIGHT, armed};
 use super::captures::{BLADED, drawing, shouldering};
+use super::clear::assert_nothing_of;
 use super::real::ADULT;
 use super::steady::wag;
 use super::{Armed, degrees};
@@ -78,4 +79,14 @@ fn a_toys_two_handed_chop_lands_though_the_hilt_is_too_long_for_its_belly() {
         point("blade_tip") - point("blade_base")
     };
     assert!(degrees(blade(""), blade("--as-authored")) < 25.0, "{} {}", blade(""), blade("--as-authored"));
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_gun_that_has_to_go_around_a_toys_head_stays_on_its_target() {
+    let folder = Folder::new();
+    super::real::write_shared(&folder, KNIGHT, "samples/props/quaternius/assault-rifle.glb");
+    for clip in ["Dualwield_Melee_Attack_Chop", "Punch_Cross"] {
+        assert_nothing_of("aim-error", &folder, &format!("a.toml --clip {clip} --aim 2,1.5,5 --mirror"));
+    }
 }

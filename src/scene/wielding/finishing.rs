@@ -67,10 +67,7 @@ impl Scene {
             let posing = Posing { asset: self.asset(), pose: &mut frame.pose, world: &mut frame.world };
             let mut key = Key { scene: self, body, moment: frame.moment, posing };
             for (held, cue) in &cues {
-                if held.weapon.shoots() && cue.raised > 0.0 {
-                    key.aim(held, cue, target.filter(|_| cue.at_target > 0.0));
-                }
-                key.hold(held, 1.0 - fade(cue.off_hand, ARRIVING[0], ARRIVING[1]));
+                key.finish(held, cue, target.filter(|_| cue.at_target > 0.0));
             }
             keys.push(changes(&bones, &plain.pose, &frame.pose));
         }
@@ -109,6 +106,17 @@ impl Key<'_> {
 
     fn main_limb(&self, held: &InHand) -> &crate::body::anatomy::Limb {
         self.body.arm(if self.moment.mirror { held.weapon.side.other() } else { held.weapon.side })
+    }
+
+    fn finish(&mut self, held: &InHand, cue: &Cue, target: Option<Vec3>) {
+        // A gun that comes to its off hand keeps its direction, and so leaves a target again.
+        let rounds = if target.is_some() && cue.is_steady && cue.off_hand == 1.0 { 2 } else { 1 };
+        for _ in 0..rounds {
+            if held.weapon.shoots() && cue.raised > 0.0 {
+                self.aim(held, cue, target);
+            }
+            self.hold(held, 1.0 - fade(cue.off_hand, ARRIVING[0], ARRIVING[1]));
+        }
     }
 
     /// Turns the hand by what the solver has left of the way to the target, or else to the clip's own line.
