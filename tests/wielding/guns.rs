@@ -178,3 +178,23 @@ fn the_off_hand_leaves_a_rifle_in_the_clips_in_which_it_has_a_prop_of_its_own() 
         assert!(free < 0.05 && busy > 0.15, "{keys}: {free} {busy}");
     }
 }
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_cheek_goes_to_the_stock_and_the_head_looks_where_it_did() {
+    let folder = Folder::new();
+    let armed = super::builds::armed(&folder, "corpus/gdquest/mannequiny-0.3.0.glb", super::real::ADULT, "rifle");
+    let rest = armed.scene.evaluate(Moment::default());
+    let head = armed.scene.find_node("head").unwrap();
+    let moved = |frame: &Frame| frame.nodes()[head] * rest.nodes()[head].inverse();
+    let frame = armed.at("Pistol_Aim_Neutral", 0.1, false);
+    let eye = moved(&frame).transform_point3(armed.bone(&rest, "head") + vec3(-0.035, 0.08, 0.09));
+    let beside = armed.weapon(&frame).inverse().transform_point3(eye).z.abs();
+    assert!(beside < 0.05, "{beside}");
+
+    folder.write("b.toml", folder.read("a.toml") + "\nprops.rifle.shoulder = false");
+    let unshouldered = Scene::open(folder.path("b.toml")).unwrap();
+    let own = unshouldered.evaluate(Moment::of(unshouldered.find_clip("Pistol_Aim_Neutral").unwrap(), 0.1));
+    let [look, own_look] = [&frame, &own].map(|frame| moved(frame).transform_vector3(Vec3::Z));
+    assert!(degrees(look, own_look) < 8.0, "{look} {own_look}");
+}

@@ -7,6 +7,7 @@
 mod aiming;
 mod archery;
 mod carrying;
+mod cheek;
 mod clearance;
 mod cue;
 mod cues;

@@ -92,6 +92,7 @@ impl Poser<'_> {
         }
 
         let now = weapon.frame.in_world(body, &still.world);
+        self.lay_cheek(still, now);
         let other_side = weapon.side.other();
         let hanging = Quat::from_rotation_y(yaw_of(still.chest(body))) * vec3(0.45 * other_side.sign(), -1.0, -0.1);
         let hanging = Elbow { pole: hanging, share: 0.0 };

@@ -71,7 +71,6 @@ impl<'a> Room<'a> {
 
     /// The least share of `most` that takes some points of the weapon a distance clear of a part, as a shift.
     fn shift(&self, frame: Rigid, points: &[Vec3], distance: f32, part: Part, most: Vec3) -> Vec3 {
-        const HALVINGS: usize = 8;
         let Self { body, weapon, still } = *self;
         let most = frame.turn * most.with_x(most.x * weapon.side.sign()) * body.arm_length;
         let unposed = |solid: &'a Solid| {
@@ -85,14 +84,20 @@ impl<'a> Room<'a> {
                 standing.any(|point| solid.face_at(point).distance(point) < distance)
             })
         };
-        if !is_blocked(0.0) {
-            return Vec3::ZERO;
-        }
-        let [mut blocked, mut clear] = [0.0, 1.0];
-        for _ in 0..HALVINGS {
-            let middle = f32::midpoint(blocked, clear);
-            if is_blocked(middle) { blocked = middle } else { clear = middle }
-        }
-        most * clear
+        most * least_clear_share(is_blocked)
     }
+}
+
+/// The least share of a move at which it is no longer blocked, or 1 if there is none.
+pub(super) fn least_clear_share(is_blocked: impl Fn(f32) -> bool) -> f32 {
+    const HALVINGS: usize = 8;
+    if !is_blocked(0.0) {
+        return 0.0;
+    }
+    let [mut blocked, mut clear] = [0.0, 1.0];
+    for _ in 0..HALVINGS {
+        let middle = f32::midpoint(blocked, clear);
+        if is_blocked(middle) { blocked = middle } else { clear = middle }
+    }
+    clear
 }
