@@ -26,13 +26,13 @@ pub(super) struct Hindrance<'a> {
     pub solid: &'a Solid,
     pub leeway: f32,
     pub firmness: f32,
-    /// The arm that draws a string does not.
+    /// The arm that draws a string does not, and of a toy only the head does, since no cant takes it past the rest.
     stops_the_string: bool,
 }
 
 impl<'a> Hindrance<'a> {
     fn new(solid: &'a Solid, leeway: f32) -> Self {
-        Self { solid, leeway, firmness: 1.0, stops_the_string: true }
+        Self { solid, leeway, firmness: 1.0, stops_the_string: false }
     }
 
     /// What has to stay out of it.
@@ -56,7 +56,8 @@ pub(super) struct Surroundings<'a> {
     pub floor: f32,
     /// Whether the other hand is at the weapon.
     pub is_handled: bool,
-    /// That of a bow, while it is drawn.
+    /// Whether it is a bow that is raised, and its string while that is drawn.
+    pub is_raised_bow: bool,
     pub string: Option<&'a Patch>,
 }
 
@@ -73,7 +74,8 @@ impl<'a> Surroundings<'a> {
         for solid in body.solids().all.iter().filter(|solid| !is_tipped || solid.part != Part::UpperArm(weapon.side)) {
             let Some(leeway) = self.leeway(weapon, solid.part, is_hand_apart) else { continue };
             let fingers = if let Part::Hand(_) = solid.part { standing_out(body, posture, solid) } else { 0.0 };
-            let stops_the_string = solid.part.arm() != Some(weapon.side.other());
+            let is_drawing_arm = solid.part.arm() == Some(weapon.side.other());
+            let stops_the_string = if body.is_cramped() { solid.part == Part::Head } else { !is_drawing_arm };
             all.push(Hindrance { stops_the_string, ..Hindrance::new(solid, leeway * height - fingers) });
         }
         // A hand may be under a cloak, and what it holds can then be no further out.
@@ -95,8 +97,8 @@ impl<'a> Surroundings<'a> {
     fn leeway(&self, weapon: &Weapon, part: Part, is_hand_apart: bool) -> Option<f32> {
         match part {
             Part::Hand(side) => (side != weapon.side && is_hand_apart && !self.is_handled).then_some(0.0),
-            // No cant takes a string past a toy's thick arm.
-            _ if part.arm() == Some(weapon.side) && self.string.is_some() && self.body.is_cramped() => None,
+            // At rest, the string lies in a toy's thick arm.
+            _ if part.arm() == Some(weapon.side) && self.is_raised_bow && self.body.is_cramped() => None,
             // Without a wrist, nothing can part them.
             Part::Forearm(side) if side == weapon.side && self.body.arm(side).end.is_none() => None,
             Part::Forearm(side) if side == weapon.side => match weapon.armament {

@@ -15,6 +15,7 @@ use crate::body::anatomy::{Side, Solid};
 use crate::body::posture::{Physique, Posture};
 use crate::body::solver::{Allowed, Dodge, Finish, Goal, Rigging, bake, floors_under, spread_jumps};
 use crate::body::timeline::Timeline;
+use crate::props::shape::Armament;
 
 /// In heights: an off hand that the solver leaves this far from its place cannot reach it.
 const OUT_OF_REACH: f32 = 0.015;
@@ -101,6 +102,7 @@ impl<'a> Job<'a> {
             || posed.map_or(one.weapon.shoots() && other.is_none(), |posed| posed.nearness > AT_THE_WEAPON);
         let is_drawn = other.is_none() && one.cues[frame].drawing * one.cues[frame].raised > 0.5;
         Surroundings {
+            is_raised_bow: one.weapon.is(Armament::Bow) && one.cues[frame].raised > 0.5,
             string: one.weapon.string.as_ref().filter(|_| is_drawn),
             body: self.body,
             gear: self.gear,
