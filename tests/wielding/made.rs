@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 use std::fmt::Write;
 
-use rigscope::glam::{Mat4, Quat, Vec2, Vec3};
+use rigscope::glam::{Mat4, Quat, Vec2, Vec3, vec3};
 use serde_json::Value;
 
 use super::acting::{self, Arm};
@@ -190,4 +190,30 @@ fn a_tall_shield_is_made_to_fit_under_a_toys_chin() {
     let height = weapon.transform_vector3(Vec3::Y * 0.84).length();
     let neck = origin(node(&pose, "head")).y;
     assert!((0.6 * neck..0.9 * neck).contains(&height), "{height} {neck}");
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_pointed_shield_that_is_no_higher_than_wide_stays_upright_in_a_guard() {
+    let folder = Folder::new();
+    let arm = Arm { upper: vec3(0.1, -0.6, 1.0), forearm: vec3(0.0, 1.0, 0.1), thumb: Vec3::X };
+    folder.write("shield_idle.bvh", acting::clip(|_| [arm, Arm::hanging(-1.0)]));
+    let outline = [[0.0, -0.3], [0.2, -0.12], [0.28, 0.28], [-0.28, 0.28], [-0.2, -0.12]].map(Vec2::from);
+    let parts = [prism(&outline, [0.0, 0.02]), strap(-0.11, 0.07), strap(0.11, 0.08)];
+    for model in [HERO.to_owned(), format!("model = {:?}", shared(super::builds::KNIGHT))] {
+        write(&folder, "heater.obj", &parts, &format!("{model}\nanimations = ['shield_idle.bvh']"), "");
+        let top = posed(&folder, "--clip shield_idle --time 0.5").1.transform_vector3(Vec3::Y);
+        assert!(degrees(top, Vec3::Y) < 45.0, "{model}: {top}");
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_persons_mace_is_not_taken_for_one_that_was_made_for_a_large_toy() {
+    let folder = Folder::new();
+    let parts = [cuboid([0.0, 0.31, 0.0], [0.019, 0.31, 0.019]), cuboid([0.0, 0.66, 0.0], [0.045, 0.05, 0.045])];
+    write(&folder, "mace.obj", &parts, &format!("model = {:?}", shared(super::builds::KNIGHT)), "");
+    // He is 2.4 m tall, and his hands are outsize.
+    let scale = posed(&folder, "").1.y_axis.length();
+    assert!(scale > 1.3, "{scale}");
 }

@@ -7,7 +7,7 @@ use super::acting::{self, Arm};
 use super::clear::{assert_cleared, clippings};
 use super::real::{ADULT, RABBIT, ROBOT, write_shared};
 use super::{Armed, builds, faults};
-use crate::support::{Folder, shared};
+use crate::support::{Folder, node, origin, shared};
 
 const TALL_SHIELD: &str = "harder/props/apirozkov1988/shield.gltf";
 const HEATER: &str = "samples/props/quaternius/Shield_Heater.fbx";
@@ -92,4 +92,14 @@ fn a_shield_stays_above_the_floor_under_one_who_lies_on_it() {
     write_shared(&folder, builds::KNIGHT, HEATER);
     let found = faults(&folder, "a.toml --hide *Sword* --hide *Shield* --clip Lie_StandUp", "weapon");
     assert!(!found.contains(&"through-floor".to_owned()));
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_string_that_has_to_pass_a_fat_chest_stays_drawn() {
+    let folder = Folder::new();
+    builds::armed(&folder, RABBIT, "harder/clips/kaykit/Med_CombatRanged.glb", "bow");
+    let pose = folder.run("pose a.toml --clip Rig_Medium|Ranged_Bow_Aiming_Idle --time 0.5 --json").json();
+    let gap = super::nock(&pose).distance(origin(node(&pose, "middle_01_r")));
+    assert!(gap < 0.2, "{gap}");
 }

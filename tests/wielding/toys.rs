@@ -90,3 +90,13 @@ fn a_gun_that_has_to_go_around_a_toys_head_stays_on_its_target() {
         assert_nothing_of("aim-error", &folder, &format!("a.toml --clip {clip} --aim 2,1.5,5 --mirror"));
     }
 }
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_toy_holds_out_a_blade_that_a_person_runs_with_upright_in_both_hands() {
+    let arm =
+        |sign: f32| Arm { upper: vec3(0.1 * sign, -1.0, 0.3), forearm: vec3(-0.6 * sign, 0.2, 1.0), thumb: Vec3::Y };
+    let armed = knight("sword", &("run_2h", acting::clip(|_| [arm(1.0), arm(-1.0)])));
+    let blade = armed.axis(&armed.at("run_2h", 0.5, false), Vec3::Y);
+    assert!(degrees(blade, Vec3::Z) < 40.0, "{blade}");
+}

@@ -14,8 +14,8 @@ const FOLLOWING_HANDS: f32 = 0.4;
 const MOST_UNDERSIZE: f32 = 2.0;
 /// A model that is within this factor of the length that it would be given is left as it is.
 const NEAR_ENOUGH: f32 = 1.15;
-/// A model was made for this very character if it has these shares of the length that its proportions suggest. The
-/// second grows with outsize hands up to the third, since a cartoon's props are drawn more freely.
+/// A model was made for this very character if it has these shares of the length that its proportions suggest. Both
+/// grow with outsize hands, the second up to the third, since a cartoon's props are drawn large.
 const MADE_FOR_IT: [f32; 3] = [0.8, 1.33, 2.1];
 /// In metres for a person: no longer gun was made for a character, whatever its hands.
 const LONGEST_GUN: f32 = 1.6;
@@ -97,7 +97,7 @@ impl Sizing {
         let [least, most, most_of_all] = MADE_FOR_IT;
         // However large the hand, a shield has to fit between the floor and the chin.
         let freedom = if shape.kind.hold() == Hold::Shield { 1.0 } else { self.0.exaggeration() };
-        let shares = least..=(most * freedom).min(most_of_all);
+        let shares = least * freedom.powf(FOLLOWING_HANDS)..=(most * freedom).min(most_of_all);
         let modelled = shape.length * unit;
         shares.contains(&(modelled / (shape.life_size * self.factor())))
             && self.believable(shape.kind).contains(&modelled)

@@ -284,7 +284,7 @@ pub(super) fn block(body: &Physique, weapon: &Weapon, views: Views, cues: &mut [
     let usual = usual_frame(sightings, &frames);
     let reference = sightings[usual];
     let ahead = Quat::from_rotation_y(fronts[usual]) * Vec3::Z;
-    let is_on_its_side = weapon.is_tall() && (reference.frame.turn * Vec3::Y).angle_between(Vec3::Y) > NEARLY_FACING;
+    let is_on_its_side = weapon.has_a_top() && (reference.frame.turn * Vec3::Y).angle_between(Vec3::Y) > NEARLY_FACING;
     let is_askew = is_on_its_side || reference.frame.heading().angle_between(ahead) > NEARLY_FACING;
     for (frame, (cue, seen)) in cues.iter_mut().zip(sightings).enumerate() {
         cue.raised = raised[frame];

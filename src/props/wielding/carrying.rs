@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::aiming::Views;
 use super::cue::Cue;
 use super::off_hand;
 use super::purpose::{Action, Purpose};
@@ -10,12 +11,14 @@ use super::weapon::Weapon;
 use crate::base::math::{fade, percentile};
 use crate::body::posture::Physique;
 use crate::body::timeline::Timeline;
-use crate::props::shape::Carried;
+use crate::props::shape::{Armament, Carried};
 
 /// In heights: a blade of this length is carried with care.
 const LONG: f32 = 0.3;
 /// A shield whose face mostly has more than this along the vertical is carried like a tray.
 const TRAY: f32 = 0.45;
+/// A blade that has less than this along the front is upright, or lies over a shoulder.
+const AHEAD: f32 = 0.5;
 /// An empty arm swings a tall one too far if its top leans by more than this.
 const SWAYING: f32 = 30.0_f32.to_radians();
 /// It swings a blade too far if that strays this far from its usual way.
@@ -39,6 +42,8 @@ pub(super) struct Hands<'a> {
     /// Whether they have nothing else to do, and whether both are then to take a long gun.
     pub is_free: bool,
     pub takes_both: bool,
+    /// Whether they have a weapon where this body has its head.
+    pub is_crowded: bool,
 }
 
 /// `cues` say already when the weapon is raised.
@@ -58,7 +63,7 @@ pub(super) fn cue(
         && !hands.found.contains(&false)
         && off_hand::is_moved_up_a_pole(body, weapon, sightings);
     let is_carried = match weapon.carried {
-        _ if is_levelled => true,
+        _ if is_levelled || hands.is_crowded => true,
         Carried::Across if !weapon.has_an_elbow() => hands.is_free,
         Carried::Across => hands.takes_both && !is_held_already(body, weapon, &lowered, purpose),
         Carried::OnEdge => is_carried_badly(weapon, &lowered, purpose.is_empty_handed() && purpose.made_for.is_empty()),
@@ -79,6 +84,20 @@ pub(super) fn cue(
             cue.carrying = if weight > 0.999 { 1.0 } else { weight };
         }
     }
+}
+
+/// Whether a person's walk or run has a weapon upright in both hands, which a toy has no room for.
+pub(super) fn is_crowded(body: &Physique, weapon: &Weapon, views: Views, purpose: &Purpose) -> bool {
+    // The clip's own body is seen by its fist, which has a blade along +Y.
+    let blade = views.meant.iter().map(|seen| seen.frame.turn * Vec3::Y).sum::<Vec3>().normalize_or_zero();
+    body.is_cramped()
+        && views.is_retargeted
+        && weapon.has_an_elbow()
+        && weapon.is(Armament::Melee)
+        && purpose.action == Action::Move
+        && purpose.is_two_handed == Some(true)
+        && blade.y > 0.0
+        && blade.z < AHEAD
 }
 
 /// Whether a clip has both hands on a long gun while that is not raised.
@@ -119,15 +138,15 @@ fn weights(
     }
 }
 
-/// Whether a shield lies like a tray, or a tall one on its side, while it is not raised. An empty arm swings it about.
+/// Whether a shield lies like a tray, or on its side, while it is not raised. An empty arm swings it about.
 fn is_carried_badly(weapon: &Weapon, lowered: &[Sighting], is_empty_handed: bool) -> bool {
-    let is_tall = weapon.is_tall();
+    let has_a_top = weapon.has_a_top();
     let tilt = |seen: &Sighting| {
-        let on_its_side = if is_tall { 1.0 - (seen.frame.turn * Vec3::Y).y } else { 0.0 };
+        let on_its_side = if has_a_top { 1.0 - (seen.frame.turn * Vec3::Y).y } else { 0.0 };
         seen.frame.heading().y.abs().max(on_its_side)
     };
     let leaning = lowered.iter().map(|seen| (seen.frame.turn * Vec3::Y).angle_between(Vec3::Y));
-    let sways = is_tall && is_empty_handed && percentile(leaning, 0.9).is_some_and(|angle| angle > SWAYING);
+    let sways = weapon.is_tall() && is_empty_handed && percentile(leaning, 0.9).is_some_and(|angle| angle > SWAYING);
     sways || percentile(lowered.iter().map(tilt), 0.7).is_some_and(|tilt| tilt > TRAY)
 }
 

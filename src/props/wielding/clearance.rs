@@ -19,7 +19,8 @@ pub(super) fn keep_clear<'a>(
     let weight = STAYS_OUT * (1.0 - cue.handover).powi(4);
     keep_off_floor(weapon, around.floor, weight, goals);
     for hindrance in around.hindrances(weapon, posture) {
-        for patch in hindrance.patches(weapon, around.string) {
+        let string = around.string.filter(|_| hindrance.stops_the_string);
+        for patch in weapon.patches_against(hindrance.solid.part).chain(string) {
             let middle = body.carried(posture, patch.bone, patch.centre);
             let drift = body.drift(posture, hindrance.solid, middle, patch.radius).unwrap_or_default();
             let obstacle = Obstacle::Solid { solid: hindrance.solid, dent: None, drift };

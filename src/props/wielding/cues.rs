@@ -70,8 +70,9 @@ pub(crate) fn cues(body: &Physique, weapon: &Weapon, timeline: Timeline, stills:
     };
     // A run that is named for a two-handed weapon may have it in one.
     let is_belied = action == Action::Move && weapon.is(Armament::Melee) && off_hand::is_idle(body, views.meant);
-    let purpose =
-        &Purpose { is_two_handed: purpose.is_two_handed.filter(|&said| !(said && is_belied)), ..purpose.clone() };
+    let is_crowded = !matches!(brief.holding, Holding::During(_)) && carrying::is_crowded(body, weapon, views, purpose);
+    let said = purpose.is_two_handed.filter(|&said| !(said && is_belied));
+    let purpose = &Purpose { is_two_handed: if is_crowded { Some(false) } else { said }, ..purpose.clone() };
     // In a guard that was made for a shield, it faces the enemy however far the chest is turned away.
     if weapon.is(Armament::Shield) && purpose.made_for.contains(&Armament::Shield) {
         for ((cue, seen), front) in cues.iter_mut().zip(&sightings).zip(&fronts) {
@@ -108,7 +109,7 @@ pub(crate) fn cues(body: &Physique, weapon: &Weapon, timeline: Timeline, stills:
     let found = off_hand::found(body, weapon, timeline, (&sightings, original.as_deref()), purpose);
     let is_free = action == Action::Move || action.aims() || action == Action::Reload;
     let takes_both = weapon.is_long_gun() && (is_free || is_aimed) && !matches!(brief.holding, Holding::Never);
-    let hands = Hands { found: &found, is_free: is_free || is_aimed, takes_both };
+    let hands = Hands { found: &found, is_free: is_free || is_aimed, takes_both, is_crowded };
     carrying::cue(body, weapon, timeline, &sightings, (purpose, hands), &mut cues);
 
     let is_throughout = takes_both && !(action == Action::Reload && suits);

@@ -98,7 +98,8 @@ pub(super) fn keep_other_hand(
         }
         None if posed.nearness > 0.0 => {
             let palm = body.palm(posture, side);
-            (body.arm(side).last(), palm, palm, GOES_ALONG * posed.nearness.powi(2))
+            let weight = if weapon.is(Armament::Bow) { HOLDS_ON } else { GOES_ALONG };
+            (body.arm(side).last(), palm, palm, weight * posed.nearness.powi(2))
         }
         None => return,
     };

@@ -27,21 +27,12 @@ pub(super) struct Hindrance<'a> {
     pub leeway: f32,
     pub firmness: f32,
     /// The arm that draws a string does not, and of a toy only the head does, since no cant takes it past the rest.
-    stops_the_string: bool,
+    pub stops_the_string: bool,
 }
 
 impl<'a> Hindrance<'a> {
     fn new(solid: &'a Solid, leeway: f32) -> Self {
         Self { solid, leeway, firmness: 1.0, stops_the_string: false }
-    }
-
-    /// What has to stay out of it.
-    pub fn patches<'w>(
-        &self,
-        weapon: &'w Weapon,
-        string: Option<&'w Patch>,
-    ) -> impl Iterator<Item = &'w Patch> + use<'w> {
-        weapon.patches_against(self.solid.part).chain(string.filter(|_| self.stops_the_string))
     }
 }
 

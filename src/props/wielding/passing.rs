@@ -5,7 +5,7 @@ use glam::{Affine3A, Quat, Vec3};
 use super::cue::Cue;
 use super::hindrances::{Hindrance, Surroundings};
 use super::weapon::Weapon;
-use crate::body::anatomy::{Part, Patch, Solid};
+use crate::body::anatomy::{Part, Solid};
 use crate::body::posture::{Physique, Posture};
 use crate::body::solver::{Dodge, Passage};
 
@@ -26,8 +26,6 @@ pub(super) struct Passing<'a> {
     posture: &'a Posture,
     cue: &'a Cue,
     floor: f32,
-    /// A drawn string as the posture has it, on the standing bow.
-    string: Option<Patch>,
     /// Each with what takes the posture to its standing solid.
     hindrances: Vec<(Hindrance<'a>, Affine3A)>,
 }
@@ -37,9 +35,7 @@ impl<'a> Passing<'a> {
         let body = around.body;
         let placed = |hindrance: Hindrance<'a>| (hindrance, body.uncarrier(posture, hindrance.solid.patch.bone));
         let hindrances = around.hindrances(weapon, posture).into_iter().map(placed).collect();
-        let on_bow = |point: Vec3| body.uncarried(posture, weapon.frame.bone, point);
-        let string = around.string.and_then(|string| Patch::rigid(string.bone, body.skin(posture, string).map(on_bow)));
-        Self { body, weapon, posture, cue, floor: around.floor, string, hindrances }
+        Self { body, weapon, posture, cue, floor: around.floor, hindrances }
     }
 
     /// How far the off hand falls short of a hold that it is to keep. `carrier` moves the standing weapon.
@@ -51,12 +47,11 @@ impl<'a> Passing<'a> {
     }
 
     /// `to_solid` takes the standing weapon to the standing solid.
-    fn depth_in(&self, hindrance: &Hindrance, to_solid: Affine3A) -> f32 {
-        let Hindrance { solid, leeway, .. } = *hindrance;
+    fn depth_in(&self, solid: &Solid, to_solid: Affine3A, leeway: f32) -> f32 {
         let is_near = |point: Vec3, radius: f32| point.distance(solid.patch.centre) < solid.patch.radius + radius;
         let mut depth = 0.0_f32;
         let mut is_within_reach = false;
-        for patch in hindrance.patches(self.weapon, self.string.as_ref()) {
+        for patch in self.weapon.patches_against(solid.part) {
             let centre = to_solid.transform_point3(patch.centre);
             if !is_near(centre, patch.radius - leeway.min(0.0)) {
                 continue;
@@ -108,13 +103,13 @@ impl Passage for Passing<'_> {
             depth =
                 patch.probes.iter().map(|probe| floor - moved.transform_point3(probe.point).y).fold(depth, f32::max);
         }
-        for (hindrance, uncarrier) in &self.hindrances {
-            let seen = match hindrance.solid.part {
+        for &(Hindrance { solid, leeway, .. }, uncarrier) in &self.hindrances {
+            let seen = match solid.part {
                 Part::Forearm(own) if own == side => on_forearm,
                 Part::UpperArm(own) if own == side => on_upper_arm,
                 _ => moved,
             };
-            depth = depth.max(self.depth_in(hindrance, *uncarrier * seen));
+            depth = depth.max(self.depth_in(solid, uncarrier * seen, leeway));
         }
         // Nor may a move take the hand itself into the body.
         if dodge != Dodge::default() {

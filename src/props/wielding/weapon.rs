@@ -28,8 +28,11 @@ const LONGEST_STOCK: f32 = 0.95;
 const USUAL_STOCK: f32 = 0.55;
 /// In heights: an axe or a hammer of this length is too heavy to hold out, and is carried as a pole is.
 const HEAVY: f32 = 0.65;
-/// A shield that is this many times as high as wide has a top.
+/// A shield that is this many times as high as wide is tall.
 const TALL: f32 = 1.2;
+/// One is tapered if, within a share of its height, one end is so many times as wide as the other.
+const END: f32 = 0.15;
+const TAPERED: f32 = 1.4;
 /// How far fingers are curled on a bow's string, where a fist is 1.
 const HOOKED: f32 = 0.65;
 /// How far a shield that is held by its boss may be tipped towards the forearm.
@@ -189,6 +192,15 @@ impl Weapon {
     /// Of a shield.
     pub(super) fn is_tall(&self) -> bool {
         self.bounds.size().y > TALL * self.bounds.size().x
+    }
+
+    /// Whether a shield would be seen to lie on its side: it is tall, or much narrower at one end, as a heater is.
+    pub(super) fn has_a_top(&self) -> bool {
+        let Bounds { min, max } = self.bounds;
+        let end = END * (max.y - min.y);
+        let width = |edge: f32| Bounds::of(self.points().filter(|point| (point.y - edge).abs() < end)).size().x;
+        let [bottom, top] = [min.y, max.y].map(width);
+        self.is_tall() || top.max(bottom) > TAPERED * top.min(bottom)
     }
 
     /// Whether its arm can bring it to a place.
