@@ -14,8 +14,8 @@ const FOLLOWING_HANDS: f32 = 0.4;
 const MOST_UNDERSIZE: f32 = 2.0;
 /// A model that is within this factor of the length that it would be given is left as it is.
 const NEAR_ENOUGH: f32 = 1.15;
-/// A model was made for this very character if it has these shares of the length that its proportions suggest. Both
-/// grow with outsize hands, the second up to the third, since a cartoon's props are drawn large.
+/// A model was made for this very character if it has these shares of the length that its proportions suggest. The
+/// second grows with outsize hands up to the third, since a cartoon's props are drawn more freely.
 const MADE_FOR_IT: [f32; 3] = [0.8, 1.33, 2.1];
 /// In metres for a person: no longer gun was made for a character, whatever its hands.
 const LONGEST_GUN: f32 = 1.6;
@@ -97,24 +97,32 @@ impl Sizing {
         let [least, most, most_of_all] = MADE_FOR_IT;
         // However large the hand, a shield has to fit between the floor and the chin.
         let freedom = if shape.kind.hold() == Hold::Shield { 1.0 } else { self.0.exaggeration() };
-        let shares = least * freedom.powf(FOLLOWING_HANDS)..=(most * freedom).min(most_of_all);
+        let shares = least..=(most * freedom).min(most_of_all);
         let modelled = shape.length * unit;
-        shares.contains(&(modelled / (shape.life_size * self.factor())))
+        // What suits a person was not made for one who is much larger, though its length may pass.
+        let is_outgrown = self.factor() > most && Self::suits_a_person(shape, unit);
+        !is_outgrown
+            && shares.contains(&(modelled / (shape.life_size * self.factor())))
             && self.believable(shape.kind).contains(&modelled)
             && (!shape.kind.is_gun() || modelled < LONGEST_GUN * self.0.stature())
             && self.closes_on(shape, unit)
     }
 
-    /// The model's own length if that is plausible for a person, and else what its proportions and its name suggest.
-    fn length_in_life(&self, shape: &PropShape, unit: f32) -> f32 {
-        let believable = shape.kind.life_sizes();
+    /// Whether a model's length is plausible for a person, who could also close a hand on it.
+    fn suits_a_person(shape: &PropShape, unit: f32) -> bool {
         let modelled = shape.length * unit;
         let plausible = shape.life_size / MOST_UNDERSIZE..=shape.life_size * shape.kind.traits().size_leeway;
-        let is_to_scale = believable.contains(&modelled) && plausible.contains(&modelled);
+        let is_to_scale = shape.kind.life_sizes().contains(&modelled) && plausible.contains(&modelled);
+        is_to_scale && Self::PERSON.closes_on(shape, unit)
+    }
+
+    /// The model's own length if that is plausible for a person, and else what its proportions and its name suggest.
+    fn length_in_life(&self, shape: &PropShape, unit: f32) -> f32 {
         // A hand without fingers would hide a grip that no person could close on.
-        if is_to_scale && Self::PERSON.closes_on(shape, unit) && self.closes_on(shape, unit * self.factor()) {
-            return modelled;
+        if Self::suits_a_person(shape, unit) && self.closes_on(shape, unit * self.factor()) {
+            return shape.length * unit;
         }
+        let believable = shape.kind.life_sizes();
         let closable = self.0.thickest_handle / self.factor() * shape.length / shape.girth;
         let length = shape.life_size.min(closable.max(MOST_SHRINKING * shape.life_size));
         length.clamp(1.05 * believable.start(), 0.95 * believable.end())
