@@ -7,6 +7,7 @@ use super::rigid::{Rigid, part_of};
 use super::room::least_clear_share;
 use super::still::Still;
 use super::weapon::Weapon;
+use crate::asset::NodeId;
 use crate::base::math::{arc, inverse};
 use crate::body::anatomy::Part;
 
@@ -24,7 +25,14 @@ const SPARSELY: usize = 3;
 
 impl Poser<'_> {
     /// `gun` is where the stance has that. The head comes up again while the off hand is away, as in a reload.
-    pub fn lay_cheek(&self, still: &mut Still, gun: Rigid) -> Option<()> {
+    pub fn lay_cheek(&self, still: &mut Still, gun: Rigid) {
+        for (bone, turn) in self.lean(still, gun).into_iter().flatten() {
+            still.change(self.body, |posing| posing.turn(bone, turn));
+        }
+    }
+
+    /// The turns of the neck and then of the head. `None` if no stock is in the shoulder.
+    fn lean(&self, still: &Still, gun: Rigid) -> Option<[(NodeId, Quat); 2]> {
         let Self { body, weapon, cue, .. } = *self;
         let weight = Some(cue.raised.powi(2) * cue.placed * cue.off_hand).filter(|&weight| weight > 0.0)?;
         let butt = weapon.seating.filter(|seating| seating.tube.is_none())?.of_gun;
@@ -56,10 +64,6 @@ impl Poser<'_> {
             standing.any(|point| solid.face_at(point).distance(point) < GAP * body.height())
         };
         let [of_neck, of_head] = turns(weight * (1.0 - least_clear_share(is_blocked)));
-        still.change(body, |posing| {
-            posing.turn(neck, of_neck);
-            posing.turn(head, of_head * of_neck.conjugate());
-        });
-        Some(())
+        Some([(neck, of_neck), (head, of_head * of_neck.conjugate())])
     }
 }

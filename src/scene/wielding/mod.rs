@@ -6,6 +6,7 @@ pub(super) mod corrections;
 mod cueing;
 mod drawing;
 mod finishing;
+mod footage;
 mod gear;
 mod in_hand;
 mod judging;

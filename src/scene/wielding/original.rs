@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Quat, Vec3};
 
-use super::cueing::Footage;
+use super::footage::Footage;
 use crate::anim::{Pose, Sampler};
 use crate::body::posture::Physique;
 use crate::props::wielding::{Original, Still, yaw_of};
