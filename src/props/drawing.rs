@@ -102,7 +102,7 @@ impl Draw {
     /// Its times for a hand that cannot reach the string, and has it from when it is behind that.
     pub fn out_of_reach(&self, path: &[HandSample]) -> Option<[f64; 2]> {
         let [first, last] = self.span;
-        let is_behind = |hand: &&HandSample| hand.place.z > DRAWN && hand.aside() < ASIDE;
+        let is_behind = |hand: &&HandSample| hand.place.z > DRAWN && hand.aside() < AT_FULL_DRAW;
         let taken = path.iter().filter(|hand| (first..last).contains(&hand.time)).find(is_behind)?;
         Some([taken.time, last])
     }
