@@ -26,8 +26,8 @@ fn lifted(job: &Job, linkage: &Linkage, all: &[Wielded], attempt: &Attempt, fram
     let mut goals = Vec::new();
     for (Wielded { weapon, cues, .. }, posed) in all.iter().zip(&attempt.stances[frame]) {
         let cue = &cues[frame];
-        let is_sunk = weapon.patches.iter().any(|patch| body.lowest(posture, patch, floor) < floor);
-        if let Some(posed) = posed.filter(|_| is_sunk && cue.is_in_hand && !cue.is_steady) {
+        let is_sunk = || weapon.patches.iter().any(|patch| body.lowest(posture, patch, floor) < floor);
+        if let Some(posed) = posed.filter(|_| cue.is_in_hand && !cue.is_steady && is_sunk()) {
             clearance::keep_off_floor(weapon, floor, clearance::STAYS_OUT, &mut goals);
             goals::keep_other_hand(body, weapon, cue, &posed, posture, &mut goals);
         }

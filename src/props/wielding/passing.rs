@@ -69,7 +69,8 @@ impl<'a> Passing<'a> {
                 }
             }
         }
-        if is_within_reach && self.pierces(solid, to_solid) { depth.max(PIERCED * self.body.height()) } else { depth }
+        let pierced = PIERCED * self.body.height();
+        if is_within_reach && depth < pierced && self.pierces(solid, to_solid) { pierced } else { depth }
     }
 
     /// Whether a limb goes right through the weapon, or that through a skin.

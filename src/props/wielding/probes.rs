@@ -21,6 +21,12 @@ fn cell(point: Vec3, size: f32) -> [i32; 3] {
     (point / size).floor().to_array().map(|part| part as i32)
 }
 
+/// The points at which a measure is least and greatest.
+fn extremes(points: &[Vec3], measure: impl Fn(Vec3) -> f32) -> Option<[Vec3; 2]> {
+    let order = |a: &Vec3, b: &Vec3| measure(*a).total_cmp(&measure(*b));
+    Some([points.iter().copied().min_by(order)?, points.iter().copied().max_by(order)?])
+}
+
 /// Points all over a surface, about `spacing` apart, or more if that would take too many. Its tips are among them.
 pub(super) fn spread_over(triangles: &[Triangle], spacing: f32) -> Vec<Vec3> {
     let bounds = Bounds::of(triangles.iter().flatten().copied());
@@ -53,9 +59,8 @@ pub(super) fn web_of_crossbow(triangles: &[Triangle]) -> Vec<Triangle> {
     let corners = || triangles.as_flattened().iter().copied();
     let bounds = Bounds::of(corners());
     let size = bounds.size();
-    let by_side = |a: &Vec3, b: &Vec3| a.x.total_cmp(&b.x);
-    let tips = corners().min_by(by_side).zip(corners().max_by(by_side));
-    let Some((left, right)) = tips.filter(|_| size.x > WIDE * size.z && size.x > size.y) else { return Vec::new() };
+    let tips = extremes(triangles.as_flattened(), |corner| corner.x);
+    let Some([left, right]) = tips.filter(|_| size.x > WIDE * size.z && size.x > size.y) else { return Vec::new() };
     let middle = left.midpoint(right);
     let of_bow = Bounds::of(corners().filter(|corner| (corner.x - middle.x).abs() > BESIDE_THE_STOCK * size.x));
     [of_bow.min.z, of_bow.max.z].map(|ahead| [left, right, middle.with_z(ahead)]).to_vec()
@@ -63,9 +68,8 @@ pub(super) fn web_of_crossbow(triangles: &[Triangle]) -> Vec<Triangle> {
 
 /// The triangle that closes the opening between a bow and its string. The bow's grip is the origin, and its top is +Y.
 pub(super) fn web_of_bow(triangles: &[Triangle]) -> Option<Triangle> {
-    let corners = || triangles.as_flattened().iter().copied();
-    let by_height = |a: &Vec3, b: &Vec3| a.y.total_cmp(&b.y);
-    Some([corners().min_by(by_height)?, corners().max_by(by_height)?, Vec3::ZERO])
+    let [bottom, top] = extremes(triangles.as_flattened(), |corner| corner.y)?;
+    Some([bottom, top, Vec3::ZERO])
 }
 
 /// A cell that holds both faces of a plate which is not `thin` keeps a point of each.
@@ -103,8 +107,7 @@ pub(super) fn grouped(points: &[Vec3], size: f32) -> Vec<Vec<Vec3>> {
 /// The lines from the origin to the two ends of the points' longest side, each `short` of its end.
 pub(super) fn spokes(points: &[Vec3], short: f32) -> impl Iterator<Item = Stretch> {
     let axis = Bounds::of(points.iter().copied()).size().max_position();
-    let by_place = |a: &&Vec3, b: &&Vec3| a[axis].total_cmp(&b[axis]);
-    let ends = [points.iter().min_by(by_place), points.iter().max_by(by_place)].into_iter().flatten();
-    let spoke = move |end: &Vec3| Stretch { low: Vec3::ZERO, high: end.move_towards(Vec3::ZERO, short) };
+    let ends = extremes(points, |point| point[axis]).into_iter().flatten();
+    let spoke = move |end: Vec3| Stretch { low: Vec3::ZERO, high: end.move_towards(Vec3::ZERO, short) };
     ends.filter(move |end| end.length() > short).map(spoke)
 }
